@@ -1,0 +1,39 @@
+#include "core/memory.h"
+
+#include <stdint.h>
+#include <stdio.h>
+#include <string.h>
+
+void memory_exhausted(void) {
+  fputs("lope: the system is out of memory\n", stderr);
+  _Exit(2);
+}
+
+void *memory_new(size_t count, size_t size) {
+  void *block = calloc(count ? count : 1, size ? size : 1);
+  if (!block) memory_exhausted();
+  return block;
+}
+
+void *memory_resize(void *block, size_t count, size_t size) {
+  size_t bytes;
+  if (__builtin_mul_overflow(count, size, &bytes)) memory_exhausted();
+  void *resized = realloc(block, bytes ? bytes : 1);
+  if (!resized) memory_exhausted();
+  return resized;
+}
+
+void *memory_copy(const void *bytes, size_t size) {
+  char *copy = memory_resize(NULL, size + 1, 1);
+  if (size) memcpy(copy, bytes, size);
+  copy[size] = 0;
+  return copy;
+}
+
+char *memory_copy_string(const char *string) { return memory_copy(string, strlen(string)); }
+
+void *memory_grow(void *items, size_t *capacity, size_t wanted, size_t size) {
+  size_t doubled = *capacity ? *capacity * 2 : 8;
+  *capacity = wanted > doubled ? wanted : doubled;
+  return memory_resize(items, *capacity, size);
+}

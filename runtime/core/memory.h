@@ -1,0 +1,46 @@
+// Heap memory and growable arrays, for what lives outside a game's arena.
+// Callers bound their sizes first, so these end the process when the system has nothing left.
+#pragma once
+
+#include <stddef.h>
+#include <stdlib.h>
+
+#define COUNT_OF(array) (sizeof(array) / sizeof *(array))
+
+/// Zeroed.
+void *memory_new(size_t count, size_t size) __attribute__((returns_nonnull));
+void *memory_resize(void *block, size_t count, size_t size) __attribute__((returns_nonnull));
+
+/// The copy is followed by a zero byte, so part of a string becomes a string.
+void *memory_copy(const void *bytes, size_t size) __attribute__((returns_nonnull));
+char *memory_copy_string(const char *string) __attribute__((returns_nonnull));
+
+_Noreturn void memory_exhausted(void);
+
+/// A growable array. All zeros is an empty one.
+#define ARRAY(Type)                                                                                \
+  struct {                                                                                         \
+    Type *items; /* NOLINT(bugprone-macro-parentheses): a type */                                  \
+    size_t count, capacity;                                                                        \
+  }
+
+void *memory_grow(void *items, size_t *capacity, size_t wanted, size_t size)
+    __attribute__((returns_nonnull));
+
+#define ARRAY_RESERVE(array, wanted)                                                               \
+  ((array)->items && (wanted) <= (array)->capacity                                                 \
+       ? (void)0                                                                                   \
+       : (void)((array)->items = memory_grow((array)->items, &(array)->capacity, (wanted),         \
+                                             sizeof *(array)->items)))
+
+/// The value must not read the array that it is pushed on.
+#define ARRAY_PUSH(array, ...)                                                                     \
+  (ARRAY_RESERVE(array, (array)->count + 1), (void)((array)->items[(array)->count++] = __VA_ARGS__))
+
+#define ARRAY_FREE(array)                                                                          \
+  (free((array)->items), (array)->items = NULL, (array)->count = (array)->capacity = 0)
+
+/// Declares `item`, a pointer to each element in turn. The array must not grow meanwhile.
+#define FOR_EACH(item, array)                                                                      \
+  for (__typeof__(&*(array)->items) item = (array)->items; /* NOLINT: a declaration */             \
+       (item) && (item) != (array)->items + (array)->count; (item)++)

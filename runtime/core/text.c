@@ -1,0 +1,205 @@
+#include "core/text.h"
+
+#include <errno.h>
+#include <math.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+#include <strings.h>
+
+void text_add_bytes(Text *text, const void *bytes, size_t size) {
+  ARRAY_RESERVE(text, text->count + size + 1);
+  if (size) memcpy(text->items + text->count, bytes, size);
+  text->count += size;
+  text->items[text->count] = 0;
+}
+
+void text_add(Text *text, const char *format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  size_t size = (size_t)vsnprintf(NULL, 0, format, arguments);
+  va_end(arguments);
+  ARRAY_RESERVE(text, text->count + size + 1);
+  va_start(arguments, format);
+  vsnprintf(text->items + text->count, size + 1, format, arguments);
+  va_end(arguments);
+  text->count += size;
+}
+
+void text_add_code_point(Text *text, uint32_t code_point) {
+  static const uint8_t LEAD[] = {0, 0xc0, 0xe0, 0xf0};
+  size_t extra = (code_point >= 0x80) + (code_point >= 0x800) + (code_point >= 0x10000);
+  uint8_t bytes[4] = {(uint8_t)(LEAD[extra] | code_point >> 6 * extra)};
+  for (size_t i = 1; i <= extra; i++) bytes[i] = 0x80 | (code_point >> 6 * (extra - i) & 0x3f);
+  text_add_bytes(text, bytes, extra + 1);
+}
+
+void text_add_float(Text *text, float value) {
+  char digits[32];
+  for (int precision = 6; precision <= 9; precision++) {
+    snprintf(digits, sizeof digits, "%.*g", precision, value);
+    if ((float)strtod(digits, NULL) == value) break;
+  }
+  text_add(text, "%s", digits);
+}
+
+void text_add_quoted(Text *text, const char *string) {
+  text_add(text, "\"");
+  for (; *string; string++) {
+    if (*string == '\n') text_add(text, "\\n");
+    else if (*string == '\r') text_add(text, "\\r");
+    else text_add(text, *string == '"' || *string == '\\' ? "\\%c" : "%c", *string);
+  }
+  text_add(text, "\"");
+}
+
+static void decode_utf16(Text *text, bool big_endian) {
+  const uint8_t *bytes = (const uint8_t *)text->items;
+  Text decoded = {0};
+  uint32_t leading = 0;
+  for (size_t i = 0; i + 1 < text->count; i += 2) {
+    uint32_t unit = (uint32_t)bytes[i + !big_endian] << 8 | bytes[i + big_endian];
+    bool leads = unit >> 10 == 0x36, trails = unit >> 10 == 0x37;
+    if (trails && leading)
+      text_add_code_point(&decoded, 0x10000 + ((leading & 0x3ff) << 10 | (unit & 0x3ff)));
+    else if (!leads) text_add_code_point(&decoded, trails ? 0xfffd : unit);
+    leading = leads ? unit : 0;
+  }
+  ARRAY_FREE(text);
+  *text = decoded;
+}
+
+void text_normalize(Text *text) {
+  if (text->count >= 2) {
+    uint8_t first = (uint8_t)text->items[0], second = (uint8_t)text->items[1];
+    if ((first == 0xfe && second == 0xff) || (!first && second)) decode_utf16(text, true);
+    else if ((first == 0xff && second == 0xfe) || (first && !second)) decode_utf16(text, false);
+  }
+  text_add_bytes(text, "", 0);
+  size_t kept = 0;
+  for (size_t i = strncmp(text->items, "\xef\xbb\xbf", 3) == 0 ? 3 : 0; i < text->count; i++) {
+    if (text->items[i] != '\r') text->items[kept++] = text->items[i];
+    else if (text->items[i + 1] != '\n') text->items[kept++] = '\n';
+  }
+  text->items[text->count = kept] = 0;
+}
+
+uint32_t text_next_code_point(const char **cursor) {
+  const uint8_t *bytes = (const uint8_t *)(*cursor)++;
+  if (bytes[0] < 0x80) return bytes[0];
+  if (bytes[0] < 0xc2 || bytes[0] > 0xf4) return 0xfffd;
+  int extra = 1 + (bytes[0] >= 0xe0) + (bytes[0] >= 0xf0);
+  uint32_t code_point = bytes[0] & (0x3fu >> extra);
+  for (int i = 1; i <= extra; i++) {
+    if ((bytes[i] & 0xc0) != 0x80) return 0xfffd;
+    code_point = code_point << 6 | (bytes[i] & 0x3f);
+  }
+  *cursor += extra;
+  return code_point;
+}
+
+char *text_next_line(char **cursor) {
+  char *line = *cursor, *end = strchr(line, '\n');
+  if (!*line) return NULL;
+  if (end) *end = 0;
+  *cursor = end ? end + 1 : line + strlen(line);
+  return line;
+}
+
+static bool is_space(char c) { return c == ' ' || (c >= '\t' && c <= '\r'); }
+
+char *text_next_word(char **cursor) {
+  char *read = *cursor;
+  while (is_space(*read)) read++;
+  if (!*read) return NULL;
+  bool quoted = *read == '"';
+  char *word = read, *write = read;
+  for (read += quoted; *read && (quoted ? *read != '"' : !is_space(*read)); read++) {
+    bool escaped = quoted && *read == '\\' && read[1];
+    read += escaped;
+    *write++ = (char)(escaped && *read == 'n' ? '\n' : escaped && *read == 'r' ? '\r' : *read);
+  }
+  *cursor = read + (*read != 0);
+  *write = 0;
+  return word;
+}
+
+char *text_trim(char *string) {
+  while (is_space(*string)) string++;
+  size_t length = strlen(string);
+  while (length && is_space(string[length - 1])) string[--length] = 0;
+  return string;
+}
+
+bool text_to_number(const char *word, double *number) {
+  if (!word) return false;
+  char *end;
+  *number = strtod(word, &end);
+  return end != word && !*end && isfinite(*number);
+}
+
+bool text_to_integer(const char *word, int64_t low, int64_t high, int64_t *number) {
+  if (!word) return false;
+  char *end;
+  errno = 0;
+  *number = strtoll(word, &end, 10);
+  return end != word && !*end && !errno && *number >= low && *number <= high;
+}
+
+bool text_ends_with(const char *string, const char *ending) {
+  size_t length = strlen(string), tail = strlen(ending);
+  return length >= tail && strcasecmp(string + length - tail, ending) == 0;
+}
+
+int text_find(const char *name, const char *const *names) {
+  for (int i = 0; name && names[i]; i++)
+    if (strcasecmp(name, names[i]) == 0) return i;
+  return -1;
+}
+
+enum { MAX_COMPARED = 63 };
+
+static bool same_letter(char a, char b) { return strncasecmp(&a, &b, 1) == 0; }
+static size_t smaller(size_t a, size_t b) { return a < b ? a : b; }
+
+/// Edits that turn one into the other; swapping two neighbours is one edit.
+static size_t edit_distance(const char *a, size_t a_length, const char *b, size_t b_length) {
+  uint8_t cost[MAX_COMPARED + 1][MAX_COMPARED + 1] = {{0}};
+  for (size_t i = 0; i <= a_length; i++) {
+    for (size_t j = 0; j <= b_length; j++) {
+      size_t best = i + j;
+      if (i && j)
+        best = smaller(smaller(cost[i - 1][j], cost[i][j - 1]) + 1,
+                       cost[i - 1][j - 1] + !same_letter(a[i - 1], b[j - 1]));
+      if (i > 1 && j > 1 && same_letter(a[i - 1], b[j - 2]) && same_letter(a[i - 2], b[j - 1]))
+        best = smaller(best, cost[i - 2][j - 2] + 1);
+      cost[i][j] = (uint8_t)best;
+    }
+  }
+  return cost[a_length][b_length];
+}
+
+void suggestion_consider(Suggestion *suggestion, const char *candidate) {
+  size_t wrong_length = strlen(suggestion->wrong), length = strlen(candidate);
+  if (wrong_length > MAX_COMPARED || length > MAX_COMPARED || !length) return;
+  size_t distance = edit_distance(suggestion->wrong, wrong_length, candidate, length);
+  bool part = wrong_length >= 3 && strstr(candidate, suggestion->wrong);
+  if (distance > 1 + wrong_length / 3 && !part) return;
+  // Ties go by spelling, so the answer does not depend on the order of the candidates.
+  if (suggestion->best &&
+      (distance != suggestion->distance ? distance > suggestion->distance
+                                        : strcmp(candidate, suggestion->best) > 0))
+    return;
+  suggestion->best = candidate;
+  suggestion->distance = distance;
+}
+
+void suggestion_consider_all(Suggestion *suggestion, const char *const *candidates) {
+  for (; *candidates; candidates++) suggestion_consider(suggestion, *candidates);
+}
+
+const char *suggestion_hint(Suggestion *suggestion) {
+  if (!suggestion->best) return "";
+  snprintf(suggestion->hint, sizeof suggestion->hint, "; did you mean '%s'?", suggestion->best);
+  return suggestion->hint;
+}

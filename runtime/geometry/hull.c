@@ -1,0 +1,165 @@
+// Grows a hull by the farthest outside point. All decisions are made exactly, on a grid of a
+// million steps across the points, so that coplanar and repeated points cannot tear it.
+#include "geometry/hull.h"
+
+#include <string.h>
+
+typedef struct {
+  int64_t x, y, z;
+} Cell;
+
+typedef struct {
+  uint32_t corner[3];
+  Cell normal;
+  bool removed;
+} Face;
+
+typedef struct {
+  Cell *cells;
+  size_t count;
+  ARRAY(Face) faces;
+  int32_t *seen_by; ///< for each point, a face that it is outside of, or -1
+  double *height;   ///< and by how much
+} Hull;
+
+static Cell cell_sub(Cell a, Cell b) { return (Cell){a.x - b.x, a.y - b.y, a.z - b.z}; }
+static int64_t cell_dot(Cell a, Cell b) { return a.x * b.x + a.y * b.y + a.z * b.z; }
+static double cell_length(Cell a) {
+  return d3_length((Vec3d){(double)a.x, (double)a.y, (double)a.z});
+}
+
+static Face make_face(const Hull *hull, uint32_t a, uint32_t b, uint32_t c) {
+  Cell u = cell_sub(hull->cells[b], hull->cells[a]), v = cell_sub(hull->cells[c], hull->cells[a]);
+  return (Face){.corner = {a, b, c},
+                .normal = {u.y * v.z - u.z * v.y, u.z * v.x - u.x * v.z, u.x * v.y - u.y * v.x}};
+}
+
+static int64_t above(const Hull *hull, const Face *face, size_t point) {
+  return cell_dot(face->normal, cell_sub(hull->cells[point], hull->cells[face->corner[0]]));
+}
+
+/// Finds a face from `first_face` on for each point that has lost its own.
+static void assign_points(Hull *hull, size_t first_face) {
+  for (size_t point = 0; point < hull->count; point++) {
+    if (first_face &&
+        (hull->seen_by[point] < 0 || !hull->faces.items[hull->seen_by[point]].removed))
+      continue;
+    hull->seen_by[point] = -1;
+    hull->height[point] = 0;
+    for (size_t i = first_face; i < hull->faces.count; i++) {
+      const Face *face = &hull->faces.items[i];
+      int64_t volume = above(hull, face, point);
+      double height = volume > 0 ? (double)volume / cell_length(face->normal) : 0;
+      if (height > hull->height[point])
+        hull->height[point] = height, hull->seen_by[point] = (int32_t)i;
+    }
+  }
+}
+
+static bool has_edge(const Face *face, uint32_t from, uint32_t to) {
+  for (int i = 0; i < 3; i++)
+    if (face->corner[i] == from && face->corner[(i + 1) % 3] == to) return true;
+  return false;
+}
+
+static void add_point(Hull *hull, uint32_t point) {
+  ARRAY(Face) visible = {0};
+  FOR_EACH (face, &hull->faces) {
+    if (face->removed || above(hull, face, point) <= 0) continue;
+    face->removed = true;
+    ARRAY_PUSH(&visible, *face);
+  }
+  size_t first_new = hull->faces.count;
+  FOR_EACH (face, &visible) {
+    for (int i = 0; i < 3; i++) {
+      uint32_t from = face->corner[i], to = face->corner[(i + 1) % 3];
+      bool horizon = true;
+      FOR_EACH (other, &visible) horizon &= !has_edge(other, to, from);
+      if (horizon) ARRAY_PUSH(&hull->faces, make_face(hull, from, to, point));
+    }
+  }
+  ARRAY_FREE(&visible);
+  assign_points(hull, first_new);
+}
+
+/// A large triangle among the points, facing the side that they reach further on.
+static Face first_face(const Hull *hull, uint32_t *apex) {
+  uint32_t picked[3] = {0};
+  for (int round = 0; round < 3; round++) {
+    double most = 0;
+    for (uint32_t i = 0; i < hull->count; i++) {
+      double size =
+          cell_length(round < 2 ? cell_sub(hull->cells[i], hull->cells[round ? picked[0] : 0])
+                                : make_face(hull, picked[0], picked[1], i).normal);
+      if (size > most) most = size, picked[round] = i;
+    }
+  }
+  Face face = make_face(hull, picked[0], picked[1], picked[2]);
+  *apex = 0;
+  for (uint32_t i = 0; i < hull->count; i++)
+    if (llabs(above(hull, &face, i)) > llabs(above(hull, &face, *apex))) *apex = i;
+  return above(hull, &face, *apex) < 0 ? make_face(hull, picked[0], picked[2], picked[1]) : face;
+}
+
+/// `extra` is a point that was added to give a flat hull some volume; its faces are left out.
+static void write_mesh(const Hull *hull, const vec3s *points, size_t extra, TriangleMesh *mesh) {
+  uint32_t *renumbered = memory_new(hull->count + 1, sizeof *renumbered);
+  FOR_EACH (face, &hull->faces) {
+    if (face->removed || face->corner[0] == extra || face->corner[1] == extra ||
+        face->corner[2] == extra)
+      continue;
+    for (int i = 0; i < 3; i++) {
+      uint32_t point = face->corner[i];
+      if (!renumbered[point]) {
+        ARRAY_PUSH(&mesh->positions, points[point]);
+        renumbered[point] = (uint32_t)mesh->positions.count;
+      }
+      ARRAY_PUSH(&mesh->indices, renumbered[point] - 1);
+    }
+  }
+  free(renumbered);
+}
+
+bool hull_build(const vec3s *points, size_t count, TriangleMesh *mesh) {
+  Box bounds = box_empty();
+  for (size_t i = 0; i < count; i++) bounds = box_include(bounds, points[i]);
+  double width = v3_largest(v3_sub(bounds.max, bounds.min));
+  if (count < 3 || !(width > 0)) return false;
+  Hull hull = {.cells = memory_new(count + 1, sizeof(Cell)),
+               .count = count,
+               .seen_by = memory_new(count + 1, sizeof(int32_t)),
+               .height = memory_new(count + 1, sizeof(double))};
+  for (size_t i = 0; i < count; i++) {
+    Vec3d cell = d3_scale(d3_sub(d3(points[i]), d3(bounds.min)), 1e6 / width);
+    hull.cells[i] =
+        (Cell){(int64_t)(cell.x + 0.5), (int64_t)(cell.y + 0.5), (int64_t)(cell.z + 0.5)};
+  }
+  uint32_t apex;
+  Face base = first_face(&hull, &apex);
+  bool has_area = cell_length(base.normal) > 0, flat = above(&hull, &base, apex) == 0;
+  if (has_area) {
+    if (flat) {
+      Cell on = hull.cells[base.corner[0]], out = base.normal;
+      apex = (uint32_t)hull.count++;
+      hull.cells[apex] = (Cell){on.x + (out.x > 0) - (out.x < 0), on.y + (out.y > 0) - (out.y < 0),
+                                on.z + (out.z > 0) - (out.z < 0)};
+    }
+    ARRAY_PUSH(&hull.faces, make_face(&hull, base.corner[0], base.corner[2], base.corner[1]));
+    for (int i = 0; i < 3; i++)
+      ARRAY_PUSH(&hull.faces, make_face(&hull, base.corner[i], base.corner[(i + 1) % 3], apex));
+    assign_points(&hull, 0);
+    for (int corners = 4; corners < MAX_HULL_CORNERS; corners++) {
+      uint32_t farthest = 0;
+      for (uint32_t i = 0; i < hull.count; i++)
+        if (hull.height[i] > hull.height[farthest]) farthest = i;
+      if (hull.seen_by[farthest] < 0) break;
+      add_point(&hull, farthest);
+    }
+    write_mesh(&hull, points, count, mesh);
+    mesh->convex = !flat;
+    triangle_mesh_finish(mesh);
+  }
+  free(hull.cells), free(hull.seen_by), free(hull.height);
+  ARRAY_FREE(&hull.faces);
+  return has_area;
+}

@@ -1,0 +1,24 @@
+#include "geometry/triangle_mesh.h"
+
+#include "geometry/tree.h"
+
+void triangle_mesh_finish(TriangleMesh *mesh) {
+  mesh->bounds = mesh->indices.count ? box_empty() : (Box){0};
+  FOR_EACH (index, &mesh->indices)
+    mesh->bounds = box_include(mesh->bounds, mesh->positions.items[*index]);
+  mesh->hash =
+      hash_bytes(mesh->convex, mesh->positions.items, mesh->positions.count * sizeof(vec3s));
+  mesh->hash = hash_bytes(mesh->hash, mesh->indices.items, mesh->indices.count * sizeof(uint32_t));
+}
+
+const TriangleTree *triangle_mesh_tree(TriangleMesh *mesh) {
+  if (!mesh->tree) mesh->tree = tree_build(mesh);
+  return mesh->tree;
+}
+
+void triangle_mesh_free(TriangleMesh *mesh) {
+  ARRAY_FREE(&mesh->positions);
+  ARRAY_FREE(&mesh->indices);
+  tree_destroy(mesh->tree);
+  mesh->tree = NULL;
+}
