@@ -1,0 +1,150 @@
+#include "assets/assets.h"
+
+#include "assets/level.h"
+
+#include <string.h>
+
+enum { MAX_ASSETS = 50000 };
+
+Assets *assets_create(const Files *files) {
+  Assets *assets = memory_new(1, sizeof *assets);
+  assets->files = *files;
+  font_init(&assets->font);
+  return assets;
+}
+
+void assets_destroy(Assets *assets) {
+  if (!assets) return;
+  FOR_EACH (mesh, &assets->meshes) mesh_destroy(*mesh);
+  FOR_EACH (image, &assets->images) image_destroy(*image);
+  FOR_EACH (level, &assets->levels) level_destroy(*level);
+  FOR_EACH (sound, &assets->sounds) {
+    ARRAY_FREE(&(*sound)->file);
+    free(*sound);
+  }
+  ARRAY_FREE(&assets->meshes);
+  ARRAY_FREE(&assets->images);
+  ARRAY_FREE(&assets->sounds);
+  ARRAY_FREE(&assets->levels);
+  ARRAY_FREE(&assets->cache);
+  free(assets);
+}
+
+Mesh *assets_keep_mesh(Assets *assets, Mesh *mesh) {
+  if (!mesh) return NULL;
+  mesh->id = (uint32_t)assets->meshes.count;
+  ARRAY_PUSH(&assets->meshes, mesh);
+  return mesh;
+}
+
+Image *assets_keep_image(Assets *assets, Image *image) {
+  if (!image) return NULL;
+  image->id = (uint32_t)assets->images.count;
+  ARRAY_PUSH(&assets->images, image);
+  return image;
+}
+
+Mesh *assets_primitive(Assets *assets, Primitive primitive) {
+  if (!assets->primitives[primitive])
+    assets->primitives[primitive] = assets_keep_mesh(assets, primitive_create(primitive));
+  return assets->primitives[primitive];
+}
+
+static size_t place_of(const Assets *assets, Hash key) {
+  size_t low = 0, high = assets->cache.count;
+  while (low < high) {
+    size_t middle = (low + high) / 2;
+    if (assets->cache.items[middle].key < key) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}
+
+static void *recall(const Assets *assets, Hash key) {
+  size_t place = place_of(assets, key);
+  return place < assets->cache.count && assets->cache.items[place].key == key
+             ? assets->cache.items[place].asset
+             : NULL;
+}
+
+static void *remember(Assets *assets, Hash key, void *asset) {
+  if (!asset) return NULL;
+  size_t place = place_of(assets, key), after = assets->cache.count - place;
+  ARRAY_PUSH(&assets->cache, (CachedAsset){0});
+  memmove(&assets->cache.items[place + 1], &assets->cache.items[place],
+          after * sizeof(CachedAsset));
+  assets->cache.items[place] = (CachedAsset){key, asset};
+  return asset;
+}
+
+static Hash key_of(const char *kind, const char *path) {
+  return hash_string(hash_string(0, kind), path);
+}
+
+const Level *assets_level(Assets *assets, const char *path, Error *error) {
+  Hash key = key_of("level", path);
+  Level *level = recall(assets, key);
+  if (level) return level;
+  level = level_load(assets, path, error);
+  if (level) ARRAY_PUSH(&assets->levels, level);
+  return remember(assets, key, level);
+}
+
+const Image *assets_image(Assets *assets, const char *path, Error *error) {
+  Hash key = key_of("image", path);
+  Image *image = recall(assets, key);
+  Text file = {0};
+  if (image || !files_read(&assets->files, path, &file, error)) return image;
+  image = assets_keep_image(assets, image_create(&file, error));
+  if (!image) error_prefix(error, "%s: ", path);
+  return remember(assets, key, image);
+}
+
+const Sound *assets_sound(Assets *assets, const char *path, Error *error) {
+  Hash key = key_of("sound", path);
+  Sound *sound = recall(assets, key);
+  Text file = {0};
+  if (sound || !files_read(&assets->files, path, &file, error)) return sound;
+  bool known = file.count >= 12 &&
+               (memcmp(file.items, "OggS", 4) == 0 ||
+                (memcmp(file.items, "RIFF", 4) == 0 && memcmp(file.items + 8, "WAVE", 4) == 0));
+  if (!known) {
+    ARRAY_FREE(&file);
+    error_set(error, "%s: this is not a WAV or OGG sound; convert it to one", path);
+    return NULL;
+  }
+  sound = memory_new(1, sizeof *sound);
+  *sound = (Sound){(uint32_t)assets->sounds.count, file};
+  ARRAY_PUSH(&assets->sounds, sound);
+  return remember(assets, key, sound);
+}
+
+static bool has_room(const Assets *assets, Error *error) {
+  return assets->cache.count < MAX_ASSETS ||
+         error_set(error, "a game may have %d different shapes; make each once and use it again",
+                   MAX_ASSETS);
+}
+
+Mesh *assets_triangles(Assets *assets, const vec3s *points, size_t count, const uint32_t *indices,
+                       size_t index_count, Error *error) {
+  Hash key = hash_bytes(key_of("triangles", ""), points, count * sizeof *points);
+  key = hash_bytes(key, indices, index_count * sizeof *indices);
+  Mesh *mesh = recall(assets, key);
+  if (mesh || !has_room(assets, error)) return mesh;
+  mesh = assets_keep_mesh(assets, memory_new(1, sizeof *mesh));
+  Material material = material_plain();
+  for (size_t i = 0; i < count; i++) mesh_add_vertex(mesh, points[i], look_plain());
+  for (size_t i = 0; i + 2 < index_count; i += 3)
+    mesh_add_triangle(mesh, indices[i], indices[i + 1], indices[i + 2], &material);
+  triangle_mesh_finish(&mesh->triangles);
+  return remember(assets, key, mesh);
+}
+
+Mesh *assets_hull(Assets *assets, const vec3s *points, size_t count, Error *error) {
+  Hash key = hash_bytes(key_of("hull", ""), points, count * sizeof *points);
+  Mesh *mesh = recall(assets, key);
+  if (mesh || !has_room(assets, error)) return mesh;
+  mesh = assets_keep_mesh(assets, mesh_create_hull(points, count));
+  if (!mesh) error_set(error, "a convex shape needs three points that are not in a line");
+  return remember(assets, key, mesh);
+}

@@ -1,0 +1,50 @@
+// Everything that a game has loaded. It lives outside the arena and until the game ends, so a
+// snapshot may point into it, and loading the same thing again costs nothing.
+#pragma once
+
+#include "assets/files.h"
+#include "assets/font.h"
+#include "assets/primitives.h"
+
+typedef struct Level Level;
+
+/// A WAV or Ogg Vorbis file.
+typedef struct {
+  uint32_t id; ///< small, and unique among a game's sounds
+  Text file;
+} Sound;
+
+typedef struct {
+  Hash key;
+  void *asset;
+} CachedAsset;
+
+typedef struct {
+  Files files;
+  Font font;
+  Mesh *primitives[PRIMITIVE_COUNT];
+  ARRAY(Mesh *) meshes;
+  ARRAY(Image *) images;
+  ARRAY(Sound *) sounds;
+  ARRAY(Level *) levels;
+  ARRAY(CachedAsset) cache; ///< sorted by key
+} Assets;
+
+Assets *assets_create(const Files *files);
+void assets_destroy(Assets *assets);
+
+Mesh *assets_primitive(Assets *assets, Primitive primitive);
+
+// Each of these gives NULL on failure.
+const Level *assets_level(Assets *assets, const char *path, Error *error);
+const Image *assets_image(Assets *assets, const char *path, Error *error);
+const Sound *assets_sound(Assets *assets, const char *path, Error *error);
+Mesh *assets_hull(Assets *assets, const vec3s *points, size_t count, Error *error);
+
+/// Flat shaded. The indices must be in range.
+Mesh *assets_triangles(Assets *assets, const vec3s *points, size_t count, const uint32_t *indices,
+                       size_t index_count, Error *error);
+
+// For loaders: the store takes these over and numbers them.
+Mesh *assets_keep_mesh(Assets *assets, Mesh *mesh);
+Image *assets_keep_image(Assets *assets, Image *image);

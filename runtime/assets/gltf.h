@@ -1,0 +1,79 @@
+// What the parts of the glTF reader share. Errors name their place as a path into the JSON,
+// such as "meshes[0]: primitives[1]: POSITION: accessors[4]: ...".
+#pragma once
+
+#include "assets/level.h"
+
+typedef enum {
+  GLTF_SCENES,
+  GLTF_NODES,
+  GLTF_MESHES,
+  GLTF_MATERIALS,
+  GLTF_TEXTURES,
+  GLTF_IMAGES,
+  GLTF_ACCESSORS,
+  GLTF_VIEWS,
+  GLTF_BUFFERS,
+  GLTF_LIST_COUNT
+} GltfList;
+
+/// An element of one of the file's lists, and what has been made of it.
+typedef struct {
+  const cJSON *json;
+  size_t index;
+  GltfList list;
+  bool visited;
+  void *made; ///< a mesh or an image
+  Text bytes; ///< of a buffer
+} GltfItem;
+
+typedef struct {
+  Level *level;
+  Assets *assets;
+  const char *path;
+  Error *error;
+  cJSON *json;
+  ARRAY(GltfItem) lists[GLTF_LIST_COUNT];
+  const char *binary; ///< a .glb's second chunk
+  size_t binary_size;
+  size_t vertex_count, triangle_count;
+} Gltf;
+
+typedef struct {
+  const char *start;
+  size_t size, stride; ///< the stride is 0 for packed data
+} GltfView;
+
+/// An accessor's values. Doubles hold any index and any float exactly.
+typedef struct {
+  double *values; ///< to be freed
+  size_t count;
+  size_t width; ///< components in each element
+  bool is_float;
+} GltfData;
+
+// gltf_data.c
+
+/// Puts the item's place before the error. Always false.
+bool gltf_fail_in(Gltf *gltf, const GltfItem *item);
+
+/// The item that an index in the JSON names; NULL, with an error, when there is none.
+GltfItem *gltf_item(Gltf *gltf, GltfList list, const cJSON *index);
+
+/// A whole number from 0 to `most`. `value` is left alone when the key is absent.
+bool gltf_size(Gltf *gltf, const cJSON *object, const char *key, size_t most, size_t *value);
+
+/// Exactly `count` numbers. They are left alone when the key is absent.
+bool gltf_floats(Gltf *gltf, const cJSON *object, const char *key, float *values, int count);
+
+/// The bytes of a `data:` URI or of a file beside the level.
+bool gltf_read_uri(Gltf *gltf, const char *uri, Text *bytes);
+bool gltf_view(Gltf *gltf, const cJSON *index, GltfView *view);
+bool gltf_accessor(Gltf *gltf, const cJSON *index, GltfData *data);
+
+// gltf_mesh.c
+
+/// `*mesh` is NULL for one with no triangles.
+bool gltf_mesh(Gltf *gltf, GltfItem *item, Mesh **mesh);
+
+extern const char *const GLTF_LIST_NAMES[GLTF_LIST_COUNT];

@@ -1,0 +1,22 @@
+// A picture file. It stays compressed until something draws it, so a headless run never decodes.
+#pragma once
+
+#include "core/text.h"
+
+enum { MAX_IMAGE_SIDE = 8192 };
+
+typedef struct {
+  uint32_t id; ///< small, and unique among a game's images
+  Text file;
+  int width, height;
+} Image;
+
+/// Takes the bytes, even when it fails. PNG, JPEG, BMP and TGA are understood.
+Image *image_create(Text *file, Error *error);
+void image_destroy(Image *image);
+
+/// RGBA, top row first, to be given to `free`; NULL when the file is damaged.
+uint8_t *image_decode(const Image *image);
+
+/// `pixels` is RGB, top row first.
+bool image_write_png(const char *path, const uint8_t *pixels, int width, int height, Error *error);

@@ -1,0 +1,21 @@
+// JSON, with errors that give the line.
+#pragma once
+
+#include "core/text.h"
+
+#include <cJSON.h>
+
+/// Normalizes `text` first. NULL on failure. Free the result with cJSON_Delete.
+cJSON *json_parse(Text *text, const char *file, Error *error);
+
+static inline cJSON *json_get(const cJSON *object, const char *key) {
+  return cJSON_IsObject(object) ? cJSON_GetObjectItemCaseSensitive(object, key) : NULL;
+}
+
+/// NULL unless it is there and is a string.
+static inline const char *json_string(const cJSON *object, const char *key) {
+  return cJSON_GetStringValue(json_get(object, key));
+}
+
+/// The first line on which a string stands in quotes; 1 when there is none.
+int json_line_of(const Text *text, const char *string);

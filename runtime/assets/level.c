@@ -1,0 +1,133 @@
+#include "assets/level.h"
+
+#include <string.h>
+#include <strings.h>
+
+const char *const SUFFIX_NAMES[] = {"",        "col",  "colonly", "convcol", "convcolonly",
+                                    "navmesh", "noimp"};
+
+bool level_is_level_file(const char *path) {
+  return text_ends_with(path, ".obj") || text_ends_with(path, ".glb") ||
+         text_ends_with(path, ".gltf");
+}
+
+Suffix level_take_suffix(char *name) {
+  char *end = name + strlen(name), *digits = end;
+  while (digits > name && digits[-1] >= '0' && digits[-1] <= '9') digits--;
+  if (digits < end && digits > name && digits[-1] == '.') end = digits - 1; // Blender's ".001"
+  for (Suffix suffix = SUFFIX_COL; suffix < SUFFIX_COUNT; suffix++) {
+    size_t length = strlen(SUFFIX_NAMES[suffix]);
+    if ((size_t)(end - name) <= length) continue;
+    char *mark = end - length - 1;
+    if ((*mark != '-' && *mark != '_') || strncasecmp(mark + 1, SUFFIX_NAMES[suffix], length) != 0)
+      continue;
+    memmove(mark, end, strlen(end) + 1);
+    return suffix;
+  }
+  return SUFFIX_NONE;
+}
+
+LevelNode *level_add_node(Level *level, const char *name, int parent, Error *error) {
+  if (level->nodes.count >= MAX_LEVEL_NODES) {
+    error_set(error, "a level may have %d objects; join some of them", MAX_LEVEL_NODES);
+    return NULL;
+  }
+  LevelNode node = {.name = memory_copy_string(name), .parent = parent, .pose = pose_identity()};
+  node.suffix = level_take_suffix(node.name);
+  ARRAY_PUSH(&level->nodes, node);
+  return &level->nodes.items[level->nodes.count - 1];
+}
+
+const Image *level_texture(Level *level, Assets *assets, const char *from_file, const char *name) {
+  char folder[MAX_PATH], path[MAX_PATH];
+  path_folder(folder, from_file);
+  Error error;
+  const Image *image =
+      path_in_game(path, folder, name, &error) ? assets_image(assets, path, &error) : NULL;
+  if (image) level->texture_count++;
+  else text_add(&level->warnings, "%s: a texture is left out: %s\n", from_file, error.text);
+  return image;
+}
+
+static bool asks_for_collision(Suffix suffix) {
+  return suffix >= SUFFIX_COL && suffix <= SUFFIX_CONVCOLONLY;
+}
+
+static bool place_nodes(Level *level, const char *path, Error *error) {
+  FOR_EACH (node, &level->nodes) {
+    const LevelNode *parent = node->parent < 0 ? NULL : &level->nodes.items[node->parent];
+    Transform local = transform_from_pose(&node->pose);
+    node->global = parent ? transform_multiply(&parent->global, &local) : local;
+    node->skipped = node->suffix == SUFFIX_NOIMP || (parent && parent->skipped);
+    Box bounds = transform_box(&node->global, node->mesh ? node->mesh->triangles.bounds : (Box){0});
+    if (!v3_within(bounds.min, MAX_COORDINATE) || !v3_within(bounds.max, MAX_COORDINATE) ||
+        !v3_within(node->pose.position, MAX_COORDINATE) ||
+        !v3_within(node->pose.scale, MAX_COORDINATE))
+      return error_set(error, "%s: '%s' reaches more than %.0f km from the origin; check its scale",
+                       path, node->name, MAX_COORDINATE / 1000);
+  }
+  return true;
+}
+
+static Mesh *hull_of(Assets *assets, Mesh *mesh) {
+  if (mesh->hull) return mesh->hull;
+  // Only the corners in use: glTF meshes may share one list of positions.
+  ARRAY(vec3s) corners = {0};
+  FOR_EACH (index, &mesh->triangles.indices)
+    ARRAY_PUSH(&corners, mesh->triangles.positions.items[*index]);
+  Mesh *hull = assets_keep_mesh(assets, mesh_create_hull(corners.items, corners.count));
+  ARRAY_FREE(&corners);
+  return mesh->hull = hull ? hull : mesh;
+}
+
+static void apply_suffixes(Level *level, Assets *assets) {
+  bool all_collide = true;
+  FOR_EACH (node, &level->nodes)
+    if (!node->skipped && node->mesh && asks_for_collision(node->suffix)) all_collide = false;
+  FOR_EACH (node, &level->nodes) {
+    if (node->skipped || !node->mesh) continue;
+    Suffix suffix = node->suffix;
+    if (suffix == SUFFIX_NONE || suffix == SUFFIX_COL || suffix == SUFFIX_CONVCOL)
+      node->drawn = node->mesh;
+    if (suffix == SUFFIX_CONVCOL || suffix == SUFFIX_CONVCOLONLY)
+      node->collider = hull_of(assets, node->mesh);
+    else if (asks_for_collision(suffix) || (all_collide && node->drawn))
+      node->collider = node->mesh;
+  }
+}
+
+static bool read_file(Level *level, Assets *assets, const char *path, Error *error) {
+  if (!level_is_level_file(path))
+    return error_set(error, "%s: levels are .glb, .gltf or .obj files; export it as one of those",
+                     path);
+  Text file = {0};
+  if (!files_read(&assets->files, path, &file, error)) return false;
+  bool read = !file.count ? error_set(error, "%s: the file is empty", path)
+                          : (text_ends_with(path, ".obj") ? obj_read : gltf_read)(
+                                level, assets, path, &file, error);
+  ARRAY_FREE(&file);
+  return read;
+}
+
+Level *level_load(Assets *assets, const char *path, Error *error) {
+  Level *level = memory_new(1, sizeof *level);
+  size_t first_mesh = assets->meshes.count;
+  if (read_file(level, assets, path, error) && place_nodes(level, path, error)) {
+    apply_suffixes(level, assets);
+    return level;
+  }
+  while (assets->meshes.count > first_mesh)
+    mesh_destroy(assets->meshes.items[--assets->meshes.count]);
+  level_destroy(level);
+  return NULL;
+}
+
+void level_destroy(Level *level) {
+  FOR_EACH (node, &level->nodes) {
+    free(node->name);
+    cJSON_Delete(node->extras);
+  }
+  ARRAY_FREE(&level->nodes);
+  ARRAY_FREE(&level->warnings);
+  free(level);
+}

@@ -1,0 +1,68 @@
+// A level file, read into a tree of named nodes.
+#pragma once
+
+#include "assets/assets.h"
+#include "assets/json.h"
+#include "core/transform.h"
+
+enum {
+  MAX_LEVEL_TRIANGLES = 16 << 20,
+  MAX_LEVEL_VERTICES = 32 << 20,
+  MAX_LEVEL_NODES = 100000,
+  MAX_LEVEL_DEPTH = 200,
+};
+
+/// What the end of a name asks for, as in Godot.
+typedef enum {
+  SUFFIX_NONE,
+  SUFFIX_COL,
+  SUFFIX_COLONLY,
+  SUFFIX_CONVCOL,
+  SUFFIX_CONVCOLONLY,
+  SUFFIX_NAVMESH,
+  SUFFIX_NOIMP,
+  SUFFIX_COUNT
+} Suffix;
+
+extern const char *const SUFFIX_NAMES[SUFFIX_COUNT];
+
+typedef struct {
+  char *name; ///< without its suffix
+  Suffix suffix;
+  int parent; ///< an earlier node, or -1
+  Pose pose;
+  Transform global;
+  cJSON *extras; ///< or NULL
+  Mesh *mesh;    ///< as in the file; NULL for an empty
+
+  // What the suffixes make of it.
+  bool skipped; ///< it or a node above it is `noimp`
+  Mesh *drawn, *collider;
+} LevelNode;
+
+struct Level {
+  ARRAY(LevelNode) nodes;
+  Text warnings; ///< a line each: what is missing from the picture, though the level is usable
+  size_t material_count, texture_count;
+};
+
+/// By the file's ending.
+bool level_is_level_file(const char *path);
+
+/// Use `assets_level`, which keeps the result.
+Level *level_load(Assets *assets, const char *path, Error *error);
+void level_destroy(Level *level);
+
+// For the readers of each format.
+
+/// Cuts the suffix out of a name, in place.
+Suffix level_take_suffix(char *name);
+
+/// The pointer lasts until the next node is added.
+LevelNode *level_add_node(Level *level, const char *name, int parent, Error *error);
+
+/// A texture named from a file in the level's folder. A missing one is a warning, and NULL.
+const Image *level_texture(Level *level, Assets *assets, const char *from_file, const char *name);
+
+bool obj_read(Level *level, Assets *assets, const char *path, Text *file, Error *error);
+bool gltf_read(Level *level, Assets *assets, const char *path, Text *file, Error *error);

@@ -1,0 +1,44 @@
+#include "assets/mesh.h"
+
+#include "geometry/hull.h"
+
+uint32_t mesh_add_vertex(Mesh *mesh, vec3s position, VertexLook look) {
+  ARRAY_PUSH(&mesh->triangles.positions, position);
+  ARRAY_PUSH(&mesh->looks, look);
+  return (uint32_t)mesh->looks.count - 1;
+}
+
+static bool same_material(const Material *a, const Material *b) {
+  return a->texture == b->texture && a->cutout == b->cutout && a->color[0] == b->color[0] &&
+         a->color[1] == b->color[1] && a->color[2] == b->color[2] && a->color[3] == b->color[3];
+}
+
+void mesh_add_triangle(Mesh *mesh, uint32_t a, uint32_t b, uint32_t c, const Material *material) {
+  if (!mesh->parts.count ||
+      !same_material(&mesh->parts.items[mesh->parts.count - 1].material, material))
+    ARRAY_PUSH(&mesh->parts, (MeshPart){(uint32_t)mesh->triangles.indices.count, 0, *material});
+  mesh->parts.items[mesh->parts.count - 1].index_count += 3;
+  ARRAY_PUSH(&mesh->triangles.indices, a);
+  ARRAY_PUSH(&mesh->triangles.indices, b);
+  ARRAY_PUSH(&mesh->triangles.indices, c);
+}
+
+Mesh *mesh_create_hull(const vec3s *points, size_t count) {
+  Mesh *mesh = memory_new(1, sizeof *mesh);
+  if (!hull_build(points, count, &mesh->triangles)) {
+    mesh_destroy(mesh);
+    return NULL;
+  }
+  while (mesh->looks.count < mesh->triangles.positions.count)
+    ARRAY_PUSH(&mesh->looks, look_plain());
+  ARRAY_PUSH(&mesh->parts,
+             (MeshPart){0, (uint32_t)mesh->triangles.indices.count, material_plain()});
+  return mesh;
+}
+
+void mesh_destroy(Mesh *mesh) {
+  triangle_mesh_free(&mesh->triangles);
+  ARRAY_FREE(&mesh->looks);
+  ARRAY_FREE(&mesh->parts);
+  free(mesh);
+}

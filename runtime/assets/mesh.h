@@ -1,0 +1,49 @@
+// Triangles with a look. Immutable once finished.
+#pragma once
+
+#include "assets/image.h"
+#include "geometry/triangle_mesh.h"
+
+/// sRGB, as in "#rrggbbaa".
+typedef struct {
+  uint8_t r, g, b, a;
+} Color;
+
+#define COLOR_WHITE ((Color){255, 255, 255, 255})
+
+typedef struct {
+  float color[4];       ///< linear RGB and opacity
+  const Image *texture; ///< without one, the surface gets the metre grid
+  bool cutout;          ///< the texture's alpha makes holes
+} Material;
+
+/// A run of triangles with one material.
+typedef struct {
+  uint32_t first_index, index_count;
+  Material material;
+} MeshPart;
+
+/// What a vertex has besides its position.
+typedef struct {
+  vec3s normal;     ///< zero: shade it flat
+  float uv[2];      ///< from the texture's top left
+  uint8_t color[4]; ///< linear
+} VertexLook;
+
+typedef struct Mesh {
+  uint32_t id; ///< small, and unique among a game's meshes
+  TriangleMesh triangles;
+  ARRAY(VertexLook) looks; ///< one for each position
+  ARRAY(MeshPart) parts;
+  struct Mesh *hull; ///< a cache for the level that it is in
+} Mesh;
+
+static inline Material material_plain(void) { return (Material){.color = {1, 1, 1, 1}}; }
+static inline VertexLook look_plain(void) { return (VertexLook){.color = {255, 255, 255, 255}}; }
+
+uint32_t mesh_add_vertex(Mesh *mesh, vec3s position, VertexLook look);
+void mesh_add_triangle(Mesh *mesh, uint32_t a, uint32_t b, uint32_t c, const Material *material);
+
+/// The convex hull of some points, flat shaded; NULL when they lie on one line.
+Mesh *mesh_create_hull(const vec3s *points, size_t count);
+void mesh_destroy(Mesh *mesh);

@@ -1,0 +1,73 @@
+#include "assets/path.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+bool path_is_built_in(const char *path) { return strncmp(path, BUILT_IN, strlen(BUILT_IN)) == 0; }
+
+const char *path_name(const char *path) {
+  const char *slash = strrchr(path, '/');
+  return slash ? slash + 1 : path;
+}
+
+void path_folder(char folder[MAX_PATH], const char *path) {
+  int length = (int)(path_name(path) - path);
+  snprintf(folder, MAX_PATH, "%.*s", length > 1 ? length - 1 : length, path);
+}
+
+bool path_format(char path[MAX_PATH], Error *error, const char *format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  int length = vsnprintf(path, MAX_PATH, format, arguments);
+  va_end(arguments);
+  return length < MAX_PATH ||
+         error_set(error, "%.60s...: a path may have %d bytes", path, MAX_PATH - 1);
+}
+
+bool path_in_game(char joined[MAX_PATH], const char *folder, const char *path, Error *error) {
+  if (path[0] == '/' || path[0] == '\\' || (path[0] && path[1] == ':'))
+    return error_set(error, "%s: paths are relative to the game's folder; put the file in there",
+                     path);
+  char whole[MAX_PATH];
+  if (path_is_built_in(path)) folder = "";
+  if (!path_format(whole, error, "%s%s%s", folder, *folder ? "/" : "", path)) return false;
+  size_t root = path_is_built_in(whole) ? strlen(BUILT_IN) : 0, length = root;
+  memcpy(joined, whole, root);
+  char *rest;
+  for (char *part = strtok_r(whole + root, "/\\", &rest); part;
+       part = strtok_r(NULL, "/\\", &rest)) {
+    if (strcmp(part, "..") == 0) {
+      if (length == root)
+        return error_set(error, "%s: this is outside the game's folder; put the file in there",
+                         path);
+      while (length > root && joined[--length] != '/') {}
+    } else if (strcmp(part, ".") != 0) {
+      length += (size_t)snprintf(joined + length, MAX_PATH - length, "%s%s",
+                                 length > root ? "/" : "", part);
+    }
+  }
+  joined[length] = 0;
+  return true;
+}
+
+bool path_beside(char joined[MAX_PATH], const char *file, const char *path, Error *error) {
+  int folder = path[0] == '/' || path_is_built_in(path) ? 0 : (int)(path_name(file) - file);
+  return path_format(joined, error, "%.*s%s", folder, file, path);
+}
+
+bool path_relative(char relative[MAX_PATH], const char *folder, const char *path, Error *error) {
+  char from[MAX_PATH], to[MAX_PATH], ups[2 * MAX_PATH] = "";
+  if (!path_format(from, error, "%s/", strcmp(folder, "/") == 0 ? "" : folder) ||
+      !path_format(to, error, "%s/", path))
+    return false;
+  size_t shared = 0, length = 0;
+  for (size_t i = 0; from[i] && from[i] == to[i]; i++)
+    if (from[i] == '/') shared = i + 1;
+  for (const char *c = from + shared; *c; c++)
+    if (*c == '/') length += (size_t)snprintf(ups + length, sizeof ups - length, "../");
+  if (!path_format(relative, error, "%s%s", ups, length || to[shared] ? to + shared : "./"))
+    return false;
+  relative[strlen(relative) - 1] = 0;
+  return true;
+}

@@ -1,0 +1,37 @@
+// The things that a finger can work, and their names, which are SDL's.
+// Keys are places on the keyboard (scancodes), so "W" is forward on every layout.
+#pragma once
+
+#include "core/text.h"
+
+typedef enum {
+  CONTROL_KEY,
+  CONTROL_MOUSE,
+  CONTROL_PAD,
+  CONTROL_AXIS,   ///< one half of an axis
+  CONTROL_ACTION, ///< an action worked directly, as by `press` in a replay
+} ControlKind;
+
+typedef struct {
+  ControlKind kind;
+  int code;
+  bool negative; ///< which half of an axis
+} Control;
+
+enum { MOUSE_WHEEL_UP = 6, MOUSE_WHEEL_DOWN, MOUSE_WHEEL_LEFT, MOUSE_WHEEL_RIGHT };
+
+static inline bool control_equal(Control a, Control b) {
+  return a.kind == b.kind && a.code == b.code && a.negative == b.negative;
+}
+
+/// NULL for a code that has no name.
+const char *control_name(ControlKind kind, int code);
+
+/// In any case, and with or without the spaces.
+bool control_find(ControlKind kind, const char *name, int *code, Error *error);
+
+/// Reads "key:Space", "mouse:left", "pad:a" or "axis:leftx-".
+bool control_parse(const char *text, Control *control, Error *error);
+
+enum { MAX_CONTROL_TEXT = 40 };
+void control_format(Control control, char text[MAX_CONTROL_TEXT]);

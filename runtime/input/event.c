@@ -1,0 +1,229 @@
+#include "input/event.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+
+enum { PRESS, RELEASE, TAP, KEY, MOUSE, PAD, TEXT, FOCUS, ASPECT, PLAYER };
+const char *const EVENT_VERBS[] = {"press", "release", "tap",    "key",    "mouse", "pad",
+                                   "text",  "focus",   "aspect", "player", NULL};
+
+enum { WAY_UP, WAY_DOWN, WAY_TAP, WAY_OTHER };
+
+typedef struct {
+  char *rest;
+  Event event;
+  EventList *events;
+  Error *error;
+} Parser;
+
+static bool at_end(Parser *parser) {
+  parser->rest += strspn(parser->rest, " \t");
+  return !*parser->rest || *parser->rest == '#';
+}
+
+static char *next_word(Parser *parser) {
+  return at_end(parser) ? NULL : text_next_word(&parser->rest);
+}
+
+static int next_choice(Parser *parser, const char *const *choices, const char *usage) {
+  const char *word = next_word(parser);
+  int choice = text_find(word, choices);
+  if (choice >= 0) return choice;
+  Suggestion suggestion = {.wrong = word ? word : ""};
+  if (word) suggestion_consider_all(&suggestion, choices);
+  error_set(parser->error, "expected %s, not '%.40s'%s", usage, suggestion.wrong,
+            suggestion_hint(&suggestion));
+  return -1;
+}
+
+static bool next_number(Parser *parser, const char *what, double low, double high, float *number) {
+  const char *word = next_word(parser);
+  double value;
+  if (!text_to_number(word, &value) || value < low || value > high)
+    return error_set(parser->error, "%s must be a number from %g to %g, not '%.40s'", what, low,
+                     high, word ? word : "");
+  *number = (float)value;
+  return true;
+}
+
+static bool add(Parser *parser, float value) {
+  parser->event.value = value;
+  ARRAY_PUSH(parser->events, parser->event);
+  return true;
+}
+
+static bool add_way(Parser *parser, int way, float value) {
+  if (way != WAY_UP) add(parser, value);
+  return way == WAY_DOWN || add(parser, 0);
+}
+
+static bool parse_action(Parser *parser, int way) {
+  const char *name = next_word(parser);
+  if (!name || strlen(name) >= MAX_EVENT_TEXT)
+    return error_set(parser->error, "expected the name of an action");
+  parser->event.kind = EVENT_ACTION;
+  snprintf(parser->event.text, MAX_EVENT_TEXT, "%s", name);
+  float strength = 1;
+  if (way != WAY_UP && !at_end(parser) && !next_number(parser, "the strength", 0, 1, &strength))
+    return false;
+  return add_way(parser, way, strength);
+}
+
+/// A name may be several words, as "Left Shift" is.
+static bool parse_control(Parser *parser, EventKind kind, bool several_words) {
+  Text name = {0};
+  for (const char *word; (several_words || !name.count) && (word = next_word(parser));)
+    text_add(&name, name.count ? " %s" : "%s", word);
+  parser->event.kind = kind;
+  bool found =
+      control_find((ControlKind)kind, text_string(&name), &parser->event.code, parser->error);
+  ARRAY_FREE(&name);
+  return found;
+}
+
+static bool parse_key(Parser *parser) {
+  int way = next_choice(parser, (const char *[]){"up", "down", "tap", "repeat", NULL},
+                        "down, up, tap or repeat after 'key'");
+  parser->event.repeat = way == WAY_OTHER;
+  return way >= 0 && parse_control(parser, EVENT_KEY, true) &&
+         add_way(parser, way == WAY_OTHER ? WAY_DOWN : way, 1);
+}
+
+static bool parse_position(Parser *parser) {
+  parser->event.has_position = true;
+  return next_number(parser, "x", -1e6, 1e6, &parser->event.x) &&
+         next_number(parser, "y", -1e6, 1e6, &parser->event.y);
+}
+
+static bool parse_mouse(Parser *parser) {
+  enum { MOVE = WAY_OTHER, TO };
+  int way = next_choice(parser, (const char *[]){"up", "down", "tap", "move", "to", NULL},
+                        "move, to, down, up or tap after 'mouse'");
+  Event *event = &parser->event;
+  event->kind = EVENT_MOUSE_MOTION;
+  if (way == TO) return parse_position(parser) && add(parser, 0);
+  if (way == MOVE)
+    return next_number(parser, "x", -1e6, 1e6, &event->dx) &&
+           next_number(parser, "y", -1e6, 1e6, &event->dy) &&
+           (at_end(parser) || parse_position(parser)) && add(parser, 0);
+  return way >= 0 && parse_control(parser, EVENT_MOUSE_BUTTON, false) &&
+         (at_end(parser) || parse_position(parser)) && add_way(parser, way, 1);
+}
+
+static bool parse_pad(Parser *parser) {
+  enum { AXIS = WAY_OTHER, ADDED, REMOVED };
+  int way =
+      next_choice(parser, (const char *[]){"up", "down", "tap", "axis", "added", "removed", NULL},
+                  "down, up, tap, axis, added or removed after 'pad'");
+  float value = 0;
+  parser->event.kind = EVENT_PAD_CONNECTION;
+  if (way == ADDED || way == REMOVED) return add(parser, way == ADDED);
+  if (way == AXIS)
+    return parse_control(parser, EVENT_PAD_AXIS, false) &&
+           next_number(parser, "the axis", -1, 1, &value) && add(parser, value);
+  return way >= 0 && parse_control(parser, EVENT_PAD_BUTTON, false) && add_way(parser, way, 1);
+}
+
+void event_add_text(EventList *events, Event event, const char *text) {
+  event.kind = EVENT_TEXT;
+  Text piece = {0};
+  while (*text) {
+    text_add_code_point(&piece, text_next_code_point(&text));
+    if (*text && piece.count + 4 < MAX_EVENT_TEXT) continue;
+    memcpy(event.text, piece.items, piece.count + 1);
+    ARRAY_PUSH(events, event);
+    piece.count = 0;
+  }
+  ARRAY_FREE(&piece);
+}
+
+static bool parse_verb(Parser *parser, int verb) {
+  const char *text;
+  int choice;
+  float aspect = 0;
+  switch (verb) {
+  case PRESS: return parse_action(parser, WAY_DOWN);
+  case RELEASE: return parse_action(parser, WAY_UP);
+  case TAP: return parse_action(parser, WAY_TAP);
+  case KEY: return parse_key(parser);
+  case MOUSE: return parse_mouse(parser);
+  case PAD: return parse_pad(parser);
+  case TEXT:
+    if (!(text = next_word(parser)))
+      return error_set(parser->error, "expected the text, in double quotes");
+    event_add_text(parser->events, parser->event, text);
+    return true;
+  case FOCUS:
+    parser->event.kind = EVENT_FOCUS;
+    choice = next_choice(parser, (const char *[]){"lost", "gained", NULL},
+                         "lost or gained after 'focus'");
+    return choice >= 0 && add(parser, (float)choice);
+  case ASPECT:
+    parser->event.kind = EVENT_ASPECT;
+    return next_number(parser, "the aspect ratio", 0.0625, 16, &aspect) && add(parser, aspect);
+  case PLAYER: return error_set(parser->error, "an event has one player");
+  default: return false;
+  }
+}
+
+bool event_parse(char *line, int64_t tick, EventList *events, Error *error) {
+  Parser parser = {
+      .rest = line, .event = {.tick = tick, .player = 1}, .events = events, .error = error};
+  int verb = next_choice(&parser, EVENT_VERBS, "an event such as 'press jump'");
+  if (verb == PLAYER) {
+    int64_t player;
+    if (!text_to_integer(next_word(&parser), 1, MAX_PLAYERS, &player))
+      return error_set(error, "players are numbered from 1 to %d", MAX_PLAYERS);
+    parser.event.player = (int)player;
+    verb = next_choice(&parser, EVENT_VERBS, "an event after the player");
+  }
+  return parse_verb(&parser, verb) &&
+         (at_end(&parser) ||
+          error_set(error, "unexpected '%.40s' at the end of the line", parser.rest));
+}
+
+static void add_number(Text *text, float number) {
+  text_add(text, " ");
+  text_add_float(text, number);
+}
+
+static void add_name(Text *text, const char *name) {
+  if (strpbrk(name, "#\"")) text_add_quoted(text, name);
+  else text_add(text, "%s", name);
+}
+
+void event_format(const Event *event, Text *text) {
+  bool on = event->value != 0;
+  if (event->player != 1) text_add(text, "player %d ", event->player);
+  switch (event->kind) {
+  case EVENT_KEY:
+  case EVENT_MOUSE_BUTTON:
+  case EVENT_PAD_BUTTON:
+    text_add(text, "%s %s ", EVENT_VERBS[KEY + event->kind],
+             event->repeat ? "repeat"
+             : on          ? "down"
+                           : "up");
+    add_name(text, control_name((ControlKind)event->kind, event->code));
+    break;
+  case EVENT_PAD_AXIS:
+    text_add(text, "pad axis %s", control_name(CONTROL_AXIS, event->code));
+    add_number(text, event->value);
+    break;
+  case EVENT_ACTION:
+    text_add(text, on ? "press " : "release ");
+    if (strpbrk(event->text, " \t\n\r")) text_add_quoted(text, event->text);
+    else add_name(text, event->text);
+    if (on && event->value != 1) add_number(text, event->value);
+    break;
+  case EVENT_MOUSE_MOTION:
+    text_add(text, "mouse move");
+    add_number(text, event->dx), add_number(text, event->dy);
+    break;
+  case EVENT_TEXT: text_add(text, "text "), text_add_quoted(text, event->text); break;
+  case EVENT_PAD_CONNECTION: text_add(text, on ? "pad added" : "pad removed"); break;
+  case EVENT_FOCUS: text_add(text, on ? "focus gained" : "focus lost"); break;
+  case EVENT_ASPECT: text_add(text, "aspect"), add_number(text, event->value); break;
+  }
+  if (event->has_position) add_number(text, event->x), add_number(text, event->y);
+}

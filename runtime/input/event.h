@@ -1,0 +1,49 @@
+// Whatever reaches a game from outside, and its form as a line of a replay.
+#pragma once
+
+#include "input/control.h"
+
+enum { MAX_PLAYERS = 8, MAX_EVENT_TEXT = 64 };
+
+/// The screen is this many units high, whatever the window's size. Its width follows the aspect.
+#define SCREEN_HEIGHT 720.0f
+
+typedef enum {
+  EVENT_KEY = CONTROL_KEY,
+  EVENT_MOUSE_BUTTON = CONTROL_MOUSE,
+  EVENT_PAD_BUTTON = CONTROL_PAD,
+  EVENT_PAD_AXIS = CONTROL_AXIS,
+  EVENT_ACTION = CONTROL_ACTION,
+  EVENT_MOUSE_MOTION,
+  EVENT_TEXT,
+  EVENT_PAD_CONNECTION,
+  EVENT_FOCUS,
+  EVENT_ASPECT,
+} EventKind;
+
+typedef struct {
+  int64_t tick;
+  int player; ///< from 1
+  EventKind kind;
+  int code;    ///< of a key, button or axis
+  float value; ///< 1 or 0 for down, plugged in or focused; an axis, a strength or an aspect ratio
+  bool repeat; ///< a key that the keyboard repeats
+  bool has_position;
+  float x, y;                ///< the pointer, in screen units from the top left
+  float dx, dy;              ///< the mouse's own counts
+  char text[MAX_EVENT_TEXT]; ///< UTF-8, or an action's name
+} Event;
+
+typedef ARRAY(Event) EventList;
+
+/// The verbs that `event_parse` knows. Ends with NULL.
+extern const char *const EVENT_VERBS[];
+
+/// Reads a replay line from its verb on, cutting it up. One line may hold several events.
+bool event_parse(char *line, int64_t tick, EventList *events, Error *error);
+
+/// Writes from the verb on. Reading that gives the same event, bit for bit.
+void event_format(const Event *event, Text *text);
+
+/// Adds typed text, in as many events as it needs.
+void event_add_text(EventList *events, Event event, const char *text);
