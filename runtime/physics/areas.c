@@ -1,0 +1,102 @@
+#include "physics/areas.h"
+
+/// Where a body's origin was after this many legs of its trail, from where it is now.
+static vec3s trail_offset(const Body *body, int leg) {
+  return leg < body->trail_count ? v3_sub(body->trail[leg], body->pose.origin) : v3_all(0);
+}
+
+/// Whether `mover`, shifted from one offset to another, touches `other` on the way.
+static bool meets(const Body *mover, vec3s from, vec3s to, const Body *other) {
+  Convex shape;
+  vec3s motion = v3_sub(to, from);
+  if (!shape_as_convex(&mover->placed, &shape)) {
+    if (!shape_as_convex(&other->placed, &shape)) return false;
+    other = mover, from = v3_negate(from), motion = v3_negate(motion);
+  }
+  shape.pose.origin = v3_add(shape.pose.origin, from);
+  CastHit hit = {.fraction = 1};
+  return shape_cast(&other->placed, &shape, motion, &hit);
+}
+
+static bool passed_through(const Body *body, const Body *area) {
+  if (!body->trail_count && !area->trail_count) return false;
+  int legs = body->trail_count ? body->trail_count : 1;
+  vec3s area_start = trail_offset(area, 0);
+  for (int leg = 0; leg < legs; leg++) {
+    vec3s from = v3_along(trail_offset(body, leg), area_start, (float)(leg - legs) / (float)legs);
+    vec3s to =
+        v3_along(trail_offset(body, leg + 1), area_start, (float)(leg + 1 - legs) / (float)legs);
+    if (meets(body, from, to, area)) return true;
+  }
+  return false;
+}
+
+static void report(World *world, PhysicsEventKind kind, const Body *area, Visitor visitor) {
+  ARENA_PUSH(world->arena, &world->events,
+             (PhysicsEvent){kind, area->owner, visitor.owner, visitor.is_area});
+}
+
+static bool watches(const Body *area, const Body *body) {
+  return body && body != area && body->kind != BODY_STATIC && body->enabled && area->enabled &&
+         (body->layer & area->mask);
+}
+
+static bool holds(const Body *area, const Body *body) {
+  return meets(body, v3_all(0), v3_all(0), area);
+}
+
+static void find_arrivals(World *world, Body *area) {
+  const BodyList *found = world_search(world, area->reach, area->mask);
+  FOR_EACH (candidate, found) {
+    const Body *body = *candidate;
+    if (body->marked || !watches(area, body)) continue;
+    bool stays = holds(area, body);
+    if (!stays && !passed_through(body, area)) continue;
+    Visitor visitor = {body->handle, body->owner, body->kind == BODY_AREA};
+    report(world, PHYSICS_ENTERED, area, visitor);
+    if (stays) ARENA_PUSH(world->arena, &area->overlaps, visitor);
+    else report(world, PHYSICS_EXITED, area, visitor);
+  }
+}
+
+static void update_area(World *world, Body *area) {
+  size_t known = area->overlaps.count, kept = 0;
+  FOR_EACH (visitor, &area->overlaps) {
+    Body *body = world_body(world, visitor->body);
+    if (body) body->marked = true;
+  }
+  if (area->enabled) find_arrivals(world, area);
+  for (size_t i = 0; i < area->overlaps.count; i++) {
+    Visitor visitor = area->overlaps.items[i];
+    Body *body = world_body(world, visitor.body);
+    if (body) body->marked = false;
+    if (i >= known || (watches(area, body) && holds(area, body)))
+      area->overlaps.items[kept++] = visitor;
+    else report(world, PHYSICS_EXITED, area, visitor);
+  }
+  area->overlaps.count = kept;
+}
+
+void areas_update(World *world) {
+  size_t kept = 0;
+  FOR_EACH (handle, &world->areas) {
+    Body *area = world_body(world, *handle);
+    if (!area) continue;
+    world->areas.items[kept++] = *handle;
+    update_area(world, area);
+  }
+  world->areas.count = kept;
+}
+
+void areas_drop_disabled(World *world) {
+  FOR_EACH (handle, &world->areas) {
+    Body *area = world_body(world, *handle);
+    if (!area || !area->enabled) continue;
+    size_t kept = 0;
+    FOR_EACH (visitor, &area->overlaps) {
+      if (watches(area, world_body(world, visitor->body))) area->overlaps.items[kept++] = *visitor;
+      else report(world, PHYSICS_EXITED, area, *visitor);
+    }
+    area->overlaps.count = kept;
+  }
+}

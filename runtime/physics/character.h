@@ -1,0 +1,75 @@
+// The character controller: a capsule that walks, slides, steps and rides.
+#pragma once
+
+#include "physics/world.h"
+
+/// Metres that a character at rest keeps from every surface.
+#define CHARACTER_SKIN 0.001f
+
+enum { MAX_COLLISIONS = 8 };
+
+typedef struct {
+  Handle body;
+  vec3s position; ///< on the surface
+  vec3s normal;
+} Collision;
+
+/// Call `character_reshape` after changing a setting.
+typedef struct {
+  float radius, height; ///< metres; a height below twice the radius makes a sphere
+  float step_height;    ///< metres from the floor underfoot to the next ledge
+  float max_slope;      ///< degrees
+  float snap_length;    ///< metres that it drops to stay on the floor; negative: `step_height`
+  vec3s up;             ///< unit; the capsule stands along it
+  bool floating;        ///< there is no floor: everything is a wall
+  bool constant_speed;  ///< speed is kept along a slope, rather than as seen from above
+} CharacterSettings;
+
+/// What it stands on.
+typedef struct {
+  Handle body;
+  vec3s normal;
+  float height; ///< of the touching point above the feet: up to a radius on the edge of a step
+  bool is_face;
+} Floor;
+
+struct Character {
+  CharacterSettings settings;
+  float floor_cosine; ///< of `max_slope`
+  vec3s velocity;     ///< metres a second, not counting a platform's
+  Vec3d feet;         ///< doubles, so that a creep is as even 5 km out as at the origin
+  vec3s stance;       ///< the up of its last move; zero after a teleport
+
+  // What the last move found.
+  bool on_floor, on_wall, on_ceiling, crushed;
+  Floor floor;
+  vec3s wall_normal, ceiling_normal;
+  vec3s travel;    ///< not counting a platform's
+  float step_rise; ///< the share of that which steps added along up, for a view to smooth out
+  Collision collisions[MAX_COLLISIONS];
+  int collision_count;
+
+  vec3s carried;           ///< how far a platform has taken it since its last move
+  uint64_t carried_step;   ///< and in which step
+  vec3s platform_velocity; ///< at its last move
+  vec3s borrowed;          ///< the level velocity that a platform handed over when it left
+};
+
+/// Moves by `velocity * seconds`, slides along what it meets, and leaves the slid velocity.
+/// Never ends inside geometry or beyond it, however fast it goes.
+void character_move_and_slide(World *world, Body *body, float seconds);
+
+/// Moves until something is in the way, and says whether something was. `travel` is set either way.
+bool character_move_and_collide(World *world, Body *body, vec3s motion, Collision *collision,
+                                vec3s *travel);
+
+/// Whether it could grow to this height where it stands.
+bool character_has_room(World *world, Body *body, float height);
+
+void character_reshape(World *world, Body *body);
+
+// For the world's use.
+void character_init(World *world, Body *body);
+void character_teleported(Body *body);
+PlacedShape character_capsule(const Character *character, vec3s feet);
+Hash character_hash(Hash hash, const Character *character);

@@ -1,0 +1,163 @@
+#include "physics/world.h"
+
+#include "physics/areas.h"
+#include "physics/character.h"
+#include "physics/platforms.h"
+
+#define LEAF_MARGIN 0.25f // metres that a body may move before its leaf does
+
+void world_init(World *world, Arena *arena, PhysicsScratch *scratch) {
+  *world = (World){.arena = arena, .scratch = scratch, .gravity = v3(0, -9.81f, 0)};
+}
+
+void physics_scratch_free(PhysicsScratch *scratch) {
+  ARRAY_FREE(&scratch->nearby.batches);
+  ARRAY_FREE(&scratch->found);
+  ARRAY_FREE(&scratch->riders);
+}
+
+Body *body_create(World *world, BodyKind kind, Handle owner) {
+  Body *body = arena_alloc(world->arena, sizeof *body);
+  *body = (Body){.owner = owner, .kind = kind, .layer = 1, .mask = 1};
+  body->handle = pool_add(&world->bodies, world->arena, body);
+  body->pose = body->settled = transform_at(v3_all(0));
+  if (kind == BODY_AREA) ARENA_PUSH(world->arena, &world->areas, body->handle);
+  if (kind == BODY_CHARACTER) character_init(world, body);
+  return body;
+}
+
+static void drop_leaf(World *world, Body *body) {
+  if (body->leaf) broadphase_remove(&world->broadphase, world->arena, body->leaf);
+  body->leaf = NULL;
+}
+
+void body_destroy(World *world, Body *body) {
+  drop_leaf(world, body);
+  arena_free(world->arena, body->character, sizeof *body->character);
+  ARENA_FREE(world->arena, &body->overlaps);
+  pool_remove(&world->bodies, body->handle);
+  arena_free(world->arena, body, sizeof *body);
+}
+
+static uint64_t layers_of(const Body *body) { return body->layer | LAYER_OF_KIND(body->kind); }
+
+static void mark_stale(World *world, Body *body) {
+  if (!body->enabled) return;
+  if (!body->stale) ARENA_PUSH(world->arena, &world->stale, body->handle);
+  body->stale = true;
+  world->stale_layers |= layers_of(body);
+}
+
+static void refresh_leaves(World *world) {
+  FOR_EACH (handle, &world->stale) {
+    Body *body = world_body(world, *handle);
+    if (!body) continue;
+    body->stale = false;
+    if (body->leaf && box_contains(body->leaf->bounds, body->reach) &&
+        box_contains(box_grow(body->reach, 4 * LEAF_MARGIN), body->leaf->bounds))
+      continue;
+    drop_leaf(world, body);
+    if (!body->enabled || body->placed.kind == SHAPE_NONE) continue;
+    Box bounds = box_grow(body->reach, body->kind == BODY_STATIC ? 0 : LEAF_MARGIN);
+    body->leaf = broadphase_add(&world->broadphase, world->arena, bounds, layers_of(body), body);
+  }
+  world->stale.count = 0;
+  world->stale_layers = 0;
+}
+
+const BodyList *world_search(World *world, Box bounds, uint64_t mask) {
+  if (world->stale_layers & mask) refresh_leaves(world);
+  return world_peek(world, bounds, mask);
+}
+
+const BodyList *world_peek(const World *world, Box bounds, uint64_t mask) {
+  BodyList *found = &world->scratch->found;
+  found->count = 0;
+  for (const BroadNode *leaf = NULL;
+       (leaf = broadphase_next(&world->broadphase, leaf, bounds, mask));) {
+    Body *body = leaf->item;
+    if (box_overlaps(body->reach, bounds)) ARRAY_PUSH(found, body);
+  }
+  return found;
+}
+
+void body_set_enabled(World *world, Body *body, bool enabled) {
+  body->enabled = enabled;
+  drop_leaf(world, body);
+  mark_stale(world, body);
+}
+
+void body_set_layer(World *world, Body *body, uint32_t layer) {
+  body->layer = layer;
+  drop_leaf(world, body);
+  mark_stale(world, body);
+}
+
+static void place(World *world, Body *body) {
+  body->placed = body->character ? character_capsule(body->character, body->pose.origin)
+                                 : shape_place(&body->shape, &body->pose);
+  body->reach =
+      body->trail_count ? box_union(body->reach, body->placed.bounds) : body->placed.bounds;
+  if (body->placed.kind == SHAPE_NONE) drop_leaf(world, body);
+  mark_stale(world, body);
+}
+
+void body_set_shape(World *world, Body *body, Shape shape) {
+  body->shape = shape;
+  place(world, body);
+}
+
+void body_teleport(World *world, Body *body, const Transform *pose) {
+  body->pose = body->settled = *pose;
+  body->trail_count = 0;
+  if (body->character) character_teleported(body);
+  place(world, body);
+}
+
+static void extend_trail(World *world, Body *body, vec3s origin) {
+  if (!body->trail_count) ARENA_PUSH(world->arena, &world->travelled, body->handle);
+  if (body->trail_count == MAX_TRAIL) body->trail_count--;
+  body->trail[body->trail_count++] = origin;
+}
+
+void body_pass_through(World *world, Body *body, vec3s origin) {
+  extend_trail(world, body, body->pose.origin);
+  body->pose.origin = origin;
+  place(world, body);
+}
+
+void body_move(World *world, Body *body, const Transform *pose) {
+  if (body->kind == BODY_STATIC || !body->enabled) {
+    body_teleport(world, body, pose);
+    return;
+  }
+  if (body->kind == BODY_PLATFORM && !body->unsettled) {
+    ARENA_PUSH(world->arena, &world->unsettled, body->handle);
+    body->unsettled = true;
+    body->settled_bounds = body->placed.bounds;
+  }
+  body->pose.basis = pose->basis;
+  body_pass_through(world, body, pose->origin);
+}
+
+void world_step(World *world) {
+  platforms_settle(world);
+  areas_update(world);
+  FOR_EACH (handle, &world->travelled) {
+    Body *body = world_body(world, *handle);
+    if (!body) continue;
+    body->trail_count = 0;
+    body->reach = body->placed.bounds;
+  }
+  world->travelled.count = 0;
+  if (world->stale.count > 2 * (size_t)world->bodies.live + 64)
+    refresh_leaves(world); // of the dead
+  world->steps++;
+}
+
+Hash body_hash(Hash hash, const Body *body) {
+  hash = hash_int(hash_int(hash_int(hash, body->kind), body->layer), body->mask);
+  hash = shape_hash(hash, &body->shape);
+  FOR_EACH (visitor, &body->overlaps) hash = hash_int(hash, visitor->body.index);
+  return body->character ? character_hash(hash, body->character) : hash;
+}

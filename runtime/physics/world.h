@@ -1,0 +1,119 @@
+// The bodies of one game. What is added, moved or changed answers the very next query.
+#pragma once
+
+#include "core/pool.h"
+#include "geometry/nearby.h"
+#include "physics/broadphase.h"
+
+typedef enum {
+  BODY_STATIC,
+  BODY_PLATFORM, ///< moved by hand; carries and pushes characters
+  BODY_CHARACTER,
+  BODY_AREA, ///< solid to nothing; notices what enters
+} BodyKind;
+
+enum { MAX_TRAIL = 8 };
+
+typedef struct Character Character;
+
+/// Something inside an area. Its owner is kept, as it may be gone by the time that it leaves.
+typedef struct {
+  Handle body, owner;
+  bool is_area;
+} Visitor;
+
+typedef struct {
+  Handle handle;
+  Handle owner; ///< for the caller's use
+  BodyKind kind;
+  bool enabled;
+  uint32_t layer, mask;
+  Shape shape;
+  Transform pose;
+  PlacedShape placed;
+
+  // Where it has been since the last step, so that no area is skipped.
+  Box reach;
+  vec3s trail[MAX_TRAIL]; ///< earlier origins, oldest first
+  int trail_count;
+
+  BroadNode *leaf;
+  bool stale;  ///< the leaf needs another look
+  bool marked; ///< for one pass of an area or of the platforms; false outside it
+
+  Character *character;    ///< of a character
+  Transform settled;       ///< of a platform: the pose that its riders have caught up with
+  Box settled_bounds;      ///< of a platform
+  bool unsettled;          ///< of a platform
+  ARRAY(Visitor) overlaps; ///< of an area: what was inside at the last step, in order of entry
+} Body;
+
+typedef ARRAY(Body *) BodyList;
+
+typedef enum { PHYSICS_ENTERED, PHYSICS_EXITED, PHYSICS_CRUSHED } PhysicsEventKind;
+
+typedef struct {
+  PhysicsEventKind kind;
+  Handle subject, other; ///< owners: an area and its visitor, or a character and its crusher
+  bool other_is_area;
+} PhysicsEvent;
+
+/// Working memory, outside the arena. Nothing in it outlives a call. All zeros to begin with.
+typedef struct {
+  Nearby nearby;
+  BodyList found, riders;
+} PhysicsScratch;
+
+typedef struct {
+  Arena *arena;
+  PhysicsScratch *scratch;
+  Pool bodies;
+  Broadphase broadphase;
+  vec3s gravity;
+  uint64_t steps;
+  ARRAY(Handle) stale; ///< leaves are brought up to date only when a search could find them
+  uint64_t stale_layers;
+  ARRAY(Handle) travelled, unsettled, areas;
+  ARRAY(Handle) shoved;       ///< characters that platforms moved; the caller empties this
+  ARRAY(PhysicsEvent) events; ///< the caller empties this
+} World;
+
+/// Layers above the 32 that bodies choose, by which a search can ask for a kind.
+#define LAYER_OF_KIND(kind) ((uint64_t)1 << (32 + (kind)))
+
+void world_init(World *world, Arena *arena, PhysicsScratch *scratch);
+void physics_scratch_free(PhysicsScratch *scratch);
+
+/// A new body is at the origin, on layer 1 with mask 1, and not yet enabled.
+Body *body_create(World *world, BodyKind kind, Handle owner);
+void body_destroy(World *world, Body *body);
+
+static inline Body *world_body(const World *world, Handle handle) {
+  return pool_get(&world->bodies, handle);
+}
+
+void body_set_enabled(World *world, Body *body, bool enabled);
+void body_set_layer(World *world, Body *body, uint32_t layer);
+void body_set_shape(World *world, Body *body, Shape shape);
+
+/// Puts a body somewhere without passing through the space between.
+void body_teleport(World *world, Body *body, const Transform *pose);
+
+/// Moves a body along a straight line: areas on the way notice, and a platform takes its riders.
+void body_move(World *world, Body *body, const Transform *pose);
+
+/// Notes a place that a body passes on its way to where `body_move` will leave it.
+void body_pass_through(World *world, Body *body, vec3s origin);
+
+/// The enabled bodies that have been near the box since the last step and share a layer with the
+/// mask. The list lasts until the next search.
+const BodyList *world_search(World *world, Box bounds, uint64_t mask);
+
+/// The same without changing the world, for drawing. It may miss what has moved since the last
+/// `world_search` with this mask.
+const BodyList *world_peek(const World *world, Box bounds, uint64_t mask);
+
+/// Ends a tick: riders catch up with their platforms, then areas look at who came and went.
+void world_step(World *world);
+
+Hash body_hash(Hash hash, const Body *body);
