@@ -1,0 +1,127 @@
+-- The only build description. `./dev build` runs it; by hand:
+--   premake5 gmake   or   premake4 --file=premake5.lua gmake
+--   make -C build/make -j config=debug|release|sanitize [CC=clang]
+local v5 = filter ~= nil
+
+newoption { trigger = "out", value = "DIR", description = "Where everything built goes (default: build)" }
+local out = _OPTIONS.out or "build"
+
+-- In the order of docs/architecture.md: each may use only those before it.
+local FOLDERS = { "core", "geometry", "assets", "input", "physics", "camera", "scene", "script", "sim",
+  "bindings", "game", "tools", "platform" }
+
+local function when(config)
+  if v5 then filter(config and "configurations:" .. config or {}) else configuration(config or {}) end
+end
+
+local function shell(command)
+  local pipe = io.popen(command)
+  local text = pipe:read("*a")
+  pipe:close()
+  return (text:gsub("%s+$", ""))
+end
+
+local function pkg_config(options)
+  local text = shell("pkg-config " .. options)
+  assert(text:find("%S"), "pkg-config " .. options .. " failed: run ./dev build, which installs the packages")
+  return text
+end
+
+local function libraries(packages)
+  local names = {}
+  for name in pkg_config("--libs-only-l " .. packages):gmatch("%-l(%S+)") do table.insert(names, name) end
+  return names
+end
+
+local function find_font()
+  for _, folder in ipairs { "truetype/dejavu", "dejavu", "dejavu-sans-fonts", "TTF" } do
+    local font = "/usr/share/fonts/" .. folder .. "/DejaVuSans.ttf"
+    if os.isfile(font) then return font end
+  end
+  error("DejaVuSans.ttf is not installed (Debian: fonts-dejavu-core)")
+end
+
+-- Writes the table of runtime/assets/embedded.h. It carries a checksum of the files and is
+-- rewritten only when that changes, which is how make knows to build it again.
+local function embed_files()
+  local entries = { { "font.ttf", find_font() } }
+  local list = shell("find scripts/lope scripts/demos assets -type f ! -name '*.py' ! -name '*_test.lua' | LC_ALL=C sort")
+  for file in list:gmatch("[^\n]+") do
+    table.insert(entries, { (file:gsub("^scripts/", "")), path.getabsolute(file) })
+  end
+  local data, rows, quoted = {}, {}, {}
+  for i, entry in ipairs(entries) do
+    local file = assert(io.open(entry[2], "rb"))
+    data[i] = ('__asm__(".pushsection .rodata; .balign 8; embedded_%d: .incbin \\"%s\\"; .popsection");\n'
+      .. 'extern const char embedded_%d[] __attribute__((visibility("hidden")));\n'):format(i, entry[2], i)
+    rows[i] = ('  {"%s", embedded_%d, %d},\n'):format(entry[1], i, file:seek("end"))
+    quoted[i] = "'" .. entry[2]:gsub("'", "'\\''") .. "'"
+    file:close()
+  end
+  local source = ('// %s\n#include "assets/embedded.h"\n%sconst EmbeddedFile embedded_files[] = {\n%s  {0}};\n'):format(
+    shell("cat " .. table.concat(quoted, " ") .. " | cksum"), table.concat(data), table.concat(rows))
+  local target = out .. "/make/embedded.c"
+  os.mkdir(out .. "/make")
+  local old = io.open(target)
+  if not old or old:read("*a") ~= source then
+    local file = assert(io.open(target, "w"))
+    file:write(source)
+    file:close()
+  end
+  if old then old:close() end
+  return target
+end
+
+solution "lope"
+  configurations { "release", "debug", "sanitize" }
+  location(out .. "/make")
+  language "C"
+  includedirs { "runtime" }
+  defines { "_GNU_SOURCE", "CGLM_ALL_UNALIGNED" }
+  if v5 then
+    symbols "On" -- without symbols both versions link with -s
+  else
+    flags { "Symbols" }
+    -- premake4's objects do not wait for their directory under make -j
+    buildoptions { "$(shell mkdir -p $(OBJDIR) $(TARGETDIR))" }
+  end
+  buildoptions {
+    "-std=c17 -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla $(WERROR)",
+    "-ffp-contract=off -fno-math-errno", -- the first keeps the arithmetic the same everywhere
+    (pkg_config("--cflags-only-I lua5.4 libcjson stb sdl2"):gsub("%-I", "-isystem ")),
+  }
+  for _, config in ipairs { "release", "debug", "sanitize" } do
+    when(config)
+    targetdir(out .. "/" .. config)
+  end
+  when "release"
+    buildoptions { "-O2" }
+  when "sanitize"
+    defines { "LOPE_SANITIZE" }
+    buildoptions { "-O1 -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all" }
+    linkoptions { "-fsanitize=address,undefined" }
+  when "debug"
+    defines { "LOPE_NO_SIMD" } -- so that comparing hashes also compares the vector code with its plain form
+  when()
+
+local embedded = embed_files()
+
+local function program(name, sources, extra_packages)
+  project(name)
+  kind "ConsoleApp"
+  files(sources)
+  for i = #FOLDERS, 1, -1 do links { "lope_" .. FOLDERS[i] } end
+  -- Lua is linked statically so that two of its calls can be redirected: see runtime/script/vm.c.
+  links { ":liblua5.4.a", libraries("libcjson stb physfs libxxhash SDL2_mixer epoxy " .. (extra_packages or "")), "m" }
+  linkoptions { "-pthread -Wl,--as-needed,--wrap=pow,--wrap=lua_topointer" }
+end
+
+for _, folder in ipairs(FOLDERS) do
+  project("lope_" .. folder)
+  kind "StaticLib"
+  files { "runtime/" .. folder .. "/*.c", folder == "assets" and embedded or nil }
+end
+
+program("lope", { "runtime/cli/*.c" })
+program("unit_tests", { "tests/unit/*.c" }, "cmocka")
+program("character_bench", { "tests/bench/character.c" })

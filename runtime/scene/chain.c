@@ -1,0 +1,138 @@
+#include "scene/chain.h"
+
+#include "scene/cameras.h"
+
+#include <string.h>
+
+typedef struct {
+  Chain *chain;
+  const ChainCalls *calls;
+  Reading reading;
+} Delivery;
+
+static Held *held_of(const Delivery *delivery) {
+  return input_held(delivery->chain->input, delivery->reading.event.player,
+                    delivery->reading.control);
+}
+
+static bool has_heard(const Held *held, const Listener *listener) {
+  FOR_EACH (known, &held->listeners)
+    if (known->stage == listener->stage && handle_equal(known->node, listener->node)) return true;
+  return false;
+}
+
+static void tell(const Delivery *delivery, Listener listener, bool heard_before) {
+  if (delivery->reading.begins) {
+    Held *held = held_of(delivery);
+    if (!heard_before || !has_heard(held, &listener))
+      ARENA_PUSH(delivery->chain->input->arena, &held->listeners, listener);
+  }
+  delivery->calls->tell(delivery->calls->context, &listener);
+}
+
+static bool is_awake(const Node *node) { return node && node->in_tree && !node->paused; }
+
+static void run_stage(const Delivery *delivery, Role role, bool heard_before) {
+  Chain *chain = delivery->chain;
+  const HandleList *list = scene_list(chain->scene, role);
+  for (size_t i = list->count; i > 0 && !chain->handled; i--) {
+    const Node *node = scene_node(chain->scene, list->items[i - 1]);
+    if (is_awake(node) && node_hears(node, delivery->reading.event.player))
+      tell(delivery, (Listener){.node = node->handle, .stage = role}, heard_before);
+  }
+}
+
+/// A click on a level's wall goes to the nearest node above it that wants clicks.
+static const Node *picker_of(const Scene *scene, const Body *body) {
+  const Node *node = scene_node(scene, body->owner);
+  while (node && !node_has_role(node, ROLE_INPUT_EVENT)) node = node->parent;
+  return node;
+}
+
+static bool stops_pointer(const Body *body, const void *scene) {
+  return body->kind != BODY_AREA || node_has_role(scene_node(scene, body->owner), ROLE_INPUT_EVENT);
+}
+
+static void pick(const Delivery *delivery) {
+  Scene *scene = delivery->chain->scene;
+  const Event *event = &delivery->reading.event;
+  if (event->kind != EVENT_MOUSE_BUTTON && event->kind != EVENT_MOUSE_MOTION) return;
+  const Node *camera =
+      scene_list(scene, ROLE_INPUT_EVENT)->count ? cameras_current(scene, event->player) : NULL;
+  if (!camera || !v3_within(camera->global.origin, MAX_COORDINATE)) return;
+  vec3s direction = cameras_ray(camera, input_player(delivery->chain->input, event->player)->aspect,
+                                event->x, event->y);
+  QueryFilter filter = {
+      .mask = UINT32_MAX, .areas = true, .accepts = stops_pointer, .context = scene};
+  CastHit hit;
+  vec3s eye = camera->global.origin;
+  const Body *body = query_ray(scene->world, eye, v3_along(eye, direction, camera->camera.lens.far),
+                               &filter, &hit);
+  const Node *node = body ? picker_of(scene, body) : NULL;
+  if (is_awake(node) && node_hears(node, event->player))
+    tell(delivery, (Listener){node->handle, ROLE_INPUT_EVENT, hit.position, hit.normal}, false);
+}
+
+static void run_stages(const Delivery *delivery) {
+  Chain *chain = delivery->chain;
+  bool heard_before =
+      delivery->reading.begins && held_of(delivery)->listeners.count; // by another action
+  run_stage(delivery, ROLE_INPUT, heard_before);
+  if (!chain->handled) tell(delivery, (Listener){.stage = STAGE_GUI}, heard_before);
+  run_stage(delivery, ROLE_GUI_INPUT, heard_before);
+  input_commit(chain->input, &delivery->reading, chain->handled);
+  run_stage(delivery, ROLE_UNHANDLED_INPUT, heard_before);
+  if (!chain->handled) pick(delivery);
+}
+
+static void run_release(const Delivery *delivery) {
+  Chain *chain = delivery->chain;
+  Arena *arena = chain->input->arena;
+  Held *held = held_of(delivery);
+  ListenerList listeners = held->listeners;
+  bool last = held->value == 0 || memcmp(&held->holds, &(ActionSet){0}, sizeof(ActionSet)) == 0;
+  if (last) held->listeners = (ListenerList){0};
+  input_commit(chain->input, &delivery->reading, held->muted && !last);
+  FOR_EACH (listener, &listeners) {
+    const Node *node = scene_node(chain->scene, listener->node);
+    if (listener->stage == STAGE_GUI || is_awake(node))
+      delivery->calls->tell(delivery->calls->context, listener);
+    else if (node) ARENA_PUSH(arena, &chain->owed, (OwedRelease){*listener, delivery->reading});
+  }
+  if (last) ARENA_FREE(arena, &listeners);
+}
+
+static void pay_owed(Chain *chain, const ChainCalls *calls) {
+  size_t kept = 0;
+  FOR_EACH (owed, &chain->owed) {
+    const Node *node = scene_node(chain->scene, owed->listener.node);
+    if (is_awake(node)) {
+      calls->begin(calls->context, &owed->reading);
+      calls->tell(calls->context, &owed->listener);
+    } else if (node) {
+      chain->owed.items[kept++] = *owed;
+    }
+  }
+  chain->owed.count = kept;
+}
+
+static void deliver(Chain *chain, const Event *event, const ChainCalls *calls) {
+  Delivery delivery = {.chain = chain, .calls = calls};
+  if (!input_read(chain->input, event, &delivery.reading)) return;
+  chain->handled = false;
+  calls->begin(calls->context, &delivery.reading);
+  if (delivery.reading.ends) run_release(&delivery);
+  else run_stages(&delivery);
+  pay_owed(chain, calls);
+}
+
+void chain_run(Chain *chain, const Event *events, size_t count, const ChainCalls *calls) {
+  pay_owed(chain, calls);
+  for (size_t i = 0; i < count; i++) {
+    Event event = events[i], release;
+    event.tick = chain->scene->tick;
+    if (input_other_half(chain->input, &event, &release)) deliver(chain, &release, calls);
+    while (input_next_dropped(chain->input, &event, &release)) deliver(chain, &release, calls);
+    deliver(chain, &event, calls);
+  }
+}

@@ -1,0 +1,31 @@
+// One frame of a scene, between its last two ticks. Making one never changes the game.
+#pragma once
+
+#include "assets/assets.h"
+#include "scene/scene.h"
+
+typedef struct {
+  const Mesh *mesh;
+  Transform transform;
+  Color color;
+  bool casts_shadow;
+} DrawItem;
+
+typedef struct {
+  int player;
+  float blend; ///< 0 is the tick before the last, 1 the last
+  float aspect;
+  float mouse_right, mouse_down; ///< counts that no tick has had yet
+} Viewpoint;
+
+typedef struct {
+  ARRAY(DrawItem) items;
+  Transform eye; ///< without scale
+  Lens lens;
+  Environment environment;
+  int player;
+} DrawList;
+
+/// Reuses the list's memory.
+void draw_list_build(DrawList *list, const Scene *scene, Assets *assets,
+                     const Viewpoint *viewpoint);

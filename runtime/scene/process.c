@@ -1,0 +1,67 @@
+// Pause, freeze frames, and the count of ticks that each node has run on.
+#include "scene/scene.h"
+
+#include <string.h>
+
+/// Older stops count as time run, so a buffered press can only expire early, never late.
+enum { MAX_STOPS = 32 };
+
+static void note_stop(Scene *scene, Node *node, bool stopped) {
+  Stop *last = node->stops.count ? &node->stops.items[node->stops.count - 1] : NULL;
+  if (stopped == (last && last->end == INT64_MAX)) return;
+  if (last && (!stopped || last->end == scene->clock)) {
+    last->end = stopped ? INT64_MAX : scene->clock;
+    return;
+  }
+  if (last && node->stops.count == MAX_STOPS)
+    memmove(node->stops.items, node->stops.items + 1, --node->stops.count * sizeof *last);
+  ARENA_PUSH(scene->arena, &node->stops, (Stop){scene->clock, INT64_MAX});
+}
+
+void scene_inherit(Scene *scene, Node *top) {
+  for (Node *node = top; node; node = node_next(node, top)) {
+    const Node *parent = node->parent;
+    node->mode = node->process_mode ? node->process_mode : parent ? parent->mode : PROCESS_PAUSABLE;
+    node->player = node->player_id || !parent ? node->player_id : parent->player;
+    node->paused = node->mode == PROCESS_DISABLED ||
+                   node->mode == (scene->paused ? PROCESS_PAUSABLE : PROCESS_WHEN_PAUSED);
+    node->in_frozen_branch =
+        (node->freezing && node != scene->root) || (parent && parent->in_frozen_branch);
+    node->frozen =
+        node->in_frozen_branch || (scene->root->freezing && node->mode == PROCESS_PAUSABLE);
+    note_stop(scene, node, node->paused || node->frozen);
+    scene->has_freezes |= node->freezing || node->freeze_left > 0;
+  }
+}
+
+void scene_set_paused(Scene *scene, bool paused) {
+  if (paused == scene->paused) return;
+  scene->paused = paused;
+  scene_inherit(scene, scene->root);
+}
+
+void scene_freeze(Scene *scene, Node *node, int64_t ticks) {
+  if (ticks > node->freeze_left) node->freeze_left = ticks;
+  scene->has_freezes = true;
+}
+
+void scene_begin_tick(Scene *scene) {
+  scene->clock = ++scene->tick;
+  if (!scene->has_freezes) return;
+  for (Node *node = scene->root; node; node = node_next(node, scene->root)) {
+    node->freezing = node->freeze_left > 0;
+    node->freeze_left -= node->freezing && !node->paused; // a pause does not use a freeze up
+  }
+  scene->has_freezes = false;
+  scene_inherit(scene, scene->root);
+}
+
+int64_t scene_ticks_run_since(const Scene *scene, const Node *node, int64_t tick) {
+  int64_t ticks = scene->tick - tick;
+  FOR_EACH (stop, &node->stops) {
+    int64_t first = stop->first > tick ? stop->first : tick,
+            end = stop->end < scene->tick ? stop->end : scene->tick;
+    if (end > first) ticks -= end - first;
+  }
+  return ticks;
+}

@@ -1,0 +1,77 @@
+// The tree of nodes: who is whose, who runs, and in what order.
+#pragma once
+
+#include "input/event.h"
+#include "scene/node.h"
+
+enum { MAX_NODES = 250000, MAX_TREE_DEPTH = 256 };
+
+typedef ARRAY(Handle) HandleList;
+
+typedef struct {
+  Color sky_top, sky_horizon, ground, sun_color;
+  vec3s sun_direction; ///< unit, toward the sun
+  float sun_energy, ambient_energy;
+  float fog_density; ///< per metre
+} Environment;
+
+typedef struct {
+  Arena *arena;
+  World *world;
+  Pool nodes;
+  Node *root;
+  int64_t tick;
+  int64_t clock; ///< the first tick that nodes have yet to count as run or not
+  bool paused;
+  bool has_freezes;
+  HandleList lists[ROLE_COUNT];
+  unsigned stale_lists;
+  uint64_t camera_choices;
+  Handle views[MAX_PLAYERS]; ///< each player's camera at the end of the last tick
+  Environment environment;
+} Scene;
+
+void scene_init(Scene *scene, Arena *arena, World *world);
+
+static inline Node *scene_node(const Scene *scene, Handle handle) {
+  return pool_get(&scene->nodes, handle);
+}
+
+/// Outside the tree. NULL past MAX_NODES.
+Node *scene_create_node(Scene *scene, NodeKind kind, const char *name);
+
+/// For a node with no parent. Takes its descendants too.
+void scene_destroy_node(Scene *scene, Node *node);
+
+bool scene_can_attach(const Node *parent, const Node *child, Error *error);
+void scene_attach(Scene *scene, Node *parent, Node *child);
+void scene_detach(Scene *scene, Node *child);
+
+void scene_rename(Scene *scene, Node *node, const char *name);
+
+/// `roles` has a bit for each of the callback roles.
+void scene_set_callbacks(Scene *scene, Node *node, unsigned roles);
+void scene_set_priority(Scene *scene, Node *node, int priority);
+
+/// The nodes in the tree with a role, in the order that they run. Asking again may rebuild the
+/// list, so one pass must end before the next of the same role begins.
+const HandleList *scene_list(Scene *scene, Role role);
+
+// process.c
+
+/// Call after changing a node's `process_mode` or `player_id`.
+void scene_inherit(Scene *scene, Node *node);
+void scene_set_paused(Scene *scene, bool paused);
+
+/// From the next tick. Freezing the root spares nodes that run while paused.
+void scene_freeze(Scene *scene, Node *node, int64_t ticks);
+
+void scene_begin_tick(Scene *scene);
+
+/// How many ticks the node has run on, from `tick` up to but not including this one.
+int64_t scene_ticks_run_since(const Scene *scene, const Node *node, int64_t tick);
+
+// scene_hash.c
+
+/// Every node, in the tree or not, with its body.
+Hash scene_hash(Hash hash, const Scene *scene);

@@ -1,0 +1,119 @@
+// The standard library, less what reaches outside the game or shows when the collector runs.
+#include "script/vm.h"
+
+#include <lualib.h>
+#include <string.h>
+
+/// Calls the standard function that the running one replaces, with the arguments on the stack.
+static int call_original(lua_State *L) { return lua_tocfunction(L, lua_upvalueindex(1))(L); }
+
+/// Source text only: bytecode can be made to break the VM.
+static int load_text(lua_State *L) {
+  if (lua_gettop(L) < 3) lua_settop(L, 3);
+  lua_pushliteral(L, "t");
+  lua_replace(L, 3);
+  return call_original(L);
+}
+
+static int set_metatable(lua_State *L) {
+  if (lua_istable(L, 2)) {
+    lua_settop(L, 2);
+    lua_pushliteral(L, "__gc");
+    if (lua_rawget(L, 2) != LUA_TNIL)
+      vm_error(
+          L,
+          "__gc runs at times that a replay cannot repeat; clean up in _exit_tree or with __close");
+    lua_rawgeti(L, LUA_REGISTRYINDEX, SLOT_WEAK_MODES);
+    lua_pushvalue(L, 2);
+    lua_pushliteral(L, "__mode");
+    if (lua_rawget(L, 2) == LUA_TSTRING) { // kept aside for vm_clear_weak_tables
+      lua_rawset(L, -3);
+      lua_pushliteral(L, "__mode");
+      lua_pushnil(L);
+      lua_rawset(L, 2);
+    }
+    lua_settop(L, 2);
+  }
+  return call_original(L);
+}
+
+/// Returns whether there are any weak tables.
+static bool switch_weak_modes(lua_State *L, bool on) {
+  bool any = false;
+  lua_rawgeti(L, LUA_REGISTRYINDEX, SLOT_WEAK_MODES);
+  for (lua_pushnil(L); lua_next(L, -2); lua_pop(L, 1), any = true) {
+    lua_pushliteral(L, "__mode");
+    if (on) lua_pushvalue(L, -2);
+    else lua_pushnil(L);
+    lua_rawset(L, -4);
+  }
+  lua_pop(L, 1);
+  return any;
+}
+
+void vm_clear_weak_tables(lua_State *L) {
+  if (!switch_weak_modes(L, true)) return;
+  lua_newtable(L); // the keys that an unfinished `next` has sorted are no reason to keep them
+  lua_rawgeti(L, LUA_REGISTRYINDEX, SLOT_KEY_ORDERS);
+  lua_getmetatable(L, -1);
+  lua_setmetatable(L, -3);
+  lua_pop(L, 1);
+  lua_rawseti(L, LUA_REGISTRYINDEX, SLOT_KEY_ORDERS);
+  lua_gc(L, LUA_GCCOLLECT);
+  switch_weak_modes(L, false);
+}
+
+static int collect_garbage(lua_State *L) {
+  if (strcmp(luaL_optstring(L, 1, "collect"), "count") == 0)
+    vm_error(L, "the memory in use differs between runs, so a game may not read it");
+  lua_pushinteger(L, 0);
+  return 1;
+}
+
+static void replace(lua_State *L, const char *name, lua_CFunction function) {
+  lua_getglobal(L, name);
+  lua_pushcclosure(L, function, 1);
+  lua_setglobal(L, name);
+}
+
+static int compare_names(const void *a, const void *b) {
+  return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+/// Gives each function of the table at the top a serial, in the order of their names.
+static void number_functions(lua_State *L) {
+  const char *names[64];
+  size_t count = 0;
+  for (lua_pushnil(L); lua_next(L, -2); lua_pop(L, 1))
+    if (lua_iscfunction(L, -1) && !vm_serial(L, -1) && count < COUNT_OF(names))
+      names[count++] = lua_tostring(L, -2);
+  qsort(names, count, sizeof *names, compare_names);
+  for (size_t i = 0; i < count; i++) {
+    lua_getfield(L, -1, names[i]);
+    lua_pushcclosure(L, lua_tocfunction(L, -1), 1);
+    lua_setfield(L, -2, names[i]);
+  }
+}
+
+void sandbox_open(lua_State *L) {
+  static const luaL_Reg LIBRARIES[] = {
+      {LUA_GNAME, luaopen_base},       {LUA_COLIBNAME, luaopen_coroutine},
+      {LUA_TABLIBNAME, luaopen_table}, {LUA_STRLIBNAME, luaopen_string},
+      {LUA_MATHLIBNAME, luaopen_math}, {LUA_UTF8LIBNAME, luaopen_utf8}};
+  static const char *const REMOVED[] = {"dofile", "loadfile", "print", "warn", "dump"};
+  for (size_t i = 0; i < COUNT_OF(LIBRARIES); i++) {
+    luaL_requiref(L, LIBRARIES[i].name, LIBRARIES[i].func, true);
+    for (size_t j = 0; j < COUNT_OF(REMOVED); j++) {
+      lua_pushnil(L);
+      lua_setfield(L, -2, REMOVED[j]);
+    }
+    number_functions(L);
+    lua_pop(L, 1);
+  }
+  // An error searches this table for a function's name, in an order that differs between runs.
+  lua_newtable(L);
+  lua_setfield(L, LUA_REGISTRYINDEX, LUA_LOADED_TABLE);
+  replace(L, "load", load_text);
+  replace(L, "setmetatable", set_metatable);
+  replace(L, "collectgarbage", collect_garbage);
+}

@@ -1,0 +1,68 @@
+// Every call into a script runs in a coroutine, so any callback may wait. One that ends without
+// waiting leaves its coroutine for the next call, which makes this as cheap as a pcall.
+#include "script/vm.h"
+
+#include <string.h>
+
+#define HEADING "\nstack traceback:"
+
+static int describe(lua_State *L) {
+  luaL_tolstring(L, 1, NULL);
+  return 1;
+}
+
+/// Raises a failed coroutine's error in `L`. One that began in a nested call gains the outer
+/// frames.
+static void raise_from(lua_State *L, lua_State *failed, int status) {
+  luaL_checkstack(L, 4, NULL);
+  lua_pushcfunction(L, describe);
+  lua_xmove(failed, L, 1);
+  if (status == LUA_ERRMEM) {
+    lua_pop(L, 2);
+    lua_pushliteral(L, "the game's scripts have used all of their memory");
+  } else if (lua_pcall(L, 1, 1, 0) != LUA_OK || !lua_isstring(L, -1)) {
+    lua_pop(L, 1);
+    lua_pushliteral(L, "an error was raised with a value that has no text");
+  }
+  bool nested = strstr(lua_tostring(L, -1), HEADING) != NULL;
+  if (nested && lua_rawlen(L, -1) > 4000) lua_error(L); // endless recursion says enough by now
+  luaL_traceback(L, failed, "", 0);
+  lua_pushstring(L, lua_tostring(L, -1) + (nested ? strlen(HEADING) : 0));
+  lua_remove(L, -2);
+  lua_concat(L, 2);
+  lua_error(L);
+}
+
+/// A worker that waits or fails is given up.
+static void run(lua_State *L, lua_State *coroutine, int argument_count, lua_State **worker) {
+  Vm *vm = vm_of(L);
+  int result_count;
+  vm->depth++;
+  int status = lua_resume(coroutine, L, argument_count, &result_count);
+  vm->depth--;
+  if (status != LUA_OK && worker) *worker = NULL;
+  if (status != LUA_OK && status != LUA_YIELD) raise_from(L, coroutine, status);
+  if (result_count) lua_pop(coroutine, result_count);
+}
+
+void vm_call(lua_State *L, int argument_count) {
+  Vm *vm = vm_of(L);
+  if (vm->depth >= MAX_CALL_DEPTH)
+    vm_error(L, "callbacks and signals are nested %d deep; one of them sets itself off",
+             MAX_CALL_DEPTH);
+  lua_State **worker = &vm->workers[vm->depth];
+  if (!*worker) {
+    luaL_checkstack(L, 2, NULL);
+    lua_rawgeti(L, LUA_REGISTRYINDEX, SLOT_WORKERS);
+    lua_State *fresh = lua_newthread(L);
+    lua_rawseti(L, -2, vm->depth + 1);
+    lua_pop(L, 1);
+    *worker = fresh;
+  }
+  if (argument_count >= LUA_MINSTACK && !lua_checkstack(*worker, argument_count + 1))
+    vm_error(L, "too many arguments");
+  lua_xmove(L, *worker, argument_count + 1);
+  run(L, *worker, argument_count, worker);
+}
+
+void vm_resume(lua_State *L, lua_State *coroutine) { run(L, coroutine, 0, NULL); }

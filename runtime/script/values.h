@@ -1,0 +1,97 @@
+// The immutable values that scripts hold as userdata. Each starts with a tag, which is quicker to
+// check than a metatable and as safe: scripts can make no userdata of their own.
+#pragma once
+
+#include "core/transform.h"
+#include "script/vm.h"
+
+typedef enum {
+  TAG_NONE,
+  TAG_VEC2,
+  TAG_VEC3,
+  TAG_QUAT,
+  TAG_BASIS,
+  TAG_MODEL,
+  TAG_PROPERTY
+} ValueTag;
+
+/// A vec2 is a vec3 whose z is zero, so the two share their arithmetic.
+typedef struct {
+  ValueTag tag;
+  vec3s value;
+} VectorValue;
+
+typedef struct {
+  ValueTag tag;
+  versors value;
+} QuatValue;
+
+typedef struct {
+  ValueTag tag;
+  Basis value;
+} BasisValue;
+
+static inline ValueTag value_tag(lua_State *L, int index) {
+  const ValueTag *tag = lua_touserdata(L, index);
+  return tag ? *tag : TAG_NONE;
+}
+
+/// NULL for any other value.
+static inline const void *value_get(lua_State *L, int index, ValueTag tag) {
+  const ValueTag *value = lua_touserdata(L, index);
+  return value && *value == tag ? value : NULL;
+}
+
+static inline Slot value_metatable(ValueTag tag) { return (Slot)(SLOT_VEC2 + (tag - TAG_VEC2)); }
+
+static inline void *value_push(lua_State *L, ValueTag tag, size_t size) {
+  ValueTag *value = lua_newuserdatauv(L, size, 0);
+  *value = tag;
+  lua_rawgeti(L, LUA_REGISTRYINDEX, value_metatable(tag));
+  lua_setmetatable(L, -2);
+  return value;
+}
+
+// These return 1, so that a binding can end with one.
+
+static inline int push_vector(lua_State *L, ValueTag tag, vec3s value) {
+  if (tag == TAG_VEC2) value.z = 0;
+  ((VectorValue *)value_push(L, tag, sizeof(VectorValue)))->value = value;
+  return 1;
+}
+
+static inline int push_vec2(lua_State *L, float x, float y) {
+  return push_vector(L, TAG_VEC2, v3(x, y, 0));
+}
+static inline int push_vec3(lua_State *L, vec3s value) { return push_vector(L, TAG_VEC3, value); }
+
+static inline int push_quat(lua_State *L, versors value) {
+  ((QuatValue *)value_push(L, TAG_QUAT, sizeof(QuatValue)))->value = value;
+  return 1;
+}
+
+static inline int push_basis(lua_State *L, Basis value) {
+  ((BasisValue *)value_push(L, TAG_BASIS, sizeof(BasisValue)))->value = value;
+  return 1;
+}
+
+static inline int push_number(lua_State *L, double value) { return lua_pushnumber(L, value), 1; }
+static inline int push_integer(lua_State *L, lua_Integer value) {
+  return lua_pushinteger(L, value), 1;
+}
+static inline int push_boolean(lua_State *L, bool value) { return lua_pushboolean(L, value), 1; }
+static inline int push_string(lua_State *L, const char *value) {
+  return lua_pushstring(L, value), 1;
+}
+static inline int push_nil(lua_State *L) { return lua_pushnil(L), 1; }
+
+/// Pops the `pushed` value into a field of the table under it: `set_field(L, "x", push_number(L,
+/// x))`.
+static inline void set_field(lua_State *L, const char *name, int pushed) {
+  lua_setfield(L, -1 - pushed, name);
+}
+
+/// The same, onto the end of a list.
+static inline void append(lua_State *L, int pushed) {
+  lua_rawseti(L, -1 - pushed, (lua_Integer)lua_rawlen(L, -1 - pushed) + 1);
+}

@@ -1,0 +1,124 @@
+#include "script/vm.h"
+
+#include "core/maths.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+// The linker sends two of Lua's own calls here (--wrap): `^`, so that it gives the same bits
+// everywhere, and the address that `tostring` and "%p" print, so that they print the serial.
+// NOLINTBEGIN(bugprone-reserved-identifier)
+double __wrap_pow(double base, double exponent);
+const void *__wrap_lua_topointer(lua_State *L, int index);
+const void *__real_lua_topointer(lua_State *L, int index);
+
+double __wrap_pow(double base, double exponent) { return maths_pow(base, exponent); }
+
+const void *__wrap_lua_topointer(lua_State *L, int index) {
+  return (const void *)(uintptr_t)vm_serial(L, index); // NOLINT(performance-no-int-to-ptr)
+}
+// NOLINTEND(bugprone-reserved-identifier)
+
+/// Every block starts with room for a serial: Lua does not say what a block is when it frees it.
+enum { HEADER = sizeof(uint64_t) };
+
+static void *allocate(void *context, void *block, size_t old_size, size_t size) {
+  Vm *vm = context;
+  char *old = block ? (char *)block - HEADER : NULL;
+  if (size == 0) {
+    arena_free(vm->arena, old, old_size + HEADER);
+    return NULL;
+  }
+  if (size > SIZE_MAX / 2) return NULL;
+  if (old && arena_resize_in_place(old, old_size + HEADER, size + HEADER)) return block;
+  char *fresh = arena_try_alloc(vm->arena, size + HEADER);
+  if (!fresh) return NULL;
+  if (old) {
+    memcpy(fresh + HEADER, block, old_size < size ? old_size : size);
+    arena_free(vm->arena, old, old_size + HEADER);
+  } else if (old_size >= LUA_TTABLE && old_size <= LUA_TTHREAD) { // for a new block, its type
+    *(uint64_t *)fresh = ++vm->last_serial;
+    vm->last_object = fresh + HEADER;
+  }
+  return fresh + HEADER;
+}
+
+static bool is_bare_c_function(lua_State *L, int index) {
+  if (!lua_iscfunction(L, index)) return false;
+  if (!lua_checkstack(L, 1) || !lua_getupvalue(L, index, 1)) return true;
+  lua_pop(L, 1);
+  return false;
+}
+
+uint64_t vm_serial(lua_State *L, int index) {
+  int type = lua_type(L, index);
+  if (type < LUA_TTABLE || is_bare_c_function(L, index)) return 0;
+  const char *block = __real_lua_topointer(L, index);
+  if (type == LUA_TUSERDATA) block -= vm_of(L)->userdata_offset;
+  if (type == LUA_TTHREAD) block -= LUA_EXTRASPACE;
+  return *(const uint64_t *)(block - HEADER);
+}
+
+void vm_set_functions(lua_State *L, const luaL_Reg *functions) {
+  lua_pushnil(L);
+  luaL_setfuncs(L, functions, 1);
+}
+
+void vm_error(lua_State *L, const char *format, ...) {
+  char message[1200];
+  va_list arguments;
+  va_start(arguments, format);
+  vsnprintf(message, sizeof message, format, arguments);
+  va_end(arguments);
+  lua_Debug frame;
+  int level = 0, blamed = 1;
+  while (lua_getstack(L, ++level, &frame) && lua_getinfo(L, "Sl", &frame)) {
+    if (frame.currentline <= 0 || strncmp(frame.source, "@lope:lope/", 11) == 0) continue;
+    blamed = level;
+    break;
+  }
+  luaL_checkstack(L, 2, NULL);
+  luaL_where(L, blamed);
+  lua_pushstring(L, message);
+  lua_concat(L, 2);
+  lua_error(L);
+  __builtin_unreachable();
+}
+
+static void make_keys_weak(lua_State *L, Slot slot) {
+  lua_rawgeti(L, LUA_REGISTRYINDEX, slot);
+  lua_createtable(L, 0, 1);
+  lua_pushliteral(L, "k");
+  lua_setfield(L, -2, "__mode");
+  lua_setmetatable(L, -2);
+  lua_pop(L, 1);
+}
+
+static int open_state(lua_State *L) {
+  Vm *vm = vm_of(L);
+  const char *payload = lua_newuserdatauv(L, 1, 0);
+  vm->userdata_offset = (size_t)(payload - (const char *)vm->last_object);
+  for (int slot = SLOT_FIRST - 1; slot < SLOT_END; slot++) {
+    if (slot < SLOT_FIRST) lua_pushinteger(L, 0);
+    else lua_newtable(L);
+    lua_rawseti(L, LUA_REGISTRYINDEX, slot);
+  }
+  make_keys_weak(L, SLOT_KEY_ORDERS);
+  make_keys_weak(L, SLOT_WEAK_MODES);
+  sandbox_open(L);
+  order_open(L);
+  sort_open(L);
+  math_open(L);
+  return 0;
+}
+
+Vm *vm_create(Arena *arena, uint64_t seed, void *host) {
+  Vm *vm = arena_alloc(arena, sizeof *vm);
+  *vm = (Vm){.arena = arena, .host = host, .random = {seed}};
+  lua_State *L = vm->state = lua_newstate(allocate, vm);
+  if (!L) return NULL;
+  *(Vm **)lua_getextraspace(L) = vm;
+  lua_pushcfunction(L, open_state);
+  return lua_pcall(L, 0, 0, 0) == LUA_OK ? vm : NULL;
+}

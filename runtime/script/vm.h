@@ -1,0 +1,86 @@
+// A Lua state that lives in an arena, reaches nothing outside it, and runs the same every time.
+#pragma once
+
+#include "core/arena.h"
+#include "core/hash.h"
+#include "core/random.h"
+
+#include <lauxlib.h>
+#include <lua.h>
+
+/// Fixed places in the registry, which are faster than names.
+typedef enum {
+  SLOT_FIRST = LUA_RIDX_LAST + 2, // the one between is luaL_ref's
+  SLOT_VEC2 = SLOT_FIRST,         ///< metatables, in the order of ValueTag
+  SLOT_VEC3,
+  SLOT_QUAT,
+  SLOT_BASIS,
+  SLOT_MODEL,
+  SLOT_PROPERTY,
+  SLOT_KEY_ORDERS, ///< table -> its sorted keys, while `next` walks it
+  SLOT_WEAK_MODES, ///< metatable -> the __mode that was taken from it
+  SLOT_WORKERS,    ///< call depth -> coroutine
+  SLOT_NODES,      ///< index -> node
+  SLOT_CALLBACKS,  ///< Role -> name
+  SLOT_WAITING,    ///< coroutine -> the number of its wait
+  SLOT_HOOKS,      ///< functions of the Lua library that C calls
+  SLOT_MODULES,    ///< path -> module
+  SLOT_END
+} Slot;
+
+enum { MAX_CALL_DEPTH = 100 };
+
+typedef struct {
+  Arena *arena;
+  lua_State *state;
+  void *host;
+  uint64_t last_serial;
+  void *last_object;      ///< only to measure the next field
+  size_t userdata_offset; ///< from a userdata's block to its payload
+  Random random;
+  lua_State *workers[MAX_CALL_DEPTH];
+  int depth;
+} Vm;
+
+/// NULL when the arena is too small. There is nothing to close: destroy the arena.
+Vm *vm_create(Arena *arena, uint64_t seed, void *host);
+
+static inline Vm *vm_of(lua_State *L) { return *(Vm **)lua_getextraspace(L); }
+
+/// The order in which tables, functions, coroutines and userdata were made; 0 for other values.
+uint64_t vm_serial(lua_State *L, int index);
+
+/// Like luaL_setfuncs. Each function is made a closure, as only those have a serial.
+void vm_set_functions(lua_State *L, const luaL_Reg *functions);
+
+/// Raises an error at the nearest line that is not in lope's own Lua library.
+_Noreturn void vm_error(lua_State *L, const char *format, ...)
+    __attribute__((format(printf, 2, 3)));
+
+/// Lets go of what only weak tables hold. Until this is called they hold it like any table, so
+/// that no script can see when the collector runs.
+void vm_clear_weak_tables(lua_State *L);
+
+// task.c
+
+/// Calls the function below `argument_count` arguments in a coroutine, so that it may wait.
+/// An error is raised in `L`, with its traceback.
+void vm_call(lua_State *L, int argument_count);
+
+/// Goes on with a coroutine that has waited.
+void vm_resume(lua_State *L, lua_State *coroutine);
+
+// value_hash.c
+
+/// Gives the hash of a value that is not to be looked into, or returns false.
+typedef bool (*OpaqueHasher)(lua_State *L, int index, Hash *hash);
+
+/// Everything that can be reached from the table at the top of the stack through keys and values.
+/// Functions and coroutines all hash alike. Leaves no trace in the game.
+Hash vm_hash_tables(lua_State *L, Hash hash, OpaqueHasher opaque);
+
+// For vm.c: each changes the global table.
+void sandbox_open(lua_State *L);
+void order_open(lua_State *L);
+void sort_open(lua_State *L);
+void math_open(lua_State *L);
