@@ -2,6 +2,7 @@
 
 #include "assets/level.h"
 
+#include <stdio.h>
 #include <string.h>
 
 enum { MAX_ASSETS = 50000 };
@@ -114,7 +115,8 @@ const Sound *assets_sound(Assets *assets, const char *path, Error *error) {
     return NULL;
   }
   sound = memory_new(1, sizeof *sound);
-  *sound = (Sound){(uint32_t)assets->sounds.count, file};
+  *sound = (Sound){.id = (uint32_t)assets->sounds.count, .file = file};
+  snprintf(sound->path, MAX_PATH, "%s", path);
   ARRAY_PUSH(&assets->sounds, sound);
   return remember(assets, key, sound);
 }

@@ -12,6 +12,7 @@ typedef struct Level Level;
 typedef struct {
   uint32_t id; ///< small, and unique among a game's sounds
   Text file;
+  char path[MAX_PATH];
 } Sound;
 
 typedef struct {

@@ -74,19 +74,31 @@ ArmReach cameras_cast_arm(const Scene *scene, const Node *node, const Transform 
                     reach.length == arm.length ? length : reach.length / stretch};
 }
 
+static void place_arm(Scene *scene, const Input *input, Node *node, float seconds) {
+  ArmData *arm = &node->arm;
+  ArmReach reach = cameras_cast_arm(scene, node, &node->global, arm->spring_length,
+                                    cameras_aspect(input, node), false);
+  arm->length = arm->length < 0
+                    ? reach.length
+                    : spring_arm_ease(arm->length, reach.length, arm->ease_rate, seconds);
+  FOR_EACH_CHILD (child, node)
+    if (child->kind >= NODE_SPATIAL && !child->top_level)
+      spatial_set_position(scene, child, v3_add(reach.shift, v3(0, 0, arm->length)));
+}
+
 void cameras_update_arms(Scene *scene, const Input *input, float seconds) {
   const HandleList *arms = scene_list(scene, ROLE_SPRING_ARM);
   FOR_EACH (handle, arms) {
     Node *node = scene_node(scene, *handle);
-    ArmData *arm = &node->arm;
-    ArmReach reach = cameras_cast_arm(scene, node, &node->global, arm->spring_length,
-                                      cameras_aspect(input, node), false);
-    arm->length = arm->length < 0 ? reach.length
-                                  : spring_arm_ease(arm->length, reach.length, arm->ease_rate,
-                                                    node_runs(node) ? seconds : 0);
-    FOR_EACH_CHILD (child, node)
-      if (child->kind >= NODE_SPATIAL && !child->top_level)
-        spatial_set_position(scene, child, v3_add(reach.shift, v3(0, 0, arm->length)));
+    place_arm(scene, input, node, node_runs(node) ? seconds : 0);
+  }
+}
+
+void cameras_place_new_arms(Scene *scene, const Input *input) {
+  const HandleList *arms = scene_list(scene, ROLE_SPRING_ARM);
+  FOR_EACH (handle, arms) {
+    Node *node = scene_node(scene, *handle);
+    if (node->arm.length < 0) place_arm(scene, input, node, 0);
   }
 }
 

@@ -27,5 +27,8 @@ ArmReach cameras_cast_arm(const Scene *scene, const Node *arm, const Transform *
 /// Puts the children of every arm at its end.
 void cameras_update_arms(Scene *scene, const Input *input, float seconds);
 
+/// The same for arms that were added or teleported since, so that no frame shows one unplaced.
+void cameras_place_new_arms(Scene *scene, const Input *input);
+
 /// Notes each player's camera, for drawing.
 void cameras_choose_views(Scene *scene);

@@ -66,7 +66,7 @@ static void add_tree(const Builder *builder, const Node *node, const Transform *
   Transform place = transform_from_pose(&pose);
   if (!node->top_level) place = transform_multiply(parent, &place);
   visible &= node->visible;
-  if (node->kind == NODE_MESH && visible) add_model(builder, node, &place);
+  if (node->drawn && visible) add_model(builder, node, &place);
   if (handle_equal(node->handle, builder->scene->views[builder->viewpoint->player - 1])) {
     builder->list->eye = (Transform){basis_from_quat(basis_rotation(&place.basis)), place.origin};
     builder->list->lens = node->camera.lens;

@@ -79,9 +79,11 @@ typedef struct Node {
   NodeKind kind;
   char *name;
   struct Node *parent, *first_child, *last_child, *previous, *next;
-  bool in_tree, ready, dying, visible;
-  unsigned roles; ///< a bit for each Role
-  int priority;   ///< lower runs first
+  bool in_tree, dying, visible;
+  bool entered, ready;  ///< it has been told so
+  unsigned roles;       ///< a bit for each Role
+  unsigned muted_roles; ///< those that a script has switched off
+  int priority;         ///< lower runs first
 
   ProcessMode process_mode;
   int player_id;       ///< 0: as its parent
@@ -106,6 +108,7 @@ typedef struct Node {
   Body *body;
   Model model; ///< what a mesh draws, or what a body's shape was given as
   Color color;
+  bool drawn; ///< a mesh, or a body that was given a colour
   bool casts_shadow;
   union {
     CameraData camera;
@@ -122,6 +125,11 @@ static inline bool node_runs(const Node *node) {
 static inline bool node_has_role(const Node *node, Role role) { return node->roles >> role & 1; }
 static inline bool node_hears(const Node *node, int player) {
   return !node->player || node->player == player;
+}
+
+static inline bool node_is_shown(const Node *node) {
+  while (node && node->visible) node = node->parent;
+  return !node;
 }
 
 /// The next node of `top`'s subtree in depth-first order, or NULL.

@@ -23,6 +23,7 @@ Node *scene_create_node(Scene *scene, NodeKind kind, const char *name) {
   *node = (Node){.kind = kind,
                  .name = arena_copy_string(scene->arena, name),
                  .visible = true,
+                 .drawn = kind == NODE_MESH,
                  .mode = PROCESS_PAUSABLE,
                  .pose = pose_identity(),
                  .has_euler = true,

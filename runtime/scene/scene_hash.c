@@ -22,7 +22,8 @@ Hash scene_hash(Hash hash, const Scene *scene) {
     int64_t fields[] = {number_of(node), number_of(node->parent), number_of(node->next),
                         node->kind,      node->process_mode,      node->player_id,
                         node->priority,  node->freeze_left,       node->freezing,
-                        node->visible,   node->top_level,         node->casts_shadow};
+                        node->visible,   node->top_level,         node->casts_shadow,
+                        node->drawn,     node->muted_roles};
     hash = HASH_FIELD(HASH_FIELD(hash_string(hash, node->name), fields), node->pose);
     if (node->has_euler) hash = HASH_FIELD(hash, node->euler);
     hash = shape_hash(HASH_FIELD(HASH_FIELD(hash, node->look), node->color), &node->model.shape);

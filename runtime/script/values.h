@@ -76,6 +76,13 @@ static inline int push_basis(lua_State *L, Basis value) {
 }
 
 static inline int push_number(lua_State *L, double value) { return lua_pushnumber(L, value), 1; }
+
+/// A setting reads back as it was written: 0.4, not 0.4000000059.
+static inline int push_float(lua_State *L, float value) {
+  double tidy = floor((double)value * 1e6 + 0.5) / 1e6;
+  return push_number(L, (float)tidy == value ? tidy : value);
+}
+
 static inline int push_integer(lua_State *L, lua_Integer value) {
   return lua_pushinteger(L, value), 1;
 }

@@ -65,12 +65,7 @@ void vm_set_functions(lua_State *L, const luaL_Reg *functions) {
   luaL_setfuncs(L, functions, 1);
 }
 
-void vm_error(lua_State *L, const char *format, ...) {
-  char message[1200];
-  va_list arguments;
-  va_start(arguments, format);
-  vsnprintf(message, sizeof message, format, arguments);
-  va_end(arguments);
+void vm_push_place(lua_State *L) {
   lua_Debug frame;
   int level = 0, blamed = 1;
   while (lua_getstack(L, ++level, &frame) && lua_getinfo(L, "Sl", &frame)) {
@@ -80,6 +75,15 @@ void vm_error(lua_State *L, const char *format, ...) {
   }
   luaL_checkstack(L, 2, NULL);
   luaL_where(L, blamed);
+}
+
+void vm_error(lua_State *L, const char *format, ...) {
+  char message[1200];
+  va_list arguments;
+  va_start(arguments, format);
+  vsnprintf(message, sizeof message, format, arguments);
+  va_end(arguments);
+  vm_push_place(L);
   lua_pushstring(L, message);
   lua_concat(L, 2);
   lua_error(L);

@@ -22,9 +22,12 @@ typedef enum {
   SLOT_WORKERS,    ///< call depth -> coroutine
   SLOT_NODES,      ///< index -> node
   SLOT_CALLBACKS,  ///< Role -> name
-  SLOT_WAITING,    ///< coroutine -> the number of its wait
+  SLOT_WAITING,    ///< the number of a wait -> its coroutine, and back
   SLOT_HOOKS,      ///< functions of the Lua library that C calls
-  SLOT_MODULES,    ///< path -> module
+  SLOT_MODULES,    ///< name -> module
+  SLOT_EVENT,      ///< the metatable of input events
+  SLOT_CANVAS,
+  SLOT_CLASSES, ///< name -> built-in class
   SLOT_END
 } Slot;
 
@@ -53,7 +56,10 @@ uint64_t vm_serial(lua_State *L, int index);
 /// Like luaL_setfuncs. Each function is made a closure, as only those have a serial.
 void vm_set_functions(lua_State *L, const luaL_Reg *functions);
 
-/// Raises an error at the nearest line that is not in lope's own Lua library.
+/// Pushes "file:line: " for the nearest line that is not in lope's own Lua library.
+void vm_push_place(lua_State *L);
+
+/// Raises an error at that line.
 _Noreturn void vm_error(lua_State *L, const char *format, ...)
     __attribute__((format(printf, 2, 3)));
 

@@ -1,0 +1,39 @@
+// The C half of lope's Lua modules.
+#pragma once
+
+#include "script/vm.h"
+
+/// Adds `require`, `print` and the modules to a game's VM, and loads the module "lope".
+void bindings_open(lua_State *L);
+
+/// Pushes a script, compiled. `path` is in the game's folder, or built in.
+void bindings_load_script(lua_State *L, const char *path);
+
+/// Pushes a module.
+void bindings_require(lua_State *L, const char *name);
+
+/// Compiles text as an editor saved it. Pushes the function, or the message and returns false.
+bool bindings_compile(lua_State *L, const char *source, size_t size, const char *file);
+
+// Each of these fills the table at the top of the stack. The first three need no game.
+void open_vectors(lua_State *L);
+void open_rotations(lua_State *L);
+void open_maths(lua_State *L);
+void open_geometry(lua_State *L);
+void open_core(lua_State *L);
+void open_node(lua_State *L);
+void open_node3d(lua_State *L);
+void open_input(lua_State *L);
+void open_shapes(lua_State *L);
+void open_queries(lua_State *L);
+void open_bodies(lua_State *L);
+void open_character(lua_State *L);
+void open_camera(lua_State *L);
+void open_draw(lua_State *L);
+void open_canvas(lua_State *L);
+
+// These go into "lope.host", which only the Lua half of the library uses.
+void open_host(lua_State *L);
+void open_host_classes(lua_State *L);
+void open_host_level(lua_State *L);
+void open_host_audio(lua_State *L);

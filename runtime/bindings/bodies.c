@@ -1,0 +1,79 @@
+// The bodies of lope.physics that take a shape, and what all bodies share.
+#include "bindings/bindings.h"
+#include "bindings/class.h"
+
+static int get_collision_layer(lua_State *L, Node *node) {
+  return push_integer(L, node->body->layer);
+}
+static int get_collision_mask(lua_State *L, Node *node) {
+  return push_integer(L, node->body->mask);
+}
+static void set_collision_mask(lua_State *L, Node *node) {
+  node->body->mask = check_layers(L, NEW_VALUE, "collision_mask");
+}
+
+static void set_collision_layer(lua_State *L, Node *node) {
+  body_set_layer(world_of(L), node->body, check_layers(L, NEW_VALUE, "collision_layer"));
+}
+
+static int get_shape(lua_State *L, Node *node) { return push_model(L, node->model); }
+
+static void set_shape(lua_State *L, Node *node) {
+  Model model = check_model(L, NEW_VALUE, "shape");
+  if (node->kind == NODE_AREA && model.shape.mesh && !model.shape.mesh->convex)
+    vm_error(
+        L,
+        "an area needs a shape with an inside; use physics.convex(points) rather than triangles");
+  node->model = model;
+  body_set_shape(world_of(L), node->body, model.shape);
+}
+
+static int get_color(lua_State *L, Node *node) {
+  return node->drawn ? push_color(L, node->color) : push_nil(L);
+}
+
+static void set_color(lua_State *L, Node *node) {
+  node->color = optional_color(L, NEW_VALUE);
+  node->drawn = !lua_isnil(L, NEW_VALUE);
+}
+
+static int push_visitors(lua_State *L, bool areas) {
+  const Body *area = check_self(L, KIND(NODE_AREA))->body;
+  lua_newtable(L);
+  FOR_EACH (visitor, &area->overlaps) {
+    const Node *node = scene_node(scene_of(L), visitor->owner);
+    if (node && node->in_tree && visitor->is_area == areas) append(L, push_node(L, node));
+  }
+  return 1;
+}
+
+static int get_overlapping_bodies(lua_State *L) { return push_visitors(L, false); }
+static int get_overlapping_areas(lua_State *L) { return push_visitors(L, true); }
+
+static int overlaps(lua_State *L) {
+  const Body *area = check_self(L, KIND(NODE_AREA))->body;
+  const Node *other = check_node(L, 2, "the other node", BODY_KINDS);
+  FOR_EACH (visitor, &area->overlaps)
+    if (handle_equal(visitor->owner, other->handle)) return push_boolean(L, other->in_tree);
+  return push_boolean(L, false);
+}
+
+void open_bodies(lua_State *L) {
+  static const Property LAYERS[] = {PROPERTY(collision_layer), PROPERTY(collision_mask), {0}};
+  static const Property SHAPED[] = {PROPERTY(shape), PROPERTY(color), {0}};
+  static const luaL_Reg AREA_METHODS[] = {{"get_overlapping_bodies", get_overlapping_bodies},
+                                          {"get_overlapping_areas", get_overlapping_areas},
+                                          {"overlaps_body", overlaps},
+                                          {"overlaps_area", overlaps},
+                                          {0}};
+  static const char *const AREA_SIGNALS[] = {"body_entered", "body_exited", "area_entered",
+                                             "area_exited", NULL};
+  const char *base = "CollisionObject3D";
+  class_define(
+      L, &(ClassDefinition){base, "Node3D", NODE_STATIC_BODY, BODY_KINDS, LAYERS, NULL, NULL});
+  class_define(L, &(ClassDefinition){"StaticBody3D", base, NODE_STATIC_BODY, .properties = SHAPED});
+  class_define(L,
+               &(ClassDefinition){"AnimatableBody3D", base, NODE_PLATFORM, .properties = SHAPED});
+  class_define(
+      L, &(ClassDefinition){"Area3D", base, NODE_AREA, 0, SHAPED, AREA_METHODS, AREA_SIGNALS});
+}

@@ -1,0 +1,222 @@
+// lope.input. Polling answers for the player of the node whose code is running.
+#include "bindings/bindings.h"
+#include "bindings/class.h"
+
+static Input *input_of(lua_State *L) { return &sim_of(L)->input; }
+
+/// The optional player at `index`, or else the running node's; 0 for everyone.
+static int player_at(lua_State *L, int index) {
+  return lua_isnoneornil(L, index) ? running_node(sim_of(L))->player
+                                   : (int)check_integer(L, index, "the player", 1, MAX_PLAYERS);
+}
+
+/// The same where one player is needed: "everyone" reads the first.
+static PlayerInput *one_player_at(lua_State *L, int index) {
+  int player = player_at(L, index);
+  return input_player(input_of(L), player ? player : 1);
+}
+
+static size_t check_action(lua_State *L, int index) {
+  size_t action;
+  Error error;
+  if (!input_find_action(input_of(L), check_string(L, index, "the action"), &action, &error))
+    vm_error(L, "%s", error.text);
+  return action;
+}
+
+static ActionState state_at(lua_State *L, int index) {
+  return input_action(input_of(L), running_node(sim_of(L))->player, check_action(L, index));
+}
+
+static int is_action_pressed(lua_State *L) { return push_boolean(L, state_at(L, 1).down); }
+static int is_action_just_pressed(lua_State *L) {
+  return push_boolean(L, state_at(L, 1).pressed_tick == scene_of(L)->tick);
+}
+static int is_action_just_released(lua_State *L) {
+  return push_boolean(L, state_at(L, 1).released_tick == scene_of(L)->tick);
+}
+static int get_action_strength(lua_State *L) { return push_float(L, state_at(L, 1).strength); }
+static int get_action_raw_strength(lua_State *L) {
+  return push_float(L, state_at(L, 1).raw_strength);
+}
+
+static int get_axis(lua_State *L) {
+  float negative = state_at(L, 1).strength;
+  return push_float(L, state_at(L, 2).strength - negative);
+}
+
+static int get_vector(lua_State *L) {
+  size_t actions[4];
+  for (int i = 0; i < 4; i++) actions[i] = check_action(L, i + 1);
+  float deadzone = optional_float(L, 5, "the dead zone", 0, 0.99, -1);
+  return push_vector(L, TAG_VEC2,
+                     input_vector(input_of(L), running_node(sim_of(L))->player, actions, deadzone));
+}
+
+static ActionState *find_buffered(lua_State *L) {
+  size_t action = check_action(L, 1);
+  int64_t ticks =
+      lua_isnoneornil(L, 2) ? 0 : check_integer(L, 2, "the number of ticks", 0, INT32_MAX);
+  const Node *node = running_node(sim_of(L));
+  for (int player = 1; player <= MAX_PLAYERS; player++) {
+    ActionState *state = &input_player(input_of(L), player)->actions.items[action];
+    if (node_hears(node, player) && !state->consumed && state->pressed_tick != NEVER &&
+        scene_ticks_run_since(scene_of(L), node, state->pressed_tick) <= ticks)
+      return state;
+  }
+  return NULL;
+}
+
+static int is_buffered(lua_State *L) { return push_boolean(L, find_buffered(L) != NULL); }
+
+static int consume(lua_State *L) {
+  ActionState *state = find_buffered(L);
+  if (state) state->consumed = true;
+  return push_boolean(L, state != NULL);
+}
+
+static int set_as_handled(lua_State *L) {
+  sim_of(L)->chain.handled = true;
+  return 0;
+}
+
+static int is_handled(lua_State *L) { return push_boolean(L, sim_of(L)->chain.handled); }
+
+static int get_actions(lua_State *L) {
+  lua_newtable(L);
+  FOR_EACH (action, &input_of(L)->actions) append(L, push_string(L, action->name));
+  return 1;
+}
+
+static int has_action(lua_State *L) {
+  size_t action;
+  return push_boolean(
+      L, input_find_action(input_of(L), check_string(L, 1, "the action"), &action, &(Error){0}));
+}
+
+static int get_bindings(lua_State *L) {
+  size_t action = check_action(L, 1);
+  const PlayerInput *player = one_player_at(L, 2);
+  lua_newtable(L);
+  FOR_EACH (binding, &player->bindings) {
+    if (binding->action != action) continue;
+    char text[MAX_CONTROL_TEXT];
+    control_format(binding->control, text);
+    append(L, push_string(L, text));
+  }
+  return 1;
+}
+
+/// Reads the whole list at argument 2 first, so that a wrong entry changes nothing.
+static const Control *check_controls(lua_State *L, size_t *count) {
+  if (!lua_istable(L, 2)) check_failed(L, 2, "the bindings", "a list such as { \"key:Space\" }");
+  *count = lua_rawlen(L, 2);
+  if (*count > MAX_BINDINGS) vm_error(L, "a player may have %d bindings", MAX_BINDINGS);
+  Control *controls = push_scratch(L, *count, sizeof *controls);
+  Error error;
+  for (size_t i = 0; i < *count; i++, lua_pop(L, 1)) {
+    lua_rawgeti(L, 2, (lua_Integer)i + 1);
+    if (!control_parse(check_string(L, -1, "each binding"), &controls[i], &error))
+      vm_error(L, "%s", error.text);
+  }
+  return controls;
+}
+
+static void bind(lua_State *L, int player, size_t action, const Control *controls, size_t count) {
+  Error error;
+  input_clear_bindings(input_of(L), player, action);
+  for (size_t i = 0; i < count; i++)
+    if (!input_bind(input_of(L), player, action, controls[i], &error))
+      vm_error(L, "%s", error.text);
+}
+
+static int set_bindings(lua_State *L) {
+  size_t action = check_action(L, 1), count;
+  int player = player_at(L, 3);
+  const Control *controls = check_controls(L, &count);
+  bind(L, player, action, controls, count);
+  return 0;
+}
+
+static int add_action(lua_State *L) {
+  const char *name = check_string(L, 1, "the action");
+  float deadzone = optional_float(L, 3, "the dead zone", 0, 0.99, DEFAULT_DEADZONE);
+  size_t action, count = 0;
+  const Control *controls = lua_isnoneornil(L, 2) ? NULL : check_controls(L, &count);
+  Error error;
+  if (input_find_action(input_of(L), name, &action, &error)) return push_boolean(L, false);
+  if (!input_add_action(input_of(L), name, &action, &error)) vm_error(L, "%s", error.text);
+  input_of(L)->actions.items[action].deadzone = deadzone;
+  bind(L, 0, action, controls, count);
+  return push_boolean(L, true);
+}
+
+static int set_mouse_captured(lua_State *L) {
+  bool captured = check_boolean(L, 1, "the argument");
+  int only = player_at(L, 2);
+  for (int player = 1; player <= MAX_PLAYERS; player++)
+    if (!only || only == player) input_player(input_of(L), player)->mouse_captured = captured;
+  return 0;
+}
+
+static int is_mouse_captured(lua_State *L) {
+  return push_boolean(L, one_player_at(L, 1)->mouse_captured);
+}
+static int has_pad(lua_State *L) { return push_boolean(L, one_player_at(L, 1)->has_pad); }
+
+static int get_mouse_position(lua_State *L) {
+  const PlayerInput *player = one_player_at(L, 1);
+  return push_vec2(L, player->pointer_x, player->pointer_y);
+}
+
+/// What the event did to the action, by its first letter: see sim_push_event. 0 if it is not bound.
+static char change_of(lua_State *L) {
+  if (!lua_istable(L, 1)) check_failed(L, 1, "self (call methods with ':')", "an event");
+  check_action(L, 2);
+  if (lua_getfield(L, 1, "actions") != LUA_TTABLE) check_failed(L, 1, "self", "an event");
+  return lua_getfield(L, -1, lua_tostring(L, 2)) == LUA_TSTRING ? *lua_tostring(L, -1) : (char)0;
+}
+
+static int event_is_action(lua_State *L) { return push_boolean(L, change_of(L) != 0); }
+static int event_is_action_released(lua_State *L) { return push_boolean(L, change_of(L) == 'r'); }
+
+static int event_is_action_pressed(lua_State *L) {
+  bool allows_echo = lua_toboolean(L, 3);
+  char change = change_of(L);
+  return push_boolean(L, change == 'p' || (allows_echo && change == 'e'));
+}
+
+void open_input(lua_State *L) {
+  static const luaL_Reg FUNCTIONS[] = {{"is_action_pressed", is_action_pressed},
+                                       {"is_action_just_pressed", is_action_just_pressed},
+                                       {"is_action_just_released", is_action_just_released},
+                                       {"get_action_strength", get_action_strength},
+                                       {"get_action_raw_strength", get_action_raw_strength},
+                                       {"get_axis", get_axis},
+                                       {"get_vector", get_vector},
+                                       {"is_buffered", is_buffered},
+                                       {"consume", consume},
+                                       {"set_as_handled", set_as_handled},
+                                       {"is_handled", is_handled},
+                                       {"get_actions", get_actions},
+                                       {"has_action", has_action},
+                                       {"add_action", add_action},
+                                       {"get_bindings", get_bindings},
+                                       {"set_bindings", set_bindings},
+                                       {"set_mouse_captured", set_mouse_captured},
+                                       {"is_mouse_captured", is_mouse_captured},
+                                       {"get_mouse_position", get_mouse_position},
+                                       {"has_pad", has_pad},
+                                       {0}};
+  static const luaL_Reg EVENT_METHODS[] = {{"is_action", event_is_action},
+                                           {"is_action_pressed", event_is_action_pressed},
+                                           {"is_action_released", event_is_action_released},
+                                           {0}};
+  vm_set_functions(L, FUNCTIONS);
+  lua_rawgeti(L, LUA_REGISTRYINDEX, SLOT_EVENT);
+  set_field(L, "__metatable", push_string(L, "event"));
+  lua_newtable(L);
+  vm_set_functions(L, EVENT_METHODS);
+  lua_setfield(L, -2, "__index");
+  lua_pop(L, 1);
+}

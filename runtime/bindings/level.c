@@ -1,0 +1,64 @@
+// A level file as a list of plain tables, from which scripts/lope/level.lua makes nodes.
+#include "assets/level.h"
+
+#include "bindings/bindings.h"
+#include "bindings/class.h"
+
+static int push_json(lua_State *L, const cJSON *json) {
+  luaL_checkstack(L, 4, "extras are nested too deep");
+  if (cJSON_IsString(json)) return push_string(L, json->valuestring);
+  if (cJSON_IsBool(json)) return push_boolean(L, cJSON_IsTrue(json));
+  if (cJSON_IsNumber(json)) {
+    double number = json->valuedouble;
+    return number == floor(number) && fabs(number) < 0x1p53 ? push_integer(L, (lua_Integer)number)
+                                                            : push_number(L, number);
+  }
+  if (!cJSON_IsArray(json) && !cJSON_IsObject(json)) return push_nil(L);
+  lua_newtable(L);
+  lua_Integer place = 0;
+  const cJSON *item;
+  cJSON_ArrayForEach (item, json) {
+    push_json(L, item);
+    if (cJSON_IsObject(json)) lua_setfield(L, -2, item->string);
+    else lua_rawseti(L, -2, ++place);
+  }
+  return 1;
+}
+
+static int push_mesh(lua_State *L, Mesh *mesh) {
+  return mesh ? push_model(L, (Model){shape_mesh(&mesh->triangles, v3_all(1)), mesh}) : push_nil(L);
+}
+
+static int push_entry(lua_State *L, const LevelNode *node) {
+  if (node->skipped) return push_boolean(L, false);
+  lua_createtable(L, 0, 8);
+  set_field(L, "name", push_string(L, node->name));
+  set_field(L, "parent", push_integer(L, node->parent + 1));
+  set_field(L, "position", push_vec3(L, node->pose.position));
+  set_field(L, "quaternion", push_quat(L, node->pose.rotation));
+  set_field(L, "scale", push_vec3(L, node->pose.scale));
+  set_field(L, "drawn", push_mesh(L, node->drawn));
+  set_field(L, "collider", push_mesh(L, node->collider));
+  set_field(L, "navmesh", push_mesh(L, node->suffix == SUFFIX_NAVMESH ? node->mesh : NULL));
+  set_field(L, "extras", push_json(L, cJSON_IsObject(node->extras) ? node->extras : NULL));
+  return 1;
+}
+
+static int read_level(lua_State *L) {
+  Sim *sim = sim_of(L);
+  char path[MAX_PATH];
+  check_path(L, 1, path);
+  Error error;
+  const Level *level = assets_level(sim->assets, path, &error);
+  if (!level) {
+    sim->outputs->unreadable = error;
+    vm_error(L, "%s", error.text);
+  }
+  lua_createtable(L, (int)level->nodes.count, 0);
+  FOR_EACH (node, &level->nodes) append(L, push_entry(L, node));
+  return 1 + push_string(L, text_string(&level->warnings));
+}
+
+void open_host_level(lua_State *L) {
+  vm_set_functions(L, (luaL_Reg[]){{"read_level", read_level}, {0}});
+}

@@ -1,0 +1,134 @@
+// `require`, and the table of modules that are written in C.
+#include "bindings/bindings.h"
+#include "bindings/class.h"
+#include "bindings/value_type.h"
+
+#include "assets/embedded.h"
+
+#include <string.h>
+
+enum { MAX_OPENERS = 8 };
+
+/// Each is also a field of "lope.host". A file of the same name in scripts/lope goes before it.
+static const struct {
+  const char *name;
+  void (*openers[MAX_OPENERS])(lua_State *L);
+} NATIVE[] = {
+    {"core", {open_vectors, open_rotations, open_maths, open_core, open_node, open_node3d}},
+    {"geometry", {open_geometry}},
+    {"input", {open_input}},
+    {"physics", {open_shapes, open_queries, open_bodies, open_character}},
+    {"camera", {open_camera}},
+    {"draw", {open_draw, open_canvas}},
+};
+
+bool bindings_compile(lua_State *L, const char *source, size_t size, const char *file) {
+  char name[MAX_PATH + 1];
+  snprintf(name, sizeof name, "@%s", file);
+  Text text = {0};
+  text_add_bytes(&text, source, size);
+  text_normalize(&text);
+  size_t start = strncmp(text_string(&text), "#!", 2) == 0 ? strcspn(text.items, "\n") : 0;
+  int status = luaL_loadbufferx(L, text_string(&text) + start, text.count - start, name, "t");
+  ARRAY_FREE(&text);
+  return status == LUA_OK;
+}
+
+void bindings_load_script(lua_State *L, const char *path) {
+  Text file = {0};
+  Error error;
+  if (!files_read(&sim_of(L)->assets->files, path, &file, &error)) vm_error(L, "%s", error.text);
+  bool compiled = bindings_compile(L, file.items, file.count, path);
+  ARRAY_FREE(&file);
+  if (!compiled) lua_error(L);
+}
+
+/// "a.b" is a/b.lua or a/b/init.lua. Gives the first when neither exists.
+static bool find_module(lua_State *L, const char *name, char path[MAX_PATH]) {
+  bool in_library = strcmp(name, "lope") == 0 || strncmp(name, "lope.", 5) == 0;
+  const char *stem = luaL_gsub(L, name, ".", "/");
+  Error error;
+  for (int attempt = 0; attempt < 3; attempt++) {
+    lua_pushfstring(L, "%s%s%s.lua", in_library ? BUILT_IN : "", stem, attempt == 1 ? "/init" : "");
+    if (!path_in_game(path, "", lua_tostring(L, -1), &error)) vm_error(L, "%s", error.text);
+    lua_pop(L, 1);
+    if (files_exist(&sim_of(L)->assets->files, path)) return lua_pop(L, 1), true;
+  }
+  return lua_pop(L, 1), false;
+}
+
+static _Noreturn void fail_library_module(lua_State *L, const char *name) {
+  lua_newtable(L);
+  for (size_t i = 1; i < COUNT_OF(NATIVE); i++) set_field(L, NATIVE[i].name, push_boolean(L, true));
+  for (const EmbeddedFile *file = embedded_files; file->path; file++) {
+    if (strncmp(file->path, "lope/", 5) != 0) continue;
+    lua_pushlstring(L, file->path + 5, strcspn(file->path + 5, "./"));
+    lua_pushboolean(L, true);
+    lua_rawset(L, -3);
+  }
+  vm_error(L, "lope has no module '%.60s'%s", name + 5,
+           push_nearest_key(L, lua_gettop(L), name + 5));
+}
+
+static int run_module(lua_State *L) {
+  const char *name = lua_tostring(L, 1);
+  char path[MAX_PATH];
+  if (!find_module(L, name, path) && path_is_built_in(path)) {
+    bindings_require(L, "lope.host");
+    if (lua_getfield(L, -1, name + strlen("lope.")) != LUA_TTABLE) fail_library_module(L, name);
+    return 1;
+  }
+  bindings_load_script(L, path);
+  lua_pushvalue(L, 1);
+  lua_call(L, 1, 1);
+  return 1;
+}
+
+void bindings_require(lua_State *L, const char *name) {
+  Sim *sim = sim_of(L);
+  lua_rawgeti(L, LUA_REGISTRYINDEX, SLOT_MODULES);
+  int modules = lua_gettop(L);
+  if (lua_getfield(L, modules, name) == LUA_TLIGHTUSERDATA)
+    vm_error(L,
+             "the module '%.60s' is required while it is still loading; require it inside the "
+             "function that needs it",
+             name);
+  if (lua_isnil(L, -1)) {
+    lua_pushlightuserdata(L, NULL);
+    lua_setfield(L, modules, name);
+    lua_pushcfunction(L, run_module);
+    lua_pushstring(L, name);
+    Owner outer = sim->owner;
+    sim->owner = OWNER_GAME; // a module outlives whoever needed it first
+    int status = lua_pcall(L, 1, 1, 0);
+    sim->owner = outer;
+    if (status == LUA_OK && lua_isnil(L, -1)) lua_pushboolean(L, true);
+    if (status == LUA_OK) lua_pushvalue(L, -1);
+    else lua_pushnil(L);
+    lua_setfield(L, modules, name);
+    if (status != LUA_OK) lua_error(L);
+  }
+  lua_replace(L, modules);
+  lua_settop(L, modules);
+}
+
+static int require(lua_State *L) {
+  bindings_require(L, check_string(L, 1, "the module's name"));
+  return 1;
+}
+
+void bindings_open(lua_State *L) {
+  lua_pushglobaltable(L);
+  vm_set_functions(L, (luaL_Reg[]){{"require", require}, {0}});
+  lua_rawgeti(L, LUA_REGISTRYINDEX, SLOT_MODULES);
+  lua_newtable(L);
+  open_host(L), open_host_classes(L), open_host_level(L), open_host_audio(L);
+  for (size_t i = 0; i < COUNT_OF(NATIVE); i++) {
+    lua_newtable(L);
+    for (size_t j = 0; NATIVE[i].openers[j]; j++) NATIVE[i].openers[j](L);
+    lua_setfield(L, -2, NATIVE[i].name);
+  }
+  lua_setfield(L, -2, "lope.host");
+  bindings_require(L, "lope");
+  lua_pop(L, 3);
+}

@@ -1,0 +1,106 @@
+// The shapes of lope.physics. Each can be drawn as well as collided with.
+#include "bindings/bindings.h"
+#include "bindings/class.h"
+
+#define MIN_SIZE 1e-4 // metres
+
+static float check_length(lua_State *L, int index, const char *what) {
+  return (float)check_number(L, index, what, MIN_SIZE, MAX_COORDINATE);
+}
+
+static vec3s check_size(lua_State *L) {
+  vec3s size = lua_type(L, 1) == LUA_TNUMBER ? v3_all(check_length(L, 1, "the size"))
+                                             : check_point(L, 1, "the size");
+  if (min_f(size.x, min_f(size.y, size.z)) < (float)MIN_SIZE)
+    vm_error(L, "each side must be at least %g m, not (%g, %g, %g)", MIN_SIZE, size.x, size.y,
+             size.z);
+  return size;
+}
+
+static int push_mesh(lua_State *L, Mesh *mesh, vec3s size) {
+  return push_model(L, (Model){shape_mesh(&mesh->triangles, size), mesh});
+}
+
+static int push_primitive(lua_State *L, Primitive primitive, vec3s size) {
+  return push_mesh(L, assets_primitive(sim_of(L)->assets, primitive), size);
+}
+
+static int box(lua_State *L) { return push_primitive(L, PRIMITIVE_BOX, check_size(L)); }
+static int ramp(lua_State *L) { return push_primitive(L, PRIMITIVE_RAMP, check_size(L)); }
+static int sphere(lua_State *L) {
+  return push_model(L, (Model){shape_capsule(check_length(L, 1, "the radius"), 0), NULL});
+}
+
+static int capsule(lua_State *L) {
+  float radius = check_length(L, 1, "the radius");
+  return push_model(L, (Model){shape_capsule(radius, check_length(L, 2, "the height")), NULL});
+}
+
+static int cylinder(lua_State *L) {
+  float across = 2 * check_length(L, 1, "the radius");
+  return push_primitive(L, PRIMITIVE_CYLINDER,
+                        v3(across, check_length(L, 2, "the height"), across));
+}
+
+static int convex(lua_State *L) {
+  size_t count;
+  const vec3s *points = check_points(L, 1, "the points", TAG_VEC3, &count);
+  Error error;
+  Mesh *mesh = assets_hull(sim_of(L)->assets, points, count, &error);
+  if (!mesh) vm_error(L, "%s", error.text);
+  return push_mesh(L, mesh, v3_all(1));
+}
+
+static int triangles(lua_State *L) {
+  lua_settop(L, 2);
+  bool indexed = !lua_isnil(L, 2);
+  if (indexed && !lua_istable(L, 2)) check_failed(L, 2, "the indices", "a list");
+  size_t count;
+  const vec3s *points = check_points(L, 1, "the points", TAG_VEC3, &count);
+  size_t corners = indexed ? lua_rawlen(L, 2) : count;
+  if (!corners || corners % 3 || corners > 1 << 26)
+    vm_error(L, "triangles need three corners each, and %zu were given", corners);
+  uint32_t *indices = push_scratch(L, corners, sizeof *indices);
+  for (size_t i = 0; i < corners; i++) {
+    indices[i] = (uint32_t)i;
+    if (!indexed) continue;
+    lua_rawgeti(L, 2, (lua_Integer)i + 1);
+    indices[i] = (uint32_t)check_integer(L, -1, "each index", 1, (int64_t)count) - 1;
+    lua_pop(L, 1);
+  }
+  Error error;
+  Mesh *mesh = assets_triangles(sim_of(L)->assets, points, count, indices, corners, &error);
+  if (!mesh) vm_error(L, "%s", error.text);
+  return push_mesh(L, mesh, v3_all(1));
+}
+
+static int get_bounds(lua_State *L) {
+  Shape shape = check_model(L, 1, "self (call methods with ':')").shape;
+  Box bounds = shape.mesh ? shape.mesh->bounds : box_around(v3_all(0), v3_all(0.5f));
+  push_vec3(L, v3_mul(bounds.min, shape.size));
+  return 1 + push_vec3(L, v3_mul(bounds.max, shape.size));
+}
+
+static int shapes_equal(lua_State *L) {
+  const ModelValue *a = value_get(L, 1, TAG_MODEL), *b = value_get(L, 2, TAG_MODEL);
+  return push_boolean(L, a && b && a->value.mesh == b->value.mesh &&
+                             v3_equal(a->value.shape.size, b->value.shape.size));
+}
+
+void open_shapes(lua_State *L) {
+  static const luaL_Reg FUNCTIONS[] = {
+      {"box", box},           {"ramp", ramp},     {"sphere", sphere},       {"capsule", capsule},
+      {"cylinder", cylinder}, {"convex", convex}, {"triangles", triangles}, {0}};
+  vm_set_functions(L, FUNCTIONS);
+  lua_rawgeti(L, LUA_REGISTRYINDEX, SLOT_MODEL);
+  set_field(L, "__name", push_string(L, "shape"));
+  set_field(L, "__metatable", push_string(L, "shape"));
+  vm_set_functions(L, (luaL_Reg[]){{"__eq", shapes_equal}, {0}});
+  lua_newtable(L);
+  vm_set_functions(L, (luaL_Reg[]){{"get_bounds", get_bounds}, {0}});
+  lua_setfield(L, -2, "__index");
+  lua_rawgeti(L, LUA_REGISTRYINDEX, SLOT_PROPERTY);
+  set_field(L, "__name", push_string(L, "property"));
+  set_field(L, "__metatable", push_string(L, "property"));
+  lua_pop(L, 2);
+}

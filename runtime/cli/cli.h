@@ -1,0 +1,36 @@
+// The commands of the `lope` program. Each takes the words after its name and gives the exit
+// status.
+#pragma once
+
+#include "core/text.h"
+
+int command_run(int count, char **words);
+int command_test(int count, char **words);
+int command_inspect(int count, char **words);
+
+// options.c
+
+/// Set one of `flag`, `text` and `number`.
+typedef struct {
+  const char *name;
+  bool *flag;
+  const char **text;
+  int64_t *number;
+  int64_t low, high;
+} Option;
+
+typedef struct {
+  const char *name, *help;
+  const Option *options; ///< ends with one that has no name
+
+  // What was found.
+  char **operands, **passed_on; ///< before and after "--"
+  int operand_count, passed_on_count;
+  int status; ///< to exit with, when there is nothing to do
+} CommandLine;
+
+/// False after a wrong call or `--help`, which it has answered. Reorders `words`.
+bool command_line_read(CommandLine *line, int count, char **words);
+
+/// Prints the message to standard error, and gives the status of a wrong call or unreadable file.
+int complain(const char *format, ...) PRINTF_LIKE(1);

@@ -1,0 +1,46 @@
+#include "cli/cli.h"
+
+#include "game/game.h"
+
+#include <errno.h>
+#include <string.h>
+
+#define VERSION "0.1.0"
+
+static const char HELP[] = "lope: a host for 3D movement, scripted in Lua\n"
+                           "\n"
+                           "  lope                 open the demos\n"
+                           "  lope run GAME        play a game, a level file or a replay\n"
+                           "  lope test PATH...    run *.replay and *_test.lua files\n"
+                           "  lope inspect FILE    show what a level file holds\n"
+                           "  lope --version\n"
+                           "\n"
+                           "Each command takes --help.\n";
+
+static const struct {
+  const char *name;
+  int (*run)(int count, char **words);
+} COMMANDS[] = {{"run", command_run}, {"test", command_test}, {"inspect", command_inspect}};
+
+static int dispatch(int count, char **words) {
+  if (count <= 0) return command_run(1, (char *[]){BUILT_IN "demos"});
+  if (text_find(words[0], (const char *[]){"--help", "-h", "help", NULL}) >= 0)
+    return fputs(HELP, stdout) < 0;
+  if (strcmp(words[0], "--version") == 0)
+    return printf("lope " VERSION " (simulation %d)\n", SIM_VERSION) < 0;
+  Suggestion suggestion = {.wrong = words[0]};
+  for (size_t i = 0; i < COUNT_OF(COMMANDS); i++) {
+    if (strcmp(words[0], COMMANDS[i].name) == 0) return COMMANDS[i].run(count - 1, words + 1);
+    suggestion_consider(&suggestion, COMMANDS[i].name);
+  }
+  return complain(
+      "there is no command '%s'%s\nTo play a game, write lope run GAME. See lope --help.", words[0],
+      suggestion_hint(&suggestion));
+}
+
+int main(int argc, char **argv) {
+  int status = dispatch(argc - 1, argv + 1);
+  return fflush(stdout) == 0 && !ferror(stdout)
+             ? status
+             : complain("standard output could not be written: %s", strerror(errno));
+}

@@ -1,0 +1,67 @@
+#include "cli/cli.h"
+
+#include "game/game.h"
+
+#include <inttypes.h>
+#include <stdarg.h>
+#include <string.h>
+
+int complain(const char *format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  fputs("lope: ", stderr);
+  vfprintf(stderr, format, arguments);
+  fputc('\n', stderr);
+  va_end(arguments);
+  return STATUS_UNUSABLE;
+}
+
+static const Option *find_option(const CommandLine *line, const char *name) {
+  Suggestion suggestion = {.wrong = name};
+  for (const Option *option = line->options; option->name; option++) {
+    if (strcmp(option->name, name) == 0) return option;
+    suggestion_consider(&suggestion, option->name);
+  }
+  complain("%s has no option %s%s\nSee lope %s --help.", line->name, name,
+           suggestion_hint(&suggestion), line->name);
+  return NULL;
+}
+
+static bool take_value(const Option *option, const char *value) {
+  if (option->flag && value) complain("%s takes no value", option->name);
+  else if (option->flag) return *option->flag = true;
+  else if (!value || !*value || strncmp(value, "--", 2) == 0)
+    complain("%s needs a value after it", option->name);
+  else if (option->text) return *option->text = value, true;
+  else if (text_to_integer(value, option->low, option->high, option->number)) return true;
+  else
+    complain("%s needs a whole number from %" PRId64 " to %" PRId64 ", not '%s'", option->name,
+             option->low, option->high, value);
+  return false;
+}
+
+bool command_line_read(CommandLine *line, int count, char **words) {
+  line->operands = words;
+  line->status = STATUS_UNUSABLE;
+  for (int i = 0; i < count; i++) {
+    char *word = words[i];
+    if (strcmp(word, "--") == 0) {
+      line->passed_on = words + i + 1, line->passed_on_count = count - i - 1;
+      break;
+    }
+    if (strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0) {
+      fputs(line->help, stdout);
+      line->status = STATUS_OK;
+      return false;
+    }
+    if (word[0] != '-') {
+      words[line->operand_count++] = word;
+      continue;
+    }
+    char *value = word;
+    const Option *option = find_option(line, strsep(&value, "="));
+    if (option && !option->flag && !value && i + 1 < count) value = words[++i];
+    if (!option || !take_value(option, value)) return false;
+  }
+  return true;
+}

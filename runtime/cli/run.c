@@ -1,0 +1,121 @@
+#include "cli/cli.h"
+
+#include "platform/play.h"
+
+#include <inttypes.h>
+#include <signal.h>
+#include <sys/stat.h>
+
+static const char HELP[] =
+    "lope run GAME [OPTIONS] [-- ARGS...]\n"
+    "\n"
+    "GAME is a folder or zip with a main.lua, a .lua file, a level file to walk, or a replay.\n"
+    "\n"
+    "  --headless          no window and no sound; as fast as it can\n"
+    "  --ticks N           stop after tick N\n"
+    "  --seed N            for math.random (default 0)\n"
+    "  --fps N             frames a second; on a simulated clock when headless\n"
+    "  --hash              end the output with the hash of the game's state\n"
+    "  --record FILE       write a replay\n"
+    "  --replay FILE       take the input from a replay, and stop at its end\n"
+    "  --screenshot F.png  save the last frame\n"
+    "  -- ARGS...          for lope.args\n"
+    "\n"
+    "  lope run castle.glb\n"
+    "  lope run my-game --record bug.replay\n"
+    "  lope run bug.replay --headless --screenshot bug.png\n";
+
+#define UNSET INT64_MIN
+
+typedef struct {
+  bool headless, hash;
+  int64_t ticks, seed, fps;
+  const char *game, *record, *replay, *screenshot;
+} Request;
+
+static volatile sig_atomic_t interruption;
+
+/// The first one ends the run in good order. The handler is then gone, so a second ends the
+/// program.
+static void note_interruption(int number) { interruption = number; }
+
+static void catch_interruptions(void) {
+  struct sigaction action = {.sa_handler = note_interruption,
+                             .sa_flags = (int)(SA_RESETHAND | SA_RESTART)};
+  sigaction(SIGINT, &action, NULL);
+  sigaction(SIGTERM, &action, NULL);
+}
+
+static bool is_same_file(const char *a, const char *b) {
+  struct stat first, second;
+  return a && b && stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&
+         first.st_ino == second.st_ino;
+}
+
+static int play(const Request *request, const RunOptions *options) {
+  Run run;
+  Error error;
+  if (!run_open(&run, options, &error)) return complain("%s", error.text);
+  catch_interruptions();
+  PlayOptions how = {.fps = (int)request->fps,
+                     .screenshot = request->screenshot,
+                     .interruption = &interruption,
+                     .unattended = request->ticks != UNSET || request->screenshot};
+  bool played = (request->headless ? play_headless : play_in_window)(&run, &how, &error);
+  int status = run_finish(&run);
+  play_print(&run);
+  if (!played) status = complain("%s", error.text);
+  else if (request->hash && run.game->status == STATUS_OK)
+    printf("hash %016" PRIx64 "\n", game_hash(run.game));
+  run_close(&run);
+  return status == STATUS_OK && interruption ? 128 + interruption : status;
+}
+
+static int start(const Request *request, const CommandLine *line, Replay *replay) {
+  RunOptions options = {.record = request->record, .last_tick = NO_LAST_TICK};
+  Error error;
+  if (is_same_file(request->record, request->replay) ||
+      is_same_file(request->record, request->game))
+    return complain("%s: recording there would overwrite what is being played; name another file",
+                    request->record);
+  if (request->replay) {
+    if (!replay_load(replay, request->replay, &error)) return complain("%s", error.text);
+    options.setup = replay_setup(replay), options.replay = replay, options.last_tick = replay->end;
+  }
+  if (request->game) options.setup.path = request->game;
+  if (!options.setup.path || !*options.setup.path)
+    return complain("run needs a game%s, as in: lope run my-game",
+                    request->replay ? ", since the replay names none" : "");
+  if (request->seed != UNSET) options.setup.seed = request->seed;
+  if (request->ticks != UNSET) options.last_tick = request->ticks;
+  if (line->passed_on)
+    options.setup.args = (const char *const *)line->passed_on,
+    options.setup.arg_count = (size_t)line->passed_on_count;
+  return play(request, &options);
+}
+
+int command_run(int count, char **words) {
+  Request request = {.ticks = UNSET, .seed = UNSET};
+  const Option options[] = {{"--headless", .flag = &request.headless},
+                            {"--ticks", .number = &request.ticks, 0, MAX_REPLAY_TICK},
+                            {"--seed", .number = &request.seed, -INT64_MAX, INT64_MAX},
+                            {"--fps", .number = &request.fps, 1, 10000},
+                            {"--hash", .flag = &request.hash},
+                            {"--record", .text = &request.record},
+                            {"--replay", .text = &request.replay},
+                            {"--screenshot", .text = &request.screenshot},
+                            {0}};
+  CommandLine line = {.name = "run", .help = HELP, .options = options};
+  if (!command_line_read(&line, count, words)) return line.status;
+  if (line.operand_count > 1)
+    return complain("run takes one game; put '%s' after -- to pass it to the game",
+                    line.operands[1]);
+  if (line.operand_count)
+    *(!request.replay && text_ends_with(line.operands[0], ".replay") ? &request.replay
+                                                                     : &request.game) =
+        line.operands[0];
+  Replay replay = {0};
+  int status = start(&request, &line, &replay);
+  replay_free(&replay);
+  return status;
+}

@@ -1,0 +1,21 @@
+// game.json.
+#pragma once
+
+#include "input/input.h"
+
+enum { CONFIG_FORMAT = 1, MAX_TICK_RATE = 1000 };
+
+typedef struct {
+  char title[256]; ///< empty if it has none
+  int tick_rate;
+  ARRAY(Action) actions;
+  ARRAY(Binding) bindings;
+} Config;
+
+static inline Config config_default(void) { return (Config){.tick_rate = 60}; }
+
+/// Fills in what the text sets. Free the result even after a failure.
+bool config_parse(Config *config, Text *text, const char *file, Error *error);
+
+bool config_apply(const Config *config, Input *input, Error *error);
+void config_free(Config *config);

@@ -1,0 +1,45 @@
+// A game: its files, its state and its outputs. It never prints, and shares nothing with another.
+#pragma once
+
+#include "sim/sim.h"
+
+/// The program's exit statuses.
+typedef enum { STATUS_OK, STATUS_FAILED, STATUS_UNUSABLE } Status;
+
+/// With the events, this is all that a run depends on.
+typedef struct {
+  const char *path; ///< a folder, a zip, a .lua file or a level file
+  int64_t seed;
+  const char *const *args;
+  size_t arg_count;
+  const char *script, *config; ///< optional: texts to use in place of main.lua and game.json
+} GameSetup;
+
+typedef struct {
+  char title[MAX_PATH];
+  Arena *arena;
+  Sim *sim;
+  Assets *assets;
+  Outputs outputs;
+  PhysicsScratch scratch;
+  Snapshot before_probe;
+  Status status; ///< once it is not STATUS_OK, the game ticks no more
+  Text failure;  ///< why, with a traceback
+} Game;
+
+/// Runs `main.lua`. NULL if there is no such game; a script's error is left in the game instead.
+Game *game_open(const GameSetup *setup, Error *error);
+void game_close(Game *game);
+
+static inline int64_t game_now(const Game *game) { return game->sim->scene.tick; }
+
+bool game_tick(Game *game, const Event *events, size_t count);
+Hash game_hash(Game *game);
+
+/// A snapshot is valid only for the game that it was taken of. Restoring one undoes a failure too.
+void game_save(Game *game, Snapshot *snapshot);
+void game_restore(Game *game, const Snapshot *snapshot);
+
+/// Calls a function of scripts/lope/probe.lua with some Lua source, and leaves no trace in the
+/// game. Gives that function's verdict, and adds its words to `answer`.
+bool game_probe(Game *game, const char *function, const char *source, Text *answer);

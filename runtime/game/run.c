@@ -1,0 +1,251 @@
+#include "game/run.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <string.h>
+#include <sys/stat.h>
+
+enum { CHECK_TICKS = 60 };
+
+static void note_failure(Run *run, Status status) {
+  if (status > run->status) run->status = status;
+}
+
+static void report_game_failure(Run *run) {
+  const Game *game = run->game;
+  const char *failure = text_string(&game->failure);
+  if (game->status == STATUS_UNUSABLE)
+    text_add(&run->report, "%.*s\n", (int)strcspn(failure, "\n"), failure);
+  else if (game_now(game))
+    text_add(&run->report, "error on tick %" PRId64 ": %s\n", game_now(game), failure);
+  else text_add(&run->report, "error: %s\n", failure);
+  note_failure(run, game->status);
+}
+
+static void stop_recording(Run *run, bool whole) {
+  int cause = errno;
+  if (fclose(run->record) != 0 && whole) whole = false, cause = errno;
+  run->record = NULL;
+  if (whole) return;
+  text_add(&run->report, "%s: the recording stops here: %s\n", run->options.record,
+           strerror(cause));
+  note_failure(run, STATUS_UNUSABLE);
+}
+
+/// On every tick, so that a run that is killed leaves a replay too.
+static void write_record(Run *run) {
+  size_t size = run->log.count - run->recorded;
+  if (!run->record || !size) return;
+  if (fwrite(run->log.items + run->recorded, 1, size, run->record) != size ||
+      fflush(run->record) != 0)
+    stop_recording(run, false);
+  run->recorded = run->log.count;
+}
+
+static bool start_recording(Run *run, Error *error) {
+  const char *path = run->options.record;
+  Text header = {0};
+  replay_add_header(&header, &run->options.setup, path);
+  run->record = fopen(path, "w");
+  bool started = run->record && fputs(header.items, run->record) >= 0 && fflush(run->record) == 0;
+  if (!started) error_set(error, "%s: cannot be written: %s", path, strerror(errno));
+  ARRAY_FREE(&header);
+  return started;
+}
+
+bool run_open(Run *run, const RunOptions *options, Error *error) {
+  *run = (Run){.options = *options, .game = game_open(&options->setup, error)};
+  if (!run->game) return false;
+  if (options->record && !start_recording(run, error)) {
+    run_close(run);
+    return false;
+  }
+  if (run->game->status != STATUS_OK) report_game_failure(run);
+  return true;
+}
+
+void run_close(Run *run) {
+  if (run->record) fclose(run->record);
+  game_close(run->game);
+  ARRAY_FREE(&run->pending);
+  ARRAY_FREE(&run->log);
+  ARRAY_FREE(&run->report);
+  *run = (Run){0};
+}
+
+void run_send(Run *run, const Event *event) {
+  Event *last = run->pending.count ? &run->pending.items[run->pending.count - 1] : NULL,
+        merged = *event;
+  if (last && last->kind == EVENT_MOUSE_MOTION && event->kind == last->kind &&
+      event->player == last->player && event->has_position == last->has_position) {
+    merged.dx = clamp_f(merged.dx + last->dx, -1e6f, 1e6f),
+    merged.dy = clamp_f(merged.dy + last->dy, -1e6f, 1e6f);
+    run->pending.count--;
+  }
+  ARRAY_PUSH(&run->pending, merged);
+}
+
+bool run_is_over(const Run *run) {
+  return run->game->status != STATUS_OK || run->game->sim->has_quit ||
+         game_now(run->game) >= run->options.last_tick;
+}
+
+/// An action is looked up only when its tick comes, as a script may add it late.
+static bool take_replay_events(Run *run, int64_t tick) {
+  const Replay *replay = run->options.replay;
+  for (; replay && run->next_event < replay->events.count &&
+         replay->events.items[run->next_event].tick <= tick;
+       run->next_event++) {
+    const Event *event = &replay->events.items[run->next_event];
+    size_t action;
+    Error error;
+    if (event->kind == EVENT_ACTION &&
+        !input_find_action(&run->game->sim->input, event->text, &action, &error)) {
+      text_add(&run->report, "%s:%d: %s\n", replay->path,
+               replay->event_lines.items[run->next_event], error.text);
+      note_failure(run, STATUS_UNUSABLE);
+      run->options.last_tick = tick - 1;
+      return false;
+    }
+    ARRAY_PUSH(&run->pending, *event);
+  }
+  return true;
+}
+
+static void begin_report(Run *run, const Judgement *judgement) {
+  text_add(&run->report, "%s:%d: tick %" PRId64 ": ", run->options.replay->path, judgement->line,
+           judgement->tick);
+}
+
+static void judge_expect(Run *run, const Judgement *judgement) {
+  Text answer = {0};
+  if (!game_probe(run->game, "expect", judgement->expression, &answer)) {
+    begin_report(run, judgement);
+    text_add(&run->report, "%s\n", text_string(&answer));
+    note_failure(run, STATUS_FAILED);
+  }
+  ARRAY_FREE(&answer);
+}
+
+static void judge_check(Run *run, Judgement *judgement) {
+  if (run->has_parted) return;
+  Hash hash = game_hash(run->game);
+  if (run->options.updates) judgement->hash = hash;
+  if (hash == judgement->hash) {
+    run->agreed_tick = judgement->tick;
+    return;
+  }
+  run->has_parted = true;
+  int version = run->options.replay->sim_version;
+  begin_report(run, judgement);
+  if (version != SIM_VERSION)
+    text_add(&run->report, "warning: made with simulation %d, and this is %d: ", version,
+             SIM_VERSION);
+  else note_failure(run, STATUS_FAILED);
+  text_add(&run->report,
+           "check failed: the run parted from the replay between ticks %" PRId64 " and %" PRId64
+           "\n"
+           "  the hash is %016" PRIx64 ", not %016" PRIx64
+           "; if the change is meant, run lope test --update\n",
+           run->agreed_tick, judgement->tick, hash, judgement->hash);
+}
+
+static Judgement *judgement_due(const Run *run, int64_t tick) {
+  const Replay *replay = run->options.replay;
+  Judgement *next = replay && run->next_judgement < replay->judgements.count
+                        ? &replay->judgements.items[run->next_judgement]
+                        : NULL;
+  return next && next->tick <= tick ? next : NULL;
+}
+
+void run_tick(Run *run) {
+  int64_t tick = game_now(run->game) + 1;
+  if (run_is_over(run) || !take_replay_events(run, tick)) return;
+  FOR_EACH (event, &run->pending) {
+    event->tick = tick;
+    replay_add_event(&run->log, event);
+  }
+  write_record(run); // before the tick, in case that never ends
+  if (game_tick(run->game, run->pending.items, run->pending.count)) {
+    for (Judgement *judgement; (judgement = judgement_due(run, tick)); run->next_judgement++) {
+      if (judgement->expression) judge_expect(run, judgement);
+      else judge_check(run, judgement);
+    }
+    if (run->record && tick % CHECK_TICKS == 0)
+      replay_add_check(&run->log, tick, game_hash(run->game));
+  }
+  run->pending.count = 0;
+  if (run->game->status != STATUS_OK) report_game_failure(run);
+}
+
+static void add_end(Text *text, const Run *run) {
+  if (game_now(run->game)) text_add(text, "%" PRId64 " end\n", game_now(run->game));
+}
+
+int run_finish(Run *run) {
+  Game *game = run->game;
+  const Judgement *missed = game->sim->has_quit ? judgement_due(run, run->options.last_tick) : NULL;
+  if (missed) {
+    begin_report(run, missed);
+    text_add(&run->report, "never judged: the game quit on tick %" PRId64 "\n", game_now(game));
+    note_failure(run, STATUS_FAILED);
+  }
+  if (run->record) {
+    if (game->status == STATUS_OK && game_now(game) % CHECK_TICKS)
+      replay_add_check(&run->log, game_now(game), game_hash(game));
+    add_end(&run->log, run);
+    write_record(run);
+    if (run->record) stop_recording(run, true);
+  }
+  return run->status != STATUS_OK ? (int)run->status : game->sim->exit_status;
+}
+
+void run_save(Run *run, RunMark *mark) {
+  game_save(run->game, &mark->snapshot);
+  mark->next_event = run->next_event, mark->next_judgement = run->next_judgement,
+  mark->log_size = run->log.count;
+}
+
+void run_restore(Run *run, const RunMark *mark) {
+  game_restore(run->game, &mark->snapshot);
+  run->next_event = mark->next_event, run->next_judgement = mark->next_judgement;
+  if (mark->log_size < run->log.count) run->log.items[run->log.count = mark->log_size] = 0;
+  run->pending.count = 0;
+}
+
+static bool make_state_folder(char folder[MAX_PATH], Error *error) {
+  const char *state = getenv("XDG_STATE_HOME"), *home = getenv("HOME");
+  bool named = state && *state ? path_format(folder, error, "%s/lope/", state)
+               : home && *home ? path_format(folder, error, "%s/.local/state/lope/", home)
+                               : error_set(error, "neither XDG_STATE_HOME nor HOME is set");
+  for (char *slash = folder; named && (slash = strchr(slash + 1, '/'));) {
+    *slash = 0;
+    mkdir(folder, 0700); // a failure shows when the file is written
+    *slash = '/';
+  }
+  return named;
+}
+
+void run_leave_replay(Run *run) {
+  if (run->record) {
+    text_add(&run->report, "to see it again: lope run %s\n", run->options.record);
+    return;
+  }
+  char folder[MAX_PATH], path[MAX_PATH];
+  Text text = {0};
+  Error error;
+  bool saved = make_state_folder(folder, &error);
+  if (saved) {
+    replay_add_header(&text, &run->options.setup, folder);
+    text_add(&text, "%s", text_string(&run->log));
+    add_end(&text, run);
+    saved = path_format(path, &error, "%serror-%08" PRIx32 ".replay", folder,
+                        (uint32_t)hash_string(0, text.items)) &&
+            files_write_system(path, text.items, text.count, &error);
+  }
+  if (saved) text_add(&run->report, "to see it again: lope run %s\n", path);
+  else
+    text_add(&run->report, "no replay of this was saved (%s); run again with --record FILE\n",
+             error.text);
+  ARRAY_FREE(&text);
+}

@@ -1,0 +1,93 @@
+#include "platform/gpu.h"
+
+#include "assets/files.h"
+
+#include <stddef.h>
+
+static bool add_source(Text *source, const char *name, Error *error) {
+  char path[MAX_PATH];
+  return path_format(path, error, BUILT_IN "assets/shaders/%s.glsl", name) &&
+         files_read_system(path, source, error);
+}
+
+static bool add_stage(GLuint program, GLenum stage, const char *source, Error *error) {
+  const char *parts[] = {"#version 330 core\n", stage == GL_VERTEX_SHADER ? "#define VERTEX\n" : "",
+                         source};
+  GLuint shader = glCreateShader(stage);
+  glShaderSource(shader, COUNT_OF(parts), parts, NULL);
+  glCompileShader(shader);
+  GLint compiled;
+  glGetShaderiv(shader, GL_COMPILE_STATUS, &compiled);
+  if (!compiled) glGetShaderInfoLog(shader, sizeof error->text, NULL, error->text);
+  glAttachShader(program, shader);
+  glDeleteShader(shader);
+  return compiled;
+}
+
+GLuint gpu_program(const char *name, Error *error) {
+  Text source = {0};
+  GLuint program = glCreateProgram();
+  GLint linked = GL_FALSE;
+  if (add_source(&source, "common", error) && add_source(&source, name, error) &&
+      add_stage(program, GL_VERTEX_SHADER, source.items, error) &&
+      add_stage(program, GL_FRAGMENT_SHADER, source.items, error)) {
+    glLinkProgram(program);
+    glGetProgramiv(program, GL_LINK_STATUS, &linked);
+    if (!linked) glGetProgramInfoLog(program, sizeof error->text, NULL, error->text);
+  }
+  ARRAY_FREE(&source);
+  if (!linked) error_prefix(error, "the graphics driver refused the %s shader: ", name);
+  return linked ? program : 0;
+}
+
+void gpu_attribute(GLuint index, int count, GLenum type, size_t stride, size_t offset) {
+  glEnableVertexAttribArray(index);
+  glVertexAttribPointer(index, count, type, type != GL_FLOAT, (GLsizei)stride,
+                        (const void *)offset); // NOLINT(performance-no-int-to-ptr)
+}
+
+static void upload(GLenum target, const void *items, size_t size) {
+  GLuint buffer;
+  glGenBuffers(1, &buffer);
+  glBindBuffer(target, buffer);
+  glBufferData(target, (GLsizeiptr)size, items, GL_STATIC_DRAW);
+}
+
+void gpu_bind_mesh(Gpu *gpu, const Mesh *mesh) {
+  while (gpu->meshes.count <= mesh->id) ARRAY_PUSH(&gpu->meshes, 0);
+  GLuint *array = &gpu->meshes.items[mesh->id];
+  bool fresh = !*array;
+  if (fresh) glGenVertexArrays(1, array);
+  glBindVertexArray(*array);
+  if (!fresh) return;
+  const TriangleMesh *triangles = &mesh->triangles;
+  upload(GL_ELEMENT_ARRAY_BUFFER, triangles->indices.items,
+         triangles->indices.count * sizeof(uint32_t));
+  upload(GL_ARRAY_BUFFER, triangles->positions.items, triangles->positions.count * sizeof(vec3s));
+  gpu_attribute(AT_POSITION, 3, GL_FLOAT, sizeof(vec3s), 0);
+  upload(GL_ARRAY_BUFFER, mesh->looks.items, mesh->looks.count * sizeof(VertexLook));
+  gpu_attribute(AT_NORMAL, 3, GL_FLOAT, sizeof(VertexLook), offsetof(VertexLook, normal));
+  gpu_attribute(AT_UV, 2, GL_FLOAT, sizeof(VertexLook), offsetof(VertexLook, uv));
+  gpu_attribute(AT_COLOR, 4, GL_UNSIGNED_BYTE, sizeof(VertexLook), offsetof(VertexLook, color));
+}
+
+void gpu_bind_image(Gpu *gpu, const Image *image) {
+  static const uint8_t MAGENTA[] = {255, 0, 255, 255};
+  while (gpu->textures.count <= image->id) ARRAY_PUSH(&gpu->textures, 0);
+  GLuint *texture = &gpu->textures.items[image->id];
+  bool fresh = !*texture;
+  if (fresh) glGenTextures(1, texture);
+  glBindTexture(GL_TEXTURE_2D, *texture);
+  if (!fresh) return;
+  uint8_t *pixels = image_decode(image);
+  glTexImage2D(GL_TEXTURE_2D, 0, GL_SRGB8_ALPHA8, pixels ? image->width : 1,
+               pixels ? image->height : 1, 0, GL_RGBA, GL_UNSIGNED_BYTE, pixels ? pixels : MAGENTA);
+  free(pixels);
+  glGenerateMipmap(GL_TEXTURE_2D);
+  glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_LINEAR);
+}
+
+void gpu_free(Gpu *gpu) {
+  ARRAY_FREE(&gpu->meshes);
+  ARRAY_FREE(&gpu->textures);
+}

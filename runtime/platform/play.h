@@ -1,0 +1,20 @@
+// The two loops that drive a run: in a window, and headless.
+#pragma once
+
+#include "game/run.h"
+
+#include <signal.h>
+
+typedef struct {
+  int fps;                ///< 0: the display's rate, or no frames at all when headless
+  const char *screenshot; ///< optional
+  bool unattended;        ///< nobody is there to read an error and close the window
+  const volatile sig_atomic_t *interruption;
+} PlayOptions;
+
+// Each plays until the run is over. False when the window or the screenshot cannot be made.
+bool play_in_window(Run *run, const PlayOptions *options, Error *error);
+bool play_headless(Run *run, const PlayOptions *options, Error *error);
+
+/// Moves the game's prints to standard output, and its warnings and failures to standard error.
+void play_print(Run *run);

@@ -1,0 +1,157 @@
+#include "game/pacer.h"
+#include "platform/devices.h"
+#include "platform/display.h"
+#include "platform/play.h"
+#include "platform/renderer.h"
+#include "platform/speaker.h"
+#include "tools/error_screen.h"
+
+enum { MAX_FPS = 500 }; // where the display gives no pace
+
+typedef struct {
+  Run *run;
+  const PlayOptions *options;
+  Display display;
+  Renderer *renderer;
+  Devices devices;
+  Speaker speaker;
+  EventList events;
+  Pacer pacer;
+  float aspect; ///< the last that the game was sent
+  bool closed;
+  Text failure; ///< once the game has stopped
+  Overlay error_screen;
+} Window;
+
+static double seconds_now(void) {
+  return (double)SDL_GetPerformanceCounter() / (double)SDL_GetPerformanceFrequency();
+}
+static PlayerInput *first_player(const Window *window) {
+  return input_player(&window->run->game->sim->input, 1);
+}
+static bool is_live(const Window *window) {
+  return !window->run->options.replay && !window->failure.count;
+}
+
+static void obey_key(Window *window, const SDL_KeyboardEvent *key) {
+  SDL_Window *frame = window->display.window;
+  if (key->keysym.scancode == SDL_SCANCODE_ESCAPE && !is_live(window)) window->closed = true;
+  if (key->keysym.scancode == SDL_SCANCODE_F11 && !key->repeat)
+    SDL_SetWindowFullscreen(frame, SDL_GetWindowFlags(frame) & SDL_WINDOW_FULLSCREEN
+                                       ? 0
+                                       : SDL_WINDOW_FULLSCREEN_DESKTOP);
+}
+
+static void read_events(Window *window) {
+  int width, height;
+  SDL_GetWindowSize(window->display.window, &width, &height);
+  window->devices.window_height = (float)height;
+  window->events.count = 0;
+  float aspect = clamp_f((float)width / max_f((float)height, 1), 0.0625f, 16);
+  if (aspect != window->aspect)
+    ARRAY_PUSH(&window->events,
+               (Event){.player = 1, .kind = EVENT_ASPECT, .value = window->aspect = aspect});
+  for (SDL_Event event; SDL_PollEvent(&event);) {
+    if (event.type == SDL_QUIT) window->closed = true;
+    if (event.type == SDL_KEYDOWN) obey_key(window, &event.key);
+    devices_translate(&window->devices, &event, &window->events);
+  }
+  if (!is_live(window)) return;
+  FOR_EACH (event, &window->events) run_send(window->run, event);
+}
+
+static void note_failure(Window *window) {
+  Run *run = window->run;
+  if (run->game->status == STATUS_OK || window->failure.count) return;
+  if (run->game->status == STATUS_FAILED) run_leave_replay(run);
+  text_add(&window->failure, "%s\n", text_string(&run->report));
+  ARRAY_PUSH(&run->game->outputs.sounds, (SoundCue){.stops = true});
+}
+
+static void add_unspent_mouse(const Window *window, Viewpoint *viewpoint) {
+  if (!first_player(window)->mouse_captured) return;
+  FOR_EACH (event, &window->run->pending)
+    if (event->kind == EVENT_MOUSE_MOTION)
+      viewpoint->mouse_right += event->dx, viewpoint->mouse_down += event->dy;
+}
+
+/// A replay keeps the shape of the window that it was made in.
+static void draw(Window *window, float blend) {
+  const Game *game = window->run->game;
+  int width, height;
+  SDL_GL_GetDrawableSize(window->display.window, &width, &height);
+  Viewpoint viewpoint = {.player = 1,
+                         .blend = blend,
+                         .aspect = window->run->options.replay ? first_player(window)->aspect
+                                                               : window->aspect};
+  float shown_height = max_f(min_f((float)height, (float)width / viewpoint.aspect), 1);
+  add_unspent_mouse(window, &viewpoint);
+  if (window->failure.count)
+    error_screen_draw(&window->error_screen, &game->assets->font, window->failure.items,
+                      viewpoint.aspect);
+  renderer_draw(window->renderer, game,
+                window->failure.count ? &window->error_screen : &game->outputs.overlay, &viewpoint,
+                (int)max_f(roundf(shown_height * viewpoint.aspect), 1), (int)roundf(shown_height));
+  renderer_show(window->renderer, width, height);
+  SDL_GL_SwapWindow(window->display.window);
+}
+
+static void run_frame(Window *window, double seconds) {
+  Run *run = window->run;
+  read_events(window);
+  for (int ticks = pacer_advance(&window->pacer, seconds, run->game->sim->tick_rate); ticks;
+       ticks--)
+    run_tick(run);
+  note_failure(window);
+  SDL_bool captured = is_live(window) && first_player(window)->mouse_captured;
+  if (captured != SDL_GetRelativeMouseMode()) SDL_SetRelativeMouseMode(captured);
+  draw(window, run_is_over(run) ? 1 : (float)window->pacer.owed);
+  speaker_update(&window->speaker, &run->game->outputs, &window->renderer->list.eye);
+  play_print(run);
+  fflush(stdout);
+}
+
+static bool is_done(const Window *window) {
+  bool shows_error = window->failure.count && !window->options->unattended;
+  return window->closed || *window->options->interruption ||
+         (run_is_over(window->run) && !shows_error);
+}
+
+static void run_frames(Window *window) {
+  int fps = window->options->fps;
+  SDL_GL_SetSwapInterval(fps ? 0 : 1);
+  draw(window, 1); // uploads the level before the clock starts
+  double last = seconds_now(), due = last;
+  do {
+    double now = seconds_now();
+    run_frame(window, now - last);
+    last = now;
+    now = seconds_now();
+    due = fmax(due + 1.0 / (fps ? fps : MAX_FPS), now);
+    SDL_Delay((Uint32)((due - now) * 1000));
+  } while (!is_done(window));
+}
+
+bool play_in_window(Run *run, const PlayOptions *options, Error *error) {
+  if (run->game->status == STATUS_UNUSABLE) return true;
+  Window window = {.run = run, .options = options};
+  window.aspect = first_player(&window)->aspect;
+  if (display_open(&window.display, run->game->title, false, error))
+    window.renderer = renderer_create(error);
+  bool played = window.renderer != NULL;
+  if (played) {
+    SDL_InitSubSystem(SDL_INIT_GAMECONTROLLER);
+    speaker_open(&window.speaker);
+    run_frames(&window);
+    if (options->screenshot) draw(&window, 1);
+    played = !options->screenshot || renderer_save(window.renderer, options->screenshot, error);
+    speaker_close(&window.speaker);
+    devices_close(&window.devices);
+  }
+  renderer_destroy(window.renderer);
+  display_close(&window.display);
+  overlay_free(&window.error_screen);
+  ARRAY_FREE(&window.events);
+  ARRAY_FREE(&window.failure);
+  return played;
+}

@@ -1,0 +1,63 @@
+// Nodes as scripts hold them: a table for their own fields, which also carries the node's handle.
+#pragma once
+
+#include "script/values.h"
+#include "sim/sim.h"
+
+/// Keys of a node's or a class's table that scripts cannot name.
+typedef enum {
+  HIDDEN_HANDLE = 1,
+  HIDDEN_LAST_NAME,
+  HIDDEN_KIND,
+  HIDDEN_METATABLE,
+  HIDDEN_IN_USE
+} HiddenKey;
+
+static inline const void *hidden_key(HiddenKey key) {
+  return (const void *)(uintptr_t)key; // NOLINT(performance-no-int-to-ptr): never followed
+}
+
+typedef struct {
+  ValueTag tag;
+  Model value;
+} ModelValue;
+
+extern const char *const CALLBACK_NAMES[CALLBACK_ROLES + 1];
+
+static inline Owner owner_of(const Node *node) {
+  return (Owner)((uint64_t)node->handle.generation << 32 | node->handle.index);
+}
+
+/// NULL once the owner is gone. Scripts that belong to no node belong to the root.
+static inline Node *owner_node(const Sim *sim, Owner owner) {
+  if (owner > 0) return scene_node(&sim->scene, (Handle){(uint32_t)owner, (uint32_t)(owner >> 32)});
+  return owner == OWNER_GAME || owner == -sim->scene_number ? sim->scene.root : NULL;
+}
+
+/// The node whose code is running; the root if that node has just been freed.
+static inline Node *running_node(const Sim *sim) {
+  Node *node = owner_node(sim, sim->owner);
+  return node ? node : sim->scene.root;
+}
+
+/// Pushes nil for NULL. Returns 1.
+int push_node(lua_State *L, const Node *node);
+
+/// Makes the table at the top of the stack stand for the node.
+void nodes_adopt(lua_State *L, const Node *node);
+
+/// Looks again at which callbacks the node has.
+void nodes_refresh_callbacks(lua_State *L, Node *node);
+
+/// Pushes the node's callback and the node, or pushes nothing and returns false.
+bool nodes_push_callback(lua_State *L, const Node *node, Role role);
+
+/// Calls `_enter_tree` from the top down, then `_ready` from the bottom up.
+void nodes_attach(lua_State *L, Node *parent, Node *child);
+
+/// Calls `_exit_tree` from the bottom up first. The node may be gone when this returns.
+void nodes_detach(lua_State *L, Node *node);
+void nodes_free(lua_State *L, Node *node);
+
+/// Emits the signals for what areas and platforms have noticed.
+void nodes_emit_physics_events(lua_State *L);

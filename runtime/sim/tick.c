@@ -1,0 +1,103 @@
+// One tick, as its list of stages.
+#include "scene/cameras.h"
+#include "scene/spatial.h"
+#include "sim/nodes.h"
+
+enum { WEAK_TABLE_TICKS = 60, MAX_DEFERRED_ROUNDS = 1000 };
+
+typedef struct {
+  const Event *events;
+  size_t count;
+  lua_State *L;
+  Reading reading;
+  int event; ///< where the reading's table is on the stack; nil until someone listens
+} Tick;
+
+static void begin_reading(void *context, const Reading *reading) {
+  Tick *tick = context;
+  tick->reading = *reading;
+  lua_pushnil(tick->L);
+  lua_replace(tick->L, tick->event);
+}
+
+static void tell_listener(void *context, const Listener *listener) {
+  Tick *tick = context;
+  lua_State *L = tick->L;
+  const Node *node = scene_node(&sim_of(L)->scene, listener->node);
+  int top = lua_gettop(L);
+  if (node ? !nodes_push_callback(L, node, (Role)listener->stage) : !sim_push_hook(L, "gui"))
+    return;
+  if (lua_isnil(L, tick->event)) {
+    sim_push_event(L, &tick->reading);
+    lua_replace(L, tick->event);
+  }
+  if (tick->reading.ends)
+    sim_of(L)->chain.handled = false; // nobody can keep a release from another
+  lua_pushvalue(L, tick->event);
+  if (listener->stage == ROLE_INPUT_EVENT)
+    push_vec3(L, listener->position), push_vec3(L, listener->normal);
+  sim_call(L, node ? owner_of(node) : OWNER_GAME, lua_gettop(L) - top - 1);
+}
+
+static void run_role(lua_State *L, Role role) {
+  Sim *sim = sim_of(L);
+  const HandleList *list = scene_list(&sim->scene, role);
+  for (size_t i = 0; i < list->count; i++) {
+    const Node *node = scene_node(&sim->scene, list->items[i]);
+    if (!node || !(role == ROLE_DRAW ? node->in_tree && node_is_shown(node) : node_runs(node)))
+      continue;
+    if (!nodes_push_callback(L, node, role)) continue;
+    if (role == ROLE_DRAW) lua_rawgeti(L, LUA_REGISTRYINDEX, SLOT_CANVAS);
+    else lua_pushnumber(L, 1.0 / sim->tick_rate);
+    sim_call(L, owner_of(node), 2);
+  }
+}
+
+void sim_settle(lua_State *L) {
+  Sim *sim = sim_of(L);
+  for (int round = 0; sim->has_deferred || sim->dying.count; round++) {
+    if (round == MAX_DEFERRED_ROUNDS)
+      vm_error(L, "deferred calls keep deferring more, so the tick cannot end; use lope.after(1, "
+                  "...) to go on next tick");
+    if (sim->has_deferred && sim_push_hook(L, "deferred")) {
+      sim->has_deferred = false;
+      sim_call(L, OWNER_GAME, 0);
+    }
+    for (size_t i = 0; i < sim->dying.count; i++) {
+      Node *node = scene_node(&sim->scene, sim->dying.items[i]);
+      if (node) nodes_free(L, node);
+    }
+    sim->dying.count = 0;
+  }
+  cameras_place_new_arms(&sim->scene, &sim->input);
+  cameras_choose_views(&sim->scene);
+}
+
+static int run_tick(lua_State *L) {
+  Sim *sim = sim_of(L);
+  Scene *scene = &sim->scene;
+  Tick *tick = lua_touserdata(L, 1);
+  lua_pushnil(L);
+  tick->L = L;
+  tick->event = lua_gettop(L);
+  overlay_clear(&sim->outputs->overlay);
+  scene_begin_tick(scene);
+  chain_run(&sim->chain, tick->events, tick->count,
+            &(ChainCalls){begin_reading, tell_listener, tick});
+  scene->clock = scene->tick + 1; // whoever is stopped from here on has had this tick
+  sim_run_waits(L);
+  run_role(L, ROLE_PHYSICS_PROCESS);
+  world_step(&sim->world);
+  spatial_follow_shoved(scene);
+  nodes_emit_physics_events(L);
+  run_role(L, ROLE_PROCESS);
+  cameras_update_arms(scene, &sim->input, sim_seconds(sim));
+  run_role(L, ROLE_DRAW);
+  sim_settle(L);
+  if (scene->tick % WEAK_TABLE_TICKS == 0) vm_clear_weak_tables(L);
+  return 0;
+}
+
+bool sim_tick(Sim *sim, const Event *events, size_t count, Text *failure) {
+  return sim_protect(sim, run_tick, &(Tick){.events = events, .count = count}, failure);
+}

@@ -1,0 +1,47 @@
+#include "tools/error_screen.h"
+
+#include "input/event.h"
+
+#include <string.h>
+
+#define MARGIN 40.0f
+#define TEXT_SIZE 22.0f
+
+static void add_line(Overlay *overlay, const char *text, size_t length, float y, float size,
+                     Color color) {
+  overlay_add_text(overlay,
+                   (Mark){.kind = MARK_TEXT, .color = color, .x = MARGIN, .y = y, .size = size},
+                   text, length);
+}
+
+/// The bytes that fit on one line: whole words where there are any.
+static size_t fitting(const Font *font, const char *text, float width) {
+  const char *end = text, *after_space = NULL;
+  for (float pen = 0; *end && *end != '\n';) {
+    const char *next = end;
+    pen += TEXT_SIZE * font_advance(font, text_next_code_point(&next));
+    if (pen > width && end > text) return (size_t)((after_space ? after_space : end) - text);
+    if (*end == ' ') after_space = next;
+    end = next;
+  }
+  return (size_t)(end - text);
+}
+
+void error_screen_draw(Overlay *overlay, const Font *font, const char *report, float aspect) {
+  static const char TITLE[] = "The game has stopped", HINT[] = "Escape closes this window.";
+  float width = SCREEN_HEIGHT * aspect, last_y = SCREEN_HEIGHT - MARGIN - TEXT_SIZE;
+  overlay_clear(overlay);
+  ARRAY_PUSH(&overlay->marks, (Mark){.kind = MARK_RECT,
+                                     .color = {24, 26, 34, 240},
+                                     .width = width,
+                                     .height = SCREEN_HEIGHT});
+  add_line(overlay, TITLE, strlen(TITLE), MARGIN, 36, (Color){255, 128, 112, 255});
+  for (int row = 0; *report && row < 20; row++) {
+    report += strspn(report, "\t");
+    size_t length = fitting(font, report, width - 2 * MARGIN);
+    add_line(overlay, report, length, MARGIN + 60 + (float)row * TEXT_SIZE * 1.2f, TEXT_SIZE,
+             COLOR_WHITE);
+    report += length + (report[length] == '\n');
+  }
+  add_line(overlay, HINT, strlen(HINT), last_y, TEXT_SIZE, (Color){160, 168, 184, 255});
+}

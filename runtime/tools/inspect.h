@@ -1,0 +1,6 @@
+// What a level file holds, in words.
+#pragma once
+
+#include "assets/level.h"
+
+void inspect_level(const Level *level, const char *path, Text *report);

@@ -1,0 +1,173 @@
+#include "tools/test_games.h"
+
+#include "bindings/check.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+enum { MAX_GAMES = 64, MAX_ARGS = 64 };
+
+struct TestGame {
+  Run run;
+  char path[MAX_PATH];
+  char *args[MAX_ARGS];
+  ARRAY(RunMark) marks;
+};
+
+static TestGame *check_game(lua_State *L) {
+  TestFile *file = test_file_of(L);
+  int64_t number = lua_isinteger(L, 1) ? lua_tointeger(L, 1) : 0;
+  if (number < 1 || (size_t)number > file->games.count)
+    vm_error(L, "this game was closed when its case ended");
+  return file->games.items[number - 1];
+}
+
+static const char *optional_string(lua_State *L, const char *key) {
+  return lua_getfield(L, 2, key) == LUA_TNIL ? NULL : check_string(L, -1, key);
+}
+
+static int open_game(lua_State *L) {
+  TestFile *file = test_file_of(L);
+  if (file->games.count == MAX_GAMES) vm_error(L, "a case may open %d games", MAX_GAMES);
+  const char *path = check_string(L, 1, "the game's path");
+  if (!check_options(L, 2, "the options",
+                     (const char *[]){"seed", "args", "script", "config", NULL}))
+    check_failed(L, 2, "the options", "a table");
+  TestGame *game = memory_new(1, sizeof *game);
+  ARRAY_PUSH(&file->games, game);
+  GameSetup setup = {.path = game->path, .args = (const char *const *)game->args};
+  setup.script = optional_string(L, "script"), setup.config = optional_string(L, "config");
+  if (lua_getfield(L, 2, "seed") != LUA_TNIL)
+    setup.seed = check_integer(L, -1, "seed", -((int64_t)1 << 53), (int64_t)1 << 53);
+  if (lua_getfield(L, 2, "args") == LUA_TTABLE)
+    for (; setup.arg_count < MAX_ARGS &&
+           lua_rawgeti(L, -1, (lua_Integer)setup.arg_count + 1) != LUA_TNIL;
+         lua_pop(L, 1))
+      game->args[setup.arg_count++] = memory_copy_string(check_string(L, -1, "each of args"));
+  Error error;
+  if (!path_beside(game->path, file->path, path, &error) ||
+      !run_open(&game->run, &(RunOptions){.setup = setup, .last_tick = NO_LAST_TICK}, &error))
+    vm_error(L, "%s", error.text);
+  return push_integer(L, (lua_Integer)file->games.count);
+}
+
+static Run *check_run(lua_State *L) {
+  Run *run = &check_game(L)->run;
+  if (!run->game) vm_error(L, "this game did not open");
+  return run;
+}
+
+static int send_event(lua_State *L) {
+  Run *run = check_run(L);
+  char *line = memory_copy_string(check_string(L, 2, "the event"));
+  EventList events = {0};
+  Error error;
+  size_t action;
+  bool valid = event_parse(line, 0, &events, &error);
+  FOR_EACH (event, &events) {
+    valid = valid && (event->kind != EVENT_ACTION ||
+                      input_find_action(&run->game->sim->input, event->text, &action, &error));
+    if (valid) ARRAY_PUSH(&run->pending, *event);
+  }
+  ARRAY_FREE(&events);
+  free(line);
+  if (!valid) vm_error(L, "%s", error.text);
+  return 0;
+}
+
+/// Gives the script error, if there has been one.
+static int advance(lua_State *L) {
+  Run *run = check_run(L);
+  for (int64_t ticks = check_integer(L, 2, "the number of ticks", 0, MAX_REPLAY_TICK);
+       ticks && !run_is_over(run); ticks--) {
+    run_tick(run);
+    run->game->outputs.sounds.count = 0;
+  }
+  return run->game->status == STATUS_OK ? push_nil(L)
+                                        : push_string(L, text_string(&run->game->failure));
+}
+
+static int probe(lua_State *L) {
+  Text *answer = &test_file_of(L)->scratch;
+  answer->count = 0;
+  Game *game = check_run(L)->game;
+  const char *function = check_string(L, 2, "the probe");
+  lua_pushboolean(L, game_probe(game, function, check_string(L, 3, "the expression"), answer));
+  lua_pushlstring(L, answer->items, answer->count);
+  return 2;
+}
+
+static int push_drawn_text(lua_State *L, const Overlay *overlay) {
+  lua_newtable(L);
+  FOR_EACH (mark, &overlay->marks)
+    if (mark->kind == MARK_TEXT || mark->kind == MARK_WORLD_TEXT)
+      append(L, push_string(L, overlay->text.items + mark->text));
+  return 1;
+}
+
+static int observe(lua_State *L) {
+  const Game *game = check_run(L)->game;
+  lua_newtable(L);
+  set_field(L, "tick", push_integer(L, game_now(game)));
+  set_field(L, "output", push_string(L, text_string(&game->outputs.printed)));
+  set_field(L, "warnings", push_string(L, text_string(&game->outputs.warnings)));
+  set_field(L, "drawn_text", push_drawn_text(L, &game->outputs.overlay));
+  if (game->sim->has_quit) set_field(L, "exit_status", push_integer(L, game->sim->exit_status));
+  return 1;
+}
+
+static int hash(lua_State *L) {
+  char text[17];
+  snprintf(text, sizeof text, "%016" PRIx64, game_hash(check_run(L)->game));
+  return push_string(L, text);
+}
+
+static int save(lua_State *L) {
+  Run *run = check_run(L);
+  TestGame *game = check_game(L);
+  if (run->game->status != STATUS_OK) vm_error(L, "a game that has failed has no snapshot");
+  ARRAY_PUSH(&game->marks, (RunMark){0});
+  run_save(run, &game->marks.items[game->marks.count - 1]);
+  return push_integer(L, (lua_Integer)game->marks.count);
+}
+
+static int restore(lua_State *L) {
+  TestGame *game = check_game(L);
+  run_restore(
+      check_run(L),
+      &game->marks.items[check_integer(L, 2, "the snapshot", 1, (int64_t)game->marks.count) - 1]);
+  return 0;
+}
+
+static int leave_replay(lua_State *L) {
+  Run *run = check_run(L);
+  run->report.count = 0;
+  run_leave_replay(run);
+  return push_string(L, text_string(&run->report));
+}
+
+void test_games_close(TestFile *file) {
+  FOR_EACH (entry, &file->games) {
+    TestGame *game = *entry;
+    run_close(&game->run);
+    FOR_EACH (mark, &game->marks) snapshot_free(&mark->snapshot);
+    ARRAY_FREE(&game->marks);
+    for (size_t i = 0; i < MAX_ARGS; i++) free(game->args[i]);
+    free(game);
+  }
+  ARRAY_FREE(&file->games);
+}
+
+void open_test_games(lua_State *L) {
+  static const luaL_Reg FUNCTIONS[] = {{"open", open_game},
+                                       {"send", send_event},
+                                       {"advance", advance},
+                                       {"probe", probe},
+                                       {"observe", observe},
+                                       {"hash", hash},
+                                       {"save", save},
+                                       {"restore", restore},
+                                       {"leave_replay", leave_replay},
+                                       {0}};
+  vm_set_functions(L, FUNCTIONS);
+}

@@ -1,0 +1,94 @@
+// A `*_test.lua` file, in a VM of its own.
+#include "bindings/bindings.h"
+#include "bindings/check.h"
+#include "tools/test_games.h"
+
+#include <string.h>
+
+static void load_file(lua_State *L, const char *path) {
+  Text *text = &test_file_of(L)->scratch;
+  Error error;
+  ARRAY_FREE(text);
+  if (!files_read_system(path, text, &error)) vm_error(L, "%s", error.text);
+  if (!bindings_compile(L, text->items, text->count, path)) lua_error(L);
+}
+
+/// Finds "lope.test", the values of "lope", and modules beside the test.
+static int require(lua_State *L) {
+  const char *name = check_string(L, 1, "the module's name");
+  lua_settop(L, 1);
+  lua_rawgeti(L, LUA_REGISTRYINDEX, SLOT_MODULES);
+  if (lua_getfield(L, 2, name) != LUA_TNIL) return 1;
+  bool is_library = strcmp(name, "lope.test") == 0;
+  if (!is_library && strncmp(name, "lope.", 5) == 0)
+    vm_error(L,
+             "a test runs outside the game, so it has no '%.60s'; use it in test.script(...) or "
+             "game:expect(...)",
+             name);
+  char path[MAX_PATH] = BUILT_IN "lope/test.lua";
+  Error error;
+  if (!is_library &&
+      !path_beside(path, test_file_of(L)->path,
+                   lua_pushfstring(L, "%s.lua", luaL_gsub(L, name, ".", "/")), &error))
+    vm_error(L, "%s", error.text);
+  load_file(L, path);
+  lua_call(L, 0, 1);
+  if (lua_isnil(L, -1)) lua_pushboolean(L, true);
+  lua_pushvalue(L, -1);
+  lua_setfield(L, 2, name);
+  return 1;
+}
+
+static int print(lua_State *L) {
+  FILE *out = test_file_of(L)->tally->out;
+  for (int i = 1, count = lua_gettop(L); i <= count; i++, lua_pop(L, 1))
+    fprintf(out, "%s%s", i > 1 ? "\t" : "", luaL_tolstring(L, i, NULL));
+  fputc('\n', out);
+  return 0;
+}
+
+static int end_case(lua_State *L) {
+  TestFile *file = test_file_of(L);
+  const char *name = check_string(L, 1, "the case's name"), *failure = lua_tostring(L, 2);
+  tally_add(file->tally, !failure, file->path, name, failure ? failure : "");
+  test_games_close(file);
+  return 0;
+}
+
+static int fail(lua_State *L) {
+  vm_push_place(L);
+  lua_pushvalue(L, 1);
+  lua_concat(L, 2);
+  return lua_error(L);
+}
+
+static int run_file(lua_State *L) {
+  lua_pushglobaltable(L);
+  vm_set_functions(L, (luaL_Reg[]){{"require", require}, {"print", print}, {0}});
+  lua_rawgeti(L, LUA_REGISTRYINDEX, SLOT_MODULES);
+  lua_newtable(L);
+  open_vectors(L), open_rotations(L), open_maths(L);
+  lua_setfield(L, -2, "lope");
+  lua_newtable(L);
+  open_test_games(L);
+  vm_set_functions(L, (luaL_Reg[]){{"end_case", end_case}, {"fail", fail}, {0}});
+  lua_setfield(L, -2, "lope.runner");
+  load_file(L, test_file_of(L)->path);
+  vm_call(L, 0);
+  return 0;
+}
+
+void test_lua(Tally *tally, const char *path) {
+  TestFile file = {.tally = tally, .path = path};
+  int cases_before = tally->passed + tally->failed;
+  Arena *arena = arena_create();
+  Vm *vm = arena ? vm_create(arena, 0, &file) : NULL;
+  if (!vm) memory_exhausted();
+  lua_pushcfunction(vm->state, run_file);
+  if (lua_pcall(vm->state, 0, 0, 0) != LUA_OK)
+    tally_add(tally, false, path, NULL, lua_tostring(vm->state, -1));
+  else if (tally->passed + tally->failed == cases_before) tally_add(tally, true, path, NULL, "");
+  test_games_close(&file);
+  ARRAY_FREE(&file.scratch);
+  arena_destroy(arena);
+}

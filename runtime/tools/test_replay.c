@@ -1,0 +1,83 @@
+// A replay as a test.
+#include "game/run.h"
+#include "tools/tally.h"
+
+#include <inttypes.h>
+
+enum { DETOUR_TICKS = 3, MAX_SHOWN_OUTPUT = 4000 };
+
+/// Plays a few ticks that never happened, and undoes them.
+static void take_detour(Game *game, Snapshot *snapshot) {
+  size_t printed = game->outputs.printed.count, warnings = game->outputs.warnings.count;
+  Event nudge = {.player = 1, .kind = EVENT_MOUSE_MOTION, .dx = 7};
+  game_save(game, snapshot);
+  for (int i = 0; i < DETOUR_TICKS; i++) game_tick(game, &nudge, 1);
+  game_restore(game, snapshot);
+  game->outputs.printed.count = printed, game->outputs.warnings.count = warnings;
+}
+
+static void add_last_output(Text *details, const Text *printed) {
+  size_t shown = printed->count < MAX_SHOWN_OUTPUT ? printed->count : MAX_SHOWN_OUTPUT;
+  if (shown)
+    text_add(details, "the game printed:\n%.*s", (int)shown,
+             printed->items + printed->count - shown);
+}
+
+static Status play(Replay *replay, bool updates, bool rewinds, Hash *hash, Text *details) {
+  Run run;
+  Error error;
+  if (!run_open(&run, &(RunOptions){replay_setup(replay), replay, NULL, replay->end, updates},
+                &error)) {
+    text_add(details, "%s\n", error.text);
+    return STATUS_UNUSABLE;
+  }
+  Snapshot snapshot = {0};
+  Outputs *outputs = &run.game->outputs;
+  while (!run_is_over(&run)) {
+    if (rewinds) take_detour(run.game, &snapshot);
+    run_tick(&run);
+    outputs->sounds.count = 0;
+  }
+  int exit_status = run_finish(&run);
+  Status status = run.status == STATUS_OK && exit_status ? STATUS_FAILED : run.status;
+  if (status != run.status)
+    text_add(&run.report, "the game quit with status %d on tick %" PRId64 "\n", exit_status,
+             game_now(run.game));
+  if (status == STATUS_OK) *hash = game_hash(run.game);
+  if (status != STATUS_OK || !rewinds)
+    text_add(details, "%s%.*s", text_string(&run.report), (int)outputs->warnings.count,
+             text_string(&outputs->warnings));
+  if (status != STATUS_OK) add_last_output(details, &outputs->printed);
+  snapshot_free(&snapshot);
+  run_close(&run);
+  return status;
+}
+
+static Status judge(const Tally *tally, Replay *replay, const char *path, Text *details) {
+  Error error;
+  Hash hash = 0, rewound = 0;
+  if (!replay_load(replay, path, &error) ||
+      (!*replay->game &&
+       !error_set(&error, "%s: it names no game; add a line such as 'game ..'", path))) {
+    text_add(details, "%s\n", error.text);
+    return STATUS_UNUSABLE;
+  }
+  Status status = play(replay, tally->updates, false, &hash, details);
+  if (status == STATUS_OK && tally->rewinds &&
+      (play(replay, false, true, &rewound, details) != STATUS_OK || rewound != hash)) {
+    text_add(details, "it plays differently when snapshots are restored on the way\n");
+    return STATUS_FAILED;
+  }
+  if (status != STATUS_OK || !tally->updates || replay_update(replay, hash, &error)) return status;
+  text_add(details, "%s\n", error.text);
+  return STATUS_UNUSABLE;
+}
+
+void test_replay(Tally *tally, const char *path) {
+  Replay replay = {0};
+  Text details = {0};
+  Status status = judge(tally, &replay, path, &details);
+  tally_add(tally, status == STATUS_OK, path, NULL, text_string(&details));
+  ARRAY_FREE(&details);
+  replay_free(&replay);
+}

@@ -1,0 +1,203 @@
+-- What `Class { ... }` does: defaults, exports and signals, then properties, `_init` and children.
+local host = require "lope.host"
+local signals = require "lope.internal.signal"
+
+---@class lope.Node
+local Node = host.core.Node
+
+local CALLBACKS = {}
+for name in ([[_init _enter_tree _ready _exit_tree _physics_process _process _draw _input _gui_input
+  _unhandled_input _input_event]]):gmatch("%S+") do
+  CALLBACKS[name] = true
+end
+
+local EXPORT_KEYS = { default = true, min = true, max = true, step = true }
+
+---@param class table
+---@return table[] classes from the first ancestor down
+local function lineage_of(class)
+  local classes = {}
+  while class do
+    table.insert(classes, 1, class)
+    class = rawget(class, "super")
+  end
+  return classes
+end
+
+---Each node gets a table of its own, rather than one that all of them change.
+---@param value any
+---@return any
+local function copy(value)
+  if type(value) ~= "table" or getmetatable(value) then return value end
+  local result = {}
+  for key, item in pairs(value) do result[key] = copy(item) end
+  return result
+end
+
+---@param class table
+---@param name string
+---@param export any a description, or just the default
+---@return lope.Export
+local function describe_export(class, name, export)
+  if host.type(export) ~= "table" then return { default = export } end
+  local place = ("%s.exports.%s"):format(class.class_name, name)
+  for key in pairs(export) do
+    if not EXPORT_KEYS[key] then
+      host.fail(("%s may hold default, min, max and step, not '%s'%s"):format(
+        place, key, host.nearest_key(EXPORT_KEYS, tostring(key))))
+    end
+  end
+  return export
+end
+
+---@param class table
+---@param name string
+---@param export lope.Export
+---@param value any
+local function check_range(class, name, export, value)
+  if not export.min and not export.max then return end
+  local low, high = export.min or -math.huge, export.max or math.huge
+  if type(value) ~= "number" or value < low or value > high or value ~= value then
+    host.fail(("%s.%s must be a number from %s to %s, not %s"):format(class.class_name, name, low, high, value))
+  end
+end
+
+---The exports of a class or a node, with those that it inherits.
+---@return table<string, lope.Export>
+function Node:get_exports()
+  local exports = {}
+  for _, class in ipairs(lineage_of(host.type(self) == "class" and self or getmetatable(self))) do
+    for name, export in pairs(rawget(class, "exports") or {}) do exports[name] = describe_export(class, name, export) end
+  end
+  return exports
+end
+
+---Whether it was made from this class, or from one that extends it.
+---@param class lope.Node
+---@return boolean
+function Node:is_a(class)
+  local own = host.type(self) == "class" and self or getmetatable(self)
+  while own and own ~= class do own = rawget(own, "super") end
+  return own ~= nil
+end
+
+---@param node table
+---@param class table
+---@param exports table<string, lope.Export> gains the class's own
+local function prepare(node, class, exports)
+  for _, name in ipairs(rawget(class, "signals") or {}) do node[name] = signals.new() end
+  local own_exports, defaults = rawget(class, "exports"), rawget(class, "_defaults")
+  for name in pairs(exports) do -- `Sub.speed = 9` overrides the default of an inherited export
+    if rawget(class, name) ~= nil then node[name] = copy(rawget(class, name)) end
+  end
+  for name, export in pairs(own_exports or {}) do
+    exports[name] = describe_export(class, name, export)
+    local default = exports[name].default
+    if default ~= nil then
+      check_range(class, name, exports[name], default)
+      node[name] = copy(default)
+    end
+  end
+  for name, value in pairs(defaults or {}) do node[name] = value end
+end
+
+---A built-in class knows all of its properties. A script's class may get any field, so there
+---only a near miss of a built-in property earns a warning.
+---@param node table
+---@param classes table[]
+---@param exports table<string, lope.Export>
+---@param name string
+local function check_name(node, classes, exports, name)
+  local class = classes[#classes]
+  if class[name] ~= nil or rawget(node, name) ~= nil or exports[name] or CALLBACKS[name] then return end
+  local built_in, known = rawget(class, "_optional") ~= nil, {}
+  for _, ancestor in ipairs(classes) do
+    local optional = rawget(ancestor, "_optional") or {}
+    if optional[name] then return end
+    for key in pairs(optional) do known[key] = true end
+    for key, value in pairs(ancestor) do
+      if host.type(value) == "property" or built_in and type(value) ~= "function" then known[key] = true end
+    end
+  end
+  for _, names in ipairs { exports, built_in and node or {}, CALLBACKS } do
+    for key in pairs(names) do known[key] = true end
+  end
+  local hint = host.nearest_key(known, name)
+  local message = ("%s has no property '%s'"):format(class.class_name, name)
+  if built_in then
+    host.fail(message .. (hint ~= "" and hint or "; to keep a field of your own, set it on the next line"))
+  end
+  if not rawget(class, "_checked") then rawset(class, "_checked", {}) end
+  class._checked[name] = true
+  if hint ~= "" and #name > 4 then warn(message, hint, " If not, list it in ", class.class_name, ".exports.") end
+end
+
+---@param node table
+---@param name string
+---@param value any
+local function set_property(node, name, value)
+  local present = rawget(node, name)
+  if signals.is_signal(present) then
+    present:connect(value)
+  elseif name == "tags" then
+    node:set_tags(value)
+  else
+    node[name] = value
+  end
+end
+
+---@param class table
+---@param properties table?
+---@return lope.Node
+function host.hooks.construct(class, properties)
+  if properties ~= nil and host.type(properties) ~= "table" then
+    host.fail(("write %s { property = value }; it was given a %s"):format(class.class_name, host.type(properties)))
+  end
+  local node, classes, exports = host.create(class), lineage_of(class), {}
+  for _, ancestor in ipairs(classes) do prepare(node, ancestor, exports) end
+  local children, checked = {}, rawget(class, "_checked") or {}
+  for name, value in pairs(properties or {}) do
+    if math.type(name) == "integer" then
+      children[#children + 1] = value
+    elseif type(name) ~= "string" then
+      host.fail(("the properties of %s have names, and %s is not one"):format(class.class_name, name))
+    else
+      if not checked[name] then check_name(node, classes, exports, name) end
+      if exports[name] then check_range(class, name, exports[name], value) end
+      set_property(node, name, value)
+    end
+  end
+  classes[#classes + 1] = node
+  for _, source in ipairs(classes) do
+    if rawget(source, "_init") then host.call_as(node, rawget(source, "_init"), node) end
+  end
+  for _, child in ipairs(children) do
+    if child then node:add_child(child) end
+  end
+  return node
+end
+
+---`Class.radius = 0.3`, where that names a built-in property.
+---@param class table
+---@param name string
+---@param value any
+function host.hooks.set_default(class, name, value)
+  if not rawget(class, "_defaults") then rawset(class, "_defaults", {}) end
+  class._defaults[name] = value
+end
+
+local classes = {}
+
+---Declares a class of lope's own library, which refuses properties that it does not know.
+---@param parent lope.Node
+---@param name string
+---@param optional string[]? properties that are nil unless given
+---@return any
+function classes.built_in(parent, name, optional)
+  local class, names = parent:extend(name), {}
+  for _, key in ipairs(optional or {}) do names[key] = true end
+  rawset(class, "_optional", names)
+  return class
+end
+
+return classes

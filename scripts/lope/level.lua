@@ -1,0 +1,121 @@
+-- Levels: from files, and from boxes.
+local host = require "lope.host"
+local lope, physics, draw = require "lope", require "lope.physics", require "lope.draw"
+local vec3 = lope.vec3
+
+---@class lope.level
+local level = {}
+
+---@param entry table
+---@return lope.Node3D
+local function node_of(entry)
+  local properties = { name = entry.name, position = entry.position, quaternion = entry.quaternion, scale = entry.scale }
+  if entry.collider then
+    properties.shape = entry.collider
+    if entry.drawn == entry.collider then
+      properties.color = "#ffffff"
+    else
+      properties[1] = entry.drawn and draw.MeshInstance3D { name = "Mesh", mesh = entry.drawn }
+    end
+    return physics.StaticBody3D(properties)
+  end
+  properties.mesh = entry.drawn
+  return (entry.drawn and draw.MeshInstance3D or lope.Node3D)(properties)
+end
+
+---One that would hide a property or a method is only in `node.extras`.
+---@param node table
+---@param extras table
+local function apply_extras(node, extras)
+  node.extras = extras
+  for key, value in pairs(extras) do
+    if key == "tags" then
+      for _, text in ipairs(type(value) == "table" and value or { value }) do
+        for tag in tostring(text):gmatch("[^,%s]+") do node:add_tag(tag) end
+      end
+    elseif getmetatable(node)[key] == nil and key ~= "extras" and key:sub(1, 1) ~= "_" then
+      node[key] = value
+    end
+  end
+end
+
+---Reads a .glb, .gltf or .obj file into nodes. Loading a file again shares its meshes.
+---@param path string
+---@return lope.Node3D
+function level.load(path)
+  local entries, warnings = host.read_level(path)
+  for warning in warnings:gmatch("[^\n]+") do warn(warning) end
+  local nodes = { [0] = lope.Node3D { name = path:match("([^/\\]*)%.%w+$") } }
+  for index, entry in ipairs(entries) do
+    if entry then
+      local node = node_of(entry) --[[@as table]]
+      if entry.extras then apply_extras(node, entry.extras) end
+      if entry.navmesh then node.navmesh = entry.navmesh end
+      nodes[index] = nodes[entry.parent]:add_child(node)
+    end
+  end
+  return nodes[0]
+end
+
+---The corners of a box, in the world, around the shapes and meshes of a node and its descendants.
+---@param node lope.Node
+---@return lope.vec3? low nil if there are none
+---@return lope.vec3? high
+function level.get_bounds(node)
+  local low, high
+  ---@param part any
+  local function include(part)
+    local shape = part.shape or part.mesh
+    if host.type(shape) == "shape" and part.to_global then
+      local from, to = shape:get_bounds()
+      for corner = 0, 7 do
+        local point = part:to_global(from + (to - from) * vec3(corner & 1, corner >> 1 & 1, corner >> 2))
+        low, high = point:min(low or point), point:max(high or point)
+      end
+    end
+    for _, child in ipairs(part:get_children()) do include(child) end
+  end
+  include(node)
+  return low, high
+end
+
+---@param properties table
+---@param shape lope.Shape?
+---@param own table<string, any> the builder's own properties, which the node does not get
+---@return table
+local function for_body(properties, shape, own)
+  local rest = { shape = shape, color = shape and "#c8ccd2" }
+  for key, value in pairs(properties) do
+    if not own[key] then rest[key] = value end
+  end
+  return rest
+end
+
+---A solid, visible box: a `StaticBody3D` with a `size`, centred on its position.
+---@param properties table
+---@return lope.StaticBody3D
+function level.box(properties)
+  return physics.StaticBody3D(for_body(properties, physics.box(properties.size), { size = true }))
+end
+
+---The same, cut to a wedge that rises toward -Z.
+---@param properties table
+---@return lope.StaticBody3D
+function level.ramp(properties)
+  return physics.StaticBody3D(for_body(properties, physics.ramp(properties.size), { size = true }))
+end
+
+---Steps that climb toward -Z from its position: `count`, `rise` and `run` for each, `width`, `color`.
+---@param properties table
+---@return lope.Node3D
+function level.stairs(properties)
+  local rise, run, width = properties.rise or 0.2, properties.run or 0.3, properties.width or 2
+  local stairs = lope.Node3D(for_body(properties, nil, { count = 1, rise = 1, run = 1, width = 1, color = 1 }))
+  for step = 1, properties.count or 8 do
+    stairs:add_child(level.box { name = "Step", size = vec3(width, step * rise, run), color = properties.color,
+      position = vec3(0, step * rise / 2, (0.5 - step) * run), tags = properties.tags })
+  end
+  return stairs
+end
+
+return level

@@ -1,0 +1,153 @@
+-- The stock third-person player. Use it as it is, extend it, or copy this file into your game.
+local lope, input, audio = require "lope", require "lope.input", require "lope.audio"
+local physics, camera, draw = require "lope.physics", require "lope.camera", require "lope.draw"
+local states = require "lope.states"
+local vec3, quat = lope.vec3, lope.quat
+
+---@class lope.Player: lope.CharacterBody3D
+---@field speed number metres a second
+---@field sprint_speed number
+---@field crouch_speed number
+---@field acceleration number metres a second squared
+---@field deceleration number
+---@field air_acceleration number
+---@field air_deceleration number
+---@field gravity number along its `up_direction`
+---@field jump_height number metres
+---@field jump_buffer_ticks integer a press this long before landing still jumps
+---@field coyote_ticks integer and so does one this long after running off an edge
+---@field crouch_height number
+---@field rig lope.Rig its camera; an `Orbit` unless one is given
+---@field machine lope.StateMachine
+---@field model lope.Node3D what is drawn, facing where it goes
+---@field jumped lope.Signal
+---@field landed lope.Signal with the speed of the fall
+---@field wish lope.vec3 the direction asked for on this tick, no longer than 1
+---@field private standing_height number
+---@field private facing lope.quat
+---@field private step_lag number
+---@overload fun(properties: table?): lope.Player
+local Player = physics.CharacterBody3D:extend("Player")
+Player.signals = { "jumped", "landed" }
+Player.exports = {
+  speed = { default = 6, min = 0, max = 50, step = 0.1 },
+  sprint_speed = { default = 9.5, min = 0, max = 50, step = 0.1 },
+  crouch_speed = { default = 2.5, min = 0, max = 50, step = 0.1 },
+  acceleration = { default = 45, min = 0, max = 500, step = 1 },
+  deceleration = { default = 60, min = 0, max = 500, step = 1 },
+  air_acceleration = { default = 20, min = 0, max = 500, step = 1 },
+  air_deceleration = { default = 3, min = 0, max = 500, step = 1 },
+  gravity = { default = 26, min = 0, max = 200, step = 0.5 },
+  jump_height = { default = 1.4, min = 0, max = 20, step = 0.05 },
+  jump_buffer_ticks = { default = 6, min = 0, max = 60, step = 1 },
+  coyote_ticks = { default = 6, min = 0, max = 60, step = 1 },
+  crouch_height = { default = 1, min = 0.1, max = 10, step = 0.05 },
+  rig = {},
+}
+
+local MAX_FALL_SPEED = 60
+
+---@return boolean
+function Player:is_crouching() return self.height < self.standing_height end
+
+---Eases the velocity over the ground toward what is asked for, and moves.
+---@param dt number
+---@param rise number the speed along up
+function Player:move(dt, rise)
+  local up, on_floor = self.up_direction, self:is_on_floor()
+  local speed = self:is_crouching() and self.crouch_speed
+    or input.is_action_pressed("sprint") and self.sprint_speed or self.speed
+  local rate = on_floor and self.acceleration or self.air_acceleration
+  if self.wish:is_zero_approx() then rate = on_floor and self.deceleration or self.air_deceleration end
+  self.velocity = self.velocity:slide(up):move_toward(self.wish * speed, rate * dt) + up * rise
+  self:move_and_slide()
+end
+
+---@return boolean whether a jump was asked for, lately enough
+function Player:wants_jump() return input.consume("jump", self.jump_buffer_ticks) end
+
+---Half of gravity comes before the move and half after, which gives the same arc at any tick rate.
+---@param dt number
+---@param rise number
+function Player:fly(dt, rise)
+  local half = self.gravity * dt / 2
+  self:move(dt, math.max(rise - half, -MAX_FALL_SPEED))
+  if not self:is_on_floor() then self.velocity = self.velocity - self.up_direction * half end
+end
+
+---@param dt number
+function Player:jump(dt)
+  self:fly(dt, math.sqrt(2 * self.gravity * self.jump_height))
+  self.machine:transition_to("air", true)
+  audio.play("jump", { volume = 0.5 })
+  self.jumped:emit()
+end
+
+---@return string
+function Player:ground_state() return self.wish:is_zero_approx() and self.velocity:length() < 0.01 and "idle" or "move" end
+
+local Grounded, Air = {}, {}
+
+---@param dt number
+function Grounded:_physics_process(dt)
+  local player = self.owner
+  if player:wants_jump() then return player:jump(dt) end
+  player:move(dt, 0)
+  local state = player:is_on_floor() and player:ground_state() or "air"
+  if state ~= self.name then self:transition_to(state) end
+end
+
+---@param jumped boolean?
+function Air:enter(jumped) self.may_jump = not jumped end
+
+---@param dt number
+function Air:_physics_process(dt)
+  local player = self.owner
+  if self.may_jump and self.ticks <= player.coyote_ticks and player:wants_jump() then return player:jump(dt) end
+  local rise = player.velocity:dot(player.up_direction)
+  player:fly(dt, rise)
+  if not player:is_on_floor() then return end
+  self:transition_to(player:ground_state())
+  if rise < -4 then audio.play("land", { volume = math.min(-rise / 20, 1) }) end
+  player.landed:emit(-rise)
+end
+
+---Its states, by name. Each player's machine is made from this table.
+Player.states = { idle = Grounded, move = Grounded, air = Air }
+
+---@private
+function Player:_init()
+  require("lope.internal.actions").add_stock("")
+  local height, radius = self.height, self.radius
+  self.standing_height, self.wish, self.facing, self.step_lag = height, vec3.ZERO, self.quaternion, 0
+  self.model = self:add_child(lope.Node3D { name = "Model",
+    draw.MeshInstance3D { mesh = physics.capsule(radius, height), color = "#ff8a3d", position = vec3(0, height / 2, 0) },
+    draw.MeshInstance3D { mesh = physics.capsule(0.32 * radius, 1.4 * radius), color = "#26324a",
+      position = vec3(0, height - radius, -0.72 * radius), rotation = vec3(0, 0, math.pi / 2) },
+  })
+  self.rig = self.rig or camera.Orbit { name = "Rig", yaw = self.rotation.y }
+  self.rig.target = self.rig.target or self
+  if not self.rig:get_parent() then self:add_child(self.rig) end
+  self.machine = self:add_child(states.StateMachine { name = "States", states = self.states, initial = "idle" })
+end
+
+---Reads the input. The current state then moves it.
+function Player:_physics_process()
+  self.wish = self.rig:get_move_direction(input.get_vector("left", "right", "forward", "back"))
+  local height = input.is_action_pressed("crouch") and self.crouch_height or self.standing_height
+  if height ~= self.height then self:try_set_height(height) end
+end
+
+---Turns and squashes the model, and smooths out its steps.
+---@param dt number
+function Player:_process(dt)
+  local up, fade = self.up_direction, math.exp(-16 * dt)
+  local forward = (self.wish:is_zero_approx() and self.facing * vec3.FORWARD or self.wish):slide(up)
+  if forward:length() > 0.001 then self.facing = quat.looking_at(forward, up):slerp(self.facing, fade) end
+  self.step_lag = (self.step_lag - self:get_step_rise()) * fade
+  local model = self.model
+  model.global_quaternion, model.global_position = self.facing, self.global_position + up * self.step_lag
+  model.scale = vec3(1, lope.lerp(self.height / self.standing_height, model.scale.y, fade), 1)
+end
+
+return Player

@@ -1,0 +1,105 @@
+-- A state machine for players, enemies and menus.
+local host = require "lope.host"
+local lope = require "lope"
+local classes = require "lope.internal.class"
+
+---@class lope.states
+local states = {}
+
+---A state is a plain table of functions: `enter(...)`, `exit()`, and a node's callbacks from
+---`_physics_process` to `_draw`. Each machine makes its own `self` for it, with these fields.
+---@class lope.State
+---@field name string
+---@field owner any the machine's parent
+---@field machine lope.StateMachine
+---@field ticks integer physics ticks since it was entered, counting the one that is running
+---@field enter fun(self: lope.State, ...)?
+---@field exit fun(self: lope.State)?
+local State = {}
+
+---Does nothing once this state has been left, so it is safe after a `lope.wait`.
+---@param name string
+---@param ... any for the next state's `enter`
+function State:transition_to(name, ...)
+  if self.machine.state == self then self.machine:transition_to(name, ...) end
+end
+
+---Passes its callbacks on to the current state. It runs after its parent, as any child does.
+---@class lope.StateMachine: lope.Node
+---@field states table<string, table>
+---@field initial string entered when the machine is ready
+---@field state lope.State?
+---@field state_name string?
+---@field previous_state_name string?
+---@field transitioned lope.Signal with the names of the old state and the new
+---@field private instances table<string, lope.State>
+---@field private queue table[]? transitions asked for during one
+---@overload fun(properties: table): lope.StateMachine
+local StateMachine = classes.built_in(lope.Node, "StateMachine", { "states", "initial" })
+states.StateMachine = StateMachine
+StateMachine.signals = { "transitioned" }
+
+local MAX_CHAIN = 100
+
+---@private
+function StateMachine:_init()
+  self.instances = {}
+  local given = self.states or {}
+  self.states = {}
+  for name, state in pairs(given) do self:add_state(name, state) end
+end
+
+---@private
+function StateMachine:_ready()
+  if not self.initial and not self.state then host.fail("a StateMachine needs `initial`, the name of its first state") end
+  if not self.state then self:transition_to(self.initial) end
+end
+
+---Adds a state, or replaces one from the next time that it is entered.
+---@param name string
+---@param state table
+function StateMachine:add_state(name, state)
+  if type(state) ~= "table" then host.fail(("the state '%s' must be a table of functions"):format(name)) end
+  self.states[name] = state
+  self.instances[name] = setmetatable({ name = name, machine = self, ticks = 0, transition_to = State.transition_to },
+    { __index = state })
+end
+
+---@private
+---@param name string
+---@param ... any
+function StateMachine:switch(name, ...)
+  local old, new = self.state, self.instances[name]
+  if old and old.exit then host.call_as(self, old.exit, old) end
+  self.previous_state_name, self.state, self.state_name = self.state_name, new, name
+  new.owner, new.ticks = self:get_parent(), 0
+  if new.enter then host.call_as(self, new.enter, new, ...) end
+  self.transitioned:emit(self.previous_state_name, name)
+end
+
+---Calls `exit` on the current state and `enter` on the next, now. One asked for meanwhile follows.
+---@param name string
+---@param ... any for the next state's `enter`
+function StateMachine:transition_to(name, ...)
+  if not self.instances[name] then
+    host.fail(("there is no state called '%s'%s"):format(name, host.nearest_key(self.states, tostring(name))))
+  end
+  if self.queue then return table.insert(self.queue, table.pack(name, ...)) end
+  local queue = { table.pack(name, ...) }
+  self.queue = queue
+  local _ <close> = setmetatable({}, { __close = function() self.queue = nil end })
+  for count, transition in ipairs(queue) do
+    if count > MAX_CHAIN then host.fail(("'%s' and other states keep entering each other"):format(transition[1])) end
+    self:switch(table.unpack(transition, 1, transition.n))
+  end
+end
+
+for _, callback in ipairs { "_physics_process", "_process", "_draw", "_input", "_unhandled_input" } do
+  StateMachine[callback] = function(self, argument)
+    local state = self.state
+    if state and callback == "_physics_process" then state.ticks = state.ticks + 1 end
+    if state and state[callback] then state[callback](state, argument) end
+  end
+end
+
+return states

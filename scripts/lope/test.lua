@@ -1,0 +1,221 @@
+-- For `*_test.lua` files. They run outside the games that they play: a test sends events, lets
+-- ticks pass, and reads what it likes without leaving a trace.
+local runner, lope = require "lope.runner", require "lope"
+
+---@class lope.test
+local test = {}
+
+---A game that a test is playing. Events wait for the next tick. Most methods return the game.
+---@class lope.TestGame
+---@field private number integer
+---@field private player_id integer
+local Game = {}
+Game.__index = Game
+
+local last_from_files ---@type integer? the game whose replay a failure leaves
+
+---Runs a case now. A failure ends the case, and the file goes on.
+---@param name string
+---@param body function
+function test.case(name, body)
+  last_from_files = nil
+  local passed, failure = pcall(body)
+  local replay = not passed and last_from_files and "\n" .. runner.leave_replay(last_from_files) or ""
+  runner.end_case(name, not passed and tostring(failure) .. replay or nil)
+end
+
+---Starts a game, which lasts until the end of the case.
+---@param path string a folder, zip, script or level, relative to the test's file
+---@param options { seed: integer?, args: string[]?, script: string?, config: string? }?
+---@return lope.TestGame
+function test.open(path, options)
+  local number = runner.open(path, options or {})
+  if not options or not options.script and not options.config then last_from_files = number end
+  return setmetatable({ number = number, player_id = 1 }, Game):wait(0)
+end
+
+---Starts a game from the text of its main.lua. Its other files are those beside the test.
+---@param script string
+---@param config string? the text of its game.json
+---@return lope.TestGame
+function test.script(script, config) return test.open(".", { script = script, config = config }) end
+
+---Sends any event, written as in a replay: `game:send("focus lost")`.
+---@param line string
+---@return lope.TestGame
+function Game:send(line)
+  runner.send(self.number, self.player_id == 1 and line or ("player %d %s"):format(self.player_id, line))
+  return self
+end
+
+---The same game, with another player's hands on it.
+---@param player_id integer
+---@return lope.TestGame
+function Game:player(player_id) return setmetatable({ number = self.number, player_id = player_id }, Game) end
+
+---@param action string
+---@param strength number?
+---@return lope.TestGame
+function Game:press(action, strength) return self:send(("press %q %s"):format(action, strength or "")) end
+
+---@param action string
+---@return lope.TestGame
+function Game:release(action) return self:send(("release %q"):format(action)) end
+
+---Down and up inside one tick.
+---@param action string
+---@return lope.TestGame
+function Game:tap(action) return self:send(("tap %q"):format(action)) end
+
+---@param name string
+---@param way "down"|"up"|"tap"|"repeat"? "tap" by default
+---@return lope.TestGame
+function Game:key(name, way) return self:send(("key %s %q"):format(way or "tap", name)) end
+
+---@param button string
+---@param way "down"|"up"|"tap"? "tap" by default
+---@return lope.TestGame
+function Game:pad(button, way) return self:send(("pad %s %s"):format(way or "tap", button)) end
+
+---@param axis string
+---@param value number from -1 to 1
+---@return lope.TestGame
+function Game:axis(axis, value) return self:send(("pad axis %s %s"):format(axis, value)) end
+
+---@param text string
+---@return lope.TestGame
+function Game:type(text) return self:send('text "' .. text:gsub('["\\]', "\\%0"):gsub("\n", "\\n") .. '"') end
+
+---Moves the pointer to a point on the screen, and clicks there.
+---@param point lope.vec2
+---@return lope.TestGame
+function Game:click(point) return self:send(("mouse to %s %s"):format(point:unpack())):send("mouse tap left") end
+
+---Runs ticks. A script error in the game fails the case.
+---@param ticks integer? 1 by default
+---@return lope.TestGame
+function Game:wait(ticks)
+  local failure = runner.advance(self.number, ticks or 1)
+  if failure then runner.fail(("tick %d: the game failed: %s"):format(self:tick(), failure)) end
+  return self
+end
+
+---Fails the case unless a Lua expression holds in the game, where nodes go by name.
+---@param expression string
+---@return lope.TestGame
+function Game:expect(expression)
+  local holds, why = runner.probe(self.number, "expect", expression)
+  if not holds then runner.fail(("tick %d: %s"):format(self:tick(), why)) end
+  return self
+end
+
+---Runs ticks until an expression holds, and fails the case if it never does.
+---@param expression string
+---@param max_ticks integer? 600 by default
+---@return lope.TestGame
+function Game:wait_until(expression, max_ticks)
+  for _ = 1, max_ticks or 600 do
+    if runner.probe(self.number, "expect", expression) then return self end
+    self:wait()
+  end
+  return self:expect(expression)
+end
+
+---Copies of the values of an expression in the game. A node comes back as its name.
+---@param expression string
+---@return any ...
+function Game:read(expression)
+  local ran, answer = runner.probe(self.number, "read", expression)
+  if not ran then runner.fail(("tick %d: %s"):format(self:tick(), answer)) end
+  local values = { vec2 = lope.vec2, vec3 = lope.vec3, quat = lope.quat, basis = lope.basis, inf = 1 / 0, nan = 0 / 0 }
+  return assert(load("return " .. answer, "=answer", "t", values))()
+end
+
+---The last tick that was run.
+---@return integer
+function Game:tick() return runner.observe(self.number).tick end
+
+---All that the game has printed, and all its warnings.
+---@return string output
+---@return string warnings
+function Game:output()
+  local seen = runner.observe(self.number)
+  return seen.output, seen.warnings
+end
+
+---The strings that the last tick drew.
+---@return string[]
+function Game:drawn_text() return runner.observe(self.number).drawn_text end
+
+---@return integer? status nil unless the game has quit
+function Game:exit_status() return runner.observe(self.number).exit_status end
+
+---@return string
+function Game:hash() return runner.hash(self.number) end
+
+---@return integer snapshot for `restore`
+function Game:snapshot() return runner.save(self.number) end
+
+---@param snapshot integer
+---@return lope.TestGame
+function Game:restore(snapshot)
+  runner.restore(self.number, snapshot)
+  return self
+end
+
+---@param value any
+---@return string
+local function show(value)
+  if type(value) ~= "table" then return type(value) == "string" and ("%q"):format(value) or tostring(value) end
+  local parts = {}
+  for key, item in pairs(value) do
+    parts[#parts + 1] = (key == #parts + 1 and "" or show(key) .. " = ") .. show(item)
+  end
+  return "{ " .. table.concat(parts, ", ") .. " }"
+end
+
+---@param a any
+---@param b any
+---@return boolean
+local function same(a, b)
+  if type(a) ~= "table" or type(b) ~= "table" then return a == b end
+  for key, item in pairs(a) do
+    if not same(item, b[key]) then return false end
+  end
+  for key in pairs(b) do
+    if a[key] == nil then return false end
+  end
+  return true
+end
+
+---Tables are compared by their contents.
+---@param actual any
+---@param expected any
+function test.equal(actual, expected)
+  if not same(actual, expected) then runner.fail(("expected %s, got %s"):format(show(expected), show(actual))) end
+end
+
+---@param actual any a number or a vector
+---@param expected any
+---@param tolerance number? 0.0001 by default
+function test.near(actual, expected, tolerance)
+  tolerance = tolerance or 1e-4
+  local near = type(actual) == type(expected)
+    and (type(actual) == "number" and math.abs(actual - expected) or actual:distance_to(expected)) <= tolerance
+  if not near then runner.fail(("expected %s to within %s, got %s"):format(show(expected), tolerance, show(actual))) end
+end
+
+---Fails the case unless the function raises an error that holds each of these texts.
+---@param body function
+---@param ... string
+function test.fails(body, ...)
+  local passed, failure = pcall(body)
+  if passed then runner.fail("expected an error, and there was none") end
+  for _, text in ipairs { ... } do
+    if not tostring(failure):find(text, 1, true) then
+      runner.fail(("expected an error with %s, got: %s"):format(show(text), failure))
+    end
+  end
+end
+
+return test

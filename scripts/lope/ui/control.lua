@@ -1,0 +1,128 @@
+local lope, draw = require "lope", require "lope.draw"
+local classes, router, theme = require "lope.internal.class", require "lope.ui.router", require "lope.ui.theme"
+local vec2 = lope.vec2
+
+---A rectangle on the screen, which is 720 units high. Its `_gui_input` gets the clicks on it, and
+---other events while it or a descendant has the focus.
+---@class lope.Control: lope.Node
+---@field background lope.Color? with one, it stops clicks
+---@field top_left lope.vec2 where it was laid out
+---@field size lope.vec2 as it was laid out
+---@overload fun(properties: table?): lope.Control
+local Control = classes.built_in(lope.Node, "Control", { "background" })
+
+---@private
+Control._is_control = true
+
+---Which point of it lies on the same point of its parent, or of the screen: (0.5, 0.5) centres it.
+Control.anchor = vec2.ZERO
+
+---From that place. A row or column ignores both.
+Control.position = vec2.ZERO
+Control.min_size = vec2.ZERO
+
+---In a row or column, it takes a share of the spare room; elsewhere, all of its parent or the screen.
+Control.expand = false
+
+---While it is visible, no key, click or stick gets past it to the game or to controls outside it.
+Control.modal = false
+Control.disabled = false
+Control.focusable = false
+
+---While it has the focus, no key reaches the game.
+Control.takes_text = false
+Control.top_left, Control.size = vec2.ZERO, vec2.ZERO
+
+---@return lope.Control[] children those that are visible controls
+function Control:get_controls()
+  local controls = {}
+  for _, child in ipairs(self:get_children()) do
+    if child._is_control and child.visible then controls[#controls + 1] = child end
+  end
+  return controls
+end
+
+---The size that its contents need. Override it in a control of your own.
+---@return lope.vec2
+function Control:measure()
+  local size = vec2.ZERO
+  for _, child in ipairs(self:get_controls()) do size = size:max(child:get_min_size()) end
+  return size
+end
+
+---@return lope.vec2
+function Control:get_min_size() return self:measure():max(self.min_size) end
+
+---@protected
+---@param top_left lope.vec2
+---@param room lope.vec2
+function Control:place_within(top_left, room)
+  local size = self.expand and room or self:get_min_size()
+  self:place(top_left + (room - size) * self.anchor + self.position, size)
+end
+
+---Gives it its rectangle, and places its children. Override it for a layout of your own.
+---@param top_left lope.vec2
+---@param size lope.vec2
+function Control:place(top_left, size)
+  self.top_left, self.size = top_left, size
+  for _, child in ipairs(self:get_controls()) do child:place_within(top_left, size) end
+end
+
+---@return boolean whether it is placed on the screen rather than in another control
+function Control:is_top()
+  local parent = self:get_parent() --[[@as lope.Control?]]
+  return not (parent and parent._is_control)
+end
+
+---Brings the layout up to date now. That happens by itself before input and drawing.
+function Control:lay_out()
+  if not self:is_top() then return (self:get_parent() --[[@as lope.Control]]):lay_out() end
+  self:place_within(vec2.ZERO, draw.get_screen_size(self.player_id))
+end
+
+---@return lope.vec2
+function Control:get_center() return self.top_left + self.size / 2 end
+
+---@param point lope.vec2
+---@return boolean
+function Control:has_point(point)
+  local room = self.size / 2 - (point - self:get_center()):abs()
+  return room.x >= 0 and room.y >= 0
+end
+
+---@return boolean
+function Control:stops_mouse() return self.focusable or self.background ~= nil or self._gui_input ~= nil end
+
+function Control:grab_focus() router.set_focus(self, true) end
+function Control:release_focus() router.set_focus(self, false) end
+
+---@return boolean
+function Control:has_focus() return router.has(self, "focus") end
+
+---@return boolean
+function Control:is_hovered() return router.has(self, "hover") end
+
+---@protected
+---@param canvas lope.Canvas
+---@param color lope.Color
+---@param outline number?
+function Control:fill(canvas, color, outline)
+  local radius = self.expand and self:is_top() and 0 or theme.radius
+  canvas:rect(self.top_left.x, self.top_left.y, self.size.x, self.size.y, color, radius, outline)
+end
+
+---Draws its contents. Override it in a control of your own.
+---@param _canvas lope.Canvas
+function Control:paint(_canvas) end
+
+---@private
+---@param canvas lope.Canvas
+function Control:_draw(canvas)
+  if self:is_top() then self:lay_out() end
+  if self.background then self:fill(canvas, self.background) end
+  self:paint(canvas)
+  if self.focusable and self:has_focus() then self:fill(canvas, theme.accent, 2) end
+end
+
+return Control

@@ -1,0 +1,90 @@
+local lope, input, classes = require "lope", require "lope.input", require "lope.internal.class"
+local Control, Rebinding = require "lope.ui.control", require "lope.ui.rebinding"
+local boxes, widgets, theme = require "lope.ui.boxes", require "lope.ui.widgets", require "lope.ui.theme"
+
+---Opens on the action "pause": Resume, Controls, your own `items`, and Quit.
+---@class lope.PauseMenu: lope.Control
+---@field items lope.Control[]?
+---@field opened lope.Signal
+---@field closed lope.Signal
+---@field private panel lope.Column
+---@field private main lope.Column
+---@field private rebinding lope.Rebinding?
+---@field private before { paused: boolean, captured: boolean, seat: integer }
+---@overload fun(properties: table?): lope.PauseMenu
+local PauseMenu = classes.built_in(Control, "PauseMenu", { "items" })
+PauseMenu.signals = { "opened", "closed" }
+PauseMenu.process_mode, PauseMenu.visible = "always", false
+PauseMenu.modal, PauseMenu.expand, PauseMenu.background = true, true, theme.backdrop
+PauseMenu.title = "Paused"
+
+---False leaves the game running behind the menu, though without this player's input.
+PauseMenu.pauses = true
+
+---@private
+function PauseMenu:_init()
+  require("lope.internal.actions").add_stock("^pause$")
+  self.main = boxes.Column { min_size = lope.vec2(320, 0),
+    widgets.Button { name = "Resume", text = "Resume", pressed = function() self:close() end },
+    widgets.Button { name = "Controls", text = "Controls", pressed = function() self:show_rebinding() end },
+    table.unpack(self.items or {}) }
+  self.main:add_child(widgets.Button { name = "Quit", text = "Quit", pressed = function() lope.quit() end })
+  self.panel = self:add_child(boxes.Column { anchor = lope.vec2(0.5), padding = 24, separation = 16, background = theme.panel,
+    widgets.Label { text = self.title, font_size = 38, align = "center" }, self.main })
+end
+
+---@private
+function PauseMenu:show_main()
+  if self.rebinding then
+    self.panel:remove_child(self.rebinding)
+    self.rebinding:queue_free()
+  end
+  self.rebinding, self.main.visible = nil, true
+  self.main:get_controls()[1]:grab_focus()
+end
+
+---@private
+function PauseMenu:show_rebinding()
+  self.main.visible = false
+  self.rebinding = self.panel:add_child(Rebinding { seat = self.before.seat, player_id = self.player_id,
+    closed = function() self:show_main() end })
+end
+
+---@param player integer? whose controls it shows
+function PauseMenu:open(player)
+  if self.visible then return end
+  local seat = player or self.player_id or 1
+  self.before = { paused = lope.is_paused(), captured = input.is_mouse_captured(seat), seat = seat }
+  self.visible = true
+  if self.pauses then lope.set_paused(true) end
+  input.set_mouse_captured(false, self.player_id)
+  self:show_main()
+  self.opened:emit()
+end
+
+function PauseMenu:close()
+  if not self.visible then return end
+  self:show_main()
+  self.visible = false
+  if self.pauses then lope.set_paused(self.before.paused) end
+  input.set_mouse_captured(self.before.captured, self.player_id)
+  self.closed:emit()
+end
+
+---@private
+---@param event lope.Event
+function PauseMenu:_unhandled_input(event)
+  if not event:is_action_pressed("pause") then return end
+  input.set_as_handled()
+  self:open(event.player_id)
+end
+
+---@private
+---@param event lope.Event
+function PauseMenu:_gui_input(event)
+  if not event:is_action_pressed("pause") and not event:is_action_pressed("ui_cancel") then return end
+  input.set_as_handled()
+  if self.rebinding then self:show_main() else self:close() end
+end
+
+return PauseMenu

@@ -1,0 +1,150 @@
+local lope, input, draw = require "lope", require "lope.input", require "lope.draw"
+local classes, Control, theme = require "lope.internal.class", require "lope.ui.control", require "lope.ui.theme"
+local vec2 = lope.vec2
+
+---@class lope.Label: lope.Control
+---@field color lope.Color?
+---@field font_size number?
+---@overload fun(properties: table?): lope.Label
+local Label = classes.built_in(Control, "Label", { "color", "font_size" })
+Label.text = ""
+Label.align = "left" ---@type "left"|"center"|"right"
+
+---Room around the text.
+Label.margin = vec2.ZERO
+
+---@protected
+---@return lope.vec2
+function Label:measure_text() return draw.measure_text(tostring(self.text), self.font_size or theme.font_size) end
+
+---@protected
+---@return lope.vec2
+function Label:measure() return self:measure_text() + self.margin * 2 end
+
+---@protected
+---@param canvas lope.Canvas
+function Label:paint(canvas)
+  local share = self.align == "center" and 0.5 or self.align == "right" and 1 or 0
+  local x = self.top_left.x + self.margin.x + (self.size.x - 2 * self.margin.x) * share
+  canvas:text(self.text, x, self:get_center().y - self:measure_text().y / 2,
+    self.disabled and theme.faint_text or self.color or theme.text, self.font_size or theme.font_size, self.align)
+end
+
+---A line of help at the foot of the screen.
+---@class lope.Hint: lope.Label
+---@overload fun(properties: table?): lope.Hint
+local Hint = classes.built_in(Label, "Hint")
+Hint.anchor, Hint.position, Hint.margin = vec2(0.5, 1), vec2(0, -14), vec2(14, 6)
+Hint.font_size, Hint.background = 19, "#141824a6"
+
+---@private
+---@return boolean
+function Hint.stops_mouse() return false end
+
+---@class lope.Button: lope.Label
+---@field pressed lope.Signal
+---@field private held boolean?
+---@overload fun(properties: table?): lope.Button
+local Button = classes.built_in(Label, "Button")
+Button.signals = { "pressed" }
+Button.focusable, Button.align, Button.margin = true, "center", vec2(2 * theme.padding, theme.padding)
+
+---Does what a click does.
+function Button:press() self.pressed:emit() end
+
+---A click counts when it is let go on the button, so that one can slide off to cancel it.
+---@protected
+---@param event lope.Event
+function Button:_gui_input(event)
+  if event.binding == "mouse:left" then
+    local clicked = self.held and not event.pressed and self:has_point(event.position) and self:is_visible_in_tree()
+    self.held = event.pressed or nil
+    if clicked then self:press() end
+  elseif event:is_action_pressed("ui_accept") then
+    input.set_as_handled()
+    self:press()
+  end
+end
+
+---@protected
+---@param canvas lope.Canvas
+function Button:paint(canvas)
+  self:fill(canvas, self.held and theme.field or self:is_hovered() and not self.disabled and theme.hover or theme.control)
+  Label.paint(self, canvas)
+end
+
+---@class lope.CheckBox: lope.Button
+---@field toggled lope.Signal with `button_pressed`
+---@overload fun(properties: table?): lope.CheckBox
+local CheckBox = classes.built_in(Button, "CheckBox")
+CheckBox.signals = { "toggled" }
+CheckBox.button_pressed = false
+CheckBox.align, CheckBox.margin = "left", vec2(44, theme.padding)
+
+function CheckBox:press()
+  self.button_pressed = not self.button_pressed
+  self.toggled:emit(self.button_pressed)
+  self.pressed:emit()
+end
+
+---@protected
+---@param canvas lope.Canvas
+function CheckBox:paint(canvas)
+  Button.paint(self, canvas)
+  local x, y = self.top_left.x + 22, self:get_center().y
+  canvas:rect(x - 11, y - 11, 22, 22, self.button_pressed and theme.accent or theme.field, 4)
+  if not self.button_pressed then return end
+  canvas:line(x - 6, y, x - 2, y + 5, theme.field, 3)
+  canvas:line(x - 2, y + 5, x + 6, y - 5, theme.field, 3)
+end
+
+---@class lope.Slider: lope.Control
+---@field value_changed lope.Signal with the new value
+---@field private held boolean?
+---@overload fun(properties: table?): lope.Slider
+local Slider = classes.built_in(Control, "Slider")
+Slider.signals = { "value_changed" }
+Slider.value, Slider.min_value, Slider.max_value = 0, 0, 1
+Slider.focusable, Slider.min_size = true, vec2(200, 36)
+
+---0 for any value; a key then moves it a twentieth of the way.
+Slider.step = 0
+
+local TRACK_MARGIN = 18
+
+---Keeps it in range and on a step, and emits `value_changed` if that changes it.
+---@param value number
+function Slider:set_value(value)
+  if self.step > 0 then value = self.min_value + math.floor((value - self.min_value) / self.step + 0.5) * self.step end
+  value = lope.clamp(value, self.min_value, self.max_value)
+  if value == self.value then return end
+  self.value = value
+  self.value_changed:emit(value)
+end
+
+---@private
+---@param event lope.Event
+function Slider:_gui_input(event)
+  if event.binding == "mouse:left" then self.held = event.pressed or nil end
+  local nudge = event:is_action_pressed("ui_right", true) and 1 or event:is_action_pressed("ui_left", true) and -1
+  if self.held and event.position then
+    local share = (event.position.x - self.top_left.x - TRACK_MARGIN) / math.max(self.size.x - 2 * TRACK_MARGIN, 1)
+    self:set_value(lope.lerp(self.min_value, self.max_value, share))
+  elseif nudge then
+    input.set_as_handled()
+    self:set_value(self.value + nudge * (self.step > 0 and self.step or (self.max_value - self.min_value) / 20))
+  end
+end
+
+---@private
+---@param canvas lope.Canvas
+function Slider:paint(canvas)
+  local left, right, y = self.top_left.x + TRACK_MARGIN, self.top_left.x + self.size.x - TRACK_MARGIN, self:get_center().y
+  local share = self.max_value > self.min_value and lope.inverse_lerp(self.min_value, self.max_value, self.value) or 0
+  local knob = lope.lerp(left, right, lope.clamp(share, 0, 1))
+  canvas:line(left, y, right, y, theme.control, 6)
+  canvas:line(left, y, knob, y, self.disabled and theme.faint_text or theme.accent, 6)
+  canvas:circle(knob, y, (self.held or self:is_hovered()) and 11 or 9, theme.text)
+end
+
+return { Label = Label, Hint = Hint, Button = Button, CheckBox = CheckBox, Slider = Slider }
