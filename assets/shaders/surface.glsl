@@ -1,6 +1,7 @@
 // Meshes: lit by the sun and the sky, in fog, and with a metre grid where there is no texture.
 VARYING vec3 position, smooth_normal;
 VARYING vec3 grid_position; // metres along the mesh's own axes, so that the grid moves with it
+VARYING float grid_strength;
 VARYING vec2 uv;
 VARYING vec4 color;
 
@@ -12,14 +13,16 @@ layout(location = 3) in vec4 vertex_color;
 layout(location = 4) in vec4 tint;
 layout(location = 5) in mat4x3 place;
 uniform vec4 material_color;
-uniform float grid_shift;
+uniform bool primitive;
 
 void main() {
   position = place * vec4(vertex_position, 1.0);
   mat3 cofactors = mat3(cross(place[1], place[2]), cross(place[2], place[0]), cross(place[0], place[1]));
   smooth_normal = cofactors * vertex_normal;
   smooth_normal /= max(length(smooth_normal), 1e-20);
-  grid_position = (vertex_position + grid_shift) * vec3(length(place[0]), length(place[1]), length(place[2]));
+  vec3 size = vec3(length(place[0]), length(place[1]), length(place[2]));
+  grid_position = (vertex_position + (primitive ? 0.5 : 0.0)) * size; // a box's starts at its corner
+  grid_strength = primitive && max(size.x, size.z) < 0.99 ? 0.0 : 1.0;
   uv = vertex_uv;
   color = material_color * vertex_color * vec4(to_linear(tint.rgb), tint.a);
   gl_Position = view_projection * vec4(position, 1.0);
@@ -43,7 +46,7 @@ float grid_shade() {
   vec2 line = clamp((0.012 - from_line) / width + 0.5, 0.0, 1.0) * min(0.03 / width, 1.0);
   vec2 square = clamp((0.5 - abs(mod(at + 0.5, 2.0) - 1.0)) * 2.0 / width, -1.0, 1.0);
   float fade = 1.0 - smoothstep(0.2, 0.9, max(width.x, width.y));
-  return 1.0 + fade * (0.05 * square.x * square.y - 0.34 * max(line.x, line.y));
+  return 1.0 + grid_strength * fade * (0.05 * square.x * square.y - 0.34 * max(line.x, line.y));
 }
 
 float sun_share(vec3 face, float distance) {
@@ -56,11 +59,12 @@ float sun_share(vec3 face, float distance) {
   return mix(lit / 4.0, 1.0, smoothstep(0.85 * shadow_reach.z, shadow_reach.z, distance));
 }
 
-// Never the same on two walls at an angle, so that a room out of the sun still has a shape.
+// Light from the sky, from the ground, and a little from the sun's side: no two walls at an angle
+// get the same, so a room out of the sun still has a shape.
 vec3 ambient_light(vec3 normal) {
-  vec3 above = mix(mix(sky_top, sky_horizon, 0.6), vec3(0.8), 0.45), below = mix(ground, vec3(0.4), 0.5);
-  float sideways = 1.0 + 0.2 * dot(normal, normalize(vec3(sun_direction.x, 0.0, 0.35 * sun_direction.z) + 1e-4));
-  return ambient_energy * 0.56 * sideways * mix(below, above, normal.y * 0.5 + 0.5);
+  vec3 above = mix(mix(sky_top, sky_horizon, 0.6), vec3(0.9), 0.55), below = mix(ground, vec3(0.3), 0.5);
+  vec3 scattered = sun_light * 0.16 * (dot(normal, sun_direction) + 0.4 * normal.z);
+  return ambient_energy * max(0.6 * mix(below, above, normal.y * 0.4 + 0.6) + scattered, 0.3 * below);
 }
 
 // Rolls off what is too bright, and leaves the rest as it is.
@@ -73,7 +77,7 @@ void main() {
   vec3 normal = dot(smooth_normal, smooth_normal) < 0.01 ? face : normalize(faceforward(smooth_normal, -face, smooth_normal));
   float distance = length(position), sun = max(dot(normal, sun_direction), 0.0);
   if (sun > 0.0) sun *= sun_share(face, distance);
-  vec3 lit = soften(albedo.rgb * (ambient_light(normal) + sun_light * sun * 0.9));
+  vec3 lit = soften(albedo.rgb * (ambient_light(normal) + sun_light * sun * 0.85));
   float clear = exp(-fog_density * distance);
   pixel = vec4(to_display(mix(sky_color(position / distance), lit, clear)), albedo.a);
 }

@@ -46,9 +46,10 @@ Image *assets_keep_image(Assets *assets, Image *image) {
 }
 
 Mesh *assets_primitive(Assets *assets, Primitive primitive) {
-  if (!assets->primitives[primitive])
-    assets->primitives[primitive] = assets_keep_mesh(assets, primitive_create(primitive));
-  return assets->primitives[primitive];
+  Mesh **mesh = &assets->primitives[primitive];
+  if (!*mesh) *mesh = assets_keep_mesh(assets, primitive_create(primitive));
+  (*mesh)->is_primitive = true;
+  return *mesh;
 }
 
 static size_t place_of(const Assets *assets, Hash key) {

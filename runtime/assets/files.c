@@ -45,8 +45,8 @@ bool files_open(Files *files, const char *folder_or_zip, Error *error) {
     return error_set(error, "%s: this is neither a folder nor a file", folder_or_zip);
   // PhysicsFS has one tree for the whole process. Each game gets a branch named after its place,
   // so games never see each other's files and two runs of one game share a mount.
-  static pthread_once_t once = PTHREAD_ONCE_INIT;
-  pthread_once(&once, start_physfs);
+  static pthread_once_t physfs_started = PTHREAD_ONCE_INIT;
+  pthread_once(&physfs_started, start_physfs);
   snprintf(files->root, MAX_PATH, "%016" PRIx64, hash_string(0, real));
   if (!PHYSFS_mount(real, files->root, 1))
     return error_set(error, "%s: cannot be opened as a folder or a zip (%s)", folder_or_zip,

@@ -32,6 +32,7 @@ typedef struct {
 
 typedef struct Mesh {
   uint32_t id; ///< small, and unique among a game's meshes
+  bool is_primitive;
   TriangleMesh triangles;
   ARRAY(VertexLook) looks; ///< one for each position
   ARRAY(MeshPart) parts;

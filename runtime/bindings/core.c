@@ -88,7 +88,6 @@ static int current_owner(lua_State *L) {
 static int is_alive(lua_State *L) {
   return push_boolean(L, owner_node(sim_of(L), check_owner(L, 1)) != NULL);
 }
-static int running(lua_State *L) { return push_node(L, running_node(sim_of(L))); }
 static int begin_scene(lua_State *L) { return push_integer(L, -++sim_of(L)->scene_number); }
 static int fail(lua_State *L) { vm_error(L, "%s", check_string(L, 1, "the message")); }
 
@@ -139,7 +138,6 @@ static int drawn_nodes(lua_State *L) {
 void open_host(lua_State *L) {
   static const luaL_Reg FUNCTIONS[] = {{"owner", current_owner},
                                        {"is_alive", is_alive},
-                                       {"running_node", running},
                                        {"begin_scene", begin_scene},
                                        {"fail", fail},
                                        {"call_as", call_as},

@@ -49,6 +49,7 @@ static int push_hit(lua_State *L, const Body *body, const CastHit *hit) {
   set_field(L, "position", push_vec3(L, hit->position));
   set_field(L, "normal", push_vec3(L, hit->normal));
   set_field(L, "fraction", push_number(L, hit->fraction));
+  set_field(L, "back_face", push_boolean(L, hit->from_behind));
   set_field(L, "node", push_body_node(L, body));
   return 1;
 }

@@ -140,6 +140,6 @@ bool convex_cast(const Convex *a, vec3s motion, const Convex *b, CastHit *hit) {
   }
   vec3s normal = d3_round(apart.normal);
   if (v3_length2(normal) == 0) normal = v3_normalize(v3_negate(motion));
-  *hit = (CastHit){(float)fraction, d3_round(apart.point), normal};
+  *hit = (CastHit){(float)fraction, d3_round(apart.point), normal, false};
   return true;
 }

@@ -26,9 +26,10 @@ Separation convex_separation(const Convex *a, Vec3d offset, const Convex *b);
 Box convex_bounds(const Convex *convex);
 
 typedef struct {
-  float fraction; ///< of the motion, up to the first touch
-  vec3s position; ///< on the surface that was hit
-  vec3s normal;   ///< that surface's, facing the cast
+  float fraction;   ///< of the motion, up to the first touch
+  vec3s position;   ///< on the surface that was hit
+  vec3s normal;     ///< that surface's, facing the cast
+  bool from_behind; ///< a ray met the back of a triangle
 } CastHit;
 
 /// Moves `a` until it touches `b`, if it does by `hit->fraction`. Shapes that start in overlap

@@ -59,7 +59,7 @@ bool shape_raycast(const PlacedShape *shape, vec3s from, vec3s motion, CastHit *
   bool from_behind = v3_dot(normal, motion) > 0;
   if (from_behind && shape->mesh->convex) return false;
   *hit = (CastHit){fraction, v3_along(from, motion, fraction),
-                   from_behind ? v3_negate(normal) : normal};
+                   from_behind ? v3_negate(normal) : normal, from_behind};
   return true;
 }
 

@@ -70,10 +70,16 @@ static void move_grounded(Mover *mover, vec3s motion) {
   // Turning a level velocity into the frame of a tilted up leaves a rise of rounding noise.
   float rise = fabsf(motion.y) <= 1e-5f * (fabsf(motion.x) + fabsf(motion.z)) ? 0 : motion.y;
   if (rise > 0) mover->on_floor = false;
-  float left = 1;
-  for (int round = 0; round < 4 && left > 0; round++)
-    left *= mover->on_floor ? mover_walk(mover, v3_scale(level, left))
-                            : mover_fly(mover, v3_scale(level, left), rise * left);
+  float left = 1, aloft = 1; // the shares of the level motion and of the rise that are still to do
+  for (int round = 0; round < 4 && aloft > 0; round++) {
+    if (mover->on_floor) {
+      float share = 0;
+      left *= mover_walk(mover, v3_scale(level, left), &share);
+      aloft = rise < 0 ? aloft * share : left;
+    } else {
+      aloft = left *= mover_fly(mover, v3_scale(level, left), rise * aloft);
+    }
+  }
   if (mover->on_floor) mover->velocity.y = 0;
 }
 

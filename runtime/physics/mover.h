@@ -101,5 +101,6 @@ void mover_set_crushed(Mover *mover, const Body *crusher);
 
 // mover_walk.c and mover_fly.c. Each returns the share of the motion left for the other.
 
-float mover_walk(Mover *mover, vec3s level);
+/// `aloft` is the share of the time for which it has no floor: that and its last stride.
+float mover_walk(Mover *mover, vec3s level, float *aloft);
 float mover_fly(Mover *mover, vec3s level, float rise);

@@ -122,7 +122,7 @@ static void take_stride(Mover *mover, vec3s level, float length, vec3s velocity)
   if (!smooth) mover->step_rise += rise;
 }
 
-float mover_walk(Mover *mover, vec3s level) {
+float mover_walk(Mover *mover, vec3s level, float *aloft) {
   // No stride is long enough to skip a step or to bridge a gap that the capsule would fall into.
   float length = v3_length(level);
   int strides = 1 + (int)min_f(length / (mover->nearby->radius / 2), MAX_STRIDES);
@@ -131,7 +131,10 @@ float mover_walk(Mover *mover, vec3s level) {
   for (int taken = 1; taken <= strides; taken++) {
     vec3s start = mover->feet;
     take_stride(mover, level, length, velocity);
-    if (!mover->on_floor) return (float)(strides - taken) / (float)strides;
+    if (!mover->on_floor) {
+      *aloft = (float)(strides - taken + 1) / (float)strides;
+      return (float)(strides - taken) / (float)strides;
+    }
     if (taken < strides && v3_distance(mover->feet, start) < NEGLIGIBLE) break;
   }
   return 0;

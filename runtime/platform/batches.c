@@ -63,7 +63,7 @@ void batches_draw(Batches *batches, Gpu *gpu, GLuint program, Pass pass) {
   glBindBuffer(GL_ARRAY_BUFFER, batches->buffer);
   glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)(count * sizeof *instances), instances, GL_STREAM_DRAW);
   GLint color = gpu_uniform(program, "material_color"), textured = gpu_uniform(program, "textured");
-  GLint cutout = gpu_uniform(program, "cutout"), grid_shift = gpu_uniform(program, "grid_shift");
+  GLint cutout = gpu_uniform(program, "cutout"), primitive = gpu_uniform(program, "primitive");
   for (size_t first = 0, end; first < count; first = end) {
     const Instance *leader = &instances[first];
     for (end = first + 1; end < count && instances[end].mesh == leader->mesh &&
@@ -71,10 +71,7 @@ void batches_draw(Batches *batches, Gpu *gpu, GLuint program, Pass pass) {
       end++;
     gpu_bind_mesh(gpu, leader->mesh);
     point_at_instances(batches, first);
-    glUniform1f(grid_shift,
-                v3_within(v3_add(leader->mesh->triangles.bounds.min, v3_all(0.5f)), 1e-3f)
-                    ? 0.5f
-                    : 0); // a primitive's starts at its corner
+    glUniform1i(primitive, leader->mesh->is_primitive);
     FOR_EACH (part, &leader->mesh->parts) {
       if (!part_is_in_pass(part, leader->tint, pass)) continue;
       if (part->material.texture) gpu_bind_image(gpu, part->material.texture);

@@ -8,7 +8,7 @@ void scene_init(Scene *scene, Arena *arena, World *world) {
                                      .sky_horizon = {200, 218, 234, 255},
                                      .ground = {142, 134, 124, 255},
                                      .sun_color = {255, 243, 222, 255},
-                                     .sun_direction = v3_normalize(v3(0.52f, 0.76f, 0.39f)),
+                                     .sun_direction = v3_normalize(v3(0.6f, 0.74f, 0.27f)),
                                      .sun_energy = 1,
                                      .ambient_energy = 1,
                                      .fog_density = 0.004f};

@@ -11,10 +11,25 @@ static int describe(lua_State *L) {
   return 1;
 }
 
+/// Pushes a traceback without the frames of C and of the library's plumbing.
+static void push_script_frames(lua_State *L, const char *traceback) {
+  static const char *const HIDDEN[] = {"\n\t[C]:", "\n\tlope:lope/internal/"};
+  luaL_Buffer kept;
+  luaL_buffinit(L, &kept);
+  for (size_t length; *traceback; traceback += length) {
+    length = 1 + strcspn(traceback + 1, "\n");
+    bool shown = true;
+    for (size_t i = 0; i < COUNT_OF(HIDDEN); i++)
+      shown &= strncmp(traceback, HIDDEN[i], strlen(HIDDEN[i])) != 0;
+    if (shown) luaL_addlstring(&kept, traceback, length);
+  }
+  luaL_pushresult(&kept);
+}
+
 /// Raises a failed coroutine's error in `L`. One that began in a nested call gains the outer
 /// frames.
 static void raise_from(lua_State *L, lua_State *failed, int status) {
-  luaL_checkstack(L, 4, NULL);
+  luaL_checkstack(L, 8, NULL);
   lua_pushcfunction(L, describe);
   lua_xmove(failed, L, 1);
   if (status == LUA_ERRMEM) {
@@ -27,7 +42,7 @@ static void raise_from(lua_State *L, lua_State *failed, int status) {
   bool nested = strstr(lua_tostring(L, -1), HEADING) != NULL;
   if (nested && lua_rawlen(L, -1) > 4000) lua_error(L); // endless recursion says enough by now
   luaL_traceback(L, failed, "", 0);
-  lua_pushstring(L, lua_tostring(L, -1) + (nested ? strlen(HEADING) : 0));
+  push_script_frames(L, lua_tostring(L, -1) + (nested ? strlen(HEADING) : 0));
   lua_remove(L, -2);
   lua_concat(L, 2);
   lua_error(L);

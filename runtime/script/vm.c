@@ -67,7 +67,7 @@ void vm_set_functions(lua_State *L, const luaL_Reg *functions) {
 
 void vm_push_place(lua_State *L) {
   lua_Debug frame;
-  int level = 0, blamed = 1;
+  int level = 0, blamed = 0; // which has no line
   while (lua_getstack(L, ++level, &frame) && lua_getinfo(L, "Sl", &frame)) {
     if (frame.currentline <= 0 || strncmp(frame.source, "@lope:lope/", 11) == 0) continue;
     blamed = level;

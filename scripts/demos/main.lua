@@ -1,6 +1,6 @@
 -- The hub: a menu of the demos. Each folder beside this file is also a game of its own.
 local lope, ui, level = require "lope", require "lope.ui", require "lope.level"
-local camera = require "lope.camera"
+local camera, draw = require "lope.camera", require "lope.draw"
 local vec2, vec3 = lope.vec2, lope.vec3
 
 local DEMOS = {
@@ -9,7 +9,10 @@ local DEMOS = {
   { folder = "planet", title = "Small planet", about = "Walk all the way round" },
 }
 
+local DAYLIGHT = draw.get_environment()
+
 local function add_backdrop()
+  draw.set_environment(DAYLIGHT) -- a demo may have changed it
   lope.root:add_child(level.box { size = vec3(400, 1, 400), position = vec3(0, -0.5, 0) })
   for turn = 0, 3 do
     local rotation = vec3(0, turn * math.pi / 2, 0)
@@ -34,7 +37,8 @@ end
 
 function show_hub()
   add_backdrop()
-  local menu = lope.root:add_child(ui.Column { name = "Hub", modal = true, anchor = vec2(0, 0.5), position = vec2(60, 0),
+  local menu = lope.root:add_child(ui.Column { name = "Hub", modal = true, anchor = vec2(0, 0.5),
+    position = vec2(60, 0),
     padding = 28, background = ui.theme.panel,
     ui.Label { text = "lope", font_size = 64, color = ui.theme.accent },
   })

@@ -9,7 +9,8 @@ local level = {}
 ---@param entry table
 ---@return lope.Node3D
 local function node_of(entry)
-  local properties = { name = entry.name, position = entry.position, quaternion = entry.quaternion, scale = entry.scale }
+  local properties = { name = entry.name, position = entry.position, quaternion = entry.quaternion,
+    scale = entry.scale }
   if entry.collider then
     properties.shape = entry.collider
     if entry.drawn == entry.collider then

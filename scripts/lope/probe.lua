@@ -11,7 +11,8 @@ end
 
 local MODULES = { input = true, physics = true, audio = true, camera = true, ui = true, draw = true, level = true,
   geometry = true }
-local VALUES = { lope = lope, vec2 = lope.vec2, vec3 = lope.vec3, quat = lope.quat, basis = lope.basis, root = lope.root }
+local VALUES = { lope = lope, vec2 = lope.vec2, vec3 = lope.vec3, quat = lope.quat, basis = lope.basis,
+  root = lope.root }
 
 ---Nodes go by name, before anything else.
 local scope = setmetatable({}, {

@@ -51,7 +51,9 @@ end
 
 ---@private
 function StateMachine:_ready()
-  if not self.initial and not self.state then host.fail("a StateMachine needs `initial`, the name of its first state") end
+  if not self.initial and not self.state then
+    host.fail("a StateMachine needs `initial`, the name of its first state")
+  end
   if not self.state then self:transition_to(self.initial) end
 end
 

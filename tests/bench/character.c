@@ -2,6 +2,7 @@
 //   character_bench trace FLAT_CASE
 //   character_bench bench LEVEL.obj STARTS TICKS
 #include "physics/character.h"
+//   character_bench obj LEVEL    prints any level as OBJ, which is all that the peers read
 #include "assets/level.h"
 
 #include <stdio.h>
@@ -152,12 +153,31 @@ static void bench(const char *level, const char *starts_path, int64_t ticks) {
   close_stage(&stage);
 }
 
+static void print_obj(const char *path) {
+  Stage stage;
+  open_stage(&stage, path);
+  size_t first = 1;
+  FOR_EACH (slot, &stage.world.bodies.slots) {
+    const PlacedShape *shape = &((const Body *)slot->item)->placed;
+    FOR_EACH (position, &shape->mesh->positions) {
+      vec3s point = transform_apply(&shape->to_world, *position);
+      printf("v %.6f %.6f %.6f\n", point.x, point.y, point.z);
+    }
+    const uint32_t *index = shape->mesh->indices.items;
+    for (size_t i = 0; i < shape->mesh->indices.count; i += 3)
+      printf("f %zu %zu %zu\n", first + index[i], first + index[i + 1], first + index[i + 2]);
+    first += shape->mesh->positions.count;
+  }
+  close_stage(&stage);
+}
+
 int main(int argc, char **argv) {
   int64_t ticks;
   if (argc == 3 && strcmp(argv[1], "trace") == 0) trace(argv[2]);
+  else if (argc == 3 && strcmp(argv[1], "obj") == 0) print_obj(argv[2]);
   else if (argc == 5 && strcmp(argv[1], "bench") == 0 &&
            text_to_integer(argv[4], 1, 1000000, &ticks))
     bench(argv[2], argv[3], ticks);
-  else fail("usage: trace FLAT_CASE | bench LEVEL.obj STARTS TICKS");
+  else fail("usage: trace FLAT_CASE | bench LEVEL.obj STARTS TICKS | obj LEVEL");
   return 0;
 }

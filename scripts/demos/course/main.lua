@@ -55,7 +55,8 @@ add_floor(-4, -14, 2)
 add_sign("Slopes of 18, 40 and 55 degrees", vec3(0, 5.2, -11))
 for _, slope in ipairs { { 0, 4, 6, GREEN }, { -3, 2, 2.38, GREEN }, { 3, 2, 1.4, RED } } do
   local x, width, run, color = table.unpack(slope)
-  root:add_child(level.ramp { name = "Slope", size = vec3(width, 2, run), position = vec3(x, 3, run / 2 - 14), color = color })
+  root:add_child(level.ramp { name = "Slope", size = vec3(width, 2, run), position = vec3(x, 3, run / 2 - 14),
+    color = color })
 end
 
 add_floor(-14, -18, 4)
@@ -96,7 +97,8 @@ end
 
 player.crushed:connect(respawn)
 for _, position in ipairs { vec3(0, 4, -16), vec3(0, 9, -24), vec3(0, 9, -44), vec3(0, 9, -58) } do
-  root:add_child(physics.Area3D { name = "Checkpoint", shape = physics.box(vec3(8, 4, 1)), position = position + vec3(0, 2, 0),
+  root:add_child(physics.Area3D { name = "Checkpoint", shape = physics.box(vec3(8, 4, 1)),
+    position = position + vec3(0, 2, 0),
     body_entered = function(body)
       if body == player then race.checkpoint = position end
     end })

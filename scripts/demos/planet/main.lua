@@ -18,14 +18,16 @@ root:add_child(physics.StaticBody3D { name = "Planet", shape = physics.sphere(RA
 ---@param children lope.Node[]
 local function add_site(along, aside, children)
   local turn = quat(vec3.LEFT, along) * quat(vec3.FORWARD, aside)
-  root:add_child(lope.Node3D { name = "Site", quaternion = turn, position = turn * vec3(0, RADIUS, 0), table.unpack(children) })
+  root:add_child(lope.Node3D { name = "Site", quaternion = turn, position = turn * vec3(0, RADIUS, 0),
+    table.unpack(children) })
 end
 
 for _, along in ipairs { 0.7, math.pi } do -- bridges over the way, one of them upside down
   add_site(along, 0, {
     level.stairs { count = 8, run = 0.35, position = vec3(0, -0.6, 3.8), color = "#6fa8dc" },
     level.box { name = "Bridge", size = vec3(2, 1.6, 2), position = vec3(0, 0.2, 0), color = "#6fa8dc" },
-    level.stairs { count = 8, run = 0.35, position = vec3(0, -0.6, -3.8), rotation = vec3(0, math.pi, 0), color = "#6fa8dc" },
+    level.stairs { count = 8, run = 0.35, position = vec3(0, -0.6, -3.8), rotation = vec3(0, math.pi, 0),
+    color = "#6fa8dc" },
   })
 end
 for _ = 1, 36 do

@@ -24,7 +24,8 @@ for _, wall in ipairs { { -14, 0, 1, 12 }, { -10, 3, 1, 6 }, { -11, -6.5, 7, 1 }
 end
 root:add_child(level.box { name = "Roof", size = vec3(5, 0.4, 3), position = vec3(-12, 3.7, 3), color = SLATE })
 for index, position in ipairs { vec3(7, 0.5, 6), vec3(8.4, 0.5, 5.2), vec3(7.7, 1.5, 5.6) } do
-  root:add_child(level.box { name = "Crate", size = 1, position = position, rotation = vec3(0, 0.4 * index, 0), color = SAND })
+  root:add_child(level.box { name = "Crate", size = 1, position = position, rotation = vec3(0, 0.4 * index, 0),
+    color = SAND })
 end
 
 local player = root:add_child(Player { name = "Player", position = START })
@@ -42,7 +43,8 @@ end
 
 function Coin:_ready()
   self:add_tag("coin")
-  self:add_child(draw.MeshInstance3D { mesh = physics.cylinder(0.3, 0.07), color = "#ffd23d", rotation = vec3(math.pi / 2, 0, 0) })
+  self:add_child(draw.MeshInstance3D { mesh = physics.cylinder(0.3, 0.07), color = "#ffd23d",
+    rotation = vec3(math.pi / 2, 0, 0) })
   self.body_entered:connect(function(body)
     if body ~= player then return end
     audio.play("pickup", { position = self.global_position })
@@ -55,7 +57,8 @@ end
 ---@param dt number
 function Coin:_process(dt) self:rotate_y(2.5 * dt) end
 
-for _, position in ipairs { vec3(0, 3, -6), vec3(-4.5, 2, -1), vec3(19.5, 5.5, -0.6), vec3(-12, 1, 3), vec3(7.7, 3, 5.6) } do
+for _, position in ipairs { vec3(0, 3, -6), vec3(-4.5, 2, -1), vec3(19.5, 5.5, -0.6), vec3(-12, 1, 3),
+  vec3(7.7, 3, 5.6) } do
   root:add_child(Coin { position = position })
 end
 show_score()

@@ -138,7 +138,7 @@ end
 
 ---Gives the rig a node that the mouse and the `look_*` actions turn.
 ---@protected
----@param pivot lope.Node3D
+---@param pivot table a Node3D
 ---@param sensitivity number radians for each mouse count
 ---@param turn_speed number radians a second, with a stick or keys
 function Rig:let_player_turn(pivot, sensitivity, turn_speed)

@@ -45,7 +45,8 @@ function Zones:change_to(zone, jumped)
   local mount, ticks = self.mount, zone.blend_ticks or self.blend_ticks
   self.blend = nil
   if self.zone and not jumped and ticks > 0 then
-    self.blend = { position = mount.position, quaternion = mount.quaternion, fov = self.camera.fov, done = 0, ticks = ticks }
+    self.blend = { position = mount.position, quaternion = mount.quaternion, fov = self.camera.fov, done = 0,
+      ticks = ticks }
   else
     mount:teleport()
   end

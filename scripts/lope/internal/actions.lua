@@ -48,7 +48,7 @@ end
 
 function actions.add_defaults()
   if #input.get_actions() == 0 then actions.add_stock("") end
-  for _, action in ipairs(MENU) do input.add_action(table.unpack(action)) end
+  for _, action in ipairs(MENU) do input.add_action(action[1], action[2], action[3]) end
 end
 
 return actions

@@ -67,13 +67,15 @@ end
 function Node:get_exports()
   local exports = {}
   for _, class in ipairs(lineage_of(host.type(self) == "class" and self or getmetatable(self))) do
-    for name, export in pairs(rawget(class, "exports") or {}) do exports[name] = describe_export(class, name, export) end
+    for name, export in pairs(rawget(class, "exports") or {}) do
+      exports[name] = describe_export(class, name, export)
+    end
   end
   return exports
 end
 
 ---Whether it was made from this class, or from one that extends it.
----@param class lope.Node
+---@param class table
 ---@return boolean
 function Node:is_a(class)
   local own = host.type(self) == "class" and self or getmetatable(self)
@@ -99,6 +101,17 @@ local function prepare(node, class, exports)
     end
   end
   for name, value in pairs(defaults or {}) do node[name] = value end
+end
+
+---Whether two long names differ by one letter that is not the first, or by two that are swapped.
+---@param a string
+---@param b string
+---@return boolean
+local function is_slip(a, b)
+  if #a <= 4 or a:byte() ~= b:byte() then return false end
+  while a ~= "" and a:byte() == b:byte() do a, b = a:sub(2), b:sub(2) end
+  while a ~= "" and a:byte(-1) == b:byte(-1) do a, b = a:sub(1, -2), b:sub(1, -2) end
+  return #a <= 1 and #b <= 1 or #a == 2 and a == b:reverse()
 end
 
 ---A built-in class knows all of its properties. A script's class may get any field, so there
@@ -129,7 +142,9 @@ local function check_name(node, classes, exports, name)
   end
   if not rawget(class, "_checked") then rawset(class, "_checked", {}) end
   class._checked[name] = true
-  if hint ~= "" and #name > 4 then warn(message, hint, " If not, list it in ", class.class_name, ".exports.") end
+  if is_slip(name, hint:match("'(.*)'") or "") then
+    warn(message, hint, " If not, list it in ", class.class_name, ".exports.")
+  end
 end
 
 ---@param node table
@@ -138,7 +153,7 @@ end
 local function set_property(node, name, value)
   local present = rawget(node, name)
   if signals.is_signal(present) then
-    present:connect(value)
+    present:connect(value, { owner = node })
   elseif name == "tags" then
     node:set_tags(value)
   else
@@ -189,7 +204,7 @@ end
 local classes = {}
 
 ---Declares a class of lope's own library, which refuses properties that it does not know.
----@param parent lope.Node
+---@param parent table a class
 ---@param name string
 ---@param optional string[]? properties that are nil unless given
 ---@return any

@@ -47,7 +47,8 @@ function Node:has_tag(tag) return self.tags[tag] == true end
 ---@param tags string|string[]|table<string, true>
 function Node:set_tags(tags)
   self.tags = {}
-  for key, value in pairs(type(tags) == "table" and tags or { tags }) do self:add_tag(value == true and key or value) end
+  local given = type(tags) == "table" and tags or { tags } ---@type table
+  for key, value in pairs(given) do self:add_tag(value == true and key or value) end
 end
 
 ---The nodes in the tree that have a tag, oldest first.

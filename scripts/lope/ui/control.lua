@@ -8,6 +8,7 @@ local vec2 = lope.vec2
 ---@field background lope.Color? with one, it stops clicks
 ---@field top_left lope.vec2 where it was laid out
 ---@field size lope.vec2 as it was laid out
+---@field protected _gui_input fun(self: lope.Control, event: lope.Event)?
 ---@overload fun(properties: table?): lope.Control
 local Control = classes.built_in(lope.Node, "Control", { "background" })
 

@@ -57,7 +57,8 @@ function LineEdit:edit(event, characters, caret)
     end
     return caret
   elseif event.binding == "mouse:left" then
-    local x, column = event.position.x - self.top_left.x - MARGIN + theme.font_size / 4, math.min(self.scroll, #characters)
+    local x, column = event.position.x - self.top_left.x - MARGIN + theme.font_size / 4,
+      math.min(self.scroll, #characters)
     while column < #characters and width_of(characters, self.scroll + 1, column + 1) < x do column = column + 1 end
     return column
   elseif key == "Backspace" or key == "Delete" then
@@ -101,7 +102,9 @@ function LineEdit:paint(canvas)
   self:fill(canvas, theme.field)
   if #characters == 0 then canvas:text(self.placeholder_text, x, y, theme.faint_text, theme.font_size) end
   canvas:text(table.concat(characters, "", scroll + 1, last), x, y, theme.text, theme.font_size)
-  if self:has_focus() then canvas:rect(x + width_of(characters, scroll + 1, caret), y, 2, theme.font_size, theme.text) end
+  if self:has_focus() then
+    canvas:rect(x + width_of(characters, scroll + 1, caret), y, 2, theme.font_size, theme.text)
+  end
 end
 
 return LineEdit

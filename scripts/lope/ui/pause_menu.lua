@@ -29,7 +29,8 @@ function PauseMenu:_init()
     widgets.Button { name = "Controls", text = "Controls", pressed = function() self:show_rebinding() end },
     table.unpack(self.items or {}) }
   self.main:add_child(widgets.Button { name = "Quit", text = "Quit", pressed = function() lope.quit() end })
-  self.panel = self:add_child(boxes.Column { anchor = lope.vec2(0.5), padding = 24, separation = 16, background = theme.panel,
+  self.panel = self:add_child(boxes.Column { anchor = lope.vec2(0.5), padding = 24, separation = 16,
+    background = theme.panel,
     widgets.Label { text = self.title, font_size = 38, align = "center" }, self.main })
 end
 

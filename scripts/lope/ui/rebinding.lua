@@ -58,7 +58,8 @@ function Rebinding:_init()
         self:make_button(action, false), self:make_button(action, true) }))
     end
   end
-  local back = widgets.Button { name = "Back", text = "Back", expand = true, pressed = function() self.closed:emit() end }
+  local back = widgets.Button { name = "Back", text = "Back", expand = true,
+    pressed = function() self.closed:emit() end }
   self:add_child(boxes.Row { back, #self.rows > ROWS_SHOWN and widgets.Button { name = "More", text = "More",
     expand = true, pressed = function()
       self.first = self.first + ROWS_SHOWN > #self.rows and 1 or self.first + ROWS_SHOWN

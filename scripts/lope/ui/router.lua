@@ -113,7 +113,8 @@ local function move_focus(controls, focus, event)
     if control.focusable and not control.disabled then choices[#choices + 1] = control end
     if control == focus then place = #choices end
   end
-  local chosen = #choices > 0 and event:is_action_pressed("ui_focus_next", true) and choices[place % #choices + 1]
+  local chosen ---@type lope.Control?
+  if event:is_action_pressed("ui_focus_next", true) then chosen = choices[place + 1] or choices[1] end
   for action, direction in pairs(DIRECTIONS) do
     if event:is_action_pressed(action, true) then
       chosen = focus and (neighbour(choices, focus, direction) or focus) or choices[1]
@@ -169,7 +170,11 @@ function host.hooks.gui(event)
   end
   local controls, modal = controls_for(event.player_id)
   local taker
-  if event.position then taker = route_mouse(seat, controls, modal, event) else taker = route_to_focus(controls, modal, event) end
+  if event.position then
+    taker = route_mouse(seat, controls, modal, event)
+  else
+    taker = route_to_focus(controls, modal, event)
+  end
   if name and not event.echo then seat.holds[name] = taker end
   if modal then input.set_as_handled() end
 end

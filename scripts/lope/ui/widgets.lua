@@ -69,7 +69,8 @@ end
 ---@protected
 ---@param canvas lope.Canvas
 function Button:paint(canvas)
-  self:fill(canvas, self.held and theme.field or self:is_hovered() and not self.disabled and theme.hover or theme.control)
+  self:fill(canvas, self.held and theme.field or self:is_hovered() and not self.disabled and theme.hover
+    or theme.control)
   Label.paint(self, canvas)
 end
 
@@ -139,7 +140,8 @@ end
 ---@private
 ---@param canvas lope.Canvas
 function Slider:paint(canvas)
-  local left, right, y = self.top_left.x + TRACK_MARGIN, self.top_left.x + self.size.x - TRACK_MARGIN, self:get_center().y
+  local left, right, y = self.top_left.x + TRACK_MARGIN, self.top_left.x + self.size.x - TRACK_MARGIN,
+    self:get_center().y
   local share = self.max_value > self.min_value and lope.inverse_lerp(self.min_value, self.max_value, self.value) or 0
   local knob = lope.lerp(left, right, lope.clamp(share, 0, 1))
   canvas:line(left, y, right, y, theme.control, 6)

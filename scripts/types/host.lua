@@ -1,0 +1,87 @@
+---@meta lope.host
+-- What C gives to the Lua half of the library. It is not for games, and may change.
+
+---@class (private) lope.host
+---@field core lope
+---@field input lope.input
+---@field camera lope.camera
+---@field hooks table<string, function> what C calls: construct, set_default, emit, deferred, gui
+local host = {}
+
+---Of a node, or of the code that is running: see Owner in runtime/sim/sim.h.
+---@param node lope.Node?
+---@return integer
+function host.owner(node) end
+
+---@param owner integer
+---@return boolean
+function host.is_alive(owner) end
+
+---Ends the last scene's owner.
+---@return integer owner
+function host.begin_scene() end
+
+---In a coroutine of its own, so that it may wait.
+---@param owner any
+---@param callback function
+---@param ... any
+function host.call_as(owner, callback, ...) end
+
+---@param sleeper thread
+function host.resume(sleeper) end
+
+function host.request_deferred() end
+
+---@param node lope.Node
+function host.free(node) end
+
+---@param class table
+---@return any node
+function host.create(class) end
+
+---Those with a `_draw`, in its order.
+---@return any[]
+function host.drawn_nodes() end
+
+---Raises an error at the nearest line that is not the library's.
+---@param message string
+function host.fail(message) end
+
+---Like `type`, with "node", "class", "vec3", "shape" and so on.
+---@param value any
+---@return string
+function host.type(value) end
+
+---"; did you mean 'x'?" or "".
+---@param names table
+---@param wrong string
+---@return string hint
+function host.nearest_key(names, wrong) end
+
+---@param path string
+---@return function
+function host.load_script(path) end
+
+---@param path string
+---@return boolean
+function host.file_exists(path) end
+
+---@param path string
+---@return table[] entries
+---@return string warnings
+function host.read_level(path) end
+
+---@param path string
+function host.load_sound(path) end
+
+---@param path string
+---@param volume number
+---@param loop boolean?
+---@param position lope.vec3?
+---@param range number
+function host.play_sound(path, volume, loop, position, range) end
+
+---@param path string?
+function host.stop_sound(path) end
+
+return host

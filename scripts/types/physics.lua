@@ -1,0 +1,233 @@
+---@meta lope.physics
+
+---Sizes are whole sizes, and shapes are centred on their node.
+---@class lope.physics
+---@field CollisionObject3D lope.CollisionObject3D
+---@field StaticBody3D lope.StaticBody3D
+---@field AnimatableBody3D lope.AnimatableBody3D
+---@field Area3D lope.Area3D
+---@field CharacterBody3D lope.CharacterBody3D
+local physics = {}
+
+---@param size lope.vec3|number
+---@return lope.Shape
+function physics.box(size) end
+
+---@param radius number
+---@return lope.Shape
+function physics.sphere(radius) end
+
+---@param radius number
+---@param height number
+---@return lope.Shape
+function physics.capsule(radius, height) end
+
+---A prism of many sides.
+---@param radius number
+---@param height number
+---@return lope.Shape
+function physics.cylinder(radius, height) end
+
+---A wedge that rises toward -Z.
+---@param size lope.vec3|number
+---@return lope.Shape
+function physics.ramp(size) end
+
+---Their hull.
+---@param points lope.vec3[]
+---@return lope.Shape
+function physics.convex(points) end
+
+---A surface with two sides and no inside. Indices count from 1.
+---@param points lope.vec3[]
+---@param indices integer[]?
+---@return lope.Shape
+function physics.triangles(points, indices) end
+
+---A ray that starts inside a solid does not hit it. A number in place of options is the mask.
+---@param from lope.vec3
+---@param to lope.vec3
+---@param options lope.QueryOptions|integer?
+---@return lope.Hit?
+function physics.raycast(from, to, options) end
+
+---A shape that starts in overlap hits at fraction 0.
+---@param shape lope.Shape
+---@param from lope.vec3
+---@param to lope.vec3
+---@param options lope.QueryOptions|integer?
+---@return lope.Hit?
+function physics.shapecast(shape, from, to, options) end
+
+---@param shape lope.Shape
+---@param position lope.vec3
+---@param options lope.QueryOptions|integer?
+---@return any[] nodes
+function physics.intersect_shape(shape, position, options) end
+
+---@param point lope.vec3
+---@param options lope.QueryOptions|integer?
+---@return any[] nodes
+function physics.intersect_point(point, options) end
+
+---@return lope.vec3
+function physics.get_gravity() end
+
+---A character falls only as its script says.
+---@param gravity lope.vec3
+function physics.set_gravity(gravity) end
+
+---Something to collide with, and to draw as a `mesh`.
+---@class lope.Shape
+local Shape = {}
+
+---@return lope.vec3 low
+---@return lope.vec3 high
+function Shape:get_bounds() end
+
+---@class lope.QueryOptions
+---@field mask integer? all layers by default
+---@field exclude lope.Node|lope.Node[]?
+---@field areas boolean? whether areas count too
+---@field rotation lope.quat|lope.vec3? of the shape
+
+---@class lope.Hit
+---@field position lope.vec3 on the surface
+---@field normal lope.vec3 facing the cast
+---@field fraction number of the way from `from` to `to`
+---@field node any
+---@field back_face boolean a ray met the back of a triangle
+
+---@class lope.CollisionObject3D: lope.Node3D
+---@field collision_layer integer bits; 1 by default
+---@field collision_mask integer the layers that it collides with, or that an area watches; 1 by default
+
+---@class lope.StaticBody3D: lope.CollisionObject3D
+---@field shape lope.Shape?
+---@field color lope.Color? with one, the shape is drawn
+---@overload fun(properties: table?): lope.StaticBody3D
+
+---A platform. Move it, or an ancestor, and it carries and pushes characters.
+---@class lope.AnimatableBody3D: lope.CollisionObject3D
+---@field shape lope.Shape?
+---@field color lope.Color? with one, the shape is drawn
+---@overload fun(properties: table?): lope.AnimatableBody3D
+
+---Notices characters, platforms and other areas, however fast they pass. Static bodies never count.
+---@class lope.Area3D: lope.CollisionObject3D
+---@field shape lope.Shape?
+---@field color lope.Color? with one, the shape is drawn
+---@field body_entered lope.Signal with the body
+---@field body_exited lope.Signal
+---@field area_entered lope.Signal
+---@field area_exited lope.Signal
+---@overload fun(properties: table?): lope.Area3D
+local Area3D = {}
+
+---As of the last signals. For the present, use `intersect_shape`.
+---@return any[]
+function Area3D:get_overlapping_bodies() end
+
+---@return any[]
+function Area3D:get_overlapping_areas() end
+
+---@param body lope.Node
+---@return boolean
+function Area3D:overlaps_body(body) end
+
+---@param area lope.Node
+---@return boolean
+function Area3D:overlaps_area(area) end
+
+---@class lope.Collision
+---@field position lope.vec3
+---@field normal lope.vec3
+---@field node any nil if it has been freed
+---@field tags table<string, true> that node's
+---@field travel lope.vec3? from `move_and_collide`
+---@field remainder lope.vec3?
+---@field fraction number?
+
+---A capsule whose `position` is its feet. [Movement](movement.md) describes how it behaves.
+---@class lope.CharacterBody3D: lope.CollisionObject3D
+---@field radius number 0.4
+---@field height number 1.8; it stays as it is when there is no room to grow
+---@field step_height number 0.35
+---@field max_slope number 45 degrees
+---@field floor_snap_length number how far it drops to stay on the floor; `step_height` by default
+---@field floor_constant_speed boolean keeps its speed along a slope, rather than as seen from above
+---@field up_direction lope.vec3 the capsule stands along it, whatever the node's rotation and scale
+---@field motion_mode "grounded"|"floating" when floating, every surface is a wall
+---@field velocity lope.vec3 not counting a platform's
+---@field crushed lope.Signal with the platform that leaves it no room
+---@overload fun(properties: table?): lope.CharacterBody3D
+local CharacterBody3D = {}
+
+---Moves by one tick of `velocity`, and leaves the slid velocity there.
+---@return boolean touched
+function CharacterBody3D:move_and_slide() end
+
+---Moves until something is in the way.
+---@param motion lope.vec3
+---@return lope.Collision?
+function CharacterBody3D:move_and_collide(motion) end
+
+---@param height number
+---@return boolean had_room
+function CharacterBody3D:try_set_height(height) end
+
+---@return boolean
+function CharacterBody3D:is_on_floor() end
+
+---@return boolean
+function CharacterBody3D:is_on_wall() end
+
+---@return boolean
+function CharacterBody3D:is_on_wall_only() end
+
+---@return boolean
+function CharacterBody3D:is_on_ceiling() end
+
+---@return boolean
+function CharacterBody3D:is_crushed() end
+
+---Zero when there is none, as for the next two.
+---@return lope.vec3
+function CharacterBody3D:get_floor_normal() end
+
+---@return lope.vec3
+function CharacterBody3D:get_wall_normal() end
+
+---@return lope.vec3
+function CharacterBody3D:get_ceiling_normal() end
+
+---@return number
+function CharacterBody3D:get_floor_angle() end
+
+---@return any
+function CharacterBody3D:get_floor_node() end
+
+---What the last `move_and_slide` touched, the floor too; 8 at most.
+---@return lope.Collision[]
+function CharacterBody3D:get_slide_collisions() end
+
+---From 1.
+---@param index integer
+---@return lope.Collision?
+function CharacterBody3D:get_slide_collision(index) end
+
+---@return integer
+function CharacterBody3D:get_slide_collision_count() end
+
+---Of the last move, with slopes, steps and platforms.
+---@return lope.vec3
+function CharacterBody3D:get_real_velocity() end
+
+---@return lope.vec3
+function CharacterBody3D:get_platform_velocity() end
+
+---Metres that steps lifted it by in the last move. A view that lags by this is smooth.
+---@return number
+function CharacterBody3D:get_step_rise() end
+
+return physics

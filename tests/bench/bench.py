@@ -1,0 +1,131 @@
+#!/usr/bin/env python3
+"""Prints the figures of docs/performance.md. `./dev bench` builds what it runs.
+
+    bench.py [SECTION...] [--rounds N]
+
+Each round runs lope and then its peer, and a figure is the least of its rounds.
+"""
+import argparse
+import os
+import re
+import subprocess
+import sys
+import tempfile
+import time
+from math import cos, sin
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+sys.path.insert(0, str(ROOT / "tests/gauntlet"))
+from geometry import load_obj, to_obj  # noqa: E402
+
+LEVELS = ROOT.parent / "shared/levels"
+BUILD = ROOT / "build/release"
+TICKS = 300
+
+
+def output_of(*command):
+    return subprocess.run(list(map(str, command)), cwd=ROOT, capture_output=True, text=True, check=True).stdout
+
+
+def best_of(rounds, **commands):
+    """For each command, the numbers of the line that it prints in its quickest round."""
+    results = {name: [] for name in commands}
+    for _ in range(rounds):
+        for name, command in commands.items():
+            results[name].append([float(number) for number in re.findall(r"\d+(?:\.\d+)?", output_of(*command))])
+    return {name: min(rows) for name, rows in results.items()}
+
+
+def table(heading, *columns):
+    print(f"\n{heading}\n\n| " + " | ".join(columns) + " |\n" + "|---" * len(columns) + "|")
+    return lambda *cells: print("| " + " | ".join(cells) + " |", flush=True)
+
+
+def with_starts(level):
+    starts = level.with_suffix(".starts")
+    if not starts.exists():
+        starts.write_text(output_of(sys.executable, "tests/gauntlet/make_starts.py", level))
+    return level, starts
+
+
+def hills(folder):
+    """A level of our own, for a checkout that has no others."""
+    def point(x, z):
+        return x, 1.5 * sin(x / 5) * cos(z / 7) + 0.3 * sin(x + z), z
+    cells = [(x, z) for x in range(-40, 40) for z in range(-40, 40)]
+    (folder / "hills.obj").write_text(to_obj(
+        corners for x, z in cells for corners in ([point(x, z), point(x, z + 1), point(x + 1, z)],
+                                                  [point(x + 1, z), point(x, z + 1), point(x + 1, z + 1)])))
+    return with_starts(folder / "hills.obj")
+
+
+def obj_levels(folder):
+    if not LEVELS.is_dir():
+        return [hills(folder)]
+    zdm2 = ROOT / "build/bench/zdm2.obj"  # kept, as finding its starts is slow
+    if not zdm2.exists():
+        zdm2.parent.mkdir(exist_ok=True)
+        zdm2.write_text(output_of(BUILD / "character_bench", "obj", LEVELS / "zdm2.glb"))
+    return [with_starts(level) for level in (LEVELS / "dungeon.obj", LEVELS / "nav_test.obj", LEVELS / "undulating.obj", zdm2)]
+
+
+def character(folder, rounds):
+    row = table(f"Characters: 1,000 walking in circles for {TICKS} ticks. Each pair is lope / Jolt.", "Level", "Jolt, ns a move",
+                "lope from C", "lope from Lua", "Metres travelled", "% on floor")
+    for level in obj_levels(folder):
+        args = "bench", *level, TICKS
+        best = best_of(rounds, c=[BUILD / "character_bench", *args], jolt=[ROOT / "build/peers/jolt_character", *args],
+                       lua=[sys.executable, "tests/gauntlet/lope_character.py", *args])
+        c, lua, jolt = best["c"], best["lua"], best["jolt"]
+        row(level[0].stem, f"{jolt[0]:.0f}", f"{c[0]:.0f} ({jolt[0] / c[0]:.1f}×)", f"{lua[0]:.0f} ({jolt[0] / lua[0]:.1f}×)",
+            f"{c[1]:.1f} / {jolt[1]:.1f}", f"{c[2]:.1f} / {jolt[2]:.1f}")
+
+
+def scaling(folder, rounds):
+    level, starts = obj_levels(folder)[0]
+    triangles = [triangle.corners for triangle in load_obj(level)]
+    shifts = [(120 * (copy % 4), 120 * (copy // 4)) for copy in range(10)]
+    (folder / "large.obj").write_text(to_obj([(x + dx, y, z + dz) for x, y, z in corners] for dx, dz in shifts for corners in triangles))
+    places = [[float(number) for number in line.split()] for line in starts.read_text().splitlines()]
+    (folder / "large.starts").write_text("".join(f"{x + shifts[i % 10][0]} {y} {z + shifts[i % 10][1]} {heading}\n"
+                                                 for i, (x, y, z, heading) in enumerate(places)))
+    best = best_of(rounds, small=[BUILD / "character_bench", "bench", level, starts, TICKS],
+                   large=[BUILD / "character_bench", "bench", folder / "large.obj", folder / "large.starts", TICKS])
+    row = table(f"The same crowd, spread over ten copies of {level.stem}.", "Triangles", "ns a move")
+    row(f"{len(triangles):,}", f"{best['small'][0]:.0f}")
+    row(f"{10 * len(triangles):,}", f"{best['large'][0]:.0f} ({best['large'][0] / best['small'][0]:.2f}×)")
+
+
+def whole_run(rounds, *args):
+    """Seconds on the clock and peak megabytes, from starting the program to its exit."""
+    results = []
+    for _ in range(rounds):
+        begin = time.perf_counter()
+        _, status, usage = os.wait4(os.posix_spawn(BUILD / "lope", ["lope", "run", *map(str, args), "--headless"], os.environ), 0)
+        assert status == 0
+        results.append((time.perf_counter() - begin, usage.ru_maxrss / 1024))
+    return min(results)
+
+
+def host(_, rounds):
+    row = table("Whole runs, headless, with start-up.", "Run", "Result")
+    replay = ROOT / "scripts/demos/playground/tour.replay"
+    ticks = int(replay.read_text().splitlines()[-1].split()[0])
+    seconds, _ = whole_run(3 * rounds, replay)
+    row(f"The playground's replay, {ticks} ticks", f"{seconds * 1000:.0f} ms, {ticks / 60 / seconds:.0f}× real time")
+    if LEVELS.is_dir():
+        seconds, megabytes = whole_run(rounds, LEVELS / "zdm2.glb", "--ticks", 1)
+        row("zdm2.glb to its first tick", f"{seconds:.2f} s, {megabytes:.0f} MB")
+
+
+SECTIONS = {section.__name__: section for section in (host, character, scaling)}
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("sections", nargs="*", default=list(SECTIONS), help=", ".join(SECTIONS))
+    parser.add_argument("--rounds", type=int, default=3)
+    options = parser.parse_args()
+    with tempfile.TemporaryDirectory() as scratch:
+        for name in options.sections:
+            SECTIONS[name](Path(scratch), options.rounds)

@@ -1,0 +1,86 @@
+#include "suites.h"
+
+#include "core/pool.h"
+#include "core/text.h"
+
+static void assert_within_ulps(double actual, long double exact, double ulps) {
+  double rounded = fabs((double)exact);
+  assert_near((double)(actual - exact), 0, ulps * (nextafter(rounded, INFINITY) - rounded));
+}
+
+TEST(maths_agrees_with_long_double) {
+  Random random = {1};
+  for (int i = 0; i < 50000; i++) {
+    double unit = 2 * random_unit(&random) - 1,
+           angle = unit * pow(10, 6 * random_unit(&random) - 2);
+    double positive = exp(200 * unit), other = 20 * random_unit(&random) - 10;
+    assert_within_ulps(maths_sin(angle), sinl(angle), 2);
+    assert_within_ulps(maths_cos(angle), cosl(angle), 2);
+    assert_within_ulps(maths_tan(angle), tanl(angle), 3);
+    assert_within_ulps(maths_asin(unit), asinl(unit), 3);
+    assert_within_ulps(maths_acos(unit), acosl(unit), 3);
+    assert_within_ulps(maths_atan2(angle, other), atan2l(angle, other), 2);
+    assert_within_ulps(maths_exp(700 * unit), expl(700 * unit), 2);
+    assert_within_ulps(maths_log(positive), logl(positive), 2);
+    assert_within_ulps(maths_pow(fabs(angle), other), powl(fabs(angle), other), 2);
+  }
+}
+
+TEST(maths_is_exact_where_it_can_be) {
+  for (int power = 0; power <= 22; power++) {
+    assert_true(maths_pow(10, power) == (double)powl(10, power));
+    assert_true(maths_log_base(maths_pow(10, power), 10) == power);
+  }
+  assert_true(maths_pow(-2, 5) == -32 && maths_pow(81, 0.5) == 9 && maths_pow(0, 0) == 1);
+  assert_true(isnan(maths_pow(-1, 0.5)) && isnan(maths_sin(INFINITY)) && isnan(maths_acos(1.5)));
+  assert_true(maths_exp(-1000) == 0 && isinf(maths_exp(1000)) && maths_log(0) == -INFINITY);
+}
+
+TEST(a_snapshot_restores_blocks_and_the_allocator) {
+  Arena *arena = arena_create();
+  char *kept = arena_copy_string(arena, "before");
+  Snapshot snapshot = {0};
+  arena_save(arena, &snapshot);
+  void *next = arena_alloc(arena, 5000);
+  arena_free_string(arena, kept);
+  arena_copy_string(arena, "after!");
+  arena_restore(arena, &snapshot);
+  assert_string_equal(kept, "before");
+  assert_ptr_equal(arena_alloc(arena, 5000), next);
+  assert_null(arena_try_alloc(arena, SIZE_MAX / 2));
+  snapshot_free(&snapshot);
+  arena_destroy(arena);
+}
+
+TEST(a_stale_handle_finds_nothing) {
+  Arena *arena = arena_create();
+  Pool pool = {0};
+  int items[2];
+  Handle first = pool_add(&pool, arena, &items[0]);
+  pool_remove(&pool, first);
+  Handle second = pool_add(&pool, arena, &items[1]);
+  assert_int_equal(first.index, second.index);
+  assert_null(pool_get(&pool, first));
+  assert_null(pool_get(&pool, (Handle){0}));
+  assert_ptr_equal(pool_get(&pool, second), &items[1]);
+  arena_destroy(arena);
+}
+
+TEST(text_is_read_as_editors_save_it) {
+  static const struct {
+    const char *bytes;
+    size_t size;
+  } FORMS[] = {
+      {"\xef\xbb\xbf\xc3\xa9\r\n", 7}, {"\xff\xfe\xe9\0\r\0\n\0", 8}, {"\xfe\xff\0\xe9\0\r", 6}};
+  for (size_t i = 0; i < COUNT_OF(FORMS); i++) {
+    Text text = {0};
+    text_add_bytes(&text, FORMS[i].bytes, FORMS[i].size);
+    text_normalize(&text);
+    assert_string_equal(text.items, "\xc3\xa9\n");
+    ARRAY_FREE(&text);
+  }
+}
+
+SUITE(core, CASE(maths_agrees_with_long_double), CASE(maths_is_exact_where_it_can_be),
+      CASE(a_snapshot_restores_blocks_and_the_allocator), CASE(a_stale_handle_finds_nothing),
+      CASE(text_is_read_as_editors_save_it))
