@@ -6,6 +6,12 @@
 
 #include <string.h>
 
+static float look_up_advance(const Font *font, uint32_t code_point) {
+  int advance, bearing;
+  stbtt_GetCodepointHMetrics(&font->info, (int)code_point, &advance, &bearing);
+  return (float)advance / (float)font->line_height;
+}
+
 void font_init(Font *font) {
   const EmbeddedFile *file = embedded_files;
   while (strcmp(file->path, "font.ttf") != 0) file++;
@@ -13,12 +19,13 @@ void font_init(Font *font) {
   int descent, gap;
   stbtt_GetFontVMetrics(&font->info, &font->ascent, &descent, &gap);
   font->line_height = font->ascent - descent;
+  for (uint32_t i = 0; i < COUNT_OF(font->ascii_advances); i++)
+    font->ascii_advances[i] = look_up_advance(font, i);
 }
 
 float font_advance(const Font *font, uint32_t code_point) {
-  int advance, bearing;
-  stbtt_GetCodepointHMetrics(&font->info, (int)code_point, &advance, &bearing);
-  return (float)advance / (float)font->line_height;
+  return code_point < COUNT_OF(font->ascii_advances) ? font->ascii_advances[code_point]
+                                                     : look_up_advance(font, code_point);
 }
 
 void font_measure(const Font *font, const char *text, float *width, int *lines) {

@@ -6,7 +6,8 @@
 
 typedef struct {
   stbtt_fontinfo info;
-  int ascent, line_height; ///< in the font's units
+  int ascent, line_height;   ///< in the font's units
+  float ascii_advances[128]; ///< a cache: a HUD measures its text on every tick
 } Font;
 
 void font_init(Font *font);

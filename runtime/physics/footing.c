@@ -5,6 +5,8 @@
 #define UPRIGHT 0.02f     // a normal that rises less than this is a side's
 #define CRADLE_SINE 0.17f // a crease that falls less than 10 degrees holds a character still
 
+enum { TREADS_IN_RADIUS = 6 }; // a shallower one is a moulding, not a stair
+
 /// The level direction from the capsule into what it touches.
 static vec3s inward(const Contact *contact) {
   return v3_normalize(v3(-contact->normal.x, 0, -contact->normal.z));
@@ -32,6 +34,21 @@ float footing_step_limit(const Mover *mover, vec3s point) {
     base += max_f(ramp_rise(floor->normal, v3_sub(point, touching)), 0);
   }
   return base + mover->character->settings.step_height + ALLOWANCE;
+}
+
+float footing_stair_limit(Mover *mover, const Contact *contact) {
+  float limit = footing_step_limit(mover, contact->point);
+  if (contact->point.y <= limit || contact->on_face || contact->normal.y < UPRIGHT) return limit;
+  float step = mover->character->settings.step_height + ALLOWANCE;
+  for (int back = TREADS_IN_RADIUS; back > 0; back--) {
+    vec3s point = v3_along(contact->point, inward(contact),
+                           -(float)back * mover->nearby->radius / TREADS_IN_RADIUS);
+    point.y = limit;
+    Surface tread;
+    if (probe(mover, point, limit - step, limit, &tread) && is_walkable(mover, &tread))
+      limit = tread.height + step;
+  }
+  return limit;
 }
 
 bool footing_has_tread(Mover *mover, const Contact *contact, float ledge, float depth) {

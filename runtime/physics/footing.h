@@ -8,6 +8,10 @@
 /// The highest ledge that can be stepped onto at `point`, from the floor that it is on.
 float footing_step_limit(const Mover *mover, vec3s point);
 
+/// The same at a contact, counting the treads on the way to it: a wide capsule can touch the second
+/// or third edge of a flight before the first.
+float footing_stair_limit(Mover *mover, const Contact *contact);
+
 /// Whether the contact is flat enough to stand on, and not the rim of something over the limit.
 bool footing_is_floor(Mover *mover, const Contact *contact, float limit);
 

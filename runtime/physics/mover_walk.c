@@ -24,7 +24,7 @@ static vec3s along_ramp(const Mover *mover, const Stride *stride, vec3s level) {
 }
 
 static void meet(Mover *mover, Stride *stride, const Contact *contact) {
-  float limit = footing_step_limit(mover, contact->point), ledge;
+  float limit = footing_stair_limit(mover, contact), ledge;
   if (footing_is_floor(mover, contact, limit)) {
     stride->ramp = contact->normal;
     stride->may_descend = false;

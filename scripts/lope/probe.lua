@@ -95,7 +95,7 @@ local function explain(term)
   end
   local ran, value = evaluate(term)
   if not ran or type(value) == "function" or VALUES[name] and name ~= "lope" and name ~= "root" then return nil end
-  local text = math.type(value) == "float" and ("%.7g"):format(value)
+  local text = math.type(value) == "float" and ("%.9g"):format(value)
     or host.type(value) == "node" and tostring(value) or write(value, 2)
   return ("%s = %s"):format(term, #text > 200 and text:sub(1, 200) .. "..." or text)
 end

@@ -155,6 +155,18 @@ for _, walk in ipairs { vec3(0, 0, -0.2), vec3(0, 0, -5), vec3(5, 0, -0.4), vec3
 end
 ]])
 
+case("a wide character climbs ordinary stairs, and a moulding is no stair", [[
+ground()
+add(level.stairs { count = 10, rise = 0.2, run = 0.28, width = 8 })
+box(vec3(10, 0, -9), vec3(20, 0.3, 0.05))
+box(vec3(10, 0, -9), vec3(20, 0.6, 0))
+local giant = add(Walker { radius = 1.2, height = 4, position = vec3(0, 0, 2), walk = vec3(0, 0, -4) })
+local other = add(Walker { radius = 0.8, position = vec3(15, 0, 2), walk = vec3(0, 0, -4) })
+lope.wait(71)
+near(giant.position, vec3(0, 2, -8 / 3), 0.01)
+assert(other.position.y < 0.01 and other:is_on_wall())
+]])
+
 at_each_rate("stairs never cut a jump short", [[
 ground()
 add(level.stairs { count = 12, rise = 0.2, run = 0.3, width = 8 })

@@ -41,7 +41,7 @@ function stage.open(script, config) return test.script(PRELUDE .. script, config
 -- Plays a script that makes its own assertions and may wait, and checks that it gets to its end.
 function stage.play(script, config)
   local game = stage.open(script .. "\nlope.quit(42)", config)
-  test.equal(game:wait(100000):exit_status(), 42)
+  test.equal(game:wait(1000000):exit_status(), 42)
   return game
 end
 

@@ -46,7 +46,7 @@ class Case(unittest.TestCase):
         return run
 
     def hash_of(self, *args, **options):
-        last = self.lope("run", *args, "--hash", **options).stdout.splitlines()[-1]
+        last = self.lope("run", "--hash", *args, **options).stdout.splitlines()[-1]
         self.assertRegex(last, "^hash [0-9a-f]{16}$")
         return last
 
