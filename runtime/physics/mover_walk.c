@@ -80,6 +80,7 @@ static bool come_down(Mover *mover, float reach, float limit, vec3s travel, Cont
     if (count && !planes_solve(&motion, steep, count)) return false;
     float done = mover_advance(mover, motion, floor);
     if (done == 1) return false;
+    if (floor->point.y > limit) limit = max_f(limit, footing_stair_limit(mover, floor));
     if (footing_is_floor(mover, floor, limit) || holds_on_edge(mover, floor, limit, travel))
       return true;
     reach *= 1 - done;

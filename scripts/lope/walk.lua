@@ -118,7 +118,7 @@ return function(path)
   local scene = lope.root:add_child(level.load(path))
   local low, high = level.get_bounds(scene)
   low, high = low or vec3.ZERO, high or vec3.ZERO
-  local marker, start, yaw = nil, nil, nil
+  local marker, start, yaw
   for _, child in ipairs(scene:get_children()) do marker = marker or find_marker(child) end
   if marker then
     start, yaw = marker.global_position, marker.global_rotation.y

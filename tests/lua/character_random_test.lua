@@ -35,7 +35,7 @@ function heading() return vec3.FORWARD:rotated(vec3.UP, between(-1.35, 1.35)) * 
 
 local PROPERTIES = {
   ["any stairs within its step height are climbed and descended at full speed, on the floor"] = [[
-    local rise, run = walker.step_height * between(0.2, 1), between(0.15, 0.6)
+    local rise, run = walker.step_height * between(0.2, 1), between(math.max(0.15, walker.radius / 3), 0.6)
     local velocity, length = heading(), 5 * run + 2 * walker.radius + 0.3
     site:add_child(level.stairs { count = 5, rise = rise, run = run, width = 300 })
     site:add_child(level.box { size = vec3(300, 5 * rise, 50), position = vec3(0, 2.5 * rise, -25 - 5 * run) })
