@@ -75,7 +75,7 @@ function Node:get_exports()
 end
 
 ---Whether it was made from this class, or from one that extends it.
----@param class table
+---@param class any
 ---@return boolean
 function Node:is_a(class)
   local own = host.type(self) == "class" and self or getmetatable(self)
@@ -204,7 +204,7 @@ end
 local classes = {}
 
 ---Declares a class of lope's own library, which refuses properties that it does not know.
----@param parent table a class
+---@param parent any a class
 ---@param name string
 ---@param optional string[]? properties that are nil unless given
 ---@return any
