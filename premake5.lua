@@ -7,7 +7,7 @@ newoption { trigger = "out", value = "DIR", description = "Where everything buil
 local out = _OPTIONS.out or "build"
 
 -- In the order of docs/architecture.md: each may use only those before it.
-local FOLDERS = { "core", "geometry", "assets", "input", "physics", "camera", "scene", "script", "sim",
+local FOLDERS = { "core", "geometry", "assets", "input", "physics", "nav", "camera", "scene", "script", "sim",
   "bindings", "game", "tools", "platform" }
 
 local function when(config)
@@ -86,7 +86,7 @@ solution "lope"
     buildoptions { "$(shell mkdir -p $(OBJDIR) $(TARGETDIR))" }
   end
   buildoptions {
-    "-std=c17 -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla $(WERROR)",
+    "-Wall -Wextra -Wshadow -Wvla $(WERROR)",
     "-ffp-contract=off -fno-math-errno", -- the first keeps the arithmetic the same everywhere
     (pkg_config("--cflags-only-I lua5.4 libcjson stb sdl2"):gsub("%-I", "-isystem ")),
   }
@@ -104,13 +104,16 @@ solution "lope"
     defines { "LOPE_NO_SIMD" } -- so that comparing hashes also compares the vector code with its plain form
   when()
 
+local C_OPTIONS = "-std=c17 -Wstrict-prototypes -Wmissing-prototypes"
 local embedded = embed_files()
 
 local function program(name, sources, extra_packages)
   project(name)
   kind "ConsoleApp"
   files(sources)
+  buildoptions { C_OPTIONS }
   for i = #FOLDERS, 1, -1 do links { "lope_" .. FOLDERS[i] } end
+  links { "lope_recast", "Recast", "stdc++" }
   -- Lua is linked statically so that two of its calls can be redirected: see runtime/script/vm.c.
   links { ":liblua5.4.a", libraries("libcjson stb physfs libxxhash SDL2_mixer epoxy " .. (extra_packages or "")), "m" }
   linkoptions { "-pthread -Wl,--as-needed,--wrap=pow,--wrap=lua_topointer" }
@@ -120,8 +123,16 @@ for _, folder in ipairs(FOLDERS) do
   project("lope_" .. folder)
   kind "StaticLib"
   files { "runtime/" .. folder .. "/*.c", folder == "assets" and embedded or nil }
+  buildoptions { C_OPTIONS }
 end
+
+project "lope_recast"
+  kind "StaticLib"
+  language "C++"
+  files { "runtime/nav/*.cpp" }
+  buildoptions { "-std=c++17 -fno-exceptions" }
 
 program("lope", { "runtime/cli/*.c" })
 program("unit_tests", { "tests/unit/*.c" }, "cmocka")
 program("character_bench", { "tests/bench/character.c" })
+program("navigation_bench", { "tests/bench/navigation.c" })

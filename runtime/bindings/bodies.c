@@ -2,14 +2,10 @@
 #include "bindings/bindings.h"
 #include "bindings/class.h"
 
+LAYER_ACCESSORS(collision_mask, node->body->mask)
+
 static int get_collision_layer(lua_State *L, Node *node) {
   return push_integer(L, node->body->layer);
-}
-static int get_collision_mask(lua_State *L, Node *node) {
-  return push_integer(L, node->body->mask);
-}
-static void set_collision_mask(lua_State *L, Node *node) {
-  node->body->mask = check_layers(L, NEW_VALUE, "collision_mask");
 }
 
 static void set_collision_layer(lua_State *L, Node *node) {

@@ -77,10 +77,8 @@ FLOAT_ACCESSORS(radius, node->arm.radius, 0, 100, )
 FLOAT_ACCESSORS(margin, node->arm.margin, 0, 100, )
 FLOAT_ACCESSORS(ease_rate, node->arm.ease_rate, 0, 1e6, )
 
-static int get_collision_mask(lua_State *L, Node *node) { return push_integer(L, node->arm.mask); }
-static void set_collision_mask(lua_State *L, Node *node) {
-  node->arm.mask = check_layers(L, NEW_VALUE, "collision_mask");
-}
+LAYER_ACCESSORS(collision_mask, node->arm.mask)
+
 static int get_ground(lua_State *L, Node *node) { return push_model(L, node->arm.ground); }
 static void set_ground(lua_State *L, Node *node) {
   node->arm.ground = check_model(L, NEW_VALUE, "ground");

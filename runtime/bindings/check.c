@@ -6,8 +6,8 @@
 #include <string.h>
 
 const char *check_type_name(lua_State *L, int index) {
-  static const char *const TAGS[] = {"userdata", "vec2",  "vec3",    "quat",
-                                     "basis",    "shape", "property"};
+  static const char *const TAGS[] = {"userdata", "vec2",  "vec3",     "quat",
+                                     "basis",    "shape", "property", "NavigationMesh3D"};
   if (lua_isnone(L, index)) return "nil";
   if (lua_type(L, index) == LUA_TUSERDATA) return TAGS[value_tag(L, index)];
   if (!lua_istable(L, index)) return luaL_typename(L, index);
@@ -141,4 +141,21 @@ const vec3s *check_points(lua_State *L, int index, const char *what, ValueTag ta
   }
   lua_pop(L, 1);
   return points;
+}
+
+const uint32_t *check_triangles(lua_State *L, int index, size_t points, size_t *count) {
+  bool indexed = !lua_isnil(L, index);
+  if (indexed && !lua_istable(L, index)) check_failed(L, index, "the indices", "a list");
+  *count = indexed ? lua_rawlen(L, index) : points;
+  if (!*count || *count % 3 || *count > 1 << 26)
+    vm_error(L, "triangles need three corners each, and %zu were given", *count);
+  uint32_t *indices = push_scratch(L, *count, sizeof *indices);
+  for (size_t i = 0; i < *count; i++) {
+    indices[i] = (uint32_t)i;
+    if (!indexed) continue;
+    lua_rawgeti(L, index, (lua_Integer)i + 1);
+    indices[i] = (uint32_t)check_integer(L, -1, "each index", 1, (int64_t)points) - 1;
+    lua_pop(L, 1);
+  }
+  return indices;
 }

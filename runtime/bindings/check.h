@@ -53,5 +53,9 @@ Basis check_basis(lua_State *L, int index, const char *what);
 /// Reads a list of points. They last while the value that this pushes stays on the stack.
 const vec3s *check_points(lua_State *L, int index, const char *what, ValueTag tag, size_t *count);
 
+/// The same for indices from 1 into that many points, three to a triangle; nil takes the points in
+/// order. The result counts from 0.
+const uint32_t *check_triangles(lua_State *L, int index, size_t points, size_t *count);
+
 /// Memory that the collector frees, so that an error cannot leak it. Pushes a value.
 void *push_scratch(lua_State *L, size_t count, size_t size);

@@ -34,6 +34,17 @@ typedef struct {
   static int get_##name(lua_State *L, Node *node) { return push_boolean(L, field); }               \
   static void set_##name(lua_State *L, Node *node) { (field) = check_boolean(L, NEW_VALUE, #name); }
 
+#define POINT_ACCESSORS(name, field, after)                                                        \
+  static int get_##name(lua_State *L, Node *node) { return push_vec3(L, field); }                  \
+  static void set_##name(lua_State *L, Node *node) {                                               \
+    (field) = check_point(L, NEW_VALUE, #name);                                                    \
+    after;                                                                                         \
+  }
+
+#define LAYER_ACCESSORS(name, field)                                                               \
+  static int get_##name(lua_State *L, Node *node) { return push_integer(L, field); }               \
+  static void set_##name(lua_State *L, Node *node) { (field) = check_layers(L, NEW_VALUE, #name); }
+
 typedef struct {
   const char *name, *parent;
   NodeKind kind;  ///< of the nodes that it makes

@@ -174,7 +174,7 @@ static char change_of(lua_State *L) {
   if (!lua_istable(L, 1)) check_failed(L, 1, "self (call methods with ':')", "an event");
   check_action(L, 2);
   if (lua_getfield(L, 1, "actions") != LUA_TTABLE) check_failed(L, 1, "self", "an event");
-  return lua_getfield(L, -1, lua_tostring(L, 2)) == LUA_TSTRING ? *lua_tostring(L, -1) : (char)0;
+  return *(lua_getfield(L, -1, lua_tostring(L, 2)) == LUA_TSTRING ? lua_tostring(L, -1) : "");
 }
 
 static int event_is_action(lua_State *L) { return push_boolean(L, change_of(L) != 0); }

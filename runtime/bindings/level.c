@@ -6,6 +6,7 @@
 
 static int push_json(lua_State *L, const cJSON *json) {
   luaL_checkstack(L, 4, "extras are nested too deep");
+  if (!json) return push_nil(L);
   if (cJSON_IsString(json)) return push_string(L, json->valuestring);
   if (cJSON_IsBool(json)) return push_boolean(L, cJSON_IsTrue(json));
   if (cJSON_IsNumber(json)) {

@@ -18,6 +18,7 @@ static const struct {
     {"geometry", {open_geometry}},
     {"input", {open_input}},
     {"physics", {open_shapes, open_queries, open_bodies, open_character}},
+    {"nav", {open_nav_mesh, open_nav_server, open_nav_nodes, open_nav_agent}},
     {"camera", {open_camera}},
     {"draw", {open_draw, open_canvas}},
 };
@@ -122,7 +123,7 @@ void bindings_open(lua_State *L) {
   vm_set_functions(L, (luaL_Reg[]){{"require", require}, {0}});
   lua_rawgeti(L, LUA_REGISTRYINDEX, SLOT_MODULES);
   lua_newtable(L);
-  open_host(L), open_host_classes(L), open_host_level(L), open_host_audio(L);
+  open_host(L), open_host_classes(L), open_host_level(L), open_host_nav(L), open_host_audio(L);
   for (size_t i = 0; i < COUNT_OF(NATIVE); i++) {
     lua_newtable(L);
     for (size_t j = 0; NATIVE[i].openers[j]; j++) NATIVE[i].openers[j](L);

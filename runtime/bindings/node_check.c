@@ -3,10 +3,20 @@
 #include <string.h>
 
 static const char *kinds_name(unsigned kinds) {
-  static const char *const NAMES[] = {
-      "a node",        "a Node3D",       "a MeshInstance3D",    "a Camera3D",
-      "a SpringArm3D", "a StaticBody3D", "an AnimatableBody3D", "a CharacterBody3D",
-      "an Area3D"};
+  static const char *const NAMES[] = {"a node",
+                                      "a Node3D",
+                                      "a MeshInstance3D",
+                                      "a Camera3D",
+                                      "a SpringArm3D",
+                                      "a NavigationRegion3D",
+                                      "a NavigationLink3D",
+                                      "a NavigationAgent3D",
+                                      "a NavigationObstacle3D",
+                                      "a StaticBody3D",
+                                      "an AnimatableBody3D",
+                                      "a CharacterBody3D",
+                                      "an Area3D",
+                                      "a NavigationBody3D"};
   int first = __builtin_ctz(kinds);
   return first == NODE_STATIC_BODY && kinds != KIND(first) ? "a body or an area" : NAMES[first];
 }

@@ -53,21 +53,9 @@ static int convex(lua_State *L) {
 
 static int triangles(lua_State *L) {
   lua_settop(L, 2);
-  bool indexed = !lua_isnil(L, 2);
-  if (indexed && !lua_istable(L, 2)) check_failed(L, 2, "the indices", "a list");
-  size_t count;
+  size_t count, corners;
   const vec3s *points = check_points(L, 1, "the points", TAG_VEC3, &count);
-  size_t corners = indexed ? lua_rawlen(L, 2) : count;
-  if (!corners || corners % 3 || corners > 1 << 26)
-    vm_error(L, "triangles need three corners each, and %zu were given", corners);
-  uint32_t *indices = push_scratch(L, corners, sizeof *indices);
-  for (size_t i = 0; i < corners; i++) {
-    indices[i] = (uint32_t)i;
-    if (!indexed) continue;
-    lua_rawgeti(L, 2, (lua_Integer)i + 1);
-    indices[i] = (uint32_t)check_integer(L, -1, "each index", 1, (int64_t)count) - 1;
-    lua_pop(L, 1);
-  }
+  const uint32_t *indices = check_triangles(L, 2, count, &corners);
   Error error;
   Mesh *mesh = assets_triangles(sim_of(L)->assets, points, count, indices, corners, &error);
   if (!mesh) vm_error(L, "%s", error.text);

@@ -24,7 +24,7 @@ static inline char value_type_letter(lua_State *L) {
   size_t length;
   if (lua_type(L, 2) != LUA_TSTRING) return 0;
   const char *key = lua_tolstring(L, 2, &length);
-  return length == 1 ? key[0] : (char)0;
+  return *(length == 1 ? key : "");
 }
 
 /// Pushes "name(1, 2.5, 3)".

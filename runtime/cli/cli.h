@@ -7,6 +7,7 @@
 int command_run(int count, char **words);
 int command_test(int count, char **words);
 int command_inspect(int count, char **words);
+int command_bake(int count, char **words);
 
 // options.c
 

@@ -13,6 +13,7 @@ static const char HELP[] = "lope: a host for 3D movement, scripted in Lua\n"
                            "  lope run GAME        play a game, a level file or a replay\n"
                            "  lope test PATH...    run *.replay and *_test.lua files\n"
                            "  lope inspect FILE    show what a level file holds\n"
+                           "  lope bake LEVEL      make a navmesh from a level file\n"
                            "  lope --version\n"
                            "\n"
                            "Each command takes --help.\n";
@@ -20,7 +21,10 @@ static const char HELP[] = "lope: a host for 3D movement, scripted in Lua\n"
 static const struct {
   const char *name;
   int (*run)(int count, char **words);
-} COMMANDS[] = {{"run", command_run}, {"test", command_test}, {"inspect", command_inspect}};
+} COMMANDS[] = {{"run", command_run},
+                {"test", command_test},
+                {"inspect", command_inspect},
+                {"bake", command_bake}};
 
 static int dispatch(int count, char **words) {
   if (count <= 0) return command_run(1, (char *[]){BUILT_IN "demos"});

@@ -45,7 +45,7 @@ void *arena_grow(Arena *arena, void *items, size_t *capacity, size_t size)
 
 /// ARRAY_PUSH and ARRAY_FREE, for an array whose items are in the arena.
 #define ARENA_PUSH(arena, array, ...)                                                              \
-  ((array)->count < (array)->capacity                                                              \
+  ((array)->items && (array)->count < (array)->capacity                                            \
        ? (void)0                                                                                   \
        : (void)((array)->items = arena_grow((arena), (array)->items, &(array)->capacity,           \
                                             sizeof *(array)->items)),                              \

@@ -26,6 +26,8 @@ double maths_pow(double base, double exponent);
 // Unlike fminf and fmaxf these compile to one instruction and treat zeros alike everywhere.
 static inline float min_f(float a, float b) { return a < b ? a : b; }
 static inline float max_f(float a, float b) { return a > b ? a : b; }
+static inline double min_d(double a, double b) { return a < b ? a : b; }
+static inline double max_d(double a, double b) { return a > b ? a : b; }
 static inline float clamp_f(float x, float low, float high) { return min_f(max_f(x, low), high); }
 static inline double clamp_d(double x, double low, double high) {
   return x < low ? low : x > high ? high : x;

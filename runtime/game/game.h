@@ -22,6 +22,7 @@ typedef struct {
   Assets *assets;
   Outputs outputs;
   PhysicsScratch scratch;
+  NavStore nav;
   Snapshot before_probe;
   Status status; ///< once it is not STATUS_OK, the game ticks no more
   Text failure;  ///< why, with a traceback

@@ -83,7 +83,7 @@ static vec3s face_normal(Vec3d a, Vec3d b, Vec3d c) {
 
 static int32_t add_leaf(TriangleTree *tree, const TriangleMesh *mesh, Span span) {
   TreeLeaf leaf = {.count = (uint32_t)span.count};
-  for (unsigned lane = 0; lane < LEAF_SIZE; lane++) {
+  for (unsigned lane = 0; span.items && lane < LEAF_SIZE; lane++) {
     uint32_t triangle = span.items[lane < span.count ? lane : 0].triangle;
     vec3s a = triangle_mesh_corner(mesh, triangle, 0), b = triangle_mesh_corner(mesh, triangle, 1);
     vec3s c = triangle_mesh_corner(mesh, triangle, 2);

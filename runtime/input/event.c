@@ -118,7 +118,7 @@ static bool parse_pad(Parser *parser) {
                   "down, up, tap, axis, added or removed after 'pad'");
   float value = 0;
   parser->event.kind = EVENT_PAD_CONNECTION;
-  if (way == ADDED || way == REMOVED) return add(parser, way == ADDED);
+  if (way == ADDED || way == REMOVED) return add(parser, way == ADDED ? 1.0f : 0.0f);
   if (way == AXIS)
     return parse_control(parser, EVENT_PAD_AXIS, false) &&
            next_number(parser, "the axis", -1, 1, &value) && add(parser, value);

@@ -61,7 +61,7 @@ static inline Box capsule_box(const Mover *mover, vec3s feet) {
 
 static bool is_in_the_way(const Mover *mover, const Body *body) {
   if (mover->only) return body == mover->only;
-  return body != mover->body && body != mover->ignored && body->kind != BODY_AREA &&
+  return body != mover->body && body != mover->ignored && body_is_solid(body) &&
          !(body->unsettled && mover->ignores_unsettled);
 }
 

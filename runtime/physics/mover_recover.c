@@ -56,7 +56,7 @@ static vec3s way_out_of_solid(const Mover *mover, const PlacedShape *solid) {
 static const Body *leave_solid(Mover *mover) {
   FOR_EACH (found, &mover->world->scratch->found) { // the bodies of the last gather
     const Body *body = *found;
-    if (body->placed.kind != SHAPE_MESH || !body->placed.mesh->convex || body->kind == BODY_AREA)
+    if (body->placed.kind != SHAPE_MESH || !body->placed.mesh->convex || !body_is_solid(body))
       continue;
     vec3s way = way_out_of_solid(mover, &body->placed);
     if (v3_length2(way) == 0) continue;

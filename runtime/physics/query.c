@@ -1,7 +1,7 @@
 #include "physics/query.h"
 
 bool query_accepts(const QueryFilter *filter, const Body *body) {
-  if (body->kind == BODY_AREA && !filter->areas) return false;
+  if (body->kind == BODY_POINT || (body->kind == BODY_AREA && !filter->areas)) return false;
   for (size_t i = 0; i < filter->excluded_count; i++)
     if (handle_equal(filter->excluded[i], body->handle)) return false;
   return !filter->accepts || filter->accepts(body, filter->context);

@@ -9,7 +9,8 @@ typedef enum {
   BODY_STATIC,
   BODY_PLATFORM, ///< moved by hand; carries and pushes characters
   BODY_CHARACTER,
-  BODY_AREA, ///< solid to nothing; notices what enters
+  BODY_AREA,  ///< solid to nothing; notices what enters
+  BODY_POINT, ///< solid to nothing and found by no query; areas notice it
 } BodyKind;
 
 enum { MAX_TRAIL = 8 };
@@ -47,6 +48,8 @@ typedef struct {
   bool unsettled;          ///< of a platform
   ARRAY(Visitor) overlaps; ///< of an area: what was inside at the last step, in order of entry
 } Body;
+
+static inline bool body_is_solid(const Body *body) { return body->kind < BODY_AREA; }
 
 typedef ARRAY(Body *) BodyList;
 

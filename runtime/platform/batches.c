@@ -78,9 +78,10 @@ void batches_draw(Batches *batches, Gpu *gpu, GLuint program, Pass pass) {
       glUniform4fv(color, 1, part->material.color);
       glUniform1i(textured, part->material.texture != NULL);
       glUniform1i(cutout, part->material.cutout && part->material.texture);
-      glDrawElementsInstanced(GL_TRIANGLES, (GLsizei)part->index_count, GL_UNSIGNED_INT,
-                              (const void *)(part->first_index * sizeof(uint32_t)),
-                              (GLsizei)(end - first)); // NOLINT(performance-no-int-to-ptr)
+      // NOLINTNEXTLINE(performance-no-int-to-ptr): OpenGL takes an offset as a pointer
+      const void *offset = (const void *)(part->first_index * sizeof(uint32_t));
+      glDrawElementsInstanced(GL_TRIANGLES, (GLsizei)part->index_count, GL_UNSIGNED_INT, offset,
+                              (GLsizei)(end - first));
     }
   }
 }

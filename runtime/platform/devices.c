@@ -109,7 +109,7 @@ void devices_translate(Devices *devices, const SDL_Event *from, EventList *event
       if (player == 1 || devices->slots[player - 1].pad)
         add(events, (Event){.kind = EVENT_FOCUS,
                             .player = player,
-                            .value = from->window.event == SDL_WINDOWEVENT_FOCUS_GAINED});
+                            .value = (float)(from->window.event == SDL_WINDOWEVENT_FOCUS_GAINED)});
     break;
   case SDL_CONTROLLERDEVICEADDED: plug_in(devices, from->cdevice.which, events); break;
   case SDL_CONTROLLERDEVICEREMOVED:

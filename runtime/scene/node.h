@@ -4,6 +4,8 @@
 
 #include "assets/mesh.h"
 #include "camera/lens.h"
+#include "nav/agent.h"
+#include "nav/store.h"
 #include "physics/world.h"
 
 typedef enum {
@@ -12,10 +14,15 @@ typedef enum {
   NODE_MESH,
   NODE_CAMERA,
   NODE_SPRING_ARM,
+  NODE_NAV_REGION,
+  NODE_NAV_LINK,
+  NODE_NAV_AGENT,
+  NODE_NAV_OBSTACLE,
   NODE_STATIC_BODY, ///< the bodies, in the order of BodyKind
   NODE_PLATFORM,
   NODE_CHARACTER,
   NODE_AREA,
+  NODE_NAV_BODY,
   NODE_KIND_COUNT
 } NodeKind;
 
@@ -39,6 +46,8 @@ typedef enum {
   CALLBACK_ROLES, ///< those above come from a node's callbacks, those below from its kind
   ROLE_CAMERA = CALLBACK_ROLES,
   ROLE_SPRING_ARM,
+  ROLE_NAV_MAP,   ///< regions and links
+  ROLE_NAV_CROWD, ///< agents and obstacles
   ROLE_COUNT
 } Role;
 
@@ -62,6 +71,32 @@ typedef struct {
   ARRAY(vec3s) boundary;
   Model ground;
 } ArmData;
+
+typedef struct {
+  const NavMesh *mesh;
+  uint32_t layers;
+  bool enabled;
+} RegionData;
+
+typedef struct {
+  NavLinkPlan plan; ///< in the node's space
+  uint32_t layers;
+  bool enabled;
+} LinkData;
+
+typedef struct {
+  float radius, height;
+  vec3s was_at; ///< on the last tick
+  uint32_t layers;
+  bool enabled;
+} ObstacleData;
+
+/// Of a NavigationBody3D.
+typedef struct {
+  NavFoot foot;
+  vec3s velocity, wall_normal;
+  uint32_t layers;
+} WalkerData;
 
 /// Mouse look. It is the one change that is drawn ahead of the tick, so it is never a frame late.
 typedef struct {
@@ -113,6 +148,11 @@ typedef struct Node {
   union {
     CameraData camera;
     ArmData arm;
+    RegionData region;
+    LinkData link;
+    NavAgent *agent;
+    ObstacleData obstacle;
+    WalkerData walker;
   };
 } Node;
 

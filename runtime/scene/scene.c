@@ -1,9 +1,10 @@
 #include "scene/scene.h"
 
+#include "scene/navigation.h"
 #include "scene/spatial.h"
 
-void scene_init(Scene *scene, Arena *arena, World *world) {
-  *scene = (Scene){.arena = arena, .world = world, .clock = 1};
+void scene_init(Scene *scene, Arena *arena, World *world, NavStore *nav) {
+  *scene = (Scene){.arena = arena, .world = world, .nav = nav, .clock = 1};
   scene->environment = (Environment){.sky_top = {70, 126, 204, 255},
                                      .sky_horizon = {200, 218, 234, 255},
                                      .ground = {142, 134, 124, 255},
@@ -48,6 +49,7 @@ Node *scene_create_node(Scene *scene, NodeKind kind, const char *name) {
   } else if (kind >= NODE_STATIC_BODY) {
     node->body = body_create(scene->world, (BodyKind)(kind - NODE_STATIC_BODY), node->handle);
   }
+  navigation_create(scene, node);
   return node;
 }
 
@@ -56,6 +58,7 @@ void scene_destroy_node(Scene *scene, Node *node) {
     next = child->next;
     scene_destroy_node(scene, child);
   }
+  navigation_destroy(scene, node);
   if (node->body) body_destroy(scene->world, node->body);
   if (node->kind == NODE_SPRING_ARM) {
     ARENA_FREE(scene->arena, &node->arm.excluded);
@@ -95,6 +98,7 @@ static void after_move(Scene *scene, Node *top, bool in_tree) {
   for (Node *node = top; node && node->in_tree != in_tree; node = node_next(node, top)) {
     node->in_tree = in_tree;
     scene->stale_lists |= node->roles;
+    if (node_has_role(node, ROLE_NAV_MAP)) navigation_changed(scene);
     if (node->body) body_set_enabled(scene->world, node->body, in_tree);
   }
 }

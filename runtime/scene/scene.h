@@ -15,9 +15,21 @@ typedef struct {
   float fog_density; ///< per metre
 } Environment;
 
+/// The key of the graph for a set of navigation layers, so that it need not be worked out again.
+typedef struct {
+  uint32_t layers;
+  Hash key;
+} KnownMap;
+
+typedef struct {
+  Handle agent;
+  AgentNews news;
+} Arrival;
+
 typedef struct {
   Arena *arena;
   World *world;
+  NavStore *nav;
   Pool nodes;
   Node *root;
   int64_t tick;
@@ -29,9 +41,11 @@ typedef struct {
   uint64_t camera_choices;
   Handle views[MAX_PLAYERS]; ///< each player's camera at the end of the last tick
   Environment environment;
+  ARRAY(KnownMap) maps;
+  ARRAY(Arrival) arrivals; ///< of this tick
 } Scene;
 
-void scene_init(Scene *scene, Arena *arena, World *world);
+void scene_init(Scene *scene, Arena *arena, World *world, NavStore *nav);
 
 static inline Node *scene_node(const Scene *scene, Handle handle) {
   return pool_get(&scene->nodes, handle);
@@ -60,7 +74,7 @@ const HandleList *scene_list(Scene *scene, Role role);
 // process.c
 
 /// Call after changing a node's `process_mode` or `player_id`.
-void scene_inherit(Scene *scene, Node *node);
+void scene_inherit(Scene *scene, Node *top);
 void scene_set_paused(Scene *scene, bool paused);
 
 /// From the next tick. Freezing the root spares nodes that run while paused.

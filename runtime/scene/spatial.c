@@ -1,5 +1,7 @@
 #include "scene/spatial.h"
 
+#include "scene/navigation.h"
+
 static const Transform *parent_space(const Node *node) {
   return node->parent && !node->top_level ? &node->parent->global : NULL;
 }
@@ -23,6 +25,11 @@ static void move_body(Scene *scene, Node *node) {
   }
 }
 
+static void after_placing(Scene *scene, Node *node) {
+  if (node->body) move_body(scene, node);
+  if (node_has_role(node, ROLE_NAV_MAP)) navigation_changed(scene);
+}
+
 static void update(Scene *scene, Node *node, bool position_changed);
 
 static void update_children(Scene *scene, const Node *node) {
@@ -37,7 +44,7 @@ static void update(Scene *scene, Node *node, bool position_changed) {
   if (parent) global = transform_multiply(parent, &global);
   if (!position_changed) global.origin = node->global.origin;
   node->global = global;
-  if (node->body) move_body(scene, node);
+  after_placing(scene, node);
   update_children(scene, node);
 }
 
@@ -72,7 +79,7 @@ void spatial_set_global_position(Scene *scene, Node *node, vec3s position) {
   remember_pose(scene, node);
   node->pose.position = parent ? d3_round(transform_undo(parent, d3(position))) : position;
   node->global.origin = position;
-  if (node->body) move_body(scene, node);
+  after_placing(scene, node);
   update_children(scene, node);
 }
 
@@ -104,7 +111,7 @@ vec3s spatial_euler(const Node *node) {
   return node->has_euler ? node->euler : quat_to_euler(node->pose.rotation);
 }
 
-void spatial_teleport(Scene *scene, Node *top) {
+__attribute__((nonnull)) void spatial_teleport(Scene *scene, Node *top) {
   for (Node *node = top; node; node = node_next(node, top)) {
     node->teleported_tick = scene->tick;
     if (node->kind == NODE_SPRING_ARM) node->arm.length = -1;

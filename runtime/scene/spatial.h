@@ -19,7 +19,7 @@ vec3s spatial_euler(const Node *node);
 
 /// Nothing that happens to the subtree on this tick is drawn in between, swept, or ridden along
 /// with.
-void spatial_teleport(Scene *scene, Node *node);
+void spatial_teleport(Scene *scene, Node *top);
 
 /// Turns by mouse counts, at the rates in `node->look`.
 void spatial_look(Scene *scene, Node *node, float right, float down);

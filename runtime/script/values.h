@@ -12,7 +12,8 @@ typedef enum {
   TAG_QUAT,
   TAG_BASIS,
   TAG_MODEL,
-  TAG_PROPERTY
+  TAG_PROPERTY,
+  TAG_NAVMESH
 } ValueTag;
 
 /// A vec2 is a vec3 whose z is zero, so the two share their arithmetic.

@@ -17,6 +17,7 @@ typedef enum {
   SLOT_BASIS,
   SLOT_MODEL,
   SLOT_PROPERTY,
+  SLOT_NAVMESH,
   SLOT_KEY_ORDERS, ///< table -> its sorted keys, while `next` walks it
   SLOT_WEAK_MODES, ///< metatable -> the __mode that was taken from it
   SLOT_WORKERS,    ///< call depth -> coroutine

@@ -10,7 +10,8 @@ typedef enum {
   HIDDEN_LAST_NAME,
   HIDDEN_KIND,
   HIDDEN_METATABLE,
-  HIDDEN_IN_USE
+  HIDDEN_IN_USE,
+  HIDDEN_NAVMESH
 } HiddenKey;
 
 static inline const void *hidden_key(HiddenKey key) {
@@ -21,6 +22,11 @@ typedef struct {
   ValueTag tag;
   Model value;
 } ModelValue;
+
+typedef struct {
+  ValueTag tag;
+  NavMesh value;
+} NavMeshValue;
 
 extern const char *const CALLBACK_NAMES[CALLBACK_ROLES + 1];
 
@@ -56,8 +62,8 @@ bool nodes_push_callback(lua_State *L, const Node *node, Role role);
 void nodes_attach(lua_State *L, Node *parent, Node *child);
 
 /// Calls `_exit_tree` from the bottom up first. The node may be gone when this returns.
-void nodes_detach(lua_State *L, Node *node);
-void nodes_free(lua_State *L, Node *node);
+void nodes_detach(lua_State *L, Node *top);
+void nodes_free(lua_State *L, Node *top);
 
 /// Emits the signals for what areas and platforms have noticed.
 void nodes_emit_physics_events(lua_State *L);

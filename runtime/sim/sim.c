@@ -17,7 +17,7 @@ Sim *sim_create(const SimSetup *setup) {
                .tick_rate = setup->tick_rate,
                .chain = {.scene = &sim->scene, .input = &sim->input}};
   world_init(&sim->world, sim->arena, setup->scratch);
-  scene_init(&sim->scene, sim->arena, &sim->world);
+  scene_init(&sim->scene, sim->arena, &sim->world, setup->nav);
   input_init(&sim->input, sim->arena);
   sim->vm = vm_create(sim->arena, setup->seed, sim);
   if (!sim->vm) return NULL;
@@ -29,7 +29,11 @@ bool sim_protect(Sim *sim, lua_CFunction work, void *data, Text *failure) {
   lua_State *L = sim->vm->state;
   lua_pushcfunction(L, work);
   lua_pushlightuserdata(L, data);
-  if (lua_pcall(L, 1, 0, 0) == LUA_OK) return true;
+  bool succeeded = lua_pcall(L, 1, 0, 0) == LUA_OK;
+  Text *noticed = &sim->scene.nav->warnings;
+  if (noticed->count) text_add(&sim->outputs->warnings, "%s", noticed->items);
+  noticed->count = 0;
+  if (succeeded) return true;
   text_add(failure, "%s",
            lua_type(L, -1) == LUA_TSTRING ? lua_tostring(L, -1) : "an error without a message");
   lua_pop(L, 1);
@@ -64,6 +68,8 @@ static bool hash_userdata(lua_State *L, int index, Hash *hash) {
     numbers = (const float *)&((const BasisValue *)lua_touserdata(L, index))->value, count = 9;
   if (tag == TAG_MODEL)
     *hash = shape_hash(*hash, &((const ModelValue *)lua_touserdata(L, index))->value.shape);
+  if (tag == TAG_NAVMESH)
+    *hash = nav_mesh_hash(&((const NavMeshValue *)lua_touserdata(L, index))->value);
   for (int i = 0; i < count; i++) *hash = hash_number(*hash, numbers[i]);
   return true;
 }

@@ -45,6 +45,7 @@ typedef struct {
   Assets *assets;
   Outputs *outputs;
   PhysicsScratch *scratch;
+  NavStore *nav;
   uint64_t seed;
   int tick_rate;
 } SimSetup;
@@ -64,8 +65,8 @@ void sim_call(lua_State *L, Owner owner, int argument_count);
 /// Pushes a function of the Lua library, or pushes nothing and returns false.
 bool sim_push_hook(lua_State *L, const char *name);
 
-/// Covers nodes, bodies, input, waits, the random state and every script field reachable from a
-/// node.
+/// Covers nodes, bodies, agents, input, waits, the random state and every script field reachable
+/// from a node.
 bool sim_hash(Sim *sim, Hash *hash, Text *failure);
 
 // tick.c
@@ -75,6 +76,10 @@ bool sim_tick(Sim *sim, const Event *events, size_t count, Text *failure);
 
 /// The end of a tick, and of `main.lua`: deferred calls, frees, and the choice of cameras.
 void sim_settle(lua_State *L);
+
+// navigation.c
+
+void sim_run_agents(lua_State *L);
 
 // waits.c
 

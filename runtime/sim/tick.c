@@ -90,6 +90,7 @@ static int run_tick(lua_State *L) {
   world_step(&sim->world);
   spatial_follow_shoved(scene);
   nodes_emit_physics_events(L);
+  sim_run_agents(L);
   run_role(L, ROLE_PROCESS);
   cameras_update_arms(scene, &sim->input, sim_seconds(sim));
   run_role(L, ROLE_DRAW);

@@ -20,6 +20,10 @@ local function node_of(entry)
     end
     return physics.StaticBody3D(properties)
   end
+  if entry.navmesh then
+    properties.navigation_mesh = host.navmesh_from_shape(entry.navmesh)
+    return host.nav.NavigationRegion3D(properties)
+  end
   properties.mesh = entry.drawn
   return (entry.drawn and draw.MeshInstance3D or lope.Node3D)(properties)
 end
@@ -51,7 +55,6 @@ function level.load(path)
     if entry then
       local node = node_of(entry) --[[@as table]]
       if entry.extras then apply_extras(node, entry.extras) end
-      if entry.navmesh then node.navmesh = entry.navmesh end
       nodes[index] = nodes[entry.parent]:add_child(node)
     end
   end

@@ -10,7 +10,8 @@ for word in ("and or not true false nil function end return local if then else e
 end
 
 local MODULES = { input = true, physics = true, audio = true, camera = true, ui = true, draw = true, level = true,
-  geometry = true }
+  geometry = true, nav = true }
+local OPAQUE = { ["function"] = true, thread = true, class = true, shape = true, NavigationMesh3D = true }
 local VALUES = { lope = lope, vec2 = lope.vec2, vec3 = lope.vec3, quat = lope.quat, basis = lope.basis,
   root = lope.root }
 
@@ -66,9 +67,7 @@ local function write(value, depth)
   if math.type(value) == "float" then
     return tonumber(tostring(value)) == value and tostring(value) or ("%.17g"):format(value)
   end
-  if kind == "function" or kind == "thread" or kind == "class" or kind == "shape" or kind == "table" and depth == 0 then
-    return write(tostring(value), depth)
-  end
+  if OPAQUE[kind] or kind == "table" and depth == 0 then return write(tostring(value), depth) end
   if kind ~= "table" then return tostring(value) end
   local parts = {}
   for key, item in pairs(value) do

@@ -5,6 +5,7 @@
 ---@field core lope
 ---@field input lope.input
 ---@field camera lope.camera
+---@field nav lope.nav
 ---@field hooks table<string, function> what C calls: construct, set_default, emit, deferred, gui
 local host = {}
 
@@ -70,6 +71,15 @@ function host.file_exists(path) end
 ---@return table[] entries
 ---@return string warnings
 function host.read_level(path) end
+
+---@param shape lope.Shape
+---@return lope.NavigationMesh3D
+function host.navmesh_from_shape(shape) end
+
+---Carves away all but what the segments enclose.
+---@param mesh lope.NavigationMesh3D
+---@param ends lope.vec2[] two for each segment
+function host.keep_inside(mesh, ends) end
 
 ---@param path string
 function host.load_sound(path) end

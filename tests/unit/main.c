@@ -1,8 +1,9 @@
-// Run from the project's root.
+// Run from the project's root. An argument, such as "paths_*", picks tests by name.
 #include "suites.h"
 
-int main(void) {
-  int failed = suite_core() + suite_geometry() + suite_input() + suite_camera() + suite_frames() +
-               suite_platform();
+int main(int argc, char **argv) {
+  if (argc > 1) cmocka_set_test_filter(argv[1]);
+  int failed = suite_core() + suite_geometry() + suite_input() + suite_nav() + suite_camera() +
+               suite_frames() + suite_platform();
   return failed > 0;
 }

@@ -47,6 +47,7 @@ static inline vec3s random_point(Random *random, float reach) {
 int suite_core(void);
 int suite_geometry(void);
 int suite_input(void);
+int suite_nav(void);
 int suite_camera(void);
 int suite_frames(void);
 int suite_platform(void);

@@ -1,0 +1,308 @@
+// lope.nav.NavigationMesh3D: making one and changing it.
+#include "bindings/nav.h"
+
+#include "assets/mesh_info.h"
+#include "bindings/value_type.h"
+#include "geometry/triangulate.h"
+#include "nav/bake.h"
+#include "nav/load.h"
+
+#include <string.h>
+
+/// The edits are in blocks that the mesh holds as user values, so the collector frees them.
+enum { POLYGONS = 1, OBSTACLES };
+enum { MAX_OBSTACLE_POINTS = 20000 };
+
+static NavMesh *push_navmesh(lua_State *L, const NavSource *base) {
+  NavMeshValue *mesh = lua_newuserdatauv(L, sizeof *mesh, 2);
+  *mesh = (NavMeshValue){TAG_NAVMESH, {.base = base}};
+  lua_rawgeti(L, LUA_REGISTRYINDEX, SLOT_NAVMESH);
+  lua_setmetatable(L, -2);
+  return &mesh->value;
+}
+
+static int create(lua_State *L) {
+  if (lua_istable(L, 2) ? (lua_pushnil(L), lua_next(L, 2)) : !lua_isnoneornil(L, 2))
+    vm_error(L,
+             "NavigationMesh3D() takes no arguments; bake options go to bake_from_geometry, and a "
+             "file to NavigationMesh3D.load");
+  push_navmesh(L, NULL);
+  return 1;
+}
+
+static void add_edit(lua_State *L, int list, NavEdit edit, const vec3s *points) {
+  NavMesh *mesh = check_self_navmesh(L);
+  NavEdits *edits = list == POLYGONS ? &mesh->polygons : &mesh->obstacles;
+  size_t needed = edits->size + nav_edit_size(edit.count);
+  if (needed > edits->capacity) {
+    char *bytes = push_scratch(L, 2, needed);
+    if (edits->size) memcpy(bytes, edits->bytes, edits->size);
+    lua_setiuservalue(L, 1, list);
+    edits->bytes = bytes, edits->capacity = 2 * needed;
+  }
+  nav_edits_add(edits, &edit, points);
+  navigation_changed(scene_of(L));
+}
+
+static int add_ground(lua_State *L, const vec3s *points, size_t count, float cell_size) {
+  NavMesh *mesh = check_self_navmesh(L);
+  double faces = mesh->face_count + nav_source_polygon_cost(points, count, cell_size);
+  if (faces > NAV_MAX_FACES)
+    vm_error(L, "a navmesh may have %d faces%s", NAV_MAX_FACES,
+             cell_size > 0 ? "; use a larger cell_size" : "");
+  add_edit(L, POLYGONS, (NavEdit){.count = (uint32_t)count, .cell_size = cell_size}, points);
+  mesh->face_count = faces;
+  return 0;
+}
+
+static int add_triangle(lua_State *L) {
+  check_self_navmesh(L);
+  vec3s points[3];
+  for (int i = 0; i < 3; i++) points[i] = check_point(L, 2 + i, "each corner");
+  return add_ground(L, points, 3, 0);
+}
+
+/// A vec2 stands for x and z.
+static const vec3s *check_corners(lua_State *L, size_t least, size_t most, size_t *count) {
+  bool flat = lua_istable(L, 2) && lua_rawgeti(L, 2, 1) && value_tag(L, -1) == TAG_VEC2;
+  vec3s *points = (vec3s *)check_points(L, 2, "the points", flat ? TAG_VEC2 : TAG_VEC3, count);
+  if (*count < least || *count > most)
+    vm_error(L, "this needs from %zu to %zu points, not %zu", least, most, *count);
+  for (size_t i = 0; flat && i < *count; i++) points[i] = v3(points[i].x, 0, points[i].y);
+  return points;
+}
+
+static int add_polygon(lua_State *L) {
+  check_self_navmesh(L);
+  float cell_size = optional_float(L, 3, "cell_size", 0, MAX_COORDINATE, 0);
+  if (cell_size > 0 && cell_size < 5 * (float)NAV_WELD)
+    vm_error(L, "cell_size must be at least %g, or 0 for no grid", 5 * NAV_WELD);
+  size_t count;
+  const vec3s *points = check_corners(L, 3, MAX_POLYGON_CORNERS, &count);
+  return add_ground(L, points, count, cell_size);
+}
+
+static float option(lua_State *L, int table, const char *name, float low, float high, float usual) {
+  if (!lua_istable(L, table)) return usual;
+  lua_getfield(L, table, name);
+  float value = optional_float(L, -1, name, low * (1 - 1e-6), high, usual);
+  lua_pop(L, 1);
+  return value;
+}
+
+static int add_obstacle(lua_State *L) {
+  NavMesh *mesh = check_self_navmesh(L);
+  lua_settop(L, 3);
+  check_options(L, 3, "the options", (const char *[]){"margin", "min_y", "max_y", NULL});
+  NavEdit edit = {.id = mesh->last_id + 1, .margin = option(L, 3, "margin", 0, 1e4f, 0)};
+  edit.low = option(L, 3, "min_y", -1e12f, 1e12f, -1e12f);
+  edit.high = option(L, 3, "max_y", -1e12f, 1e12f, 1e12f);
+  if (edit.low > edit.high) vm_error(L, "min_y (%g) is above max_y (%g)", edit.low, edit.high);
+  size_t count;
+  const vec3s *points = check_corners(L, edit.margin > 0 ? 1 : 3, MAX_OBSTACLE_POINTS, &count);
+  edit.count = (uint32_t)count;
+  add_edit(L, OBSTACLES, edit, points);
+  return push_integer(L, ++mesh->last_id);
+}
+
+static int remove_obstacle(lua_State *L) {
+  NavMesh *mesh = check_self_navmesh(L);
+  uint32_t id = (uint32_t)check_integer(L, 2, "the number that add_obstacle gave", 0, UINT32_MAX);
+  navigation_changed(scene_of(L));
+  return push_boolean(L, nav_edits_remove(&mesh->obstacles, id));
+}
+
+static int clear_obstacles(lua_State *L) {
+  NavEdits *obstacles = &check_self_navmesh(L)->obstacles;
+  obstacles->size = obstacles->hash = 0;
+  navigation_changed(scene_of(L));
+  return 0;
+}
+
+/// For PolygonPathFinder: carves away all but what these pairs of points enclose.
+static int keep_inside(lua_State *L) {
+  size_t count;
+  const vec3s *points = check_corners(L, 2, 2 * (size_t)MAX_OBSTACLE_POINTS, &count);
+  add_edit(L, OBSTACLES,
+           (NavEdit){.count = (uint32_t)count, .inverted = true, .low = -1, .high = 1}, points);
+  return 0;
+}
+
+static const NavSource *keep(lua_State *L, Hash key, NavSource *source, bool made, Error *error) {
+  if (made) return nav_store_keep(scene_of(L)->nav, key, source, error);
+  nav_source_free(source);
+  return NULL;
+}
+
+static _Noreturn void fail_to_read(lua_State *L, const Error *error) {
+  sim_of(L)->outputs->unreadable = *error;
+  vm_error(L, "%s", error->text);
+}
+
+static int load(lua_State *L) {
+  if (lua_istable(L, 1)) lua_remove(L, 1); // called with ':'
+  char path[MAX_PATH];
+  check_path(L, 1, path);
+  const char *name = lua_isnoneornil(L, 2) ? NULL : check_string(L, 2, "the mesh's name");
+  Hash key = hash_string(hash_string(name != NULL, path), name ? name : "");
+  const NavSource *kept = nav_store_recall(scene_of(L)->nav, key);
+  NavSource source = {0};
+  Error error;
+  if (!kept)
+    kept = keep(L, key, &source, nav_load(&source, sim_of(L)->assets, path, name, &error), &error);
+  if (!kept) fail_to_read(L, &error);
+  push_navmesh(L, kept);
+  return 1;
+}
+
+/// For a level's `navmesh` suffix.
+static int from_shape(lua_State *L) {
+  const TriangleMesh *triangles = check_model(L, 1, "the shape").shape.mesh;
+  if (!triangles) check_failed(L, 1, "the shape", "triangles");
+  const NavSource *kept = nav_store_recall(scene_of(L)->nav, triangles->hash);
+  NavSource source = {0};
+  Transform origin = transform_at(v3_all(0));
+  Error error;
+  if (!kept) nav_add_triangles(&source, triangles, &origin);
+  if (!kept && !(kept = keep(L, triangles->hash, &source, true, &error)))
+    vm_error(L, "%s", error.text);
+  push_navmesh(L, kept);
+  return 1;
+}
+
+static BakeOptions check_bake_options(lua_State *L, int index) {
+  const char *names[BAKE_OPTION_COUNT + 1] = {0};
+  float values[BAKE_OPTION_COUNT];
+  for (int i = 0; i < BAKE_OPTION_COUNT; i++) names[i] = BAKE_OPTIONS[i].name;
+  check_options(L, index, "the options", names);
+  for (int i = 0; i < BAKE_OPTION_COUNT; i++)
+    values[i] = option(L, index, names[i], BAKE_OPTIONS[i].low, BAKE_OPTIONS[i].high,
+                       BAKE_OPTIONS[i].usual);
+  return bake_options_from(values);
+}
+
+/// Frees the level. The result replaces what the mesh had to walk on; its obstacles stay.
+static int bake_level(lua_State *L, NavMesh *mesh, TriangleMesh *level, BakeOptions options) {
+  triangle_mesh_finish(level);
+  Hash key = HASH_FIELD(level->hash, options);
+  const NavSource *kept = nav_store_recall(scene_of(L)->nav, key);
+  NavSource source = {0};
+  Error error;
+  if (!kept) kept = keep(L, key, &source, nav_bake(&source, level, &options, &error), &error);
+  triangle_mesh_free(level);
+  if (!kept) vm_error(L, "%s", error.text);
+  if (!kept->faces.count)
+    text_add(&sim_of(L)->outputs->warnings, "warning: navmesh: " BAKE_FOUND_NOTHING "\n");
+  mesh->base = kept;
+  mesh->polygons.size = mesh->polygons.hash = 0;
+  mesh->face_count = 0;
+  navigation_changed(scene_of(L));
+  lua_settop(L, 1);
+  return 1;
+}
+
+static int bake_from_geometry(lua_State *L) {
+  NavMesh *mesh = check_self_navmesh(L);
+  lua_settop(L, 4);
+  BakeOptions options = check_bake_options(L, 4);
+  size_t count, corners;
+  const vec3s *points = check_points(L, 2, "the vertices", TAG_VEC3, &count);
+  const uint32_t *indices = check_triangles(L, 3, count, &corners);
+  TriangleMesh level = {0};
+  for (size_t i = 0; i < count; i++) ARRAY_PUSH(&level.positions, points[i]);
+  for (size_t i = 0; i < corners; i++) ARRAY_PUSH(&level.indices, indices[i]);
+  return bake_level(L, mesh, &level, options);
+}
+
+static void gather_nodes(lua_State *L, TriangleMesh *level, const Node *top, NodeKind kind) {
+  for (const Node *node = top; node; node = node_next(node, top)) {
+    const Shape *shape = &node->model.shape;
+    if (node->kind != kind || shape_place(shape, &node->global).kind == SHAPE_NONE) continue;
+    Transform pose = {basis_scale(&node->global.basis, shape->size), node->global.origin};
+    Primitive round = shape->size.y > shape->size.x ? PRIMITIVE_CYLINDER : PRIMITIVE_SPHERE;
+    if (triangle_mesh_count(level) <= MAX_LEVEL_TRIANGLES)
+      nav_gather(level,
+                 shape->mesh ? shape->mesh : &assets_primitive(sim_of(L)->assets, round)->triangles,
+                 &pose);
+  }
+}
+
+static int bake(lua_State *L) {
+  NavMesh *mesh = check_self_navmesh(L);
+  BakeOptions options = check_bake_options(L, 3);
+  const Node *top = check_node(L, 2, "the level", ANY_KIND);
+  TriangleMesh level = {0};
+  gather_nodes(L, &level, top, NODE_STATIC_BODY);
+  if (!level.indices.count) gather_nodes(L, &level, top, NODE_MESH);
+  if (triangle_mesh_count(&level) <= MAX_LEVEL_TRIANGLES)
+    return bake_level(L, mesh, &level, options);
+  triangle_mesh_free(&level);
+  vm_error(L, "a level may have %d triangles", MAX_LEVEL_TRIANGLES);
+}
+
+static int push_indices(lua_State *L, const IndexList *indices) {
+  lua_createtable(L, (int)indices->count, 0);
+  FOR_EACH (index, indices) append(L, push_integer(L, *index + 1));
+  return 1;
+}
+
+static int push_mesh_infos(lua_State *L) {
+  const MeshInfoList *meshes = lua_touserdata(L, 1);
+  lua_newtable(L);
+  FOR_EACH (mesh, meshes) {
+    lua_createtable(L, 0, 3);
+    lua_createtable(L, (int)mesh->vertices.count, 0);
+    FOR_EACH (vertex, &mesh->vertices) append(L, push_vec3(L, *vertex));
+    lua_setfield(L, -2, "vertices");
+    set_field(L, "indices", push_indices(L, &mesh->triangles));
+    set_field(L, "connections", push_indices(L, &mesh->connections));
+    lua_setfield(L, -2, mesh->name);
+  }
+  return 1;
+}
+
+static int read_mesh_info(lua_State *L) {
+  char path[MAX_PATH];
+  check_path(L, 1, path);
+  Text file = {0};
+  MeshInfoList meshes = {0};
+  Error error;
+  bool read = files_read(&sim_of(L)->assets->files, path, &file, &error) &&
+              mesh_info_read(&meshes, &file, path, NULL, &error);
+  lua_pushcfunction(L, push_mesh_infos);
+  lua_pushlightuserdata(L, &meshes);
+  int status = read ? lua_pcall(L, 1, 1, 0) : LUA_OK; // the arena may run out
+  ARRAY_FREE(&file);
+  mesh_info_free(&meshes);
+  if (!read) fail_to_read(L, &error);
+  return status == LUA_OK ? 1 : lua_error(L);
+}
+
+static int refuse_field(lua_State *L) {
+  vm_error(L, "a NavigationMesh3D has no fields to set; bake options go to bake_from_geometry");
+}
+
+void open_nav_mesh(lua_State *L) {
+  static const luaL_Reg METHODS[] = {{"load", load},
+                                     {"add_triangle", add_triangle},
+                                     {"add_polygon", add_polygon},
+                                     {"bake", bake},
+                                     {"bake_from_geometry", bake_from_geometry},
+                                     {"add_obstacle", add_obstacle},
+                                     {"remove_obstacle", remove_obstacle},
+                                     {"clear_obstacles", clear_obstacles},
+                                     {0}};
+  static const luaL_Reg OPERATORS[] = {{0}};
+  value_type_define(L, &(ValueType){"NavigationMesh3D", TAG_NAVMESH, "", create, value_type_method,
+                                    METHODS, OPERATORS});
+  set_nav_queries(L);
+  lua_rawgeti(L, LUA_REGISTRYINDEX, SLOT_NAVMESH);
+  vm_set_functions(L, (luaL_Reg[]){{"__newindex", refuse_field}, {0}});
+  lua_pop(L, 2);
+  vm_set_functions(L, (luaL_Reg[]){{"read_mesh_info", read_mesh_info}, {0}});
+}
+
+void open_host_nav(lua_State *L) {
+  vm_set_functions(
+      L, (luaL_Reg[]){{"navmesh_from_shape", from_shape}, {"keep_inside", keep_inside}, {0}});
+}

@@ -1,0 +1,122 @@
+#include "nav/bake.h"
+
+#include "cli/cli.h"
+#include "nav/baked_file.h"
+#include "nav/load.h"
+#include "tools/nav_picture.h"
+
+#include <stdio.h>
+#include <sys/stat.h>
+
+static const char HELP[] =
+    "lope bake LEVEL -o FILE [--png FILE] [options]\n"
+    "\n"
+    "Finds where an agent can walk on what collides in a .glb, .gltf or .obj level, and writes it\n"
+    "to a file for NavigationMesh3D.load.\n"
+    "\n"
+    "  -o FILE              the navmesh\n"
+    "  --png FILE           a picture of it from above, with a colour for each island\n"
+    "  --agent-radius M     how far it keeps from walls (0.5)\n"
+    "  --agent-height M     the headroom that it needs (2)\n"
+    "  --max-slope DEGREES  (45)\n"
+    "  --max-climb M        the highest step (0.4)\n"
+    "  --cell-size M        the width of a voxel; half the radius or less is best (0.3)\n"
+    "  --cell-height M      (0.2)\n"
+    "\n"
+    "  lope bake castle.glb -o castle.navmesh --png castle.png --agent-radius 0.4\n";
+
+static const char *const FLAGS[BAKE_OPTION_COUNT] = {"--agent-radius", "--agent-height",
+                                                     "--max-slope",    "--max-climb",
+                                                     "--cell-size",    "--cell-height"};
+
+static bool read_values(const char *const *texts, BakeOptions *options, Error *error) {
+  float values[BAKE_OPTION_COUNT];
+  for (int i = 0; i < BAKE_OPTION_COUNT; i++) {
+    const BakeOption *option = &BAKE_OPTIONS[i];
+    double value = option->usual;
+    if (texts[i] && (!text_to_number(texts[i], &value) || value < option->low * (1 - 1e-6) ||
+                     value > option->high))
+      return error_set(error, "%s needs a number from %g to %g, not '%s'", FLAGS[i], option->low,
+                       option->high, texts[i]);
+    values[i] = (float)value;
+  }
+  *options = bake_options_from(values);
+  return true;
+}
+
+static bool bake_file(NavSource *source, const char *path, const BakeOptions *options,
+                      Error *error) {
+  Files files;
+  char name[MAX_PATH];
+  if (!files_open_beside(&files, path, name, error)) return false;
+  Assets *assets = assets_create(&files);
+  const Level *level = assets_level(assets, name, error);
+  TriangleMesh solid = {0};
+  for (size_t i = 0; level && i < level->nodes.count; i++) {
+    const LevelNode *node = &level->nodes.items[i];
+    if (node->collider && triangle_mesh_count(&solid) <= MAX_LEVEL_TRIANGLES)
+      nav_gather(&solid, &node->collider->triangles, &node->global);
+  }
+  triangle_mesh_finish(&solid);
+  bool baked = level &&
+               (triangle_mesh_count(&solid) <= MAX_LEVEL_TRIANGLES ||
+                error_set(error, "a level may have %d triangles", MAX_LEVEL_TRIANGLES)) &&
+               nav_bake(source, &solid, options, error) &&
+               (source->faces.count || error_set(error, BAKE_FOUND_NOTHING));
+  if (level && !baked) error_prefix(error, "%s: ", path);
+  triangle_mesh_free(&solid);
+  assets_destroy(assets);
+  return baked;
+}
+
+static void summarize(const NavGraph *graph, const char *path) {
+  double *areas = memory_new((size_t)graph->island_count + 1, sizeof *areas), total = 0,
+         largest = 0;
+  for (int face = 0; face < (int)graph->faces.count; face++) {
+    double area = nav_face_area(graph, face);
+    total += area;
+    largest = max_d(largest, areas[graph->faces.items[face].island] += area);
+  }
+  printf("%s: %zu faces, %.1f m2, %d island%s", path, graph->faces.count, total,
+         graph->island_count, graph->island_count == 1 ? "\n" : "s");
+  if (graph->island_count != 1) printf(" (the largest is %.1f m2)\n", largest);
+  free(areas);
+}
+
+static bool same_file(const char *one, const char *other) {
+  struct stat a, b;
+  return other && stat(one, &a) == 0 && stat(other, &b) == 0 && a.st_dev == b.st_dev &&
+         a.st_ino == b.st_ino;
+}
+
+int command_bake(int count, char **words) {
+  const char *out = NULL, *png = NULL, *texts[BAKE_OPTION_COUNT] = {0};
+  Option options[BAKE_OPTION_COUNT + 3] = {{"-o", .text = &out}, {"--png", .text = &png}};
+  for (int i = 0; i < BAKE_OPTION_COUNT; i++)
+    options[2 + i] = (Option){FLAGS[i], .text = &texts[i]};
+  CommandLine line = {.name = "bake", .help = HELP, .options = options};
+  if (!command_line_read(&line, count, words)) return line.status;
+  if (line.operand_count != 1 || (!out && !png))
+    return complain(
+        "bake needs a level and a file to write, as in: lope bake castle.glb -o castle.navmesh");
+  if (same_file(line.operands[0], out) || same_file(line.operands[0], png))
+    return complain("that would write over the level itself; name another file");
+  if (out && !png && text_ends_with(out, ".png")) png = out, out = NULL;
+  BakeOptions chosen;
+  NavSource source = {0};
+  Error error;
+  bool done =
+      read_values(texts, &chosen, &error) && bake_file(&source, line.operands[0], &chosen, &error);
+  if (done) {
+    Text bytes = {0};
+    baked_file_write(&bytes, &source);
+    NavGraph *graph = nav_graph_build(&source);
+    done = (!out || files_write_system(out, bytes.items, bytes.count, &error)) &&
+           (!png || nav_picture_write(graph, png, &error));
+    if (done) summarize(graph, out ? out : png);
+    nav_graph_destroy(graph);
+    ARRAY_FREE(&bytes);
+  }
+  nav_source_free(&source);
+  return done ? 0 : complain("%s", error.text);
+}

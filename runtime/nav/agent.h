@@ -1,0 +1,82 @@
+// Something that follows a path. It moves nothing: it works out a velocity for its owner to use.
+#pragma once
+
+#include "core/arena.h"
+#include "nav/crowd.h"
+#include "nav/path.h"
+#include "nav/walk.h"
+
+typedef enum { AGENT_IDLE, AGENT_WALKING, AGENT_ON_LINK, AGENT_FINISHED } AgentState;
+
+typedef struct {
+  float max_speed; ///< metres a second
+  float path_desired_distance, target_desired_distance;
+  float radius, height;
+  float time_horizon; ///< seconds that it looks ahead to avoid others
+  uint32_t navigation_layers, avoidance_layers, avoidance_mask;
+  uint32_t avoids;
+} AgentSettings;
+
+typedef struct {
+  AgentSettings settings;
+  AgentState state;
+  vec3s target, velocity;
+  vec3s wish; ///< a velocity to take in place of the path's, for one tick
+  bool has_wish;
+
+  NavFoot foot;
+  ARRAY(Waypoint) path;
+  Hash path_graph;  ///< that the path was found on
+  bool retargeted;  ///< since then
+  bool reachable;   ///< otherwise the path ends as near to the target as it can
+  size_t corner;    ///< the waypoint that it steers for
+  size_t next;      ///< the waypoint that it tells its owner of
+  int unchecked;    ///< ticks since it made sure that it can still see its corner
+  float link_lift;  ///< on a link: its height over the surface before
+  Point wanted;     ///< this tick's velocity, before avoidance
+  float swerve;     ///< radians by which it aims to one side of a blockage; negative is the right
+  float jammed_for; ///< seconds
+} NavAgent;
+
+/// What an agent needs from its surroundings.
+typedef struct {
+  Arena *arena;
+  NavGraph *graph;
+  NavPath *scratch;
+  vec3s position;
+  double seconds; ///< of a tick
+} AgentContext;
+
+NavAgent agent_default(void);
+void agent_set_target(NavAgent *agent, vec3s target);
+void agent_stop(NavAgent *agent);
+Hash agent_hash(Hash hash, const NavAgent *agent);
+
+/// Brings its footing, its path and its place on the path up to date.
+void agent_refresh(NavAgent *agent, const AgentContext *context);
+
+/// The first waypoint after this one at which the path turns or ends.
+static inline size_t agent_corner_after(const NavAgent *agent, size_t waypoint) {
+  do waypoint++;
+  while (waypoint + 1 < agent->path.count && !agent->path.items[waypoint].steers);
+  return waypoint;
+}
+
+/// As seen from above, along the path. It stops counting once past `enough`.
+double agent_distance_left(const NavAgent *agent, double enough);
+
+// steering.c
+
+typedef enum { AGENT_NO_NEWS, AGENT_ARRIVED, AGENT_ENTERED_LINK } AgentNews;
+
+/// The first half of a tick: decides where it wants to go.
+AgentNews agent_plan_move(NavAgent *agent, const AgentContext *context);
+
+static inline bool agent_is_steering(const NavAgent *agent) {
+  return agent->state == AGENT_WALKING || agent->has_wish;
+}
+
+/// The second half, for one that is steering: sets its velocity. `disc` is none if it avoids
+/// nobody.
+void agent_choose_velocity(NavAgent *agent, const AgentContext *context, const Crowd *crowd,
+                           int disc);

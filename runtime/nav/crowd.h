@@ -1,0 +1,73 @@
+// Discs that keep out of each other's way.
+//
+// Each looks ahead with reciprocal velocity obstacles (van den Berg and others' ORCA). In a crush
+// those contradict each other, so a second rule stands above them and can always be kept: on one
+// tick, nobody takes more than their half of the gap to a neighbour. That is why discs never
+// overlap.
+#pragma once
+
+#include "core/memory.h"
+#include "nav/point.h"
+
+#include <stdint.h>
+
+typedef struct {
+  Point at, velocity;
+  float y, radius, height;
+  uint32_t layers;
+  bool yields; ///< it does its half of the avoiding
+} Disc;
+
+/// A disc in the grid, with only what the first look at it needs.
+typedef struct {
+  float x, z, radius;
+  int disc;
+} GridEntry;
+
+/// All zeros is an empty one.
+typedef struct {
+  ARRAY(Disc) discs;
+
+  // A grid that repeats, so that it needs no bounds.
+  ARRAY(GridEntry) entries, large;
+  ARRAY(uint32_t) starts; ///< of each cell's entries
+  int side;               ///< in cells: a power of two
+  float cell_size, widest;
+} Crowd;
+
+/// Call after adding the discs and before asking for neighbours.
+void crowd_index(Crowd *crowd);
+void crowd_free(Crowd *crowd);
+
+enum { MAX_NEIGHBOURS = 10 };
+
+#define MAX_NEIGHBOUR_GAP 15.0f // metres
+
+/// The discs on the same storey with the smallest gaps to one, up to `range`. Gives their count.
+int crowd_neighbours(const Crowd *crowd, int disc, uint32_t mask, float range,
+                     int neighbours[MAX_NEIGHBOURS]);
+
+// avoidance.c
+
+/// The velocities whose part along `normal` is at least `least`.
+typedef struct {
+  Point normal;
+  double least;
+} HalfPlane;
+
+/// What one disc may do on this tick. Standing still always keeps the firm rules.
+typedef struct {
+  HalfPlane firm[MAX_NEIGHBOURS + 1], soft[MAX_NEIGHBOURS];
+  int firm_count, soft_count;
+  double max_speed;
+  Point push; ///< out of those that it already overlaps
+} Avoidance;
+
+void avoidance_begin(Avoidance *rules, const Crowd *crowd, int disc, uint32_t mask,
+                     double max_speed, double horizon, double seconds);
+
+/// The allowed velocity that is nearest to the wanted one.
+Point avoidance_choose(const Avoidance *rules, Point wanted);
+
+/// How much of a velocity, from 0 to 1, the firm rules allow.
+double avoidance_share(const Avoidance *rules, Point velocity);

@@ -1,0 +1,168 @@
+// From an agent's path to its velocity.
+#include "nav/agent.h"
+
+#define ARRIVED 1e-3      // metres
+#define RUNS_THROUGH 0.85 // the cosine of the sharpest turn that it takes without a shorter step
+
+// When others are in the way it aims more and more to one side, and so finds a way round.
+#define HINDERED 0.85   // it gets less than this share of the velocity that it aims for
+#define SWERVE_RATE 2.0 // radians a second
+#define RETURN_RATE 1.5 // radians a second
+#define MAX_SWERVE 1.7  // radians
+#define PATIENCE 1.5f   // seconds at a standstill before it tries the other side
+
+enum { WALL_TICKS = 4 }; ///< a tick against a wall counts as this many toward a check of the path
+
+static Point wanted_on_path(const NavAgent *agent, double seconds) {
+  const Waypoint *corner = &agent->path.items[agent->corner];
+  Point way = p2_sub(p2(corner->at), agent->foot.place.at);
+  double distance = p2_length(way), speed = agent->settings.max_speed;
+  if (distance == 0) return way;
+  if (distance < speed * seconds) {
+    bool goes_on = agent->corner + 1 < agent->path.count && corner->link == NAV_NONE;
+    Point out = way;
+    if (goes_on)
+      out = p2_sub(p2(agent->path.items[agent_corner_after(agent, agent->corner)].at),
+                   p2(corner->at));
+    double onward = p2_length(out);
+    if (!goes_on || onward < 2 * speed * seconds ||
+        p2_dot(way, out) < RUNS_THROUGH * distance * onward)
+      speed = distance / seconds;
+  }
+  return p2_scale(way, speed / distance);
+}
+
+static void leave_link(NavAgent *agent) {
+  agent->state = AGENT_WALKING;
+  agent->path.count = 0;
+  agent->retargeted = true;
+}
+
+/// On a link it heads straight for the far end, unless its owner takes it there another way.
+static bool crosses_link(NavAgent *agent, const AgentContext *context, vec3s expected) {
+  vec3s end = agent->path.items[agent->corner].at, position = context->position;
+  vec3s way = v3_sub(v3(end.x, end.y + agent->link_lift, end.z), position);
+  double distance = v3_length(way), slack = ARRIVED + context->graph->tolerance;
+  bool followed = v3_distance(position, expected) <= slack;
+  bool has_landed = distance <= agent->settings.path_desired_distance &&
+                    distance < v3_distance(position, agent->path.items[agent->corner - 1].at) &&
+                    p2_distance(agent->foot.place.at, p2(position)) <= slack &&
+                    fabs(agent->foot.place.y - end.y) < 0.5;
+  if (distance <= slack || (!followed && has_landed)) return false;
+  agent->velocity =
+      v3_scale(way, (float)min_d(agent->settings.max_speed / distance, 1 / context->seconds));
+  return true;
+}
+
+static bool is_at_link(const NavAgent *agent) {
+  const Waypoint *corner = &agent->path.items[agent->corner];
+  double reach = min_f(agent->settings.path_desired_distance, agent->settings.radius) + ARRIVED;
+  return corner->link != NAV_NONE && p2_distance(p2(corner->at), agent->foot.place.at) <= reach;
+}
+
+AgentNews agent_plan_move(NavAgent *agent, const AgentContext *context) {
+  vec3s expected = v3_along(agent->foot.position, agent->velocity, (float)context->seconds);
+  agent->unchecked += agent->state == AGENT_WALKING;
+  agent_refresh(agent, context);
+  if (agent->state == AGENT_ON_LINK) {
+    agent->has_wish = false;
+    if (crosses_link(agent, context, expected)) return AGENT_NO_NEWS;
+    leave_link(agent);
+    agent_refresh(agent, context);
+  }
+  AgentNews news = AGENT_NO_NEWS;
+  double near_enough =
+      agent->settings.target_desired_distance + ARRIVED + context->graph->tolerance;
+  if (agent->state == AGENT_WALKING && agent_distance_left(agent, near_enough) <= near_enough) {
+    agent->state = AGENT_FINISHED;
+    agent->swerve = agent->jammed_for = 0;
+    news = AGENT_ARRIVED;
+  } else if (agent->state == AGENT_WALKING && is_at_link(agent)) {
+    agent->state = AGENT_ON_LINK;
+    agent->has_wish = false;
+    agent->link_lift = context->position.y - (float)agent->foot.place.y;
+    agent->next = ++agent->corner;
+    if (!crosses_link(agent, context, context->position)) agent->velocity = v3_all(0);
+    return AGENT_ENTERED_LINK;
+  }
+  if (agent->has_wish) agent->wanted = p2(agent->wish);
+  else if (agent->state == AGENT_WALKING) agent->wanted = wanted_on_path(agent, context->seconds);
+  else agent->velocity = v3_all(0);
+  return news;
+}
+
+/// Near enough to a turn by the angle, and with no sine to work out.
+static Point turned(Point way, double angle) {
+  double tangent = angle / 2 * (1 + angle * angle / 12), scale = 1 / (1 + tangent * tangent);
+  return p2_along(p2_scale(way, (1 - tangent * tangent) * scale), p2_left(way),
+                  2 * tangent * scale);
+}
+
+static void update_swerve(NavAgent *agent, Point aimed, Point allowed, Point got, double seconds) {
+  double full = p2_dot(aimed, aimed), size = fabsf(agent->swerve);
+  bool hindered = p2_dot(allowed, aimed) < HINDERED * full;
+  double side = agent->swerve != 0 ? agent->swerve : p2_cross(aimed, allowed) - 0.05 * full;
+  size = clamp_d(size + (hindered ? SWERVE_RATE : -RETURN_RATE) * seconds, 0, MAX_SWERVE);
+  bool jammed = size > 0 && p2_dot(got, got) < 0.01 * full;
+  agent->jammed_for = jammed ? agent->jammed_for + (float)seconds : 0;
+  if (agent->jammed_for > PATIENCE) side = -side, agent->jammed_for = 0;
+  agent->swerve = (float)(side > 0 ? size : 0 - size);
+}
+
+static NavSlide slide_with(const NavAgent *agent, const AgentContext *context, Point velocity) {
+  const NavPlace *from = &agent->foot.place;
+  return nav_slide(context->graph, from->face, from->at,
+                   p2_along(from->at, velocity, context->seconds));
+}
+
+/// Keeps the move on the surface and within the rules, and gives it the rise of the ground.
+static vec3s velocity_on_surface(NavAgent *agent, const AgentContext *context, Avoidance *rules,
+                                 Point aimed, Point velocity) {
+  NavPlace from = agent->foot.place;
+  double rate = 1 / context->seconds;
+  NavSlide slide = slide_with(agent, context, velocity);
+  if (slide.wall != NAV_NONE) agent->unchecked += WALL_TICKS - 1;
+  if (slide.wall != NAV_NONE && rules->firm_count + rules->soft_count) {
+    Point normal = nav_wall_normal(context->graph, slide.wall);
+    double room = max_d(p2_dot(p2_sub(from.at, slide.at), normal), 0);
+    rules->firm[rules->firm_count++] = (HalfPlane){normal, -room * rate};
+    slide = slide_with(agent, context, avoidance_choose(rules, aimed));
+    rules->firm_count--;
+  }
+  velocity = p2_scale(p2_sub(slide.at, from.at), rate);
+  double rise = (nav_height(context->graph, slide.face, slide.at) - from.y) * rate;
+  double speed = d3_length(p2_lift(velocity, rise)), share = avoidance_share(rules, velocity);
+  if (speed > rules->max_speed * (1 + 1e-6))
+    share = min_d(share, max_d(rules->max_speed / speed, 0.5));
+  if (share < 1) {
+    slide = slide_with(agent, context, p2_scale(velocity, share));
+    rise = (nav_height(context->graph, slide.face, slide.at) - from.y) * rate;
+  }
+  velocity = p2_scale(p2_sub(slide.at, p2(context->position)), rate); // back on, if it is off
+  speed = p2_length(velocity);
+  if (speed > rules->max_speed) velocity = p2_scale(velocity, rules->max_speed / speed);
+  return d3_round(p2_lift(velocity, rise));
+}
+
+void agent_choose_velocity(NavAgent *agent, const AgentContext *context, const Crowd *crowd,
+                           int disc) {
+  const AgentSettings *settings = &agent->settings;
+  Avoidance rules;
+  rules.firm_count = rules.soft_count = 0, rules.max_speed = settings->max_speed;
+  rules.push = (Point){0, 0};
+  if (disc != NAV_NONE) {
+    // What is beyond the end of its path is not in its way.
+    double ahead = settings->time_horizon * settings->max_speed;
+    double left = agent->has_wish ? ahead : agent_distance_left(agent, ahead);
+    double horizon = settings->time_horizon * (left < ahead ? left / ahead : 1);
+    avoidance_begin(&rules, crowd, disc, settings->avoidance_mask, settings->max_speed, horizon,
+                    context->seconds);
+  }
+  Point aimed = turned(agent->wanted, agent->swerve), allowed = avoidance_choose(&rules, aimed);
+  agent->velocity = agent->foot.place.face == NAV_NONE
+                        ? d3_round(p2_lift(allowed, 0))
+                        : velocity_on_surface(agent, context, &rules, aimed, allowed);
+  if (agent->has_wish) agent->swerve = 0;
+  else update_swerve(agent, aimed, allowed, p2(agent->velocity), context->seconds);
+  agent->has_wish = false;
+}

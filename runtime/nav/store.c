@@ -1,0 +1,177 @@
+#include "nav/store.h"
+
+#include "nav/carve.h"
+#include "nav/locate.h"
+
+#include <string.h>
+
+enum { MAX_GRAPHS = 256, ALWAYS_KEPT = 4, MAX_WARNINGS = 20 };
+
+#define GRAPH_BUDGET ((size_t)64 << 20)
+#define SOURCE_BUDGET ((size_t)1 << 30)
+
+const NavSource *nav_store_recall(const NavStore *store, Hash key) {
+  FOR_EACH (kept, &store->sources)
+    if ((*kept)->key == key) return &(*kept)->source;
+  return NULL;
+}
+
+const NavSource *nav_store_keep(NavStore *store, Hash key, NavSource *source, Error *error) {
+  size_t bytes = 4096 + (source->corners.capacity + source->detail.capacity) * sizeof(Vec3d);
+  if (source->faces.count > NAV_MAX_FACES)
+    error_set(error, "a navmesh may have %d faces; bake one from this instead", NAV_MAX_FACES);
+  else if (store->source_bytes + bytes > SOURCE_BUDGET)
+    error_set(error, "a game may load and bake 1 GB of navmeshes; to change one while it plays, "
+                     "use add_obstacle");
+  else {
+    store->source_bytes += bytes;
+    KeptSource *kept = memory_new(1, sizeof *kept);
+    *kept = (KeptSource){key, *source};
+    nav_source_finish(&kept->source);
+    ARRAY_PUSH(&store->sources, kept);
+    return &kept->source;
+  }
+  nav_source_free(source);
+  return NULL;
+}
+
+static void remove_graph(NavStore *store, size_t place) {
+  NavGraph **graphs = store->graphs.items;
+  memmove(graphs + place, graphs + place + 1, (--store->graphs.count - place) * sizeof *graphs);
+}
+
+NavGraph *nav_store_find(NavStore *store, Hash key) {
+  for (size_t i = store->graphs.count; i-- > 0;) {
+    NavGraph *graph = store->graphs.items[i];
+    if (graph->key != key) continue;
+    if (i + 1 < store->graphs.count) remove_graph(store, i), ARRAY_PUSH(&store->graphs, graph);
+    return graph;
+  }
+  return NULL;
+}
+
+static bool is_ground_of_another(const NavStore *store, const NavGraph *ground) {
+  FOR_EACH (graph, &store->graphs)
+    if (*graph != ground && (*graph)->ground == ground) return true;
+  return false;
+}
+
+static NavGraph *remember(NavStore *store, Hash key, NavGraph *added) {
+  added->key = key;
+  ARRAY_PUSH(&store->graphs, added);
+  size_t bytes = 0;
+  FOR_EACH (graph, &store->graphs) bytes += nav_graph_bytes(*graph);
+  for (size_t i = 0; i + ALWAYS_KEPT < store->graphs.count &&
+                     (bytes > GRAPH_BUDGET || store->graphs.count > MAX_GRAPHS);) {
+    NavGraph *oldest = store->graphs.items[i];
+    if (is_ground_of_another(store, oldest)) {
+      i++;
+      continue;
+    }
+    bytes -= nav_graph_bytes(oldest);
+    remove_graph(store, i);
+    nav_graph_destroy(oldest);
+  }
+  return added;
+}
+
+static void warn(NavStore *store, const Text *problems) {
+  for (const char *line = text_string(problems); *line && store->warned.count < MAX_WARNINGS;) {
+    int length = (int)strcspn(line, "\n");
+    Hash hash = hash_bytes(0, line, (size_t)length);
+    bool said = false;
+    FOR_EACH (known, &store->warned) said |= *known == hash;
+    if (!said) {
+      ARRAY_PUSH(&store->warned, hash);
+      text_add(&store->warnings, "warning: navmesh: %.*s%s\n", length, line,
+               store->warned.count == MAX_WARNINGS ? "; get_problems() lists any more" : "");
+    }
+    line += length + 1;
+  }
+}
+
+static NavGraph *build_ground(NavStore *store, const NavMap *map) {
+  NavSource whole = {0};
+  bool baked = true;
+  for (uint32_t i = 0; i < map->part_count; i++) {
+    const NavPart *part = &map->parts[i];
+    NavSource added = {0};
+    for (const NavEdit *edit = NULL; (edit = nav_edits_next(&part->mesh->polygons, edit));)
+      nav_source_add_polygon(&added, edit->points, edit->count, edit->cell_size);
+    if (part->mesh->base) nav_source_append(&whole, part->mesh->base, &part->pose, i);
+    nav_source_append(&whole, &added, &part->pose, i);
+    nav_source_free(&added);
+  }
+  FOR_EACH (face, &whole.faces) baked &= face->detail_count > 0;
+  NavGraph *ground = nav_graph_build(&whole);
+  if (baked && map->part_count == 1) ARRAY_FREE(&ground->problems); // nobody modelled those gaps
+  warn(store, &ground->problems);
+  nav_source_free(&whole);
+  return ground;
+}
+
+static void add_holes(Holes *holes, const NavPart *part, uint32_t number) {
+  const Basis *basis = &part->pose.basis;
+  double scale = max_f(v3_length(basis->x), v3_length(basis->z));
+  Outline corners = {0};
+  for (const NavEdit *edit = NULL; (edit = nav_edits_next(&part->mesh->obstacles, edit));) {
+    corners.count = 0;
+    for (uint32_t i = 0; i < edit->count; i++)
+      ARRAY_PUSH(&corners, transform_apply_exactly(&part->pose, d3(edit->points[i])));
+    double low = transform_apply_exactly(&part->pose, p2_lift(p2(*edit->points), edit->low)).y;
+    double high = transform_apply_exactly(&part->pose, p2_lift(p2(*edit->points), edit->high)).y;
+    Hole hole = {.low = min_d(low, high), .high = max_d(low, high), number, edit->inverted};
+    holes_add(holes, hole, corners.items, corners.count, edit->margin * scale);
+  }
+  ARRAY_FREE(&corners);
+}
+
+static NavGraph *derive(NavGraph *ground, const NavMap *map) {
+  Holes holes = {0};
+  for (uint32_t i = 0; i < map->part_count; i++) add_holes(&holes, &map->parts[i], i);
+  NavGraph *graph = nav_carve(ground, &holes);
+  holes_free(&holes);
+  for (size_t i = 0; i < map->link_count; i++) {
+    const NavLinkPlan *plan = &map->links[i];
+    NavPlace from = nav_closest(graph, d3(plan->from), plan->reach);
+    NavPlace to = nav_closest(graph, d3(plan->to), plan->reach);
+    if (from.face == NAV_NONE || to.face == NAV_NONE) continue;
+    double length = d3_length(d3_sub(p2_lift(from.at, from.y), p2_lift(to.at, to.y)));
+    // The hair more means that a link is never taken where walking is as good.
+    double cost = plan->enter_cost + plan->travel_cost * length * (1 + 1e-6) + 1e-4;
+    nav_graph_add_link(graph, from, to, (NavLink){cost, plan->both_ways, (int)plan->number});
+  }
+  return graph;
+}
+
+NavGraph *nav_store_graph(NavStore *store, const NavMap *map) {
+  Hash ground_key = 1, edits = 0;
+  bool edited = map->link_count > 0;
+  for (size_t i = 0; i < map->part_count; i++) {
+    const NavMesh *mesh = map->parts[i].mesh;
+    ground_key = HASH_FIELD(hash_int(ground_key, nav_mesh_ground_hash(mesh)), map->parts[i].pose);
+    edits = hash_int(edits, mesh->obstacles.hash);
+    edited |= mesh->obstacles.size > 0;
+  }
+  Hash key = ground_key;
+  if (edited)
+    key = hash_bytes(hash_int(key, edits), map->links, map->link_count * sizeof(NavLinkPlan));
+  NavGraph *graph = nav_store_find(store, key);
+  if (graph) return graph;
+  NavGraph *ground = nav_store_find(store, ground_key);
+  if (!ground) ground = remember(store, ground_key, build_ground(store, map));
+  return edited ? remember(store, key, derive(ground, map)) : ground;
+}
+
+void nav_store_free(NavStore *store) {
+  FOR_EACH (kept, &store->sources) nav_source_free(&(*kept)->source), free(*kept);
+  FOR_EACH (graph, &store->graphs) nav_graph_destroy(*graph);
+  ARRAY_FREE(&store->sources);
+  ARRAY_FREE(&store->graphs);
+  ARRAY_FREE(&store->warnings);
+  ARRAY_FREE(&store->warned);
+  ARRAY_FREE(&store->parts);
+  ARRAY_FREE(&store->links);
+  nav_path_free(&store->path);
+  crowd_free(&store->crowd);
+}

@@ -1,0 +1,67 @@
+// What navigation keeps outside the arena: sources, which last as long as the game, and graphs,
+// which are made from meshes when needed and forgotten when room runs out. Each is known by its
+// content, so a rewind finds the graph of its own moment.
+#pragma once
+
+#include "nav/crowd.h"
+#include "nav/mesh.h"
+#include "nav/path.h"
+
+/// A mesh and where it stands.
+typedef struct {
+  const NavMesh *mesh;
+  Transform pose;
+} NavPart;
+
+/// A way between two points that is not a walk. Its ends are moved onto the surface.
+typedef struct {
+  vec3s from, to;
+  float enter_cost, travel_cost; ///< metres, and metres for each metre
+  float reach;                   ///< it is left out if an end is further from the surface
+  uint32_t both_ways, number;
+} NavLinkPlan;
+
+/// Everything that one graph is made from.
+typedef struct {
+  const NavPart *parts;
+  size_t part_count;
+  const NavLinkPlan *links;
+  size_t link_count;
+} NavMap;
+
+typedef struct {
+  Hash key;
+  NavSource source;
+} KeptSource;
+
+/// All zeros is an empty one.
+typedef struct {
+  ARRAY(KeptSource *) sources;
+  size_t source_bytes;
+  ARRAY(NavGraph *) graphs; ///< the most recently used last
+  Text warnings;            ///< for the caller to take: what could not be joined, each said once
+  ARRAY(Hash) warned;
+
+  // Working memory.
+  NavPath path;
+  Crowd crowd;
+  ARRAY(NavPart) parts;
+  ARRAY(NavLinkPlan) links;
+} NavStore;
+
+const NavSource *nav_store_recall(const NavStore *store, Hash key);
+
+/// Takes the source over, even when it fails for want of room.
+const NavSource *nav_store_keep(NavStore *store, Hash key, NavSource *source, Error *error);
+
+/// A graph lasts until the next call of this.
+NavGraph *nav_store_graph(NavStore *store, const NavMap *map);
+
+/// The graph with a key, if it is still there.
+NavGraph *nav_store_find(NavStore *store, Hash key);
+
+static inline NavGraph *nav_store_mesh_graph(NavStore *store, const NavMesh *mesh) {
+  return nav_store_graph(store, &(NavMap){&(NavPart){mesh, transform_at(v3_all(0))}, 1, NULL, 0});
+}
+
+void nav_store_free(NavStore *store);
