@@ -4,28 +4,39 @@
 enum { MAX_PATCH_TRIANGLES = 48, MERGE_PASSES = 8 };
 
 #define COPLANAR 2e-5 // metres
+#define CRACK 1e-4 // metres
 
-static bool covers(const HeightTriangle *triangle, Point at) {
-  const Point *c = triangle->corners;
-  return (p2_turn(c[0], c[1], at) >= -1e-9) & (p2_turn(c[1], c[2], at) >= -1e-9) &
-         (p2_turn(c[2], c[0], at) >= -1e-9);
+int heights_triangle_at(const Heights *heights, int patch, Point at) {
+  const Patch *own = &heights->patches.items[patch];
+  int best = own->first;
+  double deepest = -INFINITY;
+  for (int i = own->first; i < own->first + own->kept && deepest < 0; i++) {
+    const Point *c = heights->triangles.items[i].corners;
+    Point a = p2_sub(c[0], at), b = p2_sub(c[1], at), d = p2_sub(c[2], at);
+    double depth = min_d(p2_cross(a, b), min_d(p2_cross(b, d), p2_cross(d, a)));
+    best = depth > deepest ? i : best, deepest = max_d(depth, deepest);
+  }
+  return deepest < 0 ? ~best : best;
+}
+
+/// The height of a triangle's nearest point, if that is nearer than `*least`.
+static void try_border(const HeightTriangle *triangle, Point at, double *least, double *height) {
+  for (int i = 0; i < 3; i++) {
+    Point near = p2_on_segment(at, triangle->corners[i], triangle->corners[(i + 1) % 3]);
+    double distance = p2_size(p2_sub(near, at));
+    if (distance < *least) *least = distance, *height = height_on(triangle, near);
+  }
 }
 
 double heights_at(const Heights *heights, int patch, Point at) {
   const Patch *own = &heights->patches.items[patch];
-  const HeightTriangle *triangles = &heights->triangles.items[own->first];
-  if (own->count == 1) return height_on(triangles, at);
-  for (int i = 0; i < own->count; i++)
-    if (covers(&triangles[i], at)) return height_on(&triangles[i], at);
-  double least = INFINITY, height = triangles->y; // in a crack that welding or rounding left
-  for (const HeightTriangle *triangle = triangles; triangle < triangles + own->count; triangle++) {
-    for (int i = 0; i < 3; i++) {
-      Point near = p2_on_segment(at, triangle->corners[i], triangle->corners[(i + 1) % 3]);
-      Point apart = p2_sub(near, at);
-      if (p2_dot(apart, apart) < least)
-        least = p2_dot(apart, apart), height = height_on(triangle, near);
-    }
-  }
+  const HeightTriangle *triangles = heights->triangles.items;
+  int found = own->count == 1 ? own->first : heights_triangle_at(heights, patch, at);
+  if (found >= 0) return height_on(&triangles[found], at);
+  double least = INFINITY, height = 0; // it is in a crack that welding or rounding left
+  try_border(&triangles[~found], at, &least, &height);
+  for (int i = 0; i < own->count && least > CRACK; i++)
+    try_border(&triangles[own->first + i], at, &least, &height);
   return height;
 }
 
@@ -51,7 +62,7 @@ static double area_of(const HeightTriangle *triangle) {
 static HeightTriangle triangle_of(const Vec3d corners[3]) {
   bool reversed = outline_area(corners, 3) < 0;
   Vec3d a = corners[0], b = corners[reversed ? 2 : 1], c = corners[reversed ? 1 : 2];
-  HeightTriangle triangle = {{p2_under(a), p2_under(b), p2_under(c)}, {0, 0}, a.y};
+  HeightTriangle triangle = {{p2_under(a), p2_under(b), p2_under(c)}, {0, 0}, a.y, {NAV_NONE, NAV_NONE, NAV_NONE}};
   Vec3d normal = d3_cross(d3_sub(b, a), d3_sub(c, a));
   if (fabs(normal.y) > 1e-3 * p2_length(p2_under(normal)))
     triangle.slope = p2_scale(p2_under(normal), -1 / normal.y);
@@ -135,20 +146,58 @@ static void include_height(Patch *patch, double y) {
 
 static void add_patch(Heights *heights, const Merging *merging, int face) {
   const Group *group = &merging->groups[face];
-  Patch patch = {(int)heights->triangles.count, group->flat ? 1 : group->count, group->part,
-                 INFINITY, -INFINITY};
-  for (int i = 0, next = group->flat ? group->largest : group->first; i < patch.count; i++) {
-    const HeightTriangle *triangle = &merging->triangles.items[next];
-    ARRAY_PUSH(&heights->triangles, *triangle);
+  const HeightTriangle *largest = &merging->triangles.items[group->largest];
+  int kept = group->flat && group->count > MAX_PATCH_TRIANGLES ? 1 : group->count;
+  Patch patch = {(int)heights->triangles.count, group->flat ? 1 : kept, kept, group->part, INFINITY, -INFINITY};
+  ARRAY_PUSH(&heights->triangles, *largest);
+  for (int i = 0, next = group->first; kept > 1 && i < kept; i++, next = merging->next.items[next])
+    if (next != group->largest) ARRAY_PUSH(&heights->triangles, merging->triangles.items[next]);
+  for (int i = 0; i < patch.count; i++) {
+    const HeightTriangle *triangle = &heights->triangles.items[patch.first + i];
     for (int j = 0; j < 3; j++) include_height(&patch, height_on(triangle, triangle->corners[j]));
-    if (group->flat)
-      FOR_EACH_DRAFT_EDGE (edge, merging->draft, face)
-        include_height(&patch, height_on(triangle, merging->draft->edges.items[edge].at));
-    next = merging->next.items[next];
   }
+  if (group->flat)
+    FOR_EACH_DRAFT_EDGE (edge, merging->draft, face)
+      include_height(&patch, height_on(largest, merging->draft->edges.items[edge].at));
   merging->draft->faces.items[face].patch = (int)heights->patches.count;
   ARRAY_PUSH(&heights->patches, patch);
   heights->level &= patch.low == patch.high && patch.low == heights->patches.items[0].low;
+}
+
+typedef struct {
+  Hash key; ///< of its two ends, in either order
+  int triangle, corner;
+} Side;
+
+static int compare_sides(const void *a, const void *b) {
+  Hash left = ((const Side *)a)->key, right = ((const Side *)b)->key;
+  return (left > right) - (left < right);
+}
+
+static Hash hash_corner(const HeightTriangle *triangle, int corner) {
+  Point at = triangle->corners[corner];
+  return HASH_FIELD(hash_int(0, (uint64_t)(int64_t)floor(height_on(triangle, at) * 512 + 0.4321)), at);
+}
+
+static void link_triangles(Heights *heights) {
+  HeightTriangle *triangles = heights->triangles.items;
+  size_t count = 3 * heights->triangles.count;
+  Side *sides = memory_new(count + 1, sizeof *sides);
+  for (size_t i = 0; i < count; i++) {
+    int corner = (int)(i % 3);
+    sides[i] = (Side){hash_corner(&triangles[i / 3], corner) + hash_corner(&triangles[i / 3], (corner + 1) % 3), (int)(i / 3), corner};
+  }
+  qsort(sides, count, sizeof *sides, compare_sides);
+  for (size_t first = 0, end = 0; first < count; first = end) {
+    while (end < count && sides[end].key == sides[first].key) end++;
+    if (end != first + 2) continue;
+    Side a = sides[first], b = sides[first + 1];
+    if (p2_equal(triangles[a.triangle].corners[a.corner], triangles[b.triangle].corners[b.corner]))
+      continue; // they overlap
+    triangles[a.triangle].beyond[a.corner] = b.triangle;
+    triangles[b.triangle].beyond[b.corner] = a.triangle;
+  }
+  free(sides);
 }
 
 void heights_merge_faces(Heights *heights, Draft *draft, const NavSource *source) {
@@ -161,6 +210,7 @@ void heights_merge_faces(Heights *heights, Draft *draft, const NavSource *source
   heights->level = true;
   for (int face = 0; face < count; face++)
     if (draft->faces.items[face].edge != NAV_NONE) add_patch(heights, &merging, face);
+  if (!heights->level) link_triangles(heights);
   ARRAY_FREE(&merging.triangles);
   ARRAY_FREE(&merging.next);
   free(merging.groups);

@@ -9,10 +9,12 @@ typedef struct {
   Point corners[3]; ///< with the inside on the left
   Point slope;      ///< the rise for a metre along each axis
   double y;         ///< at the first corner
+  int beyond[3]; ///< the triangle across the edge from each corner, where exactly one fits
 } HeightTriangle;
 
 typedef struct {
   int first, count; ///< its triangles; a single one stands for its whole plane
+  int kept; ///< the same, but also counting those of a plane if they are few
   uint32_t part;
   float low, high;
 } Patch;
@@ -28,6 +30,10 @@ static inline double height_on(const HeightTriangle *triangle, Point at) {
 }
 
 double heights_at(const Heights *heights, int patch, Point at);
+
+/// The number of the kept triangle of a patch that covers a point. If none does, the complement
+/// of one that is likely to be near.
+int heights_triangle_at(const Heights *heights, int patch, Point at);
 
 /// Merges a draft's faces into fewer, larger ones, and gives each a patch, numbered in their order.
 /// Until then a face's `patch` is its source face.

@@ -8,6 +8,7 @@ enum {
   MAX_WORK_PER_VIEW = 3000, ///< faces looked through
   MAX_WORK = 30 << 20,
   MAX_SIGHTINGS = 4 << 20,
+  MAX_GLIMPSES = 1 << 18,
 };
 
 typedef struct {
@@ -22,6 +23,7 @@ typedef struct {
   ARRAY(Sighting) sightings;
   size_t *first; ///< of each corner's
   double *distances;
+  Glimpses glimpses;
 } Survey;
 
 static bool looks_affordable(const NavGraph *ground, NavSearch *search) {
@@ -44,13 +46,29 @@ static bool list_views(Survey *survey) {
     if (search->sight.work > 2 * (size_t)MAX_WORK ||
         survey->sightings.count > 2 * (size_t)MAX_SIGHTINGS)
       return false;
+    size_t glimpsed = survey->glimpses.count;
+    search->sight.glimpses = glimpsed <= MAX_GLIMPSES ? &survey->glimpses : NULL;
     views_list(survey->ground, search, corner);
+    search->sight.glimpses = NULL;
+    for (size_t i = glimpsed; i < survey->glimpses.count; i++) survey->glimpses.items[i].corner = corner;
     FOR_EACH (other, &search->sight.seen)
       ARRAY_PUSH(&survey->sightings,
                  (Sighting){*other, (float)p2_distance(corners[corner].at, corners[*other].at)});
     survey->first[corner + 1] = survey->sightings.count;
   }
   return true;
+}
+
+static void file_glimpses(Survey *survey) {
+  size_t faces = survey->ground->faces.count;
+  uint32_t *first = survey->search->first_glimpse = memory_new(faces + 2, sizeof *first);
+  Glimpse *filed = survey->search->glimpses = memory_new(survey->glimpses.count + 1, sizeof *filed);
+  FOR_EACH (glimpse, &survey->glimpses) first[glimpse->face + 2]++;
+  for (size_t i = 2; i < faces + 2; i++) first[i] += first[i - 1];
+  FOR_EACH (glimpse, &survey->glimpses) {
+    glimpse->wedge = (Wedge){p2_unit(glimpse->wedge.right), p2_unit(glimpse->wedge.left)};
+    filed[first[glimpse->face + 1]++] = *glimpse;
+  }
 }
 
 static void reach(Survey *survey, int corner, double distance) {
@@ -114,6 +132,8 @@ bool landmarks_prepare(const NavGraph *ground, NavSearch *search) {
   bool listed = list_views(&survey);
   if (listed) measure_bearings(&survey);
   else ARRAY_FREE(&search->legs);
+  if (listed && survey.glimpses.count <= MAX_GLIMPSES) file_glimpses(&survey);
+  ARRAY_FREE(&survey.glimpses);
   ARRAY_FREE(&survey.sightings);
   free(survey.first);
   free(survey.distances);

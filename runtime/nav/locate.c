@@ -3,6 +3,9 @@
 #include "geometry/closest.h"
 
 #define SIDEWAYS_COST 4
+#define NEARBY 1.5 // metres
+
+enum { MAX_DEFERRED = 8 };
 
 typedef struct {
   const NavGraph *graph;
@@ -13,19 +16,17 @@ typedef struct {
   double cost; ///< of the best so far
   NavPlace best;
   Outline facet;
+
+  // A face beside the point waits, as one under it is usually found next and rules it out.
+  bool defers;
+  int deferred[MAX_DEFERRED], deferred_count;
 } Nearest;
 
-static double outside(double x, double low, double high) {
-  return max_d(0, max_d(low - x, x - high));
-}
-
-static double least_cost(const Nearest *search, const Box *box) {
-  double x = outside(search->point.x, box->min.x, box->max.x);
-  double y = outside(search->point.y, box->min.y, box->max.y);
-  double z = outside(search->point.z, box->min.z, box->max.z);
-  if (search->in_space) return sqrt(x * x + y * y + z * z);
-  double sideways = sqrt(x * x + z * z);
-  return sideways > search->reach ? INFINITY : SIDEWAYS_COST * sideways + y;
+static inline double least_cost(const Nearest *search, vec3s point, const Box *box) {
+  vec3s out = v3_max(v3_max(v3_sub(box->min, point), v3_sub(point, box->max)), v3_all(0));
+  if (search->in_space) return v3_length(out) * (1 - 1e-6);
+  float sideways = max_f(out.x, out.z);
+  return sideways > search->reach ? INFINITY : (SIDEWAYS_COST * sideways + out.y) * (1 - 1e-6);
 }
 
 int nav_facet_count(const NavGraph *graph, int face) {
@@ -80,9 +81,16 @@ static void try_facet(Nearest *search, int face, int number) {
 static void try_face(Nearest *search, int face) {
   const NavGraph *graph = search->graph;
   if (search->islands && !search->islands[graph->faces.items[face].island]) return;
-  Point under = p2_under(search->point), at = nav_face_nearest(graph, face, under);
+  Point under = p2_under(search->point), at = under;
+  if (!nav_face_contains(graph, face, under)) {
+    if (search->defers && search->deferred_count < MAX_DEFERRED) {
+      search->deferred[search->deferred_count++] = face;
+      return;
+    }
+    at = nav_face_nearest(graph, face, under);
+  }
   double sideways = p2_distance(at, under);
-  if (sideways > search->reach || sideways >= search->cost) return;
+  if (sideways > search->reach || (search->in_space ? 1 : SIDEWAYS_COST) * sideways >= search->cost) return;
   NavPlace place = nav_place(graph, face, at);
   if (!search->in_space) {
     offer(search, place, SIDEWAYS_COST * sideways + fabs(place.y - search->point.y));
@@ -93,26 +101,39 @@ static void try_face(Nearest *search, int face) {
     try_facet(search, face, i);
 }
 
-static NavPlace find_nearest(Nearest *search) {
+static void search_tree(Nearest *search) {
   const BoxNode *nodes = search->graph->tree.items;
-  struct {
-    int node;
-    double cost;
-  } pending[BOX_TREE_MAX_DEPTH + 1];
-  pending[0].node = 0, pending[0].cost = 0;
+  vec3s point = d3_round(search->point);
+  int pending[BOX_TREE_MAX_DEPTH + 1];
+  double costs[BOX_TREE_MAX_DEPTH + 1];
+  search->deferred_count = 0;
+  pending[0] = 0, costs[0] = 0;
+  // What is no better by more than rounding is not worth a look.
+  double slack = search->graph->tolerance / 4;
   for (int count = search->graph->tree.count > 0; count;) {
-    int node = pending[--count].node;
-    if (pending[count].cost >= search->cost) continue;
-    if (nodes[node].item >= 0) {
-      try_face(search, nodes[node].item);
-      continue;
+    int node = pending[--count];
+    double cost = costs[count];
+    while (cost < search->cost - slack && nodes[node].item < 0) {
+      int first = node + 1, second = ~nodes[node].item;
+      double one = least_cost(search, point, &nodes[first].bounds), other = least_cost(search, point, &nodes[second].bounds);
+      node = other < one ? second : first, cost = min_d(one, other);
+      pending[count] = first + second - node, costs[count++] = max_d(one, other);
     }
-    int children[] = {node + 1, ~nodes[node].item};
-    double costs[] = {least_cost(search, &nodes[children[0]].bounds),
-                      least_cost(search, &nodes[children[1]].bounds)};
-    int nearer = costs[1] < costs[0];
-    pending[count].node = children[!nearer], pending[count++].cost = costs[!nearer];
-    pending[count].node = children[nearer], pending[count++].cost = costs[nearer];
+    if (cost < search->cost - slack) try_face(search, nodes[node].item);
+  }
+  search->defers = false;
+  for (int i = 0; i < search->deferred_count && search->cost > slack; i++) try_face(search, search->deferred[i]);
+}
+
+/// Most points are near the surface, and a search that assumes so has far less to look at.
+static NavPlace find_nearest(Nearest *search) {
+  double limit = search->cost;
+  search->cost = min_d(limit, NEARBY);
+  search->defers = true;
+  search_tree(search);
+  if (search->best.face == NAV_NONE && limit > NEARBY) {
+    search->cost = limit;
+    search_tree(search);
   }
   ARRAY_FREE(&search->facet);
   return search->best;

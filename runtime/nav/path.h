@@ -17,9 +17,16 @@ typedef struct {
 
 typedef struct {
   ARRAY(Waypoint) waypoints;
-  ARRAY(Stretch) stretches; ///< working memory
-  ARRAY(int) steps;         ///< working memory
+
+  // Working memory.
+  ARRAY(Point) side_view;
+  ARRAY(Stretch) stretches;
+  ARRAY(int) steps;
 } NavPath;
+
+static inline void nav_path_add(NavPath *path, Point at, double y, bool steers) {
+  ARRAY_PUSH(&path->waypoints, (Waypoint){d3_round(p2_lift(at, y)), steers, NAV_NONE});
+}
 
 /// Leaves no waypoints, and gives false, if there is no way. No waypoint lies on the line between
 /// its neighbours, but for the ends of links.

@@ -50,7 +50,8 @@ NavSearch *nav_search_of(NavGraph *graph) {
 
 size_t nav_search_bytes(const NavGraph *graph) {
   if (!graph->search) return 0;
-  return graph->corners.count * (sizeof(View) + sizeof(Visit) + sizeof(Bearings)) +
+  size_t glimpses = graph->search->glimpses ? graph->search->first_glimpse[graph->faces.count] : 0;
+  return glimpses * sizeof(Glimpse) + graph->corners.count * (sizeof(View) + sizeof(Visit) + sizeof(Bearings)) +
          graph->search->legs.capacity * sizeof(Leg) + graph->search->leads.capacity * sizeof(Lead);
 }
 
@@ -62,6 +63,8 @@ void nav_search_destroy(NavSearch *search) {
   ARRAY_FREE(&search->leads);
   ARRAY_FREE(&search->route);
   free(search->views);
+  free(search->glimpses);
+  free(search->first_glimpse);
   free(search->visits);
   free(search->listed_in);
   free(search->bearings);
@@ -146,8 +149,7 @@ static inline void reach(Query *query, int corner, int parent, double cost) {
 /// Marks the corners that a way can end from, and bounds the goal's bearings by theirs.
 static void look_from_goal(Query *query, int face) {
   NavSearch *search = query->search;
-  sight_from_point(&search->sight, face, query->goal);
-  views_look(search);
+  views_look_from(search, face, query->goal);
   query->has_bounds = !query->graph->links.count; // a link can be shorter than any walk
   for (int i = 0; i < LANDMARK_GROUPS; i++)
     query->least.to[i] = f4(1e30f), query->most.to[i] = f4(-1e30f);
@@ -283,8 +285,8 @@ static void run(Query *query, int first_face, int last_face) {
   search->queue.count = search->leads.count = 0;
   if (search->lists_views) look_from_goal(query, last_face);
   search->sight.goal = (NavPlace){query->goal, 0, last_face};
-  sight_from_point(&search->sight, first_face, query->start);
-  if (search->lists_views) views_look(search);
+  if (search->lists_views) views_look_from(search, first_face, query->start);
+  else sight_from_point(&search->sight, first_face, query->start);
   queue_cones(query, START, 0);
   while (search->queue.count && search->queue.items[0].key < query->best) take_next(query);
   search->sight.goal.face = NAV_NONE;

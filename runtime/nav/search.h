@@ -68,6 +68,8 @@ struct NavSearch {
   bool lists_views;
   View *views;
   ARRAY(Leg) legs;
+  Glimpse *glimpses; ///< of a small ground, face by face
+  uint32_t *first_glimpse;
   Bearings *bearings; ///< for each corner of the ground; in a derived graph, as they are needed
   bool *has_bearings;
 
@@ -88,6 +90,9 @@ NavSearch *nav_search_of(NavGraph *graph);
 
 /// Floods the search's sight, and leaves each corner once in its `seen`.
 void views_look(NavSearch *search);
+
+/// Leaves in `seen` at least the corners that a line from a point grazes.
+void views_look_from(NavSearch *search, int face, Point eye);
 
 /// Leaves in `seen` what a corner sees in directions that graze it, and lists its legs.
 void views_list(const NavGraph *graph, NavSearch *search, int corner);

@@ -11,12 +11,12 @@ static double slack_of(const Sight *sight, Point ray) {
   return -SEEN_WITHIN * p2_size(ray) - 4 * noise_of(sight);
 }
 
-static bool shows(const Sight *sight, Wedge wedge, Point direction) {
-  return p2_cross(wedge.right, direction) >= slack_of(sight, wedge.right) * p2_size(direction) &&
-         p2_cross(direction, wedge.left) >= slack_of(sight, wedge.left) * p2_size(direction);
+static inline bool shows(const Sight *sight, Wedge wedge, Point direction) {
+  return (p2_cross(wedge.right, direction) >= slack_of(sight, wedge.right) * p2_size(direction)) &
+(         p2_cross(direction, wedge.left) >= slack_of(sight, wedge.left) * p2_size(direction));
 }
 
-static bool is_open(Wedge wedge, double noise) {
+static inline bool is_open(Wedge wedge, double noise) {
   double right = p2_size(wedge.right), left = p2_size(wedge.left), turn = p2_cross(wedge.right, wedge.left);
   return turn > TOO_THIN * right * left + noise * (right + left) ||
          (turn > 0 && p2_dot(wedge.right, wedge.left) < 0);
@@ -57,6 +57,7 @@ static void look_out(Sight *sight, int face, const Wedge *limits, int limit_coun
     for (int i = 0; i < limit_count; i++) add_overlap(sight, cone, limits[i]);
   }
   find_spots(sight, face, NULL);
+  if (sight->glimpses) ARRAY_PUSH(sight->glimpses, (Glimpse){.face = face});
 }
 
 void sight_from_point(Sight *sight, int face, Point eye) {
@@ -120,11 +121,26 @@ void sight_advance(Sight *sight, Cone cone) {
     if (beyond) break;
   }
   if (own->first_spot != NAV_NONE || face == sight->goal.face) find_spots(sight, face, &cone.wedge);
+  if (sight->glimpses) ARRAY_PUSH(sight->glimpses, (Glimpse){cone.wedge, 0, face});
   sight->work++;
 }
 
 void sight_flood(Sight *sight) {
   while (sight->cones.count) sight_advance(sight, sight->cones.items[--sight->cones.count]);
+}
+
+void sight_from_glimpses(Sight *sight, Point eye, const Glimpse *first, const Glimpse *end) {
+  sight_begin(sight, eye);
+  ARRAY_RESERVE(&sight->seen, (size_t)(end - first) + 1);
+  const NavCorner *corners = sight->graph->corners.items;
+  size_t count = 0;
+  for (const Glimpse *glimpse = first; glimpse < end; glimpse++) {
+    Point direction = p2_sub(eye, corners[glimpse->corner].at);
+    sight->seen.items[count] = glimpse->corner;
+    double slack = -SEEN_WITHIN * p2_size(direction); // their rays are of unit length
+    count += (p2_cross(glimpse->wedge.right, direction) >= slack) & (p2_cross(direction, glimpse->wedge.left) >= slack);
+  }
+  sight->seen.count = count;
 }
 
 void sight_free(Sight *sight) {

@@ -15,6 +15,14 @@ typedef struct {
   int depth; ///< faces that it has been through
 } Cone;
 
+/// The part of a face that a corner sees.
+typedef struct {
+  Wedge wedge; ///< all zeros for the whole face
+  int corner, face;
+} Glimpse;
+
+typedef ARRAY(Glimpse) Glimpses;
+
 typedef struct {
   const NavGraph *graph;
   Point eye;
@@ -22,6 +30,7 @@ typedef struct {
   ARRAY(int) seen;   ///< corners, some of them more than once
   NavPlace goal;     ///< optional: a point to look out for
   bool sees_goal;
+  Glimpses *glimpses; ///< optional: gets one for each face that is looked into
   size_t work; ///< faces looked through, in all
 } Sight;
 
@@ -46,6 +55,9 @@ void sight_advance(Sight *sight, Cone cone);
 
 /// Follows every cone to its end.
 void sight_flood(Sight *sight);
+
+/// Sees from a point what has a glimpse of it. That is far quicker than a flood.
+void sight_from_glimpses(Sight *sight, Point eye, const Glimpse *first, const Glimpse *end);
 
 void sight_free(Sight *sight);
 

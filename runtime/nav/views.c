@@ -14,6 +14,16 @@ void views_look(NavSearch *search) {
   sight->seen.count = kept;
 }
 
+void views_look_from(NavSearch *search, int face, Point eye) {
+  if (search->glimpses) {
+    sight_from_glimpses(&search->sight, eye, search->glimpses + search->first_glimpse[face],
+                        search->glimpses + search->first_glimpse[face + 1]);
+    return;
+  }
+  sight_from_point(&search->sight, face, eye);
+  views_look(search);
+}
+
 static int sharpest_first(const void *a, const void *b) {
   const Leg *left = a, *right = b;
   if (left->lean != right->lean) return left->lean > right->lean ? -1 : 1;
