@@ -64,7 +64,7 @@ static int get_current_navigation_path_index(lua_State *L) {
 }
 
 static int get_remaining_distance(lua_State *L) {
-  return push_number(L, agent_distance_left(refreshed(L), INFINITY));
+  return push_number(L, agent_distance_left(refreshed(L)));
 }
 
 static int is_navigation_finished(lua_State *L) {
@@ -77,7 +77,7 @@ static int is_on_link(lua_State *L) {
 
 static int is_target_reached(lua_State *L) {
   const NavAgent *agent = self_node(L)->agent;
-  return push_boolean(L, agent->state == AGENT_FINISHED && agent->reachable);
+  return push_boolean(L, agent_has_reached(agent));
 }
 
 static int stop(lua_State *L) {

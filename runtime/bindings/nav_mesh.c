@@ -75,7 +75,7 @@ static const vec3s *check_corners(lua_State *L, size_t least, size_t most, size_
 static int add_polygon(lua_State *L) {
   check_self_navmesh(L);
   float cell_size = optional_float(L, 3, "cell_size", 0, MAX_COORDINATE, 0);
-  if (cell_size > 0 && cell_size < 5 * (float)NAV_WELD)
+  if (cell_size > 0 && cell_size < (float)(5 * NAV_WELD))
     vm_error(L, "cell_size must be at least %g, or 0 for no grid", 5 * NAV_WELD);
   size_t count;
   const vec3s *points = check_corners(L, 3, MAX_POLYGON_CORNERS, &count);

@@ -9,7 +9,7 @@
 #define LOYALTY_SHARE 0.02
 
 #define SAME_STOREY 1.0 // metres
-#define GENTLE_TURN 0.5 // a cosine
+#define HAIRPIN (-0.2)  // the cosine of a turn
 
 enum { CHECK_TICKS = 16 };
 
@@ -27,6 +27,12 @@ void agent_set_target(NavAgent *agent, vec3s target) {
   if (agent->state != AGENT_ON_LINK) agent->state = AGENT_WALKING;
   agent->target = target;
   agent->retargeted = true;
+  agent->crowded_out = false;
+}
+
+void agent_calm_down(NavAgent *agent) {
+  agent->swerve = agent->jammed_for = agent->stalled_for = agent->least_left = 0;
+  agent->detour = 0;
 }
 
 void agent_stop(NavAgent *agent) {
@@ -34,14 +40,16 @@ void agent_stop(NavAgent *agent) {
   agent->path.count = 0;
   agent->velocity = v3_all(0);
   agent->has_wish = agent->reachable = agent->retargeted = false;
-  agent->swerve = agent->jammed_for = 0;
+  agent_calm_down(agent);
 }
 
 Hash agent_hash(Hash hash, const NavAgent *agent) {
   vec3s vectors[] = {agent->target, agent->velocity, agent->wish,
-                     v3(agent->link_lift, agent->swerve, agent->jammed_for)};
-  uint64_t numbers[] = {agent->state,  agent->has_wish, agent->retargeted,         agent->reachable,
-                        agent->corner, agent->next,     (uint64_t)agent->unchecked};
+                     v3(agent->link_lift, agent->swerve, agent->jammed_for),
+                     v3((float)agent->detour, agent->least_left, agent->stalled_for)};
+  uint64_t numbers[] = {agent->state,     agent->has_wish,           agent->retargeted,
+                        agent->reachable, agent->crowded_out,        agent->corner,
+                        agent->next,      (uint64_t)agent->unchecked};
   hash = HASH_FIELD(HASH_FIELD(HASH_FIELD(hash, agent->settings), vectors), numbers);
   FOR_EACH (waypoint, &agent->path) hash = HASH_FIELD(hash, waypoint->at);
   return nav_foot_hash(hash, &agent->foot);
@@ -51,14 +59,10 @@ static Point point_of(const NavAgent *agent, size_t waypoint) {
   return p2(agent->path.items[waypoint].at);
 }
 
-double agent_distance_left(const NavAgent *agent, double enough) {
+double agent_distance_left(const NavAgent *agent) {
   if (!agent->path.count) return 0;
-  double left = p2_distance(p2(agent->foot.position), point_of(agent, agent->corner));
-  for (size_t i = agent->corner + 1; i < agent->path.count && left <= enough; i++)
-    left += agent->path.items[i - 1].link != NAV_NONE
-                ? v3_distance(agent->path.items[i - 1].at, agent->path.items[i].at)
-                : p2_distance(point_of(agent, i - 1), point_of(agent, i));
-  return left;
+  const Milestone *corner = &agent->path.items[agent->corner];
+  return p2_distance(p2(agent->foot.position), p2(corner->at)) + corner->left;
 }
 
 /// Whether it can walk straight to a waypoint, and where that is on the surface.
@@ -70,18 +74,35 @@ static bool sees(const NavAgent *agent, NavGraph *graph, vec3s waypoint, NavPlac
   return fabs(place->y - waypoint.y) < SAME_STOREY;
 }
 
+/// Appends the path that was just found.
+static void extend_path(NavAgent *agent, const AgentContext *context) {
+  FOR_EACH (waypoint, &context->scratch->waypoints)
+    ARENA_PUSH(context->arena, &agent->path,
+               (Milestone){waypoint->at, .link = waypoint->link, .steers = waypoint->steers});
+  Milestone *path = agent->path.items;
+  uint32_t count = (uint32_t)agent->path.count;
+  if (!count) return;
+  path[count - 1].after = count - 1;
+  for (uint32_t i = 1, j = count - 1; i < count; i++, j--) {
+    path[i].before = path[i - 1].steers ? i - 1 : path[i - 1].before;
+    path[j - 1].after = path[j].steers ? j : path[j].after;
+    vec3s step = v3_sub(path[j].at, path[j - 1].at);
+    if (path[j - 1].link == NAV_NONE) step.y = 0;
+    path[j - 1].left = path[j].left + v3_length(step);
+  }
+}
+
 static void take_path(NavAgent *agent, const AgentContext *context) {
   agent->path.count = 0;
-  FOR_EACH (waypoint, &context->scratch->waypoints)
-    ARENA_PUSH(context->arena, &agent->path, *waypoint);
+  extend_path(agent, context);
   agent->next = agent->path.count && agent->path.items->link == NAV_NONE;
-  agent->corner = agent->next ? agent_corner_after(agent, 0) : 0;
+  agent->corner = agent->next ? agent->path.items->after : 0;
 }
 
 /// Which way the path turns at a corner, for one who comes from where the agent is.
 static double turn_at(const NavAgent *agent, size_t corner) {
   return p2_turn(agent->foot.place.at, point_of(agent, corner),
-                 point_of(agent, agent_corner_after(agent, corner)));
+                 point_of(agent, agent->path.items[corner].after));
 }
 
 /// Goes round the old corner after all if that is nearly as good, so that a target that wavers
@@ -94,8 +115,7 @@ static void prefer_corner(NavAgent *agent, const AgentContext *context, vec3s co
       !nav_path_find(context->graph, place, goal, path))
     return;
   const Waypoint *rest = path->waypoints.items;
-  double length = p2_distance(agent->foot.place.at, place.at),
-         best = agent_distance_left(agent, INFINITY);
+  double length = p2_distance(agent->foot.place.at, place.at), best = agent_distance_left(agent);
   size_t onward = 0;
   for (size_t i = 1; i < path->waypoints.count; i++) {
     if (rest[i - 1].link != NAV_NONE) return; // its cost is not its length
@@ -106,7 +126,7 @@ static void prefer_corner(NavAgent *agent, const AgentContext *context, vec3s co
       p2_turn(agent->foot.place.at, place.at, p2(rest[onward].at)) * turn <= 0)
     return;
   agent->path.count = agent->corner = agent->next = 1;
-  FOR_EACH (waypoint, &path->waypoints) ARENA_PUSH(context->arena, &agent->path, *waypoint);
+  extend_path(agent, context);
 }
 
 static bool turns_at_corner(const NavAgent *agent) {
@@ -138,47 +158,54 @@ static void find_path(NavAgent *agent, const AgentContext *context) {
     prefer_corner(agent, context, corner, turn, goal);
 }
 
-static size_t corner_before(const NavAgent *agent, size_t waypoint) {
-  while (waypoint && !agent->path.items[--waypoint].steers) continue;
-  return waypoint;
+/// An owner that heads for `next` with nothing to stop it leaves the mesh to cut a corner.
+static bool is_cutting_corner(const NavAgent *agent, const NavGraph *graph) {
+  Point at = p2(agent->foot.position), corner = point_of(agent, agent->corner);
+  Point before = point_of(agent, agent->path.items[agent->corner].before);
+  return p2_size(p2_sub(at, agent->foot.place.at)) > 4 * graph->tolerance &&
+         p2_distance(at, p2_on_segment(at, before, corner)) <=
+             agent->settings.path_desired_distance;
 }
 
 /// A corner is behind it once the next one is in sight, however far it has overshot.
 static bool has_rounded_corner(const NavAgent *agent, NavGraph *graph) {
   Point corner = point_of(agent, agent->corner), past = p2_sub(agent->foot.place.at, corner);
   if (p2_size(past) <= 4 * graph->tolerance) return true;
-  size_t following = agent_corner_after(agent, agent->corner);
-  Point in = p2_sub(corner, point_of(agent, corner_before(agent, agent->corner)));
+  if (agent->next > agent->corner && is_cutting_corner(agent, graph)) return true;
+  size_t following = agent->path.items[agent->corner].after;
+  Point in = p2_sub(corner, point_of(agent, agent->path.items[agent->corner].before));
   Point out = p2_sub(point_of(agent, following), corner);
   if (p2_dot(in, past) < 0 && p2_cross(out, past) * p2_cross(in, out) > 0) return false;
   NavPlace place;
   return sees(agent, graph, agent->path.items[following].at, &place);
 }
 
-/// An owner that heads for `next` may skip a waypoint early, unless that would pin it to a wall.
-static bool is_done_with(const NavAgent *agent, size_t waypoint) {
-  const Waypoint *own = &agent->path.items[waypoint];
-  Point way = p2_sub(p2(own->at), agent->foot.place.at);
-  Point out = p2_sub(p2(own[1].at), p2(own->at));
+/// An owner that heads for `next` may skip a waypoint early, but never at a hairpin.
+static bool is_done_with(const NavAgent *agent, size_t waypoint, bool is_confined) {
+  const Milestone *own = &agent->path.items[waypoint];
+  Point way = p2_sub(p2(own->at), agent->foot.place.at), corner = point_of(agent, agent->corner);
   bool is_near = p2_length(way) <= agent->settings.path_desired_distance;
-  if (!own->steers)
-    return is_near ||
-           (waypoint < agent->corner && p2_dot(way, p2_sub(p2(own->at), p2(own[-1].at))) < 0);
-  return is_near && own->link == NAV_NONE &&
-         p2_dot(way, out) >= GENTLE_TURN * p2_length(way) * p2_length(out);
+  if (waypoint < agent->corner) return is_near || p2_dot(way, p2_sub(corner, p2(own->at))) < 0;
+  Point in = p2_sub(corner, agent->foot.place.at), out = p2_sub(p2(own[1].at), corner);
+  return is_near && !is_confined && own->link == NAV_NONE &&
+         p2_dot(in, out) >= HAIRPIN * p2_length(in) * p2_length(out);
 }
 
-static void advance(NavAgent *agent, NavGraph *graph) {
+static void advance(NavAgent *agent, const AgentContext *context) {
+  NavGraph *graph = context->graph;
   while (turns_at_corner(agent) && has_rounded_corner(agent, graph)) {
     if (agent->next <= agent->corner) agent->next = agent->corner + 1;
-    agent->corner = agent_corner_after(agent, agent->corner);
+    agent->corner = agent->path.items[agent->corner].after;
   }
-  while (agent->next + 1 < agent->path.count && is_done_with(agent, agent->next)) agent->next++;
+  while (agent->next + 1 < agent->path.count &&
+         is_done_with(agent, agent->next, context->is_confined))
+    agent->next++;
 }
 
 /// Others, or its owner, may have pushed it behind a wall.
 static bool has_lost_sight(NavAgent *agent, NavGraph *graph) {
-  if (agent->unchecked < CHECK_TICKS || !agent->path.count) return false;
+  if (agent->unchecked < CHECK_TICKS || !agent->path.count || is_cutting_corner(agent, graph))
+    return false;
   agent->unchecked = 0;
   NavPlace place;
   return !sees(agent, graph, agent->path.items[agent->corner].at, &place);
@@ -197,9 +224,9 @@ void agent_refresh(NavAgent *agent, const AgentContext *context) {
   }
   if (agent->state != AGENT_WALKING) return;
   if (!agent->retargeted && !map_changed) {
-    advance(agent, graph);
+    advance(agent, context);
     if (!has_lost_sight(agent, graph)) return;
   }
   find_path(agent, context);
-  advance(agent, graph);
+  advance(agent, context);
 }

@@ -17,6 +17,15 @@ typedef struct {
   uint32_t avoids;
 } AgentSettings;
 
+/// A waypoint, with what an agent would otherwise work out on every tick.
+typedef struct {
+  vec3s at;
+  float left;             ///< metres to the end, as seen from above
+  uint32_t before, after; ///< the nearest waypoints that it steers for, either side; or the ends
+  int link;
+  bool steers;
+} Milestone;
+
 typedef struct {
   AgentSettings settings;
   AgentState state;
@@ -25,17 +34,20 @@ typedef struct {
   bool has_wish;
 
   NavFoot foot;
-  ARRAY(Waypoint) path;
-  Hash path_graph;  ///< that the path was found on
-  bool retargeted;  ///< since then
-  bool reachable;   ///< otherwise the path ends as near to the target as it can
-  size_t corner;    ///< the waypoint that it steers for
-  size_t next;      ///< the waypoint that it tells its owner of
-  int unchecked;    ///< ticks since it made sure that it can still see its corner
-  float link_lift;  ///< on a link: its height over the surface before
-  Point wanted;     ///< this tick's velocity, before avoidance
-  float swerve;     ///< radians by which it aims to one side of a blockage; negative is the right
-  float jammed_for; ///< seconds
+  ARRAY(Milestone) path;
+  Hash path_graph; ///< that the path was found on
+  bool retargeted; ///< since then
+  bool reachable;  ///< otherwise the path ends as near to the target as it can
+  size_t corner;   ///< the waypoint that it steers for
+  size_t next;     ///< the waypoint that it tells its owner of
+  int unchecked;   ///< ticks since it made sure that it can still see its corner
+  float link_lift; ///< on a link: its height over the surface before
+  Point wanted;    ///< this tick's velocity, before avoidance
+  float swerve;    ///< radians by which it aims to one side of a blockage; negative is the right
+  int detour;      ///< the side that it is passing something on: 1 for the left, -1, or 0
+  float least_left, stalled_for; ///< its best distance from the end, and the seconds since
+  bool crowded_out;              ///< others stand between it and a target that they share
+  float jammed_for;              ///< seconds
 } NavAgent;
 
 /// What an agent needs from its surroundings.
@@ -44,30 +56,31 @@ typedef struct {
   NavGraph *graph;
   NavPath *scratch;
   vec3s position;
-  double seconds; ///< of a tick
+  double seconds;   ///< of a tick
+  bool is_confined; ///< its owner cannot leave the mesh, so cutting a corner would pin it to a wall
 } AgentContext;
 
 NavAgent agent_default(void);
 void agent_set_target(NavAgent *agent, vec3s target);
 void agent_stop(NavAgent *agent);
+
+/// Forgets what it was getting round.
+void agent_calm_down(NavAgent *agent);
 Hash agent_hash(Hash hash, const NavAgent *agent);
 
 /// Brings its footing, its path and its place on the path up to date.
 void agent_refresh(NavAgent *agent, const AgentContext *context);
 
-/// The first waypoint after this one at which the path turns or ends.
-static inline size_t agent_corner_after(const NavAgent *agent, size_t waypoint) {
-  do waypoint++;
-  while (waypoint + 1 < agent->path.count && !agent->path.items[waypoint].steers);
-  return waypoint;
+static inline bool agent_has_reached(const NavAgent *agent) {
+  return agent->state == AGENT_FINISHED && agent->reachable && !agent->crowded_out;
 }
 
-/// As seen from above, along the path. It stops counting once past `enough`.
-double agent_distance_left(const NavAgent *agent, double enough);
+/// As seen from above, along the path.
+double agent_distance_left(const NavAgent *agent);
 
 // steering.c
 
-typedef enum { AGENT_NO_NEWS, AGENT_ARRIVED, AGENT_ENTERED_LINK } AgentNews;
+typedef enum { AGENT_NO_NEWS, AGENT_REACHED, AGENT_STOPPED_SHORT, AGENT_ENTERED_LINK } AgentNews;
 
 /// The first half of a tick: decides where it wants to go.
 AgentNews agent_plan_move(NavAgent *agent, const AgentContext *context);

@@ -4,7 +4,8 @@
 #define PARTING_TIME 0.25 // seconds in which discs that start inside each other part
 
 /// The velocities that lead to no touch within `horizon`, if the other does its share.
-static HalfPlane look_ahead(const Disc *own, const Disc *other, Point apart, double horizon) {
+static HalfPlane look_ahead(const Disc *own, const Disc *other, Point apart, double horizon,
+                            double share) {
   Point closing = p2_sub(own->velocity, other->velocity), normal;
   double reach = (double)own->radius + other->radius, distance2 = p2_dot(apart, apart), change;
   Point past = p2_along(closing, apart, -1 / horizon); // from the centre of the cone's round tip
@@ -17,7 +18,7 @@ static HalfPlane look_ahead(const Disc *own, const Disc *other, Point apart, dou
     normal = p2_scale(p2_along(p2_scale(apart, -reach), p2_left(apart), side * leg), 1 / distance2);
     change = -p2_dot(closing, normal);
   }
-  return (HalfPlane){normal, p2_dot(own->velocity, normal) + change * (other->yields ? 0.5 : 1)};
+  return (HalfPlane){normal, p2_dot(own->velocity, normal) + change * share};
 }
 
 /// Two in the same place part along a line that their order decides.
@@ -30,7 +31,8 @@ static Point way_apart(int own, int other) {
 void avoidance_begin(Avoidance *rules, const Crowd *crowd, int disc, uint32_t mask,
                      double max_speed, double horizon, double seconds) {
   const Disc *own = &crowd->discs.items[disc];
-  rules->firm_count = rules->soft_count = 0;
+  rules->firm_count = rules->soft_count = rules->still_count = 0;
+  rules->settled_for = NULL;
   rules->max_speed = max_speed;
   rules->push = (Point){0, 0};
   horizon = max_d(horizon, seconds);
@@ -45,8 +47,18 @@ void avoidance_begin(Avoidance *rules, const Crowd *crowd, int disc, uint32_t ma
     Point away = distance > 0 ? p2_scale(apart, -1 / distance) : way_apart(disc, neighbours[i]);
     if (gap * share < max_speed * seconds)
       rules->firm[rules->firm_count++] = (HalfPlane){away, -max_d(gap, 0) * share / seconds};
+    if (other->settled_for && gap < own->radius) rules->settled_for = other->settled_for;
+    if (!other->yields && p2_size(other->velocity) == 0 && distance > 0) {
+      rules->still[rules->still_count++] = (Circle){apart, (double)own->radius + other->radius};
+      if (gap > -1e-3) continue;
+    }
+    // Of two who go the same way, the one behind does all of the looking out.
+    if (gap > -1e-3 && p2_dot(own->heading, other->heading) > 0) {
+      if (p2_dot(apart, p2_add(own->heading, other->heading)) < 0) continue;
+      share = 1;
+    }
     HalfPlane soft = {away, -gap * share / PARTING_TIME};
-    if (gap > 1e-9) soft = look_ahead(own, other, apart, horizon);
+    if (gap > 1e-9) soft = look_ahead(own, other, apart, horizon, share);
     else rules->push = p2_along(rules->push, away, soft.least);
     if (soft.least > -max_speed) rules->soft[rules->soft_count++] = soft;
   }

@@ -61,23 +61,40 @@ typedef struct {
   float x, z, limit; ///< gaps are measured from the centre here
   int count, *found;
   float gaps[MAX_NEIGHBOURS];
+  const GridEntry *near[32]; ///< within the limit, and not yet considered
+  int near_count;
 } Looking;
 
-static void look_at(Looking *look, const GridEntry *entries, size_t first, size_t end) {
+static void consider(Looking *look, const GridEntry *entry) {
+  const Disc *own = look->own, *other = &look->crowd->discs.items[entry->disc];
+  float x = entry->x - look->x, z = entry->z - look->z, gap = sqrtf(x * x + z * z) - entry->radius;
+  if ((other == own) | !(other->layers & look->mask) | (other->y > own->y + own->height) |
+      (own->y > other->y + other->height))
+    return;
+  int place = look->count;
+  if (place < MAX_NEIGHBOURS) {
+    look->count++;
+  } else { // it takes the place of the furthest
+    for (int i = place = 0; i < MAX_NEIGHBOURS; i++)
+      place = look->gaps[i] > look->gaps[place] ? i : place;
+    if (gap >= look->gaps[place]) return;
+  }
+  look->gaps[place] = gap, look->found[place] = entry->disc;
+}
+
+static void consider_near(Looking *look) {
+  for (int i = 0; i < look->near_count; i++) consider(look, look->near[i]);
+  look->near_count = 0;
+}
+
+/// Without a branch on the distance, which would be mispredicted.
+static inline void look_at(Looking *look, const GridEntry *entries, size_t first, size_t end) {
   for (size_t i = first; i < end; i++) {
     const GridEntry *entry = &entries[i];
     float x = entry->x - look->x, z = entry->z - look->z, reach = look->limit + entry->radius;
-    if (x * x + z * z >= reach * reach) continue;
-    const Disc *own = look->own, *other = &look->crowd->discs.items[entry->disc];
-    if (other == own || !(other->layers & look->mask) || other->y > own->y + own->height ||
-        own->y > other->y + other->height)
-      continue;
-    float gap = sqrtf(x * x + z * z) - entry->radius;
-    int place = look->count < MAX_NEIGHBOURS ? look->count++ : MAX_NEIGHBOURS - 1;
-    for (; place && look->gaps[place - 1] > gap; place--)
-      look->gaps[place] = look->gaps[place - 1], look->found[place] = look->found[place - 1];
-    look->gaps[place] = gap, look->found[place] = entry->disc;
-    if (look->count == MAX_NEIGHBOURS) look->limit = max_f(look->gaps[MAX_NEIGHBOURS - 1], 0);
+    look->near[look->near_count] = entry;
+    look->near_count += x * x + z * z < reach * reach;
+    if (look->near_count == (int)COUNT_OF(look->near)) consider_near(look);
   }
 }
 
@@ -99,12 +116,15 @@ static void look_within(Looking *look, float limit) {
     look_at(look, crowd->entries.items, starts[from], starts[to + 1]);
   }
   look_at(look, crowd->large.items, 0, crowd->large.count);
+  consider_near(look);
 }
 
 int crowd_neighbours(const Crowd *crowd, int disc, uint32_t mask, float range,
                      int neighbours[MAX_NEIGHBOURS]) {
   const Disc *own = &crowd->discs.items[disc];
-  Looking look = {crowd, own, mask, (float)own->at.x, (float)own->at.z, .found = neighbours};
+  Looking look; // not zeroed, as this is the hottest path of a crowd
+  look.crowd = crowd, look.own = own, look.mask = mask, look.found = neighbours;
+  look.x = (float)own->at.x, look.z = (float)own->at.z, look.near_count = 0;
   // Whoever is hemmed in need not look beyond those next to them.
   float gap = crowd->cell_size;
   do {

@@ -13,9 +13,11 @@
 
 typedef struct {
   Point at, velocity;
+  Point heading; ///< unit: where it wants to go; zero unless it yields
   float y, radius, height;
   uint32_t layers;
-  bool yields; ///< it does its half of the avoiding
+  bool yields;              ///< it does its half of the avoiding
+  const vec3s *settled_for; ///< the target of an agent that has finished
 } Disc;
 
 /// A disc in the grid, with only what the first look at it needs.
@@ -55,12 +57,20 @@ typedef struct {
   double least;
 } HalfPlane;
 
+/// From the centre of the disc that looks at it, and grown by that one's radius.
+typedef struct {
+  Point centre;
+  double radius;
+} Circle;
+
 /// What one disc may do on this tick. Standing still always keeps the firm rules.
 typedef struct {
   HalfPlane firm[MAX_NEIGHBOURS + 1], soft[MAX_NEIGHBOURS];
-  int firm_count, soft_count;
+  Circle still[MAX_NEIGHBOURS];
+  int firm_count, soft_count, still_count;
   double max_speed;
-  Point push; ///< out of those that it already overlaps
+  const vec3s *settled_for; ///< of a neighbour that has settled, if it is within a step or so
+  Point push;               ///< out of those that it already overlaps
 } Avoidance;
 
 void avoidance_begin(Avoidance *rules, const Crowd *crowd, int disc, uint32_t mask,
@@ -71,3 +81,9 @@ Point avoidance_choose(const Avoidance *rules, Point wanted);
 
 /// How much of a velocity, from 0 to 1, the firm rules allow.
 double avoidance_share(const Avoidance *rules, Point velocity);
+
+// detour.c
+
+/// Whether something stands within `reach` in a unit direction. If so, gives the points at which
+/// to pass it on the right and on the left.
+bool avoidance_find_detours(const Avoidance *rules, Point direction, double reach, Point ways[2]);

@@ -4,7 +4,7 @@
 enum { MAX_PATCH_TRIANGLES = 48, MERGE_PASSES = 8 };
 
 #define COPLANAR 2e-5 // metres
-#define CRACK 1e-4 // metres
+#define CRACK 1e-4    // metres
 
 int heights_triangle_at(const Heights *heights, int patch, Point at) {
   const Patch *own = &heights->patches.items[patch];
@@ -62,7 +62,8 @@ static double area_of(const HeightTriangle *triangle) {
 static HeightTriangle triangle_of(const Vec3d corners[3]) {
   bool reversed = outline_area(corners, 3) < 0;
   Vec3d a = corners[0], b = corners[reversed ? 2 : 1], c = corners[reversed ? 1 : 2];
-  HeightTriangle triangle = {{p2_under(a), p2_under(b), p2_under(c)}, {0, 0}, a.y, {NAV_NONE, NAV_NONE, NAV_NONE}};
+  HeightTriangle triangle = {
+      {p2_under(a), p2_under(b), p2_under(c)}, {0, 0}, a.y, {NAV_NONE, NAV_NONE, NAV_NONE}};
   Vec3d normal = d3_cross(d3_sub(b, a), d3_sub(c, a));
   if (fabs(normal.y) > 1e-3 * p2_length(p2_under(normal)))
     triangle.slope = p2_scale(p2_under(normal), -1 / normal.y);
@@ -148,7 +149,12 @@ static void add_patch(Heights *heights, const Merging *merging, int face) {
   const Group *group = &merging->groups[face];
   const HeightTriangle *largest = &merging->triangles.items[group->largest];
   int kept = group->flat && group->count > MAX_PATCH_TRIANGLES ? 1 : group->count;
-  Patch patch = {(int)heights->triangles.count, group->flat ? 1 : kept, kept, group->part, INFINITY, -INFINITY};
+  Patch patch = {(int)heights->triangles.count,
+                 group->flat ? 1 : kept,
+                 kept,
+                 group->part,
+                 INFINITY,
+                 -INFINITY};
   ARRAY_PUSH(&heights->triangles, *largest);
   for (int i = 0, next = group->first; kept > 1 && i < kept; i++, next = merging->next.items[next])
     if (next != group->largest) ARRAY_PUSH(&heights->triangles, merging->triangles.items[next]);
@@ -176,7 +182,8 @@ static int compare_sides(const void *a, const void *b) {
 
 static Hash hash_corner(const HeightTriangle *triangle, int corner) {
   Point at = triangle->corners[corner];
-  return HASH_FIELD(hash_int(0, (uint64_t)(int64_t)floor(height_on(triangle, at) * 512 + 0.4321)), at);
+  return HASH_FIELD(hash_int(0, (uint64_t)(int64_t)floor(height_on(triangle, at) * 512 + 0.4321)),
+                    at);
 }
 
 static void link_triangles(Heights *heights) {
@@ -185,7 +192,9 @@ static void link_triangles(Heights *heights) {
   Side *sides = memory_new(count + 1, sizeof *sides);
   for (size_t i = 0; i < count; i++) {
     int corner = (int)(i % 3);
-    sides[i] = (Side){hash_corner(&triangles[i / 3], corner) + hash_corner(&triangles[i / 3], (corner + 1) % 3), (int)(i / 3), corner};
+    sides[i] = (Side){hash_corner(&triangles[i / 3], corner) +
+                          hash_corner(&triangles[i / 3], (corner + 1) % 3),
+                      (int)(i / 3), corner};
   }
   qsort(sides, count, sizeof *sides, compare_sides);
   for (size_t first = 0, end = 0; first < count; first = end) {

@@ -9,12 +9,12 @@ typedef struct {
   Point corners[3]; ///< with the inside on the left
   Point slope;      ///< the rise for a metre along each axis
   double y;         ///< at the first corner
-  int beyond[3]; ///< the triangle across the edge from each corner, where exactly one fits
+  int beyond[3];    ///< the triangle across the edge from each corner, where exactly one fits
 } HeightTriangle;
 
 typedef struct {
   int first, count; ///< its triangles; a single one stands for its whole plane
-  int kept; ///< the same, but also counting those of a plane if they are few
+  int kept;         ///< the same, but also counting those of a plane if they are few
   uint32_t part;
   float low, high;
 } Patch;

@@ -223,7 +223,8 @@ static void add_junctions(const Join *join, const Walls *walls, int edge, Number
   box_walk(&walk, &walls->tree, box_of_edge(join, edge, join->reach));
   for (int found; (found = box_walk_next(&walk)) >= 0;) {
     int other = walls->edges.items[found];
-    if (edges[other].face == edges[edge].face || gap_between(join, edge, other, join->reach / 8) > join->reach)
+    if (edges[other].face == edges[edge].face ||
+        gap_between(join, edge, other, join->reach / 8) > join->reach)
       continue;
     for (int end = 0; end < 2; end++) {
       int number = end ? end_of(join, other) : start_of(join, other);
@@ -388,7 +389,8 @@ static void report_overlaps(Join *join) {
 
 void nav_join(Draft *draft, const NavSource *source, Text *problems) {
   Join join = {.draft = draft, .source = source, .problems = problems};
-  FOR_EACH (corner, &source->corners) join.reach = max_d(join.reach, v3_largest(v3_abs(d3_round(*corner))));
+  FOR_EACH (corner, &source->corners)
+    join.reach = max_d(join.reach, v3_largest(v3_abs(d3_round(*corner))));
   join.reach = 2e-6 + 2.4e-7 * join.reach;
   add_faces(&join);
   pair_edges(&join, false);

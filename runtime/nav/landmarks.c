@@ -20,13 +20,14 @@ typedef struct {
 typedef struct {
   const NavGraph *ground;
   NavSearch *search;
+  bool keeps_glimpses;
   ARRAY(Sighting) sightings;
   size_t *first; ///< of each corner's
   double *distances;
   Glimpses glimpses;
 } Survey;
 
-static bool looks_affordable(const NavGraph *ground, NavSearch *search) {
+static bool looks_affordable(const NavGraph *ground, NavSearch *search, bool *keeps_glimpses) {
   size_t count = ground->corners.count, samples = count < SAMPLES ? count : SAMPLES, seen = 0;
   search->sight.work = 0;
   for (size_t i = 0; i < samples; i++) {
@@ -35,6 +36,7 @@ static bool looks_affordable(const NavGraph *ground, NavSearch *search) {
     seen += search->sight.seen.count;
   }
   size_t work = search->sight.work;
+  *keeps_glimpses = work * count <= MAX_GLIMPSES * samples;
   return work <= MAX_WORK_PER_VIEW * samples && work * count <= MAX_WORK * samples &&
          seen * count <= MAX_SIGHTINGS * samples;
 }
@@ -47,10 +49,12 @@ static bool list_views(Survey *survey) {
         survey->sightings.count > 2 * (size_t)MAX_SIGHTINGS)
       return false;
     size_t glimpsed = survey->glimpses.count;
-    search->sight.glimpses = glimpsed <= MAX_GLIMPSES ? &survey->glimpses : NULL;
+    survey->keeps_glimpses &= glimpsed <= 2 * (size_t)MAX_GLIMPSES;
+    search->sight.glimpses = survey->keeps_glimpses ? &survey->glimpses : NULL;
     views_list(survey->ground, search, corner);
     search->sight.glimpses = NULL;
-    for (size_t i = glimpsed; i < survey->glimpses.count; i++) survey->glimpses.items[i].corner = corner;
+    for (size_t i = glimpsed; i < survey->glimpses.count; i++)
+      survey->glimpses.items[i].corner = corner;
     FOR_EACH (other, &search->sight.seen)
       ARRAY_PUSH(&survey->sightings,
                  (Sighting){*other, (float)p2_distance(corners[corner].at, corners[*other].at)});
@@ -125,14 +129,15 @@ static void measure_bearings(Survey *survey) {
 }
 
 bool landmarks_prepare(const NavGraph *ground, NavSearch *search) {
-  if (!ground->corners.count || !looks_affordable(ground, search)) return false;
+  bool keeps_glimpses;
+  if (!ground->corners.count || !looks_affordable(ground, search, &keeps_glimpses)) return false;
   size_t count = ground->corners.count;
-  Survey survey = {ground, search, .first = memory_new(count + 1, sizeof(size_t)),
+  Survey survey = {ground, search, keeps_glimpses, .first = memory_new(count + 1, sizeof(size_t)),
                    .distances = memory_new(count, sizeof(double))};
   bool listed = list_views(&survey);
   if (listed) measure_bearings(&survey);
   else ARRAY_FREE(&search->legs);
-  if (listed && survey.glimpses.count <= MAX_GLIMPSES) file_glimpses(&survey);
+  if (listed && survey.keeps_glimpses) file_glimpses(&survey);
   ARRAY_FREE(&survey.glimpses);
   ARRAY_FREE(&survey.sightings);
   free(survey.first);

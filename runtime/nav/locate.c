@@ -90,7 +90,8 @@ static void try_face(Nearest *search, int face) {
     at = nav_face_nearest(graph, face, under);
   }
   double sideways = p2_distance(at, under);
-  if (sideways > search->reach || (search->in_space ? 1 : SIDEWAYS_COST) * sideways >= search->cost) return;
+  if (sideways > search->reach || (search->in_space ? 1 : SIDEWAYS_COST) * sideways >= search->cost)
+    return;
   NavPlace place = nav_place(graph, face, at);
   if (!search->in_space) {
     offer(search, place, SIDEWAYS_COST * sideways + fabs(place.y - search->point.y));
@@ -115,14 +116,16 @@ static void search_tree(Nearest *search) {
     double cost = costs[count];
     while (cost < search->cost - slack && nodes[node].item < 0) {
       int first = node + 1, second = ~nodes[node].item;
-      double one = least_cost(search, point, &nodes[first].bounds), other = least_cost(search, point, &nodes[second].bounds);
+      double one = least_cost(search, point, &nodes[first].bounds),
+             other = least_cost(search, point, &nodes[second].bounds);
       node = other < one ? second : first, cost = min_d(one, other);
       pending[count] = first + second - node, costs[count++] = max_d(one, other);
     }
     if (cost < search->cost - slack) try_face(search, nodes[node].item);
   }
   search->defers = false;
-  for (int i = 0; i < search->deferred_count && search->cost > slack; i++) try_face(search, search->deferred[i]);
+  for (int i = 0; i < search->deferred_count && search->cost > slack; i++)
+    try_face(search, search->deferred[i]);
 }
 
 /// Most points are near the surface, and a search that assumes so has far less to look at.

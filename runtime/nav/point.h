@@ -1,5 +1,5 @@
-// Points and directions as seen from above. "Left" is where a cross product is positive, and a
-// face has its inside on the left of each edge.
+// Points and directions as seen from above. "Left" is where a cross product is positive, which
+// is left as seen from below, and a face has its inside on the left of each edge.
 #pragma once
 
 #include "core/vec.h"

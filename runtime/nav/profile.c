@@ -26,7 +26,8 @@ static void keep_kinks(const Profile *leg) {
     Point at = {max_d(point->x, last.x), point->z}, way = p2_sub(at, kept);
     if (at.x - last.x < short_share && fabs(at.z - last.z) < HEIGHT_SLACK) continue;
     bool bends = (p2_cross(low, way) < 0) | (p2_cross(way, high) < 0);
-    *out = (Waypoint){d3_round(p2_lift(p2_lerp(leg->from.at, leg->to, last.x), last.z)), false, NAV_NONE};
+    *out = (Waypoint){d3_round(p2_lift(p2_lerp(leg->from.at, leg->to, last.x), last.z)), false,
+                      NAV_NONE};
     out += bends;
     if (bends) kept = last, way = p2_sub(at, last), low = (Point){0, -1}, high = (Point){0, 1};
     way.x = max_d(way.x, 1e-12);
@@ -125,8 +126,7 @@ static int cross_triangles(Profile *leg, int number, Point from, Point to) {
     Point start = c[STARTS[left]], edge = p2_sub(c[ENDS[left]], start);
     double share = p2_cross(p2_sub(start, from), edge) / p2_cross(way, edge);
     if (!(share < last)) return number;
-    if (share > 0)
-      add_point(leg, share, height_on(triangle, p2_along(from, way, share)));
+    if (share > 0) add_point(leg, share, height_on(triangle, p2_along(from, way, share)));
     number = triangle->beyond[STARTS[left]];
   }
   return NAV_NONE;
@@ -143,11 +143,15 @@ void nav_profile_leg(NavGraph *graph, NavPath *path, LegEnd *end, NavAim aim, in
   Point inward = aim.corner == NAV_NONE ? (Point){0, 0} : graph->corners.items[aim.corner].inward;
   Point clear = p2_along(aim.at, inward, -graph->tolerance);
   if (end->triangle == NAV_NONE)
-    end->triangle = heights_triangle_at(&graph->heights, graph->faces.items[from.face].patch, end->clear);
-  end->triangle = leg.length > graph->tolerance ? cross_triangles(&leg, end->triangle, end->clear, clear) : NAV_NONE;
+    end->triangle =
+        heights_triangle_at(&graph->heights, graph->faces.items[from.face].patch, end->clear);
+  end->triangle = leg.length > graph->tolerance
+                      ? cross_triangles(&leg, end->triangle, end->clear, clear)
+                      : NAV_NONE;
   end->clear = clear;
   if (end->triangle != NAV_NONE) {
-    end->place = (NavPlace){aim.at, height_on(&graph->heights.triangles.items[end->triangle], aim.at), face};
+    end->place =
+        (NavPlace){aim.at, height_on(&graph->heights.triangles.items[end->triangle], aim.at), face};
   } else {
     path->side_view.count = 0;
     end->place = cross_faces(&leg, aim, face);

@@ -40,7 +40,8 @@ NavSearch *nav_search_of(NavGraph *graph) {
   search->views = memory_new(count, sizeof *search->views);
   search->visits = memory_new(count, sizeof *search->visits);
   search->listed_in = memory_new(count, sizeof *search->listed_in);
-  search->bearings = memory_new(count, sizeof *search->bearings);
+  search->bearings = aligned_alloc(sizeof(Bearings), count * sizeof(Bearings)); // a cache line each
+  if (!search->bearings) memory_exhausted();
   search->has_bearings = memory_new(count, sizeof *search->has_bearings);
   ARRAY_RESERVE(&search->legs, 1);
   search->lists_views = graph->ground == graph ? landmarks_prepare(graph, search)
@@ -51,7 +52,8 @@ NavSearch *nav_search_of(NavGraph *graph) {
 size_t nav_search_bytes(const NavGraph *graph) {
   if (!graph->search) return 0;
   size_t glimpses = graph->search->glimpses ? graph->search->first_glimpse[graph->faces.count] : 0;
-  return glimpses * sizeof(Glimpse) + graph->corners.count * (sizeof(View) + sizeof(Visit) + sizeof(Bearings)) +
+  return glimpses * sizeof(Glimpse) +
+         graph->corners.count * (sizeof(View) + sizeof(Visit) + sizeof(Bearings)) +
          graph->search->legs.capacity * sizeof(Leg) + graph->search->leads.capacity * sizeof(Lead);
 }
 
@@ -142,8 +144,10 @@ static inline void reach(Query *query, int corner, int parent, double cost) {
   visit->cost = cost;
   visit->parent = parent;
   if (visit->last_leg >= 0) offer_goal(query, corner, cost + visit->last_leg);
-  if (cost + visit->rest < query->best)
-    heap_push(&query->search->queue, cost + visit->rest, corner);
+  if (cost + visit->rest >= query->best) return;
+  heap_push(&query->search->queue, cost + visit->rest, corner);
+  // On a large map the time goes in waiting for memory.
+  __builtin_prefetch(&query->search->legs.items[query->search->views[corner].first[1]]);
 }
 
 /// Marks the corners that a way can end from, and bounds the goal's bearings by theirs.
@@ -201,11 +205,21 @@ static void take_legs(Query *query, int corner) {
   Point arriving = p2_unit(arrival_at(query, corner));
   bool either_side = p2_size(arriving) == 0;
   int side = corner_side(own, arriving);
-  float taut = either_side ? -2 : (float)(p2_dot(arriving, own->inward) - NAV_LEEWAY);
+  float taut = (float)(p2_dot(arriving, own->inward) - NAV_LEEWAY);
   double cost = search->visits[corner].cost;
-  const Leg *leg = &search->legs.items[view->first[side]];
-  const Leg *end = &search->legs.items[view->first[either_side ? 2 : side + 1]];
-  for (; leg < end && leg->lean >= taut; leg++) reach(query, leg->to, corner, cost + leg->length);
+  const Leg *legs = search->legs.items;
+  ptrdiff_t first = view->first[1], end = first;
+  if (either_side) first = view->first[0], end = view->first[2];
+  while (side && end < view->first[2] && legs[end].lean >= taut) end++;
+  while (!side && first > view->first[0] && legs[first - 1].lean >= taut) first--;
+  for (const Leg *leg = legs + first; leg < legs + end; leg++) {
+    __builtin_prefetch(&search->visits[leg->to]);
+    __builtin_prefetch(&search->views[leg->to]);
+    __builtin_prefetch(&search->bearings[leg->to]);
+    __builtin_prefetch(&query->graph->corners.items[leg->to]);
+  }
+  for (const Leg *leg = legs + first; leg < legs + end; leg++)
+    reach(query, leg->to, corner, cost + leg->length);
 }
 
 /// The length of the shortest line from the eye, through a cone's edge, to the goal.

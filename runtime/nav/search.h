@@ -43,7 +43,8 @@ typedef struct {
   float lean; ///< its direction's part along the first corner's `inward`
 } Leg;
 
-/// A corner's legs with it on their right, then on their left; each sharpest turn first.
+/// A corner's legs with it on their right, then on their left; the sharpest turns are in the
+/// middle.
 typedef struct {
   uint32_t first[3];
   bool listed;

@@ -13,11 +13,12 @@ static double slack_of(const Sight *sight, Point ray) {
 
 static inline bool shows(const Sight *sight, Wedge wedge, Point direction) {
   return (p2_cross(wedge.right, direction) >= slack_of(sight, wedge.right) * p2_size(direction)) &
-(         p2_cross(direction, wedge.left) >= slack_of(sight, wedge.left) * p2_size(direction));
+         (p2_cross(direction, wedge.left) >= slack_of(sight, wedge.left) * p2_size(direction));
 }
 
 static inline bool is_open(Wedge wedge, double noise) {
-  double right = p2_size(wedge.right), left = p2_size(wedge.left), turn = p2_cross(wedge.right, wedge.left);
+  double right = p2_size(wedge.right), left = p2_size(wedge.left),
+         turn = p2_cross(wedge.right, wedge.left);
   return turn > TOO_THIN * right * left + noise * (right + left) ||
          (turn > 0 && p2_dot(wedge.right, wedge.left) < 0);
 }
@@ -41,7 +42,8 @@ static void add_overlap(Sight *sight, Cone cone, Wedge limit) {
   Wedge own = cone.wedge;
   if (!holds(limit, own.right)) cone.wedge.right = limit.right;
   if (!holds(limit, own.left)) cone.wedge.left = limit.left;
-  if (holds(own, cone.wedge.right) && holds(own, cone.wedge.left) && is_open(cone.wedge, noise_of(sight)))
+  if (holds(own, cone.wedge.right) && holds(own, cone.wedge.left) &&
+      is_open(cone.wedge, noise_of(sight)))
     ARRAY_PUSH(&sight->cones, cone);
 }
 
@@ -100,7 +102,8 @@ void sight_advance(Sight *sight, Cone cone) {
   ARRAY_RESERVE(&sight->cones, sight->cones.count + (size_t)own->count);
   ARRAY_RESERVE(&sight->seen, sight->seen.count + (size_t)own->count);
   Point eye = sight->eye, right = cone.wedge.right, left = cone.wedge.left;
-  double right_slack = slack_of(sight, right), left_slack = slack_of(sight, left), noise = noise_of(sight);
+  double right_slack = slack_of(sight, right), left_slack = slack_of(sight, left),
+         noise = noise_of(sight);
   int end = own->first + own->count, edge = cone.edge + 1 == end ? own->first : cone.edge + 1;
   Point from = p2_sub(edges[edge].at, eye);
   // The far side runs from the right of the cone to its left.
@@ -114,6 +117,9 @@ void sight_advance(Sight *sight, Cone cone) {
     if (edges[edge + 1].corner != NAV_NONE && !beyond)
       sight->seen.items[sight->seen.count++] = edges[edge + 1].corner;
     if (edges[edge].twin != NAV_NONE) {
+      __builtin_prefetch(&edges[edges[edge].twin]);
+      __builtin_prefetch(&edges[edges[edge].twin + 2]);
+      __builtin_prefetch(&graph->faces.items[edges[edge].beyond]);
       Wedge wedge = {p2_cross(right, start) > 0 ? start : right, before_left > 0 ? to : left};
       if (is_open(wedge, noise))
         sight->cones.items[sight->cones.count++] = (Cone){wedge, edges[edge].twin, cone.depth + 1};
@@ -126,7 +132,10 @@ void sight_advance(Sight *sight, Cone cone) {
 }
 
 void sight_flood(Sight *sight) {
-  while (sight->cones.count) sight_advance(sight, sight->cones.items[--sight->cones.count]);
+  // Oldest first, which gives each face time to arrive from memory.
+  for (size_t next = 0; next < sight->cones.count; next++)
+    sight_advance(sight, sight->cones.items[next]);
+  sight->cones.count = 0;
 }
 
 void sight_from_glimpses(Sight *sight, Point eye, const Glimpse *first, const Glimpse *end) {
@@ -138,7 +147,8 @@ void sight_from_glimpses(Sight *sight, Point eye, const Glimpse *first, const Gl
     Point direction = p2_sub(eye, corners[glimpse->corner].at);
     sight->seen.items[count] = glimpse->corner;
     double slack = -SEEN_WITHIN * p2_size(direction); // their rays are of unit length
-    count += (p2_cross(glimpse->wedge.right, direction) >= slack) & (p2_cross(direction, glimpse->wedge.left) >= slack);
+    count += (p2_cross(glimpse->wedge.right, direction) >= slack) &
+             (p2_cross(direction, glimpse->wedge.left) >= slack);
   }
   sight->seen.count = count;
 }

@@ -11,7 +11,7 @@ typedef struct {
 
 typedef struct {
   Wedge wedge;
-  int edge; ///< of the face that it is about to enter
+  int edge;  ///< of the face that it is about to enter
   int depth; ///< faces that it has been through
 } Cone;
 
@@ -31,7 +31,7 @@ typedef struct {
   NavPlace goal;     ///< optional: a point to look out for
   bool sees_goal;
   Glimpses *glimpses; ///< optional: gets one for each face that is looked into
-  size_t work; ///< faces looked through, in all
+  size_t work;        ///< faces looked through, in all
 } Sight;
 
 /// Empties the lists.

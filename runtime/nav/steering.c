@@ -4,17 +4,19 @@
 #define ARRIVED 1e-3      // metres
 #define RUNS_THROUGH 0.85 // the cosine of the sharpest turn that it takes without a shorter step
 
-// When others are in the way it aims more and more to one side, and so finds a way round.
-#define HINDERED 0.85   // it gets less than this share of the velocity that it aims for
-#define SWERVE_RATE 2.0 // radians a second
-#define RETURN_RATE 1.5 // radians a second
-#define MAX_SWERVE 1.7  // radians
-#define PATIENCE 1.5f   // seconds at a standstill before it tries the other side
+// The more that others slow it down, the more it aims to one side.
+#define SWERVE_RATE 1.6 // radians a second
+#define MAX_SWERVE 1.8  // radians: past a right angle, or a tight ring would lock
+#define PATIENCE 2.5f   // seconds at a standstill before it tries the other side
+
+#define SETTLING_TIME 0.5f // seconds without headway, beside one who has the same target
+
+#define CORNER_RADII 12 // a corner is near within this many of its radii
 
 enum { WALL_TICKS = 4 }; ///< a tick against a wall counts as this many toward a check of the path
 
 static Point wanted_on_path(const NavAgent *agent, double seconds) {
-  const Waypoint *corner = &agent->path.items[agent->corner];
+  const Milestone *corner = &agent->path.items[agent->corner];
   Point way = p2_sub(p2(corner->at), agent->foot.place.at);
   double distance = p2_length(way), speed = agent->settings.max_speed;
   if (distance == 0) return way;
@@ -22,8 +24,8 @@ static Point wanted_on_path(const NavAgent *agent, double seconds) {
     bool goes_on = agent->corner + 1 < agent->path.count && corner->link == NAV_NONE;
     Point out = way;
     if (goes_on)
-      out = p2_sub(p2(agent->path.items[agent_corner_after(agent, agent->corner)].at),
-                   p2(corner->at));
+      out =
+          p2_sub(p2(agent->path.items[agent->path.items[agent->corner].after].at), p2(corner->at));
     double onward = p2_length(out);
     if (!goes_on || onward < 2 * speed * seconds ||
         p2_dot(way, out) < RUNS_THROUGH * distance * onward)
@@ -55,7 +57,7 @@ static bool crosses_link(NavAgent *agent, const AgentContext *context, vec3s exp
 }
 
 static bool is_at_link(const NavAgent *agent) {
-  const Waypoint *corner = &agent->path.items[agent->corner];
+  const Milestone *corner = &agent->path.items[agent->corner];
   double reach = min_f(agent->settings.path_desired_distance, agent->settings.radius) + ARRIVED;
   return corner->link != NAV_NONE && p2_distance(p2(corner->at), agent->foot.place.at) <= reach;
 }
@@ -73,10 +75,11 @@ AgentNews agent_plan_move(NavAgent *agent, const AgentContext *context) {
   AgentNews news = AGENT_NO_NEWS;
   double near_enough =
       agent->settings.target_desired_distance + ARRIVED + context->graph->tolerance;
-  if (agent->state == AGENT_WALKING && agent_distance_left(agent, near_enough) <= near_enough) {
+  if (agent->state == AGENT_WALKING &&
+      (agent->crowded_out || agent_distance_left(agent) <= near_enough)) {
     agent->state = AGENT_FINISHED;
-    agent->swerve = agent->jammed_for = 0;
-    news = AGENT_ARRIVED;
+    agent_calm_down(agent);
+    news = agent_has_reached(agent) ? AGENT_REACHED : AGENT_STOPPED_SHORT;
   } else if (agent->state == AGENT_WALKING && is_at_link(agent)) {
     agent->state = AGENT_ON_LINK;
     agent->has_wish = false;
@@ -98,15 +101,32 @@ static Point turned(Point way, double angle) {
                   2 * tangent * scale);
 }
 
-static void update_swerve(NavAgent *agent, Point aimed, Point allowed, Point got, double seconds) {
-  double full = p2_dot(aimed, aimed), size = fabsf(agent->swerve);
-  bool hindered = p2_dot(allowed, aimed) < HINDERED * full;
-  double side = agent->swerve != 0 ? agent->swerve : p2_cross(aimed, allowed) - 0.05 * full;
-  size = clamp_d(size + (hindered ? SWERVE_RATE : -RETURN_RATE) * seconds, 0, MAX_SWERVE);
-  bool jammed = size > 0 && p2_dot(got, got) < 0.01 * full;
-  agent->jammed_for = jammed ? agent->jammed_for + (float)seconds : 0;
-  if (agent->jammed_for > PATIENCE) side = -side, agent->jammed_for = 0;
-  agent->swerve = (float)(side > 0 ? size : 0 - size);
+/// Near a corner it swerves to the outside of the turn, where there is room for more lanes.
+/// Elsewhere all swerve to the same side, so that a jam starts to turn like a roundabout.
+static double side_with_room(const NavAgent *agent) {
+  const Milestone *corner = &agent->path.items[agent->corner];
+  Point at = agent->foot.place.at, onward = p2(agent->path.items[corner->after].at);
+  bool is_near = p2_distance(at, p2(corner->at)) < CORNER_RADII * agent->settings.radius;
+  double turn = is_near && corner->link == NAV_NONE ? p2_turn(at, p2(corner->at), onward) : 0;
+  return turn > 0 ? -1 : 1;
+}
+
+static void update_swerve(NavAgent *agent, const Avoidance *rules, Point aimed, Point allowed,
+                          double seconds) {
+  bool meets_traffic = false;
+  for (int i = 0; i < rules->soft_count; i++)
+    meets_traffic |= p2_dot(allowed, rules->soft[i].normal) < rules->soft[i].least + 1e-6;
+  double full = p2_dot(aimed, aimed), apt = 0;
+  if (meets_traffic && full > 0)
+    apt = side_with_room(agent) * MAX_SWERVE * clamp_d(1 - p2_dot(allowed, aimed) / full, 0, 1);
+  Point got = p2(agent->velocity);
+  bool jammed = (apt != 0 || agent->detour) && p2_dot(got, got) < 0.01 * full;
+  float before = agent->jammed_for;
+  agent->jammed_for = jammed && before < 2 * PATIENCE ? before + (float)seconds : 0;
+  if (agent->jammed_for > PATIENCE) apt = -apt;
+  if (agent->jammed_for > PATIENCE && before <= PATIENCE) agent->detour = -agent->detour;
+  double step = SWERVE_RATE * seconds;
+  agent->swerve += (float)clamp_d(apt - agent->swerve, -step, step);
 }
 
 static NavSlide slide_with(const NavAgent *agent, const AgentContext *context, Point velocity) {
@@ -144,25 +164,67 @@ static vec3s velocity_on_surface(NavAgent *agent, const AgentContext *context, A
   return d3_round(p2_lift(velocity, rise));
 }
 
+static bool is_walkable(const NavAgent *agent, const AgentContext *context, Point way) {
+  const NavPlace *from = &agent->foot.place;
+  return nav_trace(context->graph, from->face, from->at, nav_aim(p2_add(from->at, way))).arrived;
+}
+
+/// It keeps to the side that it has chosen for as long as anything stands in its way.
+static Point wanted_with_detour(NavAgent *agent, const AgentContext *context,
+                                const Avoidance *rules) {
+  Point ways[2], way = p2_sub(p2(agent->path.items[agent->corner].at), agent->foot.place.at);
+  double reach = rules->still_count ? p2_length(way) : 0;
+  if (agent->corner + 1 == agent->path.count) reach -= agent->settings.target_desired_distance;
+  if (reach <= 0 || !avoidance_find_detours(rules, p2_unit(way), reach, ways)) {
+    agent->detour = 0;
+    return agent->wanted;
+  }
+  if (!agent->detour) {
+    int side = p2_dot(way, p2_unit(ways[1])) > p2_dot(way, p2_unit(ways[0])) + 1e-6;
+    if (!is_walkable(agent, context, ways[side]) && is_walkable(agent, context, ways[!side]))
+      side = !side;
+    agent->detour = side ? 1 : -1;
+  }
+  return p2_scale(p2_unit(ways[agent->detour > 0]), p2_length(agent->wanted));
+}
+
+/// When many share a target, those who cannot get any nearer settle beside those who have.
+static void watch_for_full_house(NavAgent *agent, const Avoidance *rules, double seconds) {
+  bool shares = rules->settled_for &&
+                v3_distance(*rules->settled_for, agent->target) <= agent->settings.radius;
+  if (!shares && agent->least_left == 0) return;
+  float left = (float)agent_distance_left(agent);
+  if (agent->least_left == 0 || left < agent->least_left - agent->settings.radius / 2)
+    agent->least_left = left, agent->stalled_for = 0;
+  agent->stalled_for += (float)seconds;
+  // One who is far out first gets the time to walk round and look for a nearer place.
+  agent->crowded_out =
+      shares && (agent->stalled_for - SETTLING_TIME) * agent->settings.max_speed > 2 * left;
+}
+
 void agent_choose_velocity(NavAgent *agent, const AgentContext *context, const Crowd *crowd,
                            int disc) {
   const AgentSettings *settings = &agent->settings;
   Avoidance rules;
-  rules.firm_count = rules.soft_count = 0, rules.max_speed = settings->max_speed;
+  rules.firm_count = rules.soft_count = rules.still_count = 0, rules.settled_for = NULL,
+  rules.max_speed = settings->max_speed;
   rules.push = (Point){0, 0};
   if (disc != NAV_NONE) {
     // What is beyond the end of its path is not in its way.
     double ahead = settings->time_horizon * settings->max_speed;
-    double left = agent->has_wish ? ahead : agent_distance_left(agent, ahead);
+    double left = agent->has_wish ? ahead : agent_distance_left(agent);
     double horizon = settings->time_horizon * (left < ahead ? left / ahead : 1);
     avoidance_begin(&rules, crowd, disc, settings->avoidance_mask, settings->max_speed, horizon,
                     context->seconds);
   }
-  Point aimed = turned(agent->wanted, agent->swerve), allowed = avoidance_choose(&rules, aimed);
+  Point aimed = turned(agent->has_wish ? agent->wanted : wanted_with_detour(agent, context, &rules),
+                       agent->swerve),
+        allowed = avoidance_choose(&rules, aimed);
   agent->velocity = agent->foot.place.face == NAV_NONE
                         ? d3_round(p2_lift(allowed, 0))
                         : velocity_on_surface(agent, context, &rules, aimed, allowed);
   if (agent->has_wish) agent->swerve = 0;
-  else update_swerve(agent, aimed, allowed, p2(agent->velocity), context->seconds);
+  else update_swerve(agent, &rules, aimed, allowed, context->seconds);
+  if (!agent->has_wish) watch_for_full_house(agent, &rules, context->seconds);
   agent->has_wish = false;
 }

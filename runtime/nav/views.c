@@ -30,6 +30,8 @@ static int sharpest_first(const void *a, const void *b) {
   return left->to - right->to;
 }
 
+static int sharpest_last(const void *a, const void *b) { return sharpest_first(b, a); }
+
 void views_list(const NavGraph *graph, NavSearch *search, int corner) {
   const NavCorner *corners = graph->corners.items, *own = &corners[corner];
   View *view = &search->views[corner];
@@ -51,5 +53,5 @@ void views_list(const NavGraph *graph, NavSearch *search, int corner) {
   for (int side = 0; side < 2; side++)
     if (view->first[side + 1] - view->first[side] > 1)
       qsort(search->legs.items + view->first[side], view->first[side + 1] - view->first[side],
-            sizeof(Leg), sharpest_first);
+            sizeof(Leg), side ? sharpest_first : sharpest_last);
 }

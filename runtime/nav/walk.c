@@ -127,10 +127,14 @@ static int follow_wall(const NavGraph *graph, NavSlide *slide, int wall, Point t
   int next = forward ? nav_wall_after(graph, wall) : nav_wall_before(graph, wall);
   Point a = edges[next].at, b = edges[next + 1].at;
   bool juts = edges[forward ? next : wall].corner != NAV_NONE;
-  bool leads_on = p2_dot(p2_sub(to, slide->at), p2_unit(forward ? p2_sub(b, a) : p2_sub(a, b))) > 2 * graph->tolerance;
+  // Beside a vertex but still along this wall, only a real gain is worth going on to the next.
+  bool is_past = share <= 0 || share >= 1;
+  Point onward = p2_unit(forward ? p2_sub(b, a) : p2_sub(a, b));
+  bool leads_on =
+      p2_dot(p2_sub(to, edges[wall + forward].at), onward) > (is_past ? 0 : 4 * graph->tolerance);
   *is_free = juts && (p2_turn(a, b, to) > 0 || !leads_on);
-  slide->wedged = !*is_free && !leads_on;
-  return slide->wedged ? NAV_NONE : next;
+  slide->wedged = is_past && !*is_free && !leads_on;
+  return *is_free || leads_on ? next : NAV_NONE;
 }
 
 NavSlide nav_slide(NavGraph *graph, int face, Point from, Point to) {

@@ -9,7 +9,9 @@ typedef struct {
 } Buckets;
 
 /// Cells are offset so that round coordinates lie in the middle of one, and need one look.
-static int64_t cell_of(const Buckets *buckets, double coordinate) { return (int64_t)floor(coordinate / (64 * buckets->reach) + 0.4321); }
+static int64_t cell_of(const Buckets *buckets, double coordinate) {
+  return (int64_t)floor(coordinate / (64 * buckets->reach) + 0.4321);
+}
 
 static size_t bucket_of(const Buckets *buckets, int64_t x, int64_t y, int64_t z) {
   uint64_t mixed = (uint64_t)x * 0x9e3779b97f4a7c15u + (uint64_t)y * 0xbf58476d1ce4e5b9u +
@@ -22,7 +24,8 @@ static int nearest_vertex(const Buckets *buckets, Vec3d point) {
   double reach = buckets->reach, least = reach * reach;
   for (int64_t x = cell_of(buckets, point.x - reach); x <= cell_of(buckets, point.x + reach); x++)
     for (int64_t y = cell_of(buckets, point.y - reach); y <= cell_of(buckets, point.y + reach); y++)
-      for (int64_t z = cell_of(buckets, point.z - reach); z <= cell_of(buckets, point.z + reach); z++)
+      for (int64_t z = cell_of(buckets, point.z - reach); z <= cell_of(buckets, point.z + reach);
+           z++)
         for (int i = buckets->heads[bucket_of(buckets, x, y, z)]; i; i = buckets->next[i - 1]) {
           Vec3d apart = d3_sub(buckets->vertices->items[i - 1], point);
           if (d3_dot(apart, apart) <= least) least = d3_dot(apart, apart), nearest = i - 1;
@@ -33,8 +36,8 @@ static int nearest_vertex(const Buckets *buckets, Vec3d point) {
 static int vertex_at(Buckets *buckets, Vec3d point) {
   int vertex = nearest_vertex(buckets, point);
   if (vertex != NAV_NONE) return vertex;
-  int *head =
-      &buckets->heads[bucket_of(buckets, cell_of(buckets, point.x), cell_of(buckets, point.y), cell_of(buckets, point.z))];
+  int *head = &buckets->heads[bucket_of(buckets, cell_of(buckets, point.x),
+                                        cell_of(buckets, point.y), cell_of(buckets, point.z))];
   buckets->next[buckets->vertices->count] = *head;
   ARRAY_PUSH(buckets->vertices, point);
   *head = (int)buckets->vertices->count;

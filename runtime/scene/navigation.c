@@ -110,9 +110,10 @@ static vec3s position_of(const Node *node) {
 }
 
 static AgentContext context_of(Scene *scene, const Node *node, float seconds) {
-  return (AgentContext){scene->arena,
-                        navigation_graph(scene, node->agent->settings.navigation_layers),
-                        &scene->nav->path, position_of(node), seconds};
+  return (AgentContext){
+      scene->arena,      navigation_graph(scene, node->agent->settings.navigation_layers),
+      &scene->nav->path, position_of(node),
+      seconds,           node->parent && node->parent->kind == NODE_NAV_BODY};
 }
 
 NavAgent *navigation_refresh_agent(Scene *scene, Node *node, float seconds) {
@@ -129,8 +130,15 @@ static void add_obstacle(Scene *scene, Node *node, float seconds) {
       node->teleported_tick >= scene->tick - 1 ? (Point){0, 0} : p2_sub(p2(at), p2(own->was_at));
   own->was_at = at;
   if (own->enabled)
-    ARRAY_PUSH(&scene->nav->crowd.discs, (Disc){p2(at), p2_scale(moved, 1 / seconds), at.y,
-                                                own->radius, own->height, own->layers, false});
+    ARRAY_PUSH(&scene->nav->crowd.discs, (Disc){p2(at),
+                                                p2_scale(moved, 1 / seconds),
+                                                {0, 0},
+                                                at.y,
+                                                own->radius,
+                                                own->height,
+                                                own->layers,
+                                                false,
+                                                NULL});
 }
 
 static void plan_move(Scene *scene, Node *node, float seconds) {
@@ -146,11 +154,13 @@ static void plan_move(Scene *scene, Node *node, float seconds) {
     agent->velocity = v3_all(0);
   }
   vec3s at = position_of(node);
+  bool yields = runs && agent_is_steering(agent);
   if (settings->avoids)
     ARRAY_PUSH(&scene->nav->crowd.discs,
-               (Disc){p2(at), runs ? p2(agent->velocity) : (Point){0, 0}, at.y, settings->radius,
-                      settings->height, settings->avoidance_layers,
-                      runs && agent_is_steering(agent)});
+               (Disc){p2(at), runs ? p2(agent->velocity) : (Point){0, 0},
+                      yields ? p2_unit(agent->wanted) : (Point){0, 0}, at.y, settings->radius,
+                      settings->height, settings->avoidance_layers, yields,
+                      agent->state == AGENT_FINISHED ? &agent->target : NULL});
 }
 
 void navigation_step(Scene *scene, float seconds) {

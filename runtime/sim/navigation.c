@@ -15,7 +15,7 @@ static void emit(lua_State *L, Handle subject, const char *signal) {
 
 static void emit_link_reached(lua_State *L, const Node *node) {
   Handle agent = node->handle;
-  const Waypoint *exit = &node->agent->path.items[node->agent->corner], *entry = exit - 1;
+  const Milestone *exit = &node->agent->path.items[node->agent->corner], *entry = exit - 1;
   const Node *link = navigation_link(&sim_of(L)->scene, entry->link);
   Handle link_handle = link ? link->handle : (Handle){0};
   push_node(L, node);
@@ -42,7 +42,7 @@ void sim_run_agents(lua_State *L) {
       continue;
     }
     lua_pushnil(L);
-    if (node->agent->reachable) emit(L, arrival.agent, "target_reached");
+    if (arrival.news == AGENT_REACHED) emit(L, arrival.agent, "target_reached");
     emit(L, arrival.agent, "navigation_finished");
     lua_pop(L, 1);
   }

@@ -7,6 +7,8 @@ local DEMOS = {
   { folder = "playground", title = "Playground", about = "Run, jump and collect the coins" },
   { folder = "course", title = "Obstacle course", about = "Stairs, slopes, lifts, a turntable, a crawl space" },
   { folder = "planet", title = "Small planet", about = "Walk all the way round" },
+  { folder = "town", title = "Town", about = "A whole game on a navmesh, with no physics" },
+  { folder = "crowd", title = "Crowd", about = "Click, and eighty agents find their way" },
 }
 
 local DAYLIGHT = draw.get_environment()

@@ -20,6 +20,8 @@ sys.path.insert(0, str(ROOT / "tests/gauntlet"))
 from geometry import load_obj, to_obj  # noqa: E402
 
 LEVELS = ROOT.parent / "shared/levels"
+PATHS = ROOT.parent / "shared/paths"
+PEERS = ROOT / "build/peers"
 BUILD = ROOT / "build/release"
 TICKS = 300
 
@@ -75,7 +77,7 @@ def character(folder, rounds):
                 "lope from C", "lope from Lua", "Metres travelled", "% on floor")
     for level in obj_levels(folder):
         args = "bench", *level, TICKS
-        best = best_of(rounds, c=[BUILD / "character_bench", *args], jolt=[ROOT / "build/peers/jolt_character", *args],
+        best = best_of(rounds, c=[BUILD / "character_bench", *args], jolt=[PEERS / "jolt_character", *args],
                        lua=[sys.executable, "tests/gauntlet/lope_character.py", *args])
         c, lua, jolt = best["c"], best["lua"], best["jolt"]
         row(level[0].stem, f"{jolt[0]:.0f}", f"{c[0]:.0f} ({jolt[0] / c[0]:.1f}×)", f"{lua[0]:.0f} ({jolt[0] / lua[0]:.1f}×)",
@@ -119,7 +121,47 @@ def host(_, rounds):
         row("zdm2.glb to its first tick", f"{seconds:.2f} s, {megabytes:.0f} MB")
 
 
-SECTIONS = {section.__name__: section for section in (host, character, scaling)}
+def numbers_after(label, text):
+    """The first number after the label on each line that has it."""
+    return [float(number) for number in re.findall(rf"{label}\D*(\d+(?:\.\d+)?)", text)]
+
+
+def paths(_, rounds):
+    if not PATHS.is_dir():
+        return
+    row = table("Paths on flat maps.", "Map", "Detour, µs a path", "lope", "To prepare", "Detour's paths over 1% too long")
+    for name in ("arena", "aurora"):
+        files, ours, theirs = (PATHS / f"{name}.obj", PATHS / f"{name}.queries"), [], ""
+        for _ in range(rounds):
+            ours.append(best_of(1, lope=[BUILD / "navigation_bench", "paths", *files])["lope"])
+            theirs += output_of(PEERS / "detour_paths", *files) + output_of(PEERS / "detour_paths", *files, "--merge")
+        (each, seconds, megabytes), detour = map(min, zip(*ours)), min(numbers_after("failed,", theirs))
+        row(name, f"{detour:.1f}", f"{each:.1f} ({detour / each:.1f}×)", f"{seconds:.2f} s, {megabytes:.0f} MB",
+            f"{min(numbers_after('too long:', theirs)):.0f}%")
+
+
+def baked(folder, rounds):
+    row = table("Baked levels. A crowd is 1,000 agents, and its time is for one tick.", "Level", "Detour, µs a path", "lope",
+                "µs a carve", "DetourCrowd, ms", "lope", "lope with a script on each")
+    for level, _ in obj_levels(folder)[:3]:
+        ours, theirs = [], ""
+        for _ in range(rounds):
+            ours.append(best_of(1, lope=[BUILD / "navigation_bench", "baked", level])["lope"])
+            theirs += output_of(PEERS / "recast_bake", level)
+        path, carve, crowd, scripted = map(min, zip(*ours))
+        detour, cheapest = min(numbers_after("  path", theirs)), min(numbers_after(r"crowd of .* m:", theirs))
+        row(level.stem, f"{detour:.1f}", f"{path:.1f} ({detour / path:.1f}×)", f"{carve:.0f}", f"{cheapest:.1f}",
+            f"{crowd:.2f} ({cheapest / crowd:.1f}×)", f"{scripted:.2f} ({cheapest / scripted:.1f}×)")
+
+
+def circle(*_):
+    row = table("100 agents of 1 m swap across a circle of 50 m.", "Crowd", "Result")
+    row("lope", output_of(BUILD / "navigation_bench", "circle").strip())
+    for setting, result in re.findall(r"circle swap, (.*): (.*)", output_of(PEERS / "recast_bake", "--plane")):
+        row(f"DetourCrowd, {setting}", result)
+
+
+SECTIONS = {section.__name__: section for section in (host, character, scaling, paths, baked, circle)}
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)

@@ -2,9 +2,9 @@
 //   navigation_bench paths MESH.obj QUERIES
 //   navigation_bench baked LEVEL.obj
 //   navigation_bench circle
+#include "scene/navigation.h"
 #include "game/game.h"
 #include "nav/locate.h"
-#include "scene/navigation.h"
 #include "scene/spatial.h"
 
 #include <stdio.h>
@@ -93,7 +93,8 @@ static void paths(const char *mesh, const char *queries) {
   double preparation = microseconds() - begin, each = time_paths(&game->sim->scene, &trips, 7);
   struct rusage usage;
   getrusage(RUSAGE_SELF, &usage);
-  printf("%.2f us a path, %.2f s to prepare, %ld MB\n", each, preparation / 1e6, usage.ru_maxrss / 1024);
+  printf("%.2f us a path, %.2f s to prepare, %ld MB\n", each, preparation / 1e6,
+         usage.ru_maxrss / 1024);
   game_close(game);
   ARRAY_FREE(&trips);
   ARRAY_FREE(&text);
@@ -147,7 +148,8 @@ static void set_off(Scene *scene, const Trips *trips) {
   }
 }
 
-/// Either whole ticks, in which a script moves each agent, or the agents' stage and the moves alone.
+/// Either whole ticks, in which a script moves each agent, or the agents' stage and the moves
+/// alone.
 static double time_crowd(Game *game, bool whole_ticks) {
   Scene *scene = &game->sim->scene;
   Snapshot start = {0};
@@ -159,7 +161,8 @@ static double time_crowd(Game *game, bool whole_ticks) {
     for (int tick = 0; tick < CROWD_TICKS && !whole_ticks; tick++) {
       navigation_step(scene, TICK);
       for (Node *node = scene->root->first_child->next; node; node = node->next)
-        spatial_set_position(scene, node, v3_along(node->pose.position, node->first_child->agent->velocity, TICK));
+        spatial_set_position(
+            scene, node, v3_along(node->pose.position, node->first_child->agent->velocity, TICK));
     }
     best = min_d(best, microseconds() - begin);
     game_restore(game, &start);
@@ -169,26 +172,27 @@ static double time_crowd(Game *game, bool whole_ticks) {
 }
 
 static void baked(const char *level) {
-  Game *game = open_beside(level, PRELUDE
-                           "local level = require('lope.level').load(lope.args[1]) "
-                           "local mesh = nav.NavigationMesh3D():bake(level, { max_climb = 0.9 }) "
-                           "add(nav.NavigationRegion3D { navigation_mesh = mesh }) add_walkers(1000)");
+  Game *game = open_beside(
+      level, PRELUDE "local level = require('lope.level').load(lope.args[1]) "
+                     "local mesh = nav.NavigationMesh3D():bake(level, { max_climb = 0.9 }) "
+                     "add(nav.NavigationRegion3D { navigation_mesh = mesh }) add_walkers(1000)");
   Scene *scene = &game->sim->scene;
   Trips trips = random_trips(navigation_graph(scene, 1));
   double path = time_paths(scene, &trips, 15), carve = time_carves(scene, &trips);
   set_off(scene, &trips);
   double from_c = time_crowd(game, false), from_lua = time_crowd(game, true);
-  printf("%.2f us a path, %.0f us a carve, crowd %.3f ms a tick, %.3f with Lua\n", path, carve, from_c, from_lua);
+  printf("%.2f us a path, %.0f us a carve, crowd %.3f ms a tick, %.3f with Lua\n", path, carve,
+         from_c, from_lua);
   ARRAY_FREE(&trips);
   game_close(game);
 }
 
 static void circle(void) {
   enum { COUNT = 100 };
-  Game *game = open_beside("", PRELUDE
-                           "local mesh, vec2 = nav.NavigationMesh3D(), lope.vec2 "
-                           "mesh:add_polygon { vec2(-50, -50), vec2(50, -50), vec2(50, 50), vec2(-50, 50) } "
-                           "add(nav.NavigationRegion3D { navigation_mesh = mesh }) add_walkers(100)");
+  Game *game = open_beside(
+      "", PRELUDE "local mesh, vec2 = nav.NavigationMesh3D(), lope.vec2 "
+                  "mesh:add_polygon { vec2(-50, -50), vec2(50, -50), vec2(50, 50), vec2(-50, 50) } "
+                  "add(nav.NavigationRegion3D { navigation_mesh = mesh }) add_walkers(100)");
   Scene *scene = &game->sim->scene;
   Trips trips = {0};
   for (int i = 0; i < COUNT; i++) {
@@ -206,7 +210,8 @@ static void circle(void) {
         overlap = max_f(overlap, 1 - v3_distance(node->global.origin, other->global.origin));
     }
   }
-  printf("%d arrived after %.1f s, worst overlap %.3f m\n", arrived, (double)game_now(game) * TICK, overlap);
+  printf("%d arrived after %.1f s, worst overlap %.3f m\n", arrived, (double)game_now(game) * TICK,
+         overlap);
   ARRAY_FREE(&trips);
   game_close(game);
 }

@@ -14,6 +14,7 @@ MODULES = {
             "lope/internal/signal types/values",
     "lope.input": "types/input",
     "lope.physics": "types/physics",
+    "lope.nav": "types/nav lope/nav/polygon_path_finder",
     "lope.camera": "types/camera lope/camera/rig lope/camera/orbit lope/camera/first_person lope/camera/chase "
                    "lope/camera/overhead lope/camera/zones lope/camera/zone",
     "lope.level": "lope/level",

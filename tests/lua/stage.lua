@@ -7,6 +7,7 @@ local stage = {}
 local PRELUDE = ([[
 lope, input, physics = require "lope", require "lope.input", require "lope.physics"
 level, camera, draw = require "lope.level", require "lope.camera", require "lope.draw"
+nav = require "lope.nav"
 vec2, vec3, quat, root = lope.vec2, lope.vec3, lope.quat, lope.root
 log = {}
 function note(...) local parts = table.pack(...) for i = 1, parts.n do parts[i] = tostring(parts[i]) end
@@ -26,6 +27,12 @@ function box(low, high, properties) properties = properties or {}
   properties.shape, properties.position = physics.box(high - low), (low + high) / 2
   return add(physics.StaticBody3D(properties)) end
 function ground() return box(vec3(-100, -1, -100), vec3(100, 0, 100), { name = "Ground" }) end
+function rectangle(x1, z1, x2, z2, y) y = y or 0
+  return { vec3(x1, y, z1), vec3(x2, y, z1), vec3(x2, y, z2), vec3(x1, y, z2) } end
+function floor_mesh(...) local mesh = nav.NavigationMesh3D() mesh:add_polygon(rectangle(...)) return mesh end
+function add_floor(...) return add(nav.NavigationRegion3D { navigation_mesh = floor_mesh(...) }) end
+function path_length(path) local length = 0
+  for i = 2, #path do length = length + path[i]:distance_to(path[i - 1]) end return length end
 Walker = physics.CharacterBody3D:extend("Walker")
 Walker.walk = vec3.ZERO
 function Walker:_physics_process(dt)

@@ -48,7 +48,9 @@ class Replays(Case):
         recorded = self.hash_of("game", "--headless", "--replay", source, "--seed", 9, "--record", "r.replay", "--", "a b")
         self.assert_has((self.folder / "r.replay").read_text(), "game game\n", "seed 9\n", 'args "a b"\n', "200 end\n")
         self.assertEqual(self.hash_of("r.replay", "--headless"), recorded)
-        self.assertIn("between ticks 60 and 120", self.lope("run", "r.replay", "--headless", "--seed", 8, status=1).stderr)
+        self.assertIn("between ticks 0 and 60", self.lope("run", "r.replay", "--headless", "--seed", 8, status=1).stderr)
+        self.write("late.replay", (self.folder / "r.replay").read_text().replace("100 press", "101 press"))
+        self.assertIn("between ticks 60 and 120", self.lope("run", "late.replay", "--headless", status=1).stderr)
         self.assertIn("overwrite", self.lope("run", "r.replay", "--headless", "--record", "r.replay", status=2).stderr)
 
     def test_under_another_simulation_a_check_warns_and_an_expect_binds(self):

@@ -11,7 +11,7 @@ PLAYGROUND = ROOT / "scripts/demos/playground"
 class Window(Case):
     def setUp(self):
         super().setUp()
-        server = self.start(["Xvfb", "-displayfd", "1", "-screen", "0", "1280x720x24", "-nolisten", "tcp"], os.environ,
+        server = self.start(["Xvfb", "-displayfd", "1", "-screen", "0", "1280x720x24", "-nolisten", "tcp", "-noreset"], os.environ,
                             stderr=subprocess.DEVNULL)
         self.env = {**os.environ, **DRAWING, "DISPLAY": ":" + server.stdout.readline().strip()}
 

@@ -6,10 +6,13 @@ static bool chance(Random *random, double odds) { return random_unit(random) < o
 static double between(Random *random, double low, double high) {
   return low + (high - low) * random_unit(random);
 }
-static int below(Random *random, int limit) { return (int)random_up_to(random, (uint64_t)limit - 1); }
+static int below(Random *random, int limit) {
+  return (int)random_up_to(random, (uint64_t)limit - 1);
+}
 
 static void make_lattice(Maze *maze, Random *random) {
-  double bend = chance(random, 0.5) ? 0.2 : 0, angle = chance(random, 0.5) ? between(random, 0, 7) : 0;
+  double bend = chance(random, 0.5) ? 0.2 : 0,
+         angle = chance(random, 0.5) ? between(random, 0, 7) : 0;
   double hills = chance(random, 0.4) ? 0.6 : 0, tilt = chance(random, 0.3) ? 0.4 : 0;
   Point origin = {chance(random, 0.3) ? 70 : 0, 0}, along = {2 * cos(angle), 2 * sin(angle)};
   for (int i = 0; i <= maze->side; i++) {
@@ -29,10 +32,12 @@ static void add_triangle(Maze *maze, Random *random, vec3s a, vec3s b, vec3s c) 
 
 static void add_cell(Maze *maze, Random *random, const vec3s corners[4]) {
   int turn = below(random, 4), style = below(random, 4);
-  vec3s a = corners[turn], b = corners[(turn + 1) % 4], c = corners[(turn + 2) % 4], d = corners[(turn + 3) % 4];
+  vec3s a = corners[turn], b = corners[(turn + 1) % 4], c = corners[(turn + 2) % 4],
+        d = corners[(turn + 3) % 4];
   if (style == 0) {
     vec3s middle = v3_lerp(v3_lerp(a, b, 0.4f), v3_lerp(d, c, 0.4f), 0.6f);
-    for (int i = 0; i < 4; i++) add_triangle(maze, random, corners[i], corners[(i + 1) % 4], middle);
+    for (int i = 0; i < 4; i++)
+      add_triangle(maze, random, corners[i], corners[(i + 1) % 4], middle);
     return;
   }
   add_triangle(maze, random, a, c, d);
@@ -83,7 +88,8 @@ static void add_hole(Maze *maze, Random *random) {
     Point centre = maze_random_point(maze, random);
     double size = chance(random, 0.25) ? 0.02 : between(random, 0.4, 2);
     for (int i = 0; i < count; i++) {
-      double angle = 2 * PI * (i + between(random, 0, 0.4)) / count, out = size * between(random, 0.3, 1);
+      double angle = 2 * PI * (i + between(random, 0, 0.4)) / count,
+             out = size * between(random, 0.3, 1);
       corners[i] = d3_round(p2_lift(p2_along(centre, (Point){cos(angle), sin(angle)}, out), 0));
     }
   }
@@ -94,7 +100,9 @@ static void add_hole(Maze *maze, Random *random) {
   holes_add(&maze->holes, (Hole){.low = -1e9, .high = 1e9}, outline, (size_t)count, 0);
 }
 
-static double distance_to(Point at, Point a, Point b) { return p2_distance(at, p2_on_segment(at, a, b)); }
+static double distance_to(Point at, Point a, Point b) {
+  return p2_distance(at, p2_on_segment(at, a, b));
+}
 
 double maze_clearance(const Maze *maze, Point at) {
   double least = INFINITY;
@@ -104,7 +112,8 @@ double maze_clearance(const Maze *maze, Point at) {
     for (int i = 0, j = block->count - 1; i < block->count; j = i++) {
       Point a = block->corners[j], b = block->corners[i];
       distance = min_d(distance, distance_to(at, a, b));
-      if ((a.z > at.z) != (b.z > at.z)) inside ^= at.x < a.x + (b.x - a.x) * (at.z - a.z) / (b.z - a.z);
+      if ((a.z > at.z) != (b.z > at.z))
+        inside ^= at.x < a.x + (b.x - a.x) * (at.z - a.z) / (b.z - a.z);
     }
     least = min_d(least, inside ? -distance : distance);
   }
@@ -144,12 +153,15 @@ static double leg_between(const Maze *maze, Point from, Point to) {
 
 /// Two nodes just off each vertex of each block, and the ends of the links.
 static void make_nodes(Maze *maze) {
-  FOR_EACH (link, &maze->links) ARRAY_PUSH(&maze->nodes, link->from), ARRAY_PUSH(&maze->nodes, link->to);
+  FOR_EACH (link, &maze->links)
+    ARRAY_PUSH(&maze->nodes, link->from), ARRAY_PUSH(&maze->nodes, link->to);
   FOR_EACH (block, &maze->blocks) {
     for (int i = 0; i < 2 * block->count; i++) {
       Point at = block->corners[i / 2];
-      Point along = p2_unit(p2_sub(at, block->corners[(i / 2 + (i % 2 ? 1 : block->count - 1)) % block->count]));
-      Point node = p2_along(at, p2_along(along, p2_left(along), i % 2 ? 1 : -1), 1.5 * MAZE_CLEARANCE);
+      Point along = p2_unit(
+          p2_sub(at, block->corners[(i / 2 + (i % 2 ? 1 : block->count - 1)) % block->count]));
+      Point node =
+          p2_along(at, p2_along(along, p2_left(along), i % 2 ? 1 : -1), 1.5 * MAZE_CLEARANCE);
       if (maze_clearance(maze, node) > MAZE_CLEARANCE) ARRAY_PUSH(&maze->nodes, node);
     }
   }
@@ -157,9 +169,11 @@ static void make_nodes(Maze *maze) {
   maze->legs = memory_new(count * count + 1, sizeof *maze->legs);
   for (size_t i = 0; i < count; i++)
     for (size_t j = 0; j < i; j++)
-      maze->legs[i * count + j] = maze->legs[j * count + i] = leg_between(maze, maze->nodes.items[i], maze->nodes.items[j]);
+      maze->legs[i * count + j] = maze->legs[j * count + i] =
+          leg_between(maze, maze->nodes.items[i], maze->nodes.items[j]);
   for (size_t i = 0; i < maze->links.count; i++) {
-    double *there = &maze->legs[2 * i * count + 2 * i + 1], *back = &maze->legs[(2 * i + 1) * count + 2 * i];
+    double *there = &maze->legs[2 * i * count + 2 * i + 1],
+           *back = &maze->legs[(2 * i + 1) * count + 2 * i];
     *there = min_d(*there, maze->links.items[i].cost);
     if (maze->links.items[i].both_ways) *back = *there;
   }
@@ -179,7 +193,8 @@ void maze_create(Maze *maze, Random *random, int hole_count, int link_count) {
     link.both_ways = chance(random, 0.5);
     ARRAY_PUSH(&maze->links, link);
     nav_graph_add_link(maze->graph, nav_locate(maze->graph, p2_lift(link.from, 0), 0, NULL),
-                       nav_locate(maze->graph, p2_lift(link.to, 0), 0, NULL), (NavLink){link.cost, link.both_ways, i});
+                       nav_locate(maze->graph, p2_lift(link.to, 0), 0, NULL),
+                       (NavLink){link.cost, link.both_ways, i});
   }
   make_nodes(maze);
 }
@@ -207,7 +222,8 @@ double maze_shortest(const Maze *maze, Point from, Point to) {
     if (next == count) break;
     done[next] = true;
     best = min_d(best, costs[next] + leg_between(maze, maze->nodes.items[next], to));
-    for (size_t i = 0; i < count; i++) costs[i] = min_d(costs[i], costs[next] + maze->legs[next * count + i]);
+    for (size_t i = 0; i < count; i++)
+      costs[i] = min_d(costs[i], costs[next] + maze->legs[next * count + i]);
   }
   free(done);
   free(costs);

@@ -24,7 +24,8 @@ static double cost_of(const Maze *maze, const NavPath *path) {
   double cost = path->waypoints.count ? 0 : INFINITY;
   for (size_t i = 1; i < path->waypoints.count; i++) {
     const Waypoint *to = &path->waypoints.items[i], *from = to - 1;
-    cost += from->link != NAV_NONE ? maze->links.items[from->link].cost : p2_distance(p2(from->at), p2(to->at));
+    cost += from->link != NAV_NONE ? maze->links.items[from->link].cost
+                                   : p2_distance(p2(from->at), p2(to->at));
     if (from->link != NAV_NONE) continue;
     for (int part = 0; part <= 4; part++) {
       vec3s at = v3_lerp(from->at, to->at, (float)part / 4);
@@ -43,7 +44,8 @@ static NavPlace random_end(const Maze *maze, Random *random, Point *nearby) {
   NavPlace place = place_of(maze, *nearby);
   if (random_unit(random) < 0.75) return place;
   const NavFace *face = &maze->graph->faces.items[place.face];
-  const NavEdge *edge = &maze->graph->edges.items[face->first + (int)random_up_to(random, (uint64_t)face->count - 1)];
+  const NavEdge *edge =
+      &maze->graph->edges.items[face->first + (int)random_up_to(random, (uint64_t)face->count - 1)];
   Point at = p2_lerp(edge->at, edge[1].at, (double)random_up_to(random, 1) / 2);
   Point inside = p2_along(at, p2_unit(p2_sub(*nearby, at)), 1e-3);
   if (maze_clearance(maze, inside) < 2 * MAZE_CLEARANCE) return place;
@@ -70,7 +72,8 @@ static void compare_paths(uint64_t first_seed, uint64_t mazes, int most_holes, i
         search->lists_views = can_list;
         costs[lists] = cost_of(&maze, &path);
         if (costs[lists] != shortest && !(fabs(costs[lists] - shortest) < 0.006))
-          fail_msg("maze %d, query %d, lists %d: %.6f, but the shortest is %.6f", (int)seed, query, lists, costs[lists], shortest);
+          fail_msg("maze %d, query %d, lists %d: %.6f, but the shortest is %.6f", (int)seed, query,
+                   lists, costs[lists], shortest);
       }
       if (shortest < INFINITY) assert_near(costs[0], costs[1], 1e-4);
       found += shortest < INFINITY, missing += shortest == INFINITY;
@@ -94,7 +97,8 @@ TEST(the_mesh_is_exactly_what_is_not_blocked) {
     for (int i = 0; i < 200; i++) {
       const Block *hole = &maze.blocks.items[maze.blocks.count - 1 - (size_t)i % 5];
       Point at = maze_random_point(&maze, &random);
-      if (i % 2) at = p2_lerp(hole->corners[0], hole->corners[2], random_between(&random, -0.5f, 1.5f));
+      if (i % 2)
+        at = p2_lerp(hole->corners[0], hole->corners[2], random_between(&random, -0.5f, 1.5f));
       double clearance = maze_clearance(&maze, at);
       NavPlace place = nav_locate(maze.graph, p2_lift(at, 0), 0, NULL);
       if (clearance < -1e-3) assert_int_equal(place.face, NAV_NONE);
@@ -123,7 +127,8 @@ TEST(no_place_is_nearer_than_the_closest) {
         Point other = maze_random_open_point(&maze, &random);
         if (j % 2) other = p2_lerp(closest.at, other, 0.02);
         if (maze_clearance(&maze, other) < 1e-3) continue;
-        assert_true(d3_length(d3_sub(p2_lift(other, maze_height(&maze, other)), point)) > distance - 0.002);
+        assert_true(d3_length(d3_sub(p2_lift(other, maze_height(&maze, other)), point)) >
+                    distance - 0.002);
       }
     }
     maze_destroy(&maze);
@@ -136,12 +141,14 @@ TEST(a_ray_stops_at_the_first_block) {
     Maze maze;
     maze_create(&maze, &random, 4, 0);
     for (int i = 0; i < 50; i++) {
-      Point from = maze_random_open_point(&maze, &random), to = maze_random_open_point(&maze, &random);
+      Point from = maze_random_open_point(&maze, &random),
+            to = maze_random_open_point(&maze, &random);
       NavTrace trace = nav_trace(maze.graph, place_of(&maze, from).face, from, nav_aim(to));
       double first = maze_first_hit(&maze, from, to);
       // It may go on past a corner that it only brushes.
       if (trace.fraction > first + 1e-3)
-        assert_true(maze_clearance(&maze, p2_lerp(from, to, first + 5e-4)) > -2 * maze.graph->tolerance);
+        assert_true(maze_clearance(&maze, p2_lerp(from, to, first + 5e-4)) >
+                    -2 * maze.graph->tolerance);
       assert_true(trace.fraction > min_d(first, 1) - 1e-3);
       if (trace.arrived) continue;
       Point normal = nav_wall_normal(maze.graph, trace.wall);
@@ -164,14 +171,16 @@ TEST(a_slide_ends_where_no_step_brings_it_nearer) {
       if (i % 7 == 0) to = p2(maze.lattice[random_up_to(&random, 5)][random_up_to(&random, 5)]);
       NavSlide slide = nav_slide(maze.graph, place.face, place.at, to);
       double left = p2_distance(slide.at, to);
-      assert_true(maze_clearance(&maze, slide.at) > -1e-3 && left <= p2_distance(place.at, to) + 1e-4);
+      assert_true(maze_clearance(&maze, slide.at) > -1e-3 &&
+                  left <= p2_distance(place.at, to) + 1e-4);
       assert_int_equal(maze.graph->faces.items[slide.face].island, island);
       place = nav_place(maze.graph, slide.face, slide.at);
       for (int j = 0; j < 8 && left > 1e-3; j++) {
         Point step = p2_unit(p2(random_point(&random, 1)));
-        NavTrace trace = nav_trace(maze.graph, place.face, place.at, nav_aim(p2_along(place.at, step, 0.001)));
+        NavTrace trace =
+            nav_trace(maze.graph, place.face, place.at, nav_aim(p2_along(place.at, step, 0.001)));
         if (trace.arrived && p2_distance(trace.at, to) < left - 0.0005)
- fail_msg("maze %d, move %d: stuck at (%f, %f)", (int)seed, i, place.at.x, place.at.z);
+          fail_msg("maze %d, move %d: stuck at (%f, %f)", (int)seed, i, place.at.x, place.at.z);
       }
     }
     maze_destroy(&maze);

@@ -48,6 +48,7 @@ int suite_core(void);
 int suite_geometry(void);
 int suite_input(void);
 int suite_nav(void);
+int suite_nav_levels(void);
 int suite_camera(void);
 int suite_frames(void);
 int suite_platform(void);
