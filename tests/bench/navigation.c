@@ -9,7 +9,6 @@
 
 #include <stdio.h>
 #include <string.h>
-#include <sys/resource.h>
 #include <time.h>
 
 enum { TRIPS = 1000, CROWD_TICKS = 180, CARVES = 300 };
@@ -41,6 +40,17 @@ static double microseconds(void) {
 static _Noreturn void fail(const char *message) {
   fprintf(stderr, "navigation_bench: %s\n", message);
   exit(2);
+}
+
+/// Not getrusage's figure, which a process inherits from the one that started it.
+static long peak_megabytes(void) {
+  FILE *status = fopen("/proc/self/status", "r");
+  char line[128];
+  long kilobytes = 0;
+  while (status && fgets(line, sizeof line, status))
+    if (strncmp(line, "VmHWM:", 6) == 0) kilobytes = strtol(line + 6, NULL, 10);
+  if (status) fclose(status);
+  return kilobytes / 1024;
 }
 
 /// The script's argument is the file's name.
@@ -91,10 +101,7 @@ static void paths(const char *mesh, const char *queries) {
                                          "nav.NavigationMesh3D.load(lope.args[1]) })");
   find_path(navigation_graph(&game->sim->scene, 1), trips.items[0], &game->nav.path);
   double preparation = microseconds() - begin, each = time_paths(&game->sim->scene, &trips, 7);
-  struct rusage usage;
-  getrusage(RUSAGE_SELF, &usage);
-  printf("%.2f us a path, %.2f s to prepare, %ld MB\n", each, preparation / 1e6,
-         usage.ru_maxrss / 1024);
+  printf("%.2f us a path, %.2f s to prepare, %ld MB\n", each, preparation / 1e6, peak_megabytes());
   game_close(game);
   ARRAY_FREE(&trips);
   ARRAY_FREE(&text);
