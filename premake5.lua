@@ -7,8 +7,8 @@ newoption { trigger = "out", value = "DIR", description = "Where everything buil
 local out = _OPTIONS.out or "build"
 
 -- In the order of docs/architecture.md: each may use only those before it.
-local FOLDERS = { "core", "geometry", "assets", "input", "physics", "nav", "camera", "scene", "script", "sim",
-  "bindings", "game", "tools", "platform" }
+local FOLDERS = { "core", "geometry", "assets", "input", "physics", "dynamics", "nav", "camera", "scene",
+  "script", "sim", "bindings", "game", "tools", "platform" }
 
 local function when(config)
   if v5 then filter(config and "configurations:" .. config or {}) else configuration(config or {}) end

@@ -151,3 +151,36 @@ Mesh *assets_hull(Assets *assets, const vec3s *points, size_t count, Error *erro
   if (!mesh) error_set(error, "a convex shape needs three points that are not in a line");
   return remember(assets, key, mesh);
 }
+
+static void add_piece(Assets *assets, Mesh *mesh, const ShapePiece *piece) {
+  const Shape *shape = &piece->shape;
+  const TriangleMesh *own =
+      shape->mesh ? shape->mesh : &assets_primitive(assets, PRIMITIVE_SPHERE)->triangles;
+  Material material = material_plain();
+  uint32_t first = (uint32_t)mesh->looks.count;
+  FOR_EACH (corner, &own->positions) {
+    vec3s at = v3_mul(*corner, shape->mesh ? shape->size : v3_all(shape->size.x));
+    VertexLook look = look_plain();
+    if (!shape->mesh) { // a capsule is a sphere pulled apart
+      at.y += (shape->size.y - shape->size.x) * (at.y > 0 ? 0.5f : -0.5f);
+      look.normal = v3_normalize(basis_apply(&piece->pose.basis, *corner));
+    }
+    mesh_add_vertex(mesh, transform_apply(&piece->pose, at), look);
+  }
+  for (const uint32_t *i = own->indices.items; i < own->indices.items + own->indices.count; i += 3)
+    mesh_add_triangle(mesh, first + i[0], first + i[1], first + i[2], &material);
+  ARRAY_PUSH(&mesh->triangles.pieces, *piece);
+}
+
+Mesh *assets_compound(Assets *assets, const ShapePiece *pieces, size_t count, Error *error) {
+  Hash key = key_of("compound", "");
+  for (size_t i = 0; i < count; i++)
+    key = HASH_FIELD(shape_hash(key, &pieces[i].shape), pieces[i].pose);
+  Mesh *mesh = recall(assets, key);
+  if (mesh || !has_room(assets, error)) return mesh;
+  mesh = assets_keep_mesh(assets, memory_new(1, sizeof *mesh));
+  for (size_t i = 0; i < count; i++) add_piece(assets, mesh, &pieces[i]);
+  triangle_mesh_finish(&mesh->triangles);
+  mesh->triangles.hash = key;
+  return remember(assets, key, mesh);
+}

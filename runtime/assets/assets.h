@@ -5,6 +5,7 @@
 #include "assets/files.h"
 #include "assets/font.h"
 #include "assets/primitives.h"
+#include "geometry/shape.h"
 
 typedef struct Level Level;
 
@@ -45,6 +46,9 @@ Mesh *assets_hull(Assets *assets, const vec3s *points, size_t count, Error *erro
 /// Flat shaded. The indices must be in range.
 Mesh *assets_triangles(Assets *assets, const vec3s *points, size_t count, const uint32_t *indices,
                        size_t index_count, Error *error);
+
+/// Its triangles draw it and answer queries; rigid bodies collide with the pieces themselves.
+Mesh *assets_compound(Assets *assets, const ShapePiece *pieces, size_t count, Error *error);
 
 // For loaders: the store takes these over and numbers them.
 Mesh *assets_keep_mesh(Assets *assets, Mesh *mesh);

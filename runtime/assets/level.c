@@ -3,8 +3,8 @@
 #include <string.h>
 #include <strings.h>
 
-const char *const SUFFIX_NAMES[] = {"",        "col",  "colonly", "convcol", "convcolonly",
-                                    "navmesh", "noimp"};
+const char *const SUFFIX_NAMES[] = {"",      "col",     "colonly", "convcol", "convcolonly",
+                                    "rigid", "navmesh", "noimp"};
 
 bool level_is_level_file(const char *path) {
   return text_ends_with(path, ".obj") || text_ends_with(path, ".glb") ||
@@ -87,9 +87,10 @@ static void apply_suffixes(Level *level, Assets *assets) {
   FOR_EACH (node, &level->nodes) {
     if (node->skipped || !node->mesh) continue;
     Suffix suffix = node->suffix;
-    if (suffix == SUFFIX_NONE || suffix == SUFFIX_COL || suffix == SUFFIX_CONVCOL)
+    if (suffix == SUFFIX_NONE || suffix == SUFFIX_COL || suffix == SUFFIX_CONVCOL ||
+        suffix == SUFFIX_RIGID)
       node->drawn = node->mesh;
-    if (suffix == SUFFIX_CONVCOL || suffix == SUFFIX_CONVCOLONLY)
+    if (suffix == SUFFIX_CONVCOL || suffix == SUFFIX_CONVCOLONLY || suffix == SUFFIX_RIGID)
       node->collider = hull_of(assets, node->mesh);
     else if (asks_for_collision(suffix) || (all_collide && node->drawn))
       node->collider = node->mesh;

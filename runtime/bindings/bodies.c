@@ -2,7 +2,17 @@
 #include "bindings/bindings.h"
 #include "bindings/class.h"
 
-LAYER_ACCESSORS(collision_mask, node->body->mask)
+FLOAT_ACCESSORS(friction, node->body->friction, 0, 100, world_disturb(world_of(L), node->body))
+FLOAT_ACCESSORS(bounce, node->body->bounce, 0, 1, )
+
+static int get_collision_mask(lua_State *L, Node *node) {
+  return push_integer(L, node->body->mask);
+}
+
+static void set_collision_mask(lua_State *L, Node *node) {
+  node->body->mask = check_layers(L, NEW_VALUE, "collision_mask");
+  world_disturb(world_of(L), node->body);
+}
 
 static int get_collision_layer(lua_State *L, Node *node) {
   return push_integer(L, node->body->layer);
@@ -20,6 +30,10 @@ static void set_shape(lua_State *L, Node *node) {
     vm_error(
         L,
         "an area needs a shape with an inside; use physics.convex(points) rather than triangles");
+  if (node->kind == NODE_RIGID_BODY && model.shape.kind != SHAPE_NONE &&
+      !shape_is_solid(&model.shape))
+    vm_error(L, "a rigid body needs a shape with an inside; use physics.convex(points) or "
+                "physics.compound(pieces) rather than triangles");
   node->model = model;
   body_set_shape(world_of(L), node->body, model.shape);
 }
@@ -57,6 +71,8 @@ static int overlaps(lua_State *L) {
 void open_bodies(lua_State *L) {
   static const Property LAYERS[] = {PROPERTY(collision_layer), PROPERTY(collision_mask), {0}};
   static const Property SHAPED[] = {PROPERTY(shape), PROPERTY(color), {0}};
+  static const Property SOLID[] = {
+      PROPERTY(shape), PROPERTY(color), PROPERTY(friction), PROPERTY(bounce), {0}};
   static const luaL_Reg AREA_METHODS[] = {{"get_overlapping_bodies", get_overlapping_bodies},
                                           {"get_overlapping_areas", get_overlapping_areas},
                                           {"overlaps_body", overlaps},
@@ -67,9 +83,11 @@ void open_bodies(lua_State *L) {
   const char *base = "CollisionObject3D";
   class_define(
       L, &(ClassDefinition){base, "Node3D", NODE_STATIC_BODY, BODY_KINDS, LAYERS, NULL, NULL});
-  class_define(L, &(ClassDefinition){"StaticBody3D", base, NODE_STATIC_BODY, .properties = SHAPED});
-  class_define(L,
-               &(ClassDefinition){"AnimatableBody3D", base, NODE_PLATFORM, .properties = SHAPED});
+  unsigned solid_kinds = KIND(NODE_STATIC_BODY) | KIND(NODE_PLATFORM) | KIND(NODE_RIGID_BODY);
+  class_define(L, &(ClassDefinition){"PhysicsBody3D", base, NODE_STATIC_BODY, solid_kinds, SOLID,
+                                     NULL, NULL});
+  class_define(L, &(ClassDefinition){"StaticBody3D", "PhysicsBody3D", .kind = NODE_STATIC_BODY});
+  class_define(L, &(ClassDefinition){"AnimatableBody3D", "PhysicsBody3D", .kind = NODE_PLATFORM});
   class_define(
       L, &(ClassDefinition){"Area3D", base, NODE_AREA, 0, SHAPED, AREA_METHODS, AREA_SIGNALS});
 }

@@ -18,6 +18,8 @@ static const Character *self(lua_State *L) { return self_node(L)->body->characte
 FLOAT_ACCESSORS(radius, SETTINGS.radius, MIN_SIZE, MAX_SIZE, RESHAPE)
 FLOAT_ACCESSORS(step_height, SETTINGS.step_height, 0, MAX_SIZE, )
 FLOAT_ACCESSORS(max_slope, SETTINGS.max_slope, 0, 90, RESHAPE)
+FLOAT_ACCESSORS(mass, node->body->character->mass, 1e-3, 1e9, )
+FLOAT_ACCESSORS(push_force, node->body->character->push_force, 0, 1e12, )
 BOOLEAN_ACCESSORS(floor_constant_speed, SETTINGS.constant_speed)
 
 static int get_floor_snap_length(lua_State *L, Node *node) {
@@ -80,7 +82,10 @@ static void follow(Scene *scene, Node *node) {
 static int move_and_slide(lua_State *L) {
   Sim *sim = sim_of(L);
   Node *node = self_node(L);
+  vec3s asked = node->body->character->velocity;
   character_move_and_slide(&sim->world, node->body, sim_seconds(sim));
+  if (sim->world.rigid_tree.root)
+    dynamics_push_by_character(&sim->world, node->body, asked, sim_seconds(sim));
   follow(&sim->scene, node);
   return push_boolean(L, node->body->character->collision_count > 0);
 }
@@ -167,6 +172,8 @@ void open_character(lua_State *L) {
                                         PROPERTY(up_direction),
                                         PROPERTY(motion_mode),
                                         PROPERTY(velocity),
+                                        PROPERTY(mass),
+                                        PROPERTY(push_force),
                                         {0}};
   static const luaL_Reg METHODS[] = {{"move_and_slide", move_and_slide},
                                      {"move_and_collide", move_and_collide},

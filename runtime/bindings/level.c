@@ -40,6 +40,9 @@ static int push_entry(lua_State *L, const LevelNode *node) {
   set_field(L, "scale", push_vec3(L, node->pose.scale));
   set_field(L, "drawn", push_mesh(L, node->drawn));
   set_field(L, "collider", push_mesh(L, node->collider));
+  set_field(L, "rigid",
+            push_boolean(L, node->suffix == SUFFIX_RIGID && node->collider &&
+                                node->collider->triangles.convex));
   set_field(L, "navmesh", push_mesh(L, node->suffix == SUFFIX_NAVMESH ? node->mesh : NULL));
   set_field(L, "extras", push_json(L, cJSON_IsObject(node->extras) ? node->extras : NULL));
   return 1;

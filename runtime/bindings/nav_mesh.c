@@ -11,7 +11,7 @@
 
 /// The edits are in blocks that the mesh holds as user values, so the collector frees them.
 enum { POLYGONS = 1, OBSTACLES };
-enum { MAX_OBSTACLE_POINTS = 20000 };
+enum { MAX_OBSTACLE_POINTS = 20000, MAX_CHECKED_CORNERS = 2000 };
 
 static NavMesh *push_navmesh(lua_State *L, const NavSource *base) {
   NavMeshValue *mesh = lua_newuserdatauv(L, sizeof *mesh, 2);
@@ -79,13 +79,19 @@ static int add_polygon(lua_State *L) {
     vm_error(L, "cell_size must be at least %g, or 0 for no grid", 5 * NAV_WELD);
   size_t count;
   const vec3s *points = check_corners(L, 3, MAX_POLYGON_CORNERS, &count);
+  size_t crossing = count <= MAX_CHECKED_CORNERS ? outline_first_crossing(points, count) : count;
+  if (crossing < count)
+    vm_error(
+        L, "the polygon's edge from point %zu crosses another; list the points in order around it",
+        crossing + 1);
   return add_ground(L, points, count, cell_size);
 }
 
-static float option(lua_State *L, int table, const char *name, float low, float high, float usual) {
+static float option(lua_State *L, int table, const char *name, double low, double high,
+                    float usual) {
   if (!lua_istable(L, table)) return usual;
   lua_getfield(L, table, name);
-  float value = optional_float(L, -1, name, low * (1 - 1e-6), high, usual);
+  float value = optional_float(L, -1, name, low, high, usual);
   lua_pop(L, 1);
   return value;
 }
@@ -99,7 +105,9 @@ static int add_obstacle(lua_State *L) {
   edit.high = option(L, 3, "max_y", -1e12f, 1e12f, 1e12f);
   if (edit.low > edit.high) vm_error(L, "min_y (%g) is above max_y (%g)", edit.low, edit.high);
   size_t count;
-  const vec3s *points = check_corners(L, edit.margin > 0 ? 1 : 3, MAX_OBSTACLE_POINTS, &count);
+  const vec3s *points = check_corners(L, 1, MAX_OBSTACLE_POINTS, &count);
+  if (count < 3 && edit.margin == 0)
+    vm_error(L, "an obstacle needs three points, or else a margin");
   edit.count = (uint32_t)count;
   add_edit(L, OBSTACLES, edit, points);
   return push_integer(L, ++mesh->last_id);
@@ -204,6 +212,8 @@ static int bake_level(lua_State *L, NavMesh *mesh, TriangleMesh *level, BakeOpti
 static int bake_from_geometry(lua_State *L) {
   NavMesh *mesh = check_self_navmesh(L);
   lua_settop(L, 4);
+  if (lua_istable(L, 3) && !lua_rawlen(L, 3))
+    vm_error(L, "the second argument is the list of indices, or nil; options come third");
   BakeOptions options = check_bake_options(L, 4);
   size_t count, corners;
   const vec3s *points = check_points(L, 2, "the vertices", TAG_VEC3, &count);

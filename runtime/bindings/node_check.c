@@ -8,6 +8,7 @@ static const char *kinds_name(unsigned kinds) {
                                       "a MeshInstance3D",
                                       "a Camera3D",
                                       "a SpringArm3D",
+                                      "a DistanceJoint3D",
                                       "a NavigationRegion3D",
                                       "a NavigationLink3D",
                                       "a NavigationAgent3D",
@@ -15,6 +16,7 @@ static const char *kinds_name(unsigned kinds) {
                                       "a StaticBody3D",
                                       "an AnimatableBody3D",
                                       "a CharacterBody3D",
+                                      "a RigidBody3D",
                                       "an Area3D",
                                       "a NavigationBody3D"};
   int first = __builtin_ctz(kinds);

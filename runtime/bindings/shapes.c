@@ -4,6 +4,8 @@
 
 #define MIN_SIZE 1e-4 // metres
 
+enum { MAX_PIECES = 256 };
+
 static float check_length(lua_State *L, int index, const char *what) {
   return (float)check_number(L, index, what, MIN_SIZE, MAX_COORDINATE);
 }
@@ -62,6 +64,37 @@ static int triangles(lua_State *L) {
   return push_mesh(L, mesh, v3_all(1));
 }
 
+static ShapePiece check_piece(lua_State *L) {
+  int entry = lua_gettop(L);
+  if (!check_options(L, entry, "each piece",
+                     (const char *[]){"shape", "position", "rotation", NULL}))
+    check_failed(L, entry, "each piece", "a table");
+  lua_getfield(L, entry, "shape");
+  ShapePiece piece = {check_model(L, -1, "each piece's shape").shape, transform_at(v3_all(0))};
+  if (piece.shape.kind != SHAPE_ROUND && !(piece.shape.mesh && piece.shape.mesh->convex))
+    vm_error(L, "each piece needs a shape that is round or convex");
+  if (lua_getfield(L, entry, "position") != LUA_TNIL)
+    piece.pose.origin = check_point(L, -1, "position");
+  if (lua_getfield(L, entry, "rotation") != LUA_TNIL)
+    piece.pose.basis = basis_from_quat(quat_from_euler(check_point(L, -1, "rotation")));
+  lua_settop(L, entry - 1);
+  return piece;
+}
+
+static int compound(lua_State *L) {
+  if (!lua_istable(L, 1)) check_failed(L, 1, "the pieces", "a list");
+  size_t count = lua_rawlen(L, 1);
+  if (!count || count > MAX_PIECES)
+    vm_error(L, "a compound has from 1 to %d pieces, not %zu", MAX_PIECES, count);
+  ShapePiece *pieces = push_scratch(L, count, sizeof *pieces);
+  for (size_t i = 0; i < count; i++)
+    lua_rawgeti(L, 1, (lua_Integer)i + 1), pieces[i] = check_piece(L);
+  Error error;
+  Mesh *mesh = assets_compound(sim_of(L)->assets, pieces, count, &error);
+  if (!mesh) vm_error(L, "%s", error.text);
+  return push_mesh(L, mesh, v3_all(1));
+}
+
 static int get_bounds(lua_State *L) {
   Shape shape = check_model(L, 1, "self (call methods with ':')").shape;
   Box bounds = shape.mesh ? shape.mesh->bounds : box_around(v3_all(0), v3_all(0.5f));
@@ -76,9 +109,15 @@ static int shapes_equal(lua_State *L) {
 }
 
 void open_shapes(lua_State *L) {
-  static const luaL_Reg FUNCTIONS[] = {
-      {"box", box},           {"ramp", ramp},     {"sphere", sphere},       {"capsule", capsule},
-      {"cylinder", cylinder}, {"convex", convex}, {"triangles", triangles}, {0}};
+  static const luaL_Reg FUNCTIONS[] = {{"box", box},
+                                       {"ramp", ramp},
+                                       {"sphere", sphere},
+                                       {"capsule", capsule},
+                                       {"cylinder", cylinder},
+                                       {"convex", convex},
+                                       {"triangles", triangles},
+                                       {"compound", compound},
+                                       {0}};
   vm_set_functions(L, FUNCTIONS);
   lua_rawgeti(L, LUA_REGISTRYINDEX, SLOT_MODEL);
   set_field(L, "__name", push_string(L, "shape"));

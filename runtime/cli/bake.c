@@ -34,8 +34,8 @@ static bool read_values(const char *const *texts, BakeOptions *options, Error *e
   for (int i = 0; i < BAKE_OPTION_COUNT; i++) {
     const BakeOption *option = &BAKE_OPTIONS[i];
     double value = option->usual;
-    if (texts[i] && (!text_to_number(texts[i], &value) || value < option->low * (1 - 1e-6) ||
-                     value > option->high))
+    if (texts[i] &&
+        (!text_to_number(texts[i], &value) || value < option->low || value > option->high))
       return error_set(error, "%s needs a number from %g to %g, not '%s'", FLAGS[i], option->low,
                        option->high, texts[i]);
     values[i] = (float)value;
@@ -54,7 +54,8 @@ static bool bake_file(NavSource *source, const char *path, const BakeOptions *op
   TriangleMesh solid = {0};
   for (size_t i = 0; level && i < level->nodes.count; i++) {
     const LevelNode *node = &level->nodes.items[i];
-    if (node->collider && triangle_mesh_count(&solid) <= MAX_LEVEL_TRIANGLES)
+    if (node->collider && node->suffix != SUFFIX_RIGID &&
+        triangle_mesh_count(&solid) <= MAX_LEVEL_TRIANGLES)
       nav_gather(&solid, &node->collider->triangles, &node->global);
   }
   triangle_mesh_finish(&solid);

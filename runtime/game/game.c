@@ -81,7 +81,7 @@ static Game *create(const Opening *opening, Error *error) {
   game->arena = arena_create();
   if (game->arena)
     game->sim = sim_create(&(SimSetup){game->arena, game->assets, &game->outputs, &game->scratch,
-                                       &game->nav, (uint64_t)opening->setup->seed,
+                                       &game->nav, &game->dynamics, (uint64_t)opening->setup->seed,
                                        opening->config.tick_rate});
   if (!game->sim) error_set(error, "there is not enough memory to start a game");
   else if (config_apply(&opening->config, &game->sim->input, error)) return game;
@@ -104,6 +104,7 @@ void game_close(Game *game) {
   assets_destroy(game->assets);
   outputs_free(&game->outputs);
   physics_scratch_free(&game->scratch);
+  dynamics_scratch_free(&game->dynamics);
   nav_store_free(&game->nav);
   snapshot_free(&game->before_probe);
   ARRAY_FREE(&game->failure);

@@ -23,6 +23,7 @@ typedef struct {
   Outputs outputs;
   PhysicsScratch scratch;
   NavStore nav;
+  DynamicsScratch dynamics;
   Snapshot before_probe;
   Status status; ///< once it is not STATUS_OK, the game ticks no more
   Text failure;  ///< why, with a traceback

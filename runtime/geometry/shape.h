@@ -13,6 +13,11 @@ typedef struct {
   TriangleMesh *mesh; ///< a box is the unit cube with a size
 } Shape;
 
+struct ShapePiece {
+  Shape shape; ///< round or convex
+  Transform pose;
+};
+
 /// A sphere when `height` is no more than twice `radius`.
 static inline Shape shape_capsule(float radius, float height) {
   return (Shape){SHAPE_ROUND, v3(2 * radius, max_f(height, 2 * radius), 2 * radius), NULL};

@@ -1,5 +1,6 @@
 #include "geometry/triangle_mesh.h"
 
+#include "geometry/polytope.h"
 #include "geometry/tree.h"
 
 void triangle_mesh_finish(TriangleMesh *mesh) {
@@ -20,5 +21,7 @@ void triangle_mesh_free(TriangleMesh *mesh) {
   ARRAY_FREE(&mesh->positions);
   ARRAY_FREE(&mesh->indices);
   tree_destroy(mesh->tree);
-  mesh->tree = NULL;
+  polytope_destroy(mesh->polytope);
+  ARRAY_FREE(&mesh->pieces);
+  mesh->tree = NULL, mesh->polytope = NULL;
 }

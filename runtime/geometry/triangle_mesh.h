@@ -6,14 +6,18 @@
 #include "core/vec.h"
 
 typedef struct TriangleTree TriangleTree;
+typedef struct Polytope Polytope;
+typedef struct ShapePiece ShapePiece;
 
 typedef struct {
   ARRAY(vec3s) positions;
-  ARRAY(uint32_t) indices; ///< three to a triangle, anticlockwise from the front
-  bool convex;             ///< a closed convex solid, so that it has an inside
-  Box bounds;              ///< set by triangle_mesh_finish
-  Hash hash;               ///< set by triangle_mesh_finish
-  TriangleTree *tree;      ///< a cache; use triangle_mesh_tree
+  ARRAY(uint32_t) indices;  ///< three to a triangle, anticlockwise from the front
+  bool convex;              ///< a closed convex solid, so that it has an inside
+  Box bounds;               ///< set by triangle_mesh_finish
+  Hash hash;                ///< set by triangle_mesh_finish
+  TriangleTree *tree;       ///< a cache; use triangle_mesh_tree
+  Polytope *polytope;       ///< a cache; use triangle_mesh_polytope
+  ARRAY(ShapePiece) pieces; ///< of a compound, whose triangles are theirs
 } TriangleMesh;
 
 static inline size_t triangle_mesh_count(const TriangleMesh *mesh) {

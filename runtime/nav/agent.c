@@ -18,11 +18,16 @@ NavAgent agent_default(void) {
 }
 
 void agent_set_target(NavAgent *agent, vec3s target) {
-  bool has_strayed = agent->state == AGENT_FINISHED && agent->path.count &&
-                     v3_distance(d3_round(p2_lift(agent->foot.place.at, agent->foot.place.y)),
-                                 agent->path.items[agent->path.count - 1].at) >
-                         1.5f * agent->settings.target_desired_distance + 0.01f;
-  if (agent->state != AGENT_IDLE && v3_equal(agent->target, target) && !has_strayed) return;
+  // A script may set its target on every tick, and one that has finished should then stay so.
+  float little = agent->settings.target_desired_distance / 4;
+  bool is_at_rest = agent->state == AGENT_FINISHED &&
+                    v3_distance(agent->foot.position, agent->rested_at) <= little + 0.01f &&
+                    v3_distance(target, agent->rested_for) <= little;
+  bool is_under_way = agent->state == AGENT_WALKING || agent->state == AGENT_ON_LINK;
+  if (is_at_rest || (is_under_way && v3_equal(agent->target, target))) {
+    agent->target = target;
+    return;
+  }
   if (agent->state == AGENT_FINISHED) agent->path.count = 0;
   if (agent->state != AGENT_ON_LINK) agent->state = AGENT_WALKING;
   agent->target = target;
@@ -44,7 +49,11 @@ void agent_stop(NavAgent *agent) {
 }
 
 Hash agent_hash(Hash hash, const NavAgent *agent) {
-  vec3s vectors[] = {agent->target, agent->velocity, agent->wish,
+  vec3s vectors[] = {agent->target,
+                     agent->rested_at,
+                     agent->rested_for,
+                     agent->velocity,
+                     agent->wish,
                      v3(agent->link_lift, agent->swerve, agent->jammed_for),
                      v3((float)agent->detour, agent->least_left, agent->stalled_for)};
   uint64_t numbers[] = {agent->state,     agent->has_wish,           agent->retargeted,

@@ -30,7 +30,8 @@ typedef struct {
   AgentSettings settings;
   AgentState state;
   vec3s target, velocity;
-  vec3s wish; ///< a velocity to take in place of the path's, for one tick
+  vec3s rested_at, rested_for; ///< its position and its target when it finished
+  vec3s wish;                  ///< a velocity to take in place of the path's, for one tick
   bool has_wish;
 
   NavFoot foot;
@@ -46,7 +47,7 @@ typedef struct {
   float swerve;    ///< radians by which it aims to one side of a blockage; negative is the right
   int detour;      ///< the side that it is passing something on: 1 for the left, -1, or 0
   float least_left, stalled_for; ///< its best distance from the end, and the seconds since
-  bool crowded_out;              ///< others stand between it and a target that they share
+  bool crowded_out;              ///< what stands around its target keeps it from getting nearer
   float jammed_for;              ///< seconds
 } NavAgent;
 

@@ -6,9 +6,9 @@
 enum { MAX_SIDE = 30000, MAX_LAYERS = 8000, MAX_CELLS = 32 << 20, SMALLEST_ISLAND = 8 * 8 };
 
 const BakeOption BAKE_OPTIONS[BAKE_OPTION_COUNT] = {
-    {"agent_radius", 0, 100, 0.5f},   {"agent_height", 0.01f, 100, 2},
-    {"max_slope", 0, 85, 45},         {"max_climb", 0, 100, 0.4f},
-    {"cell_size", 0.005f, 100, 0.3f}, {"cell_height", 0.005f, 100, 0.2f}};
+    {"agent_radius", 0, 100, 0.5f},  {"agent_height", 0.01, 100, 2},
+    {"max_slope", 0, 85, 45},        {"max_climb", 0, 100, 0.4f},
+    {"cell_size", 0.005, 100, 0.3f}, {"cell_height", 0.005, 100, 0.2f}};
 
 BakeOptions bake_options_from(const float values[BAKE_OPTION_COUNT]) {
   return (BakeOptions){values[0], values[1], values[2], values[3], values[4], values[5]};
@@ -75,7 +75,7 @@ static bool plan(RecastJob *job, const TriangleMesh *level, const BakeOptions *o
                      options->cell_height,
                      1.1 * max_f(size.y / MAX_LAYERS, options->agent_height / 250));
   if (options->agent_radius / options->cell_size > 120)
-    return error_set(error, "agent_radius may be 120 cells; raise cell_size");
+    return error_set(error, "agent_radius may be at most 120 cells; raise cell_size");
   double rise = options->cell_size * maths_tan(options->max_slope * PI / 180); // for one cell
   int climb = cells_within(options->max_climb, options->cell_height);
   *job = (RecastJob){.vertices = level->positions.items->raw,

@@ -14,7 +14,8 @@ enum { BAKE_OPTION_COUNT = 6 };
 
 typedef struct {
   const char *name;
-  float low, high, usual;
+  double low, high;
+  float usual;
 } BakeOption;
 
 /// In the order of the fields.

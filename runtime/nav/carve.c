@@ -20,18 +20,27 @@ typedef struct {
   ARRAY(Piece) pieces; ///< a stack
 } Carving;
 
-/// Whether a segment goes deeper into a face than rounding could explain. One that only follows
-/// its border must not leave a hairline crack for paths to slip through.
-static bool crosses(const Carving *carving, int face, Segment segment) {
-  double first = 0, last = 1;
-  FOR_EACH_DRAFT_EDGE (edge, &carving->draft, face) {
-    Point a = carving->draft.edges.items[edge].at, b = draft_end(&carving->draft, edge);
-    double depth = carving->ground->tolerance * p2_distance(a, b);
-    if (!clip_to_positive(p2_turn(a, b, segment.from) - depth, p2_turn(a, b, segment.to) - depth,
-                          &first, &last))
+/// Narrows a segment to where it is at least `depth` inside a face.
+static bool clip_to_face(const Draft *draft, int face, Segment segment, double depth,
+                         double shares[2]) {
+  shares[0] = 0, shares[1] = 1;
+  FOR_EACH_DRAFT_EDGE (edge, draft, face) {
+    Point a = draft->edges.items[edge].at, b = draft_end(draft, edge);
+    double least = depth > 0 ? depth * p2_distance(a, b) : 0;
+    if (!clip_to_positive(p2_turn(a, b, segment.from) - least, p2_turn(a, b, segment.to) - least,
+                          &shares[0], &shares[1]))
       return false;
   }
   return true;
+}
+
+/// Whether a segment goes right across a face, or deeper into it than rounding could explain. One
+/// that only follows its border must not leave a hairline crack for paths to slip through.
+static bool crosses(const Carving *carving, int face, Segment segment) {
+  double shares[2];
+  if (!clip_to_face(&carving->draft, face, segment, 0, shares)) return false;
+  return (shares[0] > 0 && shares[1] < 1) ||
+         clip_to_face(&carving->draft, face, segment, carving->ground->tolerance, shares);
 }
 
 static Segment bounds_of(const Draft *draft, int face) {

@@ -20,10 +20,11 @@ bool nav_face_contains(const NavGraph *graph, int face, Point at) {
 }
 
 Point nav_face_nearest(const NavGraph *graph, int face, Point at) {
+  if (nav_face_contains(graph, face, at)) return at;
   Point nearest = at;
-  double least = INFINITY;
+  double least =
+      INFINITY; // of every edge: along a straight run, rounding picks which it is outside of
   for (const NavEdge *end, *edge = edges_of(graph, face, &end); edge < end; edge++) {
-    if (p2_turn(at, edge->at, edge[1].at) >= 0) continue;
     Point near = p2_on_segment(at, edge->at, edge[1].at), apart = p2_sub(near, at);
     if (p2_dot(apart, apart) < least) least = p2_dot(apart, apart), nearest = near;
   }

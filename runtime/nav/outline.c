@@ -28,6 +28,22 @@ bool outline_is_convex(const Vec3d *corners, size_t count) {
   return true;
 }
 
+static bool straddles(Point a, Point b, Point c, Point d) {
+  double one = p2_turn(a, b, c), other = p2_turn(a, b, d), slack = 1e-4 * p2_size(p2_sub(b, a));
+  return min_d(one, other) < -slack && max_d(one, other) > slack;
+}
+
+size_t outline_first_crossing(const vec3s *corners, size_t count) {
+  for (size_t i = 0; i < count; i++) {
+    Point a = p2(corners[i]), b = p2(corners[(i + 1) % count]);
+    for (size_t j = i + 2; j < count; j++) {
+      Point c = p2(corners[j]), d = p2(corners[(j + 1) % count]);
+      if (straddles(a, b, c, d) && straddles(c, d, a, b)) return i;
+    }
+  }
+  return count;
+}
+
 void outline_clip(Outline *outline, Point on_line, Point direction) {
   size_t count = outline->count;
   for (size_t i = 0; i < count; i++) { // the result grows behind the corners, then replaces them

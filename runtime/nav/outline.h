@@ -14,6 +14,9 @@ void outline_reverse(Vec3d *corners, size_t count);
 /// For a polygon whose inside is on the left. Straight corners are allowed.
 bool outline_is_convex(const Vec3d *corners, size_t count);
 
+/// The first corner whose edge goes right through another, or else `count`. Touching is allowed.
+size_t outline_first_crossing(const vec3s *corners, size_t count);
+
 /// Keeps what is left of the line through `on_line` along `direction`. For a convex polygon.
 void outline_clip(Outline *outline, Point on_line, Point direction);
 

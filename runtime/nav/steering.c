@@ -13,6 +13,8 @@
 
 #define CORNER_RADII 12 // a corner is near within this many of its radii
 
+#define CIRCLING_TIME 10.0f // and beside anything else
+
 enum { WALL_TICKS = 4 }; ///< a tick against a wall counts as this many toward a check of the path
 
 static Point wanted_on_path(const NavAgent *agent, double seconds) {
@@ -78,6 +80,7 @@ AgentNews agent_plan_move(NavAgent *agent, const AgentContext *context) {
   if (agent->state == AGENT_WALKING &&
       (agent->crowded_out || agent_distance_left(agent) <= near_enough)) {
     agent->state = AGENT_FINISHED;
+    agent->rested_at = context->position, agent->rested_for = agent->target;
     agent_calm_down(agent);
     news = agent_has_reached(agent) ? AGENT_REACHED : AGENT_STOPPED_SHORT;
   } else if (agent->state == AGENT_WALKING && is_at_link(agent)) {
@@ -188,18 +191,35 @@ static Point wanted_with_detour(NavAgent *agent, const AgentContext *context,
   return p2_scale(p2_unit(ways[agent->detour > 0]), p2_length(agent->wanted));
 }
 
-/// When many share a target, those who cannot get any nearer settle beside those who have.
+/// Whether it is up against something that covers every place where it could finish.
+static bool touches_what_covers_target(const NavAgent *agent, const Avoidance *rules) {
+  if (agent->corner + 1 != agent->path.count) return false;
+  Point way = p2_sub(p2(agent->path.items[agent->corner].at), agent->foot.place.at);
+  for (const Circle *circle = rules->still; circle < rules->still + rules->still_count; circle++)
+    if (p2_distance(way, circle->centre) + agent->settings.target_desired_distance <
+            1.05 * circle->radius &&
+        p2_length(circle->centre) < 1.1 * circle->radius &&
+        p2_length(way) < 1.1 * circle->radius - p2_distance(way, circle->centre) + 0.1)
+      return true;
+  return false;
+}
+
+/// One that cannot get any nearer settles: soon beside those who share its target, and in the end
+/// beside whatever it keeps circling.
 static void watch_for_full_house(NavAgent *agent, const Avoidance *rules, double seconds) {
   bool shares = rules->settled_for &&
                 v3_distance(*rules->settled_for, agent->target) <= agent->settings.radius;
-  if (!shares && agent->least_left == 0) return;
+  bool circles = agent->detour && agent->corner + 1 == agent->path.count;
+  if (!shares && !circles && agent->least_left == 0) return;
   float left = (float)agent_distance_left(agent);
   if (agent->least_left == 0 || left < agent->least_left - agent->settings.radius / 2)
     agent->least_left = left, agent->stalled_for = 0;
   agent->stalled_for += (float)seconds;
   // One who is far out first gets the time to walk round and look for a nearer place.
+  float walked =
+      (agent->stalled_for - (shares ? SETTLING_TIME : CIRCLING_TIME)) * agent->settings.max_speed;
   agent->crowded_out =
-      shares && (agent->stalled_for - SETTLING_TIME) * agent->settings.max_speed > 2 * left;
+      ((shares || circles) && walked > 2 * left) || touches_what_covers_target(agent, rules);
 }
 
 void agent_choose_velocity(NavAgent *agent, const AgentContext *context, const Crowd *crowd,

@@ -137,23 +137,39 @@ static int follow_wall(const NavGraph *graph, NavSlide *slide, int wall, Point t
   return *is_free || leads_on ? next : NAV_NONE;
 }
 
+/// Takes the length of the last stretch out of what is left, and cuts the stretch short if need be.
+static void spend(NavGraph *graph, NavSlide *slide, int face, Point from, double *left) {
+  double length = p2_distance(from, slide->at);
+  slide->is_spent = length > *left + graph->tolerance / 8;
+  if (slide->is_spent) {
+    NavTrace trace =
+        nav_trace(graph, face, from, nav_aim(p2_lerp(from, slide->at, *left / length)));
+    slide->at = trace.at, slide->face = trace.face, slide->wedged = false;
+  }
+  *left = max_d(*left - length, 0);
+}
+
 NavSlide nav_slide(NavGraph *graph, int face, Point from, Point to) {
   NavSlide slide;
   slide.at = from, slide.face = face, slide.wall = NAV_NONE;
-  slide.wedged = false, slide.bend_count = 0;
+  slide.wedged = slide.is_spent = false, slide.bend_count = 0;
   bool is_free = true;
-  double set_off_from = INFINITY;
-  for (int turns = 0, wall = NAV_NONE; turns < MAX_SLIDE_WALLS; turns++) {
+  double left = p2_distance(from, to), set_off_from = INFINITY;
+  for (int turns = 0, wall = NAV_NONE; turns < MAX_SLIDE_WALLS && !slide.is_spent; turns++) {
+    from = slide.at, face = slide.face;
     if (is_free) {
-      if (p2_distance(slide.at, to) >= set_off_from) break;
-      set_off_from = p2_distance(slide.at, to);
-      NavTrace trace = nav_trace(graph, slide.face, slide.at, nav_aim(to));
+      if (p2_distance(from, to) >= set_off_from) break;
+      set_off_from = p2_distance(from, to);
+      NavTrace trace = nav_trace(graph, face, from, nav_aim(to));
       slide.at = trace.at, slide.face = trace.face;
-      if (trace.arrived) slide.wall = NAV_NONE;
-      if ((wall = trace.wall) == NAV_NONE) break;
+      wall = trace.wall, is_free = false;
+    } else {
+      note_bend(graph, &slide);
+      wall = follow_wall(graph, &slide, wall, to, &is_free);
     }
-    note_bend(graph, &slide);
-    if ((wall = follow_wall(graph, &slide, wall, to, &is_free)) == NAV_NONE) break;
+    if (!turns && wall == NAV_NONE) break;
+    spend(graph, &slide, face, from, &left);
+    if (wall == NAV_NONE) break;
   }
   return slide;
 }

@@ -31,13 +31,14 @@ enum { NAV_MAX_BENDS = 4 };
 typedef struct {
   Point at;
   int face;
-  int wall;    ///< the last that it met, if any
-  bool wedged; ///< it ended in a corner, held by two walls
+  int wall;      ///< the last that it met, if any
+  bool wedged;   ///< it ended in a corner, held by two walls
+  bool is_spent; ///< the way round was longer than the move
   int bend_count;
   NavPlace bends[NAV_MAX_BENDS]; ///< the first places where it changed direction
 } NavSlide;
 
-/// Gets as near to `to` as it can without ever moving away from it.
+/// Gets as near to `to` as it can without ever moving away from it, or further than it is.
 NavSlide nav_slide(NavGraph *graph, int face, Point from, Point to);
 
 /// Where something that moves was last found. All zeros is nowhere.

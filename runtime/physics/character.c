@@ -13,6 +13,7 @@ void character_init(World *world, Body *body) {
                                                   .max_slope = 45,
                                                   .snap_length = -1,
                                                   .up = v3(0, 1, 0)};
+  body->character->mass = 70, body->character->push_force = 600;
   character_reshape(world, body);
 }
 
@@ -93,7 +94,7 @@ static void exchange_velocity(const World *world, Character *character, bool was
     const Body *floor = world_body(world, character->floor.body);
     float share =
         v3_dot(character->velocity, character->borrowed) / v3_length2(character->borrowed);
-    if (floor && floor->kind == BODY_PLATFORM)
+    if (floor && (floor->kind == BODY_PLATFORM || floor->rigid))
       character->velocity =
           v3_along(character->velocity, character->borrowed, -clamp_f(share, 0, 1));
     character->borrowed = v3_all(0);
@@ -161,7 +162,8 @@ bool character_has_room(World *world, Body *body, float height) {
 Hash character_hash(Hash hash, const Character *character) {
   const CharacterSettings *settings = &character->settings;
   float numbers[] = {settings->radius,    settings->height,      settings->step_height,
-                     settings->max_slope, settings->snap_length, character->floor.height};
+                     settings->max_slope, settings->snap_length, character->floor.height,
+                     character->mass,     character->push_force};
   bool flags[] = {settings->floating, settings->constant_speed, character->on_floor,
                   character->on_wall, character->on_ceiling,    character->crushed};
   vec3s vectors[] = {settings->up, character->velocity, character->floor.normal, character->carried,

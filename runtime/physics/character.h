@@ -35,10 +35,12 @@ typedef struct {
 
 struct Character {
   CharacterSettings settings;
-  float floor_cosine; ///< of `max_slope`
-  vec3s velocity;     ///< metres a second, not counting a platform's
-  Vec3d feet;         ///< doubles, so that a creep is as even 5 km out as at the origin
-  vec3s stance;       ///< the up of its last move; zero after a teleport
+  float mass, push_force; ///< kilograms and newtons, against rigid bodies
+  bool rides_rigid;       ///< it is among the world's `riders`
+  float floor_cosine;     ///< of `max_slope`
+  vec3s velocity;         ///< metres a second, not counting a platform's
+  Vec3d feet;             ///< doubles, so that a creep is as even 5 km out as at the origin
+  vec3s stance;           ///< the up of its last move; zero after a teleport
 
   // What the last move found.
   bool on_floor, on_wall, on_ceiling, crushed;

@@ -36,6 +36,9 @@ void mover_keep_floor(Mover *mover) {
                              frame_world_direction(&mover->frame, mover->floor.normal),
                              mover->floor.point.y - mover->feet.y, mover->floor.on_face};
   mover_record(mover, &mover->floor, TOUCH_FLOOR);
+  if (character->rides_rigid || !mover_body_of(mover, &mover->floor)->rigid) return;
+  character->rides_rigid = true;
+  ARENA_PUSH(mover->world->arena, &mover->world->riders, mover->body->handle);
 }
 
 void mover_end(Mover *mover) {

@@ -6,6 +6,8 @@
 
 #define LEAF_MARGIN 0.25f // metres that a body may move before its leaf does
 
+enum { MAX_DISTURBED = 1 << 16 };
+
 void world_init(World *world, Arena *arena, PhysicsScratch *scratch) {
   *world = (World){.arena = arena, .scratch = scratch, .gravity = v3(0, -9.81f, 0)};
 }
@@ -18,12 +20,23 @@ void physics_scratch_free(PhysicsScratch *scratch) {
 
 Body *body_create(World *world, BodyKind kind, Handle owner) {
   Body *body = arena_alloc(world->arena, sizeof *body);
-  *body = (Body){.owner = owner, .kind = kind, .layer = 1, .mask = 1};
+  *body = (Body){.owner = owner, .kind = kind, .layer = 1, .mask = 1, .friction = 1};
   body->handle = pool_add(&world->bodies, world->arena, body);
   body->pose = body->settled = transform_at(v3_all(0));
   if (kind == BODY_AREA) ARENA_PUSH(world->arena, &world->areas, body->handle);
   if (kind == BODY_CHARACTER) character_init(world, body);
   return body;
+}
+
+void world_disturb(World *world, const Body *body) {
+  if (!world->rigid_tree.root || !body->enabled || !body_is_solid(body) ||
+      body->placed.kind == SHAPE_NONE)
+    return;
+  Box *last = world->disturbed.count ? &world->disturbed.items[world->disturbed.count - 1] : NULL;
+  if (last && (world->disturbed.count == MAX_DISTURBED ||
+               box_contains(box_grow(*last, LEAF_MARGIN), body->placed.bounds)))
+    *last = box_union(*last, body->placed.bounds);
+  else ARENA_PUSH(world->arena, &world->disturbed, body->placed.bounds);
 }
 
 static void drop_leaf(World *world, Body *body) {
@@ -82,13 +95,16 @@ const BodyList *world_peek(const World *world, Box bounds, uint64_t mask) {
 }
 
 void body_set_enabled(World *world, Body *body, bool enabled) {
+  world_disturb(world, body);
   body->enabled = enabled;
+  world_disturb(world, body);
   drop_leaf(world, body);
   mark_stale(world, body);
 }
 
 void body_set_layer(World *world, Body *body, uint32_t layer) {
   body->layer = layer;
+  world_disturb(world, body);
   drop_leaf(world, body);
   mark_stale(world, body);
 }
@@ -102,16 +118,25 @@ static void place(World *world, Body *body) {
   mark_stale(world, body);
 }
 
+static void place_by_hand(World *world, Body *body) {
+  world_disturb(world, body);
+  place(world, body);
+  world_disturb(world, body);
+}
+
 void body_set_shape(World *world, Body *body, Shape shape) {
   body->shape = shape;
-  place(world, body);
+  body->changes |= BODY_RESHAPED;
+  place_by_hand(world, body);
 }
 
 void body_teleport(World *world, Body *body, const Transform *pose) {
   body->pose = body->settled = *pose;
   body->trail_count = 0;
   if (body->character) character_teleported(body);
-  place(world, body);
+  body->changes |= BODY_PLACED;
+  body->stepped_in = 0;
+  place_by_hand(world, body);
 }
 
 static void extend_trail(World *world, Body *body, vec3s origin) {
@@ -121,20 +146,37 @@ static void extend_trail(World *world, Body *body, vec3s origin) {
 }
 
 void body_pass_through(World *world, Body *body, vec3s origin) {
+  bool stays =
+      body->character && v3_equal(origin, body->pose.origin); // so a body beside it can sleep
   extend_trail(world, body, body->pose.origin);
   body->pose.origin = origin;
+  (stays ? place : place_by_hand)(world, body);
+}
+
+static void unsettle(World *world, Body *body) {
+  if (body->unsettled) return;
+  ARENA_PUSH(world->arena, &world->unsettled, body->handle);
+  body->unsettled = true;
+  body->settled = body->pose;
+  body->settled_bounds = body->placed.bounds;
+}
+
+void body_move_by_itself(World *world, Body *body, const Transform *pose, bool has_riders) {
+  if (has_riders) unsettle(world, body);
+  if (world->areas.count) extend_trail(world, body, body->pose.origin);
+  body->pose = *pose;
   place(world, body);
 }
 
 void body_move(World *world, Body *body, const Transform *pose) {
-  if (body->kind == BODY_STATIC || !body->enabled) {
+  if (body->kind == BODY_STATIC || body->kind == BODY_RIGID || !body->enabled) {
     body_teleport(world, body, pose);
     return;
   }
-  if (body->kind == BODY_PLATFORM && !body->unsettled) {
-    ARENA_PUSH(world->arena, &world->unsettled, body->handle);
-    body->unsettled = true;
-    body->settled_bounds = body->placed.bounds;
+  if (body->kind == BODY_PLATFORM) {
+    unsettle(world, body);
+    if (body->stepped_in != world->steps + 1) body->stepped = body->pose;
+    body->stepped_in = world->steps + 1;
   }
   body->pose.basis = pose->basis;
   body_pass_through(world, body, pose->origin);
@@ -157,7 +199,7 @@ void world_step(World *world) {
 
 Hash body_hash(Hash hash, const Body *body) {
   hash = hash_int(hash_int(hash_int(hash, body->kind), body->layer), body->mask);
-  hash = shape_hash(hash, &body->shape);
+  hash = shape_hash(HASH_FIELD(HASH_FIELD(hash, body->friction), body->bounce), &body->shape);
   FOR_EACH (visitor, &body->overlaps) hash = hash_int(hash, visitor->body.index);
   return body->character ? character_hash(hash, body->character) : hash;
 }

@@ -9,6 +9,7 @@ typedef enum {
   BODY_STATIC,
   BODY_PLATFORM, ///< moved by hand; carries and pushes characters
   BODY_CHARACTER,
+  BODY_RIGID, ///< moved by dynamics/
   BODY_AREA,  ///< solid to nothing; notices what enters
   BODY_POINT, ///< solid to nothing and found by no query; areas notice it
 } BodyKind;
@@ -16,6 +17,10 @@ typedef enum {
 enum { MAX_TRAIL = 8 };
 
 typedef struct Character Character;
+typedef struct Rigid Rigid;
+
+/// What has been done to a rigid body from outside.
+enum { BODY_PLACED = 1, BODY_RESHAPED = 2 };
 
 /// Something inside an area. Its owner is kept, as it may be gone by the time that it leaves.
 typedef struct {
@@ -29,6 +34,7 @@ typedef struct {
   BodyKind kind;
   bool enabled;
   uint32_t layer, mask;
+  float friction, bounce;
   Shape shape;
   Transform pose;
   PlacedShape placed;
@@ -47,6 +53,13 @@ typedef struct {
   Box settled_bounds;      ///< of a platform
   bool unsettled;          ///< of a platform
   ARRAY(Visitor) overlaps; ///< of an area: what was inside at the last step, in order of entry
+
+  // For dynamics/.
+  Rigid *rigid;
+  unsigned changes;
+  Transform stepped;   ///< of a platform: its pose before it moved on this tick
+  uint64_t stepped_in; ///< the world's `steps` plus one, if that is set
+  int slot;            ///< among the solver's bodies, if it is there
 } Body;
 
 static inline bool body_is_solid(const Body *body) { return body->kind < BODY_AREA; }
@@ -79,6 +92,13 @@ typedef struct {
   ARRAY(Handle) travelled, unsettled, areas;
   ARRAY(Handle) shoved;       ///< characters that platforms moved; the caller empties this
   ARRAY(PhysicsEvent) events; ///< the caller empties this
+
+  // For dynamics/.
+  Broadphase rigid_tree;
+  ARRAY(Box) disturbed; ///< where something solid has come, gone or moved
+  ARRAY(Handle) riders; ///< characters that stand on rigid bodies
+  vec3s felt_gravity;
+  uint64_t rigid_steps;
 } World;
 
 /// Layers above the 32 that bodies choose, by which a search can ask for a kind.
@@ -104,6 +124,12 @@ void body_teleport(World *world, Body *body, const Transform *pose);
 
 /// Moves a body along a straight line: areas on the way notice, and a platform takes its riders.
 void body_move(World *world, Body *body, const Transform *pose);
+
+/// The same for a rigid body's own move. Only one with riders needs to act as a platform.
+void body_move_by_itself(World *world, Body *body, const Transform *pose, bool has_riders);
+
+/// Lets the rigid bodies around a body know that it is changing.
+void world_disturb(World *world, const Body *body);
 
 /// Notes a place that a body passes on its way to where `body_move` will leave it.
 void body_pass_through(World *world, Body *body, vec3s origin);

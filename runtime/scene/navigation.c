@@ -185,6 +185,16 @@ void navigation_step(Scene *scene, float seconds) {
   }
 }
 
+/// Another island may touch this one at the end of a wall, and a position there would be on both.
+static NavPlace clear_of_corner(const NavGraph *graph, NavPlace place, int wall) {
+  const NavEdge *edge = &graph->edges.items[wall];
+  if (min_d(p2_distance(place.at, edge->at), p2_distance(place.at, edge[1].at)) > graph->tolerance)
+    return place;
+  return nav_place(graph, place.face,
+                   p2_along(place.at, p2_unit(p2_sub(nav_face_middle(graph, place.face), place.at)),
+                            2 * graph->tolerance));
+}
+
 bool navigation_move_body(Scene *scene, Node *node, float seconds) {
   WalkerData *own = &node->walker;
   NavGraph *graph = navigation_graph(scene, own->layers);
@@ -198,7 +208,9 @@ bool navigation_move_body(Scene *scene, Node *node, float seconds) {
     body_pass_through(scene->world, node->body,
                       d3_round(p2_lift(slide.bends[i].at, slide.bends[i].y)));
   own->foot.place = nav_place(graph, slide.face, slide.at);
-  own->foot.position = nav_round(graph, own->foot.place);
+  own->foot.position = nav_round(graph, slide.wall == NAV_NONE
+                                            ? own->foot.place
+                                            : clear_of_corner(graph, own->foot.place, slide.wall));
   spatial_set_global_position(scene, node, own->foot.position);
   own->velocity.y = 0;
   if (slide.wall == NAV_NONE) return false;

@@ -4,6 +4,7 @@
 
 #include "assets/mesh.h"
 #include "camera/lens.h"
+#include "dynamics/dynamics.h"
 #include "nav/agent.h"
 #include "nav/store.h"
 #include "physics/world.h"
@@ -14,6 +15,7 @@ typedef enum {
   NODE_MESH,
   NODE_CAMERA,
   NODE_SPRING_ARM,
+  NODE_JOINT,
   NODE_NAV_REGION,
   NODE_NAV_LINK,
   NODE_NAV_AGENT,
@@ -21,6 +23,7 @@ typedef enum {
   NODE_STATIC_BODY, ///< the bodies, in the order of BodyKind
   NODE_PLATFORM,
   NODE_CHARACTER,
+  NODE_RIGID_BODY,
   NODE_AREA,
   NODE_NAV_BODY,
   NODE_KIND_COUNT
@@ -43,9 +46,11 @@ typedef enum {
   ROLE_PHYSICS_PROCESS,
   ROLE_PROCESS,
   ROLE_DRAW,
+  ROLE_INTEGRATE_FORCES,
   CALLBACK_ROLES, ///< those above come from a node's callbacks, those below from its kind
   ROLE_CAMERA = CALLBACK_ROLES,
   ROLE_SPRING_ARM,
+  ROLE_DYNAMICS,  ///< rigid bodies and joints
   ROLE_NAV_MAP,   ///< regions and links
   ROLE_NAV_CROWD, ///< agents and obstacles
   ROLE_COUNT
@@ -148,6 +153,7 @@ typedef struct Node {
   union {
     CameraData camera;
     ArmData arm;
+    Joint joint;
     RegionData region;
     LinkData link;
     NavAgent *agent;

@@ -3,8 +3,9 @@
 #include "scene/navigation.h"
 #include "scene/spatial.h"
 
-void scene_init(Scene *scene, Arena *arena, World *world, NavStore *nav) {
-  *scene = (Scene){.arena = arena, .world = world, .nav = nav, .clock = 1};
+void scene_init(Scene *scene, Arena *arena, World *world, NavStore *nav,
+                DynamicsScratch *dynamics) {
+  *scene = (Scene){.arena = arena, .world = world, .nav = nav, .dynamics = dynamics, .clock = 1};
   scene->environment = (Environment){.sky_top = {70, 126, 204, 255},
                                      .sky_horizon = {200, 218, 234, 255},
                                      .ground = {142, 134, 124, 255},
@@ -49,6 +50,9 @@ Node *scene_create_node(Scene *scene, NodeKind kind, const char *name) {
   } else if (kind >= NODE_STATIC_BODY) {
     node->body = body_create(scene->world, (BodyKind)(kind - NODE_STATIC_BODY), node->handle);
   }
+  if (kind == NODE_JOINT || kind == NODE_RIGID_BODY) node->roles = 1u << ROLE_DYNAMICS;
+  if (kind == NODE_JOINT) node->joint = (Joint){.length = 1};
+  if (kind == NODE_RIGID_BODY) rigid_init(scene->world, node->body);
   navigation_create(scene, node);
   return node;
 }
@@ -58,6 +62,7 @@ void scene_destroy_node(Scene *scene, Node *node) {
     next = child->next;
     scene_destroy_node(scene, child);
   }
+  if (node->kind == NODE_RIGID_BODY) rigid_release(scene->world, node->body);
   navigation_destroy(scene, node);
   if (node->body) body_destroy(scene->world, node->body);
   if (node->kind == NODE_SPRING_ARM) {
@@ -98,6 +103,7 @@ static void after_move(Scene *scene, Node *top, bool in_tree) {
   for (Node *node = top; node && node->in_tree != in_tree; node = node_next(node, top)) {
     node->in_tree = in_tree;
     scene->stale_lists |= node->roles;
+    if (node->kind == NODE_JOINT) joint_wake(scene->world, &node->joint);
     if (node_has_role(node, ROLE_NAV_MAP)) navigation_changed(scene);
     if (node->body) body_set_enabled(scene->world, node->body, in_tree);
   }

@@ -30,6 +30,8 @@ typedef struct {
   Arena *arena;
   World *world;
   NavStore *nav;
+  DynamicsScratch *dynamics;
+  ContactEvents contacts; ///< of this tick
   Pool nodes;
   Node *root;
   int64_t tick;
@@ -45,7 +47,7 @@ typedef struct {
   ARRAY(Arrival) arrivals; ///< of this tick
 } Scene;
 
-void scene_init(Scene *scene, Arena *arena, World *world, NavStore *nav);
+void scene_init(Scene *scene, Arena *arena, World *world, NavStore *nav, DynamicsScratch *dynamics);
 
 static inline Node *scene_node(const Scene *scene, Handle handle) {
   return pool_get(&scene->nodes, handle);

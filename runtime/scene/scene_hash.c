@@ -1,4 +1,5 @@
 #include "scene/navigation.h"
+#include "scene/rigids.h"
 
 static Hash hash_kind(Hash hash, const Node *node) {
   if (node->kind == NODE_CAMERA)
@@ -27,7 +28,7 @@ Hash scene_hash(Hash hash, const Scene *scene) {
     hash = HASH_FIELD(HASH_FIELD(hash_string(hash, node->name), fields), node->pose);
     if (node->has_euler) hash = HASH_FIELD(hash, node->euler);
     hash = shape_hash(HASH_FIELD(HASH_FIELD(hash, node->look), node->color), &node->model.shape);
-    hash = navigation_hash(hash_kind(hash, node), node);
+    hash = rigids_hash(navigation_hash(hash_kind(hash, node), node), node);
   }
   return hash;
 }

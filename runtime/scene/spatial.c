@@ -39,6 +39,7 @@ static void update_children(Scene *scene, const Node *node) {
 
 /// A turn alone keeps the origin to the bit, so that it does not count as moving a character.
 static void update(Scene *scene, Node *node, bool position_changed) {
+  if (node->kind == NODE_RIGID_BODY && node->body->rigid->moved) return; // it has its own new pose
   const Transform *parent = parent_space(node);
   Transform global = transform_from_pose(&node->pose);
   if (parent) global = transform_multiply(parent, &global);
@@ -139,6 +140,22 @@ void spatial_look(Scene *scene, Node *node, float right, float down) {
 void spatial_follow_body(Scene *scene, Node *node) {
   if (!v3_equal(node->global.origin, node->body->pose.origin))
     spatial_set_global_position(scene, node, node->body->pose.origin);
+}
+
+void spatial_follow_rigid(Scene *scene, Node *node) {
+  const Transform *parent = parent_space(node);
+  const Body *body = node->body;
+  remember_pose(scene, node);
+  node->global = body->pose;
+  node->pose.position = body->pose.origin, node->pose.rotation = body->rigid->rotation;
+  node->has_euler = false;
+  if (parent && parent != &scene->root->global) {
+    node->pose.position = d3_round(transform_undo(parent, d3(body->pose.origin)));
+    node->pose.rotation =
+        quat_multiply(quat_inverse(basis_rotation(&parent->basis)), body->rigid->rotation);
+  }
+  body->rigid->moved = false;
+  update_children(scene, node);
 }
 
 void spatial_follow_shoved(Scene *scene) {

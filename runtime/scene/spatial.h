@@ -30,5 +30,8 @@ vec3s look_turn(const Look *look, vec3s angles, float right, float down);
 /// Brings a character's node to where its body has moved.
 void spatial_follow_body(Scene *scene, Node *node);
 
+/// The same for a rigid body, which turns as well.
+void spatial_follow_rigid(Scene *scene, Node *node);
+
 /// The same for every character that a platform has moved.
 void spatial_follow_shoved(Scene *scene);

@@ -3,16 +3,6 @@
 
 #include "sim/nodes.h"
 
-/// Emits a signal with the value at the top of the stack, which stays there.
-static void emit(lua_State *L, Handle subject, const char *signal) {
-  const Node *node = scene_node(&sim_of(L)->scene, subject);
-  if (!node || !sim_push_hook(L, "emit")) return;
-  push_node(L, node);
-  lua_pushstring(L, signal);
-  lua_pushvalue(L, -4);
-  sim_call(L, owner_of(node), 3);
-}
-
 static void emit_link_reached(lua_State *L, const Node *node) {
   Handle agent = node->handle;
   const Milestone *exit = &node->agent->path.items[node->agent->corner], *entry = exit - 1;
@@ -23,9 +13,9 @@ static void emit_link_reached(lua_State *L, const Node *node) {
   set_field(L, "owner", push_node(L, link));
   set_field(L, "link_entry_position", push_vec3(L, entry->at));
   set_field(L, "link_exit_position", push_vec3(L, exit->at));
-  emit(L, agent, "link_reached");
+  nodes_emit(L, agent, "link_reached");
   lua_pop(L, 1);
-  emit(L, link_handle, "agent_entered");
+  nodes_emit(L, link_handle, "agent_entered");
   lua_pop(L, 1);
 }
 
@@ -42,8 +32,8 @@ void sim_run_agents(lua_State *L) {
       continue;
     }
     lua_pushnil(L);
-    if (arrival.news == AGENT_REACHED) emit(L, arrival.agent, "target_reached");
-    emit(L, arrival.agent, "navigation_finished");
+    if (arrival.news == AGENT_REACHED) nodes_emit(L, arrival.agent, "target_reached");
+    nodes_emit(L, arrival.agent, "navigation_finished");
     lua_pop(L, 1);
   }
 }

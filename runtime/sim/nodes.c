@@ -2,9 +2,9 @@
 
 #include "physics/areas.h"
 
-const char *const CALLBACK_NAMES[] = {
-    "_input", "_gui_input", "_unhandled_input", "_input_event", "_physics_process", "_process",
-    "_draw",  NULL};
+const char *const CALLBACK_NAMES[] = {"_input",       "_gui_input",        "_unhandled_input",
+                                      "_input_event", "_physics_process",  "_process",
+                                      "_draw",        "_integrate_forces", NULL};
 
 int push_node(lua_State *L, const Node *node) {
   if (!node) return push_nil(L);
@@ -152,18 +152,25 @@ static const char *signal_of(const PhysicsEvent *event) {
   return event->other_is_area ? "area_exited" : "body_exited";
 }
 
+void nodes_emit(lua_State *L, Handle subject, const char *signal) {
+  const Node *node = scene_node(&sim_of(L)->scene, subject);
+  if (!node || !sim_push_hook(L, "emit")) return;
+  push_node(L, node);
+  lua_pushstring(L, signal);
+  lua_pushvalue(L, -4);
+  sim_call(L, owner_of(node), 3);
+}
+
 void nodes_emit_physics_events(lua_State *L) {
   Sim *sim = sim_of(L);
   for (size_t i = 0; i < sim->world.events.count; i++) { // a handler may add more
     PhysicsEvent event = sim->world.events.items[i];
     sim->world.events.items[i].subject = (Handle){0};
-    const Node *subject = scene_node(&sim->scene, event.subject),
-               *other = scene_node(&sim->scene, event.other);
-    if (!subject || !other || !sim_push_hook(L, "emit")) continue;
-    push_node(L, subject);
-    lua_pushstring(L, signal_of(&event));
+    const Node *other = scene_node(&sim->scene, event.other);
+    if (!other) continue;
     push_node(L, other);
-    sim_call(L, owner_of(subject), 3);
+    nodes_emit(L, event.subject, signal_of(&event));
+    lua_pop(L, 1);
   }
   sim->world.events.count = 0;
 }

@@ -65,5 +65,13 @@ void nodes_attach(lua_State *L, Node *parent, Node *child);
 void nodes_detach(lua_State *L, Node *top);
 void nodes_free(lua_State *L, Node *top);
 
+/// Emits a signal with the value at the top of the stack, which stays there.
+void nodes_emit(lua_State *L, Handle subject, const char *signal);
+
 /// Emits the signals for what areas and platforms have noticed.
 void nodes_emit_physics_events(lua_State *L);
+
+// contacts.c
+
+int push_contact(lua_State *L, const Node *other, vec3s point, vec3s normal, float impulse);
+void nodes_emit_contacts(lua_State *L);

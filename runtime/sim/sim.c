@@ -17,7 +17,7 @@ Sim *sim_create(const SimSetup *setup) {
                .tick_rate = setup->tick_rate,
                .chain = {.scene = &sim->scene, .input = &sim->input}};
   world_init(&sim->world, sim->arena, setup->scratch);
-  scene_init(&sim->scene, sim->arena, &sim->world, setup->nav);
+  scene_init(&sim->scene, sim->arena, &sim->world, setup->nav, setup->dynamics);
   input_init(&sim->input, sim->arena);
   sim->vm = vm_create(sim->arena, setup->seed, sim);
   if (!sim->vm) return NULL;

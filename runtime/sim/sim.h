@@ -46,6 +46,7 @@ typedef struct {
   Outputs *outputs;
   PhysicsScratch *scratch;
   NavStore *nav;
+  DynamicsScratch *dynamics;
   uint64_t seed;
   int tick_rate;
 } SimSetup;

@@ -1,5 +1,6 @@
 // One tick, as its list of stages.
 #include "scene/cameras.h"
+#include "scene/rigids.h"
 #include "scene/spatial.h"
 #include "sim/nodes.h"
 
@@ -48,6 +49,7 @@ static void run_role(lua_State *L, Role role) {
       continue;
     if (!nodes_push_callback(L, node, role)) continue;
     if (role == ROLE_DRAW) lua_rawgeti(L, LUA_REGISTRYINDEX, SLOT_CANVAS);
+    else if (role == ROLE_INTEGRATE_FORCES) lua_pushvalue(L, -1); // a body is its own state
     else lua_pushnumber(L, 1.0 / sim->tick_rate);
     sim_call(L, owner_of(node), 2);
   }
@@ -87,9 +89,12 @@ static int run_tick(lua_State *L) {
   scene->clock = scene->tick + 1; // whoever is stopped from here on has had this tick
   sim_run_waits(L);
   run_role(L, ROLE_PHYSICS_PROCESS);
+  run_role(L, ROLE_INTEGRATE_FORCES);
+  rigids_tick(scene, sim->tick_rate);
   world_step(&sim->world);
   spatial_follow_shoved(scene);
   nodes_emit_physics_events(L);
+  nodes_emit_contacts(L);
   sim_run_agents(L);
   run_role(L, ROLE_PROCESS);
   cameras_update_arms(scene, &sim->input, sim_seconds(sim));

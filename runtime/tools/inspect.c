@@ -36,6 +36,9 @@ static const char *role_of(const LevelNode *node) {
   if (node->skipped) return "left out";
   if (!node->mesh) return "empty";
   if (node->suffix == SUFFIX_NAVMESH) return "for navigation";
+  if (node->suffix == SUFFIX_RIGID)
+    return node->collider->triangles.convex ? "a rigid body, as its hull"
+                                            : "drawn, collides; too flat for a rigid body";
   if (!node->collider) return "drawn";
   if (node->collider != node->mesh)
     return node->drawn ? "drawn, collides as its hull" : "collides as its hull";

@@ -18,7 +18,7 @@ local function node_of(entry)
     else
       properties[1] = entry.drawn and draw.MeshInstance3D { name = "Mesh", mesh = entry.drawn }
     end
-    return physics.StaticBody3D(properties)
+    return (entry.rigid and physics.RigidBody3D or physics.StaticBody3D)(properties)
   end
   if entry.navmesh then
     properties.navigation_mesh = host.navmesh_from_shape(entry.navmesh)

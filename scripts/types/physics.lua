@@ -5,6 +5,9 @@
 ---@field CollisionObject3D lope.CollisionObject3D
 ---@field StaticBody3D lope.StaticBody3D
 ---@field AnimatableBody3D lope.AnimatableBody3D
+---@field PhysicsBody3D lope.PhysicsBody3D
+---@field RigidBody3D lope.RigidBody3D
+---@field DistanceJoint3D lope.DistanceJoint3D
 ---@field Area3D lope.Area3D
 ---@field CharacterBody3D lope.CharacterBody3D
 local physics = {}
@@ -37,6 +40,11 @@ function physics.ramp(size) end
 ---@param points lope.vec3[]
 ---@return lope.Shape
 function physics.convex(points) end
+
+---Up to 256 round or convex shapes as one. Where they overlap, the mass counts twice.
+---@param pieces { shape: lope.Shape, position: lope.vec3?, rotation: lope.vec3? }[]
+---@return lope.Shape
+function physics.compound(pieces) end
 
 ---A surface with two sides and no inside. Indices count from 1.
 ---@param points lope.vec3[]
@@ -102,18 +110,20 @@ function Shape:get_bounds() end
 ---@field collision_layer integer bits; 1 by default
 ---@field collision_mask integer the layers that it collides with, or that an area watches; 1 by default
 
----@class lope.StaticBody3D: lope.CollisionObject3D
+---@class lope.PhysicsBody3D: lope.CollisionObject3D
 ---@field shape lope.Shape?
 ---@field color lope.Color? with one, the shape is drawn
+---@field friction number 1; for rigid bodies
+---@field bounce number 0
+
+---@class lope.StaticBody3D: lope.PhysicsBody3D
 ---@overload fun(properties: table?): lope.StaticBody3D
 
----A platform. Move it, or an ancestor, and it carries and pushes characters.
----@class lope.AnimatableBody3D: lope.CollisionObject3D
----@field shape lope.Shape?
----@field color lope.Color? with one, the shape is drawn
+---A platform. Move it, or an ancestor, and it carries and pushes characters and rigid bodies.
+---@class lope.AnimatableBody3D: lope.PhysicsBody3D
 ---@overload fun(properties: table?): lope.AnimatableBody3D
 
----Notices characters, platforms and other areas, however fast they pass. Static bodies never count.
+---Notices bodies that move, and other areas, however fast they pass. Static bodies never count.
 ---@class lope.Area3D: lope.CollisionObject3D
 ---@field shape lope.Shape?
 ---@field color lope.Color? with one, the shape is drawn
@@ -159,6 +169,8 @@ function Area3D:overlaps_area(area) end
 ---@field up_direction lope.vec3 the capsule stands along it, whatever the node's rotation and scale
 ---@field motion_mode "grounded"|"floating" when floating, every surface is a wall
 ---@field velocity lope.vec3 not counting a platform's
+---@field mass number 70 kg, against rigid bodies
+---@field push_force number 600 N
 ---@field crushed lope.Signal with the platform that leaves it no room
 ---@overload fun(properties: table?): lope.CharacterBody3D
 local CharacterBody3D = {}

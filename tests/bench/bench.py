@@ -6,13 +6,16 @@
 Each round runs lope and then its peer, and a figure is the least of its rounds.
 """
 import argparse
+import math
 import os
+import random
 import re
+import resource
+import shutil
 import subprocess
 import sys
 import tempfile
 import time
-from math import cos, sin
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -54,7 +57,7 @@ def with_starts(level):
 def hills(folder):
     """A level of our own, for a checkout that has no others."""
     def point(x, z):
-        return x, 1.5 * sin(x / 5) * cos(z / 7) + 0.3 * sin(x + z), z
+        return x, 1.5 * math.sin(x / 5) * math.cos(z / 7) + 0.3 * math.sin(x + z), z
     cells = [(x, z) for x in range(-40, 40) for z in range(-40, 40)]
     (folder / "hills.obj").write_text(to_obj(
         corners for x, z in cells for corners in ([point(x, z), point(x, z + 1), point(x + 1, z)],
@@ -121,6 +124,52 @@ def host(_, rounds):
         row("zdm2.glb to its first tick", f"{seconds:.2f} s, {megabytes:.0f} MB")
 
 
+def drop_scene(folder, level, count):
+    """The level with a fence round it, and bodies in five layers above it, 1.5 m apart."""
+    triangles = [triangle.corners for triangle in load_obj(level)]
+    low, high = ([pick(corner[axis] for corners in triangles for corner in corners) for axis in range(3)] for pick in (min, max))
+    posts = [(low[0] + 3, low[2] + 3), (low[0] + 3, high[2] - 3), (high[0] - 3, high[2] - 3), (high[0] - 3, low[2] + 3)]
+    for (x, z), (next_x, next_z) in zip(posts, posts[1:] + posts[:1]):
+        a, b, c, d = (x, low[1], z), (x, high[1] + 20, z), (next_x, high[1] + 20, next_z), (next_x, low[1], next_z)
+        triangles += [(a, b, c), (a, c, d)]
+    side, chance = math.ceil(math.sqrt(count / 5)), random.Random(1)
+
+    def across(axis, place):
+        return round((low[axis] + high[axis]) / 2 + 1.5 * (place - side / 2) + chance.uniform(-0.2, 0.2), 3)
+    drops = [(chance.randrange(4), across(0, i // 5 % side), round(high[1] + 1 + 1.5 * (i % 5), 3), across(2, i // 5 // side))
+             for i in range(count)]
+    game = folder / f"drop{count}"
+    game.mkdir()
+    (game / "level.obj").write_text(to_obj(triangles))
+    (game / "drops.txt").write_text("".join("%d %s %s %s\n" % drop for drop in drops))
+    (game / "drops.lua").write_text("return {\n" + "".join("{ %d, %s, %s, %s },\n" % drop for drop in drops) + "}")
+    shutil.copy(ROOT / "tests/bench/rigid.lua", game / "main.lua")
+    return game
+
+
+def time_drop(game, ticks):
+    """Milliseconds of a whole tick, without start-up, and the bodies lost."""
+    seconds = []
+    for count in (1, ticks + 1):
+        before = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
+        lost = output_of(BUILD / "lope", "run", game, "--headless", "--ticks", count, "--", count)
+        seconds.append(sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before)
+    return [(seconds[1] - seconds[0]) * 1000 / ticks, int(lost)]
+
+
+def rigid(folder, rounds):
+    level, ticks = LEVELS / "undulating.obj" if LEVELS.is_dir() else hills(folder)[0], 2 * TICKS
+    row = table(f"Rigid bodies dropped on {level.stem}: ms a tick over {ticks} ticks, and bodies lost.", "Bodies", "lope", "Bullet", "Jolt")
+    for count in (1000, 10000):
+        game, results = drop_scene(folder, level, count), {"lope": [], "bullet": [], "jolt": []}
+        for _ in range(rounds if count == 1000 else 1):
+            results["lope"].append(time_drop(game, ticks))
+            for peer in ("bullet", "jolt"):
+                results[peer].append(best_of(1, peer=[PEERS / f"{peer}_rigid", game / "level.obj", game / "drops.txt", ticks])["peer"])
+        (ours, lost), *peers = map(min, results.values())
+        row(f"{count:,}", f"{ours:.2f}, {lost} lost", *(f"{each:.2f} ({each / ours:.1f}× as long), {gone:.0f} lost" for each, gone in peers))
+
+
 def numbers_after(label, text):
     """The first number after the label on each line that has it."""
     return [float(number) for number in re.findall(rf"{label}\D*(\d+(?:\.\d+)?)", text)]
@@ -161,7 +210,7 @@ def circle(*_):
         row(f"DetourCrowd, {setting}", result)
 
 
-SECTIONS = {section.__name__: section for section in (host, character, scaling, paths, baked, circle)}
+SECTIONS = {section.__name__: section for section in (host, character, scaling, rigid, paths, baked, circle)}
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)

@@ -13,7 +13,7 @@ MODULES = {
     "lope": "types/lope lope/init lope/internal/class lope/internal/tags lope/internal/scenes lope/internal/schedule "
             "lope/internal/signal types/values",
     "lope.input": "types/input",
-    "lope.physics": "types/physics",
+    "lope.physics": "types/physics types/rigid",
     "lope.nav": "types/nav lope/nav/polygon_path_finder",
     "lope.camera": "types/camera lope/camera/rig lope/camera/orbit lope/camera/first_person lope/camera/chase "
                    "lope/camera/overhead lope/camera/zones lope/camera/zone",
@@ -85,7 +85,7 @@ def read(path, classes):
         elif not hidden and (found := re.match(r"function (\w+)([.:])([a-z]\w*)\(", line)) and found[1] in variables:
             variables[found[1]].rows.append(function_row(block, about, found[2], found[3]))
         elif not hidden and (found := re.match(r"([A-Z]\w*)\.([a-z]\w*) = (.*?)( --.*|{)?$", line)) and found[1] in variables:
-            if found[2] != "signals" and found[3]:
+            if found[2] != "signals" and found[3] and not found[3].startswith("setmetatable"):
                 variables[found[1]].rows.append((f".{found[2]} = {found[3]}", about))
         block = []
 

@@ -177,7 +177,8 @@ case("two head-on pass each other, in the open and in a corridor with just enoug
 for _, width in ipairs { 20, 1.2 } do
   for _, speed in ipairs { 2, 10, 50 } do
     local region = add_floor(-12, 0, 12, width)
-    local pair = { plain(vec3(-10, 0, 0.6), vec3(10, 0, 0.6), speed), plain(vec3(10, 0, 0.6), vec3(-10, 0, 0.6), speed) }
+    local west, east = vec3(-10, 0, 0.6), vec3(10, 0, 0.6)
+    local pair = { plain(west, east, speed), plain(east, west, speed) }
     finish(pair, 22 / speed + 0.5, keep_apart(pair))
     for _, node in ipairs { region, pair[1], pair[2] } do node:queue_free() end
     lope.wait(1)
@@ -216,6 +217,10 @@ for _, node in ipairs(nodes) do
   reached = reached + (node.agent:is_target_reached() and 1 or 0)
 end
 assert(reached >= 1 and reached < 5)
+for _ = 1, 60 do
+  for _, node in ipairs(nodes) do node.agent.target_position = vec3(10, 0, 0) end
+  equal(finish(nodes, 1), 1 / 60)
+end
 ]])
 
 case("it steers round obstacles on its own storey, by the side that has room, and they do not carve", [[
@@ -230,6 +235,28 @@ for _, z in ipairs { -1, 0, 1 } do
   finish({ node }, 4, function() assert(math.abs(node.position.z - 1.5 * z) < 0.5) end)
   obstacle:queue_free() node:queue_free()
 end
+]])
+
+case("sent into an obstacle, or into a ring of them, it stops beside it", [[
+add_floor(-20, -20, 20, 20)
+add(nav.NavigationObstacle3D { radius = 1 })
+local node = plain(vec3(-8, 0, 0), vec3.ZERO, 4)
+finish({ node }, 2.5)
+near(node.position:length(), 1.5, 0.16) assert(not node.agent:is_target_reached())
+for index = 1, 10 do
+  add(nav.NavigationObstacle3D { position = vec3(10, 0, 0) + vec3(2, 0, 0):rotated(vec3.UP, index * 0.63) })
+end
+node.agent.target_position = vec3(10, 0, 0)
+finish({ node }, 17)
+near(node.position, vec3(10, 0, 0), 3.5)
+]])
+
+case("a body in the corner where two islands touch is still on its own", [[
+add_floor(9, 9, 10, 10) add_floor(10, 8, 11, 9)
+local body = add(nav.NavigationBody3D { position = vec3(10.5, 0, 8.5), velocity = vec3(-90, 0, 90) })
+body:move_and_slide()
+near(body.position, vec3(10, 0, 9))
+equal(#server.find_path(body.position, vec3(10.5, 0, 8.5)), 2)
 ]])
 
 case("it makes way for an obstacle that moves, and takes a velocity that is asked for", [[

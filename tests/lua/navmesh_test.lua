@@ -97,6 +97,33 @@ equal(#mesh:find_path(vec3(-1, 0, 0.001), vec3(1, 0, 0.001)), 4)
 equal(mesh:sample_position(vec3.ZERO, 0.004), nil)
 ]])
 
+case("the corners of paths round carves are on the mesh, and no sliver survives in one, even far out", [[
+local geometry = require "lope.geometry"
+for round = 1, 120 do
+  local mesh, origin, star = nav.NavigationMesh3D(), vec2(round % 2 * 3000, 0), {}
+  for tile = 0, 15 do
+    local x, z, gap = origin.x + tile % 4, tile // 4, math.random() * 0.0005
+    mesh:add_polygon(rectangle(x + gap, z + gap, x + 1 - gap, z + 1 - gap))
+  end
+  for index = 1, 6 do star[index] = origin + vec2(2, 2) + vec2(0.6 + math.random(), 0):rotated(index) end
+  mesh:add_obstacle(star)
+  for _, face in ipairs(mesh:get_polygons()) do
+    for _, corner in ipairs(face) do
+      near(mesh:get_closest_point(corner), corner, 0.002)
+      local at, depth = vec2(corner.x, corner.z), math.huge
+      for index, point in ipairs(star) do
+        depth = math.min(depth, at:distance_to(geometry.get_closest_point_to_segment(at, point, star[index % 6 + 1])))
+      end
+      assert(depth < 0.003 or not geometry.is_point_in_polygon(at, star), depth)
+    end
+  end
+end
+local tile = floor_mesh(9, 4, 10, 5)
+tile:add_obstacle { vec2(10.565659, 6.7406993), vec2(9.244801, 5.54877), vec2(9.214283, 4.4292765),
+  vec2(10.575762, 3.2270944), vec2(11.376532, 4.999745) }
+assert(tile:is_point_on_mesh(vec3(9.229542, 0, 4.989023), 1e-4))
+]])
+
 case("a gate as wide as its corridor closes it, at any angle", [[
 for turn = 1, 40 do
   local function turned(points)
@@ -208,7 +235,8 @@ end
 case("the server joins regions where they meet, at once, and follows every change", [[
 local server, tile = nav.NavigationServer3D, floor_mesh(0, 0, 10, 10)
 local function length(layers) return path_length(server.find_path(vec3(1, 0, 5), vec3(19, 0, 5), 0.1, layers)) end
-local far = nav.NavigationRegion3D { navigation_mesh = tile, position = vec3(20, 0, 10), rotation = vec3(0, math.pi, 0) }
+local far = nav.NavigationRegion3D { navigation_mesh = tile, position = vec3(20, 0, 10),
+  rotation = vec3(0, math.pi, 0) }
 add(lope.Node3D { _ready = function() note(length()) end, nav.NavigationRegion3D { navigation_mesh = tile }, far })
 noted("18.0")
 far.enabled = false equal(length(), 0)
@@ -225,7 +253,8 @@ far:get_parent():remove_child(far) near(server.get_area(), 97)
 case("a link is taken when it is cheaper, one way or both, even within one face", [[
 local server = nav.NavigationServer3D
 add_floor(0, 0, 20, 20) add_floor(30, 0, 40, 20)
-local link = add(nav.NavigationLink3D { position = vec3(20, 0, 10), end_position = vec3(10, 0, 0), bidirectional = false })
+local link = add(nav.NavigationLink3D { position = vec3(20, 0, 10), end_position = vec3(10, 0, 0),
+  bidirectional = false })
 near(path_length(server.find_path(vec3(5, 0, 10), vec3(35, 0, 10))), 30)
 equal(#server.find_path(vec3(35, 0, 10), vec3(5, 0, 10)), 0)
 link.bidirectional = true equal(#server.find_path(vec3(35, 0, 10), vec3(5, 0, 10)), 4)
@@ -264,6 +293,7 @@ fails(function() mesh.find_path(vec3.ZERO, vec3.ONE) end, "call methods with ':'
 fails(function() mesh:find_pth() end, "did you mean 'find_path'")
 fails(function() mesh:find_path(vec3(0 / 0, 0, 0), vec3.ONE) end, "NaN")
 fails(function() mesh:add_polygon { vec3.ZERO, vec3.ONE } end, "from 3 to")
+fails(function() mesh:add_polygon { vec2(0, 0), vec2(4, 4), vec2(4, 0), vec2(0, 4) } end, "crosses another")
 fails(function() mesh:add_polygon(rectangle(0, 0, 1000, 1000), 0.01) end, "larger cell_size")
 fails(function() mesh:add_obstacle(rectangle(0, 0, 1, 1), { margn = 1 }) end, "did you mean 'margin'")
 fails(function() mesh:bake_from_geometry(rectangle(0, 0, 1, 1), { 0, 1, 2 }) end, "from 1 to 4")
@@ -281,7 +311,7 @@ for round = 1, 150 do
     return vec3(math.random(0, 4) + blur * math.random(), math.random(0, 5) // 4, math.random(0, 4) - blur) * scale
   end
   for _ = 1, 14 do mesh:add_triangle(point(), point(), point()) end
-  mesh:add_polygon { point(), point(), point(), point(), point(), point() }
+  pcall(mesh.add_polygon, mesh, { point(), point(), point(), point(), point() }) -- it may cross itself
   for _ = 1, round % 4 do
     mesh:add_obstacle({ point(), point(), point(), point() }, { margin = round % 2 * scale / 9, max_y = scale / 2 })
   end
@@ -314,7 +344,8 @@ function region:_input() mesh:add_obstacle(rectangle(4, -1, 5, 11)) end
   game:restore(before):wait(1):expect("#mesh:find_path(vec3(1, 0, 1), vec3(9, 0, 1)) == 2")
   test.equal(game:hash(), plain)
   local function hash_with(size)
-    return stage.open(("add_floor(0, 0, 9, 9).navigation_mesh:add_obstacle(rectangle(1, 1, 2, %d))"):format(size)):hash()
+    local script = "add_floor(0, 0, 9, 9).navigation_mesh:add_obstacle(rectangle(1, 1, 2, %d))"
+    return stage.open(script:format(size)):hash()
   end
   assert(hash_with(2) ~= hash_with(3))
 end)

@@ -78,6 +78,14 @@ class Reading(LevelCase):
         drawn = ", ".join(f'(node("{n}").color or node("{n}"):find_child("Mesh")) ~= nil' for n in ("A", "B.001", "C", "D", "E", "Protocol"))
         self.assertEqual(self.ask("a.glb", drawn + ', node("F")'), ["true", "false", "true", "false", "false", "true", "nil"])
 
+    def test_the_rigid_suffix_makes_a_body_that_falls_on_the_rest(self):
+        self.write("a.obj", "o Floor\nv -9 0 -9\nv 0 0 9\nv 9 0 -9\nf 1 2 3\no Rock-rigid\nv 0 3 0\nv 1 3 0\nv 0 3 1\nv 0 4 0\n"
+                            "f 4 5 6\nf 4 7 5\nf 4 6 7\nf 5 7 6\n")
+        self.assertIn("a rigid body", self.lope("inspect", "a.obj").stdout)
+        self.script('root:add_child(level.load("a.obj"))')
+        self.write("a.replay", "lope-replay 1\ngame .\n150 expect Rock.sleeping and math.abs(Rock:get_center_of_mass().y - 0.25) < 0.01\n")
+        self.lope("test", "a.replay")
+
     def test_obj_with_a_concave_face_and_objects(self):
         self.write("a.obj", "o Ell\n" + ELL + "o Lid-noimp\nv 0 5 0\nv 0 5 9\nv 9 5 0\nf -3 -2 -1\n")
         self.assertEqual(self.ask("a.obj", "hit(0.5, 3), hit(3, 0.5), hit(1.5, 1.5)"), ["Ell@0", "Ell@0", "nil"])

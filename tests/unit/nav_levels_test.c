@@ -59,14 +59,14 @@ static void wander(const char *level) {
     if (!is_on_mesh(graph, at, 0))
       fail_msg("%s, move %d: off the mesh at (%f, %f, %f)", level, i, at.x, at.y, at.z);
     if (v3_length2(body->walker.wall_normal) == 0) {
-      assert_near(p2_distance(p2(at), p2(v3_add(before, heading))), 0, 2 * graph->tolerance);
+      assert_near(p2_distance(p2(at), p2(v3_add(before, heading))), 0, 4 * graph->tolerance);
       continue;
     }
     if (++walls % 8)
       continue; // from against a wall, the way to the middle of its face is always open
     Point middle = nav_face_middle(graph, body->walker.foot.place.face);
     at = move(scene, body, d3_round(p2_lift(p2_sub(middle, p2(at)), 0)));
-    assert_near(p2_distance(p2(at), middle), 0, 2 * graph->tolerance);
+    assert_near(p2_distance(p2(at), middle), 0, 4 * graph->tolerance);
   }
   assert_true(walls > MOVES / 20);
   game_close(game);

@@ -174,8 +174,9 @@ TEST(a_slide_ends_where_no_step_brings_it_nearer) {
       assert_true(maze_clearance(&maze, slide.at) > -1e-3 &&
                   left <= p2_distance(place.at, to) + 1e-4);
       assert_int_equal(maze.graph->faces.items[slide.face].island, island);
+      assert_true(p2_distance(place.at, slide.at) <= p2_distance(place.at, to) + 1e-4);
       place = nav_place(maze.graph, slide.face, slide.at);
-      for (int j = 0; j < 8 && left > 1e-3; j++) {
+      for (int j = 0; j < 8 && left > 1e-3 && !slide.is_spent; j++) {
         Point step = p2_unit(p2(random_point(&random, 1)));
         NavTrace trace =
             nav_trace(maze.graph, place.face, place.at, nav_aim(p2_along(place.at, step, 0.001)));

@@ -7,7 +7,7 @@ local Node = host.core.Node
 
 local CALLBACKS = {}
 for name in ([[_init _enter_tree _ready _exit_tree _physics_process _process _draw _input _gui_input
-  _unhandled_input _input_event]]):gmatch("%S+") do
+  _unhandled_input _input_event _integrate_forces]]):gmatch("%S+") do
   CALLBACKS[name] = true
 end
 

@@ -38,6 +38,15 @@ local function new()
   return setmetatable(finder, INSTANCE) --[[@as lope.PolygonPathFinder]]
 end
 
+---@param points lope.vec2[]
+---@return lope.vec2 low
+---@return lope.vec2 high
+local function bounds_of(points)
+  local low, high = points[1] or vec2.ZERO, points[1] or vec2.ZERO
+  for _, point in ipairs(points) do low, high = low:min(point), high:max(point) end
+  return low, high
+end
+
 ---@param ends lope.vec2[]
 local function check_closed(ends)
   local counts = {}
@@ -45,6 +54,15 @@ local function check_closed(ends)
   for at, count in pairs(counts) do
     if count % 2 == 1 then warn("PolygonPathFinder: the outline is open at ", at, ", so it has no clear inside") end
   end
+end
+
+---@private
+---@param ends lope.vec2[]
+---@param mesh lope.NavigationMesh3D
+---@return lope.PolygonPathFinder self
+function PolygonPathFinder:take(ends, mesh)
+  self.ends, self.mesh, self.low, self.high = ends, mesh, bounds_of(ends)
+  return self
 end
 
 ---`connections` holds a pair of indices into `points`, from 1, for each segment.
@@ -59,21 +77,20 @@ function PolygonPathFinder:setup(points, connections)
   elseif #connections > 2 * MAX_SEGMENTS then
     host.fail(("an outline may have %d segments; for more, use a NavigationMesh3D"):format(MAX_SEGMENTS))
   end
-  local ends, mesh, low, high = {}, host.nav.NavigationMesh3D(), nil, nil
+  local ends, mesh = {}, host.nav.NavigationMesh3D()
   for place, index in ipairs(connections) do
     if points[index] == nil then
       host.fail(("connections[%d] is %s, but the points are numbered from 1 to %d"):format(place, index, #points))
     end
-    local at = flat(points[index], "each of the points") + vec2.ZERO -- which makes -0 plain 0
-    ends[place], low, high = at, at:min(low or at), at:max(high or at)
+    ends[place] = flat(points[index], "each of the points")
   end
-  if low and high then
+  if #ends > 0 then
+    local low, high = bounds_of(ends)
     check_closed(ends)
     mesh:add_polygon { low, vec2(high.x, low.y), high, vec2(low.x, high.y) }
     host.keep_inside(mesh, ends)
   end
-  self.ends, self.mesh, self.low, self.high = ends, mesh, low or vec2.ZERO, high or vec2.ZERO
-  return self
+  return self:take(ends, mesh)
 end
 
 ---From the outline of a mesh with one storey, as it is carved now.
@@ -81,21 +98,27 @@ end
 ---@return lope.PolygonPathFinder
 function PolygonPathFinder.from_navigation_mesh(mesh)
   if host.type(mesh) ~= "NavigationMesh3D" then host.fail("write PolygonPathFinder.from_navigation_mesh(mesh)") end
-  local points, connections = {}, {}
+  local ends, shadow = {}, host.nav.NavigationMesh3D()
   for _, loop in ipairs(mesh:get_outline()) do
-    for index = 1, #loop do
-      connections[#connections + 1] = #points + index
-      connections[#connections + 1] = #points + index % #loop + 1
+    for index, corner in ipairs(loop) do
+      ends[#ends + 1] = flat(corner, "a corner")
+      ends[#ends + 1] = flat(loop[index % #loop + 1], "a corner")
     end
-    table.move(loop, 1, #loop, #points + 1, points)
   end
-  return new():setup(points, connections)
+  for _, face in ipairs(mesh:get_polygons()) do
+    for index = 3, #face do
+      shadow:add_triangle(face[1]:with_y(0), face[index - 1]:with_y(0), face[index]:with_y(0))
+    end
+  end
+  return new():take(ends, shadow)
 end
 
 ---The outline itself counts as inside.
 ---@param point lope.vec2
 ---@return boolean
-function PolygonPathFinder:is_point_inside(point) return self.mesh:is_point_on_mesh(on_ground(point, "the point"), 0) end
+function PolygonPathFinder:is_point_inside(point)
+  return self.mesh:is_point_on_mesh(on_ground(point, "the point"), 0)
+end
 
 ---Where a segment crosses the outline, nearest first.
 ---@param from lope.vec2

@@ -1,0 +1,101 @@
+// The end of a step for one body: its turn, and a sweep if it is fast enough to skip something.
+#include "dynamics/solver.h"
+
+#define MAX_TURN 0.1f    // radians in one piece of a free tumble
+#define SWEPT_SHARE 0.8f // of its shape: the rest may sink in, so that sliding is not a hit
+
+/// Exact to the fifth order, with no sine to work out.
+static versors turned(versors rotation, vec3s turn) {
+  float angle2 = v3_length2(turn);
+  if (angle2 > 1) return turned(turned(rotation, v3_scale(turn, 0.5f)), v3_scale(turn, 0.5f));
+  vec3s part = v3_scale(turn, 0.5f + angle2 / 24 + angle2 * angle2 / 240);
+  return quat_normalize(quat_multiply(quat(part.x, part.y, part.z, 1), rotation));
+}
+
+static vec3s spin_for(const Rigid *rigid, versors rotation, vec3s momentum) {
+  return quat_rotate(rotation, basis_apply(&rigid->inverse_inertia,
+                                           quat_rotate(quat_inverse(rotation), momentum)));
+}
+
+/// Turns by the spin that the momentum gives half way, which keeps the energy too.
+static void tumble(Rigid *rigid, vec3s momentum, float seconds) {
+  int pieces = 1 + (int)min_f(v3_length(rigid->spin) * seconds / MAX_TURN, 63);
+  for (int piece = 0; piece < pieces; piece++) {
+    vec3s spin = spin_for(rigid, rigid->rotation, momentum);
+    for (int guess = 0; guess < 3 && v3_within(spin, 10 * MAX_RIGID_SPIN); guess++)
+      spin = spin_for(rigid, turned(rigid->rotation, v3_scale(spin, seconds / (float)(2 * pieces))),
+                      momentum);
+    if (v3_within(spin, 10 * MAX_RIGID_SPIN))
+      rigid->rotation = turned(rigid->rotation, v3_scale(spin, seconds / (float)pieces));
+  }
+}
+
+/// Keeping the angular momentum as the inertia turns is what gives the gyroscopic torque.
+static void rotate(Rigid *rigid, vec3s turn, bool is_free, float seconds) {
+  if (v3_length2(turn) == 0) return;
+  vec3s momentum = v3_divide(rigid_angular_momentum(rigid), rigid->settings.mass);
+  bool is_plain = rigid->is_isotropic || rigid->settings.locks >> 3;
+  if (is_free && !is_plain) tumble(rigid, momentum, seconds);
+  else rigid->rotation = turned(rigid->rotation, turn);
+  rigid->axes = basis_from_quat(rigid->rotation);
+  if (is_plain) return;
+  vec3s spin = spin_for(rigid, rigid->rotation, momentum);
+  float before = v3_dot(rigid->spin, momentum), after = v3_dot(spin, momentum);
+  bool has_gained = after > before * (is_free ? 1.001f : 1);
+  rigid_set_velocity(rigid, rigid->velocity,
+                     has_gained ? v3_scale(spin, sqrtf(max_f(before, 0) / after)) : spin);
+}
+
+/// The share of a move that the body can make, as its shape shrunk a little or else as a ball.
+static float free_share(Solver *solver, const Rigid *rigid, vec3s shift) {
+  World *world = solver->world;
+  const Body *body = rigid->body;
+  vec3s centre = d3_round(rigid->centre);
+  Convex ball = {&centre, 1, transform_at(v3_all(0)), SWEPT_SHARE * rigid->spread.inner},
+         shrunk = ball;
+  if (shape_as_convex(&body->placed, &shrunk)) {
+    float share = 1 - (1 - SWEPT_SHARE) * rigid->spread.inner / rigid->spread.outer;
+    if (body->placed.kind == SHAPE_ROUND) shrunk.radius *= SWEPT_SHARE;
+    else
+      shrunk.pose = (Transform){basis_scale(&shrunk.pose.basis, v3_all(share)),
+                                v3_lerp(centre, shrunk.pose.origin, share)};
+  }
+  Box swept = box_union(body->placed.bounds, box_shift(body->placed.bounds, shift));
+  BodyList *near = &world->scratch->found;
+  world_search(world, swept, NOT_RIGID_SOLIDS);
+  for (const BroadNode *leaf = NULL; (leaf = broadphase_next(&world->rigid_tree, leaf, swept, 1));)
+    ARRAY_PUSH(near, ((Rigid *)leaf->item)->body);
+  float share = 1;
+  FOR_EACH (other, near) {
+    if (!rigid_may_collide(body, *other)) continue;
+    // Every other body is still where the step began, so this is the move as that one sees it.
+    vec3s way = shift;
+    if ((*other)->rigid && rigid_moves((*other)->rigid))
+      way = v3_sub(shift, f4_vector(solver->motions.items[(*other)->slot].shift));
+    if (v3_length(way) <= SWEPT_SHARE * rigid->spread.inner) continue;
+    CastHit hit = {.fraction = share};
+    if (!shape_cast(&(*other)->placed, &shrunk, way, &hit)) continue;
+    if (hit.fraction == 0) hit.fraction = share, shape_cast(&(*other)->placed, &ball, way, &hit);
+    if (hit.fraction > 0 || !shape_overlaps(&(*other)->placed, &ball)) share = hit.fraction;
+  }
+  return share;
+}
+
+void rigid_advance(Solver *solver, int slot) {
+  const Moving *own = &solver->movers.items[slot];
+  const Motion *motion = &solver->motions.items[slot];
+  Rigid *rigid = own->body->rigid;
+  vec3s shift = f4_vector(motion->shift), turn = f4_vector(motion->turn);
+  rigid_set_velocity(rigid, f4_vector(motion->velocity), f4_vector(motion->spin));
+  if (!v3_within(shift, MAX_RIGID_SPEED * solver->seconds))
+    shift = v3_scale(rigid->velocity, solver->seconds);
+  if (!v3_within(turn, MAX_RIGID_SPIN * solver->seconds))
+    turn = v3_scale(rigid->spin, solver->seconds);
+  if (own->body->placed.kind != SHAPE_NONE && v3_length(shift) > SWEPT_SHARE * rigid->spread.inner)
+    shift = v3_scale(shift, free_share(solver, rigid, shift));
+  Vec3d centre = d3_add(rigid->centre, d3(shift));
+  if (v3_within(d3_round(centre), MAX_COORDINATE)) rigid->centre = centre;
+  else rigid->velocity = v3_all(0); // it has come to the end of the world
+  bool is_free = !own->is_constrained && own->keep_spin == 1 && v3_length2(rigid->torque) == 0;
+  rotate(rigid, turn, is_free, solver->seconds);
+}

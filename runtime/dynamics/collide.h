@@ -1,0 +1,81 @@
+// Where two convex pieces touch, or are about to. Positions are from a point near both, so floats
+// are precise however far out the level is.
+//
+// To stay apart, two pieces need only keep to any one axis that parts them. Of the faces that do,
+// to within a graze, the one that hinders the motion least is used. That is why nothing catches on
+// the edge between two flush faces, whether of one mesh or of two bodies.
+#pragma once
+
+#include "geometry/hull.h"
+#include "geometry/polytope.h"
+#include "geometry/shape.h"
+
+enum { MAX_CONTACT_POINTS = 4, MAX_PIECE_FACES = 2 * MAX_HULL_CORNERS };
+
+typedef struct {
+  vec3s normal;
+  float offset; ///< of the plane from the origin
+} Side;
+
+/// A polytope in its place, or a capsule. A triangle is a polytope with two faces.
+typedef struct {
+  const Polytope *polytope; ///< NULL for a capsule, whose ends are the first two corners
+  int corner_count;
+  float radius;
+  vec3s middle;
+  bool is_triangle, is_mirrored;
+  vec3s corners[MAX_HULL_CORNERS];
+  Side sides[MAX_PIECE_FACES];
+} Piece;
+
+/// For a round or convex shape.
+void piece_place(Piece *piece, const Shape *shape, const Basis *basis, vec3s position);
+
+/// False for a triangle with no area.
+bool piece_from_triangle(Piece *piece, const vec3s corners[3]);
+
+typedef struct {
+  vec3s motion;  ///< of the first piece, seen from the second, over the coming step
+  vec3s support; ///< unit or zero: how the first is held up now, which settles ties
+  float margin;  ///< metres of gap up to which contacts are wanted
+  float graze;   ///< metres of overlap that still count as apart
+} Approach;
+
+typedef struct {
+  vec3s at; ///< on the first piece
+  float gap;
+} TouchPoint;
+
+typedef struct {
+  vec3s normal; ///< from the second piece to the first
+  int count;
+  TouchPoint points[MAX_CONTACT_POINTS];
+} Touching;
+
+bool pieces_touch(const Piece *a, const Piece *b, const Approach *approach, Touching *touching);
+
+/// Keeps the deepest of some points, and those that span the most with it.
+int touch_points_reduce(TouchPoint *points, int count, vec3s normal);
+
+// For the files that do the work.
+
+/// Lower is better. `normal` is from the second piece to the first.
+static inline float approach_hindrance(const Approach *approach, vec3s normal, float gap) {
+  float lost = max_f(0, -v3_dot(approach->motion, normal) - max_f(gap, 0));
+  return v3_dot(normal, approach->support) > 0.95f ? lost - approach->graze : lost;
+}
+
+static inline vec3s piece_face_corner(const Piece *piece, int face, int number) {
+  const PolytopeFace *own = &piece->polytope->faces.items[face];
+  return piece
+      ->corners[piece->polytope->loops
+                    .items[own->first + (piece->is_mirrored ? own->count - 1 - number : number)]];
+}
+
+/// How far along each of two segments they come nearest.
+void nearest_on_segments(vec3s p, vec3s p_end, vec3s q, vec3s q_end, float *on_p, float *on_q);
+
+bool polytopes_touch(const Piece *a, const Piece *b, const Approach *approach, Touching *touching);
+bool capsules_touch(const Piece *a, const Piece *b, const Approach *approach, Touching *touching);
+bool capsule_touches_polytope(const Piece *a, const Piece *b, const Approach *approach,
+                              Touching *touching);

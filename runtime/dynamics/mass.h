@@ -1,0 +1,20 @@
+// How a solid of even density is spread out.
+#pragma once
+
+#include "geometry/shape.h"
+
+typedef struct {
+  vec3s centre;  ///< of mass, from the shape's origin
+  Basis inertia; ///< about that, for one kilogram
+  float inner;   ///< half of its least thickness, near enough
+  float outer;   ///< the furthest that it reaches from its centre
+} MassSpread;
+
+/// Whether a shape has an inside: it is round, convex or a compound.
+static inline bool shape_is_solid(const Shape *shape) {
+  return shape->kind == SHAPE_ROUND ||
+         (shape->mesh && (shape->mesh->convex || shape->mesh->pieces.count));
+}
+
+/// With no solid shape, that of a ball 1 m across.
+MassSpread mass_spread(const Shape *shape, vec3s scale);

@@ -1,0 +1,214 @@
+// The sub-steps. Each is symplectic Euler: forces, a pass in which overlaps push back like stiff
+// damped springs, the move, and a pass that takes the speed of that push out again.
+#include "dynamics/solver.h"
+
+#define DAMPING_RATIO 6.0f
+#define MAX_PUSH 3.0f        // metres a second at which an overlap may end
+#define MAX_JOINT_PULL 30.0f // and at which a joint may come back to its length
+
+typedef struct {
+  float rate;           ///< per second, for each metre of error
+  float mass, leftover; ///< the shares of a rigid answer, and of the impulse so far that is let go
+} Softness;
+
+static Softness softness_of(float hertz, float ratio, float seconds) {
+  float omega = 2 * (float)PI * hertz, damping = 2 * ratio + seconds * omega,
+        spring = seconds * omega * damping;
+  return (Softness){omega / damping, spring / (1 + spring), 1 / (1 + spring)};
+}
+
+ALWAYS_INLINE void apply(const Constraint *constraint, const Row *row, Float4 along, float impulse,
+                         Motion *a, Motion *b) {
+  Float4 amount = f4(impulse);
+  a->velocity += constraint->inverse_masses[0] * along * amount;
+  a->spin += row->answers[0] * amount;
+  b->velocity -= constraint->inverse_masses[1] * along * amount;
+  b->spin -= row->answers[1] * amount;
+}
+
+static void warm_start(Solver *solver, const Constraint *constraint) {
+  Motion *motions = solver->motions.items, a = motions[constraint->slots[0]],
+         b = motions[constraint->slots[1]];
+  const ContactRow *rows = &solver->rows.items[constraint->first];
+  for (int i = 0; i < constraint->count; i++)
+    apply(constraint, &rows[i].row, constraint->normal, rows[i].row.impulse, &a, &b);
+  for (int i = 0; i < 2; i++)
+    apply(constraint, &constraint->slides[i], constraint->tangents[i],
+          constraint->slides[i].impulse, &a, &b);
+  apply(constraint, &constraint->twist, f4(0), constraint->twist.impulse, &a, &b);
+  motions[constraint->slots[0]] = a, motions[constraint->slots[1]] = b;
+}
+
+ALWAYS_INLINE void solve_friction(Constraint *constraint, float limit, Motion *a, Motion *b) {
+  if (constraint->count > 1) {
+    Row *twist = &constraint->twist;
+    float most = limit * constraint->twist_radius;
+    float impulse =
+        clamp_f(twist->impulse - twist->mass * row_speed(twist, f4(0), a, b), -most, most);
+    apply(constraint, twist, f4(0), impulse - twist->impulse, a, b);
+    twist->impulse = impulse;
+  }
+  float impulses[2];
+  for (int i = 0; i < 2; i++)
+    impulses[i] =
+        constraint->slides[i].impulse -
+        constraint->slide_mass * row_speed(&constraint->slides[i], constraint->tangents[i], a, b);
+  float size2 = impulses[0] * impulses[0] + impulses[1] * impulses[1];
+  float share = size2 > limit * limit ? limit / sqrtf(size2) : 1;
+  for (int i = 0; i < 2; i++) {
+    apply(constraint, &constraint->slides[i], constraint->tangents[i],
+          impulses[i] * share - constraint->slides[i].impulse, a, b);
+    constraint->slides[i].impulse = impulses[i] * share;
+  }
+}
+
+static void note_stray(const Solver *solver, Constraint *constraint, vec3s impulse) {
+  const Motion *motions = solver->motions.items;
+  Float4 apart = motions[constraint->slots[0]].shift - motions[constraint->slots[1]].shift +
+                 f4_of(constraint->apart);
+  constraint->stray_moment = v3_add(constraint->stray_moment, v3_cross(f4_vector(apart), impulse));
+}
+
+/// The first pass of a sub-step applies the whole impulse, and the second corrects it.
+static void count_impulse(const Solver *solver, Constraint *constraint, float load,
+                          bool is_first_pass) {
+  vec3s impulse = f4_vector(constraint->normal * f4(load) +
+                            constraint->tangents[0] * f4(constraint->slides[0].impulse) +
+                            constraint->tangents[1] * f4(constraint->slides[1].impulse));
+  note_stray(solver, constraint, is_first_pass ? impulse : v3_sub(impulse, constraint->counted));
+  constraint->counted = impulse;
+}
+
+/// The one that is harder to turn takes more of it.
+static void return_stray_moment(Solver *solver, const Constraint *constraint) {
+  vec3s answers[2];
+  float gives[2];
+  for (int i = 0; i < 2; i++) {
+    answers[i] = basis_apply(&solver->movers.items[constraint->slots[i]].inverse_inertia,
+                             constraint->stray_moment);
+    gives[i] = v3_dot(answers[i], constraint->stray_moment);
+  }
+  for (int i = 0; i < 2 && gives[0] + gives[1] > 1e-20f; i++)
+    solver->motions.items[constraint->slots[i]].spin -=
+        f4_of(v3_scale(answers[i], gives[!i] / (gives[0] + gives[1])));
+}
+
+ALWAYS_INLINE void solve_contact(Solver *solver, Constraint *constraint, Softness soft, float rate,
+                                 bool pushes, bool backwards) {
+  Motion *motions = solver->motions.items, a = motions[constraint->slots[0]],
+         b = motions[constraint->slots[1]];
+  ContactRow *rows = &solver->rows.items[constraint->first];
+  Float4 shifted = (a.shift - b.shift) * constraint->normal;
+  float load = 0;
+  for (int i = 0; i < constraint->count; i++) {
+    ContactRow *own = &rows[backwards ? constraint->count - 1 - i : i];
+    Row *row = &own->row;
+    float gap = own->gap + f4_sum(shifted + a.turn * row->levers[0] - b.turn * row->levers[1]);
+    bool springs = pushes && gap < 0;
+    float allowed = springs ? max_f(gap * soft.rate, -MAX_PUSH) : max_f(gap, 0) * rate;
+    float change = -row->mass * (springs ? soft.mass : 1) *
+                   (row_speed(row, constraint->normal, &a, &b) + allowed);
+    float impulse = max_f(row->impulse * (springs ? 1 - soft.leftover : 1) + change, 0);
+    apply(constraint, row, constraint->normal, impulse - row->impulse, &a, &b);
+    load += row->impulse = impulse;
+    if (!pushes) own->total += impulse;
+    own->was_pressed |= impulse > 0;
+  }
+  solve_friction(constraint, load * constraint->friction, &a, &b);
+  motions[constraint->slots[0]] = a, motions[constraint->slots[1]] = b;
+  if (constraint->is_impact) count_impulse(solver, constraint, load, pushes);
+}
+
+static void bounce(Solver *solver, Constraint *constraint) {
+  Motion *a = &solver->motions.items[constraint->slots[0]],
+         *b = &solver->motions.items[constraint->slots[1]];
+  ContactRow *rows = &solver->rows.items[constraint->first];
+  float added[MAX_CONTACT_POINTS] = {0};
+  for (int pass = 0; pass < 2 * constraint->count - 1; pass++) {
+    for (int i = 0; i < constraint->count; i++) {
+      if (!rows[i].was_pressed || rows[i].closing < IMPACT_SPEED) continue;
+      float missing =
+          constraint->bounce * rows[i].closing - row_speed(&rows[i].row, constraint->normal, a, b);
+      float change = max_f(rows[i].row.mass * missing, -added[i]);
+      apply(constraint, &rows[i].row, constraint->normal, change, a, b);
+      added[i] += change, rows[i].total += change;
+      rows[i].row.impulse = 0;
+      note_stray(solver, constraint, f4_vector(constraint->normal * f4(change)));
+    }
+  }
+}
+
+/// Unlike a contact's, its direction follows the bodies through the step.
+static void solve_joint(Solver *solver, const JointRow *own, Softness soft, float seconds,
+                        int pass) {
+  Joint *joint = own->joint;
+  Motion *motions[2];
+  vec3s apart = own->apart, arms[2], answers[2];
+  for (int i = 0; i < 2; i++) {
+    motions[i] = &solver->motions.items[own->slots[i]];
+    vec3s turn = f4_vector(motions[i]->turn), swing = v3_cross(turn, own->arms[i]);
+    swing = v3_along(swing, v3_cross(turn, swing), 0.5f);
+    arms[i] = v3_add(own->arms[i], swing);
+    apart = v3_along(apart, v3_add(f4_vector(motions[i]->shift), swing), i ? -1 : 1);
+  }
+  float length = v3_length(apart), give = 0, opening = 0;
+  vec3s out = v3_normalize(apart);
+  for (int i = 0; i < 2; i++) {
+    const Moving *mover = &solver->movers.items[own->slots[i]];
+    vec3s lever = v3_cross(arms[i], out);
+    answers[i] = basis_apply(&mover->inverse_inertia, lever);
+    give += v3_dot(v3_mul(out, mover->inverse_mass), out) + v3_dot(lever, answers[i]);
+    opening += f4_sum(motions[i]->velocity * f4_of(out) + motions[i]->spin * f4_of(lever)) *
+               (i ? -1.0f : 1.0f);
+  }
+  if (!(give > 1e-12f)) return;
+  float before = joint->tension * seconds, pull = before;
+  if (pass == 0) {
+    before = 0;
+  } else {
+    float over = length - joint->length;
+    bool is_slack = joint->is_rope && over < 0, springs = pass == 1 && !is_slack;
+    float wanted = is_slack  ? over / seconds
+                   : springs ? clamp_f(over * soft.rate, -MAX_JOINT_PULL, MAX_JOINT_PULL)
+                             : 0;
+    pull = before * (springs ? 1 - soft.leftover : 1) +
+           (springs ? soft.mass : 1) * (opening + wanted) / give;
+    if (joint->is_rope) pull = max_f(pull, 0);
+  }
+  joint->tension = pull / seconds;
+  for (int i = 0; i < 2; i++) {
+    Float4 amount = f4((pull - before) * (i ? 1.0f : -1.0f));
+    motions[i]->velocity +=
+        f4_of(v3_mul(out, solver->movers.items[own->slots[i]].inverse_mass)) * amount;
+    motions[i]->spin += f4_of(answers[i]) * amount;
+  }
+}
+
+void constraints_solve(Solver *solver) {
+  float seconds = solver->seconds / SUB_STEPS;
+  Softness contact = softness_of(0.25f / seconds, DAMPING_RATIO, seconds),
+           joint = softness_of(0.5f / seconds, 2, seconds);
+  for (int step = 0; step < SUB_STEPS; step++) {
+    bool backwards = step % 2; // always the same order of points would keep a stack rocking
+    for (size_t i = 1; i < solver->motions.count; i++) {
+      Motion *motion = &solver->motions.items[i];
+      const Moving *own = &solver->movers.items[i];
+      motion->velocity = motion->velocity * f4(own->keep_speed) + own->kick;
+      motion->spin = motion->spin * f4(own->keep_spin) + own->twirl;
+    }
+    FOR_EACH (row, &solver->joints) solve_joint(solver, row, joint, seconds, 0);
+    FOR_EACH (constraint, &solver->constraints) warm_start(solver, constraint);
+    FOR_EACH (row, &solver->joints) solve_joint(solver, row, joint, seconds, 1);
+    FOR_EACH (constraint, &solver->constraints)
+      solve_contact(solver, constraint, contact, 1 / seconds, true, backwards);
+    FOR_EACH (motion, &solver->motions)
+      motion->shift += motion->velocity * f4(seconds), motion->turn += motion->spin * f4(seconds);
+    FOR_EACH (row, &solver->joints) solve_joint(solver, row, joint, seconds, 2);
+    FOR_EACH (constraint, &solver->constraints)
+      solve_contact(solver, constraint, contact, 1 / seconds, false, backwards);
+  }
+  FOR_EACH (constraint, &solver->constraints) {
+    if (constraint->bounce > 0) bounce(solver, constraint);
+    if (constraint->is_impact) return_stray_moment(solver, constraint);
+  }
+}

@@ -1,0 +1,157 @@
+// What the stages of a step share. Private to this folder.
+#pragma once
+
+#include "core/simd.h"
+#include "dynamics/dynamics.h"
+
+enum { SUB_STEPS = 4, FIXED_SLOT = 0 };
+
+#define NOT_RIGID_SOLIDS                                                                           \
+  (LAYER_OF_KIND(BODY_STATIC) | LAYER_OF_KIND(BODY_PLATFORM) | LAYER_OF_KIND(BODY_CHARACTER))
+
+#define IMPACT_SPEED 0.5f  // metres a second of approach; anything slower does not bounce
+#define CONTACT_SLOP 5e-4f // metres of overlap that are left alone, so that a contact stays one
+
+/// A body as the solver moves it. Slot 0 stands for everything that is fixed.
+typedef struct {
+  Float4 velocity, spin;
+  Float4 shift, turn; ///< since the step began
+} Motion;
+
+typedef struct {
+  Body *body; ///< rigid, a platform or a character
+  vec3s inverse_mass;
+  Basis inverse_inertia;
+  vec3s start_velocity;
+  Float4 kick, twirl;          ///< what forces add in a sub-step
+  float keep_speed, keep_spin; ///< what damping leaves
+  int island;                  ///< another slot on its island, or its own
+  bool is_constrained, is_restless;
+} Moving;
+
+/// One direction in which two bodies may not move freely.
+typedef struct {
+  Float4 levers[2],
+      answers[2]; ///< for each body: its arm across the direction, and the spin for a unit impulse
+  float mass, impulse;
+} Row;
+
+typedef struct {
+  Row row;
+  float gap, closing, total;
+  vec3s arm;
+  bool was_pressed;
+} ContactRow;
+
+typedef struct {
+  int slots[2], first, count;
+  Float4 inverse_masses[2], normal, tangents[2];
+  Row slides[2], twist;
+  float slide_mass;
+  float friction, bounce, twist_radius;
+
+  // Two that strike each other move on before the impulse acts, which would change their angular
+  // momentum by its moment over that move. This is added up, and given back.
+  bool is_impact;
+  vec3s apart, counted, stray_moment;
+
+  Pair *pair;
+  Manifold *manifold;
+  Rigid *rigid; ///< the first body
+} Constraint;
+
+typedef struct {
+  int slots[2];
+  vec3s arms[2], apart;
+  Joint *joint;
+} JointRow;
+
+/// Enough of a rigid body to dismiss most of its pairs, in one cache line.
+typedef struct {
+  Box bounds, room; ///< where it may get to in this step, and its leaf
+  float travel;
+  uint32_t generation;
+  uint64_t step; ///< the solver's `stamp`
+} Glance;
+
+struct Solver {
+  World *world;
+  float seconds; ///< of a step
+  float tick_seconds;
+  float tick_share; ///< how much of the tick has gone when this step begins
+  ARRAY(Motion) motions;
+  ARRAY(Moving) movers;
+  uint64_t stamp;        ///< counts steps, and unlike the world's count is never rewound
+  ARRAY(Glance) glances; ///< by the index of the body
+  ARRAY(Constraint) constraints;
+  ARRAY(ContactRow) rows;
+  ARRAY(JointRow) joints;
+  ARRAY(Touching) found;
+  ContactEvents *events;
+  Piece pieces[2];
+};
+
+static inline Float4 f4_of(vec3s v) { return (Float4){v.x, v.y, v.z, 0}; }
+static inline vec3s f4_vector(Float4 v) { return v3(v[0], v[1], v[2]); }
+static inline float f4_sum(Float4 v) { return v[0] + v[1] + v[2]; }
+
+/// How fast the first body moves along a row, against the second.
+ALWAYS_INLINE float row_speed(const Row *row, Float4 along, const Motion *a, const Motion *b) {
+  return f4_sum((a->velocity - b->velocity) * along + a->spin * row->levers[0] -
+                b->spin * row->levers[1]);
+}
+
+/// Where a body is when the step begins. A platform has already been put where the tick leaves it.
+typedef struct {
+  Vec3d centre;
+  versors rotation;
+  Basis axes; ///< the identity for what is not rigid
+  vec3s velocity, spin;
+  Transform pose;
+} Stance;
+
+// pairs.c
+
+Stance stance_of(const Solver *solver, const Body *body);
+
+/// Wakes and marks the rigid bodies near whatever else has changed.
+void pairs_notice_changes(World *world);
+void pairs_find(Solver *solver, Rigid *rigid);
+void pairs_take_glance(Solver *solver, Rigid *rigid);
+
+/// Brings the manifolds of a rigid's pairs up to date, and adds their constraints. True if that
+/// woke another body.
+bool pairs_update(Solver *solver, Rigid *rigid, bool is_first_pass);
+
+/// Emits the events for a pair whose `touching` has changed.
+void pairs_announce(Solver *solver, const Rigid *rigid, const Pair *pair);
+
+// manifolds.c
+
+void manifolds_make(Solver *solver, Rigid *rigid, Pair *pair, const Body *other,
+                    const Stance *stance, Approach approach);
+
+// constraints.c
+
+/// The slot of a body that a contact or a joint may move, or that moves by itself.
+int solver_slot(Solver *solver, Body *body);
+void constraints_add_pair(Solver *solver, Rigid *rigid, Pair *pair, Body *other,
+                          const Stance *stance);
+void constraints_add_joint(Solver *solver, Joint *joint);
+
+// solve.c
+
+/// Runs the sub-steps, and leaves the impulses in the manifolds and joints.
+void constraints_solve(Solver *solver);
+
+// advance.c
+
+/// Gives a rigid body its new pose and velocity, without passing through anything.
+void rigid_advance(Solver *solver, int slot);
+
+// characters.c
+
+/// Whether a character gives way to a push in this direction, rather than being held by the level.
+bool character_gives_way(const Body *body, vec3s direction);
+void characters_weigh_on_floors(World *world);
+void character_shove(Solver *solver, int slot);

@@ -1,0 +1,33 @@
+#include "scene/rigids.h"
+
+#include "scene/spatial.h"
+
+static bool holds_bodies(const Scene *scene, const Joint *joint) {
+  const Body *first = world_body(scene->world, joint->bodies[0]),
+             *second = world_body(scene->world, joint->bodies[1]);
+  bool to_world = handle_equal(joint->bodies[1], (Handle){0});
+  return first && first->enabled && first != second && (to_world || (second && second->enabled));
+}
+
+void rigids_tick(Scene *scene, int tick_rate) {
+  DynamicsScratch *scratch = scene->dynamics;
+  const HandleList *list = scene_list(scene, ROLE_DYNAMICS);
+  scratch->rigids.count = scratch->joints.count = 0;
+  FOR_EACH (handle, list) {
+    Node *node = scene_node(scene, *handle);
+    if (node->body) {
+      node->body->rigid->held = !node_runs(node);
+      ARRAY_PUSH(&scratch->rigids, node->body->rigid);
+    } else if (holds_bodies(scene, &node->joint)) {
+      ARRAY_PUSH(&scratch->joints, &node->joint);
+    }
+  }
+  dynamics_tick(scene->world, scratch, tick_rate, &scene->contacts);
+  FOR_EACH (rigid, &scratch->rigids)
+    if ((*rigid)->moved) spatial_follow_rigid(scene, scene_node(scene, (*rigid)->body->owner));
+}
+
+Hash rigids_hash(Hash hash, const Node *node) {
+  if (node->kind == NODE_JOINT) return HASH_FIELD(hash, node->joint);
+  return node->kind == NODE_RIGID_BODY ? rigid_hash(hash, node->body->rigid) : hash;
+}

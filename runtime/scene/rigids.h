@@ -1,0 +1,9 @@
+// The rigid bodies and joints of a scene.
+#pragma once
+
+#include "scene/scene.h"
+
+/// Runs their tick, brings their nodes to where they have moved, and fills `scene->contacts`.
+void rigids_tick(Scene *scene, int tick_rate);
+
+Hash rigids_hash(Hash hash, const Node *node);
