@@ -73,7 +73,7 @@ static float touch_face(const Piece *a, const Piece *b, int face, float margin,
   touching->normal = b->sides[face].normal;
   touching->count = 0;
   if (!clip_to_face(a, b, face, &shares[0], &shares[1])) return least;
-  for (int i = 0; i < a->corner_count; i++) {
+  for (int i = 0; i < (a->corner_count > 1 ? 2 : 1); i++) {
     vec3s centre = v3_lerp(a->corners[0], a->corners[1], shares[i]);
     float gap = height_over(&b->sides[face], centre) - a->radius;
     add_point(touching, a, centre, gap, margin);

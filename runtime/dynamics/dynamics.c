@@ -51,7 +51,8 @@ static int island_of(Moving *movers, int slot) {
 
 static void join_islands(Solver *solver, const int slots[2]) {
   Moving *movers = solver->movers.items;
-  if (slots[0] && slots[1] && movers[slots[0]].body->rigid && movers[slots[1]].body->rigid)
+  const Body *first = movers[slots[0]].body, *second = movers[slots[1]].body;
+  if (first && second && first->rigid && second->rigid)
     movers[island_of(movers, slots[0])].island = island_of(movers, slots[1]);
 }
 

@@ -95,7 +95,7 @@ static bool plan(RecastJob *job, const TriangleMesh *level, const BakeOptions *o
 }
 
 bool nav_bake(NavSource *source, TriangleMesh *level, const BakeOptions *options, Error *error) {
-  RecastJob job;
+  RecastJob job = {0};
   if (!triangle_mesh_count(level)) return error_set(error, "there are no triangles to bake");
   if (!plan(&job, level, options, error)) return false;
   float climb = (float)job.climb * options->cell_height;

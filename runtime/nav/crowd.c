@@ -122,9 +122,7 @@ static void look_within(Looking *look, float limit) {
 int crowd_neighbours(const Crowd *crowd, int disc, uint32_t mask, float range,
                      int neighbours[MAX_NEIGHBOURS]) {
   const Disc *own = &crowd->discs.items[disc];
-  Looking look; // not zeroed, as this is the hottest path of a crowd
-  look.crowd = crowd, look.own = own, look.mask = mask, look.found = neighbours;
-  look.x = (float)own->at.x, look.z = (float)own->at.z, look.near_count = 0;
+  Looking look = {crowd, own, mask, (float)own->at.x, (float)own->at.z, .found = neighbours};
   // Whoever is hemmed in need not look beyond those next to them.
   float gap = crowd->cell_size;
   do {

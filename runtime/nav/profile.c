@@ -25,7 +25,7 @@ static void keep_kinks(const Profile *leg) {
   FOR_EACH (point, &path->side_view) {
     Point at = {max_d(point->x, last.x), point->z}, way = p2_sub(at, kept);
     if (at.x - last.x < short_share && fabs(at.z - last.z) < HEIGHT_SLACK) continue;
-    bool bends = (p2_cross(low, way) < 0) | (p2_cross(way, high) < 0);
+    bool bends = min_d(p2_cross(low, way), p2_cross(way, high)) < 0;
     *out = (Waypoint){d3_round(p2_lift(p2_lerp(leg->from.at, leg->to, last.x), last.z)), false,
                       NAV_NONE};
     out += bends;
@@ -52,7 +52,7 @@ static bool crosses_triangle(const Profile *leg, Stretch *stretch) {
   double slack = leg->graph->tolerance * leg->length;
   double sides[] = {p2_cross(way, p2_sub(c[0], from)), p2_cross(way, p2_sub(c[1], from)),
                     p2_cross(way, p2_sub(c[2], from))};
-  if ((min_d(sides[0], min_d(sides[1], sides[2])) > slack) |
+  if ((min_d(sides[0], min_d(sides[1], sides[2])) > slack) ||
       (max_d(sides[0], max_d(sides[1], sides[2])) < -slack))
     return false;
   for (int i = 0, j = 2; i < 3; j = i++) {

@@ -12,7 +12,7 @@ static double slack_of(const Sight *sight, Point ray) {
 }
 
 static inline bool shows(const Sight *sight, Wedge wedge, Point direction) {
-  return (p2_cross(wedge.right, direction) >= slack_of(sight, wedge.right) * p2_size(direction)) &
+  return (p2_cross(wedge.right, direction) >= slack_of(sight, wedge.right) * p2_size(direction)) &&
          (p2_cross(direction, wedge.left) >= slack_of(sight, wedge.left) * p2_size(direction));
 }
 
@@ -147,8 +147,8 @@ void sight_from_glimpses(Sight *sight, Point eye, const Glimpse *first, const Gl
     Point direction = p2_sub(eye, corners[glimpse->corner].at);
     sight->seen.items[count] = glimpse->corner;
     double slack = -SEEN_WITHIN * p2_size(direction); // their rays are of unit length
-    count += (p2_cross(glimpse->wedge.right, direction) >= slack) &
-             (p2_cross(direction, glimpse->wedge.left) >= slack);
+    count += min_d(p2_cross(glimpse->wedge.right, direction),
+                   p2_cross(direction, glimpse->wedge.left)) >= slack;
   }
   sight->seen.count = count;
 }
