@@ -61,15 +61,14 @@ typedef struct {
   float x, z, limit; ///< gaps are measured from the centre here
   int count, *found;
   float gaps[MAX_NEIGHBOURS];
-  const GridEntry *near[32]; ///< within the limit, and not yet considered
+  uint32_t near[32]; ///< within the limit, and not yet considered
   int near_count;
 } Looking;
 
 static void consider(Looking *look, const GridEntry *entry) {
   const Disc *own = look->own, *other = &look->crowd->discs.items[entry->disc];
   float x = entry->x - look->x, z = entry->z - look->z, gap = sqrtf(x * x + z * z) - entry->radius;
-  if ((other == own) | !(other->layers & look->mask) | (other->y > own->y + own->height) |
-      (own->y > other->y + other->height))
+  if (other == own || gap >= look->limit || !(other->layers & look->mask) || other->y > own->y + own->height || own->y > other->y + other->height)
     return;
   int place = look->count;
   if (place < MAX_NEIGHBOURS) {
@@ -82,8 +81,8 @@ static void consider(Looking *look, const GridEntry *entry) {
   look->gaps[place] = gap, look->found[place] = entry->disc;
 }
 
-static void consider_near(Looking *look) {
-  for (int i = 0; i < look->near_count; i++) consider(look, look->near[i]);
+static void consider_near(Looking *look, const GridEntry *entries) {
+  for (int i = 0; i < look->near_count; i++) consider(look, &entries[look->near[i]]);
   look->near_count = 0;
 }
 
@@ -92,9 +91,9 @@ static inline void look_at(Looking *look, const GridEntry *entries, size_t first
   for (size_t i = first; i < end; i++) {
     const GridEntry *entry = &entries[i];
     float x = entry->x - look->x, z = entry->z - look->z, reach = look->limit + entry->radius;
-    look->near[look->near_count] = entry;
+    look->near[look->near_count] = (uint32_t)i;
     look->near_count += x * x + z * z < reach * reach;
-    if (look->near_count == (int)COUNT_OF(look->near)) consider_near(look);
+    if (look->near_count == (int)COUNT_OF(look->near)) consider_near(look, entries);
   }
 }
 
@@ -115,8 +114,8 @@ static void look_within(Looking *look, float limit) {
     }
     look_at(look, crowd->entries.items, starts[from], starts[to + 1]);
   }
-  look_at(look, crowd->large.items, 0, crowd->large.count);
-  consider_near(look);
+  consider_near(look, crowd->entries.items);
+  FOR_EACH (entry, &crowd->large) consider(look, entry);
 }
 
 int crowd_neighbours(const Crowd *crowd, int disc, uint32_t mask, float range,
