@@ -14,6 +14,7 @@ layout(location = 4) in vec4 tint;
 layout(location = 5) in mat4x3 place;
 uniform vec4 material_color;
 uniform bool primitive;
+uniform vec4 clip;
 
 void main() {
   position = place * vec4(vertex_position, 1.0);
@@ -25,6 +26,7 @@ void main() {
   grid_strength = primitive && max(size.x, size.z) < 0.99 ? 0.0 : 1.0;
   uv = vertex_uv;
   color = material_color * vertex_color * vec4(to_linear(tint.rgb), tint.a);
+  gl_ClipDistance[0] = dot(clip, vec4(position, 1.0));
   gl_Position = view_projection * vec4(position, 1.0);
 }
 #else

@@ -28,6 +28,7 @@ void open_shapes(lua_State *L);
 void open_queries(lua_State *L);
 void open_bodies(lua_State *L);
 void open_character(lua_State *L);
+void open_gate(lua_State *L);
 void open_rigid(lua_State *L);
 void open_nav_mesh(lua_State *L);
 void open_nav_server(lua_State *L);

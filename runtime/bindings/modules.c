@@ -17,7 +17,7 @@ static const struct {
     {"core", {open_vectors, open_rotations, open_maths, open_core, open_node, open_node3d}},
     {"geometry", {open_geometry}},
     {"input", {open_input}},
-    {"physics", {open_shapes, open_queries, open_bodies, open_character, open_rigid}},
+    {"physics", {open_shapes, open_queries, open_bodies, open_character, open_rigid, open_gate}},
     {"nav", {open_nav_mesh, open_nav_server, open_nav_nodes, open_nav_agent}},
     {"camera", {open_camera}},
     {"draw", {open_draw, open_canvas}},

@@ -8,6 +8,7 @@ static const char *kinds_name(unsigned kinds) {
                                       "a MeshInstance3D",
                                       "a Camera3D",
                                       "a SpringArm3D",
+                                      "a Gate3D",
                                       "a DistanceJoint3D",
                                       "a NavigationRegion3D",
                                       "a NavigationLink3D",

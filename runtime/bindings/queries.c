@@ -1,6 +1,7 @@
 // The rays, casts and overlaps of lope.physics.
 #include "bindings/bindings.h"
 #include "bindings/class.h"
+#include "physics/gates.h"
 #include "physics/query.h"
 
 typedef struct {
@@ -43,14 +44,17 @@ static Options read_options(lua_State *L, int index) {
   return options;
 }
 
-static int push_hit(lua_State *L, const Body *body, const CastHit *hit) {
-  if (!body) return push_nil(L);
+static int push_hit(lua_State *L, const Body *body, CastHit *hit, vec3s from, vec3s to,
+                    float reach) {
+  const Gate *gate = gates_intercept(world_of(L), from, to, reach, &body, hit);
+  if (!gate && !body) return push_nil(L);
   lua_createtable(L, 0, 4);
   set_field(L, "position", push_vec3(L, hit->position));
   set_field(L, "normal", push_vec3(L, hit->normal));
   set_field(L, "fraction", push_number(L, hit->fraction));
   set_field(L, "back_face", push_boolean(L, hit->from_behind));
-  set_field(L, "node", push_body_node(L, body));
+  set_field(L, "node",
+            gate ? push_node(L, scene_node(scene_of(L), gate->owner)) : push_body_node(L, body));
   return 1;
 }
 
@@ -58,7 +62,7 @@ static int raycast(lua_State *L) {
   vec3s from = check_point(L, 1, "from"), to = check_point(L, 2, "to");
   Options options = read_options(L, 3);
   CastHit hit;
-  return push_hit(L, query_ray(world_of(L), from, to, &options.filter, &hit), &hit);
+  return push_hit(L, query_ray(world_of(L), from, to, &options.filter, &hit), &hit, from, to, 0);
 }
 
 /// The shape at argument 1, placed at argument 2. The result points into `placed`.
@@ -80,9 +84,10 @@ static int shapecast(lua_State *L) {
   Options options = read_options(L, 4);
   PlacedShape placed;
   Convex convex = check_convex(L, options.rotation, &placed);
-  vec3s motion = v3_sub(check_point(L, 3, "to"), check_point(L, 2, "from"));
+  vec3s from = check_point(L, 2, "from"), to = check_point(L, 3, "to"), motion = v3_sub(to, from);
   CastHit hit;
-  return push_hit(L, query_cast(world_of(L), &convex, motion, &options.filter, &hit), &hit);
+  return push_hit(L, query_cast(world_of(L), &convex, motion, &options.filter, &hit), &hit, from,
+                  to, v3_length(box_half(placed.bounds)));
 }
 
 static int push_overlaps(lua_State *L, const Convex *convex, const QueryFilter *filter) {

@@ -1,6 +1,8 @@
 // The end of a step for one body: its turn, and a sweep if it is fast enough to skip something.
 #include "dynamics/solver.h"
 
+#include "physics/gates.h"
+
 #define MAX_TURN 0.1f    // radians in one piece of a free tumble
 #define SWEPT_SHARE 0.8f // of its shape: the rest may sink in, so that sliding is not a hit
 
@@ -65,7 +67,10 @@ static float free_share(Solver *solver, const Rigid *rigid, vec3s shift) {
   world_search(world, swept, NOT_RIGID_SOLIDS);
   for (const BroadNode *leaf = NULL; (leaf = broadphase_next(&world->rigid_tree, leaf, swept, 1));)
     ARRAY_PUSH(near, ((Rigid *)leaf->item)->body);
-  float share = 1;
+  float crossed_at;
+  vec3s middle = body_middle(body);
+  gates_first_crossed(world, middle, v3_add(middle, shift), &crossed_at);
+  float share = crossed_at; // nothing beyond a gate counts
   FOR_EACH (other, near) {
     if (!rigid_may_collide(body, *other)) continue;
     // Every other body is still where the step began, so this is the move as that one sees it.
@@ -75,10 +80,11 @@ static float free_share(Solver *solver, const Rigid *rigid, vec3s shift) {
     if (v3_length(way) <= SWEPT_SHARE * rigid->spread.inner) continue;
     CastHit hit = {.fraction = share};
     if (!shape_cast(&(*other)->placed, &shrunk, way, &hit)) continue;
+    if (body_is_wall(*other) && gates_hide(world, middle, hit.position)) continue;
     if (hit.fraction == 0) hit.fraction = share, shape_cast(&(*other)->placed, &ball, way, &hit);
     if (hit.fraction > 0 || !shape_overlaps(&(*other)->placed, &ball)) share = hit.fraction;
   }
-  return share;
+  return share < crossed_at ? share : 1;
 }
 
 void rigid_advance(Solver *solver, int slot) {

@@ -2,6 +2,7 @@
 #include "dynamics/solver.h"
 
 #include "geometry/tree.h"
+#include "physics/gates.h"
 
 enum { MAX_MANIFOLDS = 12, MAX_MERGED = 32 };
 
@@ -12,7 +13,8 @@ typedef struct {
   Solver *solver;
   Approach approach;
   Vec3d origin;
-  Box bounds; ///< of the first body's piece, with the margin
+  Box bounds;        ///< of the first body's piece, with the margin
+  Openings openings; ///< in the second body
 } Search;
 
 static void touch(Search *search) {
@@ -20,6 +22,11 @@ static void touch(Search *search) {
   Solver *solver = search->solver;
   if (pieces_touch(&solver->pieces[0], &solver->pieces[1], &search->approach, &touching))
     ARRAY_PUSH(&solver->found, touching);
+}
+
+static void touch_triangle(void *context, const vec3s corners[3]) {
+  Search *search = context;
+  if (piece_from_triangle(&search->solver->pieces[1], corners)) touch(search);
 }
 
 static void touch_triangles(Search *search, const Shape *shape, const Basis *basis,
@@ -42,7 +49,8 @@ static void touch_triangles(Search *search, const Shape *shape, const Basis *bas
       vec3s corners[] = {x4_get(&leaf->a, lane), x4_get(&leaf->b, lane), x4_get(&leaf->c, lane)};
       for (int i = 0; i < 3; i++)
         corners[i] = transform_apply(&to_world, v3_sub(corners[i], centre));
-      if (piece_from_triangle(&search->solver->pieces[1], corners)) touch(search);
+      if (search->openings.count) openings_cut(&search->openings, corners, touch_triangle, search);
+      else touch_triangle(search, corners);
     }
   }
 }
@@ -53,6 +61,10 @@ static bool is_one_piece(const Shape *shape) {
 
 /// `position` is from the search's origin.
 static void touch_shape(Search *search, const Shape *shape, const Basis *basis, Vec3d position) {
+  if (search->openings.count) {
+    touch_triangles(search, shape, basis, position);
+    return;
+  }
   if (is_one_piece(shape)) {
     piece_place(&search->solver->pieces[1], shape, basis, d3_round(position));
     touch(search);
@@ -166,7 +178,14 @@ static void inherit(Manifold *made, int count, const Manifold *old) {
 
 void manifolds_make(Solver *solver, Rigid *rigid, Pair *pair, const Body *other,
                     const Stance *stance, Approach approach) {
-  Search search = {solver, approach, rigid->centre, box_empty()};
+  Search search;
+  search.solver = solver, search.approach = approach, search.origin = rigid->centre,
+  search.openings.count = 0;
+  Basis axes = basis_identity();
+  if (solver->world->gates.count && body_is_wall(other))
+    gates_find_openings(solver->world, body_middle(rigid->body),
+                        box_grow(rigid->body->placed.bounds, approach.margin), &axes, rigid->centre,
+                        &search.openings);
   solver->found.count = 0;
   touch_pieces(&search, &rigid->body->shape,
                &(Transform){basis_scale(&rigid->axes, rigid->scale), origin_of(rigid)}, other,

@@ -65,6 +65,7 @@ static inline void nearby_clear(Nearby *nearby) { nearby->count = nearby->batche
 void nearby_add(Nearby *nearby, const Frame *frame, Box region, const PlacedShape *shape,
                 uint32_t source);
 void nearby_add_triangle(Nearby *nearby, vec3s a, vec3s b, vec3s c); ///< already in the frame
+void nearby_truncate(Nearby *nearby, size_t count); ///< drops the triangles after that many
 void nearby_finish(Nearby *nearby);
 
 /// The deepest contacts with a gap below `reach`, deepest first. Returns how many.

@@ -38,6 +38,16 @@ void nearby_add_triangle(Nearby *nearby, vec3s a, vec3s b, vec3s c) {
   batch->source[lane] = 0;
 }
 
+void nearby_truncate(Nearby *nearby, size_t count) {
+  nearby->count = count;
+  nearby->batches.count = (count + 3) / 4;
+  for (unsigned lane = count % 4; lane % 4; lane++) {
+    NearbyBatch *batch = &nearby->batches.items[count / 4];
+    for (int i = 0; i < 3; i++) x4_set(&batch->corner[i], lane, v3_all(FAR_AWAY));
+    x4_set(&batch->normal, lane, v3(0, 1, 0));
+  }
+}
+
 /// A mesh's corner v is at `corners * (v - pivot) + shift` in the frame. The pivot is near the
 /// capsule, so the subtraction loses nothing.
 typedef struct {

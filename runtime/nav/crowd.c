@@ -68,7 +68,8 @@ typedef struct {
 static void consider(Looking *look, const GridEntry *entry) {
   const Disc *own = look->own, *other = &look->crowd->discs.items[entry->disc];
   float x = entry->x - look->x, z = entry->z - look->z, gap = sqrtf(x * x + z * z) - entry->radius;
-  if (other == own || gap >= look->limit || !(other->layers & look->mask) || other->y > own->y + own->height || own->y > other->y + other->height)
+  if (other == own || gap >= look->limit || !(other->layers & look->mask) ||
+      other->y > own->y + own->height || own->y > other->y + other->height)
     return;
   int place = look->count;
   if (place < MAX_NEIGHBOURS) {

@@ -16,6 +16,7 @@ void mover_begin(Mover *mover, World *world, Body *body) {
                    .character = character,
                    .frame = frame,
                    .nearby = &world->scratch->nearby,
+                   .middle = body_middle(body),
                    .covered = box_empty(),
                    .on_floor = character->on_floor};
   mover->floor = (Contact){.normal = frame_direction(&frame, character->floor.normal),
@@ -68,6 +69,31 @@ static bool is_in_the_way(const Mover *mover, const Body *body) {
          !(body->unsettled && mover->ignores_unsettled);
 }
 
+typedef struct {
+  Nearby *nearby;
+  uint32_t source;
+} Refill;
+
+static void put_back(void *context, const vec3s corners[3]) {
+  const Refill *refill = context;
+  nearby_add_triangle(refill->nearby, corners[0], corners[1], corners[2]);
+  size_t last = refill->nearby->count - 1;
+  refill->nearby->batches.items[last / 4].source[last % 4] = refill->source;
+}
+
+/// Replaces the triangles from `first` on with what the openings leave of them.
+static void cut_openings(Nearby *nearby, size_t first, const Openings *openings, uint32_t source) {
+  size_t count = nearby->count - first;
+  vec3s *corners = memory_new(3 * count + 1, sizeof *corners);
+  for (size_t i = 0; i < 3 * count; i++)
+    corners[i] =
+        x4_get(&nearby->batches.items[(first + i / 3) / 4].corner[i % 3], (first + i / 3) % 4);
+  nearby_truncate(nearby, first);
+  for (size_t i = 0; i < count; i++)
+    openings_cut(openings, corners + 3 * i, put_back, &(Refill){nearby, source});
+  free(corners);
+}
+
 static void gather(Mover *mover, Box region) {
   mover->covered = region;
   Transform to_world = {mover->frame.axes, d3_round(mover->frame.origin)};
@@ -76,9 +102,19 @@ static void gather(Mover *mover, Box region) {
   bounds = box_grow(bounds, 1e-6f * v3_largest(v3_abs(to_world.origin)));
   const BodyList *found = world_search(mover->world, bounds, mover->body->mask);
   nearby_clear(mover->nearby);
-  FOR_EACH (body, found)
-    if (is_in_the_way(mover, *body))
-      nearby_add(mover->nearby, &mover->frame, region, &(*body)->placed, (*body)->handle.index);
+  Openings openings;
+  openings.count = 0;
+  if (mover->world->gates.count)
+    gates_find_openings(mover->world, mover->middle, bounds, &mover->frame.axes,
+                        mover->frame.origin, &openings);
+  mover->sees_openings = openings.count > 0;
+  FOR_EACH (body, found) {
+    if (!is_in_the_way(mover, *body)) continue;
+    size_t first = mover->nearby->count;
+    nearby_add(mover->nearby, &mover->frame, region, &(*body)->placed, (*body)->handle.index);
+    if (openings.count && body_is_wall(*body))
+      cut_openings(mover->nearby, first, &openings, (*body)->handle.index);
+  }
   nearby_finish(mover->nearby);
 }
 

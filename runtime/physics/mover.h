@@ -4,6 +4,7 @@
 
 #include "geometry/planes.h"
 #include "physics/character.h"
+#include "physics/gates.h"
 
 #define NEGLIGIBLE 1e-6f // metres of motion
 
@@ -16,7 +17,9 @@ typedef struct {
   Character *character;
   Frame frame;
   Nearby *nearby;
-  Box covered; ///< `nearby` holds every triangle in here
+  vec3s middle;       ///< in the world, as the move begins
+  bool sees_openings; ///< gates have cut into what is nearby
+  Box covered;        ///< `nearby` holds every triangle in here
 
   // Which bodies are in the way, besides what the mask says. Call mover_refilter after a change.
   const Body *only, *ignored;

@@ -58,6 +58,7 @@ static const Body *leave_solid(Mover *mover) {
     const Body *body = *found;
     if (body->placed.kind != SHAPE_MESH || !body->placed.mesh->convex || !body_is_solid(body))
       continue;
+    if (mover->sees_openings && body_is_wall(body)) continue;
     vec3s way = way_out_of_solid(mover, &body->placed);
     if (v3_length2(way) == 0) continue;
     shove(mover, way, body);

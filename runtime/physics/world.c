@@ -2,6 +2,7 @@
 
 #include "physics/areas.h"
 #include "physics/character.h"
+#include "physics/gates.h"
 #include "physics/platforms.h"
 
 #define LEAF_MARGIN 0.25f // metres that a body may move before its leaf does
@@ -163,7 +164,7 @@ static void unsettle(World *world, Body *body) {
 
 void body_move_by_itself(World *world, Body *body, const Transform *pose, bool has_riders) {
   if (has_riders) unsettle(world, body);
-  if (world->areas.count) extend_trail(world, body, body->pose.origin);
+  if (world->areas.count || world->gates.count) extend_trail(world, body, body->pose.origin);
   body->pose = *pose;
   place(world, body);
 }
@@ -184,6 +185,7 @@ void body_move(World *world, Body *body, const Transform *pose) {
 
 void world_step(World *world) {
   platforms_settle(world);
+  gates_report_crossings(world);
   areas_update(world);
   FOR_EACH (handle, &world->travelled) {
     Body *body = world_body(world, *handle);

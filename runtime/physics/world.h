@@ -18,6 +18,7 @@ enum { MAX_TRAIL = 8 };
 
 typedef struct Character Character;
 typedef struct Rigid Rigid;
+typedef struct Gate Gate;
 
 /// What has been done to a rigid body from outside.
 enum { BODY_PLACED = 1, BODY_RESHAPED = 2 };
@@ -64,13 +65,24 @@ typedef struct {
 
 static inline bool body_is_solid(const Body *body) { return body->kind < BODY_AREA; }
 
+/// The point by which it is in front of a gate, or through it.
+static inline vec3s body_middle(const Body *body) {
+  return body->placed.kind == SHAPE_NONE ? body->pose.origin : box_centre(body->placed.bounds);
+}
+
+/// Whether a gate's opening cuts through it.
+static inline bool body_is_wall(const Body *body) {
+  return body->kind <= BODY_PLATFORM && body->placed.kind == SHAPE_MESH;
+}
+
 typedef ARRAY(Body *) BodyList;
 
-typedef enum { PHYSICS_ENTERED, PHYSICS_EXITED, PHYSICS_CRUSHED } PhysicsEventKind;
+typedef enum { PHYSICS_ENTERED, PHYSICS_EXITED, PHYSICS_CRUSHED, PHYSICS_CROSSED } PhysicsEventKind;
 
 typedef struct {
   PhysicsEventKind kind;
-  Handle subject, other; ///< owners: an area and its visitor, or a character and its crusher
+  Handle subject,
+      other; ///< owners: an area or a gate and its visitor, or a character and its crusher
   bool other_is_area;
 } PhysicsEvent;
 
@@ -89,6 +101,7 @@ typedef struct {
   uint64_t steps;
   ARRAY(Handle) stale; ///< leaves are brought up to date only when a search could find them
   uint64_t stale_layers;
+  ARRAY(Gate *) gates; ///< those that are open
   ARRAY(Handle) travelled, unsettled, areas;
   ARRAY(Handle) shoved;       ///< characters that platforms moved; the caller empties this
   ARRAY(PhysicsEvent) events; ///< the caller empties this

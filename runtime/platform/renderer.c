@@ -1,5 +1,7 @@
 #include "platform/renderer.h"
 
+#include "platform/gate_view.h"
+
 enum { SAMPLES = 4 };
 
 Renderer *renderer_create(Error *error) {
@@ -20,6 +22,7 @@ void renderer_destroy(Renderer *renderer) {
   world_view_free(&renderer->world);
   canvas_view_free(&renderer->canvas);
   ARRAY_FREE(&renderer->list.items);
+  ARRAY_FREE(&renderer->list.gates);
   free(renderer);
 }
 
@@ -36,7 +39,7 @@ static void resize(Renderer *renderer, int width, int height) {
   renderer->width = width, renderer->height = height;
   glBindFramebuffer(GL_FRAMEBUFFER, renderer->sampled);
   attach(renderer, renderer->storage[0], GL_COLOR_ATTACHMENT0, GL_RGBA8, SAMPLES);
-  attach(renderer, renderer->storage[1], GL_DEPTH_ATTACHMENT, GL_DEPTH_COMPONENT24, SAMPLES);
+  attach(renderer, renderer->storage[1], GL_DEPTH_STENCIL_ATTACHMENT, GL_DEPTH24_STENCIL8, SAMPLES);
   glBindFramebuffer(GL_FRAMEBUFFER, renderer->resolved);
   attach(renderer, renderer->storage[2], GL_COLOR_ATTACHMENT0, GL_RGBA8, 0);
 }
@@ -52,10 +55,13 @@ void renderer_draw(Renderer *renderer, const Game *game, const Overlay *overlay,
                    const Viewpoint *viewpoint, int width, int height) {
   resize(renderer, width, height);
   draw_list_build(&renderer->list, &game->sim->scene, game->assets, viewpoint);
+  glBindFramebuffer(GL_FRAMEBUFFER, renderer->sampled);
+  glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT | GL_STENCIL_BUFFER_BIT);
+  gate_view_draw(&renderer->world, &renderer->gpu, &renderer->list, overlay, viewpoint->aspect,
+                 renderer->sampled, width, height);
   world_view_draw_shadows(&renderer->world, &renderer->gpu, &renderer->list, viewpoint->aspect);
   glBindFramebuffer(GL_FRAMEBUFFER, renderer->sampled);
   glViewport(0, 0, width, height);
-  glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
   world_view_draw(&renderer->world, &renderer->gpu, &renderer->list, overlay, viewpoint->aspect);
   copy(renderer, renderer->sampled, renderer->resolved, 0, 0);
   canvas_view_draw(&renderer->canvas, &renderer->gpu, &game->assets->font, &renderer->list, overlay,

@@ -128,12 +128,28 @@ static void draw_lines(const WorldView *view, const DrawList *list, const Overla
   }
 }
 
-void world_view_draw(WorldView *view, Gpu *gpu, const DrawList *list, const Overlay *overlay,
-                     float aspect) {
+static void draw_surfaces(WorldView *view, Gpu *gpu, const DrawList *list, mat4s matrix,
+                          Pass pass) {
+  if (glms_vec4_norm2(view->clip) > 0) glEnable(GL_CLIP_DISTANCE0);
+  draw_pass(view, gpu, list, view->surface, matrix, pass);
+  glDisable(GL_CLIP_DISTANCE0);
+}
+
+mat4s world_view_matrix(const DrawList *list, float aspect) {
   const Lens *lens = &list->lens;
   mat4s projection =
       glms_perspective(lens->fov, aspect, lens->near, max_f(lens->far, 2 * lens->near));
-  mat4s matrix = glms_mat4_mul(projection, view_matrix(&list->eye.basis));
+  return glms_mat4_mul(projection, view_matrix(&list->eye.basis));
+}
+
+void world_view_draw_depth(WorldView *view, Gpu *gpu, const DrawList *list, float aspect) {
+  glEnable(GL_DEPTH_TEST);
+  draw_pass(view, gpu, list, view->shadow, world_view_matrix(list, aspect), PASS_SHADOW);
+}
+
+void world_view_draw(WorldView *view, Gpu *gpu, const DrawList *list, const Overlay *overlay,
+                     float aspect) {
+  mat4s matrix = world_view_matrix(list, aspect);
   glEnable(GL_DEPTH_TEST);
   glDepthFunc(GL_LEQUAL);
   use_environment(view->surface, &list->environment);
@@ -142,11 +158,12 @@ void world_view_draw(WorldView *view, Gpu *gpu, const DrawList *list, const Over
                      (const float *)view->to_shadow);
   glUniform3fv(gpu_uniform(view->surface, "shadow_texels"), 1, view->shadow_texels);
   glUniform3fv(gpu_uniform(view->surface, "shadow_reach"), 1, SHADOW_REACH);
-  draw_pass(view, gpu, list, view->surface, matrix, PASS_OPAQUE);
+  glUniform4fv(gpu_uniform(view->surface, "clip"), 1, view->clip.raw);
+  draw_surfaces(view, gpu, list, matrix, PASS_OPAQUE);
   draw_sky(view, list, aspect);
   glEnable(GL_BLEND);
   glDepthMask(GL_FALSE);
-  draw_pass(view, gpu, list, view->surface, matrix, PASS_TRANSPARENT);
+  draw_surfaces(view, gpu, list, matrix, PASS_TRANSPARENT);
   draw_lines(view, list, overlay, matrix);
   glDepthMask(GL_TRUE);
   glDisable(GL_BLEND);

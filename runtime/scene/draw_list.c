@@ -74,6 +74,40 @@ static void add_tree(const Builder *builder, const Node *node, const Transform *
   FOR_EACH_CHILD (child, node) add_tree(builder, child, &place, visible);
 }
 
+/// Into a gate and out of its exit is a half turn about their up.
+static Transform through(const Transform *gate, const Transform *exit, const Transform *pose) {
+  Basis back = basis_transpose(&gate->basis), out = basis_scale(&exit->basis, v3(-1, 1, -1));
+  Basis turn = basis_multiply(&out, &back);
+  return (Transform){basis_multiply(&turn, &pose->basis),
+                     v3_add(exit->origin, basis_apply(&turn, v3_sub(pose->origin, gate->origin)))};
+}
+
+static int nearest_first(const void *a, const void *b) {
+  float left = ((const DrawGate *)a)->distance, right = ((const DrawGate *)b)->distance;
+  return (left > right) - (left < right);
+}
+
+static void add_gates(DrawList *list, const Scene *scene, Assets *assets) {
+  list->gates.count = 0;
+  FOR_EACH (each, &scene->world->gates) {
+    const Gate *gate = *each;
+    const Node *node = scene_node(scene, gate->owner), *exit = scene_node(scene, node->gate.exit);
+    vec3s to_eye = v3_sub(list->eye.origin, gate->pose.origin);
+    if (!exit || !node_is_shown(node) || v3_dot(to_eye, gate->pose.basis.z) <= 0) continue;
+    Transform out = {basis_from_quat(basis_rotation(&exit->global.basis)), exit->global.origin};
+    Transform pane = {
+        basis_scale(&gate->pose.basis, v3(2 * gate->half_width, 2 * gate->half_height, 0)),
+        gate->pose.origin};
+    ARRAY_PUSH(&list->gates,
+               (DrawGate){{assets_primitive(assets, PRIMITIVE_BOX), pane, COLOR_WHITE, true},
+                          through(&gate->pose, &out, &list->eye),
+                          out,
+                          v3_length(to_eye)});
+  }
+  if (list->gates.count)
+    qsort(list->gates.items, list->gates.count, sizeof(DrawGate), nearest_first);
+}
+
 void draw_list_build(DrawList *list, const Scene *scene, Assets *assets,
                      const Viewpoint *viewpoint) {
   vec3s overlook = v3(0, 5, 10); // for a game with no camera
@@ -85,4 +119,5 @@ void draw_list_build(DrawList *list, const Scene *scene, Assets *assets,
   list->player = viewpoint->player;
   Transform world = transform_at(v3_all(0));
   add_tree(&(Builder){list, scene, assets, viewpoint}, scene->root, &world, true);
+  add_gates(list, scene, assets);
 }

@@ -11,6 +11,13 @@ typedef struct {
   bool casts_shadow;
 } DrawItem;
 
+/// A gate that the eye is in front of.
+typedef struct {
+  DrawItem pane;       ///< the opening
+  Transform eye, exit; ///< where the view through it is from, and the plane behind which nothing is
+  float distance;
+} DrawGate;
+
 typedef struct {
   int player;
   float blend; ///< 0 is the tick before the last, 1 the last
@@ -20,7 +27,8 @@ typedef struct {
 
 typedef struct {
   ARRAY(DrawItem) items;
-  Transform eye; ///< without scale
+  ARRAY(DrawGate) gates; ///< the nearest first
+  Transform eye;         ///< without scale
   Lens lens;
   Environment environment;
   int player;

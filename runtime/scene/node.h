@@ -7,7 +7,7 @@
 #include "dynamics/dynamics.h"
 #include "nav/agent.h"
 #include "nav/store.h"
-#include "physics/world.h"
+#include "physics/gates.h"
 
 typedef enum {
   NODE_PLAIN,
@@ -15,6 +15,7 @@ typedef enum {
   NODE_MESH,
   NODE_CAMERA,
   NODE_SPRING_ARM,
+  NODE_GATE,
   NODE_JOINT,
   NODE_NAV_REGION,
   NODE_NAV_LINK,
@@ -103,6 +104,13 @@ typedef struct {
   uint32_t layers;
 } WalkerData;
 
+typedef struct {
+  Gate opening;
+  float width, height;
+  Handle exit; ///< the node from which the view through it is drawn
+  bool enabled;
+} GateData;
+
 /// Mouse look. It is the one change that is drawn ahead of the tick, so it is never a frame late.
 typedef struct {
   float yaw_rate, pitch_rate; ///< radians for each count right and down
@@ -153,6 +161,7 @@ typedef struct Node {
   union {
     CameraData camera;
     ArmData arm;
+    GateData gate;
     Joint joint;
     RegionData region;
     LinkData link;

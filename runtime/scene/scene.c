@@ -51,6 +51,7 @@ Node *scene_create_node(Scene *scene, NodeKind kind, const char *name) {
     node->body = body_create(scene->world, (BodyKind)(kind - NODE_STATIC_BODY), node->handle);
   }
   if (kind == NODE_JOINT || kind == NODE_RIGID_BODY) node->roles = 1u << ROLE_DYNAMICS;
+  if (kind == NODE_GATE) node->gate = (GateData){.width = 1.4f, .height = 2.4f, .enabled = true};
   if (kind == NODE_JOINT) node->joint = (Joint){.length = 1};
   if (kind == NODE_RIGID_BODY) rigid_init(scene->world, node->body);
   navigation_create(scene, node);
@@ -103,6 +104,7 @@ static void after_move(Scene *scene, Node *top, bool in_tree) {
   for (Node *node = top; node && node->in_tree != in_tree; node = node_next(node, top)) {
     node->in_tree = in_tree;
     scene->stale_lists |= node->roles;
+    if (node->kind == NODE_GATE) spatial_update_gate(scene, node);
     if (node->kind == NODE_JOINT) joint_wake(scene->world, &node->joint);
     if (node_has_role(node, ROLE_NAV_MAP)) navigation_changed(scene);
     if (node->body) body_set_enabled(scene->world, node->body, in_tree);

@@ -2,6 +2,10 @@
 #include "scene/rigids.h"
 
 static Hash hash_kind(Hash hash, const Node *node) {
+  if (node->kind == NODE_GATE) {
+    hash = HASH_FIELD(HASH_FIELD(hash, node->gate.width), node->gate.height);
+    return hash_int(HASH_FIELD(hash, node->gate.exit), node->gate.enabled);
+  }
   if (node->kind == NODE_CAMERA)
     return hash_int(HASH_FIELD(hash, node->camera.lens), node->camera.chosen);
   if (node->kind != NODE_SPRING_ARM) return node->body ? body_hash(hash, node->body) : hash;

@@ -25,7 +25,18 @@ static void move_body(Scene *scene, Node *node) {
   }
 }
 
+void spatial_update_gate(Scene *scene, Node *node) {
+  GateData *own = &node->gate;
+  gate_set_open(scene->world, &own->opening, false);
+  own->opening = (Gate){node->handle,
+                        {basis_from_quat(basis_rotation(&node->global.basis)), node->global.origin},
+                        own->width / 2,
+                        own->height / 2};
+  gate_set_open(scene->world, &own->opening, node->in_tree && own->enabled);
+}
+
 static void after_placing(Scene *scene, Node *node) {
+  if (node->kind == NODE_GATE) spatial_update_gate(scene, node);
   if (node->body) move_body(scene, node);
   if (node_has_role(node, ROLE_NAV_MAP)) navigation_changed(scene);
 }

@@ -147,6 +147,7 @@ void nodes_free(lua_State *L, Node *top) {
 }
 
 static const char *signal_of(const PhysicsEvent *event) {
+  if (event->kind == PHYSICS_CROSSED) return "body_crossed";
   if (event->kind == PHYSICS_CRUSHED) return "crushed";
   if (event->kind == PHYSICS_ENTERED) return event->other_is_area ? "area_entered" : "body_entered";
   return event->other_is_area ? "area_exited" : "body_exited";

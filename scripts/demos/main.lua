@@ -9,6 +9,10 @@ local DEMOS = {
   { folder = "planet", title = "Small planet", about = "Walk all the way round" },
   { folder = "town", title = "Town", about = "A whole game on a navmesh, with no physics" },
   { folder = "crowd", title = "Crowd", about = "Click, and eighty agents find their way" },
+  { folder = "swing", title = "Dash and grapple", about = "The same moves on three kinds of body" },
+  { folder = "portals", title = "Portals", about = "Walk, shoot and fall through them" },
+  { folder = "tunnel", title = "Tunnel fight", about = "Fly in six degrees of freedom" },
+  { folder = "cart", title = "Cart", about = "Push it up the stairs" },
 }
 
 local DAYLIGHT = draw.get_environment()
@@ -45,8 +49,9 @@ function show_hub()
     ui.Label { text = "lope", font_size = 64, color = ui.theme.accent },
   })
   for index, demo in ipairs(DEMOS) do
-    local button = menu:add_child(ui.Button { text = demo.title, pressed = function() start(demo.folder) end })
-    menu:add_child(ui.Label { text = demo.about, font_size = 18, color = ui.theme.faint_text, margin = vec2(0, 4) })
+    local button = ui.Button { text = demo.title, min_size = vec2(240, 0), pressed = function() start(demo.folder) end }
+    menu:add_child(ui.Row { button,
+      ui.Label { text = demo.about, font_size = 18, color = ui.theme.faint_text, margin = vec2(8, 10) } })
     if index == 1 then button:grab_focus() end
   end
   menu:add_child(ui.Button { text = "Quit", pressed = function() lope.quit() end })

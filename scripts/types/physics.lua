@@ -9,6 +9,7 @@
 ---@field RigidBody3D lope.RigidBody3D
 ---@field DistanceJoint3D lope.DistanceJoint3D
 ---@field Area3D lope.Area3D
+---@field Gate3D lope.Gate3D
 ---@field CharacterBody3D lope.CharacterBody3D
 local physics = {}
 
@@ -148,6 +149,14 @@ function Area3D:overlaps_body(body) end
 ---@param area lope.Node
 ---@return boolean
 function Area3D:overlaps_area(area) end
+
+---An opening in a wall, facing its +Z; see [Moves](moves.md#gates-and-portals).
+---@class lope.Gate3D: lope.Node3D
+---@field size lope.vec2 1.4 by 2.4 m
+---@field enabled boolean
+---@field exit lope.Node3D? where the view through it looks out from
+---@field body_crossed lope.Signal with a character or rigid body whose middle has gone through from the front
+---@overload fun(properties: table?): lope.Gate3D
 
 ---@class lope.Collision
 ---@field position lope.vec3

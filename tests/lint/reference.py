@@ -20,6 +20,8 @@ MODULES = {
     "lope.level": "lope/level",
     "lope.states": "lope/states",
     "lope.player": "lope/player",
+    "lope.moves": "lope/moves/mover lope/moves/dash lope/moves/grapple lope/moves/portal lope/moves/shot "
+                  "lope/moves/ship lope/moves/parts lope/moves/cart",
     "lope.draw": "types/draw",
     "lope.audio": "lope/audio",
     "lope.ui": "lope/ui/control lope/ui/boxes lope/ui/widgets lope/ui/line_edit lope/ui/pause_menu",

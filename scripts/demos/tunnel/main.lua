@@ -1,0 +1,50 @@
+-- A fight in a tunnel, with no up. The enemies are put together from parts, by the game's seed.
+local lope, input, level, ui = require "lope", require "lope.input", require "lope.level", require "lope.ui"
+local camera, draw, moves = require "lope.camera", require "lope.draw", require "lope.moves"
+local vec3, root, parts = lope.vec3, lope.root, moves.parts
+
+local way_back = ... -- a button, when the hub starts this
+
+local RADIUS, SECTION, SECTIONS = 7, 12, 10
+
+draw.set_environment { sky_top = "#141a3c", sky_horizon = "#39407c", ground = "#141a3c", ambient_energy = 3.2 }
+for section = 0, SECTIONS - 1 do
+  for side = 1, 8 do
+    local angle = side * math.pi / 4
+    root:add_child(level.box { size = vec3(5.8, 0.5, SECTION - 1), rotation = vec3(0, 0, angle),
+      position = vec3(0, RADIUS, -SECTION * section):rotated(vec3.BACK, angle),
+      color = (side + section) % 2 == 0 and "#7d8794" or "#a8b2c0" })
+  end
+end
+
+local player = root:add_child(moves.Ship.Rigid { name = "Player",
+  parts.Hull { health = 20 }, parts.Thrusters {}, parts.Weapon {}, parts.Pilot {},
+  camera.Chase { follow_roll = true, distance = 4, height = 0, pitch = -0.3, turn_smoothing = 10 } })
+
+for index = 1, 4 do
+  local radius = 0.7 + 0.7 * math.random()
+  local enemy = moves.Ship[math.random(2) == 1 and "Rigid" or "Kinematic"] { name = "Enemy", tags = { "enemy" },
+    position = vec3(index > 1 and math.random(-3, 3) or 0, -0.3, -24 * index), rotation = vec3(0, math.pi, 0),
+    parts.Hull { radius = radius, mass = 140 * radius ^ 2, health = math.random(2, 3),
+      color = { 0.9, 0.15 + 0.3 * math.random(), 0.4 } },
+    parts.Weapon { speed = math.random(25, 45), impulse = 30, color = "#ff5070" },
+    parts.AutoPilot { target = player, distance = math.random(10, 18), reload_ticks = math.random(70, 150) } }
+  for _ = 1, math.random(2) do enemy:add_child(parts.Thrusters { force = 800, torque = 200 * radius ^ 4 }) end
+  enemy.destroyed:connect(function() enemy:queue_free() end)
+  root:add_child(enemy)
+end
+
+player.destroyed:connect(function()
+  player:teleport(vec3.ZERO)
+  player.health, player.linear_velocity = 20, vec3.ZERO
+end)
+root:add_child(lope.Node {
+  _enter_tree = function() input.set_mouse_captured(true) end,
+  _exit_tree = function() input.set_mouse_captured(false) end,
+  _draw = function(_, canvas)
+    canvas:text(("Hull %d   Enemies %d"):format(player.health, #lope.get_tagged("enemy")), 24, 18)
+    draw.text("+", player:to_global(vec3(0, 0, -30)))
+  end,
+})
+root:add_child(ui.Hint { text = "WASD R F thrust   Mouse or arrows turn   Q E roll   Space fire" })
+root:add_child(ui.PauseMenu { items = { way_back } })

@@ -1,0 +1,60 @@
+local lope, input = require "lope", require "lope.input"
+local classes = require "lope.internal.class"
+
+---A burst of the same speed and length whatever came before. Its owner calls `update` on every tick.
+---@class lope.Dash: lope.Node
+---@field mover lope.Mover
+---@field get_direction fun(): lope.vec3 asked once, after the freeze
+---@field started lope.Signal with the direction
+---@field private state "frozen"|"dashing"?
+---@field private direction lope.vec3
+---@field private ticks_left integer of the dash, and then of the cooldown
+---@overload fun(properties: table): lope.Dash
+local Dash = classes.built_in(lope.Node, "Dash", { "mover", "get_direction" })
+Dash.signals = { "started" }
+Dash.action = "dash"
+Dash.speed = 20
+Dash.ticks = 12
+
+---The speed that it is left with.
+Dash.end_speed = 6
+
+---The world holds still for this long first, so that a late finger still counts.
+Dash.freeze_ticks = 4
+Dash.buffer_ticks = 6
+Dash.cooldown_ticks = 15
+
+---@private
+function Dash:_init() self.ticks_left = 0 end
+
+---@return boolean
+function Dash:is_active() return self.state ~= nil end
+
+---@return boolean moved it has made this tick's move, so the owner must not
+function Dash:update()
+  self.ticks_left = math.max(self.ticks_left - 1, 0)
+  if not self.state then
+    if self.ticks_left > 0 or not input.consume(self.action, self.buffer_ticks) then return false end
+    self.state = "frozen"
+    self.mover:hold(lope.vec3.ZERO)
+    if self.freeze_ticks > 0 then lope.freeze(self.freeze_ticks) end
+    return true
+  end
+  if self.state == "frozen" then -- nothing runs in a freeze, so this is the tick after it
+    self.state, self.ticks_left, self.direction = "dashing", self.ticks, self.get_direction():normalized()
+    self.mover:set_velocity(self.direction * self.speed)
+    self.started:emit(self.direction)
+  end
+  -- A portal may have turned it; a wall only slows it.
+  local velocity = self.mover:get_velocity()
+  if velocity:length() > 0.999 * self.speed then self.direction = velocity:normalized() end
+  if self.ticks_left > 0 then
+    self.mover:hold(self.direction * self.speed)
+    return true
+  end
+  self.state, self.ticks_left = nil, self.cooldown_ticks
+  self.mover:set_velocity(velocity:limit_length(self.end_speed))
+  return false
+end
+
+return Dash

@@ -1,0 +1,110 @@
+local lope, physics, draw = require "lope", require "lope.physics", require "lope.draw"
+local classes, Mover = require "lope.internal.class", require "lope.moves.mover"
+local vec3, quat = lope.vec3, lope.quat
+
+---A gate that carries what crosses it to its `exit`. Lay it on a wall, with +Z pointing out.
+---@class lope.Portal: lope.Gate3D
+---@field color lope.Color? of its frame
+---@field carried lope.Signal with the body or shot
+---@field private left_at table<any, integer> the tick on which each body last came out of it
+---@overload fun(properties: table?): lope.Portal
+local Portal = classes.built_in(physics.Gate3D, "Portal", { "color" })
+Portal.signals = { "carried" }
+
+---For this long it is a wall to what has just come out of it. That body may still go into any other.
+Portal.cooldown_ticks = 6
+
+local HALF_TURN = quat(0, 1, 0, 0)
+local CLEAR = 0.002 -- metres in front of the exit
+local MAX_CROSSINGS = 1000 -- in one tick
+
+---@private
+function Portal:_init()
+  self.left_at = setmetatable({}, { __mode = "k" })
+  self.body_crossed:connect(function(body) self:carry(body) end)
+  for side = 0, self.color and 3 or -1 do
+    local along = side < 2 and vec3(0, self.size.y, 0) or vec3(self.size.x, 0, 0)
+    local out = (vec3(self.size.x, self.size.y, 0) - along) * (side % 2 - 0.5)
+    local bar = physics.box(along + vec3(0.1, 0.1, 0.04))
+    self:add_child(draw.MeshInstance3D { mesh = bar, position = out, color = self.color })
+  end
+end
+
+---Makes each the other's exit.
+---@param other lope.Portal
+function Portal:link(other) self.exit, other.exit = other, self end
+
+---What a direction is turned by on its way through.
+---@return lope.quat
+function Portal:get_turn() return self.exit.global_quaternion * HALF_TURN * self.global_quaternion:inverse() end
+
+---Where a point comes out.
+---@param point lope.vec3
+---@return lope.vec3
+function Portal:map_point(point) return self.exit.global_position + self:get_turn() * (point - self.global_position) end
+
+---A ray that goes on through portals.
+---@param from lope.vec3
+---@param to lope.vec3
+---@param options lope.QueryOptions?
+---@return lope.Hit? hit
+---@return lope.vec3 ends_at where `to` has come out
+---@return lope.Portal[] crossed
+function Portal.raycast(from, to, options)
+  local crossed = {}
+  while true do
+    local hit = physics.raycast(from, to, options)
+    local portal = hit and hit.node:is_a(Portal) and hit.node.exit and hit.node
+    if not hit or not portal or #crossed == MAX_CROSSINGS then return hit, to, crossed end
+    from, to = portal:map_point(hit.position) + portal.exit.global_basis.z * CLEAR, portal:map_point(to)
+    crossed[#crossed + 1] = portal
+  end
+end
+
+---A character stays upright, and its view keeps its horizon.
+---@param body any
+---@param turn lope.quat
+local function turn_body(body, turn)
+  local pivot = body.rig and (body.rig.head or body.rig.arm)
+  if pivot then
+    local forward = turn * -pivot.global_basis.z
+    pivot.rotation = vec3(lope.clamp(math.asin(lope.clamp(forward.y, -1, 1)), pivot.min_pitch, pivot.max_pitch),
+      math.atan(-forward.x, -forward.z), 0)
+  end
+  if body.lock_rotation == false or body.motion_mode == "floating" then
+    body.global_quaternion = turn * body.global_quaternion
+  end
+end
+
+---Takes a body whose middle has gone behind it out of the exit, and on through any further portals.
+---@param body any
+function Portal:carry(body)
+  local mover, normal = Mover.new(body), self.global_basis.z
+  local center, velocity = mover:get_center(), mover:get_velocity()
+  local depth, left_at = (self.global_position - center):dot(normal), self.left_at[body]
+  if not self.exit or left_at and lope.tick() - left_at <= self.cooldown_ticks then
+    mover:set_center(center + normal * (depth + CLEAR))
+    return mover:set_velocity(velocity:slide(normal))
+  end
+  local heading = velocity:dot(normal) < -0.1 * velocity:length() and velocity:normalized() or -normal
+  local entry = center + heading * ((depth + CLEAR) / heading:dot(normal))
+  local hit, ends_at, crossed = Portal.raycast(entry, center, { exclude = body, mask = body.collision_mask })
+  if crossed[1] ~= self then hit, ends_at, crossed = nil, self:map_point(center), { self } end
+  for _, portal in ipairs(crossed) do
+    local exit = portal.exit --[[@as lope.Portal]]
+    mover:inverse_transform_velocity(portal.global_quaternion)
+    mover:transform_velocity(HALF_TURN)
+    mover:transform_velocity(exit.global_quaternion)
+    turn_body(body, portal:get_turn())
+    if exit.left_at then exit.left_at[body] = lope.tick() end
+  end
+  if hit then -- something is in the way of the rest of its move, so it stays at the exit
+    local exit = crossed[#crossed].exit
+    local out = exit.global_basis.z
+    ends_at = hit.position - out * ((hit.position - exit.global_position):dot(out) - CLEAR)
+  end
+  mover:set_center(ends_at)
+  for _, portal in ipairs(crossed) do portal.carried:emit(body) end
+end
+
+return Portal
