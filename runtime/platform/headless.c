@@ -48,7 +48,7 @@ bool play_headless(Run *run, const PlayOptions *options, Error *error) {
       draw_list_build(&list, &game->sim->scene, game->assets,
                       &viewpoint); // all of a frame but the GPU's part
   }
-  ARRAY_FREE(&list.items);
+  draw_list_free(&list);
   if (game->status == STATUS_FAILED) run_leave_replay(run);
   return !options->screenshot || game->status == STATUS_UNUSABLE ||
          take_screenshot(game, options->screenshot, error);

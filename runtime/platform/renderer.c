@@ -21,8 +21,7 @@ void renderer_destroy(Renderer *renderer) {
   gpu_free(&renderer->gpu);
   world_view_free(&renderer->world);
   canvas_view_free(&renderer->canvas);
-  ARRAY_FREE(&renderer->list.items);
-  ARRAY_FREE(&renderer->list.gates);
+  draw_list_free(&renderer->list);
   free(renderer);
 }
 

@@ -121,3 +121,8 @@ void draw_list_build(DrawList *list, const Scene *scene, Assets *assets,
   add_tree(&(Builder){list, scene, assets, viewpoint}, scene->root, &world, true);
   add_gates(list, scene, assets);
 }
+
+void draw_list_free(DrawList *list) {
+  ARRAY_FREE(&list->items);
+  ARRAY_FREE(&list->gates);
+}

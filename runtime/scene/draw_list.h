@@ -37,3 +37,4 @@ typedef struct {
 /// Reuses the list's memory.
 void draw_list_build(DrawList *list, const Scene *scene, Assets *assets,
                      const Viewpoint *viewpoint);
+void draw_list_free(DrawList *list);

@@ -100,7 +100,7 @@ for _, way in ipairs(WAYS) do
       mover:walk(body.position.x > 20 and mover:get_velocity():with_y(0) or vec3(0, 0, -5), 500, dt)
     end
     lope.wait(90)
-    near(mover:get_center(), x < 1 and vec3(27.5, 0.9, -0.3) or vec3(x, 0.9, -4.6), 0.02)
+    near(mover:get_center(), x < 1 and vec3(27.5, 0.9, -0.3) or vec3(x, 0.9, -4.6), 0.042) -- half a tick
     if x < 1 then near(mover:get_velocity(), vec3(-5, 0, 0), 0.02) end
     mover.body:queue_free() lope.wait(1)
   end

@@ -68,6 +68,14 @@ class Pictures(Case):
         self.assertEqual([strongest(picture[point]) for point in points], ["b", "r", "grey", "g", "r", "g"])
         self.assertTrue(any(picture[900, y][1] > picture[900, y][0] + 50 for y in range(460, 467)))
 
+    def test_a_gate_shows_what_is_in_front_of_its_exit(self):
+        picture = self.shoot(FROM_ABOVE + """local function slab(size, x, y, z, color)
+              root:add_child(level.box { size = vec3(size, 0.1, size), position = vec3(x, y - 0.05, z), color = color }) end
+            slab(40, 0, 0, 0, "#f00") slab(40, 100, -5, 0, "#0f0") slab(1.5, 101.5, -2, 0, "#00f") slab(40, 100, 1, 0, "#888")
+            local exit = root:add_child(lope.Node3D { position = vec3(100, 0, 0), rotation = vec3(math.pi / 2, 0, math.pi) })
+            root:add_child(physics.Gate3D { size = lope.vec2(6, 6), rotation = vec3(-math.pi / 2, 0, 0), exit = exit })""")
+        self.assertEqual([strongest(picture[point]) for point in (at(4, 0), at(-1.5, 0, -2), at(1.5, 0, -2))], ["r", "g", "b"])
+
     def test_an_ogg_cue_decodes_and_a_damaged_one_is_a_warning(self):
         (self.folder / "sounds").mkdir()
         subprocess.run(["oggenc", "-Q", "-o", self.folder / "sounds/hop.ogg", ROOT / "assets/sounds/jump.wav"], check=True)

@@ -93,7 +93,7 @@ static void orbit_in(const char *file, const char *mesh_name) {
     }
   }
   assert_in_range(shortened, PIVOTS * TICKS / 4, PIVOTS * TICKS - 100);
-  ARRAY_FREE(&frame.items);
+  draw_list_free(&frame);
   ARRAY_FREE(&script);
   game_close(game);
 }

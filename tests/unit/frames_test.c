@@ -12,7 +12,7 @@ static DrawList frame_of(const Game *game, Viewpoint viewpoint, DrawItem *last) 
   viewpoint.player = 1, viewpoint.aspect = 1;
   draw_list_build(&list, &game->sim->scene, game->assets, &viewpoint);
   if (last && list.items.count) *last = list.items.items[list.items.count - 1];
-  ARRAY_FREE(&list.items);
+  draw_list_free(&list);
   return list;
 }
 

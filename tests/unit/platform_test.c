@@ -121,7 +121,7 @@ TEST(culling_keeps_what_is_in_view_and_groups_it_by_mesh) {
     changes += batches.instances.items[i].mesh != batches.instances.items[i - 1].mesh;
   assert_int_equal(changes, 1);
   ARRAY_FREE(&batches.instances);
-  ARRAY_FREE(&list.items);
+  draw_list_free(&list);
   game_close(game);
 }
 
