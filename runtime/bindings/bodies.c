@@ -30,19 +30,18 @@ static void set_shape(lua_State *L, Node *node) {
     vm_error(
         L,
         "an area needs a shape with an inside; use physics.convex(points) rather than triangles");
-  if (node->kind == NODE_RIGID_BODY && model.shape.kind != SHAPE_NONE &&
-      !shape_is_solid(&model.shape))
+  if (node_is_rigid(node) && model.shape.kind != SHAPE_NONE && !shape_is_solid(&model.shape))
     vm_error(L, "a rigid body needs a shape with an inside; use physics.convex(points) or "
                 "physics.compound(pieces) rather than triangles");
   node->model = model;
   body_set_shape(world_of(L), node->body, model.shape);
 }
 
-static int get_color(lua_State *L, Node *node) {
+int body_get_color(lua_State *L, Node *node) {
   return node->drawn ? push_color(L, node->color) : push_nil(L);
 }
 
-static void set_color(lua_State *L, Node *node) {
+void body_set_color(lua_State *L, Node *node) {
   node->color = optional_color(L, NEW_VALUE);
   node->drawn = !lua_isnil(L, NEW_VALUE);
 }
@@ -70,9 +69,13 @@ static int overlaps(lua_State *L) {
 
 void open_bodies(lua_State *L) {
   static const Property LAYERS[] = {PROPERTY(collision_layer), PROPERTY(collision_mask), {0}};
-  static const Property SHAPED[] = {PROPERTY(shape), PROPERTY(color), {0}};
-  static const Property SOLID[] = {
-      PROPERTY(shape), PROPERTY(color), PROPERTY(friction), PROPERTY(bounce), {0}};
+  static const Property SHAPED[] = {
+      PROPERTY(shape), {"color", body_get_color, body_set_color}, {0}};
+  static const Property SOLID[] = {PROPERTY(shape),
+                                   {"color", body_get_color, body_set_color},
+                                   PROPERTY(friction),
+                                   PROPERTY(bounce),
+                                   {0}};
   static const luaL_Reg AREA_METHODS[] = {{"get_overlapping_bodies", get_overlapping_bodies},
                                           {"get_overlapping_areas", get_overlapping_areas},
                                           {"overlaps_body", overlaps},
@@ -83,7 +86,7 @@ void open_bodies(lua_State *L) {
   const char *base = "CollisionObject3D";
   class_define(
       L, &(ClassDefinition){base, "Node3D", NODE_STATIC_BODY, BODY_KINDS, LAYERS, NULL, NULL});
-  unsigned solid_kinds = KIND(NODE_STATIC_BODY) | KIND(NODE_PLATFORM) | KIND(NODE_RIGID_BODY);
+  unsigned solid_kinds = KIND(NODE_STATIC_BODY) | KIND(NODE_PLATFORM) | RIGID_KINDS;
   class_define(L, &(ClassDefinition){"PhysicsBody3D", base, NODE_STATIC_BODY, solid_kinds, SOLID,
                                      NULL, NULL});
   class_define(L, &(ClassDefinition){"StaticBody3D", "PhysicsBody3D", .kind = NODE_STATIC_BODY});

@@ -58,6 +58,13 @@ static void set_up_direction(lua_State *L, Node *node) {
   RESHAPE;
 }
 
+BOOLEAN_ACCESSORS(follows_gravity, node->body->character->follows_gravity)
+
+static int get_gravity(lua_State *L) {
+  const Body *body = check_self(L, KIND(NODE_CHARACTER))->body;
+  return push_vec3(L, field_pull(volumes_field(world_of(L), body_middle(body), body->layer)));
+}
+
 static const char *const MODES[] = {"grounded", "floating", NULL};
 static int get_motion_mode(lua_State *L, Node *node) {
   return push_string(L, MODES[SETTINGS.floating]);
@@ -170,6 +177,7 @@ void open_character(lua_State *L) {
                                         PROPERTY(floor_snap_length),
                                         PROPERTY(floor_constant_speed),
                                         PROPERTY(up_direction),
+                                        PROPERTY(follows_gravity),
                                         PROPERTY(motion_mode),
                                         PROPERTY(velocity),
                                         PROPERTY(mass),
@@ -194,6 +202,7 @@ void open_character(lua_State *L) {
                                      {"get_real_velocity", get_real_velocity},
                                      {"get_platform_velocity", get_platform_velocity},
                                      {"get_step_rise", get_step_rise},
+                                     {"get_gravity", get_gravity},
                                      {0}};
   class_define(L, &(ClassDefinition){"CharacterBody3D", "CollisionObject3D", NODE_CHARACTER, 0,
                                      PROPERTIES, METHODS, (const char *[]){"crushed", NULL}});

@@ -143,12 +143,7 @@ int class_extend(lua_State *L) {
   return 1;
 }
 
-void class_define(lua_State *L, const ClassDefinition *definition) {
-  int module = lua_gettop(L), classes = module + 1, parent = module + 2;
-  lua_rawgeti(L, LUA_REGISTRYINDEX, SLOT_CLASSES);
-  if (definition->parent) lua_getfield(L, classes, definition->parent);
-  else lua_pushnil(L);
-  lua_newtable(L);
+static void set_members(lua_State *L, const ClassDefinition *definition) {
   if (definition->methods) vm_set_functions(L, definition->methods);
   for (const Property *property = definition->properties; property && property->name; property++) {
     PropertyValue *value = value_push(L, TAG_PROPERTY, sizeof *value);
@@ -156,6 +151,21 @@ void class_define(lua_State *L, const ClassDefinition *definition) {
     value->property = property;
     lua_setfield(L, -2, property->name);
   }
+}
+
+void class_add_members(lua_State *L, const ClassDefinition *definition) {
+  lua_getfield(L, -1, definition->name);
+  set_members(L, definition);
+  lua_pop(L, 1);
+}
+
+void class_define(lua_State *L, const ClassDefinition *definition) {
+  int module = lua_gettop(L), classes = module + 1, parent = module + 2;
+  lua_rawgeti(L, LUA_REGISTRYINDEX, SLOT_CLASSES);
+  if (definition->parent) lua_getfield(L, classes, definition->parent);
+  else lua_pushnil(L);
+  lua_newtable(L);
+  set_members(L, definition);
   lua_newtable(L);
   for (const char *const *signal = definition->signals; signal && *signal; signal++)
     append(L, push_string(L, *signal));

@@ -9,6 +9,7 @@
 #define ANY_KIND (KIND(NODE_KIND_COUNT) - 1)
 #define SPATIAL_KINDS (ANY_KIND & ~KIND(NODE_PLAIN))
 #define BODY_KINDS (ANY_KIND & ~(KIND(NODE_STATIC_BODY) - 1))
+#define RIGID_KINDS (KIND(NODE_RIGID_BODY) | KIND(NODE_HOVER_BODY))
 
 /// Where a setter finds the new value on the stack.
 enum { NEW_VALUE = 3 };
@@ -57,6 +58,9 @@ typedef struct {
 /// Sets the class, under its name, in the table at the top of the stack.
 void class_define(lua_State *L, const ClassDefinition *definition);
 
+/// Gives more properties and methods to a class of the table at the top of the stack.
+void class_add_members(lua_State *L, const ClassDefinition *definition);
+
 /// Pushes a table of the class at `class` that stands for the node.
 void class_instantiate(lua_State *L, int class, Node *node);
 
@@ -100,6 +104,10 @@ int push_color(lua_State *L, Color color);
 static inline Color optional_color(lua_State *L, int index) {
   return lua_isnoneornil(L, index) ? COLOR_WHITE : check_color(L, index, "the color");
 }
+
+/// The `color` of what has a shape, and is drawn only if it is given one.
+int body_get_color(lua_State *L, Node *node);
+void body_set_color(lua_State *L, Node *node);
 
 /// A set of 32 layers.
 uint32_t check_layers(lua_State *L, int index, const char *what);

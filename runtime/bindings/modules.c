@@ -7,7 +7,7 @@
 
 #include <string.h>
 
-enum { MAX_OPENERS = 8 };
+enum { MAX_OPENERS = 12 };
 
 /// Each is also a field of "lope.host". A file of the same name in scripts/lope goes before it.
 static const struct {
@@ -17,7 +17,9 @@ static const struct {
     {"core", {open_vectors, open_rotations, open_maths, open_core, open_node, open_node3d}},
     {"geometry", {open_geometry}},
     {"input", {open_input}},
-    {"physics", {open_shapes, open_queries, open_bodies, open_character, open_rigid, open_gate}},
+    {"physics",
+     {open_shapes, open_queries, open_bodies, open_character, open_rigid, open_bulk, open_hover,
+      open_volume, open_gate}},
     {"nav", {open_nav_mesh, open_nav_server, open_nav_nodes, open_nav_agent}},
     {"camera", {open_camera}},
     {"draw", {open_draw, open_canvas}},

@@ -9,6 +9,7 @@ static const char *kinds_name(unsigned kinds) {
                                       "a Camera3D",
                                       "a SpringArm3D",
                                       "a Gate3D",
+                                      "a PhysicsVolume3D",
                                       "a DistanceJoint3D",
                                       "a NavigationRegion3D",
                                       "a NavigationLink3D",
@@ -19,7 +20,8 @@ static const char *kinds_name(unsigned kinds) {
                                       "a CharacterBody3D",
                                       "a RigidBody3D",
                                       "an Area3D",
-                                      "a NavigationBody3D"};
+                                      "a NavigationBody3D",
+                                      "a HoverBody3D"};
   int first = __builtin_ctz(kinds);
   return first == NODE_STATIC_BODY && kinds != KIND(first) ? "a body or an area" : NAMES[first];
 }

@@ -111,8 +111,6 @@ static int intersect_point(lua_State *L) {
   return push_overlaps(L, &(Convex){&point, 1, transform_at(v3_all(0)), 0}, &options.filter);
 }
 
-static int get_gravity(lua_State *L) { return push_vec3(L, world_of(L)->gravity); }
-
 static int set_gravity(lua_State *L) {
   world_of(L)->gravity = check_point(L, 1, "gravity");
   return 0;
@@ -123,7 +121,7 @@ void open_queries(lua_State *L) {
                                        {"shapecast", shapecast},
                                        {"intersect_shape", intersect_shape},
                                        {"intersect_point", intersect_point},
-                                       {"get_gravity", get_gravity},
+
                                        {"set_gravity", set_gravity},
                                        {0}};
   vm_set_functions(L, FUNCTIONS);

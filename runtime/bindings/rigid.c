@@ -12,7 +12,7 @@ static Rigid *caught_up(lua_State *L, const Node *node) {
   return RIGID;
 }
 
-static Rigid *self(lua_State *L) { return caught_up(L, check_self(L, KIND(NODE_RIGID_BODY))); }
+static Rigid *self(lua_State *L) { return caught_up(L, check_self(L, RIGID_KINDS)); }
 
 FLOAT_ACCESSORS(mass, SETTINGS.mass, 1e-6, 1e9, WAKE)
 FLOAT_ACCESSORS(gravity_scale, SETTINGS.gravity_scale, -1e4, 1e4, WAKE)
@@ -138,7 +138,8 @@ static int get_velocity_at(lua_State *L) {
 }
 
 static int get_gravity(lua_State *L) {
-  return push_vec3(L, v3_scale(world_of(L)->gravity, self(L)->settings.gravity_scale));
+  const Rigid *rigid = self(L);
+  return push_vec3(L, field_pull(rigid_field(world_of(L), rigid, d3_round(rigid->centre))));
 }
 
 static void add_contacts(lua_State *L, const Rigid *own, const Rigid *holder) {
@@ -240,8 +241,8 @@ void open_rigid(lua_State *L) {
                                    PROPERTY(rope),
                                    {0}};
   static const luaL_Reg JOINT_METHODS[] = {{"get_tension", get_tension}, {0}};
-  class_define(L, &(ClassDefinition){"RigidBody3D", "PhysicsBody3D", NODE_RIGID_BODY, 0, PROPERTIES,
-                                     METHODS, SIGNALS});
+  class_define(L, &(ClassDefinition){"RigidBody3D", "PhysicsBody3D", NODE_RIGID_BODY, RIGID_KINDS,
+                                     PROPERTIES, METHODS, SIGNALS});
   class_define(L, &(ClassDefinition){"DistanceJoint3D", "Node3D", NODE_JOINT, 0, JOINT,
                                      JOINT_METHODS, NULL});
 }

@@ -1,6 +1,7 @@
 // The shapes of lope.physics. Each can be drawn as well as collided with.
 #include "bindings/bindings.h"
 #include "bindings/class.h"
+#include "geometry/fill.h"
 
 #define MIN_SIZE 1e-4 // metres
 
@@ -97,9 +98,20 @@ static int compound(lua_State *L) {
 
 static int get_bounds(lua_State *L) {
   Shape shape = check_model(L, 1, "self (call methods with ':')").shape;
-  Box bounds = shape.mesh ? shape.mesh->bounds : box_around(v3_all(0), v3_all(0.5f));
-  push_vec3(L, v3_mul(bounds.min, shape.size));
-  return 1 + push_vec3(L, v3_mul(bounds.max, shape.size));
+  Box bounds = shape_bounds(&shape);
+  push_vec3(L, bounds.min);
+  return 1 + push_vec3(L, bounds.max);
+}
+
+static int get_coverage(lua_State *L) {
+  Shape shape = check_model(L, 1, "self (call methods with ':')").shape;
+  return push_vec3(L, fill_of(&shape).coverage);
+}
+
+static int get_volume(lua_State *L) {
+  Shape shape = check_model(L, 1, "self (call methods with ':')").shape;
+  if (!shape_is_solid(&shape)) vm_error(L, "only a round, convex or compound shape has a volume");
+  return push_number(L, mass_spread(&shape, v3_all(1)).volume);
 }
 
 static int shapes_equal(lua_State *L) {
@@ -124,7 +136,10 @@ void open_shapes(lua_State *L) {
   set_field(L, "__metatable", push_string(L, "shape"));
   vm_set_functions(L, (luaL_Reg[]){{"__eq", shapes_equal}, {0}});
   lua_newtable(L);
-  vm_set_functions(L, (luaL_Reg[]){{"get_bounds", get_bounds}, {0}});
+  vm_set_functions(L, (luaL_Reg[]){{"get_bounds", get_bounds},
+                                   {"get_coverage", get_coverage},
+                                   {"get_volume", get_volume},
+                                   {0}});
   lua_setfield(L, -2, "__index");
   lua_rawgeti(L, LUA_REGISTRYINDEX, SLOT_PROPERTY);
   set_field(L, "__name", push_string(L, "property"));

@@ -102,6 +102,7 @@ void rigid_advance(Solver *solver, int slot) {
   Vec3d centre = d3_add(rigid->centre, d3(shift));
   if (v3_within(d3_round(centre), MAX_COORDINATE)) rigid->centre = centre;
   else rigid->velocity = v3_all(0); // it has come to the end of the world
-  bool is_free = !own->is_constrained && own->keep_spin == 1 && v3_length2(rigid->torque) == 0;
+  bool is_free = !own->is_constrained && !own->is_driven && own->keep_spin == 1 &&
+                 v3_length2(rigid->torque) == 0;
   rotate(rigid, turn, is_free, solver->seconds);
 }

@@ -52,7 +52,7 @@ void characters_weigh_on_floors(World *world) {
     if (!floor || floor->sleeping) continue;
     // A light floor under a heavy rider is more than the solver can hold, and would shoot away.
     float mass = min_f(character->mass, 20 * floor->settings.mass);
-    vec3s weight = v3_scale(world->gravity, mass);
+    vec3s weight = v3_scale(field_pull(volumes_field(world, body_middle(body), body->layer)), mass);
     rigid_apply_force(world, floor, weight, v3_cross(rigid_arm(floor, character->feet), weight));
     floor->is_ridden = true;
   }

@@ -27,14 +27,16 @@ static int add_rigid(Solver *solver, Rigid *rigid) {
   float seconds = solver->seconds / SUB_STEPS;
   own->inverse_mass = rigid_inverse_mass(rigid);
   own->inverse_inertia = rigid_inverse_inertia(rigid);
-  vec3s force =
-      v3_along(rigid->force, solver->world->gravity, settings->mass * settings->gravity_scale);
+  Field field = fluid_field(solver, rigid);
+  own->weight = rigid->pull = field_pull(field);
+  vec3s force = v3_along(rigid->force, rigid->pull, settings->mass);
   own->kick = f4_of(v3_scale(v3_mul(force, own->inverse_mass),
                              time_under_damping(settings->linear_damp, seconds)));
   own->twirl = f4_of(v3_scale(basis_apply(&own->inverse_inertia, rigid->torque),
                               time_under_damping(settings->angular_damp, seconds)));
   own->keep_speed = kept_by_damping(settings->linear_damp, seconds);
   own->keep_spin = kept_by_damping(settings->angular_damp, seconds);
+  if (solver->world->volumes.count) fluid_add(solver, rigid, slot, &field);
   return slot;
 }
 

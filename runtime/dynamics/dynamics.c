@@ -36,6 +36,10 @@ static void find_contacts(Solver *solver, const DynamicsScratch *scratch) {
     pairs_take_glance(solver, *rigid);
     solver_slot(solver, (*rigid)->body);
   }
+  FOR_EACH (rigid, &scratch->rigids)
+    if ((*rigid)->hover && rigid_moves(*rigid))
+      ARRAY_PUSH(&solver->stands, (Stand){.rigid = *rigid});
+  FOR_EACH (stand, &solver->stands) hover_probe(solver, stand);
   for (bool is_first = true, woke = true; woke; is_first = false) {
     woke = false;
     wake_jointed(solver->world, scratch);
@@ -93,6 +97,7 @@ static void keep_results(Solver *solver) {
     pairs_announce(solver, rigid, pair);
   }
   FOR_EACH (row, &solver->joints) join_islands(solver, row->slots);
+  FOR_EACH (stand, &solver->stands) join_islands(solver, stand->slots);
 }
 
 static void put_to_sleep(Solver *solver) {
@@ -106,7 +111,10 @@ static void put_to_sleep(Solver *solver) {
                    v3_length(f4_vector(motion->turn)) * rigid->spread.outer;
     // With nothing to hold it, the slowest drift is real.
     bool still = movers[slot].is_constrained ? travel < STILL_SPEED * solver->seconds : travel == 0;
-    rigid->still_for = still && rigid->settings.can_sleep ? rigid->still_for + solver->seconds : 0;
+    // Nothing would wake a hover body when its floor went.
+    rigid->still_for = still && rigid->settings.can_sleep && !rigid->hover
+                           ? rigid->still_for + solver->seconds
+                           : 0;
     if (rigid->still_for < SLEEP_AFTER) movers[island_of(movers, slot)].is_restless = true;
   }
   for (int pass = 0; pass < 2;
@@ -134,7 +142,7 @@ static void step(Solver *solver, const DynamicsScratch *scratch) {
   World *world = solver->world;
   world->rigid_steps++, solver->stamp++;
   solver->motions.count = solver->movers.count = solver->constraints.count = solver->rows.count =
-      solver->joints.count = 0;
+      solver->joints.count = solver->baths.count = solver->stands.count = 0;
   solver_slot(solver, NULL);
   find_contacts(solver, scratch);
   FOR_EACH (rigid, &scratch->rigids)
@@ -142,6 +150,7 @@ static void step(Solver *solver, const DynamicsScratch *scratch) {
       (*rigid)->support = v3_all(0), (*rigid)->support_impulse = 0;
   FOR_EACH (joint, &scratch->joints)
     if (pulls_something(world, *joint)) constraints_add_joint(solver, *joint);
+  hover_add_stands(solver);
   constraints_solve(solver);
   keep_results(solver);
   for (int slot = 1; slot < (int)solver->movers.count; slot++)
@@ -165,6 +174,8 @@ void dynamics_tick(World *world, DynamicsScratch *scratch, int tick_rate, Contac
     rigid_catch_up(world, *rigid);
     if (gravity_changed) rigid_wake(world, *rigid);
     (*rigid)->moved = (*rigid)->is_ridden = false;
+    if ((*rigid)->hover && rigid_moves(*rigid))
+      hover_feel_acceleration(world, *rigid, 1 / (float)tick_rate);
     any_moves |= rigid_moves(*rigid) || (*rigid)->needs_pairs;
   }
   if (scratch->rigids.count && any_moves) {
@@ -201,6 +212,8 @@ void dynamics_scratch_free(DynamicsScratch *scratch) {
     ARRAY_FREE(&solver->constraints);
     ARRAY_FREE(&solver->rows);
     ARRAY_FREE(&solver->joints);
+    ARRAY_FREE(&solver->baths);
+    ARRAY_FREE(&solver->stands);
     ARRAY_FREE(&solver->found);
   }
   free(solver);

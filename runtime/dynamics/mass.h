@@ -6,6 +6,7 @@
 typedef struct {
   vec3s centre;  ///< of mass, from the shape's origin
   Basis inertia; ///< about that, for one kilogram
+  float volume;  ///< cubic metres
   float inner;   ///< half of its least thickness, near enough
   float outer;   ///< the furthest that it reaches from its centre
 } MassSpread;

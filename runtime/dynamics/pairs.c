@@ -168,8 +168,8 @@ static bool refresh(Solver *solver, Rigid *rigid, Pair *pair, const Body *other,
   pair->motion = now.motion;
   float thinnest =
       other->rigid ? min_f(rigid->spread.inner, other->rigid->spread.inner) : rigid->spread.inner;
-  vec3s support = v3_length2(rigid->support) > 0 ? rigid->support
-                                                 : v3_negate(v3_normalize(solver->world->gravity));
+  vec3s support =
+      v3_length2(rigid->support) > 0 ? rigid->support : v3_negate(v3_normalize(rigid->pull));
   manifolds_make(solver, rigid, pair, other, stance,
                  (Approach){now.motion, other->rigid ? v3_all(0) : support, margin,
                             min_f(0.005f, thinnest / 10)});

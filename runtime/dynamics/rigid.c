@@ -1,9 +1,14 @@
 #include "dynamics/rigid.h"
 
+#include "dynamics/hover.h"
+#include "dynamics/immersion.h"
+
 void rigid_init(World *world, Body *body) {
   Rigid *rigid = body->rigid = arena_alloc(world->arena, sizeof *rigid);
-  *rigid = (Rigid){
-      body, {.mass = 1, .gravity_scale = 1, .can_sleep = true}, .rotation = quat_identity()};
+  *rigid = (Rigid){body,
+                   {.mass = 1, .gravity_scale = 1, .can_sleep = true},
+                   .rotation = quat_identity(),
+                   .bulk = {.volume = -1, .coverage = v3_all(-1), .drag_coefficient = 1}};
   body->changes = BODY_PLACED | BODY_RESHAPED;
   rigid_catch_up(world, rigid);
 }
@@ -14,12 +19,22 @@ void rigid_release(World *world, Body *body) {
   if (rigid->leaf) broadphase_remove(&world->rigid_tree, world->arena, rigid->leaf);
   FOR_EACH (pair, &rigid->pairs) ARENA_FREE(world->arena, &pair->manifolds);
   ARENA_FREE(world->arena, &rigid->pairs);
+  arena_free(world->arena, rigid->hover, sizeof *rigid->hover);
   arena_free(world->arena, rigid, sizeof *rigid);
   body->rigid = NULL;
 }
 
+/// A creature's limbs reach far past its capsule.
+static Basis inertia_of_box(vec3s half) {
+  vec3s squares = v3_divide(v3_mul(half, half), 3);
+  Basis identity = basis_identity();
+  return basis_scale(&identity,
+                     v3(squares.y + squares.z, squares.z + squares.x, squares.x + squares.y));
+}
+
 static void measure(Rigid *rigid) {
   rigid->spread = mass_spread(&rigid->body->shape, rigid->scale);
+  if (rigid->hover) rigid->spread.inertia = inertia_of_box(box_half(bulk_box(rigid)));
   const Basis *inertia = &rigid->spread.inertia;
   float size = inertia->x.x;
   Basis unit = basis_scale(inertia, v3_all(1 / size)),
@@ -51,6 +66,13 @@ Transform rigid_pose(const Rigid *rigid) {
   return (Transform){
       basis_scale(&rigid->axes, rigid->scale),
       d3_round(d3_sub(rigid->centre, d3(basis_apply(&rigid->axes, rigid->spread.centre))))};
+}
+
+Field rigid_field(const World *world, const Rigid *rigid, vec3s point) {
+  Field field = world->volumes.count ? volumes_field(world, point, rigid->body->layer)
+                                     : (Field){.gravity = world->gravity};
+  field.gravity = v3_scale(field.gravity, rigid->settings.gravity_scale);
+  return field;
 }
 
 void rigid_wake(World *world, Rigid *rigid) {
@@ -140,6 +162,8 @@ Hash rigid_hash(Hash hash, const Rigid *rigid) {
   vec3s vectors[] = {rigid->velocity, rigid->spin, rigid->force, rigid->torque, rigid->support};
   hash = HASH_FIELD(HASH_FIELD(HASH_FIELD(hash, rigid->settings), rigid->centre), vectors);
   hash = hash_int(HASH_FIELD(hash, rigid->still_for), rigid->sleeping);
+  hash = HASH_FIELD(hash, rigid->bulk);
+  if (rigid->hover) hash = hash_bytes(hash, rigid->hover, sizeof *rigid->hover);
   FOR_EACH (pair, &rigid->pairs)
     hash =
         hash_int(hash_bytes(hash, pair->manifolds.items, pair->manifolds.count * sizeof(Manifold)),

@@ -3,7 +3,7 @@
 
 #include "dynamics/collide.h"
 #include "dynamics/mass.h"
-#include "physics/world.h"
+#include "physics/volumes.h"
 
 #define MAX_RIGID_SPEED 1e4f  // metres a second
 #define MAX_RIGID_SPIN 500.0f // radians a second
@@ -47,12 +47,27 @@ typedef struct {
   uint32_t frozen, can_sleep;
 } RigidSettings;
 
+/// What a body is to a fluid. Read the first three through immersion.h.
+typedef struct {
+  float volume;     ///< negative if unset
+  vec3s size;       ///< zero if unset
+  vec3s coverage;   ///< negative if unset
+  vec3s extra_area; ///< square metres that face each of its axes, beside its own
+  float drag_coefficient;
+  float compressibility; ///< the share of its volume that is gas, at one atmosphere
+} Bulk;
+
+typedef struct Hover Hover;
+
 struct Rigid {
   Body *body;
   RigidSettings settings;
   Vec3d centre; ///< of mass
   versors rotation;
   vec3s velocity, spin, force, torque;
+
+  vec3s pull;   ///< of gravity and any frame, in the last step
+  Hover *hover; ///< NULL for a plain body
 
   vec3s scale;
   MassSpread spread;
@@ -72,6 +87,7 @@ struct Rigid {
   ARRAY(Pair) pairs; ///< of two rigid bodies, the one with the lower index has it
   BroadNode *leaf;
   bool needs_pairs; ///< what is around it may have changed
+  Bulk bulk;
 };
 
 void rigid_init(World *world, Body *body);
@@ -99,6 +115,9 @@ static inline bool rigid_may_collide(const Body *own, const Body *other) {
          other->placed.kind != SHAPE_NONE &&
          ((own->mask & other->layer) || (other->rigid && (other->mask & own->layer)));
 }
+
+/// What it would feel at a point, with its `gravity_scale`.
+Field rigid_field(const World *world, const Rigid *rigid, vec3s point);
 
 /// Also wakes those that it fell asleep with.
 void rigid_wake(World *world, Rigid *rigid);

@@ -196,8 +196,12 @@ void constraints_solve(Solver *solver) {
       motion->velocity = motion->velocity * f4(own->keep_speed) + own->kick;
       motion->spin = motion->spin * f4(own->keep_spin) + own->twirl;
     }
+    FOR_EACH (stand, &solver->stands)
+      hover_warm_start(solver, stand), hover_turn(solver, stand, seconds);
+    FOR_EACH (bath, &solver->baths) fluid_sub_step(solver, bath, seconds);
     FOR_EACH (row, &solver->joints) solve_joint(solver, row, joint, seconds, 0);
     FOR_EACH (constraint, &solver->constraints) warm_start(solver, constraint);
+    FOR_EACH (stand, &solver->stands) hover_solve(solver, stand, seconds);
     FOR_EACH (row, &solver->joints) solve_joint(solver, row, joint, seconds, 1);
     FOR_EACH (constraint, &solver->constraints)
       solve_contact(solver, constraint, contact, 1 / seconds, true, backwards);

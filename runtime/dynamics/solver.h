@@ -3,6 +3,8 @@
 
 #include "core/simd.h"
 #include "dynamics/dynamics.h"
+#include "dynamics/hover.h"
+#include "dynamics/immersion.h"
 
 enum { SUB_STEPS = 4, FIXED_SLOT = 0 };
 
@@ -26,7 +28,10 @@ typedef struct {
   Float4 kick, twirl;          ///< what forces add in a sub-step
   float keep_speed, keep_spin; ///< what damping leaves
   int island;                  ///< another slot on its island, or its own
+  vec3s weight;                ///< the pull on a kilogram of it, less the buoyancy
+  int stand;                   ///< its place among the stands, plus one
   bool is_constrained, is_restless;
+  bool is_driven; ///< a fluid or its own muscles may change its spin
 } Moving;
 
 /// One direction in which two bodies may not move freely.
@@ -66,6 +71,41 @@ typedef struct {
   Joint *joint;
 } JointRow;
 
+/// A body in a fluid or a turning frame.
+typedef struct {
+  int slot;
+  const Rigid *rigid;
+  Fluid fluid;
+  Waterline waterline;
+  vec3s frame_spin;
+  vec3s open; ///< 0 along a locked axis, else 1
+
+  // Accelerations in a fluid of unit density; the drags are at unit speed, for each of its own
+  // axes.
+  vec3s lift, drag, turning_drag;
+} Bath;
+
+/// A hover body, and what is under it.
+typedef struct {
+  Rigid *rigid;
+  vec3s error, turn_rates; ///< in its own axes: the turn that it wants, and radians a second
+  int slots[2];
+
+  Body *floor;       ///< NULL if there is nothing in reach
+  bool is_firm;      ///< it can walk on that
+  bool is_down;      ///< its capsule lies on something
+  vec3s normal, arm; ///< the arm is from the floor's centre to the foot
+  float slant;       ///< the cosine between the normal and up
+  float floor_share; ///< of each impulse, that the floor feels
+
+  float height, rest_height, sag, squeeze; ///< metres along up
+  float stiffness, damping, give, most_push, weight;
+  vec3s walk_velocity;
+  float walk_give, most_walk;
+  float push; ///< the impulses of this sub-step
+  vec3s stride;
+} Stand;
+
 /// Enough of a rigid body to dismiss most of its pairs, in one cache line.
 typedef struct {
   Box bounds, room; ///< where it may get to in this step, and its leaf
@@ -86,6 +126,8 @@ struct Solver {
   ARRAY(Constraint) constraints;
   ARRAY(ContactRow) rows;
   ARRAY(JointRow) joints;
+  ARRAY(Bath) baths;
+  ARRAY(Stand) stands;
   ARRAY(Touching) found;
   ContactEvents *events;
   Piece pieces[2];
@@ -138,6 +180,24 @@ int solver_slot(Solver *solver, Body *body);
 void constraints_add_pair(Solver *solver, Rigid *rigid, Pair *pair, Body *other,
                           const Stance *stance);
 void constraints_add_joint(Solver *solver, Joint *joint);
+
+// fluid.c
+
+Field fluid_field(const Solver *solver, const Rigid *rigid);
+void fluid_add(Solver *solver, Rigid *rigid, int slot, const Field *field);
+void fluid_sub_step(Solver *solver, const Bath *bath, float seconds);
+
+// hover_probe.c, hover_legs.c and hover.c
+
+/// Wakes what it finds, so it comes before the contacts.
+void hover_probe(Solver *solver, Stand *stand);
+
+/// Minds ceilings, so it comes after them.
+void hover_add_stands(Solver *solver);
+void hover_warm_start(Solver *solver, Stand *stand);
+void hover_solve(Solver *solver, Stand *stand, float seconds);
+void hover_aim(const Solver *solver, Stand *stand);
+void hover_turn(Solver *solver, const Stand *stand, float seconds);
 
 // solve.c
 

@@ -23,5 +23,6 @@ void triangle_mesh_free(TriangleMesh *mesh) {
   tree_destroy(mesh->tree);
   polytope_destroy(mesh->polytope);
   ARRAY_FREE(&mesh->pieces);
-  mesh->tree = NULL, mesh->polytope = NULL;
+  free(mesh->fill);
+  mesh->tree = NULL, mesh->polytope = NULL, mesh->fill = NULL;
 }

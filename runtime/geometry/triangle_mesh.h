@@ -7,6 +7,7 @@
 
 typedef struct TriangleTree TriangleTree;
 typedef struct Polytope Polytope;
+typedef struct Fill Fill;
 typedef struct ShapePiece ShapePiece;
 
 typedef struct {
@@ -17,6 +18,7 @@ typedef struct {
   Hash hash;                ///< set by triangle_mesh_finish
   TriangleTree *tree;       ///< a cache; use triangle_mesh_tree
   Polytope *polytope;       ///< a cache; use triangle_mesh_polytope
+  Fill *fill;               ///< a cache; use fill_of
   ARRAY(ShapePiece) pieces; ///< of a compound, whose triangles are theirs
 } TriangleMesh;
 

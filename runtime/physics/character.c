@@ -14,6 +14,7 @@ void character_init(World *world, Body *body) {
                                                   .snap_length = -1,
                                                   .up = v3(0, 1, 0)};
   body->character->mass = 70, body->character->push_force = 600;
+  body->character->follows_gravity = true;
   character_reshape(world, body);
 }
 
@@ -164,10 +165,11 @@ Hash character_hash(Hash hash, const Character *character) {
   float numbers[] = {settings->radius,    settings->height,      settings->step_height,
                      settings->max_slope, settings->snap_length, character->floor.height,
                      character->mass,     character->push_force};
-  bool flags[] = {settings->floating, settings->constant_speed, character->on_floor,
-                  character->on_wall, character->on_ceiling,    character->crushed};
-  vec3s vectors[] = {settings->up, character->velocity, character->floor.normal, character->carried,
-                     character->borrowed};
+  bool flags[] = {settings->floating,        settings->constant_speed, character->on_floor,
+                  character->on_wall,        character->on_ceiling,    character->crushed,
+                  character->follows_gravity};
+  vec3s vectors[] = {settings->up,       character->velocity, character->floor.normal,
+                     character->carried, character->borrowed, character->own_up};
   return HASH_FIELD(HASH_FIELD(HASH_FIELD(HASH_FIELD(hash, numbers), flags), vectors),
                     character->feet);
 }

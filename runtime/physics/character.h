@@ -37,6 +37,8 @@ struct Character {
   CharacterSettings settings;
   float mass, push_force; ///< kilograms and newtons, against rigid bodies
   bool rides_rigid;       ///< it is among the world's `riders`
+  bool follows_gravity;   ///< volumes give it its up
+  vec3s own_up;           ///< to go back to on leaving them; zero outside
   float floor_cosine;     ///< of `max_slope`
   vec3s velocity;         ///< metres a second, not counting a platform's
   Vec3d feet;             ///< doubles, so that a creep is as even 5 km out as at the origin

@@ -19,6 +19,7 @@ enum { MAX_TRAIL = 8 };
 typedef struct Character Character;
 typedef struct Rigid Rigid;
 typedef struct Gate Gate;
+typedef struct Volume Volume;
 
 /// What has been done to a rigid body from outside.
 enum { BODY_PLACED = 1, BODY_RESHAPED = 2 };
@@ -101,7 +102,9 @@ typedef struct {
   uint64_t steps;
   ARRAY(Handle) stale; ///< leaves are brought up to date only when a search could find them
   uint64_t stale_layers;
-  ARRAY(Gate *) gates; ///< those that are open
+  ARRAY(Gate *) gates;        ///< those that are open
+  ARRAY(Volume *) volumes;    ///< those that act, the highest in rank first
+  bool has_turned_characters; ///< some may have their up from a volume
   ARRAY(Handle) travelled, unsettled, areas;
   ARRAY(Handle) shoved;       ///< characters that platforms moved; the caller empties this
   ARRAY(PhysicsEvent) events; ///< the caller empties this

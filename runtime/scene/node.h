@@ -16,6 +16,7 @@ typedef enum {
   NODE_CAMERA,
   NODE_SPRING_ARM,
   NODE_GATE,
+  NODE_VOLUME,
   NODE_JOINT,
   NODE_NAV_REGION,
   NODE_NAV_LINK,
@@ -27,6 +28,7 @@ typedef enum {
   NODE_RIGID_BODY,
   NODE_AREA,
   NODE_NAV_BODY,
+  NODE_HOVER_BODY, ///< its body is a rigid one
   NODE_KIND_COUNT
 } NodeKind;
 
@@ -162,6 +164,7 @@ typedef struct Node {
     CameraData camera;
     ArmData arm;
     GateData gate;
+    Volume *volume;
     Joint joint;
     RegionData region;
     LinkData link;
@@ -177,6 +180,7 @@ typedef struct Node {
 static inline bool node_runs(const Node *node) {
   return node->in_tree && !node->paused && !node->frozen;
 }
+static inline bool node_is_rigid(const Node *node) { return node->body && node->body->rigid; }
 static inline bool node_has_role(const Node *node, Role role) { return node->roles >> role & 1; }
 static inline bool node_hears(const Node *node, int player) {
   return !node->player || node->player == player;

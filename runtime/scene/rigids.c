@@ -1,6 +1,17 @@
 #include "scene/rigids.h"
 
+#include "dynamics/hover.h"
 #include "scene/spatial.h"
+
+void rigids_create(Scene *scene, Node *node) {
+  node->roles = 1u << ROLE_DYNAMICS;
+  node->body = body_create(scene->world, BODY_RIGID, node->handle);
+  rigid_init(scene->world, node->body);
+  if (node->kind != NODE_HOVER_BODY) return;
+  hover_init(scene->world, node->body->rigid);
+  node->model.shape = shape_capsule(0.3f, 1);
+  body_set_shape(scene->world, node->body, node->model.shape);
+}
 
 static bool holds_bodies(const Scene *scene, const Joint *joint) {
   const Body *first = world_body(scene->world, joint->bodies[0]),
@@ -29,5 +40,6 @@ void rigids_tick(Scene *scene, int tick_rate) {
 
 Hash rigids_hash(Hash hash, const Node *node) {
   if (node->kind == NODE_JOINT) return HASH_FIELD(hash, node->joint);
-  return node->kind == NODE_RIGID_BODY ? rigid_hash(hash, node->body->rigid) : hash;
+  if (node->kind == NODE_VOLUME) return HASH_FIELD(hash, node->volume->settings);
+  return node_is_rigid(node) ? rigid_hash(hash, node->body->rigid) : hash;
 }

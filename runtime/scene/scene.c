@@ -1,6 +1,7 @@
 #include "scene/scene.h"
 
 #include "scene/navigation.h"
+#include "scene/rigids.h"
 #include "scene/spatial.h"
 
 void scene_init(Scene *scene, Arena *arena, World *world, NavStore *nav,
@@ -47,13 +48,15 @@ Node *scene_create_node(Scene *scene, NodeKind kind, const char *name) {
                           .ease_rate = 5,
                           .mask = 1,
                           .length = -1};
+  } else if (kind == NODE_RIGID_BODY || kind == NODE_HOVER_BODY) {
+    rigids_create(scene, node);
   } else if (kind >= NODE_STATIC_BODY) {
     node->body = body_create(scene->world, (BodyKind)(kind - NODE_STATIC_BODY), node->handle);
   }
-  if (kind == NODE_JOINT || kind == NODE_RIGID_BODY) node->roles = 1u << ROLE_DYNAMICS;
+  if (kind == NODE_JOINT) node->roles = 1u << ROLE_DYNAMICS;
   if (kind == NODE_GATE) node->gate = (GateData){.width = 1.4f, .height = 2.4f, .enabled = true};
   if (kind == NODE_JOINT) node->joint = (Joint){.length = 1};
-  if (kind == NODE_RIGID_BODY) rigid_init(scene->world, node->body);
+  if (kind == NODE_VOLUME) node->volume = volume_create(scene->world, node->handle);
   navigation_create(scene, node);
   return node;
 }
@@ -63,7 +66,8 @@ void scene_destroy_node(Scene *scene, Node *node) {
     next = child->next;
     scene_destroy_node(scene, child);
   }
-  if (node->kind == NODE_RIGID_BODY) rigid_release(scene->world, node->body);
+  if (node->kind == NODE_VOLUME) volume_destroy(scene->world, node->volume);
+  if (node_is_rigid(node)) rigid_release(scene->world, node->body);
   navigation_destroy(scene, node);
   if (node->body) body_destroy(scene->world, node->body);
   if (node->kind == NODE_SPRING_ARM) {
@@ -105,6 +109,7 @@ static void after_move(Scene *scene, Node *top, bool in_tree) {
     node->in_tree = in_tree;
     scene->stale_lists |= node->roles;
     if (node->kind == NODE_GATE) spatial_update_gate(scene, node);
+    if (node->kind == NODE_VOLUME) spatial_update_volume(scene, node);
     if (node->kind == NODE_JOINT) joint_wake(scene->world, &node->joint);
     if (node_has_role(node, ROLE_NAV_MAP)) navigation_changed(scene);
     if (node->body) body_set_enabled(scene->world, node->body, in_tree);

@@ -35,7 +35,12 @@ void spatial_update_gate(Scene *scene, Node *node) {
   gate_set_open(scene->world, &own->opening, node->in_tree && own->enabled);
 }
 
+void spatial_update_volume(Scene *scene, Node *node) {
+  volume_place(scene->world, node->volume, &node->model.shape, &node->global, node->in_tree);
+}
+
 static void after_placing(Scene *scene, Node *node) {
+  if (node->kind == NODE_VOLUME) spatial_update_volume(scene, node);
   if (node->kind == NODE_GATE) spatial_update_gate(scene, node);
   if (node->body) move_body(scene, node);
   if (node_has_role(node, ROLE_NAV_MAP)) navigation_changed(scene);
@@ -50,7 +55,7 @@ static void update_children(Scene *scene, const Node *node) {
 
 /// A turn alone keeps the origin to the bit, so that it does not count as moving a character.
 static void update(Scene *scene, Node *node, bool position_changed) {
-  if (node->kind == NODE_RIGID_BODY && node->body->rigid->moved) return; // it has its own new pose
+  if (node_is_rigid(node) && node->body->rigid->moved) return; // it has its own new pose
   const Transform *parent = parent_space(node);
   Transform global = transform_from_pose(&node->pose);
   if (parent) global = transform_multiply(parent, &global);

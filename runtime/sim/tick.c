@@ -87,6 +87,7 @@ static int run_tick(lua_State *L) {
   chain_run(&sim->chain, tick->events, tick->count,
             &(ChainCalls){begin_reading, tell_listener, tick});
   scene->clock = scene->tick + 1; // whoever is stopped from here on has had this tick
+  volumes_orient_characters(&sim->world);
   sim_run_waits(L);
   run_role(L, ROLE_PHYSICS_PROCESS);
   run_role(L, ROLE_INTEGRATE_FORCES);

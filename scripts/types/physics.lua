@@ -8,6 +8,8 @@
 ---@field PhysicsBody3D lope.PhysicsBody3D
 ---@field RigidBody3D lope.RigidBody3D
 ---@field DistanceJoint3D lope.DistanceJoint3D
+---@field HoverBody3D lope.HoverBody3D
+---@field PhysicsVolume3D lope.PhysicsVolume3D
 ---@field Area3D lope.Area3D
 ---@field Gate3D lope.Gate3D
 ---@field CharacterBody3D lope.CharacterBody3D
@@ -79,8 +81,24 @@ function physics.intersect_shape(shape, position, options) end
 ---@return any[] nodes
 function physics.intersect_point(point, options) end
 
+---The world's, or at a point what the volumes there make of it.
+---@param point lope.vec3?
 ---@return lope.vec3
-function physics.get_gravity() end
+function physics.get_gravity(point) end
+
+---Kilograms a cubic metre; 0 outside every volume.
+---@param point lope.vec3
+---@return number
+function physics.get_density(point) end
+
+---@param point lope.vec3
+---@return lope.vec3
+function physics.get_flow(point) end
+
+---Pascals, from the weight of the fluids above a point. A volume with no shape adds nothing.
+---@param point lope.vec3
+---@return number
+function physics.get_pressure(point) end
 
 ---A character falls only as its script says.
 ---@param gravity lope.vec3
@@ -93,6 +111,14 @@ local Shape = {}
 ---@return lope.vec3 low
 ---@return lope.vec3 high
 function Shape:get_bounds() end
+
+---The share of each face of its bounds that it fills, seen along x, y and z. A mesh's is counted in pixels.
+---@return lope.vec3
+function Shape:get_coverage() end
+
+---Of a round, convex or compound shape.
+---@return number
+function Shape:get_volume() end
 
 ---@class lope.QueryOptions
 ---@field mask integer? all layers by default
@@ -176,6 +202,7 @@ function Area3D:overlaps_area(area) end
 ---@field floor_snap_length number how far it drops to stay on the floor; `step_height` by default
 ---@field floor_constant_speed boolean keeps its speed along a slope, rather than as seen from above
 ---@field up_direction lope.vec3 the capsule stands along it, whatever the node's rotation and scale
+---@field follows_gravity boolean true; a volume with a gravity or a frame sets `up_direction`, until it leaves
 ---@field motion_mode "grounded"|"floating" when floating, every surface is a wall
 ---@field velocity lope.vec3 not counting a platform's
 ---@field mass number 70 kg, against rigid bodies
@@ -250,5 +277,9 @@ function CharacterBody3D:get_platform_velocity() end
 ---Metres that steps lifted it by in the last move. A view that lags by this is smooth.
 ---@return number
 function CharacterBody3D:get_step_rise() end
+
+---At its middle. It falls only as its script says.
+---@return lope.vec3
+function CharacterBody3D:get_gravity() end
 
 return physics

@@ -26,6 +26,12 @@
 ---@field axis_lock_angular_x boolean
 ---@field axis_lock_angular_y boolean
 ---@field axis_lock_angular_z boolean
+---@field volume number cubic metres; this and the next two come from its shape until they are set
+---@field size lope.vec3 of its bounding box
+---@field coverage lope.vec3 the share of that box's face that it fills, seen along each axis
+---@field extra_area lope.vec3 square metres more that face each axis
+---@field drag_coefficient number 1
+---@field compressibility number 0; the share of its volume that is gas
 ---@field collided lope.Signal with a `Contact`, when it begins to touch another
 ---@field body_entered lope.Signal the same, with that node
 ---@field body_exited lope.Signal
@@ -70,7 +76,19 @@ function RigidBody3D:get_angular_momentum() end
 ---@return lope.vec3
 function RigidBody3D:get_velocity_at(point) end
 
----The acceleration that it feels, with its `gravity_scale`.
+---The mean over its volume, so half of water's when it is half under.
+---@return number
+function RigidBody3D:get_fluid_density() end
+
+---Newtons.
+---@return lope.vec3
+function RigidBody3D:get_buoyancy() end
+
+---At its centre; see `physics.get_pressure`.
+---@return number
+function RigidBody3D:get_pressure() end
+
+---The acceleration that it feels where it is, with its `gravity_scale`.
 ---@return lope.vec3
 function RigidBody3D:get_gravity() end
 

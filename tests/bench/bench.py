@@ -124,7 +124,7 @@ def host(_, rounds):
         row("zdm2.glb to its first tick", f"{seconds:.2f} s, {megabytes:.0f} MB")
 
 
-def drop_scene(folder, level, count):
+def drop_scene(folder, level, count, script="rigid.lua"):
     """The level with a fence round it, and bodies in five layers above it, 1.5 m apart."""
     triangles = [triangle.corners for triangle in load_obj(level)]
     low, high = ([pick(corner[axis] for corners in triangles for corner in corners) for axis in range(3)] for pick in (min, max))
@@ -143,16 +143,16 @@ def drop_scene(folder, level, count):
     (game / "level.obj").write_text(to_obj(triangles))
     (game / "drops.txt").write_text("".join("%d %s %s %s\n" % drop for drop in drops))
     (game / "drops.lua").write_text("return {\n" + "".join("{ %d, %s, %s, %s },\n" % drop for drop in drops) + "}")
-    shutil.copy(ROOT / "tests/bench/rigid.lua", game / "main.lua")
+    shutil.copy(ROOT / "tests/bench" / script, game / "main.lua")
     return game
 
 
-def time_drop(game, ticks):
-    """Milliseconds of a whole tick, without start-up, and the bodies lost."""
+def time_drop(game, ticks, *args):
+    """Milliseconds of a whole tick, without start-up, and the count that the game prints."""
     seconds = []
     for count in (1, ticks + 1):
         before = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
-        lost = output_of(BUILD / "lope", "run", game, "--headless", "--ticks", count, "--", count)
+        lost = output_of(BUILD / "lope", "run", game, "--headless", "--ticks", count, "--", count, *args)
         seconds.append(sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before)
     return [(seconds[1] - seconds[0]) * 1000 / ticks, int(lost)]
 
@@ -168,6 +168,16 @@ def rigid(folder, rounds):
                 results[peer].append(best_of(1, peer=[PEERS / f"{peer}_rigid", game / "level.obj", game / "drops.txt", ticks])["peer"])
         (ours, lost), *peers = map(min, results.values())
         row(f"{count:,}", f"{ours:.2f}, {lost} lost", *(f"{each:.2f} ({each / ours:.1f}× as long), {gone:.0f} lost" for each, gone in peers))
+
+
+def hover(folder, rounds):
+    level, starts = obj_levels(folder)[2 if LEVELS.is_dir() else 0]
+    game = drop_scene(folder, level, 5000, "hover.lua")
+    row = table(f"1,000 walk in circles on {level.stem}.", "Walker", "ms a tick", "Of a 60 Hz tick", "Of Jolt's character", "On the floor")
+    for title, kind in (("`HoverBody3D`", "plain"), ("`Creature`", "creature")):
+        ours, standing = min(time_drop(game, 2 * TICKS, kind) for _ in range(rounds))
+        jolt = best_of(rounds, jolt=[PEERS / "jolt_character", "bench", level, starts, TICKS])["jolt"][0] / 1000
+        row(title, f"{ours:.2f}", f"{ours * 6:.0f}%", f"{ours / jolt:.2f}×", f"{standing / 10:.0f}%")
 
 
 def numbers_after(label, text):
@@ -210,7 +220,7 @@ def circle(*_):
         row(f"DetourCrowd, {setting}", result)
 
 
-SECTIONS = {section.__name__: section for section in (host, character, scaling, rigid, paths, baked, circle)}
+SECTIONS = {section.__name__: section for section in (host, character, scaling, rigid, hover, paths, baked, circle)}
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)

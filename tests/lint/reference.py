@@ -13,7 +13,7 @@ MODULES = {
     "lope": "types/lope lope/init lope/internal/class lope/internal/tags lope/internal/scenes lope/internal/schedule "
             "lope/internal/signal types/values",
     "lope.input": "types/input",
-    "lope.physics": "types/physics types/rigid",
+    "lope.physics": "types/physics types/rigid types/hover",
     "lope.nav": "types/nav lope/nav/polygon_path_finder",
     "lope.camera": "types/camera lope/camera/rig lope/camera/orbit lope/camera/first_person lope/camera/chase "
                    "lope/camera/overhead lope/camera/zones lope/camera/zone",
@@ -22,6 +22,8 @@ MODULES = {
     "lope.player": "lope/player",
     "lope.moves": "lope/moves/mover lope/moves/dash lope/moves/grapple lope/moves/portal lope/moves/shot "
                   "lope/moves/ship lope/moves/parts lope/moves/cart",
+    "lope.creatures": "lope/creatures/creature lope/creatures/controls lope/creatures/species lope/creatures/load "
+                      "lope/creatures/legs lope/creatures/ik",
     "lope.draw": "types/draw",
     "lope.audio": "lope/audio",
     "lope.ui": "lope/ui/control lope/ui/boxes lope/ui/widgets lope/ui/line_edit lope/ui/pause_menu",

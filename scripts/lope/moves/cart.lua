@@ -56,7 +56,7 @@ function Cart:_physics_process(dt)
   end
   local up = self.up_direction
   local level = self.velocity:slide(up):move_toward(vec3.ZERO, self:is_on_floor() and self.drag * dt or 0)
-  self.velocity = level + self.velocity:project(up) + physics.get_gravity() * dt
+  self.velocity = level + self.velocity:project(up) + self:get_gravity() * dt
   self:move_and_slide()
   self:bounce_off_walls(level)
 end

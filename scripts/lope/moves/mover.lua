@@ -49,7 +49,7 @@ function Mover:inverse_transform_velocity(basis) self:transform_velocity(basis:i
 function Mover:get_up() return self.body.up_direction or vec3.UP end
 
 ---@return lope.vec3
-function Mover:get_gravity() return self.way == "kinematic" and physics.get_gravity() or self.body:get_gravity() end
+function Mover:get_gravity() return self.body:get_gravity() end
 
 ---@return lope.vec3
 function Mover:get_center()

@@ -1,0 +1,109 @@
+#include "geometry/fill.h"
+
+enum { PIXELS_PER_CELL = 48, PIXELS = FILL_SIDE * PIXELS_PER_CELL };
+
+/// A view along one axis of a mesh that has been stretched to a cube of PIXELS.
+typedef struct {
+  int axis;
+  bool covered[PIXELS][PIXELS];
+  double cells[FILL_CELLS];
+} Silhouette;
+
+Fill fill_whole(void) {
+  Fill fill = {v3_all(1), {0}};
+  for (int i = 0; i < FILL_CELLS; i++) fill.cells[i] = 1.0f / FILL_CELLS;
+  return fill;
+}
+
+Box shape_bounds(const Shape *shape) {
+  Box bounds = shape->mesh ? shape->mesh->bounds : box_around(v3_all(0), v3_all(0.5f));
+  return box_between(v3_mul(bounds.min, shape->size), v3_mul(bounds.max, shape->size));
+}
+
+/// Under a face that looks along the axis there is solid, and one that looks back takes it away.
+static void add_pixel(Silhouette *view, int u, int v, double height, double sign) {
+  view->covered[u][v] = true;
+  for (int layer = 0; layer < FILL_SIDE && view->axis == 2; layer++)
+    view->cells[u / PIXELS_PER_CELL + FILL_SIDE * (v / PIXELS_PER_CELL + FILL_SIDE * layer)] +=
+        sign * clamp_d(height / PIXELS_PER_CELL - layer, 0, 1);
+}
+
+static int pixel_at(double place) { return (int)clamp_d(place, 0, PIXELS - 1); }
+
+static void add_triangle(Silhouette *view, Vec3d a, Vec3d b, Vec3d c) {
+  Vec3d to_b = d3_sub(b, a), to_c = d3_sub(c, a);
+  double area = d3_cross(to_b, to_c).z;
+  if (area == 0) return;
+  int last_u = pixel_at(max_d(a.x, max_d(b.x, c.x))),
+      last_v = pixel_at(max_d(a.y, max_d(b.y, c.y)));
+  for (int u = pixel_at(min_d(a.x, min_d(b.x, c.x))); u <= last_u; u++) {
+    for (int v = pixel_at(min_d(a.y, min_d(b.y, c.y))); v <= last_v; v++) {
+      // Just off the pixel's middle, which the diagonal of a square would go through.
+      Vec3d to_pixel = {u + 0.5013 - a.x, v + 0.4971 - a.y, 0};
+      double of_b = d3_cross(to_pixel, to_c).z / area, of_c = d3_cross(to_b, to_pixel).z / area;
+      if (of_b >= 0 && of_c >= 0 && of_b + of_c <= 1)
+        add_pixel(view, u, v, a.z + of_b * to_b.z + of_c * to_c.z, area > 0 ? 1 : -1);
+    }
+  }
+}
+
+static Vec3d seen_along(int axis, Box bounds, vec3s point) {
+  double parts[3];
+  for (int i = 0; i < 3; i++) {
+    int own = (axis + 1 + i) % 3;
+    double low = bounds.min.raw[own], size = bounds.max.raw[own] - low;
+    parts[i] = size > 0 ? (point.raw[own] - low) / size * PIXELS : 0;
+  }
+  return (Vec3d){parts[0], parts[1], parts[2]};
+}
+
+static void share_out(Fill *fill, const double cells[FILL_CELLS]) {
+  double total = 0;
+  for (int i = 0; i < FILL_CELLS; i++) total += fabs(cells[i]);
+  for (int i = 0; i < FILL_CELLS && total > 0; i++)
+    fill->cells[i] = (float)(fabs(cells[i]) / total);
+}
+
+static Fill fill_of_mesh(const TriangleMesh *mesh) {
+  Fill fill = fill_whole();
+  for (int axis = 0; axis < 3; axis++) {
+    Silhouette view = {.axis = axis};
+    for (size_t i = 0; i < triangle_mesh_count(mesh); i++) {
+      Vec3d at[3];
+      for (int j = 0; j < 3; j++)
+        at[j] = seen_along(axis, mesh->bounds, triangle_mesh_corner(mesh, i, j));
+      add_triangle(&view, at[0], at[1], at[2]);
+    }
+    int count = 0;
+    for (int u = 0; u < PIXELS; u++)
+      for (int v = 0; v < PIXELS; v++) count += view.covered[u][v];
+    fill.coverage.raw[axis] = (float)count / (PIXELS * PIXELS);
+    share_out(&fill, view.cells);
+  }
+  return fill;
+}
+
+static Fill fill_of_capsule(float across, float height) {
+  static const double DISC[] = {0.1415, 0.1364, 0.0782}; // its middle ninth, an edge's, a corner's
+  float side = 1 - (1 - (float)PI / 4) * across / height;
+  Fill fill = {v3(side, (float)PI / 4, side), {0}};
+  // Volumes are over that of a disc 1 m thick.
+  double radius = across / 2.0, layer = height / (double)FILL_SIDE, cap = min_d(layer, radius);
+  double end = cap * cap * (radius - cap / 3) / (radius * radius) + layer - cap;
+  double middle = height - 2 * radius / 3 - 2 * end, cells[FILL_CELLS];
+  for (int i = 0; i < FILL_CELLS; i++)
+    cells[i] = (i / 3 % 3 == 1 ? middle : end) * DISC[(i % 3 != 1) + (i / 9 != 1)];
+  share_out(&fill, cells);
+  return fill;
+}
+
+Fill fill_of(const Shape *shape) {
+  if (shape->kind == SHAPE_ROUND) return fill_of_capsule(shape->size.x, shape->size.y);
+  TriangleMesh *mesh = shape->mesh;
+  if (!mesh) return fill_whole();
+  if (!mesh->fill) {
+    mesh->fill = memory_new(1, sizeof(Fill));
+    *mesh->fill = fill_of_mesh(mesh);
+  }
+  return *mesh->fill;
+}

@@ -1,0 +1,76 @@
+// Volumes: places with a fluid, a gravity or a moving frame of their own.
+#pragma once
+
+#include "physics/world.h"
+
+#define ONE_ATMOSPHERE 101325.0f // pascals
+
+typedef enum { GRAVITY_UNIFORM, GRAVITY_SPHERICAL, GRAVITY_CYLINDRICAL } GravityMode;
+typedef enum { GRAVITY_UNSET, GRAVITY_AS_VECTOR, GRAVITY_AS_STRENGTH } GravityForm;
+
+/// Vectors are in the volume's own axes. It is hashed whole, so it must have no padding.
+typedef struct {
+  float density; ///< kilograms a cubic metre; negative if it has no fluid of its own
+  vec3s flow;
+  GravityForm gravity_form;
+  GravityMode gravity_mode;
+  vec3s gravity;        ///< a strength is kept as (0, -strength, 0)
+  float gravity_radius; ///< where it has that strength; 0 for everywhere
+  uint32_t gravity_adds;
+  vec3s spin, acceleration; ///< of its frame
+  float blend;              ///< metres inside its surface over which it takes over
+  int32_t priority;
+  uint32_t mask, enabled;
+} VolumeSettings;
+
+/// A plane that bounds a volume, as seen from some point.
+typedef struct {
+  vec3s normal; ///< outwards
+  float depth;  ///< of the point; negative outside
+} Border;
+
+struct Volume {
+  VolumeSettings settings;
+  Handle owner;
+  Transform pose; ///< without scale
+  PlacedShape placed;
+  bool is_boundless;
+  ARRAY(Border) faces; ///< from `pose.origin`
+};
+
+Volume *volume_create(World *world, Handle owner);
+void volume_destroy(World *world, Volume *volume);
+
+/// Call after any change. With no shape, it is everywhere.
+void volume_place(World *world, Volume *volume, const Shape *shape, const Transform *pose,
+                  bool is_in_world);
+
+/// Its borders that a point is less than `reach` inside. Returns how many, or -1 if the point is
+/// more than `reach` outside.
+int volume_borders(const Volume *volume, vec3s point, float reach, Border *borders, int capacity);
+
+/// What pulls at a point, with all the volumes that share a layer with it blended.
+typedef struct {
+  vec3s gravity;
+  vec3s frame;   ///< centrifugal, and from the frame's acceleration
+  vec3s spin;    ///< of the frame, for the Coriolis force
+  vec3s gust;    ///< the flow of volumes that have no fluid of their own
+  bool is_local; ///< some volume has a say in the pull
+} Field;
+
+Field volumes_field(const World *world, vec3s point, uint32_t layer);
+
+static inline vec3s field_pull(Field field) { return v3_add(field.gravity, field.frame); }
+
+typedef struct {
+  float density;
+  vec3s flow; ///< without gusts
+} Fluid;
+
+Fluid volumes_fluid(const World *world, vec3s point, uint32_t layer);
+
+/// Pascals, from the weight of the fluids above a point. A boundless one adds nothing.
+float volumes_pressure(const World *world, vec3s point, uint32_t layer);
+
+/// Stands characters up against the pull of the volumes that they are in.
+void volumes_orient_characters(World *world);
