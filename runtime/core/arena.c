@@ -18,6 +18,7 @@ enum { SMALL_LIMIT = 256, SMALL_CLASSES = SMALL_LIMIT / 8, CLASS_COUNT = SMALL_C
 
 #define RESERVE ((size_t)1 << 30) // address space only: pages are taken as they are touched
 #define MIN_RESERVE ((size_t)1 << 24)
+#define SMALL_GAME ((size_t)1 << 21) // it would not fill a large page
 
 typedef struct FreeBlock {
   struct FreeBlock *next;
@@ -46,6 +47,7 @@ Arena *arena_create(void) {
     Arena *arena = mmap(NULL, reserved, PROT_READ | PROT_WRITE,
                         MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     if (arena == MAP_FAILED) continue;
+    memory_prefer_large_pages((char *)arena + SMALL_GAME, reserved - SMALL_GAME);
     *arena = (Arena){.reserved = reserved, .used = sizeof *arena};
     return arena;
   }

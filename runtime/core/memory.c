@@ -3,6 +3,16 @@
 #include <stdint.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/mman.h>
+
+#define LARGE_PAGE ((size_t)2 << 20)
+
+void memory_prefer_large_pages(void *block, size_t size) {
+#ifdef MADV_HUGEPAGE
+  size_t before = (uintptr_t)block % 4096;
+  if (size >= 2 * LARGE_PAGE) madvise((char *)block - before, size + before, MADV_HUGEPAGE);
+#endif
+}
 
 void memory_exhausted(void) {
   fputs("lope: the system is out of memory\n", stderr);
@@ -35,5 +45,7 @@ char *memory_copy_string(const char *string) { return memory_copy(string, strlen
 void *memory_grow(void *items, size_t *capacity, size_t wanted, size_t size) {
   size_t doubled = *capacity ? *capacity * 2 : 8;
   *capacity = wanted > doubled ? wanted : doubled;
-  return memory_resize(items, *capacity, size);
+  items = memory_resize(items, *capacity, size);
+  memory_prefer_large_pages(items, *capacity * size);
+  return items;
 }

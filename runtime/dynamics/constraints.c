@@ -6,8 +6,8 @@
 static int add_slot(Solver *solver, Body *body, vec3s velocity, vec3s spin) {
   int slot = (int)solver->movers.count;
   ARRAY_PUSH(&solver->motions, (Motion){f4_of(velocity), f4_of(spin), f4(0), f4(0)});
-  ARRAY_PUSH(&solver->movers, (Moving){body, .start_velocity = velocity, .keep_speed = 1,
-                                       .keep_spin = 1, .island = slot});
+  ARRAY_PUSH(&solver->movers, (Moving){body, body ? body->rigid : NULL, .start_velocity = velocity,
+                                       .keep_speed = 1, .keep_spin = 1, .island = slot});
   return slot;
 }
 

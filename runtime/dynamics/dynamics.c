@@ -1,12 +1,11 @@
 // A tick, as its list of stages. Below 60 ticks a second it takes several steps.
 #include "dynamics/solver.h"
 
+#include "dynamics/prefetch.h"
 #include "physics/character.h"
 
 enum { LEAST_STEP_RATE = 60 };
 
-#define STILL_SPEED 0.03f     // metres a second, anywhere on a body
-#define SLEEP_AFTER 0.5f      // seconds
 #define TOUCHES_WITHIN 0.002f // metres
 #define PARTS_BEYOND 0.01f    // metres
 
@@ -32,32 +31,23 @@ static void wake_jointed(World *world, const DynamicsScratch *scratch) {
 static void find_contacts(Solver *solver, const DynamicsScratch *scratch) {
   pairs_notice_changes(solver->world);
   FOR_EACH (rigid, &scratch->rigids) {
+    fetch_bodies_ahead(scratch, rigid);
     if (rigid_moves(*rigid) || (*rigid)->needs_pairs) pairs_find(solver, *rigid);
+    if ((*rigid)->hover && rigid_moves(*rigid))
+      ARRAY_PUSH(&solver->stands, (Stand){.rigid = *rigid});
     pairs_take_glance(solver, *rigid);
     solver_slot(solver, (*rigid)->body);
   }
-  FOR_EACH (rigid, &scratch->rigids)
-    if ((*rigid)->hover && rigid_moves(*rigid))
-      ARRAY_PUSH(&solver->stands, (Stand){.rigid = *rigid});
   FOR_EACH (stand, &solver->stands) hover_probe(solver, stand);
   for (bool is_first = true, woke = true; woke; is_first = false) {
     woke = false;
     wake_jointed(solver->world, scratch);
-    FOR_EACH (rigid, &scratch->rigids) woke |= pairs_update(solver, *rigid, is_first);
+    FOR_EACH (rigid, &scratch->rigids) {
+      fetch_pairs_ahead(scratch, rigid);
+      woke |= pairs_update(solver, *rigid, is_first);
+      solver_slot(solver, (*rigid)->body); // it may have been woken
+    }
   }
-}
-
-static int island_of(Moving *movers, int slot) {
-  while (movers[slot].island != slot)
-    slot = movers[slot].island = movers[movers[slot].island].island;
-  return slot;
-}
-
-static void join_islands(Solver *solver, const int slots[2]) {
-  Moving *movers = solver->movers.items;
-  const Body *first = movers[slots[0]].body, *second = movers[slots[1]].body;
-  if (first && second && first->rigid && second->rigid)
-    movers[island_of(movers, slots[0])].island = island_of(movers, slots[1]);
 }
 
 /// Hands the impulses back to the manifolds, and sums up each pair.
@@ -65,6 +55,7 @@ static void keep_results(Solver *solver) {
   for (size_t first = 0, end = 0; first < solver->constraints.count; first = end) {
     const Constraint *constraints = solver->constraints.items;
     Pair *pair = constraints[first].pair;
+    fetch_results_ahead(solver, first);
     float strongest = -INFINITY, least_gap = INFINITY;
     pair->impulse = 0;
     for (; end < solver->constraints.count && constraints[end].pair == pair; end++) {
@@ -87,48 +78,17 @@ static void keep_results(Solver *solver) {
       pair->normal = f4_vector(own->normal);
       pair->point = d3_round(d3_along(own->rigid->centre, d3(middle), 1 / weight));
     }
-    Rigid *rigid = constraints[first].rigid;
-    const Body *second = solver->movers.items[constraints[first].slots[1]].body;
-    if (strongest > rigid->support_impulse && !(second && second->rigid))
-      rigid->support = pair->normal, rigid->support_impulse = strongest;
-    join_islands(solver, constraints[first].slots);
+    Moving *mover = &solver->movers.items[constraints[first].slots[0]];
+    if (strongest > mover->support_impulse &&
+        !solver->movers.items[constraints[first].slots[1]].rigid)
+      mover->support = pair->normal, mover->support_impulse = strongest;
+    islands_join(solver, constraints[first].slots);
     if (pair->touching == (least_gap < (pair->touching ? PARTS_BEYOND : TOUCHES_WITHIN))) continue;
     pair->touching = !pair->touching;
-    pairs_announce(solver, rigid, pair);
+    pairs_announce(solver, constraints[first].rigid, pair);
   }
-  FOR_EACH (row, &solver->joints) join_islands(solver, row->slots);
-  FOR_EACH (stand, &solver->stands) join_islands(solver, stand->slots);
-}
-
-static void put_to_sleep(Solver *solver) {
-  Moving *movers = solver->movers.items;
-  int count = (int)solver->movers.count;
-  for (int slot = 1; slot < count; slot++) {
-    Rigid *rigid = movers[slot].body->rigid;
-    if (!rigid) continue;
-    const Motion *motion = &solver->motions.items[slot];
-    float travel = v3_length(f4_vector(motion->shift)) +
-                   v3_length(f4_vector(motion->turn)) * rigid->spread.outer;
-    // With nothing to hold it, the slowest drift is real.
-    bool still = movers[slot].is_constrained ? travel < STILL_SPEED * solver->seconds : travel == 0;
-    // Nothing would wake a hover body when its floor went.
-    rigid->still_for = still && rigid->settings.can_sleep && !rigid->hover
-                           ? rigid->still_for + solver->seconds
-                           : 0;
-    if (rigid->still_for < SLEEP_AFTER) movers[island_of(movers, slot)].is_restless = true;
-  }
-  for (int pass = 0; pass < 2;
-       pass++) { // the islands' own slots first, so that the rest can join their rings
-    for (int slot = 1; slot < count; slot++) {
-      Rigid *rigid = movers[slot].body->rigid;
-      int island = island_of(movers, slot);
-      if (!rigid || movers[island].is_restless || (island != slot) != pass) continue;
-      Rigid *first = movers[island].body->rigid;
-      rigid_sleep(solver->world, rigid);
-      rigid->island_next = first->island_next;
-      first->island_next = rigid->body->handle;
-    }
-  }
+  FOR_EACH (row, &solver->joints) islands_join(solver, row->slots);
+  FOR_EACH (stand, &solver->stands) islands_join(solver, stand->slots);
 }
 
 static bool pulls_something(const World *world, const Joint *joint) {
@@ -145,25 +105,27 @@ static void step(Solver *solver, const DynamicsScratch *scratch) {
       solver->joints.count = solver->baths.count = solver->stands.count = 0;
   solver_slot(solver, NULL);
   find_contacts(solver, scratch);
-  FOR_EACH (rigid, &scratch->rigids)
-    if (solver_slot(solver, (*rigid)->body) != FIXED_SLOT)
-      (*rigid)->support = v3_all(0), (*rigid)->support_impulse = 0;
   FOR_EACH (joint, &scratch->joints)
     if (pulls_something(world, *joint)) constraints_add_joint(solver, *joint);
   hover_add_stands(solver);
   constraints_solve(solver);
   keep_results(solver);
-  for (int slot = 1; slot < (int)solver->movers.count; slot++)
-    if (solver->movers.items[slot].body->rigid) rigid_advance(solver, slot);
   for (int slot = 1; slot < (int)solver->movers.count; slot++) {
+    fetch_movers_ahead(solver, slot);
+    if (solver->movers.items[slot].rigid) rigid_advance(solver, slot);
+  }
+  for (int slot = 1; slot < (int)solver->movers.count; slot++) {
+    fetch_movers_ahead(solver, slot);
     Body *body = solver->movers.items[slot].body;
     if (body->character) character_shove(solver, slot);
     if (!body->rigid) continue;
     Transform pose = rigid_pose(body->rigid);
     body_move_by_itself(world, body, &pose, body->rigid->is_ridden);
     body->rigid->moved = true;
+    body->rigid->support = solver->movers.items[slot].support;
+    islands_note_stillness(solver, slot);
   }
-  put_to_sleep(solver);
+  islands_sleep(solver);
 }
 
 void dynamics_tick(World *world, DynamicsScratch *scratch, int tick_rate, ContactEvents *events) {
@@ -171,6 +133,7 @@ void dynamics_tick(World *world, DynamicsScratch *scratch, int tick_rate, Contac
        any_moves = world->disturbed.count > 0;
   world->felt_gravity = world->gravity;
   FOR_EACH (rigid, &scratch->rigids) {
+    fetch_bodies_ahead(scratch, rigid);
     rigid_catch_up(world, *rigid);
     if (gravity_changed) rigid_wake(world, *rigid);
     (*rigid)->moved = (*rigid)->is_ridden = false;

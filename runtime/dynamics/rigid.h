@@ -82,7 +82,6 @@ struct Rigid {
   float still_for;
   Handle island_next; ///< a ring of those that fell asleep together
   vec3s support;      ///< the normal of its strongest contact with what is not rigid
-  float support_impulse;
 
   ARRAY(Pair) pairs; ///< of two rigid bodies, the one with the lower index has it
   BroadNode *leaf;

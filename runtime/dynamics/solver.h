@@ -22,16 +22,19 @@ typedef struct {
 
 typedef struct {
   Body *body; ///< rigid, a platform or a character
+  Rigid *rigid;
+  int island; ///< another slot on its island, or its own
+  bool is_constrained, is_restless;
+  bool is_driven; ///< a fluid or its own muscles may change its spin
+  vec3s support;  ///< see `Rigid`
+  float support_impulse;
   vec3s inverse_mass;
   Basis inverse_inertia;
   vec3s start_velocity;
   Float4 kick, twirl;          ///< what forces add in a sub-step
   float keep_speed, keep_spin; ///< what damping leaves
-  int island;                  ///< another slot on its island, or its own
   vec3s weight;                ///< the pull on a kilogram of it, less the buoyancy
   int stand;                   ///< its place among the stands, plus one
-  bool is_constrained, is_restless;
-  bool is_driven; ///< a fluid or its own muscles may change its spin
 } Moving;
 
 /// One direction in which two bodies may not move freely.
@@ -203,6 +206,14 @@ void hover_turn(Solver *solver, const Stand *stand, float seconds);
 
 /// Runs the sub-steps, and leaves the impulses in the manifolds and joints.
 void constraints_solve(Solver *solver);
+
+// islands.c
+
+void islands_join(Solver *solver, const int slots[2]);
+
+/// Call for each rigid body once all are joined, and then `islands_sleep`.
+void islands_note_stillness(Solver *solver, int slot);
+void islands_sleep(Solver *solver);
 
 // advance.c
 

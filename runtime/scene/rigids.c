@@ -20,11 +20,22 @@ static bool holds_bodies(const Scene *scene, const Joint *joint) {
   return first && first->enabled && first != second && (to_world || (second && second->enabled));
 }
 
+/// Thousands of nodes outgrow the cache.
+static void fetch_nodes_ahead(const Scene *scene, const HandleList *list, const Handle *at) {
+  if (list->items + list->count - at <= 12) return;
+  memory_prefetch(scene_node(scene, at[12]), sizeof(Node));
+  const Body *later = scene_node(scene, at[8])->body, *sooner = scene_node(scene, at[4])->body;
+  if (later) __builtin_prefetch(&later->rigid), __builtin_prefetch(&later->pose);
+  if (sooner)
+    __builtin_prefetch(&sooner->rigid->moved), __builtin_prefetch(&sooner->rigid->rotation);
+}
+
 void rigids_tick(Scene *scene, int tick_rate) {
   DynamicsScratch *scratch = scene->dynamics;
   const HandleList *list = scene_list(scene, ROLE_DYNAMICS);
   scratch->rigids.count = scratch->joints.count = 0;
   FOR_EACH (handle, list) {
+    fetch_nodes_ahead(scene, list, handle);
     Node *node = scene_node(scene, *handle);
     if (node->body) {
       node->body->rigid->held = !node_runs(node);
@@ -34,8 +45,11 @@ void rigids_tick(Scene *scene, int tick_rate) {
     }
   }
   dynamics_tick(scene->world, scratch, tick_rate, &scene->contacts);
-  FOR_EACH (rigid, &scratch->rigids)
-    if ((*rigid)->moved) spatial_follow_rigid(scene, scene_node(scene, (*rigid)->body->owner));
+  FOR_EACH (handle, list) {
+    fetch_nodes_ahead(scene, list, handle);
+    Node *node = scene_node(scene, *handle);
+    if (node->body && node->body->rigid->moved) spatial_follow_rigid(scene, node);
+  }
 }
 
 Hash rigids_hash(Hash hash, const Node *node) {

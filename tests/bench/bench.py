@@ -162,9 +162,9 @@ def rigid(folder, rounds):
     row = table(f"Rigid bodies dropped on {level.stem}: ms a tick over {ticks} ticks, and bodies lost.", "Bodies", "lope", "Bullet", "Jolt")
     for count in (1000, 10000):
         game, results = drop_scene(folder, level, count), {"lope": [], "bullet": [], "jolt": []}
-        for _ in range(rounds if count == 1000 else 1):
+        for number in range(rounds):
             results["lope"].append(time_drop(game, ticks))
-            for peer in ("bullet", "jolt"):
+            for peer in ("bullet", "jolt") if count == 1000 or number == 0 else ():  # minutes each
                 results[peer].append(best_of(1, peer=[PEERS / f"{peer}_rigid", game / "level.obj", game / "drops.txt", ticks])["peer"])
         (ours, lost), *peers = map(min, results.values())
         row(f"{count:,}", f"{ours:.2f}, {lost} lost", *(f"{each:.2f} ({each / ours:.1f}× as long), {gone:.0f} lost" for each, gone in peers))
