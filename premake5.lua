@@ -114,9 +114,11 @@ local function program(name, sources, extra_packages)
   buildoptions { C_OPTIONS }
   for i = #FOLDERS, 1, -1 do links { "lope_" .. FOLDERS[i] } end
   links { "lope_recast", "Recast", "stdc++" }
-  -- Lua is linked statically so that two of its calls can be redirected: see runtime/script/vm.c.
-  links { ":liblua5.4.a", libraries("libcjson stb physfs libxxhash SDL2_mixer epoxy " .. (extra_packages or "")), "m" }
-  linkoptions { "-pthread -Wl,--as-needed,--wrap=pow,--wrap=lua_topointer" }
+  -- Lua is linked statically so that some of its calls can be redirected: see vm.c and watch.c in runtime/script.
+  links { ":liblua5.4.a",
+    libraries("libcjson stb physfs libxxhash cgif SDL2_mixer epoxy " .. (extra_packages or "")), "m" }
+  linkoptions { "-pthread -Wl,--as-needed,--wrap=pow,--wrap=lua_topointer",
+    "-Wl,--wrap=lua_resume,--wrap=lua_resetthread,--wrap=lua_closethread" }
 end
 
 for _, folder in ipairs(FOLDERS) do

@@ -5,7 +5,7 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { MAX_ASSETS = 50000 };
+enum { MAX_ASSETS = 50000, MAX_MADE_TRIANGLES = 5000000 };
 
 Assets *assets_create(const Files *files) {
   Assets *assets = memory_new(1, sizeof *assets);
@@ -23,6 +23,11 @@ void assets_destroy(Assets *assets) {
     ARRAY_FREE(&(*sound)->file);
     free(*sound);
   }
+  FOR_EACH (source, &assets->sources) {
+    free(source->name);
+    ARRAY_FREE(&source->text);
+  }
+  ARRAY_FREE(&assets->sources);
   ARRAY_FREE(&assets->meshes);
   ARRAY_FREE(&assets->images);
   ARRAY_FREE(&assets->sounds);
@@ -83,17 +88,64 @@ static Hash key_of(const char *kind, const char *path) {
   return hash_string(hash_string(0, kind), path);
 }
 
+/// What a path means changes when a mod is switched off.
+static Hash key_of_file(const Assets *assets, const char *kind, const char *path) {
+  char name[MAX_PATH];
+  files_resolve(&assets->files, path, name);
+  return key_of(kind, name);
+}
+
+static Source *find_source(const Assets *assets, const char *name) {
+  FOR_EACH (source, &assets->sources)
+    if (strcmp(source->name, name) == 0) return source;
+  return NULL;
+}
+
+static Source *add_source(Assets *assets, const char *name) {
+  if (!find_source(assets, name))
+    ARRAY_PUSH(&assets->sources, (Source){.name = memory_copy_string(name)});
+  return find_source(assets, name);
+}
+
+const Text *assets_script(Assets *assets, const char *name, Error *error) {
+  Source *source = find_source(assets, name);
+  Text text = {0};
+  if (source) return &source->text;
+  if (!files_read(&assets->files, name, &text, error)) return NULL;
+  text_normalize(&text);
+  source = add_source(assets, name);
+  source->text = text;
+  return &source->text;
+}
+
+void assets_set_script(Assets *assets, const char *name, const char *text) {
+  Source *source = add_source(assets, name);
+  source->text.count = 0, source->was_edited = true;
+  text_add(&source->text, "%s", text);
+}
+
+bool assets_mark_edited(Assets *assets, const char *name) {
+  Source *source = find_source(assets, name);
+  return source && !source->is_level && !source->was_edited && (source->was_edited = true);
+}
+
 const Level *assets_level(Assets *assets, const char *path, Error *error) {
-  Hash key = key_of("level", path);
+  return assets_level_version(assets, path, "", error);
+}
+
+const Level *assets_level_version(Assets *assets, const char *path, const char *version,
+                                  Error *error) {
+  Hash key = hash_string(key_of_file(assets, "level", path), version);
   Level *level = recall(assets, key);
   if (level) return level;
   level = level_load(assets, path, error);
+  if (level) add_source(assets, path)->is_level = true;
   if (level) ARRAY_PUSH(&assets->levels, level);
   return remember(assets, key, level);
 }
 
 const Image *assets_image(Assets *assets, const char *path, Error *error) {
-  Hash key = key_of("image", path);
+  Hash key = key_of_file(assets, "image", path);
   Image *image = recall(assets, key);
   Text file = {0};
   if (image || !files_read(&assets->files, path, &file, error)) return image;
@@ -103,7 +155,7 @@ const Image *assets_image(Assets *assets, const char *path, Error *error) {
 }
 
 const Sound *assets_sound(Assets *assets, const char *path, Error *error) {
-  Hash key = key_of("sound", path);
+  Hash key = key_of_file(assets, "sound", path);
   Sound *sound = recall(assets, key);
   Text file = {0};
   if (sound || !files_read(&assets->files, path, &file, error)) return sound;
@@ -123,6 +175,10 @@ const Sound *assets_sound(Assets *assets, const char *path, Error *error) {
 }
 
 static bool has_room(const Assets *assets, Error *error) {
+  if (assets->made_triangles > MAX_MADE_TRIANGLES)
+    return error_set(
+        error, "scripts may make shapes of %d triangles in all; make each once and use it again",
+        MAX_MADE_TRIANGLES);
   return assets->cache.count < MAX_ASSETS ||
          error_set(error, "a game may have %d different shapes; make each once and use it again",
                    MAX_ASSETS);
@@ -140,6 +196,7 @@ Mesh *assets_triangles(Assets *assets, const vec3s *points, size_t count, const 
   for (size_t i = 0; i + 2 < index_count; i += 3)
     mesh_add_triangle(mesh, indices[i], indices[i + 1], indices[i + 2], &material);
   triangle_mesh_finish(&mesh->triangles);
+  assets->made_triangles += index_count / 3 > count ? index_count / 3 : count;
   return remember(assets, key, mesh);
 }
 
@@ -182,5 +239,6 @@ Mesh *assets_compound(Assets *assets, const ShapePiece *pieces, size_t count, Er
   for (size_t i = 0; i < count; i++) add_piece(assets, mesh, &pieces[i]);
   triangle_mesh_finish(&mesh->triangles);
   mesh->triangles.hash = key;
+  assets->made_triangles += triangle_mesh_count(&mesh->triangles);
   return remember(assets, key, mesh);
 }

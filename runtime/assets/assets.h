@@ -16,6 +16,13 @@ typedef struct {
   char path[MAX_PATH];
 } Sound;
 
+/// A script or a level that the game has read, and so one to watch for changes.
+typedef struct {
+  char *name; ///< from `files_resolve`
+  Text text;  ///< of a script, as it was first read
+  bool is_level, was_edited;
+} Source;
+
 typedef struct {
   Hash key;
   void *asset;
@@ -29,6 +36,8 @@ typedef struct {
   ARRAY(Image *) images;
   ARRAY(Sound *) sounds;
   ARRAY(Level *) levels;
+  ARRAY(Source) sources;
+  size_t made_triangles;    ///< by scripts
   ARRAY(CachedAsset) cache; ///< sorted by key
 } Assets;
 
@@ -39,9 +48,23 @@ Mesh *assets_primitive(Assets *assets, Primitive primitive);
 
 // Each of these gives NULL on failure.
 const Level *assets_level(Assets *assets, const char *path, Error *error);
+
+/// The file as it is when this `version` of it is first asked for.
+const Level *assets_level_version(Assets *assets, const char *path, const char *version,
+                                  Error *error);
 const Image *assets_image(Assets *assets, const char *path, Error *error);
 const Sound *assets_sound(Assets *assets, const char *path, Error *error);
 Mesh *assets_hull(Assets *assets, const vec3s *points, size_t count, Error *error);
+
+/// Later changes to the file do not show here: they come as events. It lasts until the next is
+/// read.
+const Text *assets_script(Assets *assets, const char *name, Error *error);
+
+/// Gives a script its text, in place of the file's.
+void assets_set_script(Assets *assets, const char *name, const char *text);
+
+/// Notes that a replay will need the script as it first was. False if that is no news.
+bool assets_mark_edited(Assets *assets, const char *name);
 
 /// Flat shaded. The indices must be in range.
 Mesh *assets_triangles(Assets *assets, const vec3s *points, size_t count, const uint32_t *indices,

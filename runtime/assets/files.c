@@ -11,7 +11,6 @@
 #include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
 static void start_physfs(void) {
   if (!PHYSFS_isInit()) PHYSFS_init(NULL);
@@ -19,15 +18,14 @@ static void start_physfs(void) {
 
 static const char *physfs_cause(void) { return PHYSFS_getErrorByCode(PHYSFS_getLastErrorCode()); }
 
-/// Zipping a folder, rather than what is in it, puts the game one level down.
-static void find_game_in_zip(Files *files) {
-  if (files_exist(files, "main.lua")) return;
+void files_enter_lone_folder(Files *files, const char *marker) {
+  if (files_exist(files, marker) || files_exist(files, "mod.json")) return;
   char **names = PHYSFS_enumerateFiles(files->root);
   for (char **name = names; name && *name; name++) {
-    Files inner;
+    Files inner = {0};
     Error error;
     if (!path_format(inner.root, &error, "%s/%s", files->root, *name) ||
-        !files_exist(&inner, "main.lua"))
+        !files_exist(&inner, marker))
       continue;
     *files = inner;
     break;
@@ -36,6 +34,7 @@ static void find_game_in_zip(Files *files) {
 }
 
 bool files_open(Files *files, const char *folder_or_zip, Error *error) {
+  *files = (Files){0};
   if (path_is_built_in(folder_or_zip)) return path_in_game(files->root, "", folder_or_zip, error);
   char real[PATH_MAX];
   struct stat status;
@@ -51,7 +50,7 @@ bool files_open(Files *files, const char *folder_or_zip, Error *error) {
   if (!PHYSFS_mount(real, files->root, 1))
     return error_set(error, "%s: cannot be opened as a folder or a zip (%s)", folder_or_zip,
                      physfs_cause());
-  if (S_ISREG(status.st_mode)) find_game_in_zip(files);
+  if (S_ISREG(status.st_mode)) files_enter_lone_folder(files, "main.lua");
   return true;
 }
 
@@ -65,9 +64,104 @@ bool files_open_beside(Files *files, const char *file, char name[MAX_PATH], Erro
   return path_format(name, error, "%s", path_name(file)) && files_open(files, folder, error);
 }
 
+bool files_open_inside(Files *files, const Files *outer, const char *path, Error *error) {
+  PHYSFS_Stat status;
+  *files = (Files){0};
+  if (!path_format(files->root, error, "%s/%s", outer->root, path)) return false;
+  if (path_is_built_in(files->root) || !PHYSFS_stat(files->root, &status))
+    return error_set(error, "%s: no such folder or zip in the game's folder", path);
+  if (status.filetype == PHYSFS_FILETYPE_DIRECTORY) return true;
+  PHYSFS_File *zip = PHYSFS_openRead(files->root);
+  snprintf(files->root, MAX_PATH, "%016" PRIx64, hash_string(0, files->root));
+  bool is_known = PHYSFS_getMountPoint(files->root) != NULL;
+  if (zip && !is_known && PHYSFS_mountHandle(zip, files->root, files->root, 1)) return true;
+  if (!is_known) error_set(error, "%s: cannot be opened as a zip (%s)", path, physfs_cause());
+  if (zip) PHYSFS_close(zip);
+  return is_known;
+}
+
+bool files_is_never_replaced(const char *path) {
+  return text_find(path, (const char *[]){"main.lua", "game.json", "mod.json", "tunables.json",
+                                          NULL}) >= 0;
+}
+
+static bool is_of_mod(const char *path) {
+  return strncmp(path, MOD_PREFIX, strlen(MOD_PREFIX)) == 0;
+}
+
+void files_resolve(const Files *files, const char *path, char name[MAX_PATH]) {
+  Error error;
+  bool is_fixed = !files->layer_count || path_is_built_in(path) || is_of_mod(path) ||
+                  files_is_never_replaced(path);
+  for (size_t i = is_fixed ? 0 : files->layer_count; i-- > 0;)
+    if (!(*files->layers_off >> i & 1) &&
+        path_format(name, &error, MOD_PREFIX "%s/%s", files->layers[i].id, path) &&
+        files_exist(files, name))
+      return;
+  snprintf(name, MAX_PATH, "%s", path);
+}
+
 static bool locate(char place[MAX_PATH], const Files *files, const char *path, Error *error) {
-  return path_is_built_in(path) ? path_format(place, error, "%s", path)
-                                : path_format(place, error, "%s/%s", files->root, path);
+  char name[MAX_PATH];
+  files_resolve(files, path, name);
+  if (path_is_built_in(name)) return path_format(place, error, "%s", name);
+  for (size_t i = 0; i < files->layer_count && is_of_mod(name); i++) {
+    const char *id = name + strlen(MOD_PREFIX);
+    size_t length = strlen(files->layers[i].id);
+    if (strncmp(id, files->layers[i].id, length) == 0 && id[length] == '/')
+      return path_format(place, error, "%s%s", files->layers[i].root, id + length);
+  }
+  return path_format(place, error, "%s/%s", files->root, name);
+}
+
+bool files_system_path(const Files *files, const char *path, char real[MAX_PATH]) {
+  char place[MAX_PATH];
+  Error error;
+  struct stat status;
+  if (!locate(place, files, path, &error) || path_is_built_in(place)) return false;
+  const char *inside = place + strcspn(place, "/");
+  char mount[32];
+  snprintf(mount, sizeof mount, "%.*s", (int)(inside - place), place);
+  char **sources = PHYSFS_getSearchPath();
+  bool found = false;
+  for (char **source = sources; source && *source && !found; source++)
+    found = strncmp(PHYSFS_getMountPoint(*source), mount, strlen(mount)) == 0 &&
+            stat(*source, &status) == 0 && S_ISDIR(status.st_mode) &&
+            path_format(real, &error, "%s%s", *source, inside);
+  PHYSFS_freeList(sources);
+  return found;
+}
+
+bool files_are_same(const Files *a, const Files *b) {
+  char first[MAX_PATH], second[MAX_PATH];
+  return strcmp(a->root, b->root) == 0 ||
+         (files_system_path(a, "", first) && files_system_path(b, "", second) &&
+          strcmp(first, second) == 0);
+}
+
+static int by_path(const void *a, const void *b) {
+  return strcmp(((const FileEntry *)a)->path, ((const FileEntry *)b)->path);
+}
+
+void files_list(const Files *files, const char *folder, FileList *list) {
+  char place[MAX_PATH];
+  Error error;
+  if (path_is_built_in(files->root) || !path_format(place, &error, "%s/%s", files->root, folder))
+    return;
+  char **names = PHYSFS_enumerateFiles(place);
+  for (char **name = names; name && *name; name++) {
+    FileEntry entry;
+    PHYSFS_Stat status;
+    if (**name == '.' ||
+        !path_format(entry.path, &error, "%s%s%s", folder, *folder ? "/" : "", *name) ||
+        !path_format(place, &error, "%s/%s", files->root, entry.path) ||
+        !PHYSFS_stat(place, &status))
+      continue;
+    entry.is_folder = status.filetype == PHYSFS_FILETYPE_DIRECTORY;
+    ARRAY_PUSH(list, entry);
+  }
+  PHYSFS_freeList(names);
+  if (list->count) qsort(list->items, list->count, sizeof(FileEntry), by_path);
 }
 
 static const EmbeddedFile *find_embedded(const char *place) {
@@ -134,33 +228,4 @@ bool files_read(const Files *files, const char *path, Text *bytes, Error *error)
   if (!file) return error_set(error, "%s: no such built-in file", path);
   text_add_bytes(bytes, file->bytes, file->size);
   return true;
-}
-
-bool files_read_system(const char *path, Text *bytes, Error *error) {
-  if (path_is_built_in(path)) return files_read(&(Files){0}, path, bytes, error);
-  FILE *file = fopen(path, "rb");
-  if (!file) return error_set(error, "%s: %s", path, strerror(errno));
-  char chunk[1 << 16];
-  text_add_bytes(bytes, "", 0);
-  for (size_t size; bytes->count <= MAX_FILE_SIZE && (size = fread(chunk, 1, sizeof chunk, file));)
-    text_add_bytes(bytes, chunk, size);
-  bool whole = ferror(file) ? error_set(error, "%s: %s", path, strerror(errno))
-                            : bytes->count <= MAX_FILE_SIZE || too_large(path, error);
-  fclose(file);
-  if (!whole) ARRAY_FREE(bytes);
-  return whole;
-}
-
-bool files_write_system(const char *path, const void *bytes, size_t size, Error *error) {
-  struct stat status;
-  bool replaces = lstat(path, &status) != 0 || S_ISREG(status.st_mode); // never a device or a link
-  char partial[MAX_PATH];
-  if (!path_format(partial, error, "%s.%ld.part", path, (long)getpid())) return false;
-  FILE *file = fopen(replaces ? partial : path, "wb");
-  bool written = file && fwrite(bytes, 1, size, file) == size;
-  if (file && fclose(file) != 0) written = false;
-  if (written && (!replaces || rename(partial, path) == 0)) return true;
-  error_set(error, "%s: cannot be written: %s", path, strerror(errno));
-  if (replaces) remove(partial);
-  return false;
 }

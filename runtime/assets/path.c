@@ -6,6 +6,11 @@
 
 bool path_is_built_in(const char *path) { return strncmp(path, BUILT_IN, strlen(BUILT_IN)) == 0; }
 
+bool path_is_plain_name(const char *name, size_t size) {
+  size_t length = strspn(name, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-.");
+  return length && length < size && !name[length] && *name != '.';
+}
+
 const char *path_name(const char *path) {
   const char *slash = strrchr(path, '/');
   return slash ? slash + 1 : path;

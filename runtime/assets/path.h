@@ -3,12 +3,20 @@
 
 #include "core/error.h"
 
-enum { MAX_PATH = 1024 };
+#include <stddef.h>
+
+enum { MAX_PATH = 1024, MAX_MOD_ID = 48 };
 
 /// Starts the path of a file inside the program: the Lua library, the demos, the font.
 #define BUILT_IN "lope:"
 
+/// Starts the name of a mod's file, as in "mod:acrobat/main.lua".
+#define MOD_PREFIX "mod:"
+
 bool path_is_built_in(const char *path);
+
+/// Whether it is safe as the name of a folder anywhere, and fits in `size` bytes.
+bool path_is_plain_name(const char *name, size_t size);
 
 /// The part after the last slash.
 const char *path_name(const char *path);

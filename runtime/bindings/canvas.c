@@ -23,7 +23,8 @@ static float text_size(lua_State *L, int index) {
 
 /// Reads a position from `first` and the argument after it.
 static Mark begin_mark(lua_State *L, MarkKind kind, int first) {
-  if (!lua_istable(L, 1)) check_failed(L, 1, "self (call methods with ':')", "the canvas");
+  if (lua_type(L, 1) != LUA_TUSERDATA || value_tag(L, 1) != TAG_NONE)
+    check_failed(L, 1, "self (call methods with ':')", "the canvas");
   Mark mark = {.kind = kind, .player = running_node(sim_of(L))->player, .x = units(L, first, "x")};
   mark.y = units(L, first + 1, "y");
   return mark;
@@ -143,7 +144,14 @@ void open_canvas(lua_State *L) {
                                      {"get_size", get_screen_size},
                                      {0}};
   vm_set_functions(L, FUNCTIONS);
-  lua_rawgeti(L, LUA_REGISTRYINDEX, SLOT_CANVAS);
+  // Not a table, as every `_draw` gets the same one and none may change it for the rest.
+  *(ValueTag *)lua_newuserdatauv(L, sizeof(ValueTag), 0) = TAG_NONE;
+  lua_newtable(L);
+  set_field(L, "__name", push_string(L, "canvas"));
+  set_field(L, "__metatable", push_string(L, "canvas"));
+  lua_newtable(L);
   vm_set_functions(L, METHODS);
-  lua_pop(L, 1);
+  lua_setfield(L, -2, "__index");
+  lua_setmetatable(L, -2);
+  lua_rawseti(L, LUA_REGISTRYINDEX, SLOT_CANVAS);
 }

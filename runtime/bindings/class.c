@@ -93,7 +93,7 @@ static void add_metamethod(lua_State *L, const char *name, lua_CFunction functio
 static void make_class(lua_State *L, const char *name, int parent, NodeKind kind) {
   set_field(L, "class_name", push_string(L, name));
   lua_pushvalue(L, parent);
-  lua_setfield(L, -2, "super");
+  lua_rawsetp(L, -2, hidden_key(HIDDEN_PARENT));
   lua_pushinteger(L, kind);
   lua_rawsetp(L, -2, hidden_key(HIDDEN_KIND));
 
@@ -194,6 +194,7 @@ void class_instantiate(lua_State *L, int class, Node *node) {
 
 static int create(lua_State *L) {
   NodeKind kind = check_class(L, 1);
+  if (sim_of(L)->refuses_nodes) vm_error(L, "it makes a node");
   lua_getfield(L, 1, "class_name");
   Node *node = scene_create_node(scene_of(L), kind, check_string(L, -1, "class_name"));
   if (!node)
@@ -208,9 +209,17 @@ static int nearest_key(lua_State *L) {
   return 1;
 }
 
+static int parent_class(lua_State *L) {
+  check_class(L, 1);
+  return lua_rawgetp(L, 1, hidden_key(HIDDEN_PARENT)), 1;
+}
+
 static int type_name(lua_State *L) { return push_string(L, check_type_name(L, 1)); }
 
 void open_host_classes(lua_State *L) {
-  vm_set_functions(
-      L, (luaL_Reg[]){{"create", create}, {"nearest_key", nearest_key}, {"type", type_name}, {0}});
+  vm_set_functions(L, (luaL_Reg[]){{"create", create},
+                                   {"nearest_key", nearest_key},
+                                   {"type", type_name},
+                                   {"parent_class", parent_class},
+                                   {0}});
 }

@@ -2,6 +2,8 @@
 #include "bindings/bindings.h"
 #include "bindings/class.h"
 
+#include <string.h>
+
 #define MAX_TICKS ((int64_t)1 << 52)
 enum { MAX_PRINTED = 64 << 20 };
 
@@ -118,14 +120,30 @@ static int free_now(lua_State *L) {
 static int load_script(lua_State *L) {
   char path[MAX_PATH];
   check_path(L, 1, path);
+  if (strncmp(path, BUILT_IN "lope/", strlen(BUILT_IN "lope/")) == 0)
+    vm_error(L, "%s is a part of lope, and not a scene", path);
   bindings_load_script(L, path);
   return 1;
+}
+
+static int plain_path(lua_State *L) {
+  char path[MAX_PATH];
+  check_path(L, 1, path);
+  return push_string(L, path);
 }
 
 static int file_exists(lua_State *L) {
   char path[MAX_PATH];
   check_path(L, 1, path);
   return push_boolean(L, files_exist(&sim_of(L)->assets->files, path));
+}
+
+/// In the tree or not.
+static int all_nodes(lua_State *L) {
+  lua_newtable(L);
+  FOR_EACH (slot, &scene_of(L)->nodes.slots)
+    if (slot->item) append(L, push_node(L, slot->item));
+  return 1;
 }
 
 static int drawn_nodes(lua_State *L) {
@@ -145,7 +163,9 @@ void open_host(lua_State *L) {
                                        {"request_deferred", request_deferred},
                                        {"free", free_now},
                                        {"load_script", load_script},
+                                       {"plain_path", plain_path},
                                        {"file_exists", file_exists},
+                                       {"all_nodes", all_nodes},
                                        {"drawn_nodes", drawn_nodes},
                                        {0}};
   vm_set_functions(L, FUNCTIONS);

@@ -4,28 +4,6 @@
 #include "bindings/bindings.h"
 #include "bindings/class.h"
 
-static int push_json(lua_State *L, const cJSON *json) {
-  luaL_checkstack(L, 4, "extras are nested too deep");
-  if (!json) return push_nil(L);
-  if (cJSON_IsString(json)) return push_string(L, json->valuestring);
-  if (cJSON_IsBool(json)) return push_boolean(L, cJSON_IsTrue(json));
-  if (cJSON_IsNumber(json)) {
-    double number = json->valuedouble;
-    return number == floor(number) && fabs(number) < 0x1p53 ? push_integer(L, (lua_Integer)number)
-                                                            : push_number(L, number);
-  }
-  if (!cJSON_IsArray(json) && !cJSON_IsObject(json)) return push_nil(L);
-  lua_newtable(L);
-  lua_Integer place = 0;
-  const cJSON *item;
-  cJSON_ArrayForEach (item, json) {
-    push_json(L, item);
-    if (cJSON_IsObject(json)) lua_setfield(L, -2, item->string);
-    else lua_rawseti(L, -2, ++place);
-  }
-  return 1;
-}
-
 static int push_mesh(lua_State *L, Mesh *mesh) {
   return mesh ? push_model(L, (Model){shape_mesh(&mesh->triangles, v3_all(1)), mesh}) : push_nil(L);
 }
@@ -44,7 +22,7 @@ static int push_entry(lua_State *L, const LevelNode *node) {
             push_boolean(L, node->suffix == SUFFIX_RIGID && node->collider &&
                                 node->collider->triangles.convex));
   set_field(L, "navmesh", push_mesh(L, node->suffix == SUFFIX_NAVMESH ? node->mesh : NULL));
-  set_field(L, "extras", push_json(L, cJSON_IsObject(node->extras) ? node->extras : NULL));
+  set_field(L, "extras", bindings_push_json(L, cJSON_IsObject(node->extras) ? node->extras : NULL));
   return 1;
 }
 
@@ -53,7 +31,14 @@ static int read_level(lua_State *L) {
   char path[MAX_PATH];
   check_path(L, 1, path);
   Error error;
-  const Level *level = assets_level(sim->assets, path, &error);
+  const char *version = lua_isnoneornil(L, 2) ? "" : check_string(L, 2, "the version");
+  size_t known = sim->assets->levels.count;
+  watch_excuse(sim->vm->watch, true);
+  const Level *level = assets_level_version(sim->assets, path, version, &error);
+  for (size_t i = 0; level && known < sim->assets->levels.count && i < level->nodes.count; i++)
+    if (level->nodes.items[i].collider)
+      triangle_mesh_tree(&level->nodes.items[i].collider->triangles);
+  watch_excuse(sim->vm->watch, false);
   if (!level) {
     sim->outputs->unreadable = error;
     vm_error(L, "%s", error.text);

@@ -4,6 +4,7 @@
 #include "bindings/value_type.h"
 
 #include "assets/embedded.h"
+#include "script/heap.h"
 
 #include <string.h>
 
@@ -32,24 +33,58 @@ bool bindings_compile(lua_State *L, const char *source, size_t size, const char 
   text_add_bytes(&text, source, size);
   text_normalize(&text);
   size_t start = strncmp(text_string(&text), "#!", 2) == 0 ? strcspn(text.items, "\n") : 0;
-  int status = luaL_loadbufferx(L, text_string(&text) + start, text.count - start, name, "t");
+  Text chunk = {0};
+  bool is_bytecode =
+      text.count && text.items[start] == LUA_SIGNATURE[0]; // for Lua to refuse by name
+  if (strncmp(file, BUILT_IN "lope/", strlen(BUILT_IN "lope/")) != 0 && !is_bytecode)
+    text_add(&chunk, KEEP_TOP_LOCALS);
+  text_add_bytes(&chunk, text_string(&text) + start, text.count - start);
+  int status = luaL_loadbufferx(L, chunk.items, chunk.count, name, "t");
+  ARRAY_FREE(&chunk);
   ARRAY_FREE(&text);
   return status == LUA_OK;
 }
 
-void bindings_load_script(lua_State *L, const char *path) {
-  Text file = {0};
+void bindings_push_source(lua_State *L, const char *name) {
+  lua_rawgeti(L, LUA_REGISTRYINDEX, SLOT_SOURCES);
+  int type = lua_getfield(L, -1, name);
+  lua_remove(L, -2);
+  if (type == LUA_TSTRING) return;
+  lua_pop(L, 1);
   Error error;
-  if (!files_read(&sim_of(L)->assets->files, path, &file, &error)) vm_error(L, "%s", error.text);
-  bool compiled = bindings_compile(L, file.items, file.count, path);
-  ARRAY_FREE(&file);
-  if (!compiled) lua_error(L);
+  const Text *text = assets_script(sim_of(L)->assets, name, &error);
+  if (!text) vm_error(L, "%s", error.text);
+  lua_pushlstring(L, text_string(text), text->count);
+}
+
+void bindings_load_script(lua_State *L, const char *path) {
+  char name[MAX_PATH + 1] = "@", mod[MAX_MOD_ID];
+  files_resolve(&sim_of(L)->assets->files, path, name + 1);
+  bool is_of_mod = vm_mod_of_source(name, mod);
+  bindings_push_source(L, name + 1);
+  if (!bindings_compile(L, lua_tostring(L, -1), lua_rawlen(L, -1), name + 1)) {
+    if (is_of_mod) memcpy(vm_of(L)->watch->suspect, mod, sizeof mod);
+    lua_error(L);
+  }
+  lua_remove(L, -2);
+  if (!is_of_mod) return;
+  bindings_push_privileged(L, "mods");
+  lua_getfield(L, -1, "globals_of");
+  lua_pushstring(L, mod);
+  lua_call(L, 1, 1);
+  lua_setupvalue(L, -3, 1);
+  lua_pop(L, 1);
 }
 
 /// "a.b" is a/b.lua or a/b/init.lua. Gives the first when neither exists.
 static bool find_module(lua_State *L, const char *name, char path[MAX_PATH]) {
   bool in_library = strcmp(name, "lope") == 0 || strncmp(name, "lope.", 5) == 0;
-  const char *stem = luaL_gsub(L, name, ".", "/");
+  int mod = strncmp(name, MOD_PREFIX, strlen(MOD_PREFIX)) == 0 ? (int)strcspn(name, "/")
+                                                               : 0; // its id may have dots
+  lua_pushlstring(L, name, (size_t)mod);
+  luaL_gsub(L, name + mod, ".", "/");
+  lua_concat(L, 2);
+  const char *stem = lua_tostring(L, -1);
   Error error;
   for (int attempt = 0; attempt < 3; attempt++) {
     lua_pushfstring(L, "%s%s%s.lua", in_library ? BUILT_IN : "", stem, attempt == 1 ? "/init" : "");
@@ -82,9 +117,15 @@ static int run_module(lua_State *L) {
     return 1;
   }
   bindings_load_script(L, path);
+  lua_Debug about;
+  lua_pushvalue(L, -1);
+  lua_getinfo(L, ">S", &about);
+  char mod[MAX_MOD_ID];
+  bool is_of_mod = vm_mod_of_source(about.source, mod);
   lua_pushvalue(L, 1);
-  lua_call(L, 1, 1);
-  return 1;
+  if (lua_pcall(L, 1, 1, 0) == LUA_OK) return 1;
+  if (is_of_mod && !*vm_of(L)->watch->suspect) memcpy(vm_of(L)->watch->suspect, mod, sizeof mod);
+  return lua_error(L);
 }
 
 void bindings_require(lua_State *L, const char *name) {
@@ -116,7 +157,10 @@ void bindings_require(lua_State *L, const char *name) {
 }
 
 static int require(lua_State *L) {
-  bindings_require(L, check_string(L, 1, "the module's name"));
+  const char *name = check_string(L, 1, "the module's name");
+  if (strchr(name, ':'))
+    vm_error(L, "'%.60s' is not a module's name; write one such as 'enemies.bat'", name);
+  bindings_require(L, name);
   return 1;
 }
 
@@ -125,7 +169,9 @@ void bindings_open(lua_State *L) {
   vm_set_functions(L, (luaL_Reg[]){{"require", require}, {0}});
   lua_rawgeti(L, LUA_REGISTRYINDEX, SLOT_MODULES);
   lua_newtable(L);
-  open_host(L), open_host_classes(L), open_host_level(L), open_host_nav(L), open_host_audio(L);
+  open_host(L), open_host_classes(L), open_host_level(L), open_host_nav(L), open_host_audio(L),
+      open_host_data(L);
+  sim_of(L)->obey = bindings_obey;
   for (size_t i = 0; i < COUNT_OF(NATIVE); i++) {
     lua_newtable(L);
     for (size_t j = 0; NATIVE[i].openers[j]; j++) NATIVE[i].openers[j](L);

@@ -152,12 +152,16 @@ static int load(lua_State *L) {
   char path[MAX_PATH];
   check_path(L, 1, path);
   const char *name = lua_isnoneornil(L, 2) ? NULL : check_string(L, 2, "the mesh's name");
-  Hash key = hash_string(hash_string(name != NULL, path), name ? name : "");
+  char file[MAX_PATH];
+  files_resolve(&sim_of(L)->assets->files, path, file);
+  Hash key = hash_string(hash_string(name != NULL, file), name ? name : "");
   const NavSource *kept = nav_store_recall(scene_of(L)->nav, key);
   NavSource source = {0};
   Error error;
+  watch_excuse(vm_of(L)->watch, !kept);
   if (!kept)
     kept = keep(L, key, &source, nav_load(&source, sim_of(L)->assets, path, name, &error), &error);
+  watch_excuse(vm_of(L)->watch, false);
   if (!kept) fail_to_read(L, &error);
   push_navmesh(L, kept);
   return 1;
@@ -196,7 +200,9 @@ static int bake_level(lua_State *L, NavMesh *mesh, TriangleMesh *level, BakeOpti
   const NavSource *kept = nav_store_recall(scene_of(L)->nav, key);
   NavSource source = {0};
   Error error;
+  watch_excuse(vm_of(L)->watch, !kept);
   if (!kept) kept = keep(L, key, &source, nav_bake(&source, level, &options, &error), &error);
+  watch_excuse(vm_of(L)->watch, false);
   triangle_mesh_free(level);
   if (!kept) vm_error(L, "%s", error.text);
   if (!kept->faces.count)

@@ -7,15 +7,26 @@
 int command_run(int count, char **words);
 int command_test(int count, char **words);
 int command_inspect(int count, char **words);
+int command_plot(int count, char **words);
+int command_explore(int count, char **words);
 int command_bake(int count, char **words);
 
 // options.c
 
-/// Set one of `flag`, `text` and `number`.
+enum { MAX_REPEATS = 64 };
+
+/// Of an option that may be given many times.
+typedef struct {
+  const char *values[MAX_REPEATS];
+  size_t count;
+} Repeats;
+
+/// Set one of `flag`, `text`, `repeats` and `number`.
 typedef struct {
   const char *name;
   bool *flag;
   const char **text;
+  Repeats *repeats;
   int64_t *number;
   int64_t low, high;
 } Option;

@@ -3,6 +3,7 @@
 #include "game/game.h"
 
 #include <errno.h>
+#include <signal.h>
 #include <string.h>
 
 #define VERSION "0.1.0"
@@ -12,6 +13,8 @@ static const char HELP[] = "lope: a host for 3D movement, scripted in Lua\n"
                            "  lope                 open the demos\n"
                            "  lope run GAME        play a game, a level file or a replay\n"
                            "  lope test PATH...    run *.replay and *_test.lua files\n"
+                           "  lope explore GAME    look for bugs with invented input\n"
+                           "  lope plot REPLAY     draw the player's track, speed and height\n"
                            "  lope inspect FILE    show what a level file holds\n"
                            "  lope bake LEVEL      make a navmesh from a level file\n"
                            "  lope --version\n"
@@ -24,7 +27,7 @@ static const struct {
 } COMMANDS[] = {{"run", command_run},
                 {"test", command_test},
                 {"inspect", command_inspect},
-                {"bake", command_bake}};
+                {"bake", command_bake}, {"plot", command_plot}, {"explore", command_explore}};
 
 static int dispatch(int count, char **words) {
   if (count <= 0) return command_run(1, (char *[]){BUILT_IN "demos"});
@@ -43,6 +46,7 @@ static int dispatch(int count, char **words) {
 }
 
 int main(int argc, char **argv) {
+  signal(SIGXFSZ, SIG_IGN); // a file that cannot grow is then an error like any other
   int status = dispatch(argc - 1, argv + 1);
   return fflush(stdout) == 0 && !ferror(stdout)
              ? status

@@ -33,6 +33,9 @@ static bool take_value(const Option *option, const char *value) {
   else if (!value || !*value || strncmp(value, "--", 2) == 0)
     complain("%s needs a value after it", option->name);
   else if (option->text) return *option->text = value, true;
+  else if (option->repeats && option->repeats->count == MAX_REPEATS)
+    complain("%s may be given %d times", option->name, MAX_REPEATS);
+  else if (option->repeats) return option->repeats->values[option->repeats->count++] = value, true;
   else if (text_to_integer(value, option->low, option->high, option->number)) return true;
   else
     complain("%s needs a whole number from %" PRId64 " to %" PRId64 ", not '%s'", option->name,

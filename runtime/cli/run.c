@@ -16,10 +16,16 @@ static const char HELP[] =
     "  --seed N            for math.random (default 0)\n"
     "  --fps N             frames a second; on a simulated clock when headless\n"
     "  --hash              end the output with the hash of the game's state\n"
+    "  --mod PATH          add a mod, from a folder or zip; may be given many times\n"
+    "  --time-limit N      milliseconds after which a tick is taken to be stuck (default 4000)\n"
     "  --record FILE       write a replay\n"
     "  --replay FILE       take the input from a replay, and stop at its end\n"
     "  --screenshot F.png  save the last frame\n"
+    "  --capture F.gif     save the last 30 seconds, with --capture-width N (480) and --capture-fps N (20)\n"
+    "  --paused            open the window with the timeline showing\n"
     "  -- ARGS...          for lope.args\n"
+    "\n"
+    "In a window: F1 console, F2 pause and rewind, F3 tuning and overlays, F5 start over.\n"
     "\n"
     "  lope run castle.glb\n"
     "  lope run my-game --record bug.replay\n"
@@ -28,9 +34,10 @@ static const char HELP[] =
 #define UNSET INT64_MIN
 
 typedef struct {
-  bool headless, hash;
-  int64_t ticks, seed, fps;
-  const char *game, *record, *replay, *screenshot;
+  bool headless, hash, paused;
+  int64_t ticks, seed, fps, time_limit, capture_width, capture_fps;
+  Repeats mods;
+  const char *game, *record, *replay, *screenshot, *capture;
 } Request;
 
 static volatile sig_atomic_t interruption;
@@ -59,8 +66,9 @@ static int play(const Request *request, const RunOptions *options) {
   catch_interruptions();
   PlayOptions how = {.fps = (int)request->fps,
                      .screenshot = request->screenshot,
+  .capture = request->capture, .capture_width = (int)request->capture_width, .capture_fps = (int)request->capture_fps, .paused = request->paused,
                      .interruption = &interruption,
-                     .unattended = request->ticks != UNSET || request->screenshot};
+                     .unattended = request->ticks != UNSET || request->screenshot || request->capture};
   bool played = (request->headless ? play_headless : play_in_window)(&run, &how, &error);
   int status = run_finish(&run);
   play_print(&run);
@@ -91,19 +99,29 @@ static int start(const Request *request, const CommandLine *line, Replay *replay
   if (line->passed_on)
     options.setup.args = (const char *const *)line->passed_on,
     options.setup.arg_count = (size_t)line->passed_on_count;
+  Repeats mods = request->mods;
+  FOR_EACH (path, &replay->mod_paths)
+    if (mods.count < MAX_REPEATS) mods.values[mods.count++] = *path;
+  options.setup.mods.paths = mods.values, options.setup.mods.path_count = mods.count;
+  options.setup.keeps_saves = !request->replay;
+  options.setup.time_limit = (double)request->time_limit / 1000;
   return play(request, &options);
 }
 
 int command_run(int count, char **words) {
-  Request request = {.ticks = UNSET, .seed = UNSET};
+  Request request = {.ticks = UNSET, .seed = UNSET, .capture_width = 480, .capture_fps = 20};
   const Option options[] = {{"--headless", .flag = &request.headless},
                             {"--ticks", .number = &request.ticks, 0, MAX_REPLAY_TICK},
                             {"--seed", .number = &request.seed, -INT64_MAX, INT64_MAX},
                             {"--fps", .number = &request.fps, 1, 10000},
                             {"--hash", .flag = &request.hash},
+                            {"--mod", .repeats = &request.mods},
+                            {"--time-limit", .number = &request.time_limit, 10, INT32_MAX},
                             {"--record", .text = &request.record},
                             {"--replay", .text = &request.replay},
                             {"--screenshot", .text = &request.screenshot},
+{"--capture", .text = &request.capture}, {"--capture-width", .number = &request.capture_width, 16, 2048},
+{"--capture-fps", .number = &request.capture_fps, 1, 50}, {"--paused", .flag = &request.paused},
                             {0}};
   CommandLine line = {.name = "run", .help = HELP, .options = options};
   if (!command_line_read(&line, count, words)) return line.status;

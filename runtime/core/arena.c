@@ -18,6 +18,7 @@ enum { SMALL_LIMIT = 256, SMALL_CLASSES = SMALL_LIMIT / 8, CLASS_COUNT = SMALL_C
 
 #define RESERVE ((size_t)1 << 30) // address space only: pages are taken as they are touched
 #define MIN_RESERVE ((size_t)1 << 24)
+#define MUCH ((size_t)1 << 24)
 #define SMALL_GAME ((size_t)1 << 21) // it would not fill a large page
 
 typedef struct FreeBlock {
@@ -139,6 +140,8 @@ void arena_save(Arena *arena, Snapshot *snapshot) {
 
 void arena_restore(Arena *arena, const Snapshot *snapshot) {
   UNPOISON(arena, arena->used);
+  size_t kept = (snapshot->bytes.count / MUCH + 2) * MUCH; // what a runaway script took goes back
+  if (arena->used > kept) madvise((char *)arena + kept, arena->used - kept, MADV_DONTNEED);
   memcpy(arena, snapshot->bytes.items, snapshot->bytes.count);
   poison_free_blocks(arena);
 }

@@ -53,6 +53,14 @@ void text_add_quoted(Text *text, const char *string) {
   text_add(text, "\"");
 }
 
+void text_add_xml(Text *text, const char *string) {
+  while (*string) {
+    uint32_t character = text_next_code_point(&string);
+    if (character < 128 && strchr("<>&\"\n\t", (int)character)) text_add(text, "&#%u;", character);
+    else if (character >= ' ' && (character | 1) != 0xffff) text_add_code_point(text, character);
+  }
+}
+
 static void decode_utf16(Text *text, bool big_endian) {
   const uint8_t *bytes = (const uint8_t *)text->items;
   Text decoded = {0};

@@ -19,6 +19,9 @@ void text_add_float(Text *text, float value);
 /// In double quotes, with the escapes that `text_next_word` reads.
 void text_add_quoted(Text *text, const char *string);
 
+/// With what XML would misread escaped, and what it forbids left out.
+void text_add_xml(Text *text, const char *string);
+
 static inline const char *text_string(const Text *text) { return text->count ? text->items : ""; }
 
 /// Makes a file as an editor saved it plain: UTF-8 from UTF-16, no byte-order mark, \n line ends.

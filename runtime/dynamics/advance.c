@@ -82,6 +82,7 @@ static float free_share(Solver *solver, const Rigid *rigid, vec3s shift) {
     if (!shape_cast(&(*other)->placed, &shrunk, way, &hit)) continue;
     if (body_is_wall(*other) && gates_hide(world, middle, hit.position)) continue;
     if (hit.fraction == 0) hit.fraction = share, shape_cast(&(*other)->placed, &ball, way, &hit);
+    if (body_is_wall(*other) && gates_hide(world, middle, hit.position)) continue;
     if (hit.fraction > 0 || !shape_overlaps(&(*other)->placed, &ball)) share = hit.fraction;
   }
   return share < crossed_at ? share : 1;
@@ -99,6 +100,11 @@ void rigid_advance(Solver *solver, int slot) {
     turn = v3_scale(rigid->spin, solver->seconds);
   if (own->body->placed.kind != SHAPE_NONE && v3_length(shift) > SWEPT_SHARE * rigid->spread.inner)
     shift = v3_scale(shift, free_share(solver, rigid, shift));
+  float crossed_at;
+  if (solver->world->gates.count &&
+      gates_first_crossed(solver->world, body_middle(own->body),
+                          v3_add(body_middle(own->body), shift), &crossed_at))
+    rigid->is_through = true;
   Vec3d centre = d3_add(rigid->centre, d3(shift));
   if (v3_within(d3_round(centre), MAX_COORDINATE)) rigid->centre = centre;
   else rigid->velocity = v3_all(0); // it has come to the end of the world

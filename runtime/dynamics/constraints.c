@@ -97,6 +97,9 @@ static void add_friction(Solver *solver, Constraint *constraint, const vec3s *se
   for (int i = 0; i < constraint->count; i++)
     constraint->twist_radius += v3_distance(rows[i].arm, middle) * weights[i] / total;
   constraint->apart = v3_add(constraint->apart, v3_sub(middle, second));
+  const Moving *floor = &solver->movers.items[constraint->slots[1]];
+  if (floor->body && !floor->rigid)
+    second = solver_arm_in_mid_step(solver, constraint->slots[1], second);
   vec3s tangents[] = {v3_perpendicular(normal), normal};
   tangents[1] = v3_cross(normal, tangents[0]);
   for (int i = 0; i < 2; i++) {

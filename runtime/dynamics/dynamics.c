@@ -154,8 +154,10 @@ void dynamics_tick(World *world, DynamicsScratch *scratch, int tick_rate, Contac
       solver->tick_share = (float)i / (float)steps, step(solver, scratch);
   }
   if (!scratch->rigids.count) world->disturbed.count = 0;
-  FOR_EACH (rigid, &scratch->rigids)
+  FOR_EACH (rigid, &scratch->rigids) {
     if (!(*rigid)->held) (*rigid)->force = (*rigid)->torque = v3_all(0);
+    if ((*rigid)->is_through) (*rigid)->is_through = false, (*rigid)->needs_pairs = true;
+  }
   size_t kept = 0;
   FOR_EACH (handle, &world->riders) {
     const Body *body = world_body(world, *handle),

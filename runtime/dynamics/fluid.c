@@ -66,6 +66,7 @@ void fluid_add(Solver *solver, Rigid *rigid, int slot, const Field *field) {
                immersion.fluid,
                immersion.waterline,
                field->spin,
+               v3_scale(rigid->velocity, FELT_AT * solver->seconds),
                .open = v3_scale(own->inverse_mass, rigid->settings.mass)};
   bath.fluid.flow = v3_add(bath.fluid.flow, field->gust);
   if (is_wet) {
@@ -79,10 +80,20 @@ void fluid_add(Solver *solver, Rigid *rigid, int slot, const Field *field) {
   ARRAY_PUSH(&solver->baths, bath);
 }
 
-/// The Coriolis force only turns a velocity, and so does this.
-static vec3s deflected(vec3s velocity, vec3s frame_spin, float seconds) {
-  vec3s half = v3_scale(frame_spin, seconds), turned = v3_add(velocity, v3_cross(velocity, half));
-  return v3_along(velocity, v3_cross(turned, half), 2 / (1 + v3_length2(half)));
+/// The Coriolis force only turns a velocity, and so does this. With half of the sub-step's forces
+/// on each side of the turn, and the centrifugal force from where the body now is, no energy creeps
+/// in.
+static vec3s in_turning_frame(const Solver *solver, const Bath *bath, float seconds) {
+  const Motion *motion = &solver->motions.items[bath->slot];
+  vec3s velocity = f4_vector(motion->velocity), spin = bath->frame_spin,
+        half = v3_scale(spin, seconds);
+  if (v3_length2(spin) == 0) return velocity;
+  vec3s extra = v3_scale(
+      v3_cross(v3_cross(spin, v3_sub(f4_vector(motion->shift), bath->felt_at)), spin), seconds);
+  vec3s middle =
+      v3_along(velocity, v3_sub(extra, f4_vector(solver->movers.items[bath->slot].kick)), 0.5f);
+  vec3s turned = v3_add(middle, v3_cross(middle, half));
+  return v3_along(v3_add(velocity, extra), v3_cross(turned, half), 2 / (1 + v3_length2(half)));
 }
 
 /// Adds the buoyancy of the depth at which this sub-step will end, and returns the density there.
@@ -117,7 +128,7 @@ static float kept_by_drag(const Bath *bath, vec3s drag, vec3s velocity, float de
 
 void fluid_sub_step(Solver *solver, const Bath *bath, float seconds) {
   Motion *motion = &solver->motions.items[bath->slot];
-  vec3s velocity = deflected(f4_vector(motion->velocity), bath->frame_spin, seconds);
+  vec3s velocity = in_turning_frame(solver, bath, seconds);
   float density_seconds = buoy(bath, f4_vector(motion->shift), &velocity, seconds) * seconds;
   vec3s through = v3_sub(velocity, bath->fluid.flow);
   velocity =

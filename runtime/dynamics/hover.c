@@ -13,7 +13,7 @@ void hover_init(World *world, Rigid *rigid) {
                            .spring_damping = 0.8f,
                            .upright_frequency = 2.5f,
                            .max_lean = 1,
-                           .max_slope = 50,
+                           .max_slope = 45,
                            .leg_force = 900,
                            .grip = 1},
                           {.up = v3(0, 1, 0)}};

@@ -5,6 +5,7 @@
 #define HEAVIEST_RIDER 20 // times its floor's mass; the solver could not hold a floor under more
 #define HEADROOM 0.005f   // metres
 #define CEILING_PUSH 1.3f // times its weight: the most that the spring gives under a ceiling
+#define STAIRS_SLOPE 0.8f
 #define LEAST_WEIGHT 1.0f // metres a second squared
 
 /// Under a ceiling the spring asks for no more height than there is, so nothing can wedge.
@@ -39,6 +40,7 @@ static void set_legs(Solver *solver, Stand *stand) {
   const HoverSettings *settings = &rigid->hover->settings;
   stand->slots[1] = stand->floor->character ? FIXED_SLOT : solver_slot(solver, stand->floor);
   solver->movers.items[stand->slots[1]].is_constrained = true;
+  if (!floor) stand->arm = solver_arm_in_mid_step(solver, stand->slots[1], stand->arm);
   float mass = rigid->settings.mass;
   float weight =
       max_f(-v3_dot(solver->movers.items[stand->slots[0]].weight, rigid->hover->state.up), 0);
@@ -57,12 +59,17 @@ static void set_legs(Solver *solver, Stand *stand) {
       floor ? stand->walk_give + other_give : 1 / mass; // at least the most in any direction
   float pressing = weight * mass * v3_dot(stand->normal, rigid->hover->state.up);
   stand->most_walk = min_f(settings->leg_force, settings->grip * stand->floor->friction * pressing);
+  stand->climb =
+      STAIRS_SLOPE * v3_length(v3_slide(v3_sub(rigid->velocity, rigid->hover->state.floor_velocity),
+                                        stand->normal));
   // Along the floor, with the heading that it has from above.
   vec3s up = rigid->hover->state.up, level = v3_slide(settings->walk_velocity, up);
   level =
       v3_along(level, up, -v3_dot(level, stand->normal) / max_f(v3_dot(up, stand->normal), 0.01f));
   stand->walk_velocity =
       v3_scale(v3_normalize(level), v3_length(v3_slide(settings->walk_velocity, up)));
+  // That is for its feet. Round a planet, its centre has further to go.
+  stand->walk_velocity = v3_along(stand->walk_velocity, stand->up_rate, stand->height);
 }
 
 void hover_add_stands(Solver *solver) {
@@ -128,6 +135,7 @@ static void solve_spring(Solver *solver, Stand *stand, float seconds) {
   // No more than it takes to stop at the floor's reach, or to coast up to it: legs do not bounce.
   float most_rise =
       stand->squeeze > 0 ? sqrtf(2 * stand->weight * stand->squeeze) : stand->squeeze / seconds;
+  if (stand->squeeze > 0) most_rise = max_f(most_rise, stand->climb);
   push = clamp_f(min_f(push, (most_rise - rise) / give) / slant, 0, stand->most_push * seconds);
   apply(solver, stand, v3_scale(stand->normal, push - stand->push));
   stand->push = push;

@@ -73,7 +73,9 @@ void hover_probe(Solver *solver, Stand *stand) {
   HoverState *state = &rigid->hover->state;
   bool stood = world_body(solver->world, state->floor) != NULL;
   state->floor = (Handle){0};
-  state->up = hover_up(solver->world, rigid), state->mean_force = 0;
+  vec3s up = hover_up(solver->world, rigid);
+  if (stood) stand->up_rate = v3_divide(v3_sub(up, state->up), solver->seconds);
+  state->up = up, state->mean_force = 0;
   Probe probe = {solver->world,
                  NULL,
                  d3_round(rigid->centre),
@@ -90,15 +92,15 @@ void hover_probe(Solver *solver, Stand *stand) {
     rigid_wake(solver->world, footing.body->rigid);
 
   Stance stance = stance_of(solver, footing.body);
-  stand->arm = d3_round(d3_sub(d3(footing.hit.position), stance.centre));
+  // Straight down to that plane. Along the probe, a lean on a slope would move it and so feed
+  // itself.
+  float height = v3_dot(v3_sub(probe.centre, footing.hit.position), normal) / slant;
+  stand->arm = v3_along(d3_round(d3_sub(rigid->centre, stance.centre)), probe.up, -height);
   vec3s carried = v3_add(stance.velocity, v3_cross(stance.spin, stand->arm));
   // A platform is already where the whole tick will leave it.
   float early = footing.body->rigid ? 0 : (1 - solver->tick_share) * solver->tick_seconds;
   stand->floor = footing.body, stand->normal = normal, stand->slant = slant;
-  // Straight down to that plane. Along the probe, a lean on a slope would move it and so feed
-  // itself.
-  stand->height =
-      v3_dot(v3_along(v3_sub(probe.centre, footing.hit.position), carried, early), normal) / slant;
+  stand->height = height + v3_dot(carried, normal) * early / slant;
   stand->rest_height = settings->ride_height;
 
   bool strides = stood && v3_dot(v3_sub(rigid->velocity, carried), normal) < TAKE_OFF;

@@ -78,17 +78,40 @@ static void find_fluids(Surroundings *around, const World *world, uint32_t layer
   }
 }
 
-/// The share of a cell that is in one volume, and the border that decides it.
+static float half_across(const Surroundings *around, const NearFluid *own, int border) {
+  return around->is_ball ? own->halves[border] : own->halves[border] / FILL_SIDE;
+}
+
+static float share_inside(const Surroundings *around, const NearFluid *own, int border,
+                          vec3s cell) {
+  float half = half_across(around, own, border),
+        depth = own->borders[border].depth - v3_dot(own->borders[border].normal, cell);
+  float share = clamp_f((depth + half) / (2 * half + own->volume->settings.blend), 0, 1);
+  return around->is_ball ? share * share * (3 - 2 * share) : share;
+}
+
+/// The share of a cell that is in one volume, and the border that cuts it most. Borders that face
+/// each other cut off different parts, square ones cut across each other, and like ones cut alike.
 static float wet_share(const Surroundings *around, const NearFluid *own, vec3s cell, vec3s *normal,
                        float *half) {
-  float least = 1;
+  float wet = 1, least = 1;
   for (int i = 0; i < own->count; i++) {
-    float across = around->is_ball ? own->halves[i] : own->halves[i] / FILL_SIDE;
-    float depth = own->borders[i].depth - v3_dot(own->borders[i].normal, cell);
-    float share = max_f((depth + across) / (2 * across + own->volume->settings.blend), 0);
-    if (share < least) least = share, *normal = own->borders[i].normal, *half = across;
+    float share = share_inside(around, own, i, cell), first = share;
+    int deciding = i;
+    bool is_counted = false;
+    for (int j = 0; j < own->count && !is_counted; j++) {
+      if (v3_dot(own->borders[i].normal, own->borders[j].normal) > -0.99f) continue;
+      float other = share_inside(around, own, j, cell);
+      is_counted = j < i, share = max_f(share + other - 1, 0), deciding = other < first ? j : i;
+    }
+    if (is_counted) continue;
+    float alike = fabsf(v3_dot(*normal, own->borders[i].normal));
+    wet = alike * min_f(wet, share) + (1 - alike) * wet * share;
+    if (share < least)
+      least = share, *normal = own->borders[deciding].normal,
+      *half = half_across(around, own, deciding);
   }
-  return around->is_ball ? least * least * (3 - 2 * least) : least;
+  return wet;
 }
 
 /// Sums are weighted by density.

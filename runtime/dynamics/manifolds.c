@@ -13,14 +13,28 @@ typedef struct {
   Solver *solver;
   Approach approach;
   Vec3d origin;
+  bool is_fast;      ///< it moves further than it is thick
   Box bounds;        ///< of the first body's piece, with the margin
   Openings openings; ///< in the second body
 } Search;
 
+/// A fast body would be turned aside by the plane of an edge that it only flies past.
+static bool is_near_miss(const Search *search, const Touching *touching) {
+  for (int i = 0; i < touching->count; i++)
+    if (touching->points[i].gap <= search->approach.graze) return false;
+  const Piece *a = &search->solver->pieces[0], *b = &search->solver->pieces[1];
+  Transform here = transform_at(v3_all(0));
+  return !convex_cast(
+      &(Convex){a->corners, (size_t)a->corner_count, here, a->radius + search->approach.graze},
+      search->approach.motion, &(Convex){b->corners, (size_t)b->corner_count, here, b->radius},
+      &(CastHit){.fraction = 1});
+}
+
 static void touch(Search *search) {
   Touching touching;
   Solver *solver = search->solver;
-  if (pieces_touch(&solver->pieces[0], &solver->pieces[1], &search->approach, &touching))
+  if (pieces_touch(&solver->pieces[0], &solver->pieces[1], &search->approach, &touching) &&
+      !(search->is_fast && is_near_miss(search, &touching)))
     ARRAY_PUSH(&solver->found, touching);
 }
 
@@ -181,6 +195,7 @@ void manifolds_make(Solver *solver, Rigid *rigid, Pair *pair, const Body *other,
   Search search;
   search.solver = solver, search.approach = approach, search.origin = rigid->centre,
   search.openings.count = 0;
+  search.is_fast = v3_length(approach.motion) > rigid->spread.inner;
   Basis axes = basis_identity();
   if (solver->world->gates.count && body_is_wall(other))
     gates_find_openings(solver->world, body_middle(rigid->body),

@@ -79,6 +79,8 @@ struct Rigid {
   bool held;      ///< its node does not run on this tick
   bool is_ridden; ///< a character stands on it
   bool moved;     ///< and its node has yet to follow
+  bool
+      is_through; ///< a gate, earlier in this tick; until a script has carried it, it meets nothing
   float still_for;
   Handle island_next; ///< a ring of those that fell asleep together
   vec3s support;      ///< the normal of its strongest contact with what is not rigid
@@ -111,7 +113,8 @@ static inline bool rigid_is_ball(const Rigid *rigid) {
 
 static inline bool rigid_may_collide(const Body *own, const Body *other) {
   return own != other && own->enabled && other->enabled && own->placed.kind != SHAPE_NONE &&
-         other->placed.kind != SHAPE_NONE &&
+         other->placed.kind != SHAPE_NONE && !own->rigid->is_through &&
+         !(other->rigid && other->rigid->is_through) &&
          ((own->mask & other->layer) || (other->rigid && (other->mask & own->layer)));
 }
 

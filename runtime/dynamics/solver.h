@@ -81,7 +81,8 @@ typedef struct {
   Fluid fluid;
   Waterline waterline;
   vec3s frame_spin;
-  vec3s open; ///< 0 along a locked axis, else 1
+  vec3s felt_at; ///< the shift at which the step's pull was read
+  vec3s open;    ///< 0 along a locked axis, else 1
 
   // Accelerations in a fluid of unit density; the drags are at unit speed, for each of its own
   // axes.
@@ -103,9 +104,10 @@ typedef struct {
 
   float height, rest_height, sag, squeeze; ///< metres along up
   float stiffness, damping, give, most_push, weight;
-  vec3s walk_velocity;
+  vec3s walk_velocity, up_rate;
   float walk_give, most_walk;
-  float push; ///< the impulses of this sub-step
+  float climb; ///< metres a second at which stairs may need it to rise
+  float push;  ///< the impulses of this sub-step
   vec3s stride;
 } Stand;
 
@@ -144,6 +146,13 @@ static inline float f4_sum(Float4 v) { return v[0] + v[1] + v[2]; }
 ALWAYS_INLINE float row_speed(const Row *row, Float4 along, const Motion *a, const Motion *b) {
   return f4_sum((a->velocity - b->velocity) * along + a->spin * row->levers[0] -
                 b->spin * row->levers[1]);
+}
+
+/// A spot on a turning platform goes along a chord in a step. What followed the tangent would
+/// spiral off.
+static inline vec3s solver_arm_in_mid_step(const Solver *solver, int slot, vec3s arm) {
+  return v3_along(arm, v3_cross(f4_vector(solver->motions.items[slot].spin), arm),
+                  solver->seconds / 2);
 }
 
 /// Where a body is when the step begins. A platform has already been put where the tick leaves it.

@@ -1,6 +1,7 @@
 #include "game/config.h"
 
 #include "assets/json.h"
+#include "assets/path.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -89,9 +90,9 @@ static bool read_actions(const Reader *reader, const cJSON *actions) {
 }
 
 static bool read_setting(const Reader *reader, const cJSON *item) {
-  enum { TITLE, TICK_RATE, ACTIONS, FORMAT };
-  switch (
-      find_key(reader, item, (const char *[]){"title", "tick_rate", "actions", "format", NULL})) {
+  enum { TITLE, TICK_RATE, ACTIONS, FORMAT, ID };
+  switch (find_key(reader, item,
+                   (const char *[]){"title", "tick_rate", "actions", "format", "id", NULL})) {
   case TITLE:
     if (!cJSON_IsString(item)) return fail(reader, item, "must be a string");
     snprintf(reader->config->title, sizeof reader->config->title, "%s", item->valuestring);
@@ -103,6 +104,11 @@ static bool read_setting(const Reader *reader, const cJSON *item) {
     return true;
   case ACTIONS: return read_actions(reader, item);
   case FORMAT: return true;
+  case ID:
+    if (!cJSON_IsString(item) || !path_is_plain_name(item->valuestring, sizeof reader->config->id))
+      return fail(reader, item, "must be up to 63 letters, digits, '_', '-' and '.'");
+    snprintf(reader->config->id, sizeof reader->config->id, "%s", item->valuestring);
+    return true;
   default: return false;
   }
 }

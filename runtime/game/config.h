@@ -7,6 +7,7 @@ enum { CONFIG_FORMAT = 1, MAX_TICK_RATE = 1000 };
 
 typedef struct {
   char title[256]; ///< empty if it has none
+  char id[64];     ///< the same
   int tick_rate;
   ARRAY(Action) actions;
   ARRAY(Binding) bindings;

@@ -3,6 +3,7 @@
 #include "assets/level.h"
 #include "bindings/bindings.h"
 #include "game/config.h"
+#include "game/saves.h"
 #include "script/values.h"
 
 #include <string.h>
@@ -13,6 +14,7 @@ typedef struct {
   Files files;
   char entry[MAX_PATH]; ///< the script to run, or the level to walk
   Config config;
+  const Game *game;
 } Opening;
 
 static bool is_folder(const char *path) {
@@ -46,6 +48,31 @@ static bool read_config(Opening *opening, Error *error) {
   return read;
 }
 
+/// Readies each mod's globals, since the game may load one of its files. Leaves the module that
+/// does it.
+static void declare_mods(lua_State *L, const Mods *mods) {
+  bindings_push_privileged(L, "mods");
+  FOR_EACH (mod, &mods->list) {
+    lua_getfield(L, -1, "declare");
+    lua_pushstring(L, mod->id), lua_pushstring(L, mod->version),
+        lua_pushboolean(L, !mod->has_failed);
+    lua_newtable(L);
+    FOR_EACH (needed, &mod->dependencies) append(L, push_string(L, needed->id));
+    lua_call(L, 4, 0);
+  }
+}
+
+static void start_mods(lua_State *L, const Mods *mods, int module) {
+  FOR_EACH (mod, &mods->list) {
+    if (mod->has_failed) continue;
+    memcpy(vm_of(L)->watch->suspect, mod->id, MAX_MOD_ID); // for whatever goes wrong now
+    lua_getfield(L, module, "start");
+    lua_pushstring(L, mod->id);
+    sim_call(L, OWNER_GAME, 1);
+    sim_settle(L);
+  }
+}
+
 static int start(lua_State *L) {
   const Opening *opening = lua_touserdata(L, 1);
   const GameSetup *setup = opening->setup;
@@ -53,17 +80,21 @@ static int start(lua_State *L) {
   bindings_require(L, "lope");
   lua_getfield(L, -1, "args");
   for (size_t i = 0; i < setup->arg_count; i++) append(L, push_string(L, setup->args[i]));
+  bindings_require(L, "lope.host");
+  set_field(L, "saved", push_string(L, text_string(&opening->game->saved)));
+  const Mods *mods = &opening->game->mods;
+  if (mods->list.count) declare_mods(L, mods);
+  int mods_module = lua_gettop(L);
   int argument_count = level_is_level_file(opening->entry);
   if (argument_count) {
     bindings_require(L, "lope.walk");
     lua_pushstring(L, opening->entry);
-  } else if (!setup->script) {
+  } else {
     bindings_load_script(L, opening->entry);
-  } else if (!bindings_compile(L, setup->script, strlen(setup->script), opening->entry)) {
-    lua_error(L);
   }
   sim_call(L, OWNER_GAME, argument_count);
   sim_settle(L);
+  start_mods(L, mods, mods_module);
   return 0;
 }
 
@@ -74,32 +105,111 @@ static bool fail(Game *game) {
   return false;
 }
 
+static bool read_saves(Game *game, const Opening *opening, Error *error) {
+  const GameSetup *setup = opening->setup;
+  if (setup->saved) text_add(&game->saved, "%s", setup->saved);
+  if (!setup->keeps_saves || saves_locate(game->saves_path, setup->path, opening->config.id, error))
+    return !setup->keeps_saves ||
+           saves_read(game->saves_path, &game->saved, &game->outputs.warnings, error);
+  game->saves_path[0] = 0; // with no home, a game plays on and keeps nothing
+  return true;
+}
+
+static bool add_files(Game *game, const Opening *opening, Error *error) {
+  const GameSetup *setup = opening->setup;
+  ModChoice choice = setup->mods;
+  choice.picks_bundled |= strcmp(opening->entry, "main.lua") != 0 ||
+                          setup->script; // a lone file's folder is not all its own
+  if (!mods_open(&game->mods, &opening->files, &choice, &game->outputs.warnings, error))
+    return false;
+  Files *files = &game->assets->files;
+  files->layers = game->mods.layers.items, files->layer_count = game->mods.layers.count;
+  files->layers_off = &game->sim->mods_off;
+  if (setup->script) assets_set_script(game->assets, opening->entry, setup->script);
+  for (size_t i = 0; i < setup->script_count; i++)
+    assets_set_script(game->assets, setup->scripts[i].name, setup->scripts[i].text);
+  return read_saves(game, opening, error);
+}
+
 static Game *create(const Opening *opening, Error *error) {
   Game *game = memory_new(1, sizeof *game);
   snprintf(game->title, MAX_PATH, "%s", *opening->config.title ? opening->config.title : "lope");
   game->assets = assets_create(&opening->files);
+  watch_open(&game->watch,
+             opening->setup->time_limit > 0 ? opening->setup->time_limit : DEFAULT_TIME_LIMIT);
   game->arena = arena_create();
   if (game->arena)
-    game->sim = sim_create(&(SimSetup){game->arena, game->assets, &game->outputs, &game->scratch,
-                                       &game->nav, &game->dynamics, (uint64_t)opening->setup->seed,
-                                       opening->config.tick_rate});
+    game->sim = sim_create(&(SimSetup){game->arena, game->assets, &game->outputs, &game->watch,
+                                       &game->scratch, &game->nav, &game->dynamics,
+                                       (uint64_t)opening->setup->seed, opening->config.tick_rate});
   if (!game->sim) error_set(error, "there is not enough memory to start a game");
-  else if (config_apply(&opening->config, &game->sim->input, error)) return game;
+  else if (config_apply(&opening->config, &game->sim->input, error) &&
+           add_files(game, opening, error))
+    return game;
   game_close(game);
   return NULL;
+}
+
+bool game_has_mods_on(const Game *game) {
+  return (size_t)__builtin_popcountll(game->sim->mods_off) < game->mods.list.count;
+}
+
+int game_culprit(const Game *game) {
+  int culprit =
+      mods_find(&game->mods, *game->watch.culprit ? game->watch.culprit : game->watch.suspect);
+  return culprit >= 0 && game->sim->mods_off >> culprit & 1 ? -1 : culprit;
+}
+
+void game_report_mod(Game *game, int culprit) {
+  const Mod *list = game->mods.list.items;
+  text_add(&game->outputs.warnings, "warning: the mod '%s' is switched off: %s\n", list[culprit].id,
+           text_string(&game->failure));
+  text_add(&game->outputs.notes, "The mod '%s' failed, and is switched off.\n", list[culprit].id);
+  uint64_t also = mods_with_dependents(&game->mods, culprit) & ~game->sim->mods_off;
+  for (int i = culprit + 1; i < (int)game->mods.list.count; i++)
+    if (also >> i & 1)
+      text_add(&game->outputs.warnings, "warning: so is the mod '%s', which needs it\n",
+               list[i].id);
+}
+
+/// A mod that fails now is left out, and the game starts over.
+static void start_without_failing_mods(Game *game, Opening *opening) {
+  Snapshot empty = {0};
+  if (game->mods.list.count) game_save(game, &empty);
+  opening->game = game;
+  for (OutputsMark before = outputs_mark(&game->outputs);
+       !sim_protect(game->sim, start, opening, &game->failure);) {
+    int culprit = game_culprit(game);
+    if (culprit < 0) {
+      fail(game);
+      break;
+    }
+    outputs_take_back(&game->outputs, before);
+    game_report_mod(game, culprit);
+    before = outputs_mark(&game->outputs);
+    uint64_t off = game->sim->mods_off | mods_with_dependents(&game->mods, culprit);
+    game_restore(game, &empty);
+    game->sim->mods_off = off;
+    for (size_t i = 0; i < game->mods.list.count; i++)
+      game->mods.list.items[i].has_failed = off >> i & 1;
+  }
+  snapshot_free(&empty);
 }
 
 Game *game_open(const GameSetup *setup, Error *error) {
   Opening opening = {.setup = setup, .config = config_default()};
   Game *game =
       open_files(&opening, error) && read_config(&opening, error) ? create(&opening, error) : NULL;
-  if (game && !sim_protect(game->sim, start, &opening, &game->failure)) fail(game);
+  if (game) start_without_failing_mods(game, &opening);
   config_free(&opening.config);
   return game;
 }
 
 void game_close(Game *game) {
   if (!game) return;
+  watch_close(&game->watch);
+  mods_free(&game->mods);
+  ARRAY_FREE(&game->saved);
   arena_destroy(game->arena);
   assets_destroy(game->assets);
   outputs_free(&game->outputs);

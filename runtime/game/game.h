@@ -1,10 +1,16 @@
 // A game: its files, its state and its outputs. It never prints, and shares nothing with another.
 #pragma once
 
+#include "game/mods.h"
 #include "sim/sim.h"
 
 /// The program's exit statuses.
 typedef enum { STATUS_OK, STATUS_FAILED, STATUS_UNUSABLE } Status;
+
+/// A script's text, to use in place of its file.
+typedef struct {
+  const char *name, *text;
+} ScriptText;
 
 /// With the events, this is all that a run depends on.
 typedef struct {
@@ -13,6 +19,12 @@ typedef struct {
   const char *const *args;
   size_t arg_count;
   const char *script, *config; ///< optional: texts to use in place of main.lua and game.json
+  const ScriptText *scripts;
+  size_t script_count;
+  ModChoice mods;
+  const char *saved; ///< optional: the text of a file of saved data
+  bool keeps_saves;  ///< it reads and writes the user's own, in place of that
+  double time_limit; ///< seconds for one tick; 0 for the usual
 } GameSetup;
 
 typedef struct {
@@ -24,6 +36,10 @@ typedef struct {
   PhysicsScratch scratch;
   NavStore nav;
   DynamicsScratch dynamics;
+  Watch watch;
+  Mods mods;
+  Text saved;                ///< as it was at the start
+  char saves_path[MAX_PATH]; ///< empty if it keeps none
   Snapshot before_probe;
   Status status; ///< once it is not STATUS_OK, the game ticks no more
   Text failure;  ///< why, with a traceback
@@ -37,6 +53,14 @@ static inline int64_t game_now(const Game *game) { return game->sim->scene.tick;
 
 bool game_tick(Game *game, const Event *events, size_t count);
 Hash game_hash(Game *game);
+
+bool game_has_mods_on(const Game *game);
+
+/// The place among the mods of the one that has made the game fail, or -1.
+int game_culprit(const Game *game);
+
+/// Warns that this mod is being switched off, with the failure.
+void game_report_mod(Game *game, int culprit);
 
 /// A snapshot is valid only for the game that it was taken of. Restoring one undoes a failure too.
 void game_save(Game *game, Snapshot *snapshot);

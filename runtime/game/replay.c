@@ -37,9 +37,8 @@ static bool read_format(Parser *parser, char *rest) {
 }
 
 /// A path may hold spaces without quotes, up to a comment.
-static bool read_game(const Parser *parser, char *rest) {
-  if (at_end(&rest))
-    return error_set(parser->error, "expected the game's path, relative to this file");
+static bool read_path(const Parser *parser, char *rest, char found[MAX_PATH]) {
+  if (at_end(&rest)) return error_set(parser->error, "expected a path, relative to this file");
   char *path = rest;
   if (*rest == '"') {
     path = text_next_word(&rest);
@@ -49,18 +48,36 @@ static bool read_game(const Parser *parser, char *rest) {
     *rest = 0;
     path = text_trim(path);
   }
-  return path_beside(parser->replay->game, parser->replay->path, path, parser->error) &&
-         finish_line(parser, rest);
+  return path_beside(found, parser->replay->path, path, parser->error) && finish_line(parser, rest);
 }
 
 static bool read_header(const Parser *parser, const char *word, char *rest) {
-  enum { GAME, SEED, SIM, ARGS };
-  static const char *const HEADERS[] = {"game", "seed", "sim", "args", NULL};
+  enum { GAME, SEED, SIM, ARGS, MOD, MODS, SAVED, FILE_TEXT };
+  static const char *const HEADERS[] = {"game", "seed",  "sim",  "args", "mod",
+                                        "mods", "saved", "file", NULL};
   Replay *replay = parser->replay;
   Suggestion suggestion = {.wrong = word};
   int64_t version;
+  ScriptText script;
   switch (text_find(word, HEADERS)) {
-  case GAME: return read_game(parser, rest);
+  case GAME: return read_path(parser, rest, replay->game);
+  case MOD:
+    ARRAY_PUSH(&replay->mod_paths, memory_new(MAX_PATH, 1));
+    return read_path(parser, rest, replay->mod_paths.items[replay->mod_paths.count - 1]);
+  case MODS:
+    replay->picks_mods = true;
+    for (const char *name; (name = next_word(&rest));) ARRAY_PUSH(&replay->bundled_mods, name);
+    break;
+  case SAVED:
+    if (!(replay->saved = next_word(&rest)))
+      return error_set(parser->error, "expected JSON, in double quotes");
+    break;
+  case FILE_TEXT:
+    script.name = next_word(&rest), script.text = next_word(&rest);
+    if (!script.text)
+      return error_set(parser->error, "expected a script's path, and its text in double quotes");
+    ARRAY_PUSH(&replay->scripts, script);
+    break;
   case SEED:
     if (!text_to_integer(next_word(&rest), INT64_MIN, INT64_MAX, &replay->seed))
       return error_set(parser->error, "the seed must be a whole number");
@@ -75,9 +92,10 @@ static bool read_header(const Parser *parser, const char *word, char *rest) {
     break;
   default:
     suggestion_consider_all(&suggestion, HEADERS);
-    return error_set(parser->error,
-                     "a line starts with a tick or with game, seed, sim or args, not '%.40s'%s",
-                     word, suggestion_hint(&suggestion));
+    return error_set(
+        parser->error,
+        "a line starts with a tick or with a word such as game, seed or mod, not '%.40s'%s", word,
+        suggestion_hint(&suggestion));
   }
   return finish_line(parser, rest);
 }
@@ -189,6 +207,10 @@ bool replay_load(Replay *replay, const char *path, Error *error) {
 }
 
 void replay_free(Replay *replay) {
+  FOR_EACH (path, &replay->mod_paths) free(*path);
+  ARRAY_FREE(&replay->mod_paths);
+  ARRAY_FREE(&replay->bundled_mods);
+  ARRAY_FREE(&replay->scripts);
   ARRAY_FREE(&replay->args);
   ARRAY_FREE(&replay->events);
   ARRAY_FREE(&replay->event_lines);

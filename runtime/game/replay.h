@@ -20,6 +20,11 @@ typedef struct {
   int64_t seed;
   int sim_version; ///< this one's, if it names none
   ARRAY(const char *) args;
+  bool picks_mods;
+  ARRAY(const char *) bundled_mods;
+  ARRAY(char *) mod_paths; ///< as seen from the working folder
+  ARRAY(ScriptText) scripts;
+  const char *saved;
   EventList events;
   ARRAY(int) event_lines;
   ARRAY(Judgement) judgements;
@@ -36,13 +41,19 @@ static inline GameSetup replay_setup(const Replay *replay) {
   return (GameSetup){.path = replay->game,
                      .seed = replay->seed,
                      .args = replay->args.items,
-                     .arg_count = replay->args.count};
+                     .arg_count = replay->args.count,
+                     .scripts = replay->scripts.items,
+                     .script_count = replay->scripts.count,
+                     .mods = {(const char *const *)replay->mod_paths.items, replay->mod_paths.count,
+                              replay->picks_mods, replay->bundled_mods.items,
+                              replay->bundled_mods.count},
+                     .saved = replay->saved};
 }
 
 // replay_write.c
 
 /// The header of a replay that is to be saved at `path`.
-void replay_add_header(Text *text, const GameSetup *setup, const char *path);
+void replay_add_header(Text *text, const GameSetup *setup, const Game *game, const char *path);
 void replay_add_event(Text *text, const Event *event);
 void replay_add_check(Text *text, int64_t tick, Hash hash);
 

@@ -5,7 +5,7 @@
 #include <string.h>
 
 /// Relative to the replay, so that the two can move together, unless they share only the root.
-static void add_game(Text *text, const char *game, const char *replay) {
+static void add_path(Text *text, const char *word, const char *game, const char *replay) {
   char folder[MAX_PATH], real_folder[PATH_MAX], real_game[PATH_MAX], relative[MAX_PATH];
   Error error;
   path_folder(folder, replay);
@@ -17,20 +17,46 @@ static void add_game(Text *text, const char *game, const char *replay) {
         path_relative(relative, real_folder, real_game, &error))
       game = relative;
   }
-  text_add(text, "game ");
+  text_add(text, "%s ", word);
   if (strpbrk(game, " \t\n\r#\"\\")) text_add_quoted(text, game);
   else text_add(text, "%s", game);
+  text_add(text, "\n");
 }
 
-void replay_add_header(Text *text, const GameSetup *setup, const char *path) {
+static void add_mods(Text *text, const Mods *mods, const char *replay) {
+  text_add(text, "mods");
+  FOR_EACH (mod, &mods->list)
+    if (mod->is_bundled && !mod->has_failed) text_add(text, " "), text_add_quoted(text, mod->place);
+  text_add(text, "\n");
+  FOR_EACH (mod, &mods->list) {
+    if (!mod->is_bundled && !mod->has_failed) add_path(text, "mod", mod->place, replay);
+    text_add(text, "# %s %s%s\n", mod->id, strpbrk(mod->version, "\n\r") ? "" : mod->version,
+             mod->has_failed ? " failed to start" : "");
+  }
+}
+
+static void add_first_texts(Text *text, const Assets *assets) {
+  FOR_EACH (source, &assets->sources) {
+    if (!source->was_edited) continue;
+    text_add(text, "file "), text_add_quoted(text, source->name);
+    text_add(text, " "), text_add_quoted(text, text_string(&source->text));
+    text_add(text, "\n");
+  }
+}
+
+void replay_add_header(Text *text, const GameSetup *setup, const Game *game, const char *path) {
   text_add(text, "lope-replay %d\n", REPLAY_FORMAT);
-  add_game(text, setup->path, path);
-  text_add(text, "\nseed %" PRId64 "\nsim %d\n", setup->seed, SIM_VERSION);
+  add_path(text, "game", setup->path, path);
+  text_add(text, "seed %" PRId64 "\nsim %d\n", setup->seed, SIM_VERSION);
   for (size_t i = 0; i < setup->arg_count; i++) {
     text_add(text, "%s ", i ? "" : "args");
     text_add_quoted(text, setup->args[i]);
   }
   if (setup->arg_count) text_add(text, "\n");
+  add_mods(text, &game->mods, path);
+  if (game->saved.count)
+    text_add(text, "saved "), text_add_quoted(text, game->saved.items), text_add(text, "\n");
+  add_first_texts(text, game->assets);
 }
 
 void replay_add_event(Text *text, const Event *event) {

@@ -1,9 +1,11 @@
 #include "game/run.h"
 
+#include "game/saves.h"
+
 #include <errno.h>
 #include <inttypes.h>
 #include <string.h>
-#include <sys/stat.h>
+#include <unistd.h>
 
 enum { CHECK_TICKS = 60 };
 
@@ -32,8 +34,23 @@ static void stop_recording(Run *run, bool whole) {
   note_failure(run, STATUS_UNUSABLE);
 }
 
+static bool write_header(Run *run) {
+  Text header = {0};
+  replay_add_header(&header, &run->options.setup, run->game, run->options.record);
+  bool written = fputs(header.items, run->record) >= 0 && fflush(run->record) == 0;
+  ARRAY_FREE(&header);
+  return written;
+}
+
+static bool start_record_over(Run *run) {
+  run->recorded = 0, run->record_is_stale = false;
+  return fseek(run->record, 0, SEEK_SET) == 0 && ftruncate(fileno(run->record), 0) == 0 &&
+         write_header(run);
+}
+
 /// On every tick, so that a run that is killed leaves a replay too.
 static void write_record(Run *run) {
+  if (run->record && run->record_is_stale && !start_record_over(run)) stop_recording(run, false);
   size_t size = run->log.count - run->recorded;
   if (!run->record || !size) return;
   if (fwrite(run->log.items + run->recorded, 1, size, run->record) != size ||
@@ -42,25 +59,35 @@ static void write_record(Run *run) {
   run->recorded = run->log.count;
 }
 
-static bool start_recording(Run *run, Error *error) {
-  const char *path = run->options.record;
-  Text header = {0};
-  replay_add_header(&header, &run->options.setup, path);
+bool run_record(Run *run, const char *path, Error *error) {
+  run->options.record = path;
   run->record = fopen(path, "w");
-  bool started = run->record && fputs(header.items, run->record) >= 0 && fflush(run->record) == 0;
-  if (!started) error_set(error, "%s: cannot be written: %s", path, strerror(errno));
-  ARRAY_FREE(&header);
-  return started;
+  return (run->record && write_header(run)) ||
+         error_set(error, "%s: cannot be written: %s", path, strerror(errno));
+}
+
+/// What a tick that failed has saved is dropped.
+static void write_saves(Run *run) {
+  Game *game = run->game;
+  Error error;
+  if (game->outputs.saved.count && *game->saves_path && game->status == STATUS_OK) {
+    bool written = saves_write(game->saves_path, &game->outputs.saved, &error);
+    if (!written && !run->could_not_save)
+      text_add(&run->report, "warning: %s; what was saved before is still there\n", error.text);
+    run->could_not_save = !written;
+  }
+  game->outputs.saved.count = 0;
 }
 
 bool run_open(Run *run, const RunOptions *options, Error *error) {
   *run = (Run){.options = *options, .game = game_open(&options->setup, error)};
   if (!run->game) return false;
-  if (options->record && !start_recording(run, error)) {
+  if (options->record && !run_record(run, options->record, error)) {
     run_close(run);
     return false;
   }
   if (run->game->status != STATUS_OK) report_game_failure(run);
+  write_saves(run);
   return true;
 }
 
@@ -68,6 +95,10 @@ void run_close(Run *run) {
   if (run->record) fclose(run->record);
   game_close(run->game);
   ARRAY_FREE(&run->pending);
+  FOR_EACH (string, &run->strings) free(*string);
+  ARRAY_FREE(&run->strings);
+  ARRAY_FREE(&run->history);
+  snapshot_free(&run->checkpoint);
   ARRAY_FREE(&run->log);
   ARRAY_FREE(&run->report);
   *run = (Run){0};
@@ -75,7 +106,7 @@ void run_close(Run *run) {
 
 void run_send(Run *run, const Event *event) {
   Event *last = run->pending.count ? &run->pending.items[run->pending.count - 1] : NULL,
-        merged = *event;
+        merged = run_keep_event(run, event);
   if (last && last->kind == EVENT_MOUSE_MOTION && event->kind == last->kind &&
       event->player == last->player && event->has_position == last->has_position) {
     merged.dx = clamp_f(merged.dx + last->dx, -1e6f, 1e6f),
@@ -107,7 +138,7 @@ static bool take_replay_events(Run *run, int64_t tick) {
       run->options.last_tick = tick - 1;
       return false;
     }
-    ARRAY_PUSH(&run->pending, *event);
+    ARRAY_PUSH(&run->pending, run_keep_event(run, event));
   }
   return true;
 }
@@ -160,14 +191,23 @@ static Judgement *judgement_due(const Run *run, int64_t tick) {
 
 void run_tick(Run *run) {
   int64_t tick = game_now(run->game) + 1;
-  if (run_is_over(run) || !take_replay_events(run, tick)) return;
+  if (run_is_over(run)) return;
+  if (run->options.replay && tick <= run->head) {
+    if (!run_step(run)) report_game_failure(run);
+    return;
+  }
+  run_branch(run);
+  if (!take_replay_events(run, tick)) return;
+  run->head = tick;
   FOR_EACH (event, &run->pending) {
     event->tick = tick;
+    ARRAY_PUSH(&run->history, *event);
     replay_add_event(&run->log, event);
   }
   write_record(run); // before the tick, in case that never ends
-  if (game_tick(run->game, run->pending.items, run->pending.count)) {
+  if (run_step(run)) {
     for (Judgement *judgement; (judgement = judgement_due(run, tick)); run->next_judgement++) {
+      if (run->is_amended) continue;
       if (judgement->expression) judge_expect(run, judgement);
       else judge_check(run, judgement);
     }
@@ -175,6 +215,7 @@ void run_tick(Run *run) {
       replay_add_check(&run->log, tick, game_hash(run->game));
   }
   run->pending.count = 0;
+  write_saves(run);
   if (run->game->status != STATUS_OK) report_game_failure(run);
 }
 
@@ -191,6 +232,7 @@ int run_finish(Run *run) {
     note_failure(run, STATUS_FAILED);
   }
   if (run->record) {
+    run_branch(run);
     if (game->status == STATUS_OK && game_now(game) % CHECK_TICKS)
       replay_add_check(&run->log, game_now(game), game_hash(game));
     add_end(&run->log, run);
@@ -207,23 +249,12 @@ void run_save(Run *run, RunMark *mark) {
 }
 
 void run_restore(Run *run, const RunMark *mark) {
-  game_restore(run->game, &mark->snapshot);
+  run_rewind(run, &mark->snapshot);
+  run->head = game_now(run->game);
+  run->history.count = run_history_from(run, run->head + 1);
   run->next_event = mark->next_event, run->next_judgement = mark->next_judgement;
   if (mark->log_size < run->log.count) run->log.items[run->log.count = mark->log_size] = 0;
   run->pending.count = 0;
-}
-
-static bool make_state_folder(char folder[MAX_PATH], Error *error) {
-  const char *state = getenv("XDG_STATE_HOME"), *home = getenv("HOME");
-  bool named = state && *state ? path_format(folder, error, "%s/lope/", state)
-               : home && *home ? path_format(folder, error, "%s/.local/state/lope/", home)
-                               : error_set(error, "neither XDG_STATE_HOME nor HOME is set");
-  for (char *slash = folder; named && (slash = strchr(slash + 1, '/'));) {
-    *slash = 0;
-    mkdir(folder, 0700); // a failure shows when the file is written
-    *slash = '/';
-  }
-  return named;
 }
 
 void run_leave_replay(Run *run) {
@@ -234,9 +265,10 @@ void run_leave_replay(Run *run) {
   char folder[MAX_PATH], path[MAX_PATH];
   Text text = {0};
   Error error;
-  bool saved = make_state_folder(folder, &error);
+  bool saved = files_user_folder(folder, "XDG_STATE_HOME", ".local/state", &error);
   if (saved) {
-    replay_add_header(&text, &run->options.setup, folder);
+    files_make_folders(folder);
+    replay_add_header(&text, &run->options.setup, run->game, folder);
     text_add(&text, "%s", text_string(&run->log));
     add_end(&text, run);
     saved = path_format(path, &error, "%serror-%08" PRIx32 ".replay", folder,

@@ -4,9 +4,25 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { PRESS, RELEASE, TAP, KEY, MOUSE, PAD, TEXT, FOCUS, ASPECT, PLAYER };
-const char *const EVENT_VERBS[] = {"press", "release", "tap",    "key",    "mouse", "pad",
-                                   "text",  "focus",   "aspect", "player", NULL};
+enum {
+  PRESS,
+  RELEASE,
+  TAP,
+  KEY,
+  MOUSE,
+  PAD,
+  TEXT,
+  FOCUS,
+  ASPECT,
+  PLAYER,
+  RELOAD,
+  TUNE,
+  CONSOLE,
+  MOD
+};
+const char *const EVENT_VERBS[] = {"press",  "release", "tap",     "key",    "mouse",
+                                   "pad",    "text",    "focus",   "aspect", "player",
+                                   "reload", "tune",    "console", "mod",    NULL};
 
 enum { WAY_UP, WAY_DOWN, WAY_TAP, WAY_OTHER };
 
@@ -138,6 +154,37 @@ void event_add_text(EventList *events, Event event, const char *text) {
   ARRAY_FREE(&piece);
 }
 
+static bool parse_tune(Parser *parser) {
+  Event *event = &parser->event;
+  event->kind = EVENT_TUNE, event->subject = next_word(parser);
+  const char *field = next_word(parser);
+  double number;
+  event->body = next_word(parser);
+  if (!event->body || strlen(field) >= MAX_EVENT_TEXT ||
+      (!text_to_number(event->body, &number) &&
+       text_find(event->body, (const char *[]){"true", "false", NULL}) < 0))
+    return error_set(
+        parser->error,
+        "expected a name, an export, and a number, true or false, as in: tune Player speed 8");
+  snprintf(event->text, MAX_EVENT_TEXT, "%s", field);
+  return add(parser, 0);
+}
+
+static bool parse_command(Parser *parser, int verb) {
+  Event *event = &parser->event;
+  if (verb == MOD) {
+    if (next_choice(parser, (const char *[]){"off", NULL}, "off after 'mod'") < 0) return false;
+    event->kind = EVENT_MOD_OFF, event->subject = next_word(parser);
+    return event->subject ? add(parser, 0) : error_set(parser->error, "expected a mod's id");
+  }
+  event->kind = verb == RELOAD ? EVENT_RELOAD : EVENT_CONSOLE;
+  if (verb == RELOAD) event->subject = next_word(parser);
+  event->body = next_word(parser);
+  return event->body ? add(parser, 0)
+                     : error_set(parser->error, "expected %s in double quotes",
+                                 verb == RELOAD ? "a file, and its text" : "Lua");
+}
+
 static bool parse_verb(Parser *parser, int verb) {
   const char *text;
   int choice;
@@ -163,7 +210,8 @@ static bool parse_verb(Parser *parser, int verb) {
     parser->event.kind = EVENT_ASPECT;
     return next_number(parser, "the aspect ratio", 0.0625, 16, &aspect) && add(parser, aspect);
   case PLAYER: return error_set(parser->error, "an event has one player");
-  default: return false;
+  case TUNE: return parse_tune(parser);
+  default: return verb >= 0 && parse_command(parser, verb);
   }
 }
 
@@ -193,6 +241,11 @@ static void add_name(Text *text, const char *name) {
   else text_add(text, "%s", name);
 }
 
+static void add_word(Text *text, const char *word) {
+  if (!*word || strpbrk(word, " \t\n\r")) text_add_quoted(text, word);
+  else add_name(text, word);
+}
+
 void event_format(const Event *event, Text *text) {
   bool on = event->value != 0;
   if (event->player != 1) text_add(text, "player %d ", event->player);
@@ -212,8 +265,7 @@ void event_format(const Event *event, Text *text) {
     break;
   case EVENT_ACTION:
     text_add(text, on ? "press " : "release ");
-    if (strpbrk(event->text, " \t\n\r")) text_add_quoted(text, event->text);
-    else add_name(text, event->text);
+    add_word(text, event->text);
     if (on && event->value != 1) add_number(text, event->value);
     break;
   case EVENT_MOUSE_MOTION:
@@ -224,6 +276,16 @@ void event_format(const Event *event, Text *text) {
   case EVENT_PAD_CONNECTION: text_add(text, on ? "pad added" : "pad removed"); break;
   case EVENT_FOCUS: text_add(text, on ? "focus gained" : "focus lost"); break;
   case EVENT_ASPECT: text_add(text, "aspect"), add_number(text, event->value); break;
+  case EVENT_RELOAD:
+    text_add(text, "reload "), add_word(text, event->subject), text_add(text, " "),
+        text_add_quoted(text, event->body);
+    break;
+  case EVENT_TUNE:
+    text_add(text, "tune "), add_word(text, event->subject);
+    text_add(text, " "), add_word(text, event->text), text_add(text, " %s", event->body);
+    break;
+  case EVENT_CONSOLE: text_add(text, "console "), text_add_quoted(text, event->body); break;
+  case EVENT_MOD_OFF: text_add(text, "mod off "), add_word(text, event->subject); break;
   }
   if (event->has_position) add_number(text, event->x), add_number(text, event->y);
 }

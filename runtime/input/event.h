@@ -19,6 +19,10 @@ typedef enum {
   EVENT_PAD_CONNECTION,
   EVENT_FOCUS,
   EVENT_ASPECT,
+  EVENT_RELOAD, ///< and every kind after it: a command, which the input chain does not see
+  EVENT_TUNE,
+  EVENT_CONSOLE,
+  EVENT_MOD_OFF,
 } EventKind;
 
 typedef struct {
@@ -31,10 +35,16 @@ typedef struct {
   bool has_position;
   float x, y;                ///< the pointer, in screen units from the top left
   float dx, dy;              ///< the mouse's own counts
-  char text[MAX_EVENT_TEXT]; ///< UTF-8, or an action's name
+  char text[MAX_EVENT_TEXT]; ///< UTF-8, an action's name, or a tuned field's
+
+  // Of a command. They point into the line that it was read from.
+  const char *subject; ///< a file, a node's or class's name, or a mod's id
+  const char *body;    ///< a script's text, a level's version, a value, or a line of Lua
 } Event;
 
 typedef ARRAY(Event) EventList;
+
+static inline bool event_is_command(const Event *event) { return event->kind >= EVENT_RELOAD; }
 
 /// The verbs that `event_parse` knows. Ends with NULL.
 extern const char *const EVENT_VERBS[];

@@ -1,5 +1,7 @@
 #include "physics/query.h"
 
+#include "physics/gates.h"
+
 bool query_accepts(const QueryFilter *filter, const Body *body) {
   if (body->kind == BODY_POINT || (body->kind == BODY_AREA && !filter->areas)) return false;
   for (size_t i = 0; i < filter->excluded_count; i++)
@@ -40,4 +42,18 @@ const BodyList *query_overlaps(World *world, const Convex *shape, const QueryFil
       found->items[kept++] = *body;
   found->count = kept;
   return found;
+}
+
+static bool is_fixed(const Body *body, const void *own) { return body != own && body->kind <= BODY_PLATFORM; }
+
+bool query_is_embedded(World *world, const Body *body) {
+  const PlacedShape *shape = &body->placed;
+  if (!body->enabled || !body_is_solid(body) || shape->kind == SHAPE_NONE) return false;
+  vec3s middle = body_middle(body), half = box_half(shape->bounds);
+  Openings openings;
+  Basis axes = basis_identity();
+  gates_find_openings(world, middle, shape->bounds, &axes, d3(middle), &openings);
+  Convex core = {&middle, 1, transform_at(v3_all(0)), 0.25f * min_f(half.x, min_f(half.y, half.z))};
+  if (shape->kind == SHAPE_ROUND) core = (Convex){shape->ends, 2, core.pose, shape->radius / 2};
+  return !openings.count && query_overlaps(world, &core, &(QueryFilter){.mask = body->mask, .accepts = is_fixed, .context = body})->count;
 }

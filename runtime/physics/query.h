@@ -23,3 +23,6 @@ Body *query_cast(World *world, const Convex *shape, vec3s motion, const QueryFil
 
 /// The list lasts until the next search.
 const BodyList *query_overlaps(World *world, const Convex *shape, const QueryFilter *filter);
+
+/// Whether the inner half of a body is in something fixed that it should collide with.
+bool query_is_embedded(World *world, const Body *body);

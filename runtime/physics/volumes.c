@@ -121,7 +121,7 @@ static float weight_at(const Volume *volume, vec3s point, uint32_t layer) {
   float blend = volume->settings.blend;
   int count =
       volume->settings.mask & layer ? volume_borders(volume, point, blend, &nearest, 1) : -1;
-  if (count <= 0) return count == 0;
+  if (count <= 0) return count == 0 ? 1 : 0;
   return nearest.depth > 0 ? nearest.depth / blend : 0;
 }
 

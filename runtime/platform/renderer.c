@@ -74,7 +74,7 @@ void renderer_show(const Renderer *renderer, int width, int height) {
        (height - renderer->height) / 2);
 }
 
-bool renderer_save(const Renderer *renderer, const char *path, Error *error) {
+uint8_t *renderer_read(const Renderer *renderer) {
   size_t row = 3 * (size_t)renderer->width;
   uint8_t *pixels = memory_new((size_t)renderer->height, row);
   glBindFramebuffer(GL_READ_FRAMEBUFFER, renderer->resolved);
@@ -82,6 +82,11 @@ bool renderer_save(const Renderer *renderer, const char *path, Error *error) {
   for (int y = 0; y < renderer->height; y++) // OpenGL's first row is the lowest
     glReadPixels(0, renderer->height - 1 - y, renderer->width, 1, GL_RGB, GL_UNSIGNED_BYTE,
                  pixels + (size_t)y * row);
+  return pixels;
+}
+
+bool renderer_save(const Renderer *renderer, const char *path, Error *error) {
+  uint8_t *pixels = renderer_read(renderer);
   bool saved = image_write_png(path, pixels, renderer->width, renderer->height, error);
   free(pixels);
   return saved;

@@ -23,4 +23,7 @@ void renderer_draw(Renderer *renderer, const Game *game, const Overlay *overlay,
 
 /// Shows the last frame in the middle of a window of this many pixels.
 void renderer_show(const Renderer *renderer, int width, int height);
+
+/// The last frame as RGB, top row first, to be given to `free`.
+uint8_t *renderer_read(const Renderer *renderer);
 bool renderer_save(const Renderer *renderer, const char *path, Error *error);

@@ -1,10 +1,12 @@
 #include "game/pacer.h"
+#include "platform/capture.h"
 #include "platform/devices.h"
 #include "platform/display.h"
 #include "platform/play.h"
 #include "platform/renderer.h"
 #include "platform/speaker.h"
 #include "tools/error_screen.h"
+#include "tools/studio.h"
 
 enum { MAX_FPS = 500 }; // where the display gives no pace
 
@@ -15,6 +17,8 @@ typedef struct {
   Renderer *renderer;
   Devices devices;
   Speaker speaker;
+  Studio studio;
+  Capture capture;
   EventList events;
   Pacer pacer;
   float aspect; ///< the last that the game was sent
@@ -35,7 +39,7 @@ static bool is_live(const Window *window) {
 
 static void obey_key(Window *window, const SDL_KeyboardEvent *key) {
   SDL_Window *frame = window->display.window;
-  if (key->keysym.scancode == SDL_SCANCODE_ESCAPE && !is_live(window)) window->closed = true;
+  if (key->keysym.scancode == SDL_SCANCODE_ESCAPE && !is_live(window) && !window->studio.console.is_open && !key->repeat) window->closed = true;
   if (key->keysym.scancode == SDL_SCANCODE_F11 && !key->repeat)
     SDL_SetWindowFullscreen(frame, SDL_GetWindowFlags(frame) & SDL_WINDOW_FULLSCREEN
                                        ? 0
@@ -56,12 +60,13 @@ static void read_events(Window *window) {
     if (event.type == SDL_KEYDOWN) obey_key(window, &event.key);
     devices_translate(&window->devices, &event, &window->events);
   }
-  if (!is_live(window)) return;
-  FOR_EACH (event, &window->events) run_send(window->run, event);
+  FOR_EACH (event, &window->events)
+    if (!studio_take(&window->studio, event) && is_live(window)) run_send(window->run, event);
 }
 
 static void note_failure(Window *window) {
   Run *run = window->run;
+  if (run->game->status == STATUS_OK) window->failure.count = 0; // after a rewind
   if (run->game->status == STATUS_OK || window->failure.count) return;
   if (run->game->status == STATUS_FAILED) run_leave_replay(run);
   text_add(&window->failure, "%s\n", text_string(&run->report));
@@ -69,7 +74,7 @@ static void note_failure(Window *window) {
 }
 
 static void add_unspent_mouse(const Window *window, Viewpoint *viewpoint) {
-  if (!first_player(window)->mouse_captured) return;
+  if (!first_player(window)->mouse_captured || window->studio.is_paused) return;
   FOR_EACH (event, &window->run->pending)
     if (event->kind == EVENT_MOUSE_MOTION)
       viewpoint->mouse_right += event->dx, viewpoint->mouse_down += event->dy;
@@ -89,21 +94,42 @@ static void draw(Window *window, float blend) {
   if (window->failure.count)
     error_screen_draw(&window->error_screen, &game->assets->font, window->failure.items,
                       viewpoint.aspect);
-  renderer_draw(window->renderer, game,
-                window->failure.count ? &window->error_screen : &game->outputs.overlay, &viewpoint,
+  const Overlay *overlay = studio_draw(&window->studio, window->failure.count ? &window->error_screen : &game->outputs.overlay, &viewpoint);
+  renderer_draw(window->renderer, game, overlay, &viewpoint,
                 (int)max_f(roundf(shown_height * viewpoint.aspect), 1), (int)roundf(shown_height));
   renderer_show(window->renderer, width, height);
   SDL_GL_SwapWindow(window->display.window);
 }
 
+/// The renderer and the speaker know assets by number, so they start over too.
+static void restart(Window *window) {
+  Run *run = window->run, fresh;
+  Error error;
+  window->studio.wants_restart = false;
+  RunOptions options = run->options;
+  options.record = NULL; // until the old run has let go of the file
+  Renderer *renderer = renderer_create(&error);
+  if (!renderer || !run_open(&fresh, &options, &error)) {
+    renderer_destroy(renderer);
+    studio_say(&window->studio, "%s", error.text);
+    return;
+  }
+  const char *record = run->options.record;
+  speaker_close(&window->speaker), studio_close(&window->studio), renderer_destroy(window->renderer), run_close(run);
+  *run = fresh, window->renderer = renderer, window->speaker = (Speaker){0};
+  speaker_open(&window->speaker), studio_open(&window->studio, run, false);
+  if (record && !run_record(run, record, &error)) studio_say(&window->studio, "%s", error.text);
+  window->failure.count = 0, window->aspect = first_player(window)->aspect;
+}
+
 static void run_frame(Window *window, double seconds) {
   Run *run = window->run;
   read_events(window);
-  for (int ticks = pacer_advance(&window->pacer, seconds, run->game->sim->tick_rate); ticks;
-       ticks--)
-    run_tick(run);
+  studio_update(&window->studio, pacer_advance(&window->pacer, seconds, run->game->sim->tick_rate), seconds);
+  if (window->studio.wants_restart) restart(window);
+  if (!window->studio.is_paused) capture_update(&window->capture, window->renderer, run->game, window->options);
   note_failure(window);
-  SDL_bool captured = is_live(window) && first_player(window)->mouse_captured;
+  SDL_bool captured = is_live(window) && first_player(window)->mouse_captured && !studio_needs_pointer(&window->studio);
   if (captured != SDL_GetRelativeMouseMode()) SDL_SetRelativeMouseMode(captured);
   draw(window, run_is_over(run) ? 1 : (float)window->pacer.owed);
   speaker_update(&window->speaker, &run->game->outputs, &window->renderer->list.eye);
@@ -114,7 +140,7 @@ static void run_frame(Window *window, double seconds) {
 static bool is_done(const Window *window) {
   bool shows_error = window->failure.count && !window->options->unattended;
   return window->closed || *window->options->interruption ||
-         (run_is_over(window->run) && !shows_error);
+         (run_is_over(window->run) && !shows_error && !window->studio.is_paused);
 }
 
 static void run_frames(Window *window) {
@@ -142,9 +168,12 @@ bool play_in_window(Run *run, const PlayOptions *options, Error *error) {
   if (played) {
     SDL_InitSubSystem(SDL_INIT_GAMECONTROLLER);
     speaker_open(&window.speaker);
+    studio_open(&window.studio, run, options->paused);
     run_frames(&window);
     if (options->screenshot) draw(&window, 1);
     played = !options->screenshot || renderer_save(window.renderer, options->screenshot, error);
+    played = capture_finish(&window.capture, options, error) && played;
+    studio_close(&window.studio);
     speaker_close(&window.speaker);
     devices_close(&window.devices);
   }

@@ -130,6 +130,7 @@ void chain_run(Chain *chain, const Event *events, size_t count, const ChainCalls
   pay_owed(chain, calls);
   for (size_t i = 0; i < count; i++) {
     Event event = events[i], release;
+    if (event_is_command(&event)) continue;
     event.tick = chain->scene->tick;
     if (input_other_half(chain->input, &event, &release)) deliver(chain, &release, calls);
     while (input_next_dropped(chain->input, &event, &release)) deliver(chain, &release, calls);

@@ -119,6 +119,7 @@ void draw_list_build(DrawList *list, const Scene *scene, Assets *assets,
   list->player = viewpoint->player;
   Transform world = transform_at(v3_all(0));
   add_tree(&(Builder){list, scene, assets, viewpoint}, scene->root, &world, true);
+  if (viewpoint->has_eye) list->eye = viewpoint->eye;
   add_gates(list, scene, assets);
 }
 

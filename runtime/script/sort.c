@@ -19,6 +19,7 @@ static bool top_is_less(lua_State *L) {
 
 static void merge(lua_State *L, lua_Integer start, lua_Integer middle, lua_Integer end) {
   for (lua_Integer left = start, right = middle, place = start; place < end; place++) {
+    watch_poll(L);
     bool take_right = left == middle;
     if (left < middle && right < end) {
       lua_rawgeti(L, FROM, left);
@@ -41,12 +42,14 @@ static int stable_sort(lua_State *L) {
   lua_Integer end = count + 1;
   lua_createtable(L, (int)count, 0);
   lua_createtable(L, (int)count, 0);
-  for (lua_Integer i = 1; i < end; i++) lua_geti(L, LIST, i), lua_rawseti(L, FROM, i);
+  for (lua_Integer i = 1; i < end; i++)
+    watch_poll(L), lua_geti(L, LIST, i), lua_rawseti(L, FROM, i);
   for (lua_Integer run = 1; run < count; run *= 2, lua_rotate(L, FROM, 1))
     for (lua_Integer start = 1; start < end; start += 2 * run)
       merge(L, start, start + run < end ? start + run : end,
             start + 2 * run < end ? start + 2 * run : end);
-  for (lua_Integer i = 1; i < end; i++) lua_rawgeti(L, FROM, i), lua_seti(L, LIST, i);
+  for (lua_Integer i = 1; i < end; i++)
+    watch_poll(L), lua_rawgeti(L, FROM, i), lua_seti(L, LIST, i);
   return 0;
 }
 

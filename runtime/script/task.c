@@ -2,9 +2,12 @@
 // waiting leaves its coroutine for the next call, which makes this as cheap as a pcall.
 #include "script/vm.h"
 
+#include <stdio.h>
 #include <string.h>
 
 #define HEADING "\nstack traceback:"
+
+enum { MAX_FRAMES = 1000 };
 
 static int describe(lua_State *L) {
   luaL_tolstring(L, 1, NULL);
@@ -26,16 +29,38 @@ static void push_script_frames(lua_State *L, const char *traceback) {
   luaL_pushresult(&kept);
 }
 
+bool vm_mod_of_source(const char *source, char id[MAX_MOD_ID]) {
+  if (strncmp(source, "@" MOD_PREFIX, 1 + strlen(MOD_PREFIX)) != 0) return false;
+  source += 1 + strlen(MOD_PREFIX);
+  snprintf(id, MAX_MOD_ID, "%.*s", (int)strcspn(source, "/"), source);
+  return true;
+}
+
+/// A failure passes through each coroutine that it is nested in, the innermost first.
+static void note_fault(lua_State *failed, bool is_nested) {
+  Watch *watch = vm_of(failed)->watch;
+  if (!is_nested) watch->culprit[0] = watch->place[0] = 0;
+  lua_Debug frame;
+  for (int level = 0; level < MAX_FRAMES && lua_getstack(failed, level, &frame) &&
+                      lua_getinfo(failed, "Sl", &frame);
+       level++) {
+    if (!*watch->culprit) vm_mod_of_source(frame.source, watch->culprit);
+    if (!*watch->place && frame.currentline > 0 && strncmp(frame.source, "@lope:lope/", 11) != 0)
+      snprintf(watch->place, sizeof watch->place, "%s:%d: ", frame.short_src, frame.currentline);
+  }
+}
+
 /// Raises a failed coroutine's error in `L`. One that began in a nested call gains the outer
 /// frames.
 static void raise_from(lua_State *L, lua_State *failed, int status) {
+  const char *message = lua_type(failed, -1) == LUA_TSTRING ? lua_tostring(failed, -1) : "";
+  bool was_raised = strstr(message, HEADING) || (status == LUA_ERRMEM && *vm_of(L)->watch->place);
+  note_fault(failed, was_raised);
   luaL_checkstack(L, 8, NULL);
   lua_pushcfunction(L, describe);
   lua_xmove(failed, L, 1);
-  if (status == LUA_ERRMEM) {
-    lua_pop(L, 2);
-    lua_pushliteral(L, "the game's scripts have used all of their memory");
-  } else if (lua_pcall(L, 1, 1, 0) != LUA_OK || !lua_isstring(L, -1)) {
+  if (status == LUA_ERRMEM) lua_error(L); // as it is, since there may be no room to say more
+  if ((lua_pcall(L, 1, 1, 0) != LUA_OK && !vm_of(L)->watch->has_expired) || !lua_isstring(L, -1)) {
     lua_pop(L, 1);
     lua_pushliteral(L, "an error was raised with a value that has no text");
   }

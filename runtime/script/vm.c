@@ -67,8 +67,9 @@ void vm_set_functions(lua_State *L, const luaL_Reg *functions) {
 
 void vm_push_place(lua_State *L) {
   lua_Debug frame;
-  int level = 0, blamed = 0; // which has no line
-  while (lua_getstack(L, ++level, &frame) && lua_getinfo(L, "Sl", &frame)) {
+  int blamed = 0; // which has no line, unless it is under the hook
+  for (int level = 0; level < 200 && lua_getstack(L, level, &frame) && lua_getinfo(L, "Sl", &frame);
+       level++) {
     if (frame.currentline <= 0 || strncmp(frame.source, "@lope:lope/", 11) == 0) continue;
     blamed = level;
     break;
@@ -112,17 +113,21 @@ static int open_state(lua_State *L) {
   make_keys_weak(L, SLOT_WEAK_MODES);
   sandbox_open(L);
   order_open(L);
+  patterns_open(L);
+  bounds_open(L);
+  heap_open(L);
   sort_open(L);
   math_open(L);
   return 0;
 }
 
-Vm *vm_create(Arena *arena, uint64_t seed, void *host) {
+Vm *vm_create(Arena *arena, uint64_t seed, void *host, Watch *watch) {
   Vm *vm = arena_alloc(arena, sizeof *vm);
-  *vm = (Vm){.arena = arena, .host = host, .random = {seed}};
+  *vm = (Vm){.arena = arena, .host = host, .watch = watch, .random = {seed}};
   lua_State *L = vm->state = lua_newstate(allocate, vm);
   if (!L) return NULL;
   *(Vm **)lua_getextraspace(L) = vm;
+  watch->running = L;
   lua_pushcfunction(L, open_state);
   return lua_pcall(L, 0, 0, 0) == LUA_OK ? vm : NULL;
 }

@@ -4,6 +4,7 @@
 #include "core/arena.h"
 #include "core/hash.h"
 #include "core/random.h"
+#include "script/watch.h"
 
 #include <lauxlib.h>
 #include <lua.h>
@@ -28,7 +29,10 @@ typedef enum {
   SLOT_MODULES,    ///< name -> module
   SLOT_EVENT,      ///< the metatable of input events
   SLOT_CANVAS,
-  SLOT_CLASSES, ///< name -> built-in class
+  SLOT_CLASSES,    ///< name -> built-in class
+  SLOT_SOURCES,    ///< the name of a script -> its text, once that has been reloaded
+  SLOT_TOP_LOCALS, ///< a script's source -> its top-level locals, once it has ended
+  SLOT_PRIVILEGED, ///< name -> module; see bindings/privileged.c
   SLOT_END
 } Slot;
 
@@ -38,6 +42,7 @@ typedef struct {
   Arena *arena;
   lua_State *state;
   void *host;
+  Watch *watch;
   uint64_t last_serial;
   void *last_object;      ///< only to measure the next field
   size_t userdata_offset; ///< from a userdata's block to its payload
@@ -47,7 +52,7 @@ typedef struct {
 } Vm;
 
 /// NULL when the arena is too small. There is nothing to close: destroy the arena.
-Vm *vm_create(Arena *arena, uint64_t seed, void *host);
+Vm *vm_create(Arena *arena, uint64_t seed, void *host, Watch *watch);
 
 static inline Vm *vm_of(lua_State *L) { return *(Vm **)lua_getextraspace(L); }
 
@@ -70,6 +75,9 @@ void vm_clear_weak_tables(lua_State *L);
 
 // task.c
 
+/// Fills `id` from a function's `source`. False if that is no mod's.
+bool vm_mod_of_source(const char *source, char id[MAX_MOD_ID]);
+
 /// Calls the function below `argument_count` arguments in a coroutine, so that it may wait.
 /// An error is raised in `L`, with its traceback.
 void vm_call(lua_State *L, int argument_count);
@@ -89,5 +97,8 @@ Hash vm_hash_tables(lua_State *L, Hash hash, OpaqueHasher opaque);
 // For vm.c: each changes the global table.
 void sandbox_open(lua_State *L);
 void order_open(lua_State *L);
+void patterns_open(lua_State *L);
+void bounds_open(lua_State *L);
+void heap_open(lua_State *L);
 void sort_open(lua_State *L);
 void math_open(lua_State *L);

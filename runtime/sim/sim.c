@@ -19,7 +19,7 @@ Sim *sim_create(const SimSetup *setup) {
   world_init(&sim->world, sim->arena, setup->scratch);
   scene_init(&sim->scene, sim->arena, &sim->world, setup->nav, setup->dynamics);
   input_init(&sim->input, sim->arena);
-  sim->vm = vm_create(sim->arena, setup->seed, sim);
+  sim->vm = vm_create(sim->arena, setup->seed, sim, setup->watch);
   if (!sim->vm) return NULL;
   lua_pushcfunction(sim->vm->state, name_callbacks);
   return lua_pcall(sim->vm->state, 0, 0, 0) == LUA_OK ? sim : NULL;
@@ -29,13 +29,18 @@ bool sim_protect(Sim *sim, lua_CFunction work, void *data, Text *failure) {
   lua_State *L = sim->vm->state;
   lua_pushcfunction(L, work);
   lua_pushlightuserdata(L, data);
-  bool succeeded = lua_pcall(L, 1, 0, 0) == LUA_OK;
+  watch_begin(sim->vm->watch, L);
+  int status = lua_pcall(L, 1, 0, 0);
+  watch_end(sim->vm->watch);
   Text *noticed = &sim->scene.nav->warnings;
   if (noticed->count) text_add(&sim->outputs->warnings, "%s", noticed->items);
   noticed->count = 0;
-  if (succeeded) return true;
-  text_add(failure, "%s",
-           lua_type(L, -1) == LUA_TSTRING ? lua_tostring(L, -1) : "an error without a message");
+  if (status == LUA_OK) return true;
+  if (status == LUA_ERRMEM)
+    text_add(failure, "%sthe scripts have used all of their memory", sim->vm->watch->place);
+  else
+    text_add(failure, "%s",
+             lua_type(L, -1) == LUA_TSTRING ? lua_tostring(L, -1) : "an error without a message");
   lua_pop(L, 1);
   return false;
 }

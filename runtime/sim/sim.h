@@ -35,6 +35,9 @@ typedef struct {
   ARRAY(Wait) waits;
   lua_Integer last_wait;
   HandleList dying;
+  uint64_t mods_off; ///< a bit for each, in the order that they load
+  void (*obey)(lua_State *L, const Event *command);
+  bool refuses_nodes; ///< a reload is running a script's top level
   bool has_deferred;
   bool has_quit;
   int exit_status;
@@ -44,6 +47,7 @@ typedef struct {
   Arena *arena;
   Assets *assets;
   Outputs *outputs;
+  Watch *watch;
   PhysicsScratch *scratch;
   NavStore *nav;
   DynamicsScratch *dynamics;

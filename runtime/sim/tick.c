@@ -4,6 +4,8 @@
 #include "scene/spatial.h"
 #include "sim/nodes.h"
 
+#include <time.h>
+
 enum { WEAK_TABLE_TICKS = 60, MAX_DEFERRED_ROUNDS = 1000 };
 
 typedef struct {
@@ -11,7 +13,8 @@ typedef struct {
   size_t count;
   lua_State *L;
   Reading reading;
-  int event; ///< where the reading's table is on the stack; nil until someone listens
+  double lapped_at; ///< seconds
+  int event;        ///< where the reading's table is on the stack; nil until someone listens
 } Tick;
 
 static void begin_reading(void *context, const Reading *reading) {
@@ -75,6 +78,16 @@ void sim_settle(lua_State *L) {
   cameras_choose_views(&sim->scene);
 }
 
+/// Ends a stage, for the overlay that shows their times. The game cannot see this clock.
+static void lap(Tick *tick, TimedStage stage) {
+  Outputs *outputs = sim_of(tick->L)->outputs;
+  struct timespec now;
+  if (!outputs->times_stages || clock_gettime(CLOCK_MONOTONIC, &now) != 0) return;
+  double seconds = (double)now.tv_sec + (double)now.tv_nsec / 1e9;
+  outputs->stage_seconds[stage] = seconds - tick->lapped_at;
+  tick->lapped_at = seconds;
+}
+
 static int run_tick(lua_State *L) {
   Sim *sim = sim_of(L);
   Scene *scene = &sim->scene;
@@ -83,25 +96,39 @@ static int run_tick(lua_State *L) {
   tick->L = L;
   tick->event = lua_gettop(L);
   overlay_clear(&sim->outputs->overlay);
+  lap(tick, TIME_INPUT);
   scene_begin_tick(scene);
+  for (int pass = 0; pass < 2; pass++) // a mod goes off before anything can run its code
+    for (size_t i = 0; i < tick->count; i++)
+      if (event_is_command(&tick->events[i]) && (tick->events[i].kind != EVENT_MOD_OFF) == pass)
+        sim->obey(L, &tick->events[i]);
   chain_run(&sim->chain, tick->events, tick->count,
             &(ChainCalls){begin_reading, tell_listener, tick});
+  lap(tick, TIME_INPUT);
   scene->clock = scene->tick + 1; // whoever is stopped from here on has had this tick
   volumes_orient_characters(&sim->world);
   sim_run_waits(L);
+  lap(tick, TIME_WAITS);
   run_role(L, ROLE_PHYSICS_PROCESS);
+  lap(tick, TIME_MOVEMENT);
   run_role(L, ROLE_INTEGRATE_FORCES);
   rigids_tick(scene, sim->tick_rate);
   world_step(&sim->world);
   spatial_follow_shoved(scene);
   nodes_emit_physics_events(L);
   nodes_emit_contacts(L);
+  lap(tick, TIME_PHYSICS);
   sim_run_agents(L);
+  lap(tick, TIME_AGENTS);
   run_role(L, ROLE_PROCESS);
+  lap(tick, TIME_PROCESS);
   cameras_update_arms(scene, &sim->input, sim_seconds(sim));
+  lap(tick, TIME_CAMERAS);
   run_role(L, ROLE_DRAW);
+  lap(tick, TIME_DRAW);
   sim_settle(L);
   if (scene->tick % WEAK_TABLE_TICKS == 0) vm_clear_weak_tables(L);
+  lap(tick, TIME_FREES);
   return 0;
 }
 

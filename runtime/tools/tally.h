@@ -10,13 +10,20 @@ typedef struct {
   bool updates; ///< replays get new hashes
   bool rewinds; ///< replays are played again with a snapshot restored on every tick
   int passed, failed;
+  Text cases; ///< as JUnit XML
 } Tally;
 
 /// `name` is NULL for a whole file. `details` are shown below the result.
 void tally_add(Tally *tally, bool passed, const char *file, const char *name, const char *details);
 
+bool tally_write_junit(const Tally *tally, const char *path, Error *error);
+
 void test_replay(Tally *tally, const char *path);
 void test_lua(Tally *tally, const char *path);
+void test_file(Tally *tally, const char *path);
+void test_side_by_side(Tally *tally, char *const *paths, size_t count, int most);
 
-/// Runs a test file, or all those below a folder in the order of their names.
-bool test_path(Tally *tally, const char *path, Error *error);
+typedef ARRAY(char *) TestPaths;
+
+/// Adds a test file, or all those below a folder in the order of their names.
+bool test_find(TestPaths *paths, const char *path, Error *error);

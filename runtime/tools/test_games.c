@@ -10,7 +10,7 @@ enum { MAX_GAMES = 64, MAX_ARGS = 64 };
 struct TestGame {
   Run run;
   char path[MAX_PATH];
-  char *args[MAX_ARGS];
+  char *args[MAX_ARGS], *mods[MAX_ARGS];
   ARRAY(RunMark) marks;
 };
 
@@ -31,7 +31,8 @@ static int open_game(lua_State *L) {
   if (file->games.count == MAX_GAMES) vm_error(L, "a case may open %d games", MAX_GAMES);
   const char *path = check_string(L, 1, "the game's path");
   if (!check_options(L, 2, "the options",
-                     (const char *[]){"seed", "args", "script", "config", NULL}))
+                     (const char *[]){"seed", "args", "script", "config", "mods", "saved",
+                                      "time_limit", NULL}))
     check_failed(L, 2, "the options", "a table");
   TestGame *game = memory_new(1, sizeof *game);
   ARRAY_PUSH(&file->games, game);
@@ -45,6 +46,18 @@ static int open_game(lua_State *L) {
          lua_pop(L, 1))
       game->args[setup.arg_count++] = memory_copy_string(check_string(L, -1, "each of args"));
   Error error;
+  setup.saved = optional_string(L, "saved"), setup.mods.paths = (const char *const *)game->mods;
+  lua_getfield(L, 2, "time_limit");
+  setup.time_limit = optional_float(L, -1, "time_limit", 0.01, 1e6, 0);
+  if (lua_getfield(L, 2, "mods") == LUA_TTABLE) {
+    for (; setup.mods.path_count < MAX_ARGS &&
+           lua_rawgeti(L, -1, (lua_Integer)setup.mods.path_count + 1) != LUA_TNIL;
+         lua_pop(L, 1)) {
+      char *mod = game->mods[setup.mods.path_count++] = memory_new(MAX_PATH, 1);
+      if (!path_beside(mod, file->path, check_string(L, -1, "each of mods"), &error))
+        vm_error(L, "%s", error.text);
+    }
+  }
   if (!path_beside(game->path, file->path, path, &error) ||
       !run_open(&game->run, &(RunOptions){.setup = setup, .last_tick = NO_LAST_TICK}, &error))
     vm_error(L, "%s", error.text);
@@ -67,7 +80,7 @@ static int send_event(lua_State *L) {
   FOR_EACH (event, &events) {
     valid = valid && (event->kind != EVENT_ACTION ||
                       input_find_action(&run->game->sim->input, event->text, &action, &error));
-    if (valid) ARRAY_PUSH(&run->pending, *event);
+    if (valid) ARRAY_PUSH(&run->pending, run_keep_event(run, event));
   }
   ARRAY_FREE(&events);
   free(line);
@@ -111,6 +124,7 @@ static int observe(lua_State *L) {
   set_field(L, "tick", push_integer(L, game_now(game)));
   set_field(L, "output", push_string(L, text_string(&game->outputs.printed)));
   set_field(L, "warnings", push_string(L, text_string(&game->outputs.warnings)));
+  set_field(L, "notes", push_string(L, text_string(&game->outputs.notes)));
   set_field(L, "drawn_text", push_drawn_text(L, &game->outputs.overlay));
   if (game->sim->has_quit) set_field(L, "exit_status", push_integer(L, game->sim->exit_status));
   return 1;
@@ -152,7 +166,7 @@ void test_games_close(TestFile *file) {
     run_close(&game->run);
     FOR_EACH (mark, &game->marks) snapshot_free(&mark->snapshot);
     ARRAY_FREE(&game->marks);
-    for (size_t i = 0; i < MAX_ARGS; i++) free(game->args[i]);
+    for (size_t i = 0; i < MAX_ARGS; i++) free(game->args[i]), free(game->mods[i]);
     free(game);
   }
   ARRAY_FREE(&file->games);

@@ -82,7 +82,8 @@ void test_lua(Tally *tally, const char *path) {
   TestFile file = {.tally = tally, .path = path};
   int cases_before = tally->passed + tally->failed;
   Arena *arena = arena_create();
-  Vm *vm = arena ? vm_create(arena, 0, &file) : NULL;
+  Watch unwatched = {0}; // a test spends its time waiting for games
+  Vm *vm = arena ? vm_create(arena, 0, &file, &unwatched) : NULL;
   if (!vm) memory_exhausted();
   lua_pushcfunction(vm->state, run_file);
   if (lua_pcall(vm->state, 0, 0, 0) != LUA_OK)

@@ -8,12 +8,12 @@ enum { DETOUR_TICKS = 3, MAX_SHOWN_OUTPUT = 4000 };
 
 /// Plays a few ticks that never happened, and undoes them.
 static void take_detour(Game *game, Snapshot *snapshot) {
-  size_t printed = game->outputs.printed.count, warnings = game->outputs.warnings.count;
+  OutputsMark before = outputs_mark(&game->outputs);
   Event nudge = {.player = 1, .kind = EVENT_MOUSE_MOTION, .dx = 7};
   game_save(game, snapshot);
   for (int i = 0; i < DETOUR_TICKS; i++) game_tick(game, &nudge, 1);
   game_restore(game, snapshot);
-  game->outputs.printed.count = printed, game->outputs.warnings.count = warnings;
+  outputs_take_back(&game->outputs, before);
 }
 
 static void add_last_output(Text *details, const Text *printed) {

@@ -4,13 +4,30 @@ local host = require "lope.host"
 ---@class lope
 local lope = host.core
 
+host.standard_names = {}
+for name in pairs(_G) do host.standard_names[name] = true end
+
 require "lope.internal.class"
 require "lope.internal.tags"
 require "lope.internal.schedule"
 require "lope.internal.scenes"
 require("lope.internal.actions").add_defaults()
+require("lope.internal.tunables").read_file("tunables.json")
 
 lope.signal = require("lope.internal.signal").new
+
+---Makes it a script error, at the end of any tick on which the running node runs, for `holds` to give
+---nothing or false. `lope explore` looks for ways to bring that about.
+---@param rule string
+---@param holds fun(): any
+function lope.invariant(rule, holds)
+  if type(rule) ~= "string" or type(holds) ~= "function" then host.fail("write lope.invariant(rule, function)") end
+  local _, place = pcall(host.fail, "")
+  local function check()
+    if not holds() then error(("%sthe invariant '%s' does not hold"):format(place, rule), 0) end
+  end
+  lope.every(1, function() lope.defer(check) end)
+end
 
 ---@class lope.Node
 local Node = lope.Node

@@ -1,65 +1,16 @@
 -- Levels: from files, and from boxes.
 local host = require "lope.host"
-local lope, physics, draw = require "lope", require "lope.physics", require "lope.draw"
+local lope, physics = require "lope", require "lope.physics"
+local level_files = require "lope.internal.level_files"
 local vec3 = lope.vec3
 
 ---@class lope.level
 local level = {}
 
----@param entry table
----@return lope.Node3D
-local function node_of(entry)
-  local properties = { name = entry.name, position = entry.position, quaternion = entry.quaternion,
-    scale = entry.scale }
-  if entry.collider then
-    properties.shape = entry.collider
-    if entry.drawn == entry.collider then
-      properties.color = "#ffffff"
-    else
-      properties[1] = entry.drawn and draw.MeshInstance3D { name = "Mesh", mesh = entry.drawn }
-    end
-    return (entry.rigid and physics.RigidBody3D or physics.StaticBody3D)(properties)
-  end
-  if entry.navmesh then
-    properties.navigation_mesh = host.navmesh_from_shape(entry.navmesh)
-    return host.nav.NavigationRegion3D(properties)
-  end
-  properties.mesh = entry.drawn
-  return (entry.drawn and draw.MeshInstance3D or lope.Node3D)(properties)
-end
-
----One that would hide a property or a method is only in `node.extras`.
----@param node table
----@param extras table
-local function apply_extras(node, extras)
-  node.extras = extras
-  for key, value in pairs(extras) do
-    if key == "tags" then
-      for _, text in ipairs(type(value) == "table" and value or { value }) do
-        for tag in tostring(text):gmatch("[^,%s]+") do node:add_tag(tag) end
-      end
-    elseif getmetatable(node)[key] == nil and key ~= "extras" and key:sub(1, 1) ~= "_" then
-      node[key] = value
-    end
-  end
-end
-
 ---Reads a .glb, .gltf or .obj file into nodes. Loading a file again shares its meshes.
 ---@param path string
 ---@return lope.Node3D
-function level.load(path)
-  local entries, warnings = host.read_level(path)
-  for warning in warnings:gmatch("[^\n]+") do warn(warning) end
-  local nodes = { [0] = lope.Node3D { name = path:match("([^/\\]*)%.%w+$") } }
-  for index, entry in ipairs(entries) do
-    if entry then
-      local node = node_of(entry) --[[@as table]]
-      if entry.extras then apply_extras(node, entry.extras) end
-      nodes[index] = nodes[entry.parent]:add_child(node)
-    end
-  end
-  return nodes[0]
-end
+function level.load(path) return level_files.load(path) end
 
 ---The corners of a box, in the world, around the shapes and meshes of a node and its descendants.
 ---@param node lope.Node

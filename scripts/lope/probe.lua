@@ -10,7 +10,7 @@ for word in ("and or not true false nil function end return local if then else e
 end
 
 local MODULES = { input = true, physics = true, audio = true, camera = true, ui = true, draw = true, level = true,
-  geometry = true, nav = true }
+  geometry = true, nav = true, mods = true, saves = true }
 local OPAQUE = { ["function"] = true, thread = true, class = true, shape = true, NavigationMesh3D = true }
 local VALUES = { lope = lope, vec2 = lope.vec2, vec3 = lope.vec3, quat = lope.quat, basis = lope.basis,
   root = lope.root }
@@ -22,7 +22,9 @@ local scope = setmetatable({}, {
     if found ~= nil then return found end
     return VALUES[name] or MODULES[name] and require("lope." .. name) or nil
   end,
+  __newindex = _G,
 })
+probe.scope = scope
 
 ---@param source string
 ---@return boolean ran
@@ -85,6 +87,15 @@ local function node_names(node, names)
   return names
 end
 
+---For people to read.
+---@param value any
+---@return string
+function probe.show(value)
+  local text = math.type(value) == "float" and ("%.9g"):format(value)
+    or host.type(value) == "node" and tostring(value) or write(value, 2)
+  return #text > 200 and text:sub(1, 200) .. "..." or text
+end
+
 ---@param term string
 ---@return string?
 local function explain(term)
@@ -94,9 +105,7 @@ local function explain(term)
   end
   local ran, value = evaluate(term)
   if not ran or type(value) == "function" or VALUES[name] and name ~= "lope" and name ~= "root" then return nil end
-  local text = math.type(value) == "float" and ("%.9g"):format(value)
-    or host.type(value) == "node" and tostring(value) or write(value, 2)
-  return ("%s = %s"):format(term, #text > 200 and text:sub(1, 200) .. "..." or text)
+  return ("%s = %s"):format(term, probe.show(value))
 end
 
 ---@param source string
@@ -123,6 +132,39 @@ function probe.read(source)
   if not results[1] then return false, tostring(results[2]) end
   for index = 2, results.n do results[index] = write(results[index], 8) end
   return true, table.concat(results, ", ", 2, results.n)
+end
+
+---Whether the game means a place to have no way out.
+---@param point string
+---@return boolean
+function probe.is_dead_end(point)
+  for _, node in ipairs(scope.physics.intersect_point(select(2, evaluate(point)) + lope.vec3(0, 0.1, 0), { areas = true })) do
+    if node.tags.dead_end then return true end
+  end
+  return false
+end
+
+---What the tuning panel can show: a line for each export that is a number or a boolean.
+---@return boolean
+---@return string lines of a node's name, the export, its value, least, most and step, between tabs
+function probe.exports()
+  local lines, seen = {}, {}
+  for _, node in ipairs(host.all_nodes()) do
+    local name = node.name
+    for field, export in pairs(not seen[name] and not name:find("%c") and node:is_inside_tree() and node:get_exports() or {}) do
+      local value = node[field]
+      seen[name] = true
+      if type(value) == "number" then
+        local reach = math.max(math.abs(tonumber(export.default) or value) * 4, 1)
+        local step = export.step or math.type(export.default) == "integer" and reach > 40 and 1 or 0
+        lines[#lines + 1] = table.concat({ name, field, value, export.min or value < 0 and -reach or 0,
+          export.max or reach, step }, "\t")
+      elseif type(value) == "boolean" then
+        lines[#lines + 1] = table.concat({ name, field, tostring(value), 0, 1, 1 }, "\t")
+      end
+    end
+  end
+  return true, table.concat(lines, "\n")
 end
 
 return probe

@@ -24,9 +24,18 @@ function test.case(name, body)
   runner.end_case(name, not passed and tostring(failure) .. replay or nil)
 end
 
+---@class lope.TestOptions
+---@field seed integer?
+---@field args string[]?
+---@field mods string[]? folders or zips, relative to the test's file
+---@field saved string? the text of a file of saved data; a test never touches the user's own
+---@field time_limit number? seconds after which a tick is taken to be stuck
+---@field script string? in place of main.lua
+---@field config string? in place of game.json
+
 ---Starts a game, which lasts until the end of the case.
 ---@param path string a folder, zip, script or level, relative to the test's file
----@param options { seed: integer?, args: string[]?, script: string?, config: string? }?
+---@param options lope.TestOptions?
 ---@return lope.TestGame
 function test.open(path, options)
   local number = runner.open(path, options or {})
@@ -83,8 +92,23 @@ function Game:pad(button, way) return self:send(("pad %s %s"):format(way or "tap
 function Game:axis(axis, value) return self:send(("pad axis %s %s"):format(axis, value)) end
 
 ---@param text string
+---@return string
+local function quoted(text) return '"' .. text:gsub('["\\]', "\\%0"):gsub("\n", "\\n") .. '"' end
+
+---@param text string
 ---@return lope.TestGame
-function Game:type(text) return self:send('text "' .. text:gsub('["\\]', "\\%0"):gsub("\n", "\\n") .. '"') end
+function Game:type(text) return self:send("text " .. quoted(text)) end
+
+---As if a script had been saved with this text.
+---@param path string
+---@param text string
+---@return lope.TestGame
+function Game:reload(path, text) return self:send(("reload %s %s"):format(quoted(path), quoted(text))) end
+
+---As if this had been typed in the console.
+---@param source string
+---@return lope.TestGame
+function Game:console(source) return self:send("console " .. quoted(source)) end
 
 ---Moves the pointer to a point on the screen, and clicks there.
 ---@param point lope.vec2
@@ -135,12 +159,13 @@ end
 ---@return integer
 function Game:tick() return runner.observe(self.number).tick end
 
----All that the game has printed, and all its warnings.
+---All that the game has printed, all its warnings, and its answers to reloads and to the console.
 ---@return string output
 ---@return string warnings
+---@return string answers
 function Game:output()
   local seen = runner.observe(self.number)
-  return seen.output, seen.warnings
+  return seen.output, seen.warnings, seen.notes
 end
 
 ---The strings that the last tick drew.

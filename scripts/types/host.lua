@@ -6,6 +6,8 @@
 ---@field input lope.input
 ---@field camera lope.camera
 ---@field nav lope.nav
+---@field saved string the file of saved data as the game began, or ""
+---@field standard_names table<string, true> the globals that are no script's
 ---@field hooks table<string, function> what C calls: construct, set_default, emit, deferred, gui
 local host = {}
 
@@ -68,9 +70,34 @@ function host.load_script(path) end
 function host.file_exists(path) end
 
 ---@param path string
+---@param version string?
 ---@return table[] entries
 ---@return string warnings
-function host.read_level(path) end
+function host.read_level(path, version) end
+
+---@param path string
+---@return string
+function host.plain_path(path) end
+
+---@param path string
+---@return string
+function host.read_text(path) end
+
+---@param text string
+---@param file string
+---@return any
+function host.parse_json(text, file) end
+
+---@param json string
+function host.save(json) end
+
+---In the tree or not.
+---@return any[]
+function host.all_nodes() end
+
+---@param class table
+---@return table?
+function host.parent_class(class) end
 
 ---@param shape lope.Shape
 ---@return lope.NavigationMesh3D

@@ -9,7 +9,7 @@
 ---@field walk_velocity lope.vec3? what its legs strive for, over the floor; nil leaves them slack
 ---@field leg_force number 900 N
 ---@field grip number 1; it walks with no more than this times its weight and the floor's `friction`
----@field max_slope number 50 degrees; it slides down what is steeper
+---@field max_slope number 45 degrees; it slides down what is steeper
 ---@field upright_frequency number 2.5 Hz; 0 leaves it to tumble
 ---@field max_lean number 1 radian
 ---@field facing lope.vec3? where it turns its -Z

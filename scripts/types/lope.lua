@@ -122,7 +122,6 @@ function lope.clamp(value, low, high) end
 ---@field exports table<string, lope.Export|any> set on a class
 ---@field signals string[] set on a class: each of its nodes gets these
 ---@field class_name string
----@field super any a class's parent
 ---@overload fun(properties: table?): lope.Node
 local Node = {}
 

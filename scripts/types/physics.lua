@@ -81,6 +81,11 @@ function physics.intersect_shape(shape, position, options) end
 ---@return any[] nodes
 function physics.intersect_point(point, options) end
 
+---Whether the inner half of a body is in a static body or a platform that it should collide with.
+---@param body lope.CollisionObject3D
+---@return boolean
+function physics.is_embedded(body) end
+
 ---The world's, or at a point what the volumes there make of it.
 ---@param point lope.vec3?
 ---@return lope.vec3

@@ -194,3 +194,19 @@ fails(function() hover { size = vec3(0, 1, 1) } end, "each part of size")
 fails(function() hover { volume = 0 / 0 } end, "volume is NaN")
 fails(function() hover { up_direction = vec3.UP } end, "target_up")
 ]])
+
+case("a turning frame adds no energy, and a thin fluid lifts by what there is of it", [[
+physics.set_gravity(vec3.ZERO)
+volume { spin = vec3(0, 2, 0) }
+local still = rigid { shape = physics.sphere(0.1), position = vec3(10, 0, 0), linear_velocity = vec3(0, 0, 20) }
+local large = rigid { shape = physics.box(2), position = vec3(0, 50, 0), freeze = true }
+local water = volume { shape = physics.box(vec3(9, 0.2, 9)), position = large.position, density = 1000 }
+within(large:get_fluid_density(), 100)
+water.shape = physics.box(0.3)
+within(large:get_fluid_density(), 27 / 8)
+seconds(2)
+local speed = (still.linear_velocity + vec3(0, 2, 0):cross(still.position)):length()
+seconds(60)
+near((still.linear_velocity + vec3(0, 2, 0):cross(still.position)):length(), speed, 0.02)
+assert(speed < 0.1) -- half a sub-step of the centrifugal force
+]])

@@ -306,3 +306,32 @@ assert(body.position.y > 1.3)
   game:restore(snapshot)
   test.equal(game:wait(50):hash(), hash)
 end)
+
+case("it keeps its place on a turntable, as a box does, and runs up stairs without striking them", [[
+ground()
+local table = add(physics.AnimatableBody3D { shape = physics.box(vec3(20, 1, 20)), position = vec3(50, 0.5, 0),
+  _physics_process = function(self, dt) self:rotate_y(dt) end })
+local rider = hover { position = vec3(53, 2, 0), walk_velocity = vec3.ZERO, linear_velocity = vec3(0, 0, -3) }
+local crate = add(physics.RigidBody3D { shape = physics.box(0.5), position = vec3(47, 1.25, 0),
+  linear_velocity = vec3(0, 0, 3), angular_velocity = vec3.UP })
+add(level.stairs { count = 12, position = vec3(0, 0, -5) })
+local runner = hover { walk_velocity = vec3(0, 0, -4.5), collided = function() note("struck") end }
+seconds(2.1)
+noted("") assert(runner.position.y > 3)
+seconds(18)
+near(table:to_local(rider.position):with_y(0), vec3(3, 0, 0), 0.06)
+near(table:to_local(crate.position):with_y(0), vec3(-3, 0, 0), 0.06)
+]])
+
+case("a load that changes or goes leaves its carrier right", [[
+local body = hover {}
+local load = body:add_child(creatures.Load { shape = physics.sphere(0.2), mass = 30 })
+load.mass = 50
+lope.wait(2)
+near(body.mass, 120)
+load:drop()
+body.mass = 140
+near(body.volume, 140 / 985)
+fails(function() creatures.Controls {} end, "needs a `rig`")
+fails(function() creatures.Creature:of(creatures.species.fat) end, "a species is")
+]])

@@ -209,3 +209,34 @@ cart:push(vec3.FORWARD)
 lope.wait(60)
 noted("") near(cart.velocity, vec3.ZERO) near(cart.position.z, -14.45, 0.01)
 ]])
+
+for _, rate in ipairs { 5, 30, 50 } do
+  stage.case(("portals keep a ball's speed at %d ticks a second"):format(rate), HELPERS .. [[
+room()
+for speed = 5, 40, 5 do
+  local ball = add(physics.RigidBody3D { shape = physics.sphere(0.2), position = vec3(0, 1.5, -2), gravity_scale = 0,
+    linear_velocity = vec3(0, 0, -speed) })
+  lope.wait(lope.tick_rate)
+  near(ball.linear_velocity, vec3(-speed, 0, 0), 1e-3)
+  ball:queue_free() lope.wait(1)
+end
+]], ('{ "tick_rate": %d }'):format(rate))
+end
+
+case("a capsule falls endlessly past the rims, floor portals add no energy, and no exit is in the floor", [[
+ground() box(vec3(-5, 5, -5), vec3(5, 6, 5))
+local flat, tight = vec3(-math.pi / 2, 0, 0), vec2(1.4, 2.4)
+pair(vec3.ZERO, flat, vec3(0, 5, 0), -flat, tight)
+local faller = make_mover("velocity", vec3(0, 3, 0))
+pair(vec3(20, 0, 0), flat, vec3(30, 0, 0), flat)
+local ball, peak = add(physics.RigidBody3D { shape = physics.sphere(0.2), position = vec3(20, 5, 0) }), 0
+box(vec3(40, 0, -6), vec3(60, 5, -5))
+local entry = pair(vec3(50, 0, 20), flat, vec3(50, 1.2, -5), vec3.ZERO, tight)
+local diver = make_mover("velocity", vec3(50, 5, 20.7))
+entry.carried:connect(function() note(diver:get_center().y > 0.89) end)
+for tick = 1, 1200 do
+  lope.wait(1)
+  if tick > 900 then peak = math.max(peak, ball.position.y) end
+end
+near(faller:get_velocity(), vec3(0, -9.81 * 20, 0), 0.5) assert(peak < 5 and peak > 4.5) equal(log[1], "true")
+]])

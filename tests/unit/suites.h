@@ -52,3 +52,4 @@ int suite_nav_levels(void);
 int suite_camera(void);
 int suite_frames(void);
 int suite_platform(void);
+int suite_patterns(void);

@@ -63,15 +63,11 @@ for _, position in ipairs { vec3(0, 3, -6), vec3(-4.5, 2, -1), vec3(19.5, 5.5, -
 end
 show_score()
 
-lope.spawn(function()
-  while true do
-    lope.wait(20)
-    if player.position.y < -20 then
-      player:teleport(START)
-      player.velocity = vec3.ZERO
-    end
-  end
-end)
+root:add_child(lope.Node { name = "SafetyNet", _process = function()
+  if player.position.y > -20 then return end
+  player:teleport(START)
+  player.velocity = vec3.ZERO
+end })
 
 root:add_child(ui.Hint { text = "WASD move   Space jump   Shift sprint   C crouch   Esc menu" })
 root:add_child(ui.PauseMenu { items = { way_back } })

@@ -1,4 +1,4 @@
-local lope, input = require "lope", require "lope.input"
+local host, lope, input = require "lope.host", require "lope", require "lope.input"
 local classes = require "lope.internal.class"
 
 ---Steers its parent, a `Creature`, by the stock actions. Off the floor, jump rises and crouch dives.
@@ -10,7 +10,10 @@ local Controls = classes.built_in(lope.Node, "Controls", { "rig" })
 Controls.jump_buffer_ticks = 6
 
 ---@private
-function Controls:_init() require("lope.internal.actions").add_stock("") end
+function Controls:_init()
+  if not self.rig then host.fail("Controls needs a `rig`, such as camera.Orbit {}, to take its directions from") end
+  require("lope.internal.actions").add_stock("")
+end
 
 ---@private
 function Controls:_physics_process()

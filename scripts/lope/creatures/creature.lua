@@ -37,6 +37,7 @@ local CROUCH_SPEED = 1.8 -- metres a second; much faster, and its feet would lea
 ---@param properties table?
 ---@return lope.Creature
 function Creature:of(species, properties)
+  if type(species) ~= "table" then error("a species is a table, such as creatures.species.slim", 2) end
   local all = {}
   for _, source in ipairs { species, properties } do
     for name, value in pairs(source) do all[name] = value end
@@ -86,6 +87,7 @@ end
 ---@private
 ---@param dt number
 function Creature:_physics_process(dt)
+  self.wish = self.wish:limit_length(1)
   local wish, up, on_floor, density = self.wish, self.up_direction, self:is_on_floor(), self:get_fluid_density()
   local level = wish:slide(up)
   local height = self.crouches and self.crouch_height or self.stand_height

@@ -28,6 +28,8 @@ function Load:fit(sign)
   body.mass, body.volume = math.max(body.mass + sign * own.mass, 1e-3), volume
   body.compressibility = volume > 0 and lope.clamp(gas / volume, 0, 1) or 0
   body.extra_area = vec3(math.max(area.x, 0), math.max(area.y, 0), math.max(area.z, 0))
+  body.volume = nil -- so that one that was never set follows its shape or mass again
+  if math.abs(body.volume - volume) > 1e-5 * volume then body.volume = volume end
 end
 
 ---@private
@@ -39,6 +41,14 @@ function Load:_enter_tree()
   local faces = vec3(size.y * size.z, size.z * size.x, size.x * size.y) * self.shape:get_coverage()
   self.fitted = { body = body, mass = self.mass, volume = volume, gas = volume * self.compressibility,
     area = axes.x:abs() * faces.x + axes.y:abs() * faces.y + axes.z:abs() * faces.z }
+  self:fit(1)
+end
+
+---@private
+function Load:_physics_process()
+  if self.mass == self.fitted.mass then return end
+  self:fit(-1)
+  self.fitted.mass = self.mass
   self:fit(1)
 end
 

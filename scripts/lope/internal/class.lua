@@ -1,6 +1,6 @@
 -- What `Class { ... }` does: defaults, exports and signals, then properties, `_init` and children.
 local host = require "lope.host"
-local signals = require "lope.internal.signal"
+local signals, tunables = require "lope.internal.signal", require "lope.internal.tunables"
 
 ---@class lope.Node
 local Node = host.core.Node
@@ -13,13 +13,22 @@ end
 
 local EXPORT_KEYS = { default = true, min = true, max = true, step = true }
 
+local sealed = {} ---@type table<table, table> copies of what describes a class, which no mod can reach
+local stood_for = {} ---@type table<table, table> a mod's class -> the real one
+local owners = {} ---@type table<table, any> a mod's class -> that mod
+
+---@param class table
+---@param key "signals"|"exports"|"_defaults"|"_optional"
+---@return table?
+local function own(class, key) return rawget(sealed[class] or class, key) end
+
 ---@param class table
 ---@return table[] classes from the first ancestor down
 local function lineage_of(class)
   local classes = {}
   while class do
     table.insert(classes, 1, class)
-    class = rawget(class, "super")
+    class = host.parent_class(class)
   end
   return classes
 end
@@ -67,7 +76,7 @@ end
 function Node:get_exports()
   local exports = {}
   for _, class in ipairs(lineage_of(host.type(self) == "class" and self or getmetatable(self))) do
-    for name, export in pairs(rawget(class, "exports") or {}) do
+    for name, export in pairs(own(class, "exports") or {}) do
       exports[name] = describe_export(class, name, export)
     end
   end
@@ -78,17 +87,18 @@ end
 ---@param class any
 ---@return boolean
 function Node:is_a(class)
-  local own = host.type(self) == "class" and self or getmetatable(self)
-  while own and own ~= class do own = rawget(own, "super") end
-  return own ~= nil
+  local kind = host.type(self) == "class" and self or getmetatable(self)
+  class = stood_for[class or false] or class
+  while kind and kind ~= class do kind = host.parent_class(kind) end
+  return kind ~= nil
 end
 
 ---@param node table
 ---@param class table
 ---@param exports table<string, lope.Export> gains the class's own
 local function prepare(node, class, exports)
-  for _, name in ipairs(rawget(class, "signals") or {}) do node[name] = signals.new() end
-  local own_exports, defaults = rawget(class, "exports"), rawget(class, "_defaults")
+  for _, name in ipairs(own(class, "signals") or {}) do node[name] = signals.new() end
+  local own_exports, defaults = own(class, "exports"), own(class, "_defaults")
   for name in pairs(exports) do -- `Sub.speed = 9` overrides the default of an inherited export
     if rawget(class, name) ~= nil then node[name] = copy(rawget(class, name)) end
   end
@@ -125,7 +135,7 @@ local function check_name(node, classes, exports, name)
   if class[name] ~= nil or rawget(node, name) ~= nil or exports[name] or CALLBACKS[name] then return end
   local built_in, known = rawget(class, "_optional") ~= nil, {}
   for _, ancestor in ipairs(classes) do
-    local optional = rawget(ancestor, "_optional") or {}
+    local optional = own(ancestor, "_optional") or {}
     if optional[name] then return end
     for key in pairs(optional) do known[key] = true end
     for key, value in pairs(ancestor) do
@@ -182,6 +192,7 @@ function host.hooks.construct(class, properties)
       set_property(node, name, value)
     end
   end
+  tunables.welcome(node)
   classes[#classes + 1] = node
   for _, source in ipairs(classes) do
     if rawget(source, "_init") then host.call_as(node, rawget(source, "_init"), node) end
@@ -197,8 +208,8 @@ end
 ---@param name string
 ---@param value any
 function host.hooks.set_default(class, name, value)
-  if not rawget(class, "_defaults") then rawset(class, "_defaults", {}) end
-  class._defaults[name] = value
+  if not own(class, "_defaults") then rawset(sealed[class] or class, "_defaults", {}) end
+  own(class, "_defaults")[name] = value
 end
 
 local classes = {}
@@ -213,6 +224,34 @@ function classes.built_in(parent, name, optional)
   for _, key in ipairs(optional or {}) do names[key] = true end
   rawset(class, "_optional", names)
   return class
+end
+
+---A node leads to the tables that describe its class. After this, changing those changes nothing.
+---@param class table
+function classes.seal(class)
+  for _, each in ipairs(lineage_of(class)) do
+    sealed[each] = sealed[each] or copy { signals = own(each, "signals"), exports = own(each, "exports"),
+      _defaults = own(each, "_defaults"), _optional = own(each, "_optional") }
+  end
+end
+
+---A class that passes for another, and that its owner may change.
+---@param class table
+---@param owner any
+---@return any
+function classes.stand_in(class, owner)
+  if rawget(class, "_optional") then classes.seal(class) end
+  local made = rawget(class, "_optional") and classes.built_in(class, class.class_name) or class:extend(class.class_name)
+  stood_for[made], owners[made] = class, owner
+  return made
+end
+
+---Of the stand-in that a value is or extends.
+---@param value any
+---@return any
+function classes.get_owner(value)
+  while host.type(value) == "class" and not owners[value] do value = host.parent_class(value) end
+  return value and owners[value]
 end
 
 return classes

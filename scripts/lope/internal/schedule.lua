@@ -26,7 +26,7 @@ function lope.spawn(callback, ...) host.call_as(host.owner(), callback, ...) end
 ---@class lope.Scheduled
 ---@field active boolean false once it has ended
 local Scheduled = {}
-Scheduled.__index = Scheduled
+local SCHEDULED = { __index = Scheduled }
 
 function Scheduled:cancel() self.active = false end
 
@@ -37,7 +37,7 @@ function Scheduled:cancel() self.active = false end
 local function schedule(ticks, callback, repeats)
   check_period(ticks)
   check_callback(callback)
-  local scheduled = setmetatable({ active = true }, Scheduled)
+  local scheduled = setmetatable({ active = true }, SCHEDULED)
   lope.spawn(function()
     while scheduled.active do
       lope.wait(ticks)

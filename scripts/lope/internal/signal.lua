@@ -4,8 +4,7 @@ local host = require "lope.host"
 ---@class lope.Signal
 ---@field private connections lope.Connection[] replaced, never changed, so that `emit` can walk it
 local Signal = {}
-Signal.__index = Signal
-Signal.__name = "signal"
+local INSTANCE = { __index = Signal, __name = "signal" }
 
 ---@class (private) lope.Connection
 ---@field callback function
@@ -19,7 +18,7 @@ Signal.__name = "signal"
 ---@param options { once: boolean?, owner: lope.Node? }? `owner` is the node that it ends with instead
 ---@return function callback
 function Signal:connect(callback, options)
-  if getmetatable(self) ~= Signal then host.fail("write signal:connect(fn), with a colon") end
+  if getmetatable(self) ~= INSTANCE then host.fail("write signal:connect(fn), with a colon") end
   if type(callback) ~= "function" then host.fail("connect needs a function, not a " .. host.type(callback)) end
   local owner, kept = host.owner(options and options.owner), {}
   for _, connection in ipairs(self.connections) do
@@ -85,17 +84,17 @@ end
 ---@param other lope.Node
 function host.hooks.emit(node, name, other)
   local signal = rawget(node, name)
-  if getmetatable(signal) == Signal then signal:emit(other) end
+  if getmetatable(signal) == INSTANCE then signal:emit(other) end
 end
 
 local signals = {}
 
 ---A signal that belongs to no class. A class lists its own in `Class.signals`.
 ---@return lope.Signal
-function signals.new() return setmetatable({ connections = {} }, Signal) end
+function signals.new() return setmetatable({ connections = {} }, INSTANCE) end
 
 ---@param value any
 ---@return boolean
-function signals.is_signal(value) return getmetatable(value) == Signal end
+function signals.is_signal(value) return getmetatable(value) == INSTANCE end
 
 return signals

@@ -76,6 +76,22 @@ local function turn_body(body, turn)
   end
 end
 
+---Moves a point so that an upright body around it is within the opening, and not in the floor beside it.
+---@private
+---@param body any
+---@param point lope.vec3
+---@return lope.vec3
+function Portal:make_room(body, point)
+  if body.lock_rotation == false or body.motion_mode == "floating" then return point end
+  local radius, height = body.radius or body.size.x / 2, body.height or body.size.y
+  local up, own = body.up_direction or body.global_basis.y, point - self.global_position
+  for _, side in ipairs { { self.global_basis.x, self.size.x }, { self.global_basis.y, self.size.y } } do
+    local room = math.max(side[2] / 2 - radius - math.abs(side[1]:dot(up)) * (height / 2 - radius), 0)
+    point = point + side[1] * (lope.clamp(own:dot(side[1]), -room, room) - own:dot(side[1]))
+  end
+  return point
+end
+
 ---Takes a body whose middle has gone behind it out of the exit, and on through any further portals.
 ---@param body any
 function Portal:carry(body)
@@ -103,7 +119,15 @@ function Portal:carry(body)
     local out = exit.global_basis.z
     ends_at = hit.position - out * ((hit.position - exit.global_position):dot(out) - CLEAR)
   end
-  mover:set_center(ends_at)
+  -- It fell on past the entry as if that were not there. Trade that fall for the one from the exit.
+  local last, turned = crossed[#crossed].exit --[[@as lope.Portal]], mover:get_velocity()
+  local gravity = body.motion_mode == "floating" and vec3.ZERO or mover:get_gravity()
+  local beyond = center - entry - heading * (CLEAR / -heading:dot(normal))
+  local gain = #crossed == 1 and not hit and 2 * gravity:dot(self:get_turn() * beyond - beyond) or 0
+  if math.abs(gain) > 1e-4 then
+    mover:set_velocity(turned:normalized() * math.sqrt(math.max(turned:length_squared() + gain, 0)))
+  end
+  mover:set_center(last.size and Portal.make_room(last, body, ends_at) or ends_at)
   for _, portal in ipairs(crossed) do portal.carried:emit(body) end
 end
 

@@ -70,7 +70,7 @@ for _, class in ipairs { Rigid, Kinematic } do
   class.signals, class.linear_damp, class.angular_damp, class.process_priority = { "fired", "destroyed" }, 1, 4, 1
 end
 Rigid.gravity_scale, Rigid.friction = 0, WALL_GRIP
-Kinematic.motion_mode, Kinematic.angular_velocity = "floating", vec3.ZERO
+Kinematic.motion_mode, Kinematic.follows_gravity, Kinematic.angular_velocity = "floating", false, vec3.ZERO
 
 function Rigid:_physics_process()
   local force, torque = self:get_push()

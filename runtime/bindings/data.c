@@ -1,0 +1,73 @@
+// JSON on its way in, and saved data on its way out.
+#include "bindings/bindings.h"
+#include "bindings/class.h"
+
+enum { MAX_JSON = 4 << 20 };
+
+int bindings_push_json(lua_State *L, const cJSON *json) {
+  luaL_checkstack(L, 4, "the JSON is nested too deep");
+  if (!json) return push_nil(L);
+  if (cJSON_IsString(json)) return push_string(L, json->valuestring);
+  if (cJSON_IsBool(json)) return push_boolean(L, cJSON_IsTrue(json));
+  if (cJSON_IsNumber(json)) {
+    double number = json->valuedouble;
+    return number == floor(number) && fabs(number) < 0x1p53 ? push_integer(L, (lua_Integer)number)
+                                                            : push_number(L, number);
+  }
+  if (!cJSON_IsArray(json) && !cJSON_IsObject(json)) return push_nil(L);
+  lua_newtable(L);
+  lua_Integer place = 0;
+  const cJSON *item;
+  cJSON_ArrayForEach (item, json) {
+    bindings_push_json(L, item);
+    if (cJSON_IsObject(json)) lua_setfield(L, -2, item->string);
+    else lua_rawseti(L, -2, ++place);
+  }
+  return 1;
+}
+
+static int push_parsed(lua_State *L) { return bindings_push_json(L, lua_touserdata(L, 1)); }
+
+/// Takes the text, and the file's name for messages.
+static int parse_json(lua_State *L) {
+  const char *source = check_string(L, 1, "the text"), *file = check_string(L, 2, "the file");
+  if (lua_rawlen(L, 1) > MAX_JSON)
+    vm_error(L, "%s: larger than the limit of %d MB", file, MAX_JSON >> 20);
+  Text text = {0};
+  Error error;
+  text_add_bytes(&text, source, lua_rawlen(L, 1));
+  cJSON *json = json_parse(&text, file, &error);
+  ARRAY_FREE(&text);
+  if (!json) sim_of(L)->outputs->unreadable = error, vm_error(L, "%s", error.text);
+  lua_pushcfunction(L, push_parsed);
+  lua_pushlightuserdata(L, json);
+  int status = lua_pcall(L, 1, 1, 0);
+  cJSON_Delete(json);
+  return status == LUA_OK ? 1 : lua_error(L);
+}
+
+static int read_text(lua_State *L) {
+  char path[MAX_PATH];
+  check_path(L, 1, path);
+  Text text = {0};
+  Error error;
+  if (!files_read(&sim_of(L)->assets->files, path, &text, &error)) vm_error(L, "%s", error.text);
+  size_t size = text.count > MAX_JSON ? MAX_JSON + 1 : text.count;
+  lua_pushlstring(L, text.items, size);
+  ARRAY_FREE(&text);
+  return 1;
+}
+
+static int save(lua_State *L) {
+  const char *json = check_string(L, 1, "the data");
+  if (lua_rawlen(L, 1) > MAX_JSON) vm_error(L, "the saved data is too large");
+  Text *saved = &sim_of(L)->outputs->saved;
+  saved->count = 0;
+  text_add(saved, "%s", json);
+  return 0;
+}
+
+void open_host_data(lua_State *L) {
+  vm_set_functions(
+      L, (luaL_Reg[]){{"parse_json", parse_json}, {"read_text", read_text}, {"save", save}, {0}});
+}

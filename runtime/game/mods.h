@@ -1,0 +1,50 @@
+// Finds a game's mods, reads each mod.json, and puts them in the order that they load in.
+#pragma once
+
+#include "assets/files.h"
+
+enum { MOD_FORMAT = 1 };
+
+typedef struct {
+  char id[MAX_MOD_ID];
+  char least[32]; ///< the lowest version that will do; empty for any
+} Dependency;
+
+typedef struct {
+  char id[MAX_MOD_ID], version[32];
+  char place[MAX_PATH]; ///< its name in the game's mods folder, or its path on the system
+  bool is_bundled;      ///< the first of those
+  bool has_failed;      ///< as the game started, so that it never ran
+  double order;
+  ARRAY(Dependency) dependencies;
+  Files files;
+} Mod;
+
+typedef struct {
+  const char *const *paths; ///< on the system
+  size_t path_count;
+  bool picks_bundled; ///< only those named below are taken from the game's mods folder
+  const char *const *bundled;
+  size_t bundled_count;
+} ModChoice;
+
+typedef struct {
+  ARRAY(Mod) list;
+  ARRAY(Layer) layers; ///< one for each
+} Mods;
+
+/// Fills a zeroed `mods`. Free it even after a failure.
+bool mods_open(Mods *mods, const Files *game, const ModChoice *choice, Text *warnings,
+               Error *error);
+void mods_free(Mods *mods);
+
+/// Its place in the list, or -1.
+int mods_find(const Mods *mods, const char *id);
+
+/// A bit for this one, and for each that cannot do without it.
+uint64_t mods_with_dependents(const Mods *mods, int index);
+
+// mod_manifest.c
+
+/// Reads mod.json from `mod->files`.
+bool mod_read_manifest(Mod *mod, Error *error);

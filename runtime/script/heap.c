@@ -1,0 +1,198 @@
+#include "script/heap.h"
+
+#include <string.h>
+
+enum { MAX_FRAMES = 1000 };
+
+typedef struct {
+  lua_State *L;
+  int queue; ///< a table: place -> object, and object -> true
+  int swaps; ///< or 0
+  lua_Integer count;
+} Walk;
+
+/// Looks at the value on top. True if it has put another there in its place.
+static bool meet(Walk *walk) {
+  lua_State *L = walk->L;
+  int type = lua_type(L, -1);
+  if (type != LUA_TTABLE && type != LUA_TFUNCTION && type != LUA_TTHREAD) return false;
+  if (walk->swaps && type == LUA_TFUNCTION) {
+    lua_pushvalue(L, -1);
+    if (lua_rawget(L, walk->swaps) == LUA_TFUNCTION) return lua_remove(L, -2), meet(walk), true;
+    lua_pop(L, 1);
+  }
+  lua_pushvalue(L, -1);
+  if (lua_rawget(L, walk->queue) == LUA_TNIL) {
+    lua_pushvalue(L, -2), lua_rawseti(L, walk->queue, ++walk->count);
+    lua_pushvalue(L, -2), lua_pushboolean(L, true), lua_rawset(L, walk->queue);
+  }
+  lua_pop(L, 1);
+  return false;
+}
+
+/// A key cannot be added during a walk of its table, so that starts over after each.
+static bool swap_a_key(Walk *walk, int table) {
+  lua_State *L = walk->L;
+  for (lua_pushnil(L); lua_next(L, table); lua_pop(L, 2)) {
+    lua_pushvalue(L, -2);
+    if (!meet(walk)) continue;
+    lua_insert(L, -2), lua_rawset(L, table);
+    lua_pushnil(L), lua_rawset(L, table);
+    return true;
+  }
+  return false;
+}
+
+static void visit_table(Walk *walk, int table) {
+  lua_State *L = walk->L;
+  while (swap_a_key(walk, table)) {}
+  for (lua_pushnil(L); lua_next(L, table); lua_pop(L, 1))
+    if (meet(walk)) lua_pushvalue(L, -2), lua_pushvalue(L, -2), lua_rawset(L, table);
+  if (lua_getmetatable(L, table)) meet(walk), lua_pop(L, 1);
+}
+
+static void visit_function(Walk *walk, int function) {
+  for (int i = 1; lua_getupvalue(walk->L, function, i); i++) {
+    if (meet(walk)) lua_setupvalue(walk->L, function, i);
+    else lua_pop(walk->L, 1);
+  }
+}
+
+/// Only named locals: a temporary may hold what is long dead. A frame's own function stays as it
+/// is.
+static void visit_coroutine(Walk *walk, lua_State *coroutine) {
+  lua_Debug frame;
+  if (coroutine == walk->L || !lua_checkstack(coroutine, 2)) return;
+  for (int level = 0; level < MAX_FRAMES && lua_getstack(coroutine, level, &frame); level++) {
+    const char *name;
+    for (int i = 1; (name = lua_getlocal(coroutine, &frame, i)); i++) {
+      lua_xmove(coroutine, walk->L, 1);
+      if (*name != '(' && meet(walk))
+        lua_xmove(walk->L, coroutine, 1), lua_setlocal(coroutine, &frame, i);
+      else lua_pop(walk->L, 1);
+    }
+  }
+}
+
+/// Leaves the queue on the stack.
+static Walk walk_all(lua_State *L, int swaps) {
+  luaL_checkstack(L, 12, NULL);
+  lua_newtable(L);
+  Walk walk = {L, lua_gettop(L), swaps, 0};
+  lua_pushglobaltable(L), meet(&walk), lua_pop(L, 1);
+  for (int slot = SLOT_FIRST; slot < SLOT_END; slot++, lua_pop(L, 1)) {
+    lua_rawgeti(L, LUA_REGISTRYINDEX, slot);
+    if (slot != SLOT_KEY_ORDERS && slot != SLOT_WEAK_MODES && slot != SLOT_PRIVILEGED)
+      meet(&walk); // the first two follow the collector
+  }
+  for (lua_Integer place = 1; place <= walk.count; place++, lua_pop(L, 1)) {
+    int type = lua_rawgeti(L, walk.queue, place);
+    if (type == LUA_TTABLE) visit_table(&walk, walk.queue + 1);
+    else if (type == LUA_TFUNCTION) visit_function(&walk, walk.queue + 1);
+    else visit_coroutine(&walk, lua_tothread(L, -1));
+  }
+  return walk;
+}
+
+void heap_swap(lua_State *L, int swaps) {
+  walk_all(L, lua_absindex(L, swaps));
+  lua_pop(L, 1);
+}
+
+static bool starts_with(const char *text, const char *prefix) {
+  return strncmp(text, prefix, strlen(prefix)) == 0;
+}
+
+void heap_push_functions(lua_State *L, const char *prefix) {
+  Walk walk = walk_all(L, 0);
+  lua_newtable(L);
+  for (lua_Integer place = 1; place <= walk.count; place++, lua_pop(L, 1)) {
+    lua_Debug about;
+    if (lua_rawgeti(L, walk.queue, place) != LUA_TFUNCTION) continue;
+    lua_pushvalue(L, -1);
+    lua_getinfo(L, ">S", &about);
+    if (starts_with(about.source, prefix))
+      lua_pushvalue(L, -1), lua_pushboolean(L, true), lua_rawset(L, -4);
+  }
+  lua_remove(L, walk.queue);
+}
+
+/// Lua finds tables in no fixed order, so what is made for each must not be told apart by its age.
+void heap_push_function_fields(lua_State *L) {
+  Walk walk = walk_all(L, 0);
+  int all = walk.queue + 1, table = all + 1, fields = all + 2;
+  lua_newtable(L);
+  for (lua_Integer place = 1; place <= walk.count; place++, lua_settop(L, all)) {
+    if (lua_rawgeti(L, walk.queue, place) != LUA_TTABLE) continue;
+    lua_pushnil(L);
+    for (lua_pushnil(L); lua_next(L, table); lua_pop(L, 1)) {
+      if (!lua_isfunction(L, -1)) continue;
+      if (lua_isnil(L, fields)) lua_newtable(L), lua_replace(L, fields);
+      lua_pushvalue(L, -2), lua_pushvalue(L, -2), lua_rawset(L, fields);
+    }
+    lua_rawset(L, all);
+  }
+  lua_remove(L, walk.queue);
+}
+
+static void push_locals(lua_State *L, lua_State *coroutine, const lua_Debug *frame) {
+  lua_newtable(L);
+  const char *name;
+  for (int i = 1; lua_checkstack(coroutine, 2) && (name = lua_getlocal(coroutine, frame, i)); i++) {
+    lua_xmove(coroutine, L, 1);
+    if (*name == '(') lua_pop(L, 1);
+    else lua_setfield(L, -2, name);
+  }
+}
+
+static int keep_top_locals(lua_State *L) {
+  lua_Debug frame;
+  if (!lua_getstack(L, 1, &frame) || !lua_getinfo(L, "S", &frame) ||
+      strcmp(frame.what, "main") != 0)
+    return 0;
+  lua_rawgeti(L, LUA_REGISTRYINDEX, SLOT_TOP_LOCALS);
+  push_locals(L, L, &frame);
+  lua_setfield(L, -2, frame.source);
+  return 0;
+}
+
+void heap_open(lua_State *L) {
+  lua_pushliteral(L, "");
+  lua_getmetatable(L, -1);
+  vm_set_functions(L, (luaL_Reg[]){{"__close", keep_top_locals}, {0}});
+  lua_pop(L, 2);
+}
+
+/// The outermost frame whose source starts so.
+static bool find_frame(lua_State *coroutine, const char *prefix, lua_Debug *found) {
+  bool any = false;
+  lua_Debug frame;
+  for (int level = 0; level < MAX_FRAMES && lua_getstack(coroutine, level, &frame) &&
+                      lua_getinfo(coroutine, "S", &frame);
+       level++)
+    if (starts_with(frame.source, prefix)) *found = frame, any = true;
+  return any;
+}
+
+bool heap_runs_source(lua_State *coroutine, const char *prefix) {
+  return find_frame(coroutine, prefix, &(lua_Debug){0});
+}
+
+void heap_push_top_locals(lua_State *L, const char *source) {
+  Walk walk = walk_all(L, 0);
+  lua_State *newest = NULL;
+  lua_Debug frame, found;
+  uint64_t serial = 0;
+  for (lua_Integer place = 1; place <= walk.count; place++, lua_pop(L, 1)) {
+    lua_rawgeti(L, walk.queue, place);
+    lua_State *coroutine = lua_tothread(L, -1);
+    if (coroutine && vm_serial(L, -1) > serial && find_frame(coroutine, source, &frame) &&
+        strcmp(frame.what, "main") == 0)
+      newest = coroutine, found = frame, serial = vm_serial(L, -1);
+  }
+  if (newest) push_locals(L, newest, &found);
+  else
+    lua_rawgeti(L, LUA_REGISTRYINDEX, SLOT_TOP_LOCALS), lua_getfield(L, -1, source),
+        lua_remove(L, -2);
+  lua_remove(L, walk.queue);
+}

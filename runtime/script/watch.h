@@ -1,0 +1,45 @@
+// Ends a call into the scripts that takes too long. A standing hook would make Lua half as fast, so
+// a thread keeps the time, and only when that is up does it signal the game's thread to set one.
+#pragma once
+
+#include "assets/path.h"
+
+#include <lua.h>
+#include <pthread.h>
+#include <signal.h>
+#include <stdatomic.h>
+#include <stdbool.h>
+
+#define DEFAULT_TIME_LIMIT 4.0 // seconds
+
+/// It lives outside the arena.
+typedef struct {
+  double limit; ///< seconds; 0 for none
+  volatile sig_atomic_t has_expired;
+  lua_State *volatile running;
+
+  // Of the last failure. Finding them takes no memory, as that may be what ran out.
+  char culprit[MAX_MOD_ID]; ///< the mod that is innermost on the stack, if any
+  char suspect[MAX_MOD_ID]; ///< the mod whose module failed to load, and so is on the stack no more
+  char place[LUA_IDSIZE + 16];
+
+  atomic_uint call, overdue_call; ///< `call` counts starts and ends, so it is odd during one
+  atomic_bool is_excused;
+  _Atomic(pthread_t) caller;
+  bool has_thread, is_closing;
+  pthread_t thread;
+  pthread_mutex_t lock;
+  pthread_cond_t closing;
+} Watch;
+
+void watch_open(Watch *watch, double limit);
+void watch_close(Watch *watch);
+
+void watch_begin(Watch *watch, lua_State *L);
+void watch_end(Watch *watch);
+
+/// Loading and baking do not count.
+static inline void watch_excuse(Watch *watch, bool is_excused) { watch->is_excused = is_excused; }
+
+/// For loops in C, which no hook reaches: raises the error if the time is up.
+void watch_poll(lua_State *L);

@@ -1,0 +1,155 @@
+// What the files of `lope explore` share.
+#pragma once
+
+#include "tools/explore.h"
+#include "tools/track.h"
+
+#define CELL_SIZE 1.5f // metres
+
+enum { NO_INDEX = -1, CLICK = -1 };
+
+/// An action that is down from one tick to another. With the two alike it is a tap.
+typedef struct {
+  int action; ///< among the explorer's, or CLICK
+  int from, to;
+  float x, y; ///< of a click
+} Hold;
+
+/// Input from the start of the game. A hold that goes past `end` is let go on the tick after it.
+typedef struct {
+  ARRAY(Hold) holds;
+  int end;
+} Plan;
+
+/// A moment that can be gone back to: another, and the input since.
+typedef struct {
+  int parent;
+  Plan plan;         ///< its holds that reach past the parent's end; such a hold replaces the parent's
+  int event_count;   ///< from the start
+  Snapshot snapshot; ///< if it is among the `cached`
+} Moment;
+
+typedef struct {
+  int64_t scene;
+  int32_t place[3], is_grounded;
+} CellKey;
+
+typedef struct {
+  CellKey key;
+  int moment; ///< the simplest way there
+  int picks, visits;
+  bool can_leave; ///< it leads back to a start, or to where the game takes over
+  bool is_judged; ///< as a trap or as none
+  ARRAY(int) next, previous;
+  int mark;
+} Cell;
+
+typedef enum { FOUND_NOTHING, FOUND_ERROR, FOUND_FALL, FOUND_INSIDE, FOUND_TRAP } FindingKind;
+
+typedef struct {
+  FindingKind kind;
+  char words[400];  ///< an error's first line
+  char player[96];
+  vec3s at;
+  char expect[600]; ///< what fails at `last_tick`, unless it is an error
+  Box trap;
+  Plan plan;
+  int last_tick, first_event_count;
+} Finding;
+
+typedef struct {
+  char name[MAX_EVENT_TEXT];
+  enum { USE_MOVE, USE_BUTTON, USE_LOOK } use;
+} KnownAction;
+
+typedef struct {
+  const ExploreOptions *options;
+  Game *game;
+  Random random;
+  ARRAY(KnownAction) actions;
+  ARRAY(Moment) moments; ///< the first is the start
+  ARRAY(int) cached;
+  size_t cached_bytes;
+  ARRAY(Cell) cells;
+  int *slots; ///< a hash table of those, each plus one
+  size_t slot_count;
+  int marks;
+  ARRAY(Finding) findings;
+  EventList events;
+  Box world; ///< around all that is solid and fixed
+  int64_t ticks;
+  double started, shown;
+} Explorer;
+
+static inline int explorer_now(const Explorer *explorer) { return (int)game_now(explorer->game); }
+static inline Node *explorer_player(const Explorer *explorer) { return track_find_player(explorer->game, explorer->options->player); }
+static inline int explorer_below(Explorer *explorer, int limit) { return (int)random_up_to(&explorer->random, (uint64_t)limit - 1); }
+
+// explore.c
+
+/// From 0 to 1 and beyond.
+double explorer_spent(const Explorer *explorer);
+
+// explore_input.c
+
+void explorer_learn_actions(Explorer *explorer);
+
+/// Goes on from the holds that are down at the game's tick.
+void explorer_invent(Explorer *explorer, const Plan *before, Plan *plan);
+
+/// Adds the plan's events of one tick. With `lets_go`, nothing stays down past its end.
+void plan_add_events(const Explorer *explorer, const Plan *plan, int tick, bool lets_go, EventList *events);
+int plan_event_count(const Plan *plan);
+void plan_copy(Plan *to, const Plan *from);
+
+/// False if the game has failed or quit, or has no such action.
+bool explorer_tick(Explorer *explorer, const Plan *plan, bool lets_go);
+
+// explore_archive.c
+
+/// Of the game as it now is, after this part of a plan.
+int archive_add_moment(Explorer *explorer, int parent, const Plan *plan);
+int archive_event_count(const Explorer *explorer, int parent, const Plan *plan);
+
+/// False if it no longer plays as it did.
+bool archive_restore(Explorer *explorer, int moment);
+
+/// The whole plan: that of a moment, and then this part up to the game's tick.
+void archive_whole_plan(const Explorer *explorer, int moment, const Plan *part, Plan *whole);
+CellKey archive_key(const Explorer *explorer, const Node *player);
+
+/// Its lowest.
+vec3s archive_corner(const Cell *cell);
+
+/// A new cell has no moment.
+int archive_cell(Explorer *explorer, CellKey key);
+void archive_link(Explorer *explorer, int from, int to);
+void archive_mark_leavable(Explorer *explorer, int cell);
+void archive_free(Explorer *explorer);
+
+// explore_judge.c
+
+void judge_measure_world(Explorer *explorer);
+
+/// What may be wrong at this tick.
+FindingKind judge_suspect(Explorer *explorer, const Node *player);
+
+/// Lets go of everything and waits, to see whether that kind of thing is really so. It may find an
+/// error instead.
+bool judge_confirm(Explorer *explorer, Finding *finding);
+
+/// Keeps it, shrunk, unless it is nothing new.
+void judge_keep(Explorer *explorer, Finding *finding);
+bool judge_is_known(const Explorer *explorer, const Finding *finding);
+
+/// Plays the plan of `again`, a copy of the finding, from the start, and fills in what that comes to.
+bool judge_shows_again(Explorer *explorer, const Finding *finding, Finding *again);
+
+// explore_shrink.c
+
+/// False if the finding's plan does not show it again.
+bool shrink(Explorer *explorer, Finding *finding);
+
+// explore_report.c
+
+bool explorer_report(Explorer *explorer, Text *report, Error *error);

@@ -1,0 +1,176 @@
+#include "tools/studio.h"
+
+#include <stdarg.h>
+#include <string.h>
+
+#define LOOK_SECONDS 0.1
+#define NOTICE_SECONDS 5.0
+
+enum { SPAN_SECONDS = 60 };
+
+void studio_open(Studio *studio, Run *run, bool is_paused) {
+  *studio = (Studio){.run = run, .timeline = {.run = run}, .wanted_tick = -1, .is_paused = is_paused, .was_paused = is_paused,
+                     .width = SCREEN_HEIGHT * 16 / 9};
+  timeline_begin(&studio->timeline);
+  if (is_paused) timeline_play(&studio->timeline); // so that there is a picture
+}
+
+void studio_close(Studio *studio) {
+  timeline_free(&studio->timeline);
+  watcher_free(&studio->watcher);
+  overlay_free(&studio->overlay);
+  FOR_EACH (line, &studio->console.past) free(*line);
+  ARRAY_FREE(&studio->console.past);
+  ARRAY_FREE(&studio->console.line);
+  ARRAY_FREE(&studio->console.said);
+  ARRAY_FREE(&studio->panel.dials);
+  ARRAY_FREE(&studio->notice);
+  ARRAY_FREE(&studio->problem);
+}
+
+void studio_say(Studio *studio, const char *format, ...) {
+  char line[1200];
+  va_list arguments;
+  va_start(arguments, format);
+  vsnprintf(line, sizeof line, format, arguments);
+  va_end(arguments);
+  text_add(&studio->run->game->outputs.notes, "%s\n", line);
+}
+
+void studio_command(Studio *studio, Event command) {
+  command.player = 1;
+  if (studio->is_paused) timeline_amend(&studio->timeline, command);
+  else run_send(studio->run, &command);
+  if (studio->run->options.replay) studio->run->is_amended = true;
+}
+
+void studio_span(const Studio *studio, int64_t *first, int64_t *last) {
+  const Run *run = studio->run;
+  int64_t length = (int64_t)SPAN_SECONDS * run->game->sim->tick_rate, now = game_now(run->game);
+  *last = run->options.replay && run->options.last_tick != NO_LAST_TICK ? run->options.last_tick : run->head;
+  *first = run->options.replay || *last < length ? 0 : *last - length;
+  if (now < *first) *first = now;
+}
+
+/// What was down at the tick that it goes on from is not down now.
+static void let_go(Run *run) {
+  for (int player = 1; player <= MAX_PLAYERS && !run->options.replay; player++)
+    FOR_EACH (held, &input_player(&run->game->sim->input, player)->held)
+      if (held->control.kind != CONTROL_ACTION)
+        run_send(run, &(Event){.player = player, .kind = (EventKind)held->control.kind, .code = held->control.code});
+}
+
+static void set_paused(Studio *studio, bool is_paused) {
+  Run *run = studio->run;
+  if (run->game->status != STATUS_OK) timeline_seek(&studio->timeline, game_now(run->game) - 1);
+  if (run->game->status != STATUS_OK) return; // it never started
+  studio->is_paused = is_paused, studio->was_paused = true;
+  studio->yaw = studio->pitch = studio->zoom = 0;
+  studio->is_scrubbing = studio->is_orbiting = false;
+  if (is_paused) ARRAY_PUSH(&run->game->outputs.sounds, (SoundCue){.stops = true});
+  else let_go(run);
+}
+
+static void step_by(Studio *studio, int64_t ticks) {
+  int64_t from = studio->wanted_tick >= 0 ? studio->wanted_tick : game_now(studio->run->game);
+  if (from == studio->run->head && ticks > 0 && !studio->run->options.replay) timeline_play(&studio->timeline);
+  else studio->wanted_tick = from + ticks < 1 ? 1 : from + ticks;
+}
+
+static bool take_key(Studio *studio, const char *key, bool repeats) {
+  int64_t stride = studio->has_shift ? studio->run->game->sim->tick_rate / 2 + 1 : 1;
+  bool has_failed = studio->run->game->status != STATUS_OK;
+  switch (text_find(key, (const char *[]){"F1", "F2", "F3", "F5", "Left", "Right", "Home", "End", NULL})) {
+  case 0: studio->console.is_open ^= !repeats; return true;
+  case 1:
+    if (!repeats) set_paused(studio, has_failed || !studio->is_paused);
+    return true;
+  case 2: studio->panel.is_open ^= !repeats, panel_read(studio); return true;
+  case 3: return studio->wants_restart = true;
+  case 4: return studio->is_paused && (step_by(studio, -stride), true);
+  case 5: return studio->is_paused && (step_by(studio, stride), true);
+  case 6: return studio->is_paused && (studio->wanted_tick = 1);
+  case 7: return studio->is_paused && (studio->wanted_tick = studio->run->head);
+  default: return false;
+  }
+}
+
+static void take_pointer_while_paused(Studio *studio, const Event *event) {
+  if (event->kind == EVENT_MOUSE_BUTTON) {
+    const char *button = control_name(CONTROL_MOUSE, event->code);
+    bool is_down = event->value != 0, on_bar = event->has_position && event->y >= STUDIO_BAR_TOP;
+    if (event->code == MOUSE_WHEEL_UP || event->code == MOUSE_WHEEL_DOWN)
+      studio->zoom = clamp_f(studio->zoom + event->value * (event->code == MOUSE_WHEEL_UP ? -0.15f : 0.15f), -1.5f, 3);
+    else if (button) studio->is_scrubbing = is_down && on_bar, studio->is_orbiting = is_down && !on_bar;
+  }
+  if (studio->is_orbiting && event->kind == EVENT_MOUSE_MOTION)
+    studio->yaw -= 0.006f * event->dx, studio->pitch = clamp_f(studio->pitch - 0.006f * event->dy, -1.2f, 1.2f);
+  if (!studio->is_scrubbing || !event->has_position) return;
+  int64_t first, last;
+  studio_span(studio, &first, &last);
+  double share = clamp_d((event->x - STUDIO_BAR_MARGIN) / (studio->width - 2 * STUDIO_BAR_MARGIN), 0, 1);
+  studio->wanted_tick = (int64_t)max_d((double)first + share * (double)(last - first) + 0.5, 1);
+}
+
+bool studio_take(Studio *studio, const Event *event) {
+  bool is_pointer = event->kind == EVENT_MOUSE_BUTTON || event->kind == EVENT_MOUSE_MOTION;
+  const char *key = event->kind == EVENT_KEY ? control_name(CONTROL_KEY, event->code) : NULL;
+  if (key && text_ends_with(key, "Shift")) studio->has_shift = event->value != 0;
+  if (event->kind == EVENT_ASPECT || event->kind == EVENT_PAD_CONNECTION) return false;
+  if (console_take(studio, event) || panel_take(studio, event)) return true;
+  if (key && event->value != 0 && take_key(studio, key, event->repeat)) return true;
+  if (studio->is_paused && is_pointer) take_pointer_while_paused(studio, event);
+  bool is_release = event->kind == EVENT_MOUSE_BUTTON && event->value == 0;
+  return studio->is_paused || (is_pointer && !is_release && studio_needs_pointer(studio));
+}
+
+static void reload(void *context, const Event *event) {
+  Studio *studio = context;
+  studio->problem.count = 0;
+  if (studio->run->game->status != STATUS_OK) set_paused(studio, false); // it goes on from before the error
+  if (studio->run->game->status != STATUS_OK) studio->wants_restart = true;
+  else studio_command(studio, *event);
+}
+
+static void refuse(void *context, const char *reason) {
+  Studio *studio = context;
+  studio->problem.count = 0;
+  text_add(&studio->problem, "%s\nThe game keeps what it had.", reason);
+  text_add(&studio->run->report, "%s\n", reason);
+}
+
+/// The game's answers go to the console and the terminal, and the last to the screen.
+static void take_notes(Studio *studio) {
+  Outputs *outputs = &studio->run->game->outputs;
+  console_add(&studio->console, text_string(&outputs->printed));
+  console_add(&studio->console, text_string(&outputs->warnings));
+  if (!outputs->notes.count) return;
+  console_add(&studio->console, outputs->notes.items);
+  text_add(&studio->run->report, "%s", outputs->notes.items);
+  studio->notice.count = 0, studio->notice_seconds = NOTICE_SECONDS;
+  text_add(&studio->notice, "%s", outputs->notes.items);
+  outputs->notes.count = 0;
+}
+
+void studio_update(Studio *studio, int ticks, double seconds) {
+  Run *run = studio->run;
+  Outputs *outputs = &run->game->outputs;
+  outputs->times_stages = studio->shows[SHOW_TIMES];
+  studio->notice_seconds -= seconds;
+  if (studio->wanted_tick >= 0) timeline_seek(&studio->timeline, studio->wanted_tick);
+  studio->wanted_tick = -1;
+  if ((studio->since_look += seconds) >= LOOK_SECONDS) {
+    studio->since_look = 0;
+    watcher_look(&studio->watcher, run->game, &(WatcherCalls){reload, refuse, studio});
+    if (!studio->panel.held && !run->pending.count) panel_read(studio);
+  }
+  panel_update(studio);
+  for (; ticks && !studio->is_paused; ticks--) {
+    timeline_play(&studio->timeline);
+    for (int stage = 0; stage < STAGE_COUNT; stage++)
+      studio->stage_seconds[stage] += (outputs->stage_seconds[stage] - studio->stage_seconds[stage]) / 20;
+    bool has_ended = run->options.replay && game_now(run->game) >= run->options.last_tick && run->game->status == STATUS_OK;
+    if (has_ended && studio->was_paused) set_paused(studio, true);
+  }
+  take_notes(studio);
+}

@@ -1,0 +1,99 @@
+// The tools over a game in a window: live editing, rewind, the tuning panel, overlays and the console.
+// They are no part of the game. They read it, and change it only by events.
+#pragma once
+
+#include "scene/draw_list.h"
+#include "tools/timeline.h"
+#include "tools/watcher.h"
+
+typedef enum { SHOW_TRAIL, SHOW_COLLIDERS, SHOW_CONTACTS, SHOW_NAVMESH, SHOW_STATE, SHOW_INPUTS, SHOW_TIMES, SHOW_COUNT } Showing;
+
+/// An export on the panel.
+typedef struct {
+  char node[96], field[MAX_EVENT_TEXT];
+  double value, low, high, step;
+  bool is_switch;
+} Dial;
+
+typedef struct {
+  bool is_open;
+  ARRAY(Dial) dials;
+  float x, y; ///< of the pointer, from its top left
+  int first_row; ///< scrolled to
+  int held;      ///< the dial that is being dragged, plus one
+  bool is_due;   ///< that one has moved since the game was told
+} Panel;
+
+typedef struct {
+  bool is_open;
+  Text line;
+  ARRAY(char *) past;
+  size_t recalled; ///< how far back in those
+  Text said;       ///< the last lines of it
+} Console;
+
+typedef struct {
+  Run *run;
+  Timeline timeline;
+  Watcher watcher;
+  Panel panel;
+  Console console;
+  bool shows[SHOW_COUNT];
+  bool is_paused, was_paused, wants_restart;
+  bool is_scrubbing, is_orbiting, has_shift;
+  int64_t wanted_tick; ///< negative unless the next update is to go there
+  float yaw, pitch, zoom; ///< of the view around the player, while paused
+  float width;            ///< of the screen, in its units
+  Text notice, problem;   ///< a problem stays until the next good save
+  double notice_seconds, since_look;
+  double stage_seconds[STAGE_COUNT]; ///< smoothed
+  Overlay overlay;
+} Studio;
+
+void studio_open(Studio *studio, Run *run, bool is_paused);
+void studio_close(Studio *studio);
+
+/// False if the event is the game's.
+bool studio_take(Studio *studio, const Event *event);
+
+/// Once a frame, with the ticks that are due.
+void studio_update(Studio *studio, int ticks, double seconds);
+
+static inline bool studio_needs_pointer(const Studio *studio) {
+  return studio->is_paused || studio->panel.is_open || studio->console.is_open;
+}
+
+/// The overlay to draw in place of `under`. It may move the viewpoint's eye.
+const Overlay *studio_draw(Studio *studio, const Overlay *under, Viewpoint *viewpoint);
+
+// For the studio's own files.
+
+#define STUDIO_ROW 24.0f
+#define STUDIO_BAR_TOP (SCREEN_HEIGHT - 56)
+#define STUDIO_BAR_MARGIN 20.0f
+#define STUDIO_BACK ((Color){20, 22, 30, 225})
+#define STUDIO_FAINT ((Color){150, 158, 176, 255})
+#define STUDIO_ACCENT ((Color){255, 138, 61, 255})
+
+/// On the next tick, or while paused on this one.
+void studio_command(Studio *studio, Event command);
+void studio_say(Studio *studio, const char *format, ...) PRINTF_LIKE(2);
+
+/// The ticks that the bar spans.
+void studio_span(const Studio *studio, int64_t *first, int64_t *last);
+
+void studio_rect(Studio *studio, float x, float y, float width, float height, Color color);
+void studio_text(Studio *studio, float x, float y, Color color, const char *format, ...) PRINTF_LIKE(5);
+
+void panel_read(Studio *studio);
+bool panel_take(Studio *studio, const Event *event);
+void panel_update(Studio *studio);
+void panel_draw(Studio *studio);
+
+bool console_take(Studio *studio, const Event *event);
+void console_add(Console *console, const char *text);
+void console_draw(Studio *studio);
+
+/// Those of `shows` that are drawn in the world, but for the trail.
+void overlays_draw_world(Studio *studio, vec3s around);
+void overlays_draw_readings(Studio *studio, const Node *player);

@@ -1,0 +1,63 @@
+#include "tools/watcher.h"
+
+#include <inttypes.h>
+#include <string.h>
+#include <sys/stat.h>
+
+static Hash hash_of(const Text *text) { return hash_bytes(1, text_string(text), text->count); }
+
+/// Leaves a script's text, or a level's version, in `body`. False while the file is away.
+static bool read_body(Watcher *watcher, const Files *files, const Source *source) {
+  char real[MAX_PATH];
+  struct stat status;
+  Error error;
+  ARRAY_FREE(&watcher->body);
+  if (!files_system_path(files, source->name, real) || stat(real, &status) != 0) return false;
+  if (source->is_level) {
+    int64_t stamp[] = {status.st_mtim.tv_sec, status.st_mtim.tv_nsec, status.st_size};
+    text_add(&watcher->body, "%016" PRIx64, HASH_FIELD(0, stamp));
+    return true;
+  }
+  if (!files_read(files, source->name, &watcher->body, &error)) return false;
+  text_normalize(&watcher->body);
+  return true;
+}
+
+static bool compiles(const char *name, const Text *text, Error *error) {
+  lua_State *compiler = luaL_newstate();
+  if (!compiler) memory_exhausted();
+  const char *source = text_string(text);
+  source += strncmp(source, "#!", 2) == 0 ? strcspn(source, "\n") : 0;
+  bool valid = luaL_loadbufferx(compiler, source, strlen(source), lua_pushfstring(compiler, "@%s", name), "t") == LUA_OK ||
+               error_set(error, "%s", lua_tostring(compiler, -1));
+  lua_close(compiler);
+  return valid;
+}
+
+void watcher_look(Watcher *watcher, Game *game, const WatcherCalls *calls) {
+  Assets *assets = game->assets;
+  for (size_t i = 0; i < assets->sources.count; i++) {
+    Source source = assets->sources.items[i];
+    bool is_there = read_body(watcher, &assets->files, &source);
+    Hash found = hash_of(&watcher->body);
+    if (i == watcher->files.count) {
+      Hash known = source.is_level || source.was_edited ? found : hash_of(&source.text);
+      ARRAY_PUSH(&watcher->files, (WatchedFile){known, known});
+    }
+    WatchedFile *file = &watcher->files.items[i];
+    bool is_saved = is_there && found == file->latest && found != file->known;
+    file->latest = found;
+    if (!is_saved) continue;
+    file->known = found;
+    Event event = {.player = 1, .kind = EVENT_RELOAD, .subject = source.name, .body = text_string(&watcher->body)};
+    Error error;
+    if (source.is_level ? assets_level_version(assets, source.name, event.body, &error) != NULL : compiles(source.name, &watcher->body, &error))
+      calls->reload(calls->context, &event);
+    else calls->refuse(calls->context, error.text);
+  }
+}
+
+void watcher_free(Watcher *watcher) {
+  ARRAY_FREE(&watcher->files);
+  ARRAY_FREE(&watcher->body);
+}

@@ -1,0 +1,118 @@
+-- Values that take the place of exports: from tunables.json, from mods, and from the tuning panel.
+local host = require "lope.host"
+
+local tunables = {}
+
+---Each is called with every new node.
+tunables.watchers = {} ---@type fun(node: any)[]
+
+local FORMAT = 1
+local settings = {} ---@type { name: string, field: string, value: any, replaced: table<any, any> }[] the last wins
+
+---Whether that is its name, or that of a class of its.
+---@param node any
+---@param name string
+---@return boolean
+function tunables.answers_to(node, name)
+  local class = getmetatable(node)
+  while class and class.class_name ~= name do class = host.parent_class(class) end
+  return class ~= nil or node.name == name
+end
+
+---@param setting table
+---@param node any
+---@param is_strict boolean? an unknown export is an error; a file may be older than the game
+local function apply(setting, node, is_strict)
+  if not tunables.answers_to(node, setting.name) then return end
+  local exports, field, value = node:get_exports(), setting.field, setting.value
+  local export = exports[field]
+  if not export then
+    local message = ("%s has no export '%s'%s"):format(setting.name, field, host.nearest_key(exports, tostring(field)))
+    if is_strict then host.fail(message) elseif not setting.has_warned then warn("tunables: ", message) end
+    setting.has_warned = true
+  elseif (export.min or export.max) and
+    not (type(value) == "number" and value >= (export.min or -math.huge) and value <= (export.max or math.huge)) then
+    host.fail(("%s.%s must be a number from %s to %s, not %s"):format(setting.name, field, export.min or -math.huge,
+      export.max or math.huge, value))
+  else
+    if setting.replaced then setting.replaced[node] = node[field] end
+    node[field] = value
+  end
+end
+
+---@param name string
+---@param field string
+---@param value any
+---@param undo function[]?
+---@param is_lenient boolean?
+function tunables.set(name, field, value, undo, is_lenient)
+  local setting = { name = name, field = field, value = value, replaced = undo and setmetatable({}, { __mode = "k" }) }
+  for _, node in ipairs(host.all_nodes()) do apply(setting, node, not is_lenient) end
+  for index = #settings, 1, -1 do
+    local other = settings[index]
+    if not undo and not other.replaced and other.name == name and other.field == field then table.remove(settings, index) end
+  end
+  settings[#settings + 1] = setting
+  if not undo then return end
+  undo[#undo + 1] = function()
+    for index = #settings, 1, -1 do
+      if settings[index] == setting then table.remove(settings, index) end
+    end
+    for node, before in pairs(setting.replaced) do
+      if host.core.is_instance_valid(node) and node[field] == value then node[field] = before end
+    end
+  end
+end
+
+---@param path string
+---@param undo function[]?
+function tunables.read_file(path, undo)
+  if not host.file_exists(path) then return end
+  local file = host.parse_json(host.read_text(path), path)
+  if type(file) ~= "table" or (file.format or FORMAT) ~= FORMAT then
+    host.fail(path .. ': expected format 1, as in {"format": 1, "Player": {"speed": 8}}; a later one needs a newer lope')
+  end
+  for name, values in pairs(file) do
+    for field, value in pairs(type(values) == "table" and values or {}) do tunables.set(name, field, value, undo, true) end
+  end
+end
+
+---For a node that has its properties and has not yet had `_init`.
+---@param node any
+function tunables.welcome(node)
+  for _, setting in ipairs(settings) do apply(setting, node) end
+  for _, watcher in ipairs(tunables.watchers) do watcher(node) end
+end
+
+---@param node any
+---@param field string
+---@param export lope.Export
+---@return any
+local function default_of(node, field, export)
+  local overridden = getmetatable(node)[field]
+  if overridden ~= nil and host.type(overridden) ~= "property" then return overridden end
+  return export.default
+end
+
+---@return table<any, table<string, any>> defaults of each node's exports
+function tunables.note_defaults()
+  local defaults = {}
+  for _, node in ipairs(host.all_nodes()) do
+    defaults[node] = {}
+    for field, export in pairs(node:get_exports()) do defaults[node][field] = default_of(node, field, export) end
+  end
+  return defaults
+end
+
+---After a reload, a node that had an export's default gets the new one.
+---@param before table<any, table<string, any>>
+function tunables.follow_defaults(before)
+  for node, defaults in pairs(before) do
+    for field, export in pairs(host.core.is_instance_valid(node) and node:get_exports() or {}) do
+      local default = default_of(node, field, export)
+      if default ~= defaults[field] and node[field] == defaults[field] and default ~= nil then node[field] = default end
+    end
+  end
+end
+
+return tunables

@@ -1,0 +1,1 @@
+return require("lope.internal.store").open("")

@@ -1,0 +1,23 @@
+---@meta _
+-- What the scripts in lope/privileged are given: see runtime/bindings/privileged.c.
+
+---@class (private) lope.Tools
+---@field modules table<string, any> those that have been required
+---@field sources table<string, string> the texts of the scripts that have been reloaded
+---@field functions fun(prefix: string): table<function, true> the live ones whose source starts so
+---@field function_fields fun(): table<table, table<any, function>>
+---@field top_locals fun(source: string): table<string, any>?
+---@field swap fun(swaps: table<function, function>) wherever they are kept
+---@field describe fun(own: function): table its source, first_line, last_line, parameter_count and upvalues
+---@field get_upvalue fun(own: function, index: integer): any
+---@field set_upvalue fun(own: function, index: integer, value: any)
+---@field join_upvalue fun(own: function, index: integer, other: function, other_index: integer)
+---@field end_waits fun(prefix: string) of the coroutines that are in such a source
+---@field source_of fun(name: string): string
+---@field game_has fun(path: string): boolean
+---@field resolve fun(path: string): string
+---@field require fun(name: string): any
+---@field hide_files fun(mod: integer)
+---@field refuse_nodes fun(refuses: boolean)
+---@field note fun(line: string)
+---@field privileged fun(name: string): any

@@ -1,0 +1,1 @@
+return { lives = 3, score = function(coins) return coins * 10 end }
