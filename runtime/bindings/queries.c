@@ -111,7 +111,10 @@ static int intersect_point(lua_State *L) {
   return push_overlaps(L, &(Convex){&point, 1, transform_at(v3_all(0)), 0}, &options.filter);
 }
 
-static int is_embedded(lua_State *L) { return push_boolean(L, query_is_embedded(world_of(L), check_node(L, 1, "the body", BODY_KINDS)->body)); }
+static int is_embedded(lua_State *L) {
+  return push_boolean(
+      L, query_is_embedded(world_of(L), check_node(L, 1, "the body", BODY_KINDS)->body));
+}
 
 static int set_gravity(lua_State *L) {
   world_of(L)->gravity = check_point(L, 1, "gravity");
@@ -124,7 +127,8 @@ void open_queries(lua_State *L) {
                                        {"intersect_shape", intersect_shape},
                                        {"intersect_point", intersect_point},
 
-                                       {"is_embedded", is_embedded}, {"set_gravity", set_gravity},
+                                       {"is_embedded", is_embedded},
+                                       {"set_gravity", set_gravity},
                                        {0}};
   vm_set_functions(L, FUNCTIONS);
 }

@@ -24,9 +24,7 @@ static const char HELP[] = "lope: a host for 3D movement, scripted in Lua\n"
 static const struct {
   const char *name;
   int (*run)(int count, char **words);
-} COMMANDS[] = {{"run", command_run},
-                {"test", command_test},
-                {"inspect", command_inspect},
+} COMMANDS[] = {{"run", command_run},   {"test", command_test}, {"inspect", command_inspect},
                 {"bake", command_bake}, {"plot", command_plot}, {"explore", command_explore}};
 
 static int dispatch(int count, char **words) {

@@ -18,12 +18,15 @@ static const char HELP[] =
 static bool play(const char *path, const char *node, Plotted *plotted, Error *error) {
   Replay replay = {0};
   Run run;
-  bool played = replay_load(&replay, path, error) &&
-                (*replay.game || error_set(error, "%s: it names no game; add a line such as 'game ..'", path)) &&
-                run_open(&run, &(RunOptions){replay_setup(&replay), &replay, .last_tick = replay.end}, error);
+  bool played =
+      replay_load(&replay, path, error) &&
+      (*replay.game ||
+       error_set(error, "%s: it names no game; add a line such as 'game ..'", path)) &&
+      run_open(&run, &(RunOptions){replay_setup(&replay), &replay, .last_tick = replay.end}, error);
   if (played) {
     *plotted = (Plotted){path_name(path), .tick_rate = run.game->sim->tick_rate};
-    for (track_note(&plotted->track, run.game, node); !run_is_over(&run); track_note(&plotted->track, run.game, node)) {
+    for (track_note(&plotted->track, run.game, node); !run_is_over(&run);
+         track_note(&plotted->track, run.game, node)) {
       run_tick(&run);
       outputs_take_back(&run.game->outputs, (OutputsMark){0});
     }
@@ -31,7 +34,8 @@ static bool play(const char *path, const char *node, Plotted *plotted, Error *er
     played = false;
     FOR_EACH (sample, &plotted->track) played |= sample->is_known;
     if (!played && node) error_set(error, "%s: its game has no 3D node called '%s'", path, node);
-    else if (!played) error_set(error, "%s: its game has no player to follow; name a node with --node", path);
+    else if (!played)
+      error_set(error, "%s: its game has no player to follow; name a node with --node", path);
     run_close(&run);
   }
   replay_free(&replay);
@@ -40,16 +44,21 @@ static bool play(const char *path, const char *node, Plotted *plotted, Error *er
 
 int command_plot(int count, char **words) {
   const char *out = NULL, *node = NULL;
-  CommandLine line = {.name = "plot", .help = HELP, .options = (Option[]){{"-o", .text = &out}, {"--node", .text = &node}, {0}}};
+  CommandLine line = {.name = "plot",
+                      .help = HELP,
+                      .options = (Option[]){{"-o", .text = &out}, {"--node", .text = &node}, {0}}};
   if (!command_line_read(&line, count, words)) return line.status;
   if (line.operand_count < 1 || line.operand_count > MAX_PLOTTED || !out)
-    return complain("plot needs one to four replays and a file to write, as in: lope plot jump.replay -o jump.svg");
-  if (!text_ends_with(out, ".svg") && !text_ends_with(out, ".csv")) return complain("%s: plot writes .svg or .csv files", out);
+    return complain("plot needs one to four replays and a file to write, as in: lope plot "
+                    "jump.replay -o jump.svg");
+  if (!text_ends_with(out, ".svg") && !text_ends_with(out, ".csv"))
+    return complain("%s: plot writes .svg or .csv files", out);
   Plotted runs[MAX_PLOTTED] = {0};
   Text file = {0};
   Error error;
   bool done = true;
-  for (int i = 0; done && i < line.operand_count; i++) done = play(line.operands[i], node, &runs[i], &error);
+  for (int i = 0; done && i < line.operand_count; i++)
+    done = play(line.operands[i], node, &runs[i], &error);
   if (done) (text_ends_with(out, ".csv") ? plot_csv : plot_svg)(runs, line.operand_count, &file);
   done = done && files_write_system(out, file.items, file.count, &error);
   for (int i = 0; i < line.operand_count; i++) ARRAY_FREE(&runs[i].track);

@@ -21,7 +21,8 @@ static const char HELP[] =
     "  --record FILE       write a replay\n"
     "  --replay FILE       take the input from a replay, and stop at its end\n"
     "  --screenshot F.png  save the last frame\n"
-    "  --capture F.gif     save the last 30 seconds, with --capture-width N (480) and --capture-fps N (20)\n"
+    "  --capture F.gif     save the last 30 seconds, with --capture-width N (480) and "
+    "--capture-fps N (20)\n"
     "  --paused            open the window with the timeline showing\n"
     "  -- ARGS...          for lope.args\n"
     "\n"
@@ -66,9 +67,13 @@ static int play(const Request *request, const RunOptions *options) {
   catch_interruptions();
   PlayOptions how = {.fps = (int)request->fps,
                      .screenshot = request->screenshot,
-  .capture = request->capture, .capture_width = (int)request->capture_width, .capture_fps = (int)request->capture_fps, .paused = request->paused,
+                     .capture = request->capture,
+                     .capture_width = (int)request->capture_width,
+                     .capture_fps = (int)request->capture_fps,
+                     .paused = request->paused,
                      .interruption = &interruption,
-                     .unattended = request->ticks != UNSET || request->screenshot || request->capture};
+                     .unattended =
+                         request->ticks != UNSET || request->screenshot || request->capture};
   bool played = (request->headless ? play_headless : play_in_window)(&run, &how, &error);
   int status = run_finish(&run);
   play_print(&run);
@@ -120,8 +125,10 @@ int command_run(int count, char **words) {
                             {"--record", .text = &request.record},
                             {"--replay", .text = &request.replay},
                             {"--screenshot", .text = &request.screenshot},
-{"--capture", .text = &request.capture}, {"--capture-width", .number = &request.capture_width, 16, 2048},
-{"--capture-fps", .number = &request.capture_fps, 1, 50}, {"--paused", .flag = &request.paused},
+                            {"--capture", .text = &request.capture},
+                            {"--capture-width", .number = &request.capture_width, 16, 2048},
+                            {"--capture-fps", .number = &request.capture_fps, 1, 50},
+                            {"--paused", .flag = &request.paused},
                             {0}};
   CommandLine line = {.name = "run", .help = HELP, .options = options};
   if (!command_line_read(&line, count, words)) return line.status;

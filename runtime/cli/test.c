@@ -23,7 +23,8 @@ static bool read_shard(const char *text, int64_t *number, int64_t *count) {
   char first[32];
   const char *slash = strchr(text, '/');
   snprintf(first, sizeof first, "%.*s", (int)strcspn(text, "/"), text);
-  return slash && text_to_integer(slash + 1, 1, INT32_MAX, count) && text_to_integer(first, 1, *count, number);
+  return slash && text_to_integer(slash + 1, 1, INT32_MAX, count) &&
+         text_to_integer(first, 1, *count, number);
 }
 
 static void keep_shard(TestPaths *paths, int64_t number, int64_t count) {
@@ -39,18 +40,22 @@ int command_test(int count, char **words) {
   Tally tally = {.out = stdout};
   const char *shard = "1/1", *junit = NULL;
   int64_t jobs = 1, shard_number, shard_count;
-  const Option options[] = {{"--update", .flag = &tally.updates}, {"--rewind", .flag = &tally.rewinds}, {"--jobs", .number = &jobs, 1, 1024},
-                            {"--shard", .text = &shard}, {"--junit", .text = &junit}, {0}};
+  const Option options[] = {
+      {"--update", .flag = &tally.updates}, {"--rewind", .flag = &tally.rewinds},
+      {"--jobs", .number = &jobs, 1, 1024}, {"--shard", .text = &shard},
+      {"--junit", .text = &junit},          {0}};
   CommandLine line = {.name = "test", .help = HELP, .options = options};
   if (!command_line_read(&line, count, words)) return line.status;
   if (!line.operand_count) return complain("test needs a folder or a file, as in: lope test .");
-  if (!read_shard(shard, &shard_number, &shard_count)) return complain("--shard needs a share such as 2/4, counted from 1, not '%s'", shard);
+  if (!read_shard(shard, &shard_number, &shard_count))
+    return complain("--shard needs a share such as 2/4, counted from 1, not '%s'", shard);
   int status = STATUS_OK;
   Error error;
   TestPaths paths = {0};
   for (int i = 0; i < line.operand_count; i++)
     if (!test_find(&paths, line.operands[i], &error)) status = complain("%s", error.text);
-  if (status == STATUS_OK && !paths.count) status = complain("found no *.replay or *_test.lua files there");
+  if (status == STATUS_OK && !paths.count)
+    status = complain("found no *.replay or *_test.lua files there");
   keep_shard(&paths, shard_number, shard_count);
   if (jobs > 1) test_side_by_side(&tally, paths.items, paths.count, (int)jobs);
   FOR_EACH (path, &paths) {

@@ -44,7 +44,9 @@ const BodyList *query_overlaps(World *world, const Convex *shape, const QueryFil
   return found;
 }
 
-static bool is_fixed(const Body *body, const void *own) { return body != own && body->kind <= BODY_PLATFORM; }
+static bool is_fixed(const Body *body, const void *own) {
+  return body != own && body->kind <= BODY_PLATFORM;
+}
 
 bool query_is_embedded(World *world, const Body *body) {
   const PlacedShape *shape = &body->placed;
@@ -55,5 +57,8 @@ bool query_is_embedded(World *world, const Body *body) {
   gates_find_openings(world, middle, shape->bounds, &axes, d3(middle), &openings);
   Convex core = {&middle, 1, transform_at(v3_all(0)), 0.25f * min_f(half.x, min_f(half.y, half.z))};
   if (shape->kind == SHAPE_ROUND) core = (Convex){shape->ends, 2, core.pose, shape->radius / 2};
-  return !openings.count && query_overlaps(world, &core, &(QueryFilter){.mask = body->mask, .accepts = is_fixed, .context = body})->count;
+  return !openings.count &&
+         query_overlaps(world, &core,
+                        &(QueryFilter){.mask = body->mask, .accepts = is_fixed, .context = body})
+             ->count;
 }

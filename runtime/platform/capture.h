@@ -12,7 +12,8 @@ typedef struct {
 } Capture;
 
 /// Draws the frames that the ticks so far call for. Does nothing unless a capture was asked for.
-void capture_update(Capture *capture, Renderer *renderer, const Game *game, const PlayOptions *options);
+void capture_update(Capture *capture, Renderer *renderer, const Game *game,
+                    const PlayOptions *options);
 
 /// Writes it, and frees it.
 bool capture_finish(Capture *capture, const PlayOptions *options, Error *error);

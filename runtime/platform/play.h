@@ -8,10 +8,10 @@
 typedef struct {
   int fps;                ///< 0: the display's rate, or no frames at all when headless
   const char *screenshot; ///< optional
-  const char *capture; ///< optional
+  const char *capture;    ///< optional
   int capture_width, capture_fps;
-  bool paused; ///< a window opens with the timeline showing
-  bool unattended;        ///< nobody is there to read an error and close the window
+  bool paused;     ///< a window opens with the timeline showing
+  bool unattended; ///< nobody is there to read an error and close the window
   const volatile sig_atomic_t *interruption;
 } PlayOptions;
 

@@ -39,7 +39,9 @@ static bool is_live(const Window *window) {
 
 static void obey_key(Window *window, const SDL_KeyboardEvent *key) {
   SDL_Window *frame = window->display.window;
-  if (key->keysym.scancode == SDL_SCANCODE_ESCAPE && !is_live(window) && !window->studio.console.is_open && !key->repeat) window->closed = true;
+  if (key->keysym.scancode == SDL_SCANCODE_ESCAPE && !is_live(window) &&
+      !window->studio.console.is_open && !key->repeat)
+    window->closed = true;
   if (key->keysym.scancode == SDL_SCANCODE_F11 && !key->repeat)
     SDL_SetWindowFullscreen(frame, SDL_GetWindowFlags(frame) & SDL_WINDOW_FULLSCREEN
                                        ? 0
@@ -94,7 +96,9 @@ static void draw(Window *window, float blend) {
   if (window->failure.count)
     error_screen_draw(&window->error_screen, &game->assets->font, window->failure.items,
                       viewpoint.aspect);
-  const Overlay *overlay = studio_draw(&window->studio, window->failure.count ? &window->error_screen : &game->outputs.overlay, &viewpoint);
+  const Overlay *overlay = studio_draw(
+      &window->studio, window->failure.count ? &window->error_screen : &game->outputs.overlay,
+      &viewpoint);
   renderer_draw(window->renderer, game, overlay, &viewpoint,
                 (int)max_f(roundf(shown_height * viewpoint.aspect), 1), (int)roundf(shown_height));
   renderer_show(window->renderer, width, height);
@@ -115,7 +119,8 @@ static void restart(Window *window) {
     return;
   }
   const char *record = run->options.record;
-  speaker_close(&window->speaker), studio_close(&window->studio), renderer_destroy(window->renderer), run_close(run);
+  speaker_close(&window->speaker), studio_close(&window->studio),
+      renderer_destroy(window->renderer), run_close(run);
   *run = fresh, window->renderer = renderer, window->speaker = (Speaker){0};
   speaker_open(&window->speaker), studio_open(&window->studio, run, false);
   if (record && !run_record(run, record, &error)) studio_say(&window->studio, "%s", error.text);
@@ -125,11 +130,14 @@ static void restart(Window *window) {
 static void run_frame(Window *window, double seconds) {
   Run *run = window->run;
   read_events(window);
-  studio_update(&window->studio, pacer_advance(&window->pacer, seconds, run->game->sim->tick_rate), seconds);
+  studio_update(&window->studio, pacer_advance(&window->pacer, seconds, run->game->sim->tick_rate),
+                seconds);
   if (window->studio.wants_restart) restart(window);
-  if (!window->studio.is_paused) capture_update(&window->capture, window->renderer, run->game, window->options);
+  if (!window->studio.is_paused)
+    capture_update(&window->capture, window->renderer, run->game, window->options);
   note_failure(window);
-  SDL_bool captured = is_live(window) && first_player(window)->mouse_captured && !studio_needs_pointer(&window->studio);
+  SDL_bool captured = is_live(window) && first_player(window)->mouse_captured &&
+                      !studio_needs_pointer(&window->studio);
   if (captured != SDL_GetRelativeMouseMode()) SDL_SetRelativeMouseMode(captured);
   draw(window, run_is_over(run) ? 1 : (float)window->pacer.owed);
   speaker_update(&window->speaker, &run->game->outputs, &window->renderer->list.eye);

@@ -23,7 +23,7 @@ typedef struct {
   float blend; ///< 0 is the tick before the last, 1 the last
   float aspect;
   float mouse_right, mouse_down; ///< counts that no tick has had yet
-  bool has_eye; ///< in place of the camera's
+  bool has_eye;                  ///< in place of the camera's
   Transform eye;
 } Viewpoint;
 

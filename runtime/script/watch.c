@@ -17,7 +17,11 @@
 
 void watch_poll(lua_State *L) {
   const Watch *watch = vm_of(L)->watch;
-  if (watch->has_expired) vm_error(L, "this has run for %g seconds in one tick; a loop that should go on needs a lope.wait(1) in it", watch->limit);
+  if (watch->has_expired)
+    vm_error(L,
+             "this has run for %g seconds in one tick; a loop that should go on needs a "
+             "lope.wait(1) in it",
+             watch->limit);
 }
 
 /// It stays set, and fails on every instruction, so no `pcall` can go on.

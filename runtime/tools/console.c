@@ -29,7 +29,8 @@ static void recall(Console *console, bool older) {
   if (older && console->recalled < console->past.count) console->recalled++;
   if (!older && console->recalled) console->recalled--;
   console->line.count = 0;
-  if (console->recalled) text_add(&console->line, "%s", console->past.items[console->past.count - console->recalled]);
+  if (console->recalled)
+    text_add(&console->line, "%s", console->past.items[console->past.count - console->recalled]);
 }
 
 static void erase_character(Text *line) {
@@ -40,7 +41,8 @@ static void erase_character(Text *line) {
 bool console_take(Studio *studio, const Event *event) {
   Console *console = &studio->console;
   if (!console->is_open) return false;
-  if (event->kind == EVENT_TEXT && console->line.count < MAX_LINE) text_add(&console->line, "%s", event->text);
+  if (event->kind == EVENT_TEXT && console->line.count < MAX_LINE)
+    text_add(&console->line, "%s", event->text);
   if (event->kind != EVENT_KEY || event->value == 0) return event->kind == EVENT_TEXT;
   const char *key = control_name(CONTROL_KEY, event->code);
   if (strcmp(key, "Return") == 0 || strcmp(key, "Keypad Enter") == 0) submit(studio);
@@ -58,6 +60,7 @@ void console_draw(Studio *studio) {
   int count = 0;
   for (const char *at = text_string(&console->said); *at; at++) count += *at == '\n';
   for (const char *at = text_string(&console->said); count; count--, at += strcspn(at, "\n") + 1)
-    studio_text(studio, 12, bottom - (float)count * row, STUDIO_FAINT, "%.*s", (int)strcspn(at, "\n"), at);
+    studio_text(studio, 12, bottom - (float)count * row, STUDIO_FAINT, "%.*s",
+                (int)strcspn(at, "\n"), at);
   studio_text(studio, 12, bottom + 4, COLOR_WHITE, "> %s_", text_string(&console->line));
 }

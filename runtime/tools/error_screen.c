@@ -28,7 +28,9 @@ static size_t fitting(const Font *font, const char *text, float width) {
 }
 
 void error_screen_draw(Overlay *overlay, const Font *font, const char *report, float aspect) {
-  static const char TITLE[] = "The game has stopped", HINT[] = "Save a script to go on. F2 rewinds, F5 starts over, Escape closes this window.";
+  static const char
+      TITLE[] = "The game has stopped",
+      HINT[] = "Save a script to go on. F2 rewinds, F5 starts over, Escape closes this window.";
   float width = SCREEN_HEIGHT * aspect, last_y = SCREEN_HEIGHT - MARGIN - TEXT_SIZE;
   overlay_clear(overlay);
   ARRAY_PUSH(&overlay->marks, (Mark){.kind = MARK_RECT,

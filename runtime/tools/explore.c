@@ -3,7 +3,14 @@
 #include <time.h>
 #include <unistd.h>
 
-enum { LOOK_TICKS = 4, TICKS_PER_EVENT = 25, RIVALS = 6, MAX_TRAP_CELLS = 400, OUTINGS_PER_TRAP_CHECK = 40, BAR_WIDTH = 30 };
+enum {
+  LOOK_TICKS = 4,
+  TICKS_PER_EVENT = 25,
+  RIVALS = 10,
+  MAX_TRAP_CELLS = 400,
+  OUTINGS_PER_TRAP_CHECK = 40,
+  BAR_WIDTH = 30
+};
 
 typedef ARRAY(int) Indices;
 
@@ -15,7 +22,8 @@ static double seconds_now(void) {
 
 double explorer_spent(const Explorer *explorer) {
   const ExploreOptions *options = explorer->options;
-  return options->ticks ? (double)explorer->ticks / (double)options->ticks : (seconds_now() - explorer->started) / options->seconds;
+  return options->ticks ? (double)explorer->ticks / (double)options->ticks
+                        : (seconds_now() - explorer->started) / options->seconds;
 }
 
 /// A terminal gets one line that changes, and a log a few.
@@ -23,32 +31,40 @@ static void show_progress(Explorer *explorer, bool is_last) {
   FILE *out = explorer->options->progress;
   double spent = is_last ? 1 : min_d(explorer_spent(explorer), 1);
   bool is_terminal = out && isatty(fileno(out));
-  if (!out || (!is_last && (spent >= 1 || spent < explorer->shown + (is_terminal ? 0.005 : 0.25)))) return;
+  if (!out || (!is_last && (spent >= 1 || spent < explorer->shown + (is_terminal ? 0.005 : 0.25))))
+    return;
   explorer->shown = spent;
-  fprintf(out, "%s[%-*.*s] %3.0f%%  %zu places, %zu found%s", is_terminal ? "\r" : "", BAR_WIDTH, (int)(spent * BAR_WIDTH),
-          "##############################", 100 * spent, explorer->cells.count, explorer->findings.count, is_terminal && !is_last ? "" : "\n");
+  fprintf(out, "%s[%-*.*s] %3.0f%%  %zu places, %zu found%s", is_terminal ? "\r" : "", BAR_WIDTH,
+          (int)(spent * BAR_WIDTH), "##############################", 100 * spent,
+          explorer->cells.count, explorer->findings.count, is_terminal && !is_last ? "" : "\n");
   fflush(out);
 }
 
 static int cost_of(int event_count, int tick) { return TICKS_PER_EVENT * event_count + tick; }
 
-static int note_place(Explorer *explorer, const Node *player, int moment, const Plan *plan, int before) {
+static int note_place(Explorer *explorer, const Node *player, int moment, const Plan *plan,
+                      int before) {
   int index = archive_cell(explorer, archive_key(explorer, player));
   Cell *cell = &explorer->cells.items[index];
   const Moment *known = cell->moment == NO_INDEX ? NULL : &explorer->moments.items[cell->moment];
   int cost = cost_of(archive_event_count(explorer, moment, plan), explorer_now(explorer));
-  if (!known || 10 * cost < 9 * cost_of(known->event_count, known->plan.end)) cell->moment = archive_add_moment(explorer, moment, plan);
+  if (!known || 10 * cost < 9 * cost_of(known->event_count, known->plan.end))
+    cell->moment = archive_add_moment(explorer, moment, plan);
   cell->visits += index != before;
   archive_link(explorer, before, index);
   // Where the game has just put the player is a start, and so no trap.
-  if (!player || explorer_now(explorer) - player->teleported_tick <= explorer->game->sim->tick_rate / 2) archive_mark_leavable(explorer, index);
+  if (!player ||
+      explorer_now(explorer) - player->teleported_tick <= explorer->game->sim->tick_rate / 2)
+    archive_mark_leavable(explorer, index);
   return index;
 }
 
-static void follow_up(Explorer *explorer, FindingKind kind, vec3s at, int moment, const Plan *plan) {
+static void follow_up(Explorer *explorer, FindingKind kind, vec3s at, int moment,
+                      const Plan *plan) {
   Finding finding = {kind, .at = at};
   archive_whole_plan(explorer, moment, plan, &finding.plan);
-  if ((kind == FOUND_ERROR || !judge_is_known(explorer, &finding)) && judge_confirm(explorer, &finding)) {
+  if ((kind == FOUND_ERROR || !judge_is_known(explorer, &finding)) &&
+      judge_confirm(explorer, &finding)) {
     if (finding.kind == FOUND_ERROR) finding.plan.end = finding.last_tick;
     judge_keep(explorer, &finding);
   }
@@ -62,17 +78,22 @@ static void go_out(Explorer *explorer, int cell) {
   if (!archive_restore(explorer, moment)) return;
   explorer_learn_actions(explorer);
   Plan plan = {0};
-  explorer_invent(explorer, &explorer->moments.items[moment].plan, &plan);
+  const Cell *from = &explorer->cells.items[cell];
+  bool pokes = from->key.is_at_wall && from->key.is_grounded && explorer_below(explorer, 5);
+  explorer_invent(explorer, &explorer->moments.items[moment].plan, pokes ? from->picks : NO_INDEX,
+                  &plan);
   vec3s at = v3_all(0);
   for (int64_t scene = -1; explorer_now(explorer) < plan.end;) {
     bool goes_on = explorer_tick(explorer, &plan, false);
-    if (goes_on && explorer_now(explorer) % LOOK_TICKS && explorer_now(explorer) < plan.end) continue;
-    if (scene != explorer->game->sim->scene_number) scene = explorer->game->sim->scene_number, judge_measure_world(explorer);
+    if (goes_on && explorer_now(explorer) % LOOK_TICKS && explorer_now(explorer) < plan.end)
+      continue;
+    if (scene != explorer->game->sim->scene_number)
+      scene = explorer->game->sim->scene_number, judge_measure_world(explorer);
     const Node *player = explorer_player(explorer);
     FindingKind suspected = judge_suspect(explorer, player);
     if (player) at = player->global.origin;
     if (suspected || !goes_on) {
-      if (suspected != FOUND_INSIDE) archive_mark_leavable(explorer, cell);
+      if (!suspected || suspected == FOUND_FALL) archive_mark_leavable(explorer, cell);
       if (suspected) follow_up(explorer, suspected, at, moment, &plan);
       break;
     }
@@ -81,13 +102,15 @@ static void go_out(Explorer *explorer, int cell) {
   ARRAY_FREE(&plan.holds);
 }
 
-/// The least tried of a few. In the air there is little to decide.
+/// The least tried of a few. Walls are where the gaps are, and in the air there is little to
+/// decide.
 static int pick_cell(Explorer *explorer) {
   int best = 0, least = INT32_MAX;
   for (int i = 0; i < RIVALS; i++) {
     int index = explorer_below(explorer, (int)explorer->cells.count);
     const Cell *cell = &explorer->cells.items[index];
-    int worn = (2 * cell->picks + cell->visits / 8 + 1) * (cell->key.is_grounded ? 1 : 8);
+    int worn = (8 * cell->picks + cell->visits / 2 + 4) * (cell->key.is_grounded ? 1 : 8);
+    if (cell->key.is_at_wall && cell->key.is_grounded) worn = cell->picks / 2 + 2;
     if (worn < least) least = worn, best = index;
   }
   return best;
@@ -100,7 +123,8 @@ static bool gather_reach(Explorer *explorer, int first, Indices *reach) {
   ARRAY_PUSH(reach, first);
   for (size_t i = 0; i < reach->count && reach->count <= MAX_TRAP_CELLS; i++) {
     FOR_EACH (next, &explorer->cells.items[reach->items[i]].next)
-      if (explorer->cells.items[*next].mark != mark) explorer->cells.items[*next].mark = mark, ARRAY_PUSH(reach, *next);
+      if (explorer->cells.items[*next].mark != mark)
+        explorer->cells.items[*next].mark = mark, ARRAY_PUSH(reach, *next);
   }
   return !explorer->cells.items[first].can_leave && reach->count <= MAX_TRAP_CELLS;
 }
@@ -109,7 +133,8 @@ static void report_trap(Explorer *explorer, int deepest, const Indices *reach) {
   Finding finding = {FOUND_TRAP, .trap = box_empty()};
   FOR_EACH (index, reach) {
     vec3s corner = archive_corner(&explorer->cells.items[*index]);
-    if (explorer->cells.items[*index].key.is_grounded) finding.trap = box_union(finding.trap, (Box){corner, v3_add(corner, v3_all(CELL_SIZE))});
+    if (explorer->cells.items[*index].key.is_grounded)
+      finding.trap = box_union(finding.trap, (Box){corner, v3_add(corner, v3_all(CELL_SIZE))});
   }
   int moment = explorer->cells.items[deepest].moment;
   const Node *player = archive_restore(explorer, moment) ? explorer_player(explorer) : NULL;
@@ -126,15 +151,19 @@ static void report_trap(Explorer *explorer, int deepest, const Indices *reach) {
 
 /// Tries hard to get out of a place from which no way back is known.
 static void check_for_trap(Explorer *explorer) {
-  int count = (int)explorer->cells.count, first = explorer_below(explorer, count), suspect = NO_INDEX;
+  int count = (int)explorer->cells.count, first = explorer_below(explorer, count),
+      suspect = NO_INDEX;
   for (int i = 0; i < count && suspect == NO_INDEX; i++) {
     const Cell *cell = &explorer->cells.items[(first + i) % count];
-    if (!cell->can_leave && !cell->is_judged && cell->key.is_grounded) suspect = (first + i) % count;
+    if (!cell->can_leave && !cell->is_judged && cell->key.is_grounded)
+      suspect = (first + i) % count;
   }
   if (suspect == NO_INDEX) return;
   Indices reach = {0};
   bool is_closed;
-  for (size_t tries = 0; (is_closed = gather_reach(explorer, suspect, &reach)) && tries < 250 + 10 * reach.count; tries++) {
+  for (size_t tries = 0;
+       (is_closed = gather_reach(explorer, suspect, &reach)) && tries < 250 + 10 * reach.count;
+       tries++) {
     if (explorer_spent(explorer) > 1.25) is_closed = false;
     if (!is_closed) break;
     go_out(explorer, reach.items[explorer_below(explorer, (int)reach.count)]);
@@ -143,7 +172,8 @@ static void check_for_trap(Explorer *explorer) {
   FOR_EACH (index, &reach) {
     Cell *cell = &explorer->cells.items[*index];
     cell->is_judged |= is_closed;
-    if (cell->key.is_grounded && cell->visits > explorer->cells.items[suspect].visits) suspect = *index;
+    if (cell->key.is_grounded && cell->visits > explorer->cells.items[suspect].visits)
+      suspect = *index;
   }
   if (is_closed && gather_reach(explorer, suspect, &reach)) report_trap(explorer, suspect, &reach);
   ARRAY_FREE(&reach);
@@ -156,7 +186,9 @@ static void settle(Explorer *explorer) {
   game_save(explorer->game, &explorer->moments.items[0].snapshot);
   int cell = note_place(explorer, explorer_player(explorer), 0, &nothing, NO_INDEX);
   judge_measure_world(explorer);
-  for (int tick = 0; tick < 3 * explorer->game->sim->tick_rate && explorer_tick(explorer, &nothing, false); tick++) {
+  for (int tick = 0;
+       tick < 3 * explorer->game->sim->tick_rate && explorer_tick(explorer, &nothing, false);
+       tick++) {
     const Node *player = explorer_player(explorer);
     if (judge_suspect(explorer, player)) break;
     archive_mark_leavable(explorer, cell = note_place(explorer, player, 0, &nothing, cell));
@@ -164,7 +196,8 @@ static void settle(Explorer *explorer) {
 }
 
 Status explore(const ExploreOptions *options, Text *report, Error *error) {
-  Explorer explorer = {options, game_open(&options->setup, error), {options->seed}, .started = seconds_now()};
+  Explorer explorer = {
+      options, game_open(&options->setup, error), {options->seed}, .started = seconds_now()};
   Game *game = explorer.game;
   if (!game) return STATUS_UNUSABLE;
   Status status = game->status;
@@ -180,7 +213,9 @@ Status explore(const ExploreOptions *options, Text *report, Error *error) {
       show_progress(&explorer, false);
     }
     show_progress(&explorer, true);
-    status = !explorer_report(&explorer, report, error) ? STATUS_UNUSABLE : explorer.findings.count ? STATUS_FAILED : STATUS_OK;
+    status = !explorer_report(&explorer, report, error) ? STATUS_UNUSABLE
+             : explorer.findings.count                  ? STATUS_FAILED
+                                                        : STATUS_OK;
   }
   FOR_EACH (finding, &explorer.findings) ARRAY_FREE(&finding->plan.holds);
   ARRAY_FREE(&explorer.findings);

@@ -1,4 +1,5 @@
-// `lope explore`: plays a game with invented input, going back to the places that it has been to least.
+// `lope explore`: plays a game with invented input, going back to the places that it has been to
+// least.
 #pragma once
 
 #include "game/game.h"

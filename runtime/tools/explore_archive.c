@@ -1,6 +1,8 @@
 // The places that have been reached, the ways between them, and the way back to each.
 #include "tools/explorer.h"
 
+#include "physics/character.h"
+
 #include <string.h>
 
 #define GRID_SHIFT 0.37f // of a cell: off the round numbers, where floors are
@@ -9,12 +11,15 @@
 int archive_event_count(const Explorer *explorer, int parent, const Plan *plan) {
   const Moment *before = &explorer->moments.items[parent];
   int count = before->event_count;
-  FOR_EACH (hold, &plan->holds) count += 2 * (hold->from > before->plan.end && hold->from <= explorer_now(explorer));
+  FOR_EACH (hold, &plan->holds)
+    count += 2 * (hold->from > before->plan.end && hold->from <= explorer_now(explorer));
   return count;
 }
 
 int archive_add_moment(Explorer *explorer, int parent, const Plan *plan) {
-  Moment moment = {parent, {.end = explorer_now(explorer)}, .event_count = archive_event_count(explorer, parent, plan)};
+  Moment moment = {parent,
+                   {.end = explorer_now(explorer)},
+                   .event_count = archive_event_count(explorer, parent, plan)};
   FOR_EACH (hold, &plan->holds)
     if (hold->from <= moment.plan.end) ARRAY_PUSH(&moment.plan.holds, *hold);
   ARRAY_PUSH(&explorer->moments, moment);
@@ -28,7 +33,8 @@ static void cache(Explorer *explorer, int index) {
     Snapshot *old = &explorer->moments.items[*dropped].snapshot;
     explorer->cached_bytes -= old->bytes.capacity;
     snapshot_free(snapshot);
-    *snapshot = *old, *old = (Snapshot){0}; // memory that is in use already is several times as quick
+    *snapshot = *old,
+    *old = (Snapshot){0}; // memory that is in use already is several times as quick
     *dropped = explorer->cached.items[--explorer->cached.count];
   }
   game_save(explorer->game, snapshot);
@@ -50,7 +56,8 @@ bool archive_restore(Explorer *explorer, int index) {
 static void add_part(Plan *whole, const Plan *part, int end) {
   FOR_EACH (hold, &part->holds) {
     bool is_known = hold->from > end;
-    FOR_EACH (later, &whole->holds) is_known |= later->action == hold->action && later->from == hold->from;
+    FOR_EACH (later, &whole->holds)
+      is_known |= later->action == hold->action && later->from == hold->from;
     if (!is_known) ARRAY_PUSH(&whole->holds, *hold);
   }
 }
@@ -60,34 +67,45 @@ void archive_whole_plan(const Explorer *explorer, int moment, const Plan *part, 
   Plan latest = {0};
   whole->holds.count = 0, whole->end = explorer_now(explorer);
   ARRAY_PUSH(&parts, part);
-  for (; moment > 0; moment = explorer->moments.items[moment].parent) ARRAY_PUSH(&parts, &explorer->moments.items[moment].plan);
+  for (; moment > 0; moment = explorer->moments.items[moment].parent)
+    ARRAY_PUSH(&parts, &explorer->moments.items[moment].plan);
   FOR_EACH (each, &parts) add_part(&latest, *each, whole->end);
   // In the order that they were first made, which is that of their events on one tick.
   for (size_t i = parts.count; i-- > 0;) add_part(whole, parts.items[i], whole->end);
   FOR_EACH (hold, &whole->holds) {
     FOR_EACH (known, &latest.holds)
-      if (known->action == hold->action && known->from == hold->from) hold->to = known->to > whole->end ? whole->end + 1 : known->to;
+      if (known->action == hold->action && known->from == hold->from)
+        hold->to = known->to > whole->end ? whole->end + 1 : known->to;
   }
   ARRAY_FREE(&latest.holds);
   ARRAY_FREE(&parts);
 }
 
 CellKey archive_key(const Explorer *explorer, const Node *player) {
-  CellKey key = {.scene = explorer->game->sim->scene_number, .is_grounded = !player || track_is_grounded(explorer->game, player)};
+  CellKey key = {.scene = explorer->game->sim->scene_number,
+                 .is_grounded = (int16_t)(!player || track_is_grounded(explorer->game, player))};
   for (int axis = 0; axis < 3 && player; axis++)
-    key.place[axis] = (int32_t)floorf(clamp_f(player->global.origin.raw[axis], -MAX_COORDINATE, MAX_COORDINATE) / CELL_SIZE + GRID_SHIFT);
-  if (!player) key.place[1] = explorer_now(explorer) < 6000 ? explorer_now(explorer) / 60 : 100; // with nobody to follow, time is the place
+    key.place[axis] = (int32_t)floorf(
+        clamp_f(player->global.origin.raw[axis], -MAX_COORDINATE, MAX_COORDINATE) / CELL_SIZE +
+        GRID_SHIFT);
+  key.is_at_wall =
+      (int16_t)(player && player->kind == NODE_CHARACTER && player->body->character->on_wall);
+  if (!player)
+    key.place[1] = explorer_now(explorer) < 6000 ? explorer_now(explorer) / 60
+                                                 : 100; // with nobody to follow, time is the place
   return key;
 }
 
 vec3s archive_corner(const Cell *cell) {
   const int32_t *place = cell->key.place;
-  return v3_scale(v3_sub(v3((float)place[0], (float)place[1], (float)place[2]), v3_all(GRID_SHIFT)), CELL_SIZE);
+  return v3_scale(v3_sub(v3((float)place[0], (float)place[1], (float)place[2]), v3_all(GRID_SHIFT)),
+                  CELL_SIZE);
 }
 
 static int *slot_of(const Explorer *explorer, CellKey key) {
   size_t at = HASH_FIELD(0, key) % explorer->slot_count;
-  while (explorer->slots[at] && memcmp(&explorer->cells.items[explorer->slots[at] - 1].key, &key, sizeof key) != 0)
+  while (explorer->slots[at] &&
+         memcmp(&explorer->cells.items[explorer->slots[at] - 1].key, &key, sizeof key) != 0)
     at = (at + 1) % explorer->slot_count;
   return &explorer->slots[at];
 }
@@ -97,7 +115,8 @@ int archive_cell(Explorer *explorer, CellKey key) {
     free(explorer->slots);
     explorer->slot_count = 4 * explorer->cells.count + 1024;
     explorer->slots = memory_new(explorer->slot_count, sizeof(int));
-    for (size_t i = 0; i < explorer->cells.count; i++) *slot_of(explorer, explorer->cells.items[i].key) = (int)i + 1;
+    for (size_t i = 0; i < explorer->cells.count; i++)
+      *slot_of(explorer, explorer->cells.items[i].key) = (int)i + 1;
   }
   int *slot = slot_of(explorer, key);
   if (*slot) return *slot - 1;

@@ -9,7 +9,8 @@
 enum { MAX_ACTIONS_KNOWN = 256 };
 
 void explorer_learn_actions(Explorer *explorer) {
-  static const char *const WAYS[] = {"left", "right", "forward", "back", "backward", "up", "down", "north", "south", "east", "west"};
+  static const char *const WAYS[] = {"left", "right", "forward", "back", "backward", "up",
+                                     "down", "north", "south",   "east", "west"};
   FOR_EACH (action, &explorer->game->sim->input.actions) {
     bool is_known = strncmp(action->name, "ui_", 3) == 0 || strcmp(action->name, "pause") == 0;
     FOR_EACH (known, &explorer->actions) is_known |= strcmp(known->name, action->name) == 0;
@@ -17,7 +18,8 @@ void explorer_learn_actions(Explorer *explorer) {
     KnownAction known = {.use = USE_BUTTON};
     memcpy(known.name, action->name, sizeof known.name);
     for (size_t i = 0; i < COUNT_OF(WAYS); i++)
-      if (text_ends_with(known.name, WAYS[i])) known.use = strncmp(known.name, "look", 4) == 0 ? USE_LOOK : USE_MOVE;
+      if (text_ends_with(known.name, WAYS[i]))
+        known.use = strncmp(known.name, "look", 4) == 0 ? USE_LOOK : USE_MOVE;
     ARRAY_PUSH(&explorer->actions, known);
   }
 }
@@ -25,7 +27,8 @@ void explorer_learn_actions(Explorer *explorer) {
 /// One of that use if there is any; of any use, given a negative one.
 static int pick_action(Explorer *explorer, int use) {
   int count = (int)explorer->actions.count, action = explorer_below(explorer, count);
-  for (int tries = 0; use >= 0 && tries < 8 * count && (int)explorer->actions.items[action].use != use; tries++)
+  for (int tries = 0;
+       use >= 0 && tries < 8 * count && (int)explorer->actions.items[action].use != use; tries++)
     action = explorer_below(explorer, count);
   return action;
 }
@@ -38,19 +41,34 @@ static void add_hold(Plan *plan, int action, int from, int to) {
 
 /// Mostly one or two, but every pair and trio comes up: at once, or one soon after another.
 static void add_presses(Explorer *explorer, Plan *plan, int now) {
-  int tick = now + 1 + explorer_below(explorer, plan->end - now), count = 1 + (explorer_below(explorer, 3) == 0) * (1 + explorer_below(explorer, 2));
-  for (int gap = explorer_below(explorer, 2) ? 1 : 20; count && tick <= plan->end; count--, tick += explorer_below(explorer, gap)) {
-    int length = explorer_below(explorer, 3) == 0 ? 0 : 1 + explorer_below(explorer, explorer_below(explorer, 2) ? 12 : 60);
-    add_hold(plan, pick_action(explorer, explorer_below(explorer, 8) ? USE_BUTTON : -1), tick, tick + length);
+  int tick = now + 1 + explorer_below(explorer, plan->end - now),
+      count = 1 + (explorer_below(explorer, 3) == 0) * (1 + explorer_below(explorer, 2));
+  for (int gap = explorer_below(explorer, 2) ? 1 : 20; count && tick <= plan->end;
+       count--, tick += explorer_below(explorer, gap)) {
+    int length = explorer_below(explorer, 3) == 0
+                     ? 0
+                     : 1 + explorer_below(explorer, explorer_below(explorer, 2) ? 12 : 60);
+    add_hold(plan, pick_action(explorer, explorer_below(explorer, 8) ? USE_BUTTON : -1), tick,
+             tick + length);
   }
 }
 
-void explorer_invent(Explorer *explorer, const Plan *before, Plan *plan) {
+static void add_poke(Explorer *explorer, Plan *plan, int now, int poke) {
+  int count = 0, tick = now + 1 + explorer_below(explorer, 1 + (plan->end - now) / 3);
+  FOR_EACH (action, &explorer->actions) count += action->use == USE_BUTTON;
+  for (int action = 0, left = count ? poke % count : -1; left >= 0; action++)
+    if (explorer->actions.items[action].use == USE_BUTTON && left-- == 0)
+      add_hold(plan, action, tick, explorer_below(explorer, 2) ? tick : plan->end);
+}
+
+void explorer_invent(Explorer *explorer, const Plan *before, int poke, Plan *plan) {
   const Game *game = explorer->game;
   int now = explorer_now(explorer), second = game->sim->tick_rate;
-  bool keeps_going = explorer_below(explorer, 3) == 0, is_moving = false;
+  bool keeps_going = explorer_below(explorer, 6) < (poke < 0 ? 2 : 3), is_moving = false;
   plan->holds.count = 0;
-  plan->end = now + 1 + second / 4 + explorer_below(explorer, (explorer_below(explorer, 4) ? 3 : 8) * second / 2 + 1);
+  plan->end = now + 1 + second / 4 +
+              explorer_below(explorer, (explorer_below(explorer, 4) ? 3 : 8) * second / 2 + 1);
+  if (poke >= 0) plan->end = now + 1 + second / 2;
   FOR_EACH (held, &before->holds) {
     if (held->to <= now) continue;
     Hold hold = *held;
@@ -60,29 +78,42 @@ void explorer_invent(Explorer *explorer, const Plan *before, Plan *plan) {
   }
   const PlayerInput *input = &game->sim->input.players[0];
   if (!input->mouse_captured && explorer_below(explorer, 12) == 0)
-    ARRAY_PUSH(&plan->holds, (Hold){CLICK, now + 1, now + 1, (float)explorer_below(explorer, (int)(SCREEN_HEIGHT * input->aspect)),
-                                    (float)explorer_below(explorer, (int)SCREEN_HEIGHT)});
+    ARRAY_PUSH(&plan->holds,
+               (Hold){CLICK, now + 1, now + 1,
+                      (float)explorer_below(explorer, (int)(SCREEN_HEIGHT * input->aspect)),
+                      (float)explorer_below(explorer, (int)SCREEN_HEIGHT)});
   if (!explorer->actions.count) return;
-  for (int ways = is_moving || explorer_below(explorer, 16) == 0 ? 0 : 1 + explorer_below(explorer, 2); ways; ways--) {
+  for (int ways = is_moving || explorer_below(explorer, 16) == 0 ? 0
+                                                                 : 1 + explorer_below(explorer, 2);
+       ways; ways--) {
     int action = pick_action(explorer, USE_MOVE);
     bool is_held = false;
     FOR_EACH (held, &plan->holds)
       if (held->action == action) held->to = STILL_DOWN, is_held = true;
     // The second may start late, which reaches what lies between the eight directions.
-    int delay = ways == 2 && explorer_below(explorer, 2) ? explorer_below(explorer, plan->end - now) : 0;
+    int delay =
+        ways == 2 && explorer_below(explorer, 2) ? explorer_below(explorer, plan->end - now) : 0;
     if (!is_held) add_hold(plan, action, now + 1 + delay, STILL_DOWN);
   }
-  for (int groups = explorer_below(explorer, 4); groups; groups--) add_presses(explorer, plan, now);
+  if (poke >= 0) add_poke(explorer, plan, now, poke);
+  for (int groups = poke < 0 ? explorer_below(explorer, 4) : 0; groups; groups--)
+    add_presses(explorer, plan, now);
 }
 
-void plan_add_events(const Explorer *explorer, const Plan *plan, int tick, bool lets_go, EventList *events) {
+void plan_add_events(const Explorer *explorer, const Plan *plan, int tick, bool lets_go,
+                     EventList *events) {
   for (int pass = 0; pass < 2; pass++) { // releases first, as an action may go down again at once
     FOR_EACH (hold, &plan->holds) {
       int to = lets_go && hold->to > plan->end ? plan->end + 1 : hold->to;
-      bool goes_down = pass && hold->from == tick, goes_up = to == tick && (hold->from == tick) == pass;
+      bool goes_down = pass && hold->from == tick,
+           goes_up = to == tick && (hold->from == tick) == pass;
       if (!goes_down && !goes_up) continue;
-      Event event = {.tick = tick, .player = 1, .kind = hold->action == CLICK ? EVENT_MOUSE_BUTTON : EVENT_ACTION, .value = 1};
-      if (hold->action == CLICK) event.code = 1, event.has_position = true, event.x = hold->x, event.y = hold->y;
+      Event event = {.tick = tick,
+                     .player = 1,
+                     .kind = hold->action == CLICK ? EVENT_MOUSE_BUTTON : EVENT_ACTION,
+                     .value = 1};
+      if (hold->action == CLICK)
+        event.code = 1, event.has_position = true, event.x = hold->x, event.y = hold->y;
       else memcpy(event.text, explorer->actions.items[hold->action].name, sizeof event.text);
       if (goes_down) ARRAY_PUSH(events, event);
       event.value = 0;
@@ -105,7 +136,9 @@ bool explorer_tick(Explorer *explorer, const Plan *plan, bool lets_go) {
   explorer->events.count = 0, explorer->ticks++;
   plan_add_events(explorer, plan, explorer_now(explorer) + 1, lets_go, &explorer->events);
   FOR_EACH (event, &explorer->events)
-    if (event->kind == EVENT_ACTION && !input_find_action(&game->sim->input, event->text, &action, &error)) return false;
+    if (event->kind == EVENT_ACTION &&
+        !input_find_action(&game->sim->input, event->text, &action, &error))
+      return false;
   bool played = game_tick(game, explorer->events.items, explorer->events.count);
   outputs_take_back(&game->outputs, (OutputsMark){0});
   return played && !game->sim->has_quit;

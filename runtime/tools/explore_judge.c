@@ -5,8 +5,8 @@
 
 #include <string.h>
 
-#define EDGE 3.0f       // metres outside the world at which it takes a look
-#define LOST 50.0f      // and at which it is lost, if the game has still not brought it back
+#define EDGE 3.0f        // metres outside the world at which it takes a look
+#define LOST 50.0f       // and at which it is lost, if the game has still not brought it back
 #define SAME_PLACE 12.0f // metres
 
 enum { FALL_SECONDS = 10, MOST_OF_A_KIND = 3, MOST_ERRORS = 10, SHORT_ENOUGH = 10 };
@@ -32,7 +32,9 @@ FindingKind judge_suspect(Explorer *explorer, const Node *player) {
   if (explorer->game->status != STATUS_OK || explorer->game->sim->exit_status) return FOUND_ERROR;
   if (!player) return FOUND_NOTHING;
   if (v3_length(way_out(explorer, player)) > EDGE) return FOUND_FALL;
-  return player->body && query_is_embedded(&explorer->game->sim->world, player->body) ? FOUND_INSIDE : FOUND_NOTHING;
+  return player->body && query_is_embedded(&explorer->game->sim->world, player->body)
+             ? FOUND_INSIDE
+             : FOUND_NOTHING;
 }
 
 /// Lua for the node, in an `expect`.
@@ -58,12 +60,16 @@ static void write_expect(const Explorer *explorer, const Node *player, Finding *
   vec3s out = way_out(explorer, player), size = v3_abs(out), middle = box_centre(finding->trap);
   int axis = size.y >= max_f(size.x, size.z) ? 1 : size.x >= size.z ? 0 : 2;
   bool is_low = out.raw[axis] < 0;
-  if (finding->kind == FOUND_INSIDE) snprintf(finding->expect, sizeof finding->expect, "not physics.is_embedded(%s)", name.items);
+  if (finding->kind == FOUND_INSIDE)
+    snprintf(finding->expect, sizeof finding->expect, "not physics.is_embedded(%s)", name.items);
   else if (finding->kind == FOUND_FALL)
-    snprintf(finding->expect, sizeof finding->expect, "%s.global_position.%c %c %.0f", name.items, "xyz"[axis], is_low ? '>' : '<',
-             is_low ? explorer->world.min.raw[axis] - LOST / 2 : explorer->world.max.raw[axis] + LOST / 2);
+    snprintf(finding->expect, sizeof finding->expect, "%s.global_position.%c %c %.0f", name.items,
+             "xyz"[axis], is_low ? '>' : '<',
+             is_low ? explorer->world.min.raw[axis] - LOST / 2
+                    : explorer->world.max.raw[axis] + LOST / 2);
   else
-    snprintf(finding->expect, sizeof finding->expect, "%s.global_position:distance_to(vec3(%.1f, %.1f, %.1f)) > %.1f", name.items, middle.x,
+    snprintf(finding->expect, sizeof finding->expect,
+             "%s.global_position:distance_to(vec3(%.1f, %.1f, %.1f)) > %.1f", name.items, middle.x,
              middle.y, middle.z, v3_length(box_half(finding->trap)) + 0.2f);
   snprintf(finding->player, sizeof finding->player, "%s", player->name);
   ARRAY_FREE(&name);
@@ -74,21 +80,28 @@ static bool note_error(const Explorer *explorer, Finding *finding) {
   const char *failure = text_string(&game->failure);
   int culprit = game->status == STATUS_OK ? -1 : game_culprit(game);
   finding->kind = FOUND_ERROR, finding->last_tick = explorer_now(explorer), finding->expect[0] = 0;
-  if (game->status == STATUS_OK) snprintf(finding->words, sizeof finding->words, "the game quit with status %d", game->sim->exit_status);
-  else snprintf(finding->words, sizeof finding->words, "%.*s", (int)strcspn(failure, "\n"), failure);
+  if (game->status == STATUS_OK)
+    snprintf(finding->words, sizeof finding->words, "the game quit with status %d",
+             game->sim->exit_status);
+  else
+    snprintf(finding->words, sizeof finding->words, "%.*s", (int)strcspn(failure, "\n"), failure);
   if (culprit >= 0) // a replay would switch it off and go on
-    snprintf(finding->expect, sizeof finding->expect, "#mods.list() == %zu", game->mods.list.count - (size_t)__builtin_popcountll(game->sim->mods_off));
+    snprintf(finding->expect, sizeof finding->expect, "#mods.list() == %zu",
+             game->mods.list.count - (size_t)__builtin_popcountll(game->sim->mods_off));
   return true;
 }
 
 bool judge_confirm(Explorer *explorer, Finding *finding) {
-  int second = explorer->game->sim->tick_rate, end = explorer_now(explorer) + (finding->kind == FOUND_FALL ? FALL_SECONDS : 1) * second;
+  int second = explorer->game->sim->tick_rate,
+      end = explorer_now(explorer) + (finding->kind == FOUND_FALL ? FALL_SECONDS : 1) * second;
   for (bool goes_on = true;; goes_on = explorer_tick(explorer, &finding->plan, true)) {
     const Node *player = explorer_player(explorer);
     FindingKind suspected = judge_suspect(explorer, player);
     if (suspected == FOUND_ERROR) return note_error(explorer, finding);
     if (!goes_on || !player || finding->kind == FOUND_ERROR) return false;
-    if (finding->kind == FOUND_TRAP ? !box_overlaps(finding->trap, box_around(player->global.origin, v3_all(0))) : suspected != finding->kind)
+    if (finding->kind == FOUND_TRAP
+            ? !box_overlaps(finding->trap, box_around(player->global.origin, v3_all(0)))
+            : suspected != finding->kind)
       return false;
     if (explorer_now(explorer) < end) continue;
     finding->last_tick = end;
@@ -100,14 +113,17 @@ bool judge_confirm(Explorer *explorer, Finding *finding) {
 /// Errors go by their file and line, as their words may hold numbers.
 static bool is_alike(const Finding *a, const Finding *b) {
   if (a->kind != b->kind) return false;
-  if (a->kind != FOUND_ERROR) return a->kind == FOUND_TRAP ? box_overlaps(a->trap, b->trap) : v3_distance(a->at, b->at) < SAME_PLACE;
+  if (a->kind != FOUND_ERROR)
+    return a->kind == FOUND_TRAP ? box_overlaps(a->trap, b->trap)
+                                 : v3_distance(a->at, b->at) < SAME_PLACE;
   const char *after = strstr(a->words, ": ");
   return strncmp(a->words, b->words, after ? (size_t)(after - a->words) + 1 : sizeof a->words) == 0;
 }
 
 /// A long one is worth another try from a much simpler way there.
 static bool is_improvable(const Finding *known, const Finding *finding) {
-  return plan_event_count(&known->plan) > SHORT_ENOUGH && 4 * plan_event_count(&finding->plan) < 3 * known->first_event_count;
+  return plan_event_count(&known->plan) > SHORT_ENOUGH &&
+         4 * plan_event_count(&finding->plan) < 3 * known->first_event_count;
 }
 
 bool judge_is_known(const Explorer *explorer, const Finding *finding) {
@@ -142,8 +158,10 @@ void judge_keep(Explorer *explorer, Finding *finding) {
 
 bool judge_shows_again(Explorer *explorer, const Finding *finding, Finding *again) {
   bool goes_on = archive_restore(explorer, 0);
-  for (int64_t scene = -1; goes_on && explorer_now(explorer) < again->plan.end; goes_on = explorer_tick(explorer, &again->plan, true)) {
-    if (scene != explorer->game->sim->scene_number) scene = explorer->game->sim->scene_number, judge_measure_world(explorer);
+  for (int64_t scene = -1; goes_on && explorer_now(explorer) < again->plan.end;
+       goes_on = explorer_tick(explorer, &again->plan, true)) {
+    if (scene != explorer->game->sim->scene_number)
+      scene = explorer->game->sim->scene_number, judge_measure_world(explorer);
     const Node *player = finding->kind == FOUND_FALL ? explorer_player(explorer) : NULL;
     if (player && v3_length2(way_out(explorer, player)) == 0) again->at = player->global.origin;
   }

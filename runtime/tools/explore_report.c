@@ -10,9 +10,12 @@
 enum { LONG_SIDE = 800 };
 
 static void describe(const Finding *finding, Text *text) {
-  static const char *const WHAT[] = {"", "", "falls out of the world near", "ends inside the level at", "cannot leave the place at"};
+  static const char *const WHAT[] = {"", "", "falls out of the world near",
+                                     "ends inside the level at", "cannot leave the place at"};
   if (finding->kind == FOUND_ERROR) text_add(text, "%s", finding->words);
-  else text_add(text, "%s %s (%.1f, %.1f, %.1f)", finding->player, WHAT[finding->kind], finding->at.x, finding->at.y, finding->at.z);
+  else
+    text_add(text, "%s %s (%.1f, %.1f, %.1f)", finding->player, WHAT[finding->kind], finding->at.x,
+             finding->at.y, finding->at.z);
 }
 
 /// Returns how many lines.
@@ -23,8 +26,9 @@ static int add_events(Explorer *explorer, const Finding *finding, Text *text) {
     plan_add_events(explorer, &finding->plan, tick, true, &explorer->events);
     for (size_t i = 0; i < explorer->events.count; i++, lines++) {
       const Event *event = &explorer->events.items[i];
-      bool is_tap = event->value != 0 && i + 1 < explorer->events.count && event[1].value == 0 && event[1].kind == event->kind &&
-                    strcmp(event[1].text, event->text) == 0 && !strpbrk(event->text, " \t\r\n#\"");
+      bool is_tap = event->value != 0 && i + 1 < explorer->events.count && event[1].value == 0 &&
+                    event[1].kind == event->kind && strcmp(event[1].text, event->text) == 0 &&
+                    !strpbrk(event->text, " \t\r\n#\"");
       if (!is_tap) replay_add_event(text, event);
       else if (event->kind == EVENT_ACTION) text_add(text, "%d tap %s\n", tick, event->text), i++;
       else text_add(text, "%d mouse tap left %g %g\n", tick, event->x, event->y), i++;
@@ -33,10 +37,13 @@ static int add_events(Explorer *explorer, const Finding *finding, Text *text) {
   return lines;
 }
 
-static bool write_finding(Explorer *explorer, const Finding *finding, int number, Text *report, Error *error) {
+static bool write_finding(Explorer *explorer, const Finding *finding, int number, Text *report,
+                          Error *error) {
   static const char *const NAMES[] = {"", "error", "fall", "inside", "trap"};
   char path[MAX_PATH];
-  if (!path_format(path, error, "%s/%s-%d.replay", explorer->options->folder, NAMES[finding->kind], number)) return false;
+  if (!path_format(path, error, "%s/%s-%d.replay", explorer->options->folder, NAMES[finding->kind],
+                   number))
+    return false;
   Text text = {0};
   replay_add_header(&text, &explorer->options->setup, explorer->game, path);
   text_add(&text, "# "), describe(finding, &text), text_add(&text, "\n");
@@ -44,7 +51,8 @@ static bool write_finding(Explorer *explorer, const Finding *finding, int number
   if (*finding->expect) text_add(&text, "%d expect %s\n", finding->last_tick, finding->expect);
   text_add(&text, "%d end\n", finding->last_tick);
   describe(finding, report);
-  text_add(report, "\n  %s: %d event%s, %d ticks\n", path, lines, lines == 1 ? "" : "s", finding->last_tick);
+  text_add(report, "\n  %s: %d event%s, %d ticks\n", path, lines, lines == 1 ? "" : "s",
+           finding->last_tick);
   bool written = files_write_system(path, text.items, text.count, error);
   ARRAY_FREE(&text);
   return written;
@@ -60,10 +68,13 @@ typedef struct {
 static void tint(const Map *map, int x, int y, vec3s color, float share) {
   if (x < 0 || y < 0 || x >= map->width || y >= map->height) return;
   uint8_t *pixel = &map->pixels[3 * ((size_t)y * (size_t)map->width + (size_t)x)];
-  for (int i = 0; i < 3; i++) pixel[i] = (uint8_t)((float)pixel[i] + (color.raw[i] - (float)pixel[i]) * share);
+  for (int i = 0; i < 3; i++)
+    pixel[i] = (uint8_t)((float)pixel[i] + (color.raw[i] - (float)pixel[i]) * share);
 }
 
-static bool is_fixed(const Body *body, const void *unused) { return (void)unused, body->kind <= BODY_PLATFORM; }
+static bool is_fixed(const Body *body, const void *unused) {
+  return (void)unused, body->kind <= BODY_PLATFORM;
+}
 
 /// The higher the lighter, with a line at each ledge.
 static void draw_level(const Map *map, World *world) {
@@ -71,12 +82,20 @@ static void draw_level(const Map *map, World *world) {
   float *above = memory_new((size_t)map->width, sizeof *above);
   for (int y = 0; y < map->height; y++) {
     for (int x = 0; x < map->width; x++) {
-      vec3s top = v3_add(map->bounds.min, v3((float)x / map->scale, 0, (float)y / map->scale)), bottom = top;
+      vec3s top = v3_add(map->bounds.min, v3((float)x / map->scale, 0, (float)y / map->scale)),
+            bottom = top;
       top.y = map->bounds.max.y;
       CastHit hit;
       float height = query_ray(world, top, bottom, &filter, &hit) ? hit.position.y : bottom.y - 9;
-      bool is_ledge = x && y && (fabsf(height - above[x]) > 0.4f || fabsf(height - above[x - 1]) > 0.4f);
-      tint(map, x, y, v3_all(is_ledge ? 20 : height < bottom.y ? 45 : 130 + 125 * (1 - hit.fraction)), 1);
+      if (query_overlaps(world, &(Convex){&top, 1, transform_at(v3_all(0)), 0}, &filter)->count)
+        height = top.y, hit.fraction = 1.3f; // a tall wall
+      bool is_ledge =
+          x && y && (fabsf(height - above[x]) > 0.4f || fabsf(height - above[x - 1]) > 0.4f);
+      tint(map, x, y,
+           v3_all(is_ledge            ? 20
+                  : height < bottom.y ? 45
+                                      : 130 + 125 * (1 - hit.fraction)),
+           1);
       above[x] = height;
     }
   }
@@ -87,16 +106,19 @@ static void draw_level(const Map *map, World *world) {
 static void draw_cell(const Map *map, const Cell *cell) {
   vec3s corner = v3_scale(v3_sub(archive_corner(cell), map->bounds.min), map->scale);
   vec3s color = v3_lerp(v3(30, 110, 255), v3(20, 190, 70), min_f((float)cell->visits / 20, 1));
-  float side = CELL_SIZE * map->scale, inset = side * (cell->key.is_grounded ? 0.15f : 0.4f);
+  float side = CELL_SIZE * map->scale, inset = side * (cell->key.is_grounded ? 0.28f : 0.43f);
   for (int y = (int)(corner.z + inset); y <= (int)(corner.z + side - inset); y++)
-    for (int x = (int)(corner.x + inset); x <= (int)(corner.x + side - inset); x++) tint(map, x, y, color, cell->key.is_grounded ? 0.5f : 0.2f);
+    for (int x = (int)(corner.x + inset); x <= (int)(corner.x + side - inset); x++)
+      tint(map, x, y, color, cell->key.is_grounded ? 0.8f : 0.3f);
 }
 
 static void draw_ring(const Map *map, vec3s at, vec3s color) {
-  at = v3_scale(v3_sub(v3_min(v3_max(at, map->bounds.min), map->bounds.max), map->bounds.min), map->scale);
+  at = v3_scale(v3_sub(v3_min(v3_max(at, map->bounds.min), map->bounds.max), map->bounds.min),
+                map->scale);
   for (int y = -14; y <= 14; y++)
     for (int x = -14; x <= 14; x++)
-      if (x * x + y * y >= 81 && x * x + y * y <= 196) tint(map, (int)at.x + x, (int)at.z + y, color, 1);
+      if (x * x + y * y >= 81 && x * x + y * y <= 196)
+        tint(map, (int)at.x + x, (int)at.z + y, color, 1);
 }
 
 static bool write_map(Explorer *explorer, const char *path, Error *error) {
@@ -104,16 +126,19 @@ static bool write_map(Explorer *explorer, const char *path, Error *error) {
   int64_t scene = explorer->game->sim->scene_number;
   Map map = {.bounds = box_empty()};
   FOR_EACH (cell, &explorer->cells)
-    if (cell->key.scene == scene && (cell->key.is_grounded || cell == explorer->cells.items)) map.bounds = box_include(map.bounds, archive_corner(cell));
-  map.bounds = (Box){v3_sub(map.bounds.min, v3(6, 2, 6)), v3_add(map.bounds.max, v3(7.5f, 4.5f, 7.5f))};
+    if (cell->key.scene == scene && (cell->key.is_grounded || cell == explorer->cells.items))
+      map.bounds = box_include(map.bounds, archive_corner(cell));
+  map.bounds =
+      (Box){v3_sub(map.bounds.min, v3(6, 2, 6)), v3_add(map.bounds.max, v3(7.5f, 4.5f, 7.5f))};
   vec3s size = v3_sub(map.bounds.max, map.bounds.min);
   map.scale = LONG_SIDE / max_f(size.x, size.z);
   map.width = (int)(size.x * map.scale) + 1, map.height = (int)(size.z * map.scale) + 1;
   map.pixels = memory_new((size_t)map.width * (size_t)map.height, 3);
   draw_level(&map, &explorer->game->sim->world);
   FOR_EACH (cell, &explorer->cells)
-    if (cell->key.scene == scene) draw_cell(&map, cell);
-  draw_ring(&map, v3_add(archive_corner(explorer->cells.items), v3_all(CELL_SIZE / 2)), v3(255, 220, 0));
+    if (cell->key.scene == scene && !cell->key.is_at_wall) draw_cell(&map, cell);
+  draw_ring(&map, v3_add(archive_corner(explorer->cells.items), v3_all(CELL_SIZE / 2)),
+            v3(255, 220, 0));
   FOR_EACH (finding, &explorer->findings) draw_ring(&map, finding->at, v3(235, 20, 20));
   bool written = image_write_png(path, map.pixels, map.width, map.height, error);
   free(map.pixels);
@@ -129,7 +154,8 @@ bool explorer_report(Explorer *explorer, Text *report, Error *error) {
     if (!write_finding(explorer, finding, ++counts[finding->kind], report, error)) return false;
   if (!write_map(explorer, path, error)) return false;
   const Node *player = explorer_player(explorer);
-  text_add(report, "%zu found in %" PRId64 " ticks; %s reached %zu places, as %s shows\n", explorer->findings.count, explorer->ticks,
+  text_add(report, "%zu found in %" PRId64 " ticks; %s reached %zu places, as %s shows\n",
+           explorer->findings.count, explorer->ticks,
            player ? player->name : "with no player to follow, it", explorer->cells.count, path);
   return true;
 }

@@ -19,7 +19,9 @@ static Plan *begin_trial(Shrinker *shrinker) {
 }
 
 static void drop_holds(Plan *plan, size_t first, size_t count) {
-  if (count) memmove(&plan->holds.items[first], &plan->holds.items[first + count], ((plan->holds.count -= count) - first) * sizeof(Hold));
+  if (count)
+    memmove(&plan->holds.items[first], &plan->holds.items[first + count],
+            ((plan->holds.count -= count) - first) * sizeof(Hold));
 }
 
 static void cut_off(Plan *plan, int end) {
@@ -32,8 +34,11 @@ static void cut_off(Plan *plan, int end) {
 
 /// Keeps the trial if it holds.
 static bool try(Shrinker *shrinker) {
-  if (explorer_spent(shrinker->explorer) > shrinker->deadline || !judge_shows_again(shrinker->explorer, shrinker->best, &shrinker->trial)) return false;
-  if (shrinker->trial.last_tick < shrinker->trial.plan.end) cut_off(&shrinker->trial.plan, shrinker->trial.last_tick);
+  if (explorer_spent(shrinker->explorer) > shrinker->deadline ||
+      !judge_shows_again(shrinker->explorer, shrinker->best, &shrinker->trial))
+    return false;
+  if (shrinker->trial.last_tick < shrinker->trial.plan.end)
+    cut_off(&shrinker->trial.plan, shrinker->trial.last_tick);
   Finding old = *shrinker->best;
   *shrinker->best = shrinker->trial, shrinker->trial = old;
   return true;
@@ -52,13 +57,16 @@ static bool drop_some_holds(Shrinker *shrinker) {
   return shrank;
 }
 
-static int moved_up(int tick, int from, int length) { return tick < from ? tick : tick >= from + length ? tick - length : from; }
+static int moved_up(int tick, int from, int length) {
+  return tick < from ? tick : tick >= from + length ? tick - length : from;
+}
 
 static void cut_out(Plan *plan, int from, int length) {
   for (size_t i = plan->holds.count; i-- > 0;) {
     Hold *hold = &plan->holds.items[i];
     if (hold->from >= from && hold->to < from + length) drop_holds(plan, i, 1);
-    else hold->from = moved_up(hold->from, from, length), hold->to = moved_up(hold->to, from, length);
+    else
+      hold->from = moved_up(hold->from, from, length), hold->to = moved_up(hold->to, from, length);
   }
   cut_off(plan, plan->end - length);
 }
@@ -66,7 +74,8 @@ static void cut_out(Plan *plan, int from, int length) {
 static bool cut_some_time(Shrinker *shrinker, int least) {
   bool shrank = false;
   const Plan *best = &shrinker->best->plan;
-  for (int length = best->end / 2; length >= least && length > best->end / 40; length = length * 2 / 3) {
+  for (int length = best->end / 2; length >= least && length > best->end / 40;
+       length = length * 2 / 3) {
     for (int from = 1; from + length <= best->end + 1;) {
       cut_out(begin_trial(shrinker), from, length);
       if (try(shrinker)) shrank = true;
@@ -83,7 +92,9 @@ static bool join_some_holds(Shrinker *shrinker) {
   for (size_t first = 0; first < best->holds.count; first++) {
     for (int way = 0; way < 3; way++) {
       size_t second = first + 1;
-      while (second < best->holds.count && best->holds.items[second].action != best->holds.items[first].action) second++;
+      while (second < best->holds.count &&
+             best->holds.items[second].action != best->holds.items[first].action)
+        second++;
       if (second >= best->holds.count || best->holds.items[first].action == CLICK) break;
       Plan *plan = begin_trial(shrinker);
       Hold *a = &plan->holds.items[first], b = plan->holds.items[second];

@@ -24,14 +24,15 @@ typedef struct {
 /// A moment that can be gone back to: another, and the input since.
 typedef struct {
   int parent;
-  Plan plan;         ///< its holds that reach past the parent's end; such a hold replaces the parent's
+  Plan plan; ///< its holds that reach past the parent's end; such a hold replaces the parent's
   int event_count;   ///< from the start
   Snapshot snapshot; ///< if it is among the `cached`
 } Moment;
 
 typedef struct {
   int64_t scene;
-  int32_t place[3], is_grounded;
+  int32_t place[3];
+  int16_t is_grounded, is_at_wall;
 } CellKey;
 
 typedef struct {
@@ -48,7 +49,7 @@ typedef enum { FOUND_NOTHING, FOUND_ERROR, FOUND_FALL, FOUND_INSIDE, FOUND_TRAP 
 
 typedef struct {
   FindingKind kind;
-  char words[400];  ///< an error's first line
+  char words[400]; ///< an error's first line
   char player[96];
   vec3s at;
   char expect[600]; ///< what fails at `last_tick`, unless it is an error
@@ -82,8 +83,12 @@ typedef struct {
 } Explorer;
 
 static inline int explorer_now(const Explorer *explorer) { return (int)game_now(explorer->game); }
-static inline Node *explorer_player(const Explorer *explorer) { return track_find_player(explorer->game, explorer->options->player); }
-static inline int explorer_below(Explorer *explorer, int limit) { return (int)random_up_to(&explorer->random, (uint64_t)limit - 1); }
+static inline Node *explorer_player(const Explorer *explorer) {
+  return track_find_player(explorer->game, explorer->options->player);
+}
+static inline int explorer_below(Explorer *explorer, int limit) {
+  return (int)random_up_to(&explorer->random, (uint64_t)limit - 1);
+}
 
 // explore.c
 
@@ -94,11 +99,13 @@ double explorer_spent(const Explorer *explorer);
 
 void explorer_learn_actions(Explorer *explorer);
 
-/// Goes on from the holds that are down at the game's tick.
-void explorer_invent(Explorer *explorer, const Plan *before, Plan *plan);
+/// Goes on from the holds that are down at the game's tick. Given a `poke`, it is a short try of
+/// one button, and each number takes the next.
+void explorer_invent(Explorer *explorer, const Plan *before, int poke, Plan *plan);
 
 /// Adds the plan's events of one tick. With `lets_go`, nothing stays down past its end.
-void plan_add_events(const Explorer *explorer, const Plan *plan, int tick, bool lets_go, EventList *events);
+void plan_add_events(const Explorer *explorer, const Plan *plan, int tick, bool lets_go,
+                     EventList *events);
 int plan_event_count(const Plan *plan);
 void plan_copy(Plan *to, const Plan *from);
 
@@ -142,7 +149,8 @@ bool judge_confirm(Explorer *explorer, Finding *finding);
 void judge_keep(Explorer *explorer, Finding *finding);
 bool judge_is_known(const Explorer *explorer, const Finding *finding);
 
-/// Plays the plan of `again`, a copy of the finding, from the start, and fills in what that comes to.
+/// Plays the plan of `again`, a copy of the finding, from the start, and fills in what that comes
+/// to.
 bool judge_shows_again(Explorer *explorer, const Finding *finding, Finding *again);
 
 // explore_shrink.c

@@ -13,12 +13,15 @@ enum { SHADES = 1 << 15, COLORS = 255 }; // one more is for what has not changed
 static size_t size_of(const Gif *gif) { return (size_t)gif->width * (size_t)gif->height; }
 
 void gif_add(Gif *gif, const uint8_t *pixels) {
-  if (gif->frames.count >= (size_t)GIF_SECONDS * (size_t)gif->fps || 2 * size_of(gif) * gif->frames.count > MAX_BYTES) {
+  if (gif->frames.count >= (size_t)GIF_SECONDS * (size_t)gif->fps ||
+      2 * size_of(gif) * gif->frames.count > MAX_BYTES) {
     free(gif->frames.items[0]);
-    memmove(gif->frames.items, gif->frames.items + 1, --gif->frames.count * sizeof *gif->frames.items);
+    memmove(gif->frames.items, gif->frames.items + 1,
+            --gif->frames.count * sizeof *gif->frames.items);
   }
   uint16_t *frame = memory_new(size_of(gif), sizeof *frame);
-  for (size_t i = 0; i < size_of(gif); i++, pixels += 3) frame[i] = (uint16_t)(pixels[0] >> 3 | pixels[1] >> 3 << 5 | pixels[2] >> 3 << 10);
+  for (size_t i = 0; i < size_of(gif); i++, pixels += 3)
+    frame[i] = (uint16_t)(pixels[0] >> 3 | pixels[1] >> 3 << 5 | pixels[2] >> 3 << 10);
   ARRAY_PUSH(&gif->frames, frame);
 }
 
@@ -29,7 +32,9 @@ typedef struct {
 } Spread;
 
 static double error_along(const Spread *spread, int channel) {
-  return spread->weight > 0 ? spread->squares[channel] - spread->sums[channel] * spread->sums[channel] / spread->weight : 0;
+  return spread->weight > 0 ? spread->squares[channel] -
+                                  spread->sums[channel] * spread->sums[channel] / spread->weight
+                            : 0;
 }
 
 static void measure(Spread *spreads, const double *weights, const uint8_t *colors) {
@@ -39,7 +44,8 @@ static void measure(Spread *spreads, const double *weights, const uint8_t *color
     own->weight += weights[shade];
     for (int channel = 0; channel < 3; channel++) {
       double part = part_of(shade, channel);
-      own->sums[channel] += weights[shade] * part, own->squares[channel] += weights[shade] * part * part;
+      own->sums[channel] += weights[shade] * part,
+          own->squares[channel] += weights[shade] * part * part;
     }
   }
 }
@@ -48,39 +54,59 @@ static void measure(Spread *spreads, const double *weights, const uint8_t *color
 static int choose_palette(const double *weights, uint8_t *colors, uint8_t *palette) {
   Spread spreads[COLORS];
   int count = 1;
-  for (measure(spreads, weights, colors); count < COLORS; count++, measure(spreads, weights, colors)) {
+  for (measure(spreads, weights, colors); count < COLORS;
+       count++, measure(spreads, weights, colors)) {
     int worst = 0;
     for (int i = 1; i < 3 * count; i++)
-      if (error_along(&spreads[i / 3], i % 3) > error_along(&spreads[worst / 3], worst % 3)) worst = i;
+      if (error_along(&spreads[i / 3], i % 3) > error_along(&spreads[worst / 3], worst % 3))
+        worst = i;
     const Spread *split = &spreads[worst / 3];
     if (error_along(split, worst % 3) < 0.01) break;
     for (int shade = 0; shade < SHADES; shade++)
-      if (colors[shade] == worst / 3 && part_of(shade, worst % 3) > split->sums[worst % 3] / split->weight) colors[shade] = (uint8_t)count;
+      if (colors[shade] == worst / 3 &&
+          part_of(shade, worst % 3) > split->sums[worst % 3] / split->weight)
+        colors[shade] = (uint8_t)count;
   }
   for (int i = 0; i < 3 * count; i++)
-    palette[i] = (uint8_t)(spreads[i / 3].weight > 0 ? spreads[i / 3].sums[i % 3] / spreads[i / 3].weight * 255 / 31 + 0.5 : 0);
+    palette[i] = (uint8_t)(spreads[i / 3].weight > 0
+                               ? spreads[i / 3].sums[i % 3] / spreads[i / 3].weight * 255 / 31 + 0.5
+                               : 0);
   return count;
 }
 
-static int add_bytes(void *text, const uint8_t *bytes, size_t size) { return text_add_bytes(text, bytes, size), 0; }
+static int add_bytes(void *text, const uint8_t *bytes, size_t size) {
+  return text_add_bytes(text, bytes, size), 0;
+}
 
 bool gif_write(const Gif *gif, const char *path, Error *error) {
   double *weights = memory_new(SHADES, sizeof *weights);
-  uint8_t *colors = memory_new(SHADES, 1), *indices = memory_new(size_of(gif), 1), palette[3 * COLORS] = {0};
+  uint8_t *colors = memory_new(SHADES, 1), *indices = memory_new(size_of(gif), 1),
+          palette[3 * COLORS] = {0};
   FOR_EACH (frame, &gif->frames)
     for (size_t i = 0; i < size_of(gif); i++) weights[(*frame)[i]]++;
-  for (int shade = 0; shade < SHADES; shade++) weights[shade] = sqrt(weights[shade]); // or the sky would take them all
+  for (int shade = 0; shade < SHADES; shade++)
+    weights[shade] = sqrt(weights[shade]); // or the sky would take them all
   Text file = {0};
-  CGIF *encoder = cgif_newgif(&(CGIF_Config){.pGlobalPalette = palette, .attrFlags = CGIF_ATTR_IS_ANIMATED,
-      .width = (uint16_t)gif->width, .height = (uint16_t)gif->height, .numGlobalPaletteEntries = (uint16_t)choose_palette(weights, colors, palette),
-      .numLoops = CGIF_INFINITE_LOOP, .pWriteFn = add_bytes, .pContext = &file});
+  CGIF *encoder = cgif_newgif(
+      &(CGIF_Config){.pGlobalPalette = palette,
+                     .attrFlags = CGIF_ATTR_IS_ANIMATED,
+                     .width = (uint16_t)gif->width,
+                     .height = (uint16_t)gif->height,
+                     .numGlobalPaletteEntries = (uint16_t)choose_palette(weights, colors, palette),
+                     .numLoops = CGIF_INFINITE_LOOP,
+                     .pWriteFn = add_bytes,
+                     .pContext = &file});
   for (size_t number = 0, fps = (size_t)gif->fps; encoder && number < gif->frames.count; number++) {
     for (size_t i = 0; i < size_of(gif); i++) indices[i] = colors[gif->frames.items[number][i]];
-    cgif_addframe(encoder, &(CGIF_FrameConfig){.pImageData = indices, .genFlags = CGIF_FRAME_GEN_USE_TRANSPARENCY | CGIF_FRAME_GEN_USE_DIFF_WINDOW,
-                                               .delay = (uint16_t)((number + 1) * 100 / fps - number * 100 / fps)});
+    cgif_addframe(encoder,
+                  &(CGIF_FrameConfig){
+                      .pImageData = indices,
+                      .genFlags = CGIF_FRAME_GEN_USE_TRANSPARENCY | CGIF_FRAME_GEN_USE_DIFF_WINDOW,
+                      .delay = (uint16_t)((number + 1) * 100 / fps - number * 100 / fps)});
   }
-  bool written = encoder && cgif_close(encoder) == CGIF_OK ? files_write_system(path, file.items, file.count, error)
-                                                           : error_set(error, "%s: the GIF could not be made", path);
+  bool written = encoder && cgif_close(encoder) == CGIF_OK
+                     ? files_write_system(path, file.items, file.count, error)
+                     : error_set(error, "%s: the GIF could not be made", path);
   ARRAY_FREE(&file);
   free(weights), free(colors), free(indices);
   return written;

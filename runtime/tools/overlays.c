@@ -12,7 +12,8 @@
 enum { MAX_LINES = 60000, RING_SIDES = 20 };
 
 static void add_line(Studio *studio, vec3s from, vec3s to, Color color) {
-  if (studio->overlay.lines.count < MAX_LINES) ARRAY_PUSH(&studio->overlay.lines, (DebugLine){from, to, color});
+  if (studio->overlay.lines.count < MAX_LINES)
+    ARRAY_PUSH(&studio->overlay.lines, (DebugLine){from, to, color});
 }
 
 /// Half of it is around each end, so that it outlines a capsule.
@@ -28,21 +29,29 @@ static void add_ring(Studio *studio, const vec3s ends[2], vec3s along, vec3s acr
 }
 
 static void add_round(Studio *studio, const PlacedShape *shape, Color color) {
-  vec3s axis = v3_equal(shape->ends[0], shape->ends[1]) ? v3(0, 1, 0) : v3_normalize(v3_sub(shape->ends[1], shape->ends[0]));
-  vec3s x = v3_scale(v3_perpendicular(axis), shape->radius), z = v3_cross(axis, x), y = v3_scale(axis, shape->radius);
+  vec3s axis = v3_equal(shape->ends[0], shape->ends[1])
+                   ? v3(0, 1, 0)
+                   : v3_normalize(v3_sub(shape->ends[1], shape->ends[0]));
+  vec3s x = v3_scale(v3_perpendicular(axis), shape->radius), z = v3_cross(axis, x),
+        y = v3_scale(axis, shape->radius);
   add_ring(studio, shape->ends, y, x, color), add_ring(studio, shape->ends, y, z, color);
-  for (int end = 0; end < 2; end++) add_ring(studio, (vec3s[]){shape->ends[end], shape->ends[end]}, x, z, color);
+  for (int end = 0; end < 2; end++)
+    add_ring(studio, (vec3s[]){shape->ends[end], shape->ends[end]}, x, z, color);
 }
 
 static void add_collider(Studio *studio, const Body *body, Box sight) {
-  static const Color COLORS[] = {{0, 160, 255, 255}, {0, 220, 200, 255}, {60, 255, 60, 255}, {255, 160, 0, 255}, {255, 80, 255, 255}, {255, 255, 255, 255}};
+  static const Color COLORS[] = {{0, 160, 255, 255}, {0, 220, 200, 255},  {60, 255, 60, 255},
+                                 {255, 160, 0, 255}, {255, 80, 255, 255}, {255, 255, 255, 255}};
   const PlacedShape *shape = &body->placed;
   Color color = body->rigid && body->rigid->sleeping ? STUDIO_FAINT : COLORS[body->kind];
   if (shape->kind == SHAPE_ROUND) add_round(studio, shape, color);
   for (size_t i = 0; shape->kind == SHAPE_MESH && i < triangle_mesh_count(shape->mesh); i++) {
     vec3s at[3];
-    for (int j = 0; j < 3; j++) at[j] = transform_apply(&shape->to_world, triangle_mesh_corner(shape->mesh, i, j));
-    for (int j = 0; j < 3 && box_overlaps(box_include(box_between(at[0], at[1]), at[2]), sight); j++) add_line(studio, at[j], at[(j + 1) % 3], color);
+    for (int j = 0; j < 3; j++)
+      at[j] = transform_apply(&shape->to_world, triangle_mesh_corner(shape->mesh, i, j));
+    for (int j = 0; j < 3 && box_overlaps(box_include(box_between(at[0], at[1]), at[2]), sight);
+         j++)
+      add_line(studio, at[j], at[(j + 1) % 3], color);
   }
 }
 
@@ -50,18 +59,23 @@ static void add_contact(Studio *studio, vec3s point, vec3s normal) {
   Color red = {255, 30, 30, 255};
   vec3s x = v3_scale(v3_perpendicular(normal), 0.12f), z = v3_cross(normal, x);
   add_line(studio, point, v3_along(point, normal, 0.6f), red);
-  add_line(studio, v3_sub(point, x), v3_add(point, x), red), add_line(studio, v3_sub(point, z), v3_add(point, z), red);
+  add_line(studio, v3_sub(point, x), v3_add(point, x), red),
+      add_line(studio, v3_sub(point, z), v3_add(point, z), red);
 }
 
 static void add_contacts(Studio *studio, const Body *body) {
   const Character *character = body->character;
-  for (int i = 0; character && i < character->collision_count; i++) add_contact(studio, character->collisions[i].position, character->collisions[i].normal);
-  if (character && character->on_floor) add_contact(studio, body->pose.origin, character->floor.normal);
+  for (int i = 0; character && i < character->collision_count; i++)
+    add_contact(studio, character->collisions[i].position, character->collisions[i].normal);
+  if (character && character->on_floor)
+    add_contact(studio, body->pose.origin, character->floor.normal);
   if (!body->rigid) return;
   FOR_EACH (pair, &body->rigid->pairs)
     if (pair->touching) add_contact(studio, pair->point, pair->normal);
   const HoverState *hover = body->rigid->hover ? &body->rigid->hover->state : NULL;
-  if (hover && hover->spring_force > 0) add_contact(studio, v3_along(body->pose.origin, hover->up, -hover->height), hover->floor_normal);
+  if (hover && hover->spring_force > 0)
+    add_contact(studio, v3_along(body->pose.origin, hover->up, -hover->height),
+                hover->floor_normal);
 }
 
 static vec3s just_above(const NavGraph *graph, int face, Point at) {
@@ -74,10 +88,13 @@ static void add_navmesh(Studio *studio, Box sight) {
   game_save(game, &game->before_probe);
   const NavGraph *graph = navigation_graph(&game->sim->scene, UINT32_MAX);
   FOR_EACH (face, &graph->faces) {
-    for (const NavEdge *edge = &graph->edges.items[face->first], *end = edge + face->count; edge < end; edge++) {
-      vec3s from = just_above(graph, edge->face, edge->at), to = just_above(graph, edge->face, edge[1].at);
+    for (const NavEdge *edge = &graph->edges.items[face->first], *end = edge + face->count;
+         edge < end; edge++) {
+      vec3s from = just_above(graph, edge->face, edge->at),
+            to = just_above(graph, edge->face, edge[1].at);
       if (box_overlaps(box_between(from, to), box_grow(sight, SIGHT)))
-        add_line(studio, from, to, edge->twin == NAV_NONE ? (Color){0, 60, 255, 255} : (Color){0, 200, 255, 140});
+        add_line(studio, from, to,
+                 edge->twin == NAV_NONE ? (Color){0, 60, 255, 255} : (Color){0, 200, 255, 140});
     }
   }
   game_restore(game, &game->before_probe);
@@ -101,9 +118,12 @@ static void add_state(Text *text, const Studio *studio, const Node *player) {
   size_t now = (size_t)game_now(game);
   text_add(text, "tick %zu\n", now);
   if (!player || !now || now >= trail->count) return;
-  vec3s at = trail->items[now].position, velocity = v3_scale(v3_sub(at, trail->items[now - 1].position), (float)game->sim->tick_rate);
-  text_add(text, "%.30s: %s\nat %.2f, %.2f, %.2f\nmoving %.2f, %.2f, %.2f (%.2f m/s)\n", player->name, trail->items[now].state, at.x, at.y,
-           at.z, velocity.x, velocity.y, velocity.z, v3_length(velocity));
+  vec3s at = trail->items[now].position,
+        velocity =
+            v3_scale(v3_sub(at, trail->items[now - 1].position), (float)game->sim->tick_rate);
+  text_add(text, "%.30s: %s\nat %.2f, %.2f, %.2f\nmoving %.2f, %.2f, %.2f (%.2f m/s)\n",
+           player->name, trail->items[now].state, at.x, at.y, at.z, velocity.x, velocity.y,
+           velocity.z, v3_length(velocity));
 }
 
 static void add_inputs(Text *text, const Game *game) {
@@ -111,13 +131,16 @@ static void add_inputs(Text *text, const Game *game) {
   text_add(text, "input:");
   for (size_t action = 0; action < input->actions.count; action++) {
     ActionState state = input_action(input, 0, action);
-    if (state.down || game_now(game) - state.pressed_tick < 6) text_add(text, " %s %.2g", input->actions.items[action].name, state.strength);
+    if (state.down || game_now(game) - state.pressed_tick < 6)
+      text_add(text, " %s %.2g", input->actions.items[action].name, state.strength);
   }
   text_add(text, "\n");
 }
 
 void overlays_draw_readings(Studio *studio, const Node *player) {
-  static const char *const STAGES[STAGE_COUNT] = {"input", "waits", "_physics_process", "physics", "agents", "_process", "cameras", "_draw", "frees"};
+  static const char *const STAGES[STAGE_COUNT] = {"input",   "waits",  "_physics_process",
+                                                  "physics", "agents", "_process",
+                                                  "cameras", "_draw",  "frees"};
   Text text = {0};
   if (studio->shows[SHOW_STATE]) add_state(&text, studio, player);
   if (studio->shows[SHOW_INPUTS]) add_inputs(&text, studio->run->game);

@@ -1,4 +1,5 @@
-// The tuning panel: a switch for each overlay, a slider for each export, and a button that saves them.
+// The tuning panel: a switch for each overlay, a slider for each export, and a button that saves
+// them.
 #include "tools/studio.h"
 
 #include "assets/json.h"
@@ -11,18 +12,27 @@
 #define SLIDER_WIDTH 145.0f
 #define TUNABLES "tunables.json"
 
-enum { SWITCH_ROWS = (SHOW_COUNT + 2) / 3, SAVE_ROW = SWITCH_ROWS, FIRST_DIAL_ROW, ROWS = 27, MAX_DIALS = 2000 };
+enum {
+  SWITCH_ROWS = (SHOW_COUNT + 2) / 3,
+  SAVE_ROW = SWITCH_ROWS,
+  FIRST_DIAL_ROW,
+  ROWS = 27,
+  MAX_DIALS = 2000
+};
 
-static const char *const SHOWINGS[SHOW_COUNT] = {"Trail", "Colliders", "Contacts", "Navmesh", "State", "Inputs", "Times"};
+static const char *const SHOWINGS[SHOW_COUNT] = {"Trail", "Colliders", "Contacts", "Navmesh",
+                                                 "State", "Inputs",    "Times"};
 
 static bool read_dial(Dial *dial, char *line) {
-  const char *node = strsep(&line, "\t"), *field = strsep(&line, "\t"), *value = strsep(&line, "\t");
+  const char *node = strsep(&line, "\t"), *field = strsep(&line, "\t"),
+             *value = strsep(&line, "\t");
   if (!value || snprintf(dial->node, sizeof dial->node, "%s", node) >= (int)sizeof dial->node ||
       snprintf(dial->field, sizeof dial->field, "%s", field) >= (int)sizeof dial->field)
     return false;
   dial->is_switch = !text_to_number(value, &dial->value);
   if (dial->is_switch) dial->value = *value == 't';
-  return text_to_number(strsep(&line, "\t"), &dial->low) && text_to_number(strsep(&line, "\t"), &dial->high) &&
+  return text_to_number(strsep(&line, "\t"), &dial->low) &&
+         text_to_number(strsep(&line, "\t"), &dial->high) &&
          text_to_number(strsep(&line, "\t"), &dial->step) && dial->high > dial->low;
 }
 
@@ -41,7 +51,9 @@ void panel_read(Studio *studio) {
 
 static void put_tuning(cJSON *root, const Event *tune) {
   cJSON *values = json_get(root, tune->subject);
-  if (!cJSON_IsObject(values)) cJSON_DeleteItemFromObjectCaseSensitive(root, tune->subject), values = cJSON_AddObjectToObject(root, tune->subject);
+  if (!cJSON_IsObject(values))
+    cJSON_DeleteItemFromObjectCaseSensitive(root, tune->subject),
+        values = cJSON_AddObjectToObject(root, tune->subject);
   cJSON_DeleteItemFromObjectCaseSensitive(values, tune->text);
   double number;
   if (text_to_number(tune->body, &number)) cJSON_AddNumberToObject(values, tune->text, number);
@@ -72,18 +84,23 @@ static bool save(const Run *run, Error *error) {
 
 static void slide(Panel *panel, float x) {
   Dial *dial = &panel->dials.items[panel->held - 1];
-  double value = dial->low + (dial->high - dial->low) * clamp_d((x - SLIDER_LEFT) / SLIDER_WIDTH, 0, 1);
-  if (dial->step > 0) value = clamp_d(dial->low + round((value - dial->low) / dial->step) * dial->step, dial->low, dial->high);
+  double value =
+      dial->low + (dial->high - dial->low) * clamp_d((x - SLIDER_LEFT) / SLIDER_WIDTH, 0, 1);
+  if (dial->step > 0)
+    value = clamp_d(dial->low + round((value - dial->low) / dial->step) * dial->step, dial->low,
+                    dial->high);
   panel->is_due |= value != dial->value;
   dial->value = value;
 }
 
 static void press(Studio *studio, float x, int row) {
   Panel *panel = &studio->panel;
-  size_t showing = (size_t)row * 3 + (size_t)(x / (WIDTH / 3)), index = (size_t)row + (size_t)panel->first_row - FIRST_DIAL_ROW;
+  size_t showing = (size_t)row * 3 + (size_t)(x / (WIDTH / 3)),
+         index = (size_t)row + (size_t)panel->first_row - FIRST_DIAL_ROW;
   Error error;
   if (row < SWITCH_ROWS && showing < SHOW_COUNT) studio->shows[showing] ^= true;
-  if (row == SAVE_ROW) studio_say(studio, "%s", save(studio->run, &error) ? "Saved " TUNABLES : error.text);
+  if (row == SAVE_ROW)
+    studio_say(studio, "%s", save(studio->run, &error) ? "Saved " TUNABLES : error.text);
   if (row < FIRST_DIAL_ROW || index >= panel->dials.count || x < SLIDER_LEFT - 10) return;
   panel->held = (int)index + 1;
   Dial *dial = &panel->dials.items[index];
@@ -93,14 +110,18 @@ static void press(Studio *studio, float x, int row) {
 
 bool panel_take(Studio *studio, const Event *event) {
   Panel *panel = &studio->panel;
-  if (!panel->is_open || (event->kind != EVENT_MOUSE_BUTTON && event->kind != EVENT_MOUSE_MOTION)) return false;
+  if (!panel->is_open || (event->kind != EVENT_MOUSE_BUTTON && event->kind != EVENT_MOUSE_MOTION))
+    return false;
   if (event->has_position) panel->x = event->x - (studio->width - WIDTH), panel->y = event->y;
   if (panel->held) {
     if (!panel->dials.items[panel->held - 1].is_switch) slide(panel, panel->x);
-    if (event->kind == EVENT_MOUSE_BUTTON && event->value == 0) panel_update(studio), panel->held = 0;
+    if (event->kind == EVENT_MOUSE_BUTTON && event->value == 0)
+      panel_update(studio), panel->held = 0;
     return true;
   }
-  if (panel->x < 0 || panel->x >= WIDTH || panel->y < 0 || panel->y >= ROWS * STUDIO_ROW || event->kind == EVENT_MOUSE_MOTION || event->value == 0) return false;
+  if (panel->x < 0 || panel->x >= WIDTH || panel->y < 0 || panel->y >= ROWS * STUDIO_ROW ||
+      event->kind == EVENT_MOUSE_MOTION || event->value == 0)
+    return false;
   int most = (int)panel->dials.count - (ROWS - FIRST_DIAL_ROW);
   if (event->code == MOUSE_WHEEL_UP) panel->first_row -= panel->first_row > 0;
   else if (event->code == MOUSE_WHEEL_DOWN) panel->first_row += panel->first_row < most;
@@ -115,7 +136,11 @@ void panel_update(Studio *studio) {
   const Dial *dial = &panel->dials.items[panel->held - 1];
   char value[32];
   snprintf(value, sizeof value, "%.6g", dial->value);
-  Event event = {.kind = EVENT_TUNE, .subject = dial->node, .body = !dial->is_switch ? value : dial->value > 0 ? "true" : "false"};
+  Event event = {.kind = EVENT_TUNE,
+                 .subject = dial->node,
+                 .body = !dial->is_switch  ? value
+                         : dial->value > 0 ? "true"
+                                           : "false"};
   memcpy(event.text, dial->field, sizeof event.text);
   studio_command(studio, event);
 }

@@ -9,7 +9,11 @@
 enum { SPAN_SECONDS = 60 };
 
 void studio_open(Studio *studio, Run *run, bool is_paused) {
-  *studio = (Studio){.run = run, .timeline = {.run = run}, .wanted_tick = -1, .is_paused = is_paused, .was_paused = is_paused,
+  *studio = (Studio){.run = run,
+                     .timeline = {.run = run},
+                     .wanted_tick = -1,
+                     .is_paused = is_paused,
+                     .was_paused = is_paused,
                      .width = SCREEN_HEIGHT * 16 / 9};
   timeline_begin(&studio->timeline);
   if (is_paused) timeline_play(&studio->timeline); // so that there is a picture
@@ -47,7 +51,8 @@ void studio_command(Studio *studio, Event command) {
 void studio_span(const Studio *studio, int64_t *first, int64_t *last) {
   const Run *run = studio->run;
   int64_t length = (int64_t)SPAN_SECONDS * run->game->sim->tick_rate, now = game_now(run->game);
-  *last = run->options.replay && run->options.last_tick != NO_LAST_TICK ? run->options.last_tick : run->head;
+  *last = run->options.replay && run->options.last_tick != NO_LAST_TICK ? run->options.last_tick
+                                                                        : run->head;
   *first = run->options.replay || *last < length ? 0 : *last - length;
   if (now < *first) *first = now;
 }
@@ -57,7 +62,9 @@ static void let_go(Run *run) {
   for (int player = 1; player <= MAX_PLAYERS && !run->options.replay; player++)
     FOR_EACH (held, &input_player(&run->game->sim->input, player)->held)
       if (held->control.kind != CONTROL_ACTION)
-        run_send(run, &(Event){.player = player, .kind = (EventKind)held->control.kind, .code = held->control.code});
+        run_send(run, &(Event){.player = player,
+                               .kind = (EventKind)held->control.kind,
+                               .code = held->control.code});
 }
 
 static void set_paused(Studio *studio, bool is_paused) {
@@ -73,14 +80,16 @@ static void set_paused(Studio *studio, bool is_paused) {
 
 static void step_by(Studio *studio, int64_t ticks) {
   int64_t from = studio->wanted_tick >= 0 ? studio->wanted_tick : game_now(studio->run->game);
-  if (from == studio->run->head && ticks > 0 && !studio->run->options.replay) timeline_play(&studio->timeline);
+  if (from == studio->run->head && ticks > 0 && !studio->run->options.replay)
+    timeline_play(&studio->timeline);
   else studio->wanted_tick = from + ticks < 1 ? 1 : from + ticks;
 }
 
 static bool take_key(Studio *studio, const char *key, bool repeats) {
   int64_t stride = studio->has_shift ? studio->run->game->sim->tick_rate / 2 + 1 : 1;
   bool has_failed = studio->run->game->status != STATUS_OK;
-  switch (text_find(key, (const char *[]){"F1", "F2", "F3", "F5", "Left", "Right", "Home", "End", NULL})) {
+  switch (text_find(
+      key, (const char *[]){"F1", "F2", "F3", "F5", "Left", "Right", "Home", "End", NULL})) {
   case 0: studio->console.is_open ^= !repeats; return true;
   case 1:
     if (!repeats) set_paused(studio, has_failed || !studio->is_paused);
@@ -100,15 +109,19 @@ static void take_pointer_while_paused(Studio *studio, const Event *event) {
     const char *button = control_name(CONTROL_MOUSE, event->code);
     bool is_down = event->value != 0, on_bar = event->has_position && event->y >= STUDIO_BAR_TOP;
     if (event->code == MOUSE_WHEEL_UP || event->code == MOUSE_WHEEL_DOWN)
-      studio->zoom = clamp_f(studio->zoom + event->value * (event->code == MOUSE_WHEEL_UP ? -0.15f : 0.15f), -1.5f, 3);
-    else if (button) studio->is_scrubbing = is_down && on_bar, studio->is_orbiting = is_down && !on_bar;
+      studio->zoom = clamp_f(
+          studio->zoom + event->value * (event->code == MOUSE_WHEEL_UP ? -0.15f : 0.15f), -1.5f, 3);
+    else if (button)
+      studio->is_scrubbing = is_down && on_bar, studio->is_orbiting = is_down && !on_bar;
   }
   if (studio->is_orbiting && event->kind == EVENT_MOUSE_MOTION)
-    studio->yaw -= 0.006f * event->dx, studio->pitch = clamp_f(studio->pitch - 0.006f * event->dy, -1.2f, 1.2f);
+    studio->yaw -= 0.006f * event->dx,
+        studio->pitch = clamp_f(studio->pitch - 0.006f * event->dy, -1.2f, 1.2f);
   if (!studio->is_scrubbing || !event->has_position) return;
   int64_t first, last;
   studio_span(studio, &first, &last);
-  double share = clamp_d((event->x - STUDIO_BAR_MARGIN) / (studio->width - 2 * STUDIO_BAR_MARGIN), 0, 1);
+  double share =
+      clamp_d((event->x - STUDIO_BAR_MARGIN) / (studio->width - 2 * STUDIO_BAR_MARGIN), 0, 1);
   studio->wanted_tick = (int64_t)max_d((double)first + share * (double)(last - first) + 0.5, 1);
 }
 
@@ -127,7 +140,8 @@ bool studio_take(Studio *studio, const Event *event) {
 static void reload(void *context, const Event *event) {
   Studio *studio = context;
   studio->problem.count = 0;
-  if (studio->run->game->status != STATUS_OK) set_paused(studio, false); // it goes on from before the error
+  if (studio->run->game->status != STATUS_OK)
+    set_paused(studio, false); // it goes on from before the error
   if (studio->run->game->status != STATUS_OK) studio->wants_restart = true;
   else studio_command(studio, *event);
 }
@@ -168,8 +182,10 @@ void studio_update(Studio *studio, int ticks, double seconds) {
   for (; ticks && !studio->is_paused; ticks--) {
     timeline_play(&studio->timeline);
     for (int stage = 0; stage < STAGE_COUNT; stage++)
-      studio->stage_seconds[stage] += (outputs->stage_seconds[stage] - studio->stage_seconds[stage]) / 20;
-    bool has_ended = run->options.replay && game_now(run->game) >= run->options.last_tick && run->game->status == STATUS_OK;
+      studio->stage_seconds[stage] +=
+          (outputs->stage_seconds[stage] - studio->stage_seconds[stage]) / 20;
+    bool has_ended = run->options.replay && game_now(run->game) >= run->options.last_tick &&
+                     run->game->status == STATUS_OK;
     if (has_ended && studio->was_paused) set_paused(studio, true);
   }
   take_notes(studio);

@@ -1,12 +1,21 @@
-// The tools over a game in a window: live editing, rewind, the tuning panel, overlays and the console.
-// They are no part of the game. They read it, and change it only by events.
+// The tools over a game in a window: live editing, rewind, the tuning panel, overlays and the
+// console. They are no part of the game. They read it, and change it only by events.
 #pragma once
 
 #include "scene/draw_list.h"
 #include "tools/timeline.h"
 #include "tools/watcher.h"
 
-typedef enum { SHOW_TRAIL, SHOW_COLLIDERS, SHOW_CONTACTS, SHOW_NAVMESH, SHOW_STATE, SHOW_INPUTS, SHOW_TIMES, SHOW_COUNT } Showing;
+typedef enum {
+  SHOW_TRAIL,
+  SHOW_COLLIDERS,
+  SHOW_CONTACTS,
+  SHOW_NAVMESH,
+  SHOW_STATE,
+  SHOW_INPUTS,
+  SHOW_TIMES,
+  SHOW_COUNT
+} Showing;
 
 /// An export on the panel.
 typedef struct {
@@ -18,7 +27,7 @@ typedef struct {
 typedef struct {
   bool is_open;
   ARRAY(Dial) dials;
-  float x, y; ///< of the pointer, from its top left
+  float x, y;    ///< of the pointer, from its top left
   int first_row; ///< scrolled to
   int held;      ///< the dial that is being dragged, plus one
   bool is_due;   ///< that one has moved since the game was told
@@ -41,7 +50,7 @@ typedef struct {
   bool shows[SHOW_COUNT];
   bool is_paused, was_paused, wants_restart;
   bool is_scrubbing, is_orbiting, has_shift;
-  int64_t wanted_tick; ///< negative unless the next update is to go there
+  int64_t wanted_tick;    ///< negative unless the next update is to go there
   float yaw, pitch, zoom; ///< of the view around the player, while paused
   float width;            ///< of the screen, in its units
   Text notice, problem;   ///< a problem stays until the next good save
@@ -83,7 +92,8 @@ void studio_say(Studio *studio, const char *format, ...) PRINTF_LIKE(2);
 void studio_span(const Studio *studio, int64_t *first, int64_t *last);
 
 void studio_rect(Studio *studio, float x, float y, float width, float height, Color color);
-void studio_text(Studio *studio, float x, float y, Color color, const char *format, ...) PRINTF_LIKE(5);
+void studio_text(Studio *studio, float x, float y, Color color, const char *format, ...)
+    PRINTF_LIKE(5);
 
 void panel_read(Studio *studio);
 bool panel_take(Studio *studio, const Event *event);

@@ -9,7 +9,13 @@
 enum { TRAIL_SECONDS = 10 };
 
 void studio_rect(Studio *studio, float x, float y, float width, float height, Color color) {
-  ARRAY_PUSH(&studio->overlay.marks, (Mark){.kind = MARK_RECT, .color = color, .x = x, .y = y, .width = width, .height = height, .size = 3});
+  ARRAY_PUSH(&studio->overlay.marks, (Mark){.kind = MARK_RECT,
+                                            .color = color,
+                                            .x = x,
+                                            .y = y,
+                                            .width = width,
+                                            .height = height,
+                                            .size = 3});
 }
 
 void studio_text(Studio *studio, float x, float y, Color color, const char *format, ...) {
@@ -18,21 +24,30 @@ void studio_text(Studio *studio, float x, float y, Color color, const char *form
   va_start(arguments, format);
   vsnprintf(text, sizeof text, format, arguments);
   va_end(arguments);
-  overlay_add_text(&studio->overlay, (Mark){.kind = MARK_TEXT, .color = color, .x = x, .y = y, .size = TEXT_SIZE}, text, strlen(text));
+  overlay_add_text(&studio->overlay,
+                   (Mark){.kind = MARK_TEXT, .color = color, .x = x, .y = y, .size = TEXT_SIZE},
+                   text, strlen(text));
 }
 
 /// A line is one pixel wide, so each stretch is drawn as several.
-static void draw_track(Studio *studio, const Track *track, int64_t first, int64_t last, Color color) {
-  static const vec3s SHIFTS[] = {{{0, 0.03f, 0}}, {{0, 0.045f, 0}}, {{0, 0.06f, 0}}, {{0.015f, 0.045f, 0}}, {{0, 0.045f, 0.015f}}};
+static void draw_track(Studio *studio, const Track *track, int64_t first, int64_t last,
+                       Color color) {
+  static const vec3s SHIFTS[] = {{{0, 0.03f, 0}},
+                                 {{0, 0.045f, 0}},
+                                 {{0, 0.06f, 0}},
+                                 {{0.015f, 0.045f, 0}},
+                                 {{0, 0.045f, 0.015f}}};
   for (int64_t tick = first < 1 ? 1 : first; tick <= last && (size_t)tick < track->count; tick++) {
     const Sample *from = &track->items[tick - 1], *to = from + 1;
     for (size_t i = 0; i < COUNT_OF(SHIFTS) && from->is_known && to->is_known && !to->jumped; i++)
-      ARRAY_PUSH(&studio->overlay.lines, (DebugLine){v3_add(from->position, SHIFTS[i]), v3_add(to->position, SHIFTS[i]), color});
+      ARRAY_PUSH(&studio->overlay.lines, (DebugLine){v3_add(from->position, SHIFTS[i]),
+                                                     v3_add(to->position, SHIFTS[i]), color});
   }
 }
 
 static void draw_trails(Studio *studio) {
-  int64_t now = game_now(studio->run->game), reach = (int64_t)TRAIL_SECONDS * studio->run->game->sim->tick_rate;
+  int64_t now = game_now(studio->run->game),
+          reach = (int64_t)TRAIL_SECONDS * studio->run->game->sim->tick_rate;
   draw_track(studio, &studio->timeline.old_trail, now + 1, now + reach, (Color){0, 200, 255, 255});
   draw_track(studio, &studio->timeline.trail, now - reach, now, (Color){255, 224, 0, 255});
   draw_track(studio, &studio->timeline.trail, now + 1, now + reach, (Color){255, 0, 200, 255});
@@ -41,14 +56,18 @@ static void draw_trails(Studio *studio) {
 static void draw_bar(Studio *studio) {
   int64_t first, last, now = game_now(studio->run->game);
   studio_span(studio, &first, &last);
-  float room = studio->width - 2 * STUDIO_BAR_MARGIN, share = last > first ? (float)(now - first) / (float)(last - first) : 1;
-  studio_rect(studio, 0, STUDIO_BAR_TOP, studio->width, SCREEN_HEIGHT - STUDIO_BAR_TOP, STUDIO_BACK);
+  float room = studio->width - 2 * STUDIO_BAR_MARGIN,
+        share = last > first ? (float)(now - first) / (float)(last - first) : 1;
+  studio_rect(studio, 0, STUDIO_BAR_TOP, studio->width, SCREEN_HEIGHT - STUDIO_BAR_TOP,
+              STUDIO_BACK);
   studio_rect(studio, STUDIO_BAR_MARGIN, STUDIO_BAR_TOP + 12, room, 6, STUDIO_FAINT);
   studio_rect(studio, STUDIO_BAR_MARGIN, STUDIO_BAR_TOP + 12, room * share, 6, STUDIO_ACCENT);
   studio_rect(studio, STUDIO_BAR_MARGIN + room * share - 4, STUDIO_BAR_TOP + 5, 8, 20, COLOR_WHITE);
-  studio_text(studio, STUDIO_BAR_MARGIN, STUDIO_BAR_TOP + 30, COLOR_WHITE, "Tick %" PRId64 " of %" PRId64, now, last);
+  studio_text(studio, STUDIO_BAR_MARGIN, STUDIO_BAR_TOP + 30, COLOR_WHITE,
+              "Tick %" PRId64 " of %" PRId64, now, last);
   studio_text(studio, 240, STUDIO_BAR_TOP + 30, STUDIO_FAINT,
-              "F2 play on     ← → step, with Shift faster     Drag to look around     F3 tune     F1 console     F5 start over");
+              "F2 play on     ← → step, with Shift faster     Drag to look around     F3 tune     "
+              "F1 console     F5 start over");
 }
 
 static void draw_message(Studio *studio, const Text *text, float y, Color back) {
@@ -73,11 +92,15 @@ static void copy_overlay(Overlay *to, const Overlay *from) {
 static void orbit(const Studio *studio, const Node *camera, vec3s middle, Viewpoint *viewpoint) {
   if (!camera || (studio->yaw == 0 && studio->pitch == 0 && studio->zoom == 0)) return;
   versors own = basis_rotation(&camera->global.basis);
-  versors turned = quat_multiply(quat_from_axis_angle(v3(0, 1, 0), studio->yaw), quat_multiply(own, quat_from_axis_angle(v3(1, 0, 0), studio->pitch)));
-  vec3s offset = quat_rotate(quat_multiply(turned, quat_inverse(own)), v3_sub(camera->global.origin, middle));
+  versors turned =
+      quat_multiply(quat_from_axis_angle(v3(0, 1, 0), studio->yaw),
+                    quat_multiply(own, quat_from_axis_angle(v3(1, 0, 0), studio->pitch)));
+  vec3s offset =
+      quat_rotate(quat_multiply(turned, quat_inverse(own)), v3_sub(camera->global.origin, middle));
   viewpoint->has_eye = true;
   viewpoint->eye = (Transform){basis_from_quat(turned), v3_add(middle, offset)};
-  viewpoint->eye.origin = v3_along(viewpoint->eye.origin, viewpoint->eye.basis.z, 4 * (expf(studio->zoom) - 1));
+  viewpoint->eye.origin =
+      v3_along(viewpoint->eye.origin, viewpoint->eye.basis.z, 4 * (expf(studio->zoom) - 1));
 }
 
 const Overlay *studio_draw(Studio *studio, const Overlay *under, Viewpoint *viewpoint) {
@@ -86,7 +109,8 @@ const Overlay *studio_draw(Studio *studio, const Overlay *under, Viewpoint *view
   studio->width = SCREEN_HEIGHT * viewpoint->aspect;
   copy_overlay(&studio->overlay, under);
   if (game->status == STATUS_OK) {
-    const Node *player = track_find_player(game, NULL), *camera = scene_node(scene, scene->views[0]);
+    const Node *player = track_find_player(game, NULL),
+               *camera = scene_node(scene, scene->views[0]);
     vec3s middle = player ? player->global.origin : camera ? camera->global.origin : v3_all(0);
     if (studio->is_paused) orbit(studio, camera, middle, viewpoint), viewpoint->blend = 1;
     if (studio->is_paused || studio->shows[SHOW_TRAIL]) draw_trails(studio);
@@ -96,7 +120,9 @@ const Overlay *studio_draw(Studio *studio, const Overlay *under, Viewpoint *view
     panel_draw(studio);
   }
   console_draw(studio);
-  if (studio->notice.count && studio->notice_seconds > 0 && !studio->console.is_open) draw_message(studio, &studio->notice, 12, STUDIO_BACK);
-  if (studio->problem.count) draw_message(studio, &studio->problem, SCREEN_HEIGHT - 160, (Color){170, 30, 30, 240});
+  if (studio->notice.count && studio->notice_seconds > 0 && !studio->console.is_open)
+    draw_message(studio, &studio->notice, 12, STUDIO_BACK);
+  if (studio->problem.count)
+    draw_message(studio, &studio->problem, SCREEN_HEIGHT - 160, (Color){170, 30, 30, 240});
   return &studio->overlay;
 }

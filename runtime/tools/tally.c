@@ -7,9 +7,11 @@
 #include <string.h>
 #include <sys/stat.h>
 
-static void add_case(Text *cases, bool passed, const char *file, const char *name, const char *details) {
+static void add_case(Text *cases, bool passed, const char *file, const char *name,
+                     const char *details) {
   text_add(cases, "    <testcase classname=\""), text_add_xml(cases, file);
-  text_add(cases, "\" name=\""), text_add_xml(cases, name ? name : path_name(file)), text_add(cases, "\">");
+  text_add(cases, "\" name=\""), text_add_xml(cases, name ? name : path_name(file)),
+      text_add(cases, "\">");
   if (!passed) {
     char *first_line = memory_copy(details, strcspn(details, "\n"));
     text_add(cases, "<failure message=\""), text_add_xml(cases, first_line);
@@ -22,17 +24,23 @@ static void add_case(Text *cases, bool passed, const char *file, const char *nam
 bool tally_write_junit(const Tally *tally, const char *path, Error *error) {
   Text xml = {0};
   int count = tally->passed + tally->failed;
-  text_add(&xml, "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites tests=\"%d\" failures=\"%d\">\n"
-           "  <testsuite name=\"lope\" tests=\"%d\" failures=\"%d\">\n%s  </testsuite>\n</testsuites>\n", count, tally->failed, count,
-           tally->failed, text_string(&tally->cases));
+  text_add(
+      &xml,
+      "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites tests=\"%d\" failures=\"%d\">\n"
+      "  <testsuite name=\"lope\" tests=\"%d\" failures=\"%d\">\n%s  </testsuite>\n</testsuites>\n",
+      count, tally->failed, count, tally->failed, text_string(&tally->cases));
   bool written = files_write_system(path, xml.items, xml.count, error);
   ARRAY_FREE(&xml);
   return written;
 }
 
-void test_file(Tally *tally, const char *path) { (text_ends_with(path, ".replay") ? test_replay : test_lua)(tally, path); }
+void test_file(Tally *tally, const char *path) {
+  (text_ends_with(path, ".replay") ? test_replay : test_lua)(tally, path);
+}
 
-static bool is_test(const char *path) { return text_ends_with(path, ".replay") || text_ends_with(path, "_test.lua"); }
+static bool is_test(const char *path) {
+  return text_ends_with(path, ".replay") || text_ends_with(path, "_test.lua");
+}
 
 void tally_add(Tally *tally, bool passed, const char *file, const char *name, const char *details) {
   add_case(&tally->cases, passed, file, name, details);
@@ -76,7 +84,8 @@ bool test_find(TestPaths *paths, const char *path, Error *error) {
   if (!path_is_built_in(path) && stat(path, &status) != 0)
     return error_set(error, "%s: %s", path, strerror(errno));
   if (S_ISDIR(status.st_mode)) return test_folder(paths, path, error);
-  if (!is_test(path)) return error_set(error, "%s: a test is a folder, a *.replay or a *_test.lua file", path);
+  if (!is_test(path))
+    return error_set(error, "%s: a test is a folder, a *.replay or a *_test.lua file", path);
   ARRAY_PUSH(paths, memory_copy_string(path));
   return true;
 }

@@ -28,7 +28,8 @@ static void start(Job *job, const Tally *tally, const char *path) {
 
 static void add_rest(Text *text, FILE *file) {
   char chunk[4096];
-  for (size_t size; (size = fread(chunk, 1, sizeof chunk, file));) text_add_bytes(text, chunk, size);
+  for (size_t size; (size = fread(chunk, 1, sizeof chunk, file));)
+    text_add_bytes(text, chunk, size);
 }
 
 static void finish(const Job *job, Tally *tally, const char *path) {
@@ -42,7 +43,9 @@ static void finish(const Job *job, Tally *tally, const char *path) {
     tally->passed += counts[0], tally->failed += counts[1];
     add_rest(&tally->cases, job->cases);
   } else {
-    tally_add(tally, false, path, NULL, job->status < 0 ? "no process could be started for it" : "its process ended before its tests did");
+    tally_add(tally, false, path, NULL,
+              job->status < 0 ? "no process could be started for it"
+                              : "its process ended before its tests did");
   }
   if (job->cases) fclose(job->cases);
   fflush(tally->out);
@@ -59,7 +62,8 @@ void test_side_by_side(Tally *tally, char *const *paths, size_t count, int most)
     for (size_t i = finished; ended && i < started; i++)
       if (jobs[i].process && (jobs[i].process == ended || (ended < 0 && errno != EINTR)))
         jobs[i].process = 0, jobs[i].status = ended < 0 ? 0 : status, running--;
-    for (; finished < started && !jobs[finished].process; finished++) finish(&jobs[finished], tally, paths[finished]);
+    for (; finished < started && !jobs[finished].process; finished++)
+      finish(&jobs[finished], tally, paths[finished]);
   }
   free(jobs);
 }

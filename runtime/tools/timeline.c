@@ -15,7 +15,8 @@ static void drop_keyframe(Timeline *timeline, size_t index) {
 }
 
 static void forget_after(Timeline *timeline, int64_t tick) {
-  while (timeline->keyframes.count > 1 && timeline->keyframes.items[timeline->keyframes.count - 1].tick > tick)
+  while (timeline->keyframes.count > 1 &&
+         timeline->keyframes.items[timeline->keyframes.count - 1].tick > tick)
     drop_keyframe(timeline, timeline->keyframes.count - 1);
   if (timeline->trail.count > (size_t)tick + 1) timeline->trail.count = (size_t)tick + 1;
 }
@@ -27,7 +28,8 @@ static void thin_out(Timeline *timeline) {
     size_t chosen = 1;
     double least = INFINITY;
     for (size_t i = 1; i + 1 < timeline->keyframes.count; i++) {
-      double loss = (double)(all[i + 1].tick - all[i - 1].tick) / (double)(now_of(timeline) - all[i].tick + 3600);
+      double loss = (double)(all[i + 1].tick - all[i - 1].tick) /
+                    (double)(now_of(timeline) - all[i].tick + 3600);
       if (loss < least) least = loss, chosen = i;
     }
     drop_keyframe(timeline, chosen);
@@ -39,7 +41,9 @@ static void note_tick(Timeline *timeline) {
   if (game->status != STATUS_OK) return;
   track_note(&timeline->trail, game, NULL);
   size_t count = timeline->keyframes.count;
-  int64_t apart = game->sim->tick_rate * (int64_t)(1 + arena_used(game->arena) / (TIMELINE_BYTES / 8)); // a large copy is a hitch
+  int64_t apart =
+      game->sim->tick_rate *
+      (int64_t)(1 + arena_used(game->arena) / (TIMELINE_BYTES / 8)); // a large copy is a hitch
   if (count && now_of(timeline) < timeline->keyframes.items[count - 1].tick + apart) return;
   Keyframe keyframe = {.tick = now_of(timeline)};
   game_save(game, &keyframe.snapshot);
@@ -59,7 +63,8 @@ void timeline_free(Timeline *timeline) {
 
 void timeline_play(Timeline *timeline) {
   if (run_is_over(timeline->run)) return;
-  if (!timeline->run->options.replay) forget_after(timeline, now_of(timeline)), timeline->old_trail.count = 0;
+  if (!timeline->run->options.replay)
+    forget_after(timeline, now_of(timeline)), timeline->old_trail.count = 0;
   run_tick(timeline->run);
   note_tick(timeline);
 }
@@ -68,8 +73,10 @@ void timeline_play(Timeline *timeline) {
 static bool repeat_until(Timeline *timeline, int64_t tick) {
   Game *game = timeline->run->game;
   size_t notes = game->outputs.notes.count;
-  while (now_of(timeline) < tick && !game->sim->has_quit && run_repeat(timeline->run)) note_tick(timeline);
-  if (notes < game->outputs.notes.count) game->outputs.notes.items[game->outputs.notes.count = notes] = 0;
+  while (now_of(timeline) < tick && !game->sim->has_quit && run_repeat(timeline->run))
+    note_tick(timeline);
+  if (notes < game->outputs.notes.count)
+    game->outputs.notes.items[game->outputs.notes.count = notes] = 0;
   return game->status == STATUS_OK;
 }
 
@@ -78,16 +85,19 @@ void timeline_seek(Timeline *timeline, int64_t tick) {
   if (!timeline->keyframes.count) return;
   tick = tick < 0 ? 0 : tick;
   int64_t known = tick < run->head ? tick : run->head;
-  const Keyframe *before = timeline->keyframes.items; // strictly, so that the tick draws its picture again
+  const Keyframe *before =
+      timeline->keyframes.items; // strictly, so that the tick draws its picture again
   FOR_EACH (keyframe, &timeline->keyframes)
     if (keyframe->tick < known) before = keyframe;
-  if (run->game->status != STATUS_OK || now_of(timeline) > known || now_of(timeline) < before->tick) run_rewind(run, &before->snapshot);
+  if (run->game->status != STATUS_OK || now_of(timeline) > known || now_of(timeline) < before->tick)
+    run_rewind(run, &before->snapshot);
   if (!repeat_until(timeline, known)) {
     if (now_of(timeline) > 1) timeline_seek(timeline, now_of(timeline) - 1);
     else run_rewind(run, &timeline->keyframes.items[0].snapshot);
     return;
   }
-  while (run->options.replay && now_of(timeline) < tick && !run_is_over(run)) timeline_play(timeline);
+  while (run->options.replay && now_of(timeline) < tick && !run_is_over(run))
+    timeline_play(timeline);
   run->game->outputs.sounds.count = 0;
 }
 
@@ -97,15 +107,18 @@ void timeline_amend(Timeline *timeline, Event command) {
   if (!run->head) timeline_play(timeline);
   int64_t tick = command.tick = now_of(timeline) > 0 ? now_of(timeline) : 1;
   int64_t ahead = tick + (int64_t)AHEAD_SECONDS * game->sim->tick_rate;
-  if (run->options.replay && run->head < ahead) timeline_seek(timeline, ahead); // to have a trail to compare with
-  if (!timeline->old_trail.count) FOR_EACH (sample, &timeline->trail) ARRAY_PUSH(&timeline->old_trail, *sample);
+  if (run->options.replay && run->head < ahead)
+    timeline_seek(timeline, ahead); // to have a trail to compare with
+  if (!timeline->old_trail.count)
+    FOR_EACH (sample, &timeline->trail) ARRAY_PUSH(&timeline->old_trail, *sample);
   timeline_seek(timeline, tick - 1);
   forget_after(timeline, tick - 1);
   run_amend(run, &command);
   if (run_repeat(run)) note_tick(timeline);
   if (game->status != STATUS_OK || !repeat_until(timeline, ahead < run->head ? ahead : run->head)) {
     const char *failure = text_string(&game->failure);
-    text_add(&game->outputs.notes, "It now fails on tick %" PRId64 ": %.*s\n", game_now(game), (int)strcspn(failure, "\n"), failure);
+    text_add(&game->outputs.notes, "It now fails on tick %" PRId64 ": %.*s\n", game_now(game),
+             (int)strcspn(failure, "\n"), failure);
   }
   timeline_seek(timeline, tick);
 }

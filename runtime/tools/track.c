@@ -14,7 +14,9 @@ static bool can_move(const Node *node) {
 Node *track_find_player(const Game *game, const char *name) {
   const Scene *scene = &game->sim->scene;
   for (Node *node = scene->root; node; node = node_next(node, scene->root))
-    if (node->kind != NODE_PLAIN && (name ? strcmp(node->name, name) : strcasecmp(node->name, "Player")) == 0) return node;
+    if (node->kind != NODE_PLAIN &&
+        (name ? strcmp(node->name, name) : strcasecmp(node->name, "Player")) == 0)
+      return node;
   if (name) return NULL;
   Node *camera = scene_node(scene, scene->views[0]), *top = camera, *nearest = NULL;
   for (Node *node = camera; node; node = node->parent) {
@@ -24,15 +26,19 @@ Node *track_find_player(const Game *game, const char *name) {
   float least = INFINITY;
   for (Node *node = scene->root; node; node = node_next(node, scene->root)) {
     if (!can_move(node)) continue;
-    float distance = top ? v3_distance(node->global.origin, top->global.origin) : node->kind == NODE_RIGID_BODY ? 1.0f : 0.0f;
+    float distance = top ? v3_distance(node->global.origin, top->global.origin)
+                     : node->kind == NODE_RIGID_BODY ? 1.0f
+                                                     : 0.0f;
     if (distance < least) least = distance, nearest = node;
   }
   return nearest;
 }
 
 bool track_is_grounded(const Game *game, const Node *node) {
-  if (node->kind == NODE_HOVER_BODY) return world_body(&game->sim->world, node->body->rigid->hover->state.floor) != NULL;
-  return node->kind != NODE_CHARACTER || node->body->character->on_floor || node->body->character->settings.floating;
+  if (node->kind == NODE_HOVER_BODY)
+    return world_body(&game->sim->world, node->body->rigid->hover->state.floor) != NULL;
+  return node->kind != NODE_CHARACTER || node->body->character->on_floor ||
+         node->body->character->settings.floating;
 }
 
 static bool read_field(lua_State *L, const Node *node, const char *field, Sample *sample) {
@@ -58,7 +64,8 @@ Sample track_sample(const Game *game, const Node *node) {
   if (!node || !v3_within(node->global.origin, MAX_COORDINATE)) return (Sample){0};
   Sample sample = {true, node->teleported_tick == game_now(game), node->global.origin, ""};
   if (node->kind == NODE_CHARACTER || node->kind == NODE_HOVER_BODY)
-    snprintf(sample.state, sizeof sample.state, "%s", track_is_grounded(game, node) ? "floor" : "air");
+    snprintf(sample.state, sizeof sample.state, "%s",
+             track_is_grounded(game, node) ? "floor" : "air");
   lua_State *L = game->sim->vm->state;
   lua_pushcfunction(L, read_state);
   lua_pushlightuserdata(L, (void *)node);

@@ -28,7 +28,8 @@ static bool compiles(const char *name, const Text *text, Error *error) {
   if (!compiler) memory_exhausted();
   const char *source = text_string(text);
   source += strncmp(source, "#!", 2) == 0 ? strcspn(source, "\n") : 0;
-  bool valid = luaL_loadbufferx(compiler, source, strlen(source), lua_pushfstring(compiler, "@%s", name), "t") == LUA_OK ||
+  bool valid = luaL_loadbufferx(compiler, source, strlen(source),
+                                lua_pushfstring(compiler, "@%s", name), "t") == LUA_OK ||
                error_set(error, "%s", lua_tostring(compiler, -1));
   lua_close(compiler);
   return valid;
@@ -49,9 +50,13 @@ void watcher_look(Watcher *watcher, Game *game, const WatcherCalls *calls) {
     file->latest = found;
     if (!is_saved) continue;
     file->known = found;
-    Event event = {.player = 1, .kind = EVENT_RELOAD, .subject = source.name, .body = text_string(&watcher->body)};
+    Event event = {.player = 1,
+                   .kind = EVENT_RELOAD,
+                   .subject = source.name,
+                   .body = text_string(&watcher->body)};
     Error error;
-    if (source.is_level ? assets_level_version(assets, source.name, event.body, &error) != NULL : compiles(source.name, &watcher->body, &error))
+    if (source.is_level ? assets_level_version(assets, source.name, event.body, &error) != NULL
+                        : compiles(source.name, &watcher->body, &error))
       calls->reload(calls->context, &event);
     else calls->refuse(calls->context, error.text);
   }

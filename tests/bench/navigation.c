@@ -59,7 +59,8 @@ static Game *open_beside(const char *file, const char *script) {
   const char *slash = strrchr(file, '/'), *name = slash ? slash + 1 : file;
   snprintf(folder, sizeof folder, "%.*s.", (int)(name - file), file);
   Error error;
-  Game *game = game_open(&(GameSetup){folder, .args = &name, .arg_count = 1, .script = script}, &error);
+  Game *game =
+      game_open(&(GameSetup){folder, .args = &name, .arg_count = 1, .script = script}, &error);
   if (!game || game->status != STATUS_OK) fail(game ? text_string(&game->failure) : error.text);
   return game;
 }
