@@ -50,7 +50,8 @@ def main():
         parser.error(f"no group {', '.join(unknown)}; there are unit, lua, {', '.join(SYSTEM)}")
     build = args.build.resolve()
     with tempfile.TemporaryDirectory() as state, ThreadPoolExecutor(os.cpu_count()) as pool:
-        os.environ.update(LOPE=str(build / "lope"), XDG_STATE_HOME=state, SDL_AUDIODRIVER="dummy", PYTHONDONTWRITEBYTECODE="1",
+        os.environ.update(LOPE=str(build / "lope"), XDG_STATE_HOME=state, XDG_DATA_HOME=state,
+                          SDL_AUDIODRIVER="dummy", PYTHONDONTWRITEBYTECODE="1",
                           LOPE_SANITIZED="1" * args.sanitized, ASAN_OPTIONS="exitcode=99", UBSAN_OPTIONS="exitcode=99")
         for name in ("DISPLAY", "WAYLAND_DISPLAY", "SDL_VIDEODRIVER"):
             os.environ.pop(name, None)

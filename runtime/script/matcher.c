@@ -154,7 +154,7 @@ static const char *match_rest(Matcher *matcher, const char *at, const char *patt
     }
     Item item = read_item(matcher, pattern);
     pattern = (const char *)item.end;
-    char how = pattern < matcher->pattern_end ? *pattern : 0;
+    int how = pattern < matcher->pattern_end ? (unsigned char)*pattern : 0;
     bool accepted = accepts(matcher, item, at);
     if (how != '?' && how != '*' && how != '-' && how != '+') {
       at = accepted ? at + 1 : NULL;

@@ -138,7 +138,8 @@ end
 ---@param point string
 ---@return boolean
 function probe.is_dead_end(point)
-  for _, node in ipairs(scope.physics.intersect_point(select(2, evaluate(point)) + lope.vec3(0, 0.1, 0), { areas = true })) do
+  local above = select(2, evaluate(point)) + lope.vec3(0, 0.1, 0)
+  for _, node in ipairs(scope.physics.intersect_point(above, { areas = true })) do
     if node.tags.dead_end then return true end
   end
   return false
@@ -151,7 +152,8 @@ function probe.exports()
   local lines, seen = {}, {}
   for _, node in ipairs(host.all_nodes()) do
     local name = node.name
-    for field, export in pairs(not seen[name] and not name:find("%c") and node:is_inside_tree() and node:get_exports() or {}) do
+    local listed = not seen[name] and not name:find("%c") and node:is_inside_tree()
+    for field, export in pairs(listed and node:get_exports() or {}) do
       local value = node[field]
       seen[name] = true
       if type(value) == "number" then

@@ -28,6 +28,8 @@ MODULES = {
     "lope.audio": "lope/audio",
     "lope.ui": "lope/ui/control lope/ui/boxes lope/ui/widgets lope/ui/line_edit lope/ui/pause_menu",
     "lope.geometry": "types/geometry",
+    "lope.mods": "lope/internal/modding",
+    "lope.saves": "lope/internal/store",
     "lope.test": "lope/test",
 }
 HIDDEN = re.compile(r"@(private|protected|package)|@field (private|protected|package)")
@@ -69,7 +71,7 @@ def function_row(block, about, separator, name):
 
 def read(path, classes):
     variables, block = {}, []
-    for line in path.read_text().splitlines() + [""]:
+    for line in map(str.lstrip, path.read_text().splitlines() + [""]):
         if line.startswith("---"):
             block.append(line[3:])
             continue

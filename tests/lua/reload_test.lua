@@ -38,7 +38,8 @@ lope.root:add_child(Counter {})
   save("return 0", "return 100", "<const> = 2", "<const> = 3")
   test.equal(game:read("Counter.total"), 129)
   save("local Counter =", "-- lines move\n\nlocal function minus(x) return -x end\nlocal Counter =", "+ bonus()",
-    "+ minus(bonus())", "lope.root:add", "function Counter:_process() self.class = Counter.class_name end\nlope.root:add")
+    "+ minus(bonus())",
+    "lope.root:add", "function Counter:_process() self.class = Counter.class_name end\nlope.root:add")
   test.equal({ game:read("Counter.total, Counter.class") }, { 44, "Counter" })
   game:reload("main.lua", HEAD .. "local x = = 1"):wait()
   assert(select(3, game:output()):find("main.lua:2: unexpected symbol"))
@@ -92,7 +93,8 @@ lope.root:add_child(two)
 ]]
   test.equal(save("speed = 1", "speed = 2", "1, 2, 3", "7", "default = 1", "default = 3", "size = 4", "size = 5"),
     "Reloaded main.lua; line 5, 6 will count from the next start (F5)")
-  test.equal({ game:read("One.config, One.size, Two.size, #root:get_children()") }, { { speed = 2, list = { 7 } }, 3, 4, 2 })
+  test.equal({ game:read("One.config, One.size, Two.size, #root:get_children()") },
+    { { speed = 2, list = { 7 } }, 3, 4, 2 })
 end)
 
 test.case("a module reloads, and a restore brings the old code back", function()

@@ -26,13 +26,15 @@ local RUNAWAYS = {
   ["a loop"] = "while true do end",
   ["a loop under pcall"] = "while true do pcall(function() while true do end end) end",
   ["a loop in a coroutine"] = "while true do coroutine.resume(coroutine.create(function() while true do end end)) end",
-  ["a coroutine that yields for ever"] = "for _ in coroutine.wrap(function() while true do coroutine.yield(1) end end) do end",
+  ["a coroutine that yields for ever"] =
+    "for _ in coroutine.wrap(function() while true do coroutine.yield(1) end end) do end",
   ["a loop in an xpcall handler"] = "xpcall(error, function() while true do end end)",
   ["a loop under xpcall and in its handler"] = "xpcall(function() while 1 do end end, function() while 1 do end end)",
   ["a loop in __close"] = "coroutine.wrap(function() local _ <close> = setmetatable({}, { __close = function() "
     .. "while true do end end }) while true do end end)()",
-  ["a loop in a coroutine that is closed"] = "local co = coroutine.create(function() local _ <close> = setmetatable({}, "
-    .. "{ __close = function() while true do end end }) coroutine.yield() end) coroutine.resume(co) coroutine.close(co)",
+  ["a loop in a coroutine that is closed"] = "local co = coroutine.create(function() "
+    .. "local _ <close> = setmetatable({}, { __close = function() while true do end end }) "
+    .. "coroutine.yield() end) coroutine.resume(co) coroutine.close(co)",
   ["a loop in a comparison"] = "table.sort({ 1, 2 }, function() while true do end end)",
   ["a loop in an error's __tostring"] = "error(setmetatable({}, { __tostring = function() while true do end end }))",
   ["tail calls"] = "local function again() return again() end again()",

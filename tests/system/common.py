@@ -39,7 +39,7 @@ class Case(unittest.TestCase):
 
     def lope(self, *args, status=0, env=None, program=LOPE):
         """Runs it. `status` is the one expected, or a tuple of them."""
-        env = {**os.environ, **(DRAWING if "--screenshot" in args else {}), **(env or {})}
+        env = {**os.environ, **(DRAWING if {"--screenshot", "--capture"} & set(args) else {}), **(env or {})}
         run = subprocess.run([program, *map(str, args)], cwd=self.folder, env=env, capture_output=True, text=True,
                              errors="replace", timeout=120)
         self.assertIn(run.returncode, status if isinstance(status, tuple) else (status,), run.stdout + run.stderr)

@@ -24,6 +24,15 @@ class Docs(Case):
         self.write("jump_test.lua", blocks(ROOT / "docs/replays.md", "test")[0])
         self.assertIn("2 passed", self.lope("test", ".").stdout)
 
+    def test_examples_of_several_files_pass_their_replays(self):
+        for page in PAGES:
+            files = re.findall(r"^```\w+ file=(\S+)\n(.*?)^```", page.read_text(), re.M | re.S)
+            for name, text in files:
+                self.write(f"{page.stem}/{name}", text)
+            if files:
+                self.assertEqual(self.lope("test", page.stem).stderr, "")
+        self.assertTrue((self.folder / "mods/stomp/main.lua").exists())
+
     def test_the_example_game_json(self):
         self.write("game.json", blocks(ROOT / "docs/games.md", "json")[0])
         self.script('print(input.get_bindings("fire")[2])')

@@ -28,7 +28,7 @@ local function lineage_of(class)
   local classes = {}
   while class do
     table.insert(classes, 1, class)
-    class = host.parent_class(class)
+    class = host.parent_class(class) --[[@as table]]
   end
   return classes
 end
@@ -87,6 +87,7 @@ end
 ---@param class any
 ---@return boolean
 function Node:is_a(class)
+  ---@type table?
   local kind = host.type(self) == "class" and self or getmetatable(self)
   class = stood_for[class or false] or class
   while kind and kind ~= class do kind = host.parent_class(kind) end
@@ -241,7 +242,8 @@ end
 ---@return any
 function classes.stand_in(class, owner)
   if rawget(class, "_optional") then classes.seal(class) end
-  local made = rawget(class, "_optional") and classes.built_in(class, class.class_name) or class:extend(class.class_name)
+  local made = rawget(class, "_optional") and classes.built_in(class, class.class_name)
+    or class:extend(class.class_name)
   stood_for[made], owners[made] = class, owner
   return made
 end

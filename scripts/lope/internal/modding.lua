@@ -29,7 +29,7 @@ function modding.open(undo)
   ---@param wrapper fun(original: function, ...): any
   ---@overload fun(name: string, wrapper: function)
   function mods.hook(target, name, wrapper)
-    if type(target) == "string" then target, name, wrapper = _G, target, name end
+    if type(target) == "string" then return mods.hook(_G, target, name) end
     if type(target) ~= "table" or type(wrapper) ~= "function" then
       host.fail("write mods.hook(target, name, function(original, ...) end)")
     end
@@ -76,7 +76,9 @@ function modding.open(undo)
             return function()
               if not lope.is_instance_valid(machine) then return end
               if before then machine:add_state(state_name, before) end
-              if machine.state_name == state_name then machine:transition_to(before and state_name or machine.initial) end
+              if machine.state_name == state_name then
+                machine:transition_to(before and state_name or machine.initial)
+              end
             end
           end
         end

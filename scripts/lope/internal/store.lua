@@ -21,13 +21,15 @@ local function encode(value, depth)
   if kind == "string" then return quote(value) end
   if kind == "boolean" then return tostring(value) end
   if kind == "number" then
-    if not (math.abs(value + 0.0) <= (math.type(value) == "integer" and 2 ^ 53 or 1.7e308)) then
+    if value ~= value or math.abs(value + 0.0) > (math.type(value) == "integer" and 2 ^ 53 or 1.7e308) then
       host.fail(("the number %s cannot be saved"):format(value))
     end
     return tonumber(tostring(value)) == value and tostring(value) or ("%.17g"):format(value)
   end
   if kind == "vec2" or kind == "vec3" then return ('{"$%s": %s}'):format(kind, encode({ value:unpack() }, depth)) end
-  if kind ~= "table" then host.fail(("a %s cannot be saved; only text, numbers, booleans, vectors and tables"):format(kind)) end
+  if kind ~= "table" then
+    host.fail(("a %s cannot be saved; only text, numbers, booleans, vectors and tables"):format(kind))
+  end
   if depth > MAX_DEPTH then host.fail("a saved table is nested too deep, or holds itself") end
   local parts, is_list = {}, next(value) == 1
   for key, item in pairs(value) do

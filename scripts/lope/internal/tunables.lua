@@ -14,7 +14,7 @@ local settings = {} ---@type { name: string, field: string, value: any, replaced
 ---@param name string
 ---@return boolean
 function tunables.answers_to(node, name)
-  local class = getmetatable(node)
+  local class = getmetatable(node) ---@type table?
   while class and class.class_name ~= name do class = host.parent_class(class) end
   return class ~= nil or node.name == name
 end
@@ -50,7 +50,9 @@ function tunables.set(name, field, value, undo, is_lenient)
   for _, node in ipairs(host.all_nodes()) do apply(setting, node, not is_lenient) end
   for index = #settings, 1, -1 do
     local other = settings[index]
-    if not undo and not other.replaced and other.name == name and other.field == field then table.remove(settings, index) end
+    if not undo and not other.replaced and other.name == name and other.field == field then
+      table.remove(settings, index)
+    end
   end
   settings[#settings + 1] = setting
   if not undo then return end
@@ -70,10 +72,12 @@ function tunables.read_file(path, undo)
   if not host.file_exists(path) then return end
   local file = host.parse_json(host.read_text(path), path)
   if type(file) ~= "table" or (file.format or FORMAT) ~= FORMAT then
-    host.fail(path .. ': expected format 1, as in {"format": 1, "Player": {"speed": 8}}; a later one needs a newer lope')
+    host.fail(path .. ': expected format 1, as in {"format": 1, "Player": {"speed": 8}}; later ones need a new lope')
   end
   for name, values in pairs(file) do
-    for field, value in pairs(type(values) == "table" and values or {}) do tunables.set(name, field, value, undo, true) end
+    for field, value in pairs(type(values) == "table" and values or {}) do
+      tunables.set(name, field, value, undo, true)
+    end
   end
 end
 

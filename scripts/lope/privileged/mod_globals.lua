@@ -80,7 +80,9 @@ return function(mod)
   end
 
   function globals.setmetatable(value, metatable)
-    if globals.getmetatable(value) == "shared" then host.fail("a mod may change only the metatables that it has set") end
+    if globals.getmetatable(value) == "shared" then
+      host.fail("a mod may change only the metatables that it has set")
+    end
     if metatable then own_metatables[metatable] = true end
     return setmetatable(value, metatable)
   end

@@ -194,7 +194,9 @@ end
 ---@param at integer
 function Reader:note_assignment(at)
   local tokens = self.tokens
-  if tokens[at].text ~= "=" or at == self.declares_until or (self.blocks[#self.blocks].brackets or 0) > 0 then return end
+  if tokens[at].text ~= "=" or at == self.declares_until or (self.blocks[#self.blocks].brackets or 0) > 0 then
+    return
+  end
   repeat
     at = at - 2
     local before = tokens[at] and tokens[at].text
@@ -216,14 +218,17 @@ function Reader:read(at)
   if self:begins_statement(at) then
     self:declare(block.coming or {})
     block.coming = nil
-    if #self.blocks == 1 then statements[#statements + 1] = { tokens = {}, line = token.line, from = token.from } end
+    if #self.blocks == 1 then
+      statements[#statements + 1] = { tokens = {}, line = token.line, from = token.from, form = "", text = "" }
+    end
   end
   local statement = statements[#statements] --[[@as table?]]
   local in_name = block.record and token.to < block.from and self.functions_open == 1
   if statement and (self.functions_open == 0 or in_name) then table.insert(statement.tokens, token) end
   if statement then statement.to = token.to end
   if token.kind == "symbol" then
-    block.brackets = (block.brackets or 0) + (token.text:find("^[%[({]") and 1 or token.text:find("^[%])}]") and -1 or 0)
+    local opened = token.text:find("^[%[({]") and 1 or token.text:find("^[%])}]") and -1 or 0
+    block.brackets = (block.brackets or 0) + opened
     self:note_assignment(at)
   end
   self:follow_scopes(at)

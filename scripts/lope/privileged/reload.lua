@@ -141,7 +141,9 @@ local function plan(statement)
     return names, not is_block and statement.text or nil
   end
   for index = 2, #tokens do
-    if tokens[index].text == "=" then return names, "return " .. statement.text:sub(tokens[index].to - first.from + 2) end
+    if tokens[index].text == "=" then
+      return names, "return " .. statement.text:sub(tokens[index].to - first.from + 2)
+    end
     if tokens[index].kind == "name" and tokens[index - 1].text ~= "<" then names[#names + 1] = tokens[index].text end
   end
   return names, "return"

@@ -39,7 +39,8 @@ mods.on_node("Player", function(player)
       machine:transition_to("wall_run")
     elseif may_jump and input.consume("jump") then
       may_jump = false
-      self.velocity = self.velocity:slide(self.up_direction) + self.up_direction * math.sqrt(2 * self.gravity * self.jump_height)
+      local speed = math.sqrt(2 * self.gravity * self.jump_height)
+      self.velocity = self.velocity:slide(self.up_direction) + self.up_direction * speed
       self.jumped:emit()
     end
   end)

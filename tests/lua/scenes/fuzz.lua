@@ -70,7 +70,9 @@ local function poke(node)
 end
 
 local function poke_object(object, names)
-  for name in names:gmatch("%S+") do call(function() return object[name](object, any(), any(), any(), any(), any()) end) end
+  for name in names:gmatch("%S+") do
+    call(function() return object[name](object, any(), any(), any(), any(), any()) end)
+  end
 end
 
 local OPERATORS = { function(a, b) return a + b end, function(a, b) return a - b end, function(a, b) return a * b end,

@@ -1,0 +1,1 @@
+return { get = function() return "on disk" end }

@@ -1,0 +1,120 @@
+"""Finding, ordering, isolating and switching off mods."""
+import json
+import zipfile
+
+from common import Case
+
+
+class Mods(Case):
+    def setUp(self):
+        super().setUp()
+        self.script("", "game/main.lua")
+
+    def mod(self, name, source="", place="game/mods/", **manifest):
+        self.write(f"{place}{name}/mod.json", json.dumps({"id": name, **manifest}))
+        self.script('local mods = require "lope.mods" ' + source, f"{place}{name}/main.lua")
+
+    def play(self, *args, ticks=3, **options):
+        return self.lope("run", "game", "--headless", "--ticks", ticks, *args, **options)
+
+    def test_the_order_is_dependencies_then_order_then_id(self):
+        for name, manifest in [("a", {"dependencies": ["d"]}), ("b", {}), ("c", {}), ("d", {"order": 5}), ("e", {"order": -1})]:
+            self.mod(name, f'print "{name}"', place="" if name in "bd" else "game/mods/", **manifest)
+        for first, second in ("bd", "db"):
+            self.assertEqual(self.play("--mod", first, "--mod", second).stdout.split(), list("ebcda"))
+
+    def test_what_cannot_load_is_named(self):
+        self.mod("b", version="1.9", dependencies=["c"])
+        self.mod("c")
+        for manifest, words in [({"dependencies": ["gone"]}, ["'a' needs the mod 'gone'"]),
+                                ({"dependencies": {"b": "1.10"}}, ["'a' needs version 1.10", "1.9"]),
+                                ({"dependencies": ["a"]}, ["cycle", "'a' needs 'a'"]), ({"id": "c"}, ["both have the id 'c'"]),
+                                ({"ordre": 1}, ["mods/a/mod.json:1:", "did you mean 'order'"]), ({"format": 2}, ["newer lope"])]:
+            self.mod("a", **manifest)
+            self.assert_has(self.play(status=2).stderr, *words)
+        self.mod("a", dependencies=["b"])
+        self.mod("c", dependencies=["a"])
+        self.assert_has(self.play(status=2).stderr, "cycle", "needs 'a'", "needs 'b'", "needs 'c'")
+
+    def test_files_are_replaced_and_a_clash_names_both(self):
+        self.script('print((require "greeting"))', "game/main.lua")
+        self.write("game/greeting.lua", "return 'game'")
+        for name in "ab":
+            self.mod(name)
+            self.write(f"game/mods/{name}/greeting.lua", f"return '{name}'")
+        run = self.play()
+        self.assertEqual(run.stdout, "b\n")
+        self.assertIn("'a' and 'b' both replace greeting.lua", run.stderr)
+
+    def test_a_zip_is_a_mod_and_its_entries_stay_inside_it(self):
+        self.write("secret.lua", "print 'leaked'")
+        for place, args in (("z.zip", ["--mod", "z.zip"]), ("game/mods/z.zip", [])):
+            (self.folder / place).parent.mkdir(exist_ok=True)
+            with zipfile.ZipFile(self.folder / place, "w") as file:
+                file.writestr("mod.json", '{"id": "z"}')
+                file.writestr("main.lua", 'print(1, (pcall(require, "link")), (pcall(require("lope").change_scene, "../secret.lua")))')
+                link = zipfile.ZipInfo("link.lua")
+                link.create_system, link.external_attr = 3, 0o120777 << 16
+                file.writestr(link, "../secret.lua")
+            self.assertEqual(self.play(*args).stdout, "1\tfalse\tfalse\n")
+
+    def test_links_and_uris_do_not_lead_out_of_a_mod(self):
+        self.mod("a", 'print(pcall(require, "link")) print(pcall(level.load, "out.gltf"))', place="")
+        (self.folder / "a/link.lua").symlink_to(self.write("secret.lua", "print 'leaked'"))
+        self.write("secret.bin", bytes(36))
+        for uri in ("../secret.bin", "..%2Fsecret.bin", str(self.folder / "secret.bin"), f"file://{self.folder}/secret.bin"):
+            self.write("a/out.gltf", json.dumps({
+                "asset": {"version": "2.0"}, "scenes": [{"nodes": [0]}], "nodes": [{"mesh": 0}],
+                "meshes": [{"primitives": [{"attributes": {"POSITION": 0}}]}], "buffers": [{"uri": uri, "byteLength": 36}],
+                "accessors": [{"bufferView": 0, "componentType": 5126, "count": 3, "type": "VEC3"}],
+                "bufferViews": [{"buffer": 0, "byteLength": 36}]}))
+            lines = self.play("--mod", "a").stdout.splitlines()
+            self.assertEqual([line.split("\t")[0] for line in lines], ["false", "false"])
+            self.assertIn("secret.bin", lines[1])
+
+    def test_a_mod_changes_the_library_for_itself_alone(self):
+        look = ('lope.after(2, function() print(mine, math.floor(1.5), ("a"):upper(), vec3(3, 4, 0):length(), '
+                'physics.CharacterBody3D {}:is_on_floor(), input.get_axis ~= nil) end)')
+        self.script(look, "game/main.lua")
+        self.mod("a", """mine, math.floor, string.upper, input.get_axis = 1, nil, nil, nil
+            getmetatable("").__index = {}
+            pcall(function() getmetatable(vec3.UP).__index = {} end)
+            pcall(function() physics.CharacterBody3D.is_on_floor = function() return "mine" end end)
+            pcall(function() getmetatable(root).add_child = nil end)
+            print(mine, (pcall(require, "lope.host")))""")
+        self.mod("b", look)
+        self.assertEqual(self.play().stdout, "1\tfalse\n" + "nil\t1\tA\t5.0\tfalse\ttrue\n" * 2)
+
+    def test_a_failing_mod_goes_off_and_the_game_and_its_replay_go_on(self):
+        self.script("""function step() return 1 end
+            root:add_child(lope.Node3D { name = "Box", _physics_process = function(self)
+              self.position = self.position + vec3(step(), 0, 0)
+              if lope.tick() >= 40 then print(self.position.x) end
+            end })""", "game/main.lua")
+        self.mod("needy", dependencies=["bad"])
+        self.mod("good", 'lope.after(41, function() print(#mods.list()) end)')
+        for fault in ('error "boom"', "while true do pcall(function() while true do end end) end",
+                      "local function f() return 1 + f() end f()", '("a"):rep(40):find(("a*"):rep(40) .. "b")',
+                      "local all = {} while true do all[#all + 1] = ('x'):rep(1 << 20) .. #all end"):
+            with self.subTest(fault):
+                self.mod("bad", f'mods.hook("step", function(step) if lope.tick() == 40 then print "undone"; {fault} end return 2 * step() end)')
+                run = self.play("--time-limit", 300, "--record", "a.replay", "--hash", ticks=41)
+                self.assertEqual(run.stdout.split()[:3], ["79.0", "1", "80.0"])
+                self.assert_has(run.stderr, "the mod 'bad' is switched off", "mod:bad/main.lua:1:", "so is the mod 'needy'")
+                self.assertIn("40 mod off bad", (self.folder / "a.replay").read_text())
+                again = self.lope("run", "a.replay", "--headless", "--hash")
+                self.assertEqual(again.stdout, run.stdout)
+
+    def test_a_mod_that_fails_as_it_starts_leaves_nothing(self):
+        self.script("lope.after(1, function() print(root:find_child('Junk')) end)", "game/main.lua")
+        self.mod("a", 'root:add_child(lope.Node { name = "Junk" }) error "boom"')
+        run = self.play()
+        self.assertEqual(run.stdout, "nil\n")
+        self.assert_has(run.stderr, "'a' is switched off", "boom")
+
+    def test_a_replay_keeps_to_the_mods_that_it_was_made_with(self):
+        self.mod("a", "print 'a'")
+        self.mod("b", "print 'b'", place="")
+        self.play("--mod", "b", "--record", "a.replay")
+        self.mod("c", "print 'c'")
+        self.assertEqual(self.lope("run", "a.replay", "--headless").stdout, "a\nb\n")

@@ -1,0 +1,78 @@
+"""Saved data: across runs, kills, full disks and recordings."""
+import json
+import os
+import resource
+import subprocess
+import time
+
+from common import LOPE, ROOT, Case
+
+
+class Saves(Case):
+    def setUp(self):
+        super().setUp()
+        self.env = {"XDG_DATA_HOME": str(self.folder / "data")}
+        self.file = self.folder / "data/lope/mine/saved.json"
+        self.write("game.json", '{"id": "mine"}')
+
+    def play(self, source, *args, **options):
+        self.script('local saves = require "lope.saves" ' + source)
+        return self.lope("run", ".", "--headless", "--ticks", 30, *args, env=self.env, **options)
+
+    def test_values_come_back_as_they_were(self):
+        self.play('saves.set("a", { 1, 2.0, 0.1 + 0.2, "é\\n\\"", true, { at = vec3(1, 2, 3) } })')
+        run = self.play('local a = saves.get "a" print(a[1], a[2], a[3] == 0.1 + 0.2, a[4] == "é\\n\\"", a[5], a[6].at.z)')
+        self.assertEqual(run.stdout, "1\t2\ttrue\ttrue\ttrue\t3.0\n")
+        self.assertIn("cannot be saved", self.play('saves.set("a", print)', status=1).stderr)
+
+    def test_each_migration_runs_once(self):
+        step = "function() print(%d) end, "
+        self.assertEqual(self.play("saves.migrate {" + step % 1 + "}").stdout, "1\n")
+        self.assertEqual(self.play("saves.migrate {" + step % 1 + step % 2 + "}").stdout, "2\n")
+        self.assertIn("newer version", self.play("saves.migrate {}", status=1).stderr)
+
+    def test_bindings_are_kept(self):
+        self.play('saves.keep_bindings() input.set_bindings("jump", { "key:J" })')
+        self.assertEqual(self.play('saves.keep_bindings() print(table.unpack(input.get_bindings "jump"))').stdout, "key:J\n")
+
+    def test_a_recording_holds_what_was_read_and_its_replay_writes_nothing(self):
+        count = 'saves.set("runs", saves.get("runs", 0) + 1) print(saves.get "runs")'
+        self.assertEqual([self.play(count, *args).stdout for args in ([], ["--record", "a.replay"], [])], ["1\n", "2\n", "3\n"])
+        self.assertEqual(self.lope("run", "a.replay", "--headless", env=self.env).stdout, "2\n")
+        self.assertEqual(json.loads(self.file.read_text()), {"format": 1, "data": {"runs": 3}})
+
+    def test_a_kill_leaves_a_whole_file(self):
+        self.script('local saves = require "lope.saves" local n = saves.get("n", 0) '
+                    'lope.every(1, function() n = n + 1 saves.set("n", n) saves.set("pad", ("x"):rep(200000) .. n) end)')
+        last = 0
+        for wait in range(12):
+            with subprocess.Popen([LOPE, "run", ".", "--headless"], cwd=self.folder, env={**os.environ, **self.env}) as game:
+                while game.poll() is None and not (self.file.exists() and json.loads(self.file.read_text())["data"]["n"] > last):
+                    time.sleep(0.002)
+                time.sleep(wait / 1000)
+                game.kill()
+            data = json.loads(self.file.read_text())["data"]
+            self.assertGreater(data["n"], last)
+            self.assertEqual(data["pad"], "x" * 200000 + str(last := data["n"]))
+
+    def test_a_full_disk_keeps_what_was_there(self):
+        self.play('saves.set("a", 1)')
+        before = self.file.read_text()
+        self.script('require("lope.saves").set("a", ("x"):rep(9000)) lope.wait(2) print "went on"')
+        run = subprocess.run([LOPE, "run", ".", "--headless", "--ticks", "3"], cwd=self.folder, env={**os.environ, **self.env}, text=True,
+                             capture_output=True, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (4096, 4096)))
+        self.assertEqual((run.returncode, run.stdout), (0, "went on\n"))
+        self.assertIn("still there", run.stderr)
+        self.assertEqual([path.read_text() for path in self.file.parent.iterdir()], [before])
+
+    def test_a_damaged_or_newer_file_is_never_lost(self):
+        self.write(self.file, '{"format": 2, "data": []}')
+        self.assertIn("newer lope", self.play("", status=2).stderr)
+        self.write(self.file, '{"format": 1, "da')
+        self.assertIn("damaged", self.play('saves.set("a", 1)').stderr)
+        self.assertIn('{"format": 1, "da', [path.read_text() for path in self.file.parent.iterdir()])
+
+    def test_the_sample_of_format_1(self):
+        self.write(self.file, (ROOT / "tests/formats/v1/saved.json").read_text())
+        run = self.play('print(saves.get("best")[2], saves.get("door").y, saves.get "name", saves.get "version")')
+        self.assertEqual(run.stdout, "12.5\t2.0\tZoë\t1\n")
