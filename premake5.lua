@@ -137,4 +137,5 @@ project "lope_recast"
 program("lope", { "runtime/cli/*.c" })
 program("unit_tests", { "tests/unit/*.c" }, "cmocka")
 program("character_bench", { "tests/bench/character.c" })
+program("rewind_bench", { "tests/bench/rewind.c" })
 program("navigation_bench", { "tests/bench/navigation.c" })

@@ -7,6 +7,10 @@ enum { AHEAD_SECONDS = 10 };
 
 static int64_t now_of(const Timeline *timeline) { return game_now(timeline->run->game); }
 
+static const Keyframe *last_keyframe(const Timeline *timeline) {
+  return &timeline->keyframes.items[timeline->keyframes.count - 1];
+}
+
 static void drop_keyframe(Timeline *timeline, size_t index) {
   Keyframe *dropped = &timeline->keyframes.items[index];
   timeline->bytes -= dropped->snapshot.bytes.capacity;
@@ -15,8 +19,7 @@ static void drop_keyframe(Timeline *timeline, size_t index) {
 }
 
 static void forget_after(Timeline *timeline, int64_t tick) {
-  while (timeline->keyframes.count > 1 &&
-         timeline->keyframes.items[timeline->keyframes.count - 1].tick > tick)
+  while (timeline->keyframes.count > 1 && last_keyframe(timeline)->tick > tick)
     drop_keyframe(timeline, timeline->keyframes.count - 1);
   if (timeline->trail.count > (size_t)tick + 1) timeline->trail.count = (size_t)tick + 1;
 }
@@ -36,20 +39,23 @@ static void thin_out(Timeline *timeline) {
   }
 }
 
+static void add_keyframe(Timeline *timeline) {
+  Keyframe keyframe = {.tick = now_of(timeline)};
+  game_save(timeline->run->game, &keyframe.snapshot);
+  timeline->bytes += keyframe.snapshot.bytes.capacity;
+  ARRAY_PUSH(&timeline->keyframes, keyframe);
+  thin_out(timeline);
+}
+
 static void note_tick(Timeline *timeline) {
   Game *game = timeline->run->game;
   if (game->status != STATUS_OK) return;
   track_note(&timeline->trail, game, NULL);
-  size_t count = timeline->keyframes.count;
   int64_t apart =
       game->sim->tick_rate *
       (int64_t)(1 + arena_used(game->arena) / (TIMELINE_BYTES / 8)); // a large copy is a hitch
-  if (count && now_of(timeline) < timeline->keyframes.items[count - 1].tick + apart) return;
-  Keyframe keyframe = {.tick = now_of(timeline)};
-  game_save(game, &keyframe.snapshot);
-  timeline->bytes += keyframe.snapshot.bytes.capacity;
-  ARRAY_PUSH(&timeline->keyframes, keyframe);
-  thin_out(timeline);
+  if (!timeline->keyframes.count || now_of(timeline) >= last_keyframe(timeline)->tick + apart)
+    add_keyframe(timeline);
 }
 
 void timeline_begin(Timeline *timeline) { note_tick(timeline); }
@@ -70,11 +76,12 @@ void timeline_play(Timeline *timeline) {
 }
 
 /// False if it failed on the way.
-static bool repeat_until(Timeline *timeline, int64_t tick) {
+static bool repeat_until(Timeline *timeline, int64_t tick, bool keeps_keyframes) {
   Game *game = timeline->run->game;
   size_t notes = game->outputs.notes.count;
   while (now_of(timeline) < tick && !game->sim->has_quit && run_repeat(timeline->run))
-    note_tick(timeline);
+    if (keeps_keyframes) note_tick(timeline);
+    else track_note(&timeline->trail, game, NULL);
   if (notes < game->outputs.notes.count)
     game->outputs.notes.items[game->outputs.notes.count = notes] = 0;
   return game->status == STATUS_OK;
@@ -91,7 +98,7 @@ void timeline_seek(Timeline *timeline, int64_t tick) {
     if (keyframe->tick < known) before = keyframe;
   if (run->game->status != STATUS_OK || now_of(timeline) > known || now_of(timeline) < before->tick)
     run_rewind(run, &before->snapshot);
-  if (!repeat_until(timeline, known)) {
+  if (!repeat_until(timeline, known, true)) {
     if (now_of(timeline) > 1) timeline_seek(timeline, now_of(timeline) - 1);
     else run_rewind(run, &timeline->keyframes.items[0].snapshot);
     return;
@@ -111,11 +118,14 @@ void timeline_amend(Timeline *timeline, Event command) {
     timeline_seek(timeline, ahead); // to have a trail to compare with
   if (!timeline->old_trail.count)
     FOR_EACH (sample, &timeline->trail) ARRAY_PUSH(&timeline->old_trail, *sample);
-  timeline_seek(timeline, tick - 1);
   forget_after(timeline, tick - 1);
+  if (last_keyframe(timeline)->tick == tick - 1)
+    run_rewind(run, &last_keyframe(timeline)->snapshot);
+  else timeline_seek(timeline, tick - 1), add_keyframe(timeline); // a slider will be back at once
   run_amend(run, &command);
   if (run_repeat(run)) note_tick(timeline);
-  if (game->status != STATUS_OK || !repeat_until(timeline, ahead < run->head ? ahead : run->head)) {
+  if (game->status != STATUS_OK ||
+      !repeat_until(timeline, ahead < run->head ? ahead : run->head, false)) {
     const char *failure = text_string(&game->failure);
     text_add(&game->outputs.notes, "It now fails on tick %" PRId64 ": %.*s\n", game_now(game),
              (int)strcspn(failure, "\n"), failure);

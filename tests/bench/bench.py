@@ -124,6 +124,13 @@ def host(_, rounds):
         row("zdm2.glb to its first tick", f"{seconds:.2f} s, {megabytes:.0f} MB")
 
 
+def rewind(_, rounds):
+    row = table("A minute under the timeline, then a change five seconds back.", "Demo", "ms to draw the new trail", "MB in all")
+    for replay in sorted((ROOT / "scripts/demos").glob("*/*.replay")):
+        milliseconds, megabytes = best_of(rounds, lope=[BUILD / "rewind_bench", replay])["lope"]
+        row(replay.parent.name, f"{milliseconds:.1f}", f"{megabytes:.0f}")
+
+
 def drop_scene(folder, level, count, script="rigid.lua"):
     """The level with a fence round it, and bodies in five layers above it, 1.5 m apart."""
     triangles = [triangle.corners for triangle in load_obj(level)]
@@ -220,7 +227,7 @@ def circle(*_):
         row(f"DetourCrowd, {setting}", result)
 
 
-SECTIONS = {section.__name__: section for section in (host, character, scaling, rigid, hover, paths, baked, circle)}
+SECTIONS = {section.__name__: section for section in (host, rewind, character, scaling, rigid, hover, paths, baked, circle)}
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)

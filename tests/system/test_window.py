@@ -1,11 +1,28 @@
 """A real window on a display of the test's own, worked by xdotool."""
+import json
 import os
+import re
+import shutil
 import subprocess
 import time
 
 from common import DRAWING, LOPE, ROOT, Case, Picture
 
 PLAYGROUND = ROOT / "scripts/demos/playground"
+
+JUMPER = """local RISE = 6
+root:add_child(level.box { size = vec3(40, 1, 40), position = vec3(0, -0.5, 0) })
+root:add_child(camera.Camera3D { position = vec3(3, 2, 7) })
+local Player = physics.CharacterBody3D:extend("Player")
+Player.exports = { speed = { default = 4, min = 0, max = 10, step = 1 } }
+function Player:_physics_process(dt)
+  local rise = self.velocity.y - 20 * dt
+  if self:is_on_floor() and input.consume("jump") then rise = RISE end
+  self.velocity = vec3(self.speed * input.get_action_strength("right"), rise, 0)
+  self:move_and_slide()
+end
+root:add_child(Player { name = "Player" })
+"""
 
 
 class Window(Case):
@@ -16,7 +33,7 @@ class Window(Case):
         self.env = {**os.environ, **DRAWING, "DISPLAY": ":" + server.stdout.readline().strip()}
 
     def start(self, command, env, **options):
-        process = self.enterContext(subprocess.Popen(command, env=env, cwd=self.folder, stdout=subprocess.PIPE, text=True, **options))
+        process = self.enterContext(subprocess.Popen(command, env=env, cwd=self.folder, text=True, **{"stdout": subprocess.PIPE, **options}))
         self.addCleanup(process.terminate)
         return process
 
@@ -67,6 +84,62 @@ class Window(Case):
         expected = self.hash_of(*args, "--headless")
         for fps in (5, 30, 60, 144):
             self.assertEqual(self.hash_of(*args, "--fps", fps, env=self.env), expected)
+
+    def start_logged(self, *args):
+        log = self.enterContext(open(self.folder / "log", "w"))
+        game = self.start([LOPE, "run", *args], self.env, stdout=log, stderr=log)
+        return game, self.find_window()
+
+    def logged(self, pattern):
+        return self.until(lambda: re.search(pattern, (self.folder / "log").read_text()))
+
+    def ask(self, name, source):
+        """Through the console."""
+        self.xdotool("key", "F1", "type", f'print("{name}", {source})')
+        self.xdotool("key", "Return", "F1")
+        return self.logged(rf"{name}\t(.*)\n")[1]
+
+    def test_an_edit_while_rewound_draws_the_new_arc_beside_the_old(self):
+        self.script(JUMPER)
+        self.write("a.replay", "lope-replay 1\ngame .\n1 press right\n30 tap jump\n110 end\n")
+        game, _ = self.start_logged("a.replay", "--paused", "--screenshot", "a.png")
+        self.xdotool("key", "End", "Right", "Right", "Left")
+        self.script(JUMPER + "this is not Lua")
+        self.logged("main.lua:13:")
+        self.script(JUMPER.replace("RISE = 6", "RISE = 10"))
+        self.logged("Reloaded main.lua")
+        game.terminate()
+        game.wait(60)
+        picture = Picture(self.folder / "a.png")
+
+        def rows_of(is_trail):
+            return [y for y in range(100, 640) for x in range(300, 1100, 2) if is_trail(*picture[x, y])]
+
+        old, new = rows_of(lambda r, g, b: r < 90 and g > 180 and b > 240), rows_of(lambda r, g, b: g < 110 and min(r, b) > 190)
+        self.assertAlmostEqual((max(new) - min(new)) / (max(new) - min(old)), 10 ** 2 / 6 ** 2, delta=0.25)
+
+    def test_tuning_rewinding_and_editing_a_live_game_is_all_in_its_recording(self):
+        floor = "v -9 {0} -9\nv -9 {0} 9\nv 9 {0} 9\nv 9 {0} -9\nf 1 2 3 4\n"
+        self.write("floor.obj", floor.format(0))
+        source = JUMPER.replace("level.box { size = vec3(40, 1, 40), position = vec3(0, -0.5, 0) }", 'level.load "floor.obj"')
+        self.script(source)
+        (_, window), record = self.start_logged(".", "--record", "a.replay"), self.folder / "a.replay"
+        self.until(lambda: "120 check" in record.read_text())
+        self.xdotool("key", "F2", "Home", "F2", "F3", "sleep", 0.5)
+        for x, y in ((1255, 108), (950, 84)):  # the slider, and the button that saves
+            self.xdotool("mousemove", "--window", window, x, y, "sleep", 0.3, "click", 1)
+        self.logged("Saved tunables.json")
+        self.assertEqual(json.loads((self.folder / "tunables.json").read_text()), {"format": 1, "Player": {"speed": 9}})
+        (self.folder / "tunables.json").unlink()
+        self.script(source.replace("rise = RISE", "rise = 2 * RISE"))
+        self.logged("Reloaded main.lua")
+        self.xdotool("key", "F3", "space")
+        self.assertEqual(self.ask("speed", "Player.speed"), "9")
+        shutil.copy(record, self.folder / "b.replay")
+        self.lope("test", "b.replay")
+        self.write("floor.obj", floor.format(-1))
+        self.logged("Reloaded floor.obj")
+        self.assertEqual(self.ask("floor", "physics.raycast(vec3(3, 5, 3), vec3(3, -5, 3)).position.y"), "-1.0")
 
     def test_a_script_error_stays_on_screen_until_it_is_closed(self):
         self.script('lope.wait(2) error("boom")')

@@ -13,6 +13,10 @@ root:add_child(level.stairs { count = 8, rise = 0.18, run = 0.35, width = 12, po
   color = "#6fa8dc" })
 root:add_child(level.box { size = vec3(12, 1.44, 8), position = vec3(0, 0.72, -20.8), color = "#6fa8dc" })
 root:add_child(level.box { size = vec3(12, 0.3, 3), position = vec3(0, 1.45, -34), color = "#e0a030" })
+for side = -1, 1, 2 do
+  root:add_child(level.box { size = vec3(1, 8, 120), position = vec3(30.5 * side, 3, -20) })
+  root:add_child(level.box { size = vec3(62, 8, 1), position = vec3(0, 3, 60.5 * side - 20) })
+end
 
 local rig = root:add_child(camera.Orbit { name = "Rig", distance = 8, height = 0.6, yaw = 0 })
 
