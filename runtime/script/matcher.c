@@ -124,7 +124,7 @@ static const char *pass_frontier(const Matcher *matcher, const char *at, const c
   return !is_in_set(before, set) && is_in_set(after, set) ? at : NULL;
 }
 
-static const char *repeat_item(Matcher *matcher, const char *at, Item item, char how) {
+static const char *repeat_item(Matcher *matcher, const char *at, Item item, int how) {
   const char *rest = (const char *)item.end + 1, *end = NULL;
   if (how == '-') {
     while (!(end = try_branch(matcher, at, rest)) && accepts(matcher, item, at)) at++;
