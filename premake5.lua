@@ -8,7 +8,7 @@ local out = _OPTIONS.out or "build"
 
 -- In the order of docs/architecture.md: each may use only those before it.
 local FOLDERS = { "core", "geometry", "assets", "input", "physics", "dynamics", "nav", "camera", "scene",
-  "script", "sim", "bindings", "game", "tools", "platform" }
+  "script", "sim", "bindings", "game", "net", "tools", "platform" }
 
 local function when(config)
   if v5 then filter(config and "configurations:" .. config or {}) else configuration(config or {}) end
@@ -116,7 +116,7 @@ local function program(name, sources, extra_packages)
   links { "lope_recast", "Recast", "stdc++" }
   -- Lua is linked statically so that some of its calls can be redirected: see vm.c and watch.c in runtime/script.
   links { ":liblua5.4.a",
-    libraries("libcjson stb physfs libxxhash cgif SDL2_mixer epoxy " .. (extra_packages or "")), "m" }
+    libraries("libcjson stb physfs libxxhash cgif libenet SDL2_mixer epoxy " .. (extra_packages or "")), "m" }
   linkoptions { "-pthread -Wl,--as-needed,--wrap=pow,--wrap=lua_topointer",
     "-Wl,--wrap=lua_resume,--wrap=lua_resetthread,--wrap=lua_closethread" }
 end
@@ -138,4 +138,5 @@ program("lope", { "runtime/cli/*.c" })
 program("unit_tests", { "tests/unit/*.c" }, "cmocka")
 program("character_bench", { "tests/bench/character.c" })
 program("rewind_bench", { "tests/bench/rewind.c" })
+program("net_bench", { "tests/bench/net.c", "tests/unit/party.c" })
 program("navigation_bench", { "tests/bench/navigation.c" })

@@ -8,7 +8,6 @@
 enum { MAX_PRINTED = 64 << 20 };
 
 static int tick(lua_State *L) { return push_integer(L, scene_of(L)->tick); }
-static int is_paused(lua_State *L) { return push_boolean(L, scene_of(L)->paused); }
 static int is_instance_valid(lua_State *L) { return push_boolean(L, to_node(L, 1) != NULL); }
 
 static int quit(lua_State *L) {
@@ -19,17 +18,27 @@ static int quit(lua_State *L) {
   return 0;
 }
 
+static int is_paused(lua_State *L) {
+  const Scene *scene = scene_of(L);
+  return push_boolean(L, scene->paused ||
+                             scene->paused_players & player_bit(sim_acting_player(sim_of(L))));
+}
+
 static int set_paused(lua_State *L) {
-  scene_set_paused(scene_of(L), check_boolean(L, 1, "the argument"));
+  bool paused = check_boolean(L, 1, "the argument");
+  int player = sim_acting_player(sim_of(L));
+  if (player) scene_pause_player(scene_of(L), player, paused);
+  if (!player || !paused) scene_set_paused(scene_of(L), paused);
   return 0;
 }
 
 static int freeze(lua_State *L) {
   int64_t ticks = check_integer(L, 1, "the number of ticks", 0, MAX_TICKS);
-  scene_freeze(scene_of(L),
-               lua_isnoneornil(L, 2) ? scene_of(L)->root
-                                     : check_node(L, 2, "what to freeze", ANY_KIND),
-               ticks);
+  int player = sim_acting_player(sim_of(L));
+  if (!lua_isnoneornil(L, 2))
+    scene_freeze(scene_of(L), check_node(L, 2, "what to freeze", ANY_KIND), ticks);
+  else if (player) scene_freeze_player(scene_of(L), player, ticks);
+  else scene_freeze(scene_of(L), scene_of(L)->root, ticks);
   return 0;
 }
 
@@ -90,8 +99,32 @@ static int current_owner(lua_State *L) {
 static int is_alive(lua_State *L) {
   return push_boolean(L, owner_node(sim_of(L), check_owner(L, 1)) != NULL);
 }
-static int begin_scene(lua_State *L) { return push_integer(L, -++sim_of(L)->scene_number); }
 static int fail(lua_State *L) { vm_error(L, "%s", check_string(L, 1, "the message")); }
+
+static int begin_scene(lua_State *L) {
+  for (int player = 1; scene_of(L)->paused_players; player++)
+    scene_pause_player(scene_of(L), player, false);
+  return push_integer(L, -++sim_of(L)->scene_number);
+}
+
+static int players(lua_State *L) {
+  lua_newtable(L);
+  for (int player = 1; player <= MAX_PLAYERS; player++)
+    if (sim_of(L)->players & player_bit(player)) append(L, push_integer(L, player));
+  return 1;
+}
+
+static int acting_player(lua_State *L) { return push_integer(L, sim_acting_player(sim_of(L))); }
+
+/// In a match the host does it, once this tick is sure.
+static int dismiss(lua_State *L) {
+  Sim *sim = sim_of(L);
+  int player = (int)check_integer(L, 1, "the player", 1, MAX_PLAYERS);
+  if (sim->is_match) sim->leaving |= sim->players & player_bit(player);
+  else if (player == 1) sim->has_quit = true;
+  else sim_take_player_event(L, &(Event){.kind = EVENT_LEAVE, .player = player});
+  return 0;
+}
 
 static int call_as(lua_State *L) {
   Owner owner = check_owner(L, 1);
@@ -167,8 +200,12 @@ void open_host(lua_State *L) {
                                        {"file_exists", file_exists},
                                        {"all_nodes", all_nodes},
                                        {"drawn_nodes", drawn_nodes},
+                                       {"players", players},
+                                       {"acting_player", acting_player},
+                                       {"dismiss", dismiss},
                                        {0}};
   vm_set_functions(L, FUNCTIONS);
+  set_field(L, "is_match", push_boolean(L, sim_of(L)->is_match));
   lua_rawgeti(L, LUA_REGISTRYINDEX, SLOT_HOOKS);
   lua_setfield(L, -2, "hooks");
 }

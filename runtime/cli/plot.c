@@ -15,7 +15,7 @@ static const char HELP[] =
     "  lope plot before.replay after.replay -o jump.svg\n";
 
 /// A replay that fails is plotted as far as it gets: it is likely the one to look at.
-static bool play(const char *path, const char *node, Plotted *plotted, Error *error) {
+static bool play(const char *path, const char *node, Plotted *plotted, int *status, Error *error) {
   Replay replay = {0};
   Run run;
   bool played =
@@ -31,7 +31,7 @@ static bool play(const char *path, const char *node, Plotted *plotted, Error *er
       outputs_take_back(&run.game->outputs, (OutputsMark){0});
     }
     fputs(text_string(&run.report), stderr);
-    played = false;
+    played = false, *status = run.game->status != STATUS_OK ? STATUS_FAILED : *status;
     FOR_EACH (sample, &plotted->track) played |= sample->is_known;
     if (!played && node) error_set(error, "%s: its game has no 3D node called '%s'", path, node);
     else if (!played)
@@ -57,11 +57,12 @@ int command_plot(int count, char **words) {
   Text file = {0};
   Error error;
   bool done = true;
+  int status = STATUS_OK;
   for (int i = 0; done && i < line.operand_count; i++)
-    done = play(line.operands[i], node, &runs[i], &error);
+    done = play(line.operands[i], node, &runs[i], &status, &error);
   if (done) (text_ends_with(out, ".csv") ? plot_csv : plot_svg)(runs, line.operand_count, &file);
   done = done && files_write_system(out, file.items, file.count, &error);
   for (int i = 0; i < line.operand_count; i++) ARRAY_FREE(&runs[i].track);
   ARRAY_FREE(&file);
-  return done ? 0 : complain("%s", error.text);
+  return done ? status : complain("%s", error.text);
 }

@@ -24,21 +24,31 @@ static const char HELP[] =
     "  --capture F.gif     save the last 30 seconds, with --capture-width N (480) and "
     "--capture-fps N (20)\n"
     "  --paused            open the window with the timeline showing\n"
+    "  --player N          show that player's view; Tab changes it in a replay\n"
     "  -- ARGS...          for lope.args\n"
+    "\n"
+    "  --host [ADDRESS:]PORT  start a match; headless, it is a dedicated server\n"
+    "  --join ADDRESS:PORT    join one, with the same game and mods\n"
+    "  --password TEXT        which the host asks for\n"
+    "  --trust                no cheat protection: input two seconds late still counts\n"
+    "  --wait-for N           hold the first tick until there are N players\n"
+    "  --loss PERCENT, --delay MS, --jitter MS   make the line worse, each way\n"
     "\n"
     "In a window: F1 console, F2 pause and rewind, F3 tuning and overlays, F5 start over.\n"
     "\n"
     "  lope run castle.glb\n"
     "  lope run my-game --record bug.replay\n"
+    "  lope run my-game --host 0.0.0.0:7777\n"
     "  lope run bug.replay --headless --screenshot bug.png\n";
 
 #define UNSET INT64_MIN
 
 typedef struct {
-  bool headless, hash, paused;
-  int64_t ticks, seed, fps, time_limit, capture_width, capture_fps;
+  bool headless, hash, paused, trust;
+  int64_t ticks, seed, fps, time_limit, capture_width, capture_fps, player, wait_for, loss, delay,
+      jitter;
   Repeats mods;
-  const char *game, *record, *replay, *screenshot, *capture;
+  const char *game, *record, *replay, *screenshot, *capture, *host, *join, *password;
 } Request;
 
 static volatile sig_atomic_t interruption;
@@ -60,10 +70,8 @@ static bool is_same_file(const char *a, const char *b) {
          first.st_ino == second.st_ino;
 }
 
-static int play(const Request *request, const RunOptions *options) {
-  Run run;
+static int play(const Request *request, Run *run, Session *session) {
   Error error;
-  if (!run_open(&run, options, &error)) return complain("%s", error.text);
   catch_interruptions();
   PlayOptions how = {.fps = (int)request->fps,
                      .screenshot = request->screenshot,
@@ -71,22 +79,69 @@ static int play(const Request *request, const RunOptions *options) {
                      .capture_width = (int)request->capture_width,
                      .capture_fps = (int)request->capture_fps,
                      .paused = request->paused,
+                     .player = (int)request->player,
+                     .session = session,
                      .interruption = &interruption,
                      .unattended =
                          request->ticks != UNSET || request->screenshot || request->capture};
-  bool played = (request->headless ? play_headless : play_in_window)(&run, &how, &error);
-  int status = run_finish(&run);
-  play_print(&run);
+  while (session && !run->game && session->match.phase != MATCH_OVER)
+    play_match(&how), session_wait(session);
+  bool played =
+      !run->game || (request->headless ? play_headless : play_in_window)(run, &how, &error);
+  int status = session ? match_finish(&session->match) : run_finish(run);
+  if (run->game) play_print(run);
   if (!played) status = complain("%s", error.text);
-  else if (request->hash && run.game->status == STATUS_OK)
-    printf("hash %016" PRIx64 "\n", game_hash(run.game));
-  run_close(&run);
+  else if (request->hash && run->game && run->game->status == STATUS_OK)
+    printf("hash %016" PRIx64 "\n", game_hash(run->game));
   return status == STATUS_OK && interruption ? 128 + interruption : status;
+}
+
+static int play_alone(const Request *request, const RunOptions *options) {
+  Run run;
+  Error error;
+  if (!run_open(&run, options, &error)) return complain("%s", error.text);
+  int status = play(request, &run, NULL);
+  run_close(&run);
+  return status;
+}
+
+static int play_together(const Request *request, const RunOptions *options) {
+  SessionOptions how = {{.is_host = request->host,
+                         .trusts = request->trust,
+                         .seats = request->join || !request->headless || request->replay,
+                         .waits_for = (int)request->wait_for,
+                         .password = request->password},
+                        request->host ? request->host : request->join,
+                        {.loss = (double)request->loss / 100,
+                         .delay = (double)request->delay / 1000,
+                         .jitter = (double)request->jitter / 1000}};
+  Session *session = memory_new(1, sizeof *session);
+  Error error;
+  int status;
+  if (session_open(session, &how, options, &error)) {
+    status = play(request, &session->match.run, session);
+    session_close(session);
+  } else {
+    status = complain("%s", error.text);
+  }
+  free(session);
+  return status;
+}
+
+static const char *contradiction(const Request *request) {
+  if (request->host && request->join) return "give either --host or --join";
+  if (!request->host && (request->trust || request->wait_for))
+    return "--trust and --wait-for go with --host";
+  if (request->host || request->join) return request->paused ? "a match cannot be --paused" : NULL;
+  return request->password || request->loss || request->delay || request->jitter
+             ? "--password, --loss, --delay and --jitter go with --host or --join"
+             : NULL;
 }
 
 static int start(const Request *request, const CommandLine *line, Replay *replay) {
   RunOptions options = {.record = request->record, .last_tick = NO_LAST_TICK};
   Error error;
+  if (contradiction(request)) return complain("%s", contradiction(request));
   if (is_same_file(request->record, request->replay) ||
       is_same_file(request->record, request->game))
     return complain("%s: recording there would overwrite what is being played; name another file",
@@ -110,7 +165,7 @@ static int start(const Request *request, const CommandLine *line, Replay *replay
   options.setup.mods.paths = mods.values, options.setup.mods.path_count = mods.count;
   options.setup.keeps_saves = !request->replay;
   options.setup.time_limit = (double)request->time_limit / 1000;
-  return play(request, &options);
+  return (request->host || request->join ? play_together : play_alone)(request, &options);
 }
 
 int command_run(int count, char **words) {
@@ -129,6 +184,15 @@ int command_run(int count, char **words) {
                             {"--capture-width", .number = &request.capture_width, 16, 2048},
                             {"--capture-fps", .number = &request.capture_fps, 1, 50},
                             {"--paused", .flag = &request.paused},
+                            {"--player", .number = &request.player, 1, MAX_PLAYERS},
+                            {"--host", .text = &request.host},
+                            {"--join", .text = &request.join},
+                            {"--password", .text = &request.password},
+                            {"--trust", .flag = &request.trust},
+                            {"--wait-for", .number = &request.wait_for, 1, MAX_PLAYERS},
+                            {"--loss", .number = &request.loss, 0, 100},
+                            {"--delay", .number = &request.delay, 0, 1000},
+                            {"--jitter", .number = &request.jitter, 0, 1000},
                             {0}};
   CommandLine line = {.name = "run", .help = HELP, .options = options};
   if (!command_line_read(&line, count, words)) return line.status;

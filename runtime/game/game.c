@@ -118,8 +118,8 @@ static bool read_saves(Game *game, const Opening *opening, Error *error) {
 static bool add_files(Game *game, const Opening *opening, Error *error) {
   const GameSetup *setup = opening->setup;
   ModChoice choice = setup->mods;
-  choice.picks_bundled |= strcmp(opening->entry, "main.lua") != 0 ||
-                          setup->script; // a lone file's folder is not all its own
+  game->owns_folder = strcmp(opening->entry, "main.lua") == 0 && !setup->script;
+  choice.picks_bundled |= !game->owns_folder;
   if (!mods_open(&game->mods, &opening->files, &choice, &game->outputs.warnings, error))
     return false;
   Files *files = &game->assets->files;
@@ -141,7 +141,8 @@ static Game *create(const Opening *opening, Error *error) {
   if (game->arena)
     game->sim = sim_create(&(SimSetup){game->arena, game->assets, &game->outputs, &game->watch,
                                        &game->scratch, &game->nav, &game->dynamics,
-                                       (uint64_t)opening->setup->seed, opening->config.tick_rate});
+                                       (uint64_t)opening->setup->seed, opening->config.tick_rate,
+                                       opening->setup->is_match});
   if (!game->sim) error_set(error, "there is not enough memory to start a game");
   else if (config_apply(&opening->config, &game->sim->input, error) &&
            add_files(game, opening, error))
@@ -160,10 +161,14 @@ int game_culprit(const Game *game) {
   return culprit >= 0 && game->sim->mods_off >> culprit & 1 ? -1 : culprit;
 }
 
-void game_report_mod(Game *game, int culprit) {
+void game_report_mod(Game *game, int culprit, OutputsMark before) {
   const Mod *list = game->mods.list.items;
+  char *printed = memory_copy_string(text_string(&game->outputs.printed) + before.printed);
+  outputs_take_back(&game->outputs, before);
   text_add(&game->outputs.warnings, "warning: the mod '%s' is switched off: %s\n", list[culprit].id,
            text_string(&game->failure));
+  if (*printed) text_add(&game->outputs.warnings, "what is undone had printed:\n%.4000s", printed);
+  free(printed);
   text_add(&game->outputs.notes, "The mod '%s' failed, and is switched off.\n", list[culprit].id);
   uint64_t also = mods_with_dependents(&game->mods, culprit) & ~game->sim->mods_off;
   for (int i = culprit + 1; i < (int)game->mods.list.count; i++)
@@ -184,8 +189,7 @@ static void start_without_failing_mods(Game *game, Opening *opening) {
       fail(game);
       break;
     }
-    outputs_take_back(&game->outputs, before);
-    game_report_mod(game, culprit);
+    game_report_mod(game, culprit, before);
     before = outputs_mark(&game->outputs);
     uint64_t off = game->sim->mods_off | mods_with_dependents(&game->mods, culprit);
     game_restore(game, &empty);

@@ -24,11 +24,13 @@ typedef struct {
   ModChoice mods;
   const char *saved; ///< optional: the text of a file of saved data
   bool keeps_saves;  ///< it reads and writes the user's own, in place of that
+  bool is_match;     ///< nobody is in it until they join, and each player pauses alone
   double time_limit; ///< seconds for one tick; 0 for the usual
 } GameSetup;
 
 typedef struct {
   char title[MAX_PATH];
+  bool owns_folder; ///< a lone file's folder may hold anything
   Arena *arena;
   Sim *sim;
   Assets *assets;
@@ -59,8 +61,8 @@ bool game_has_mods_on(const Game *game);
 /// The place among the mods of the one that has made the game fail, or -1.
 int game_culprit(const Game *game);
 
-/// Warns that this mod is being switched off, with the failure.
-void game_report_mod(Game *game, int culprit);
+/// Takes back the outputs since `before`, and warns that this mod is being switched off.
+void game_report_mod(Game *game, int culprit, OutputsMark before);
 
 /// A snapshot is valid only for the game that it was taken of. Restoring one undoes a failure too.
 void game_save(Game *game, Snapshot *snapshot);

@@ -49,8 +49,7 @@ static bool switch_off_culprit(Run *run, OutputsMark before) {
   int culprit = game_culprit(game);
   int64_t tick = game_now(game);
   if (culprit < 0 || !run->has_checkpoint) return false;
-  outputs_take_back(&game->outputs, before);
-  game_report_mod(game, culprit);
+  game_report_mod(game, culprit, before);
   before = outputs_mark(&game->outputs);
   game_restore(game, &run->checkpoint);
   while (game_now(game) < tick - 1)

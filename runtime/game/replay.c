@@ -52,15 +52,16 @@ static bool read_path(const Parser *parser, char *rest, char found[MAX_PATH]) {
 }
 
 static bool read_header(const Parser *parser, const char *word, char *rest) {
-  enum { GAME, SEED, SIM, ARGS, MOD, MODS, SAVED, FILE_TEXT };
-  static const char *const HEADERS[] = {"game", "seed",  "sim",  "args", "mod",
-                                        "mods", "saved", "file", NULL};
+  enum { GAME, SEED, SIM, ARGS, MOD, MODS, SAVED, FILE_TEXT, MATCH };
+  static const char *const HEADERS[] = {"game", "seed",  "sim",  "args",  "mod",
+                                        "mods", "saved", "file", "match", NULL};
   Replay *replay = parser->replay;
   Suggestion suggestion = {.wrong = word};
   int64_t version;
   ScriptText script;
   switch (text_find(word, HEADERS)) {
   case GAME: return read_path(parser, rest, replay->game);
+  case MATCH: replay->is_match = true; break;
   case MOD:
     ARRAY_PUSH(&replay->mod_paths, memory_new(MAX_PATH, 1));
     return read_path(parser, rest, replay->mod_paths.items[replay->mod_paths.count - 1]);

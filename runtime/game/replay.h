@@ -20,7 +20,7 @@ typedef struct {
   int64_t seed;
   int sim_version; ///< this one's, if it names none
   ARRAY(const char *) args;
-  bool picks_mods;
+  bool picks_mods, is_match;
   ARRAY(const char *) bundled_mods;
   ARRAY(char *) mod_paths; ///< as seen from the working folder
   ARRAY(ScriptText) scripts;
@@ -47,7 +47,8 @@ static inline GameSetup replay_setup(const Replay *replay) {
                      .mods = {(const char *const *)replay->mod_paths.items, replay->mod_paths.count,
                               replay->picks_mods, replay->bundled_mods.items,
                               replay->bundled_mods.count},
-                     .saved = replay->saved};
+                     .saved = replay->saved,
+                     .is_match = replay->is_match};
 }
 
 // replay_write.c

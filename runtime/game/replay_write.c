@@ -53,6 +53,7 @@ void replay_add_header(Text *text, const GameSetup *setup, const Game *game, con
     text_add_quoted(text, setup->args[i]);
   }
   if (setup->arg_count) text_add(text, "\n");
+  if (setup->is_match) text_add(text, "match\n");
   add_mods(text, &game->mods, path);
   if (game->saved.count)
     text_add(text, "saved "), text_add_quoted(text, game->saved.items), text_add(text, "\n");

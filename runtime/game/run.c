@@ -7,13 +7,11 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { CHECK_TICKS = 60 };
-
 static void note_failure(Run *run, Status status) {
   if (status > run->status) run->status = status;
 }
 
-static void report_game_failure(Run *run) {
+void run_report_failure(Run *run) {
   const Game *game = run->game;
   const char *failure = text_string(&game->failure);
   if (game->status == STATUS_UNUSABLE)
@@ -70,7 +68,8 @@ bool run_record(Run *run, const char *path, Error *error) {
 static void write_saves(Run *run) {
   Game *game = run->game;
   Error error;
-  if (game->outputs.saved.count && *game->saves_path && game->status == STATUS_OK) {
+  bool is_sound = game->status == STATUS_OK || run->head < game_now(game);
+  if (game->outputs.saved.count && *game->saves_path && is_sound) {
     bool written = saves_write(game->saves_path, &game->outputs.saved, &error);
     if (!written && !run->could_not_save)
       text_add(&run->report, "warning: %s; what was saved before is still there\n", error.text);
@@ -86,7 +85,7 @@ bool run_open(Run *run, const RunOptions *options, Error *error) {
     run_close(run);
     return false;
   }
-  if (run->game->status != STATUS_OK) report_game_failure(run);
+  if (run->game->status != STATUS_OK) run_report_failure(run);
   write_saves(run);
   return true;
 }
@@ -104,7 +103,20 @@ void run_close(Run *run) {
   *run = (Run){0};
 }
 
+/// A pad may report a thousand times a second. A large step stays, as it may be a press.
+static bool merge_axis(Run *run, const Event *event) {
+  for (size_t i = run->pending.count; i-- > 0;) {
+    Event *known = &run->pending.items[i];
+    if (known->kind != event->kind || known->code != event->code || known->player != event->player)
+      continue;
+    if (fabsf(known->value - event->value) > 0.1f) return false;
+    return known->value = event->value, true;
+  }
+  return false;
+}
+
 void run_send(Run *run, const Event *event) {
+  if (event->kind == EVENT_PAD_AXIS && merge_axis(run, event)) return;
   Event *last = run->pending.count ? &run->pending.items[run->pending.count - 1] : NULL,
         merged = run_keep_event(run, event);
   if (last && last->kind == EVENT_MOUSE_MOTION && event->kind == last->kind &&
@@ -121,7 +133,8 @@ bool run_is_over(const Run *run) {
          game_now(run->game) >= run->options.last_tick;
 }
 
-/// An action is looked up only when its tick comes, as a script may add it late.
+/// An action is looked up only when its tick comes, as a script may add it late. In a match
+/// that may be on the very tick, as a player joins.
 static bool take_replay_events(Run *run, int64_t tick) {
   const Replay *replay = run->options.replay;
   for (; replay && run->next_event < replay->events.count &&
@@ -130,7 +143,7 @@ static bool take_replay_events(Run *run, int64_t tick) {
     const Event *event = &replay->events.items[run->next_event];
     size_t action;
     Error error;
-    if (event->kind == EVENT_ACTION &&
+    if (event->kind == EVENT_ACTION && !replay->is_match &&
         !input_find_action(&run->game->sim->input, event->text, &action, &error)) {
       text_add(&run->report, "%s:%d: %s\n", replay->path,
                replay->event_lines.items[run->next_event], error.text);
@@ -143,19 +156,24 @@ static bool take_replay_events(Run *run, int64_t tick) {
   return true;
 }
 
-static void begin_report(Run *run, const Judgement *judgement) {
-  text_add(&run->report, "%s:%d: tick %" PRId64 ": ", run->options.replay->path, judgement->line,
+static void begin_report(const Run *run, const Judgement *judgement, Text *report) {
+  text_add(report, "%s:%d: tick %" PRId64 ": ", run->options.replay->path, judgement->line,
            judgement->tick);
 }
 
-static void judge_expect(Run *run, const Judgement *judgement) {
+static bool judge_expect(Run *run, const Judgement *judgement, Text *report) {
   Text answer = {0};
-  if (!game_probe(run->game, "expect", judgement->expression, &answer)) {
-    begin_report(run, judgement);
-    text_add(&run->report, "%s\n", text_string(&answer));
-    note_failure(run, STATUS_FAILED);
-  }
+  bool holds = game_probe(run->game, "expect", judgement->expression, &answer);
+  if (!holds) begin_report(run, judgement, report), text_add(report, "%s\n", text_string(&answer));
   ARRAY_FREE(&answer);
+  return holds;
+}
+
+void run_judge_expects(Run *run, Text *report) {
+  if (!run->options.replay) return;
+  FOR_EACH (judgement, &run->options.replay->judgements)
+    if (judgement->expression && judgement->tick == game_now(run->game))
+      judge_expect(run, judgement, report);
 }
 
 static void judge_check(Run *run, Judgement *judgement) {
@@ -168,7 +186,7 @@ static void judge_check(Run *run, Judgement *judgement) {
   }
   run->has_parted = true;
   int version = run->options.replay->sim_version;
-  begin_report(run, judgement);
+  begin_report(run, judgement, &run->report);
   if (version != SIM_VERSION)
     text_add(&run->report, "warning: made with simulation %d, and this is %d: ", version,
              SIM_VERSION);
@@ -193,7 +211,7 @@ void run_tick(Run *run) {
   int64_t tick = game_now(run->game) + 1;
   if (run_is_over(run)) return;
   if (run->options.replay && tick <= run->head) {
-    if (!run_step(run)) report_game_failure(run);
+    if (!run_step(run)) run_report_failure(run);
     return;
   }
   run_branch(run);
@@ -208,26 +226,36 @@ void run_tick(Run *run) {
   if (run_step(run)) {
     for (Judgement *judgement; (judgement = judgement_due(run, tick)); run->next_judgement++) {
       if (run->is_amended) continue;
-      if (judgement->expression) judge_expect(run, judgement);
-      else judge_check(run, judgement);
+      if (!judgement->expression) judge_check(run, judgement);
+      else if (!judge_expect(run, judgement, &run->report)) note_failure(run, STATUS_FAILED);
     }
     if (run->record && tick % CHECK_TICKS == 0)
       replay_add_check(&run->log, tick, game_hash(run->game));
   }
   run->pending.count = 0;
   write_saves(run);
-  if (run->game->status != STATUS_OK) report_game_failure(run);
+  if (run->game->status != STATUS_OK) run_report_failure(run);
+}
+
+void run_adopt_tick(Run *run, int64_t tick, const Event *events, size_t count) {
+  run->head = tick;
+  for (size_t i = 0; i < count; i++) replay_add_event(&run->log, &events[i]);
+  while (judgement_due(run, tick)) run->next_judgement++;
+  write_record(run);
+  write_saves(run);
 }
 
 static void add_end(Text *text, const Run *run) {
-  if (game_now(run->game)) text_add(text, "%" PRId64 " end\n", game_now(run->game));
+  int64_t tick =
+      run->head < game_now(run->game) ? run->head : game_now(run->game); // a match plays ahead
+  if (tick) text_add(text, "%" PRId64 " end\n", tick);
 }
 
 int run_finish(Run *run) {
   Game *game = run->game;
   const Judgement *missed = game->sim->has_quit ? judgement_due(run, run->options.last_tick) : NULL;
   if (missed) {
-    begin_report(run, missed);
+    begin_report(run, missed, &run->report);
     text_add(&run->report, "never judged: the game quit on tick %" PRId64 "\n", game_now(game));
     note_failure(run, STATUS_FAILED);
   }
@@ -257,11 +285,7 @@ void run_restore(Run *run, const RunMark *mark) {
   run->pending.count = 0;
 }
 
-void run_leave_replay(Run *run) {
-  if (run->record) {
-    text_add(&run->report, "to see it again: lope run %s\n", run->options.record);
-    return;
-  }
+void run_save_replay(const Run *run, const char *name, Text *report) {
   char folder[MAX_PATH], path[MAX_PATH];
   Text text = {0};
   Error error;
@@ -271,13 +295,18 @@ void run_leave_replay(Run *run) {
     replay_add_header(&text, &run->options.setup, run->game, folder);
     text_add(&text, "%s", text_string(&run->log));
     add_end(&text, run);
-    saved = path_format(path, &error, "%serror-%08" PRIx32 ".replay", folder,
+    saved = path_format(path, &error, "%s%s-%08" PRIx32 ".replay", folder, name,
                         (uint32_t)hash_string(0, text.items)) &&
             files_write_system(path, text.items, text.count, &error);
   }
-  if (saved) text_add(&run->report, "to see it again: lope run %s\n", path);
+  if (saved) text_add(report, "to see it again: lope run %s\n", path);
   else
-    text_add(&run->report, "no replay of this was saved (%s); run again with --record FILE\n",
+    text_add(report, "no replay of this was saved (%s); run again with --record FILE\n",
              error.text);
   ARRAY_FREE(&text);
+}
+
+void run_leave_replay(Run *run) {
+  if (run->record) text_add(&run->report, "to see it again: lope run %s\n", run->options.record);
+  else run_save_replay(run, "error", &run->report);
 }

@@ -7,6 +7,8 @@
 
 #define NO_LAST_TICK INT64_MAX
 
+enum { CHECK_TICKS = 60 };
+
 /// What these point to must outlast the run.
 typedef struct {
   GameSetup setup;
@@ -60,6 +62,15 @@ bool run_is_over(const Run *run);
 /// After a rewind a replay goes on as it did before, and a live game takes another way.
 void run_tick(Run *run);
 
+// For a match, which plays the ticks itself.
+
+/// Makes a tick part of the run, once it is sure: its events, and what the game has for output.
+void run_adopt_tick(Run *run, int64_t tick, const Event *events, size_t count);
+
+/// Judges the `expect` lines of the game's tick. What fails is added to `report`.
+void run_judge_expects(Run *run, Text *report);
+void run_report_failure(Run *run);
+
 /// Ends the record, reports what the replay had left to judge, and gives the exit status.
 int run_finish(Run *run);
 
@@ -67,7 +78,10 @@ int run_finish(Run *run);
 void run_save(Run *run, RunMark *mark);
 void run_restore(Run *run, const RunMark *mark);
 
-/// Saves the run so far in the user's state folder, and says where in the report.
+/// Saves the run so far in the user's state folder, and says where.
+void run_save_replay(const Run *run, const char *name, Text *report);
+
+/// The same for a run that has failed, unless it is being recorded.
 void run_leave_replay(Run *run);
 
 // history.c

@@ -18,11 +18,14 @@ enum {
   RELOAD,
   TUNE,
   CONSOLE,
-  MOD
+  MOD,
+  MESSAGE,
+  JOIN,
+  LEAVE
 };
-const char *const EVENT_VERBS[] = {"press",  "release", "tap",     "key",    "mouse",
-                                   "pad",    "text",    "focus",   "aspect", "player",
-                                   "reload", "tune",    "console", "mod",    NULL};
+const char *const EVENT_VERBS[] = {"press",   "release", "tap",     "key",    "mouse",  "pad",
+                                   "text",    "focus",   "aspect",  "player", "reload", "tune",
+                                   "console", "mod",     "message", "join",   "leave",  NULL};
 
 enum { WAY_UP, WAY_DOWN, WAY_TAP, WAY_OTHER };
 
@@ -210,6 +213,14 @@ static bool parse_verb(Parser *parser, int verb) {
     parser->event.kind = EVENT_ASPECT;
     return next_number(parser, "the aspect ratio", 0.0625, 16, &aspect) && add(parser, aspect);
   case PLAYER: return error_set(parser->error, "an event has one player");
+  case MESSAGE:
+    parser->event.kind = EVENT_MESSAGE, parser->event.body = text = next_word(parser);
+    return text && strlen(text) <= MAX_MESSAGE
+               ? add(parser, 0)
+               : error_set(parser->error, "expected up to %d bytes of text, in double quotes",
+                           MAX_MESSAGE);
+  case JOIN: return parser->event.kind = EVENT_JOIN, add(parser, 0);
+  case LEAVE: return parser->event.kind = EVENT_LEAVE, add(parser, 0);
   case TUNE: return parse_tune(parser);
   default: return verb >= 0 && parse_command(parser, verb);
   }
@@ -286,6 +297,9 @@ void event_format(const Event *event, Text *text) {
     break;
   case EVENT_CONSOLE: text_add(text, "console "), text_add_quoted(text, event->body); break;
   case EVENT_MOD_OFF: text_add(text, "mod off "), add_word(text, event->subject); break;
+  case EVENT_MESSAGE: text_add(text, "message "), text_add_quoted(text, event->body); break;
+  case EVENT_JOIN: text_add(text, "join"); break;
+  case EVENT_LEAVE: text_add(text, "leave"); break;
   }
   if (event->has_position) add_number(text, event->x), add_number(text, event->y);
 }

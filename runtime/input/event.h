@@ -3,7 +3,12 @@
 
 #include "input/control.h"
 
-enum { MAX_PLAYERS = 8, MAX_EVENT_TEXT = 64 };
+enum { MAX_PLAYERS = 8, MAX_EVENT_TEXT = 64, MAX_MESSAGE = 4096 };
+
+/// A bit for each player.
+typedef unsigned PlayerSet;
+
+static inline PlayerSet player_bit(int player) { return player > 0 ? 1u << (player - 1) : 0; }
 
 /// The screen is this many units high, whatever the window's size. Its width follows the aspect.
 #define SCREEN_HEIGHT 720.0f
@@ -23,6 +28,9 @@ typedef enum {
   EVENT_TUNE,
   EVENT_CONSOLE,
   EVENT_MOD_OFF,
+  EVENT_MESSAGE, ///< and these, which `lope.net` hears
+  EVENT_JOIN,
+  EVENT_LEAVE,
 } EventKind;
 
 typedef struct {
@@ -39,7 +47,7 @@ typedef struct {
 
   // Of a command. They point into the line that it was read from.
   const char *subject; ///< a file, a node's or class's name, or a mod's id
-  const char *body;    ///< a script's text, a level's version, a value, or a line of Lua
+  const char *body;    ///< a script's text, a level's version, a value, Lua, or a message
 } Event;
 
 typedef ARRAY(Event) EventList;

@@ -7,14 +7,15 @@ void capture_update(Capture *capture, Renderer *renderer, const Game *game,
           due = (now * options->capture_fps + rate - 1) / rate;
   if (due < capture->frames_due) capture->frames_due = due; // after a rewind
   if (!options->capture || (due == capture->frames_due && gif->frames.count)) return;
+  Screen screen = play_screen(game, options);
   if (!gif->fps) {
-    float height = (float)options->capture_width / game->sim->input.players[0].aspect;
+    float height = (float)options->capture_width / screen_aspect(&screen, game);
     *gif = (Gif){.width = options->capture_width,
                  .height = (int)clamp_f(roundf(height), 1, 4096),
                  .fps = options->capture_fps};
   }
-  Viewpoint viewpoint = {.player = 1, .blend = 1, .aspect = (float)gif->width / (float)gif->height};
-  renderer_draw(renderer, game, &game->outputs.overlay, &viewpoint, gif->width, gif->height);
+  renderer_draw(renderer, game, &game->outputs.overlay, &screen, (Viewpoint){.blend = 1},
+                gif->width, gif->height);
   uint8_t *pixels = renderer_read(renderer);
   int64_t missing = due - capture->frames_due;
   for (int64_t copies = missing < 1 ? 1 : missing < gif->fps ? missing : gif->fps; copies; copies--)

@@ -1,3 +1,4 @@
+#include "core/clock.h"
 #include "game/pacer.h"
 #include "platform/capture.h"
 #include "platform/display.h"
@@ -15,15 +16,41 @@ void play_print(Run *run) {
   print_and_clear(&run->report, stderr);
 }
 
-static Viewpoint viewpoint_of(const Game *game, float blend) {
-  return (Viewpoint){.player = 1, .blend = blend, .aspect = game->sim->input.players[0].aspect};
+Screen play_screen(const Game *game, const PlayOptions *options) {
+  PlayerSet own =
+      options->session && !options->player ? match_own_players(&options->session->match) : 0;
+  return own ? screen_for(game, own) : screen_for_run(game, options->player);
 }
 
-static bool take_screenshot(Renderer *renderer, const Game *game, const char *path, Error *error) {
-  Viewpoint viewpoint = viewpoint_of(game, 1);
-  renderer_draw(renderer, game, &game->outputs.overlay, &viewpoint,
-                (int)roundf(DEFAULT_HEIGHT * viewpoint.aspect), DEFAULT_HEIGHT);
-  return renderer_save(renderer, path, error);
+void play_match(const PlayOptions *options) {
+  Match *match = &options->session->match;
+  if (*options->interruption) match_leave(match);
+  session_update(options->session);
+  print_and_clear(&match->news, stderr);
+}
+
+static bool take_screenshot(Renderer *renderer, const Game *game, const PlayOptions *options,
+                            Error *error) {
+  Screen screen = play_screen(game, options);
+  renderer_draw(renderer, game, &game->outputs.overlay, &screen, (Viewpoint){.blend = 1},
+                (int)roundf(DEFAULT_HEIGHT * screen_aspect(&screen, game)), DEFAULT_HEIGHT);
+  return renderer_save(renderer, options->screenshot, error);
+}
+
+static void play_in_real_time(Run *run, const PlayOptions *options, Renderer *renderer,
+                              Capture *capture) {
+  const Match *match = &options->session->match;
+  while (match->phase != MATCH_OVER) {
+    double began = clock_seconds();
+    play_match(options);
+    capture_update(capture, renderer, run->game, options);
+    run->game->outputs.sounds.count = 0;
+    play_print(run);
+    fflush(stdout);
+    if (options->fps)
+      SDL_Delay((Uint32)(1000 * max_d(began + 1.0 / options->fps - clock_seconds(), 0)));
+    else session_wait(options->session);
+  }
 }
 
 static void play_ticks(Run *run, const PlayOptions *options, Renderer *renderer, Capture *capture) {
@@ -42,7 +69,8 @@ static void play_ticks(Run *run, const PlayOptions *options, Renderer *renderer,
     game->outputs.sounds.count = 0;
     print_and_clear(&game->outputs.notes, stderr);
     play_print(run);
-    Viewpoint viewpoint = viewpoint_of(game, (float)pacer.owed);
+    Viewpoint viewpoint = {
+        .player = 1, .blend = (float)pacer.owed, .aspect = game->sim->input.players[0].aspect};
     if (options->fps)
       draw_list_build(&list, &game->sim->scene, game->assets,
                       &viewpoint); // all of a frame but the GPU's part
@@ -58,12 +86,13 @@ bool play_headless(Run *run, const PlayOptions *options, Error *error) {
   bool draws = (options->screenshot || options->capture) && game->status != STATUS_UNUSABLE;
   Renderer *renderer =
       draws && display_open(&display, game->title, true, error) ? renderer_create(error) : NULL;
-  if (renderer || !draws) play_ticks(run, options, renderer, &capture);
+  if (renderer || !draws)
+    (options->session ? play_in_real_time : play_ticks)(run, options, renderer, &capture);
   if (!draws) return true;
   if (renderer) capture_update(&capture, renderer, game, options);
   bool saved = renderer && capture_finish(&capture, options, error) &&
                (!options->screenshot || game->status == STATUS_UNUSABLE ||
-                take_screenshot(renderer, game, options->screenshot, error));
+                take_screenshot(renderer, game, options, error));
   renderer_destroy(renderer);
   display_close(&display);
   return saved;

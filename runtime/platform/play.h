@@ -1,7 +1,8 @@
 // The two loops that drive a run: in a window, and headless.
 #pragma once
 
-#include "game/run.h"
+#include "net/session.h"
+#include "platform/screen.h"
 
 #include <signal.h>
 
@@ -10,14 +11,21 @@ typedef struct {
   const char *screenshot; ///< optional
   const char *capture;    ///< optional
   int capture_width, capture_fps;
-  bool paused;     ///< a window opens with the timeline showing
-  bool unattended; ///< nobody is there to read an error and close the window
+  bool paused;      ///< a window opens with the timeline showing
+  bool unattended;  ///< nobody is there to read an error and close the window
+  int player;       ///< whose view to show; 0 for the usual
+  Session *session; ///< optional: the run is this match's
   const volatile sig_atomic_t *interruption;
 } PlayOptions;
 
 // Each plays until the run is over. False when the window or the screenshot cannot be made.
 bool play_in_window(Run *run, const PlayOptions *options, Error *error);
 bool play_headless(Run *run, const PlayOptions *options, Error *error);
+
+Screen play_screen(const Game *game, const PlayOptions *options);
+
+/// Updates a match and prints its news. It may be one whose game is not yet open.
+void play_match(const PlayOptions *options);
 
 /// Moves the game's prints to standard output, and its warnings and failures to standard error.
 void play_print(Run *run);

@@ -8,6 +8,7 @@ Renderer *renderer_create(Error *error) {
   Renderer *renderer = memory_new(1, sizeof *renderer);
   glGenFramebuffers(1, &renderer->sampled);
   glGenFramebuffers(1, &renderer->resolved);
+  glGenFramebuffers(1, &renderer->split);
   glGenRenderbuffers(COUNT_OF(renderer->storage), renderer->storage);
   glBlendFuncSeparate(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, GL_ZERO, GL_ONE);
   if (world_view_init(&renderer->world, error) && canvas_view_init(&renderer->canvas, error))
@@ -25,34 +26,42 @@ void renderer_destroy(Renderer *renderer) {
   free(renderer);
 }
 
-static void attach(const Renderer *renderer, GLuint storage, GLenum attachment, GLenum format,
-                   int samples) {
+static void attach(GLuint storage, GLenum attachment, GLenum format, int samples, int width,
+                   int height) {
   glBindRenderbuffer(GL_RENDERBUFFER, storage);
-  glRenderbufferStorageMultisample(GL_RENDERBUFFER, samples, format, renderer->width,
-                                   renderer->height);
+  glRenderbufferStorageMultisample(GL_RENDERBUFFER, samples, format, width, height);
   glFramebufferRenderbuffer(GL_FRAMEBUFFER, attachment, GL_RENDERBUFFER, storage);
 }
 
-static void resize(Renderer *renderer, int width, int height) {
-  if (width == renderer->width && height == renderer->height) return;
-  renderer->width = width, renderer->height = height;
+static void resize(Renderer *renderer, const Screen *screen, int width, int height) {
+  int view_width = (width + screen->columns - 1) / screen->columns,
+      view_height = (height + screen->rows - 1) / screen->rows;
+  if (width == renderer->width && height == renderer->height &&
+      view_width == renderer->view_width && view_height == renderer->view_height)
+    return;
+  renderer->width = width, renderer->height = height, renderer->view_width = view_width,
+  renderer->view_height = view_height;
   glBindFramebuffer(GL_FRAMEBUFFER, renderer->sampled);
-  attach(renderer, renderer->storage[0], GL_COLOR_ATTACHMENT0, GL_RGBA8, SAMPLES);
-  attach(renderer, renderer->storage[1], GL_DEPTH_STENCIL_ATTACHMENT, GL_DEPTH24_STENCIL8, SAMPLES);
+  attach(renderer->storage[0], GL_COLOR_ATTACHMENT0, GL_RGBA8, SAMPLES, view_width, view_height);
+  attach(renderer->storage[1], GL_DEPTH_STENCIL_ATTACHMENT, GL_DEPTH24_STENCIL8, SAMPLES,
+         view_width, view_height);
   glBindFramebuffer(GL_FRAMEBUFFER, renderer->resolved);
-  attach(renderer, renderer->storage[2], GL_COLOR_ATTACHMENT0, GL_RGBA8, 0);
+  attach(renderer->storage[2], GL_COLOR_ATTACHMENT0, GL_RGBA8, 0, view_width, view_height);
+  glBindFramebuffer(GL_FRAMEBUFFER, renderer->split);
+  if (screen->count > 1)
+    attach(renderer->storage[3], GL_COLOR_ATTACHMENT0, GL_RGBA8, 0, width, height);
 }
 
-static void copy(const Renderer *renderer, GLuint from, GLuint to, int x, int y) {
+static void copy(GLuint from, GLuint to, int x, int y, int width, int height) {
   glBindFramebuffer(GL_READ_FRAMEBUFFER, from);
   glBindFramebuffer(GL_DRAW_FRAMEBUFFER, to);
-  glBlitFramebuffer(0, 0, renderer->width, renderer->height, x, y, x + renderer->width,
-                    y + renderer->height, GL_COLOR_BUFFER_BIT, GL_NEAREST);
+  glBlitFramebuffer(0, 0, width, height, x, y, x + width, y + height, GL_COLOR_BUFFER_BIT,
+                    GL_NEAREST);
 }
 
-void renderer_draw(Renderer *renderer, const Game *game, const Overlay *overlay,
-                   const Viewpoint *viewpoint, int width, int height) {
-  resize(renderer, width, height);
+static void draw_view(Renderer *renderer, const Game *game, const Overlay *overlay,
+                      const Viewpoint *viewpoint) {
+  int width = renderer->view_width, height = renderer->view_height;
   draw_list_build(&renderer->list, &game->sim->scene, game->assets, viewpoint);
   glBindFramebuffer(GL_FRAMEBUFFER, renderer->sampled);
   glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT | GL_STENCIL_BUFFER_BIT);
@@ -62,22 +71,42 @@ void renderer_draw(Renderer *renderer, const Game *game, const Overlay *overlay,
   glBindFramebuffer(GL_FRAMEBUFFER, renderer->sampled);
   glViewport(0, 0, width, height);
   world_view_draw(&renderer->world, &renderer->gpu, &renderer->list, overlay, viewpoint->aspect);
-  copy(renderer, renderer->sampled, renderer->resolved, 0, 0);
+  copy(renderer->sampled, renderer->resolved, 0, 0, width, height);
   canvas_view_draw(&renderer->canvas, &renderer->gpu, &game->assets->font, &renderer->list, overlay,
                    width, height);
+}
+
+void renderer_draw(Renderer *renderer, const Game *game, const Overlay *overlay,
+                   const Screen *screen, Viewpoint viewpoint, int width, int height) {
+  resize(renderer, screen, width, height);
+  renderer->whole = screen->count > 1 ? renderer->split : renderer->resolved;
+  glBindFramebuffer(GL_FRAMEBUFFER, renderer->whole);
+  glClear(GL_COLOR_BUFFER_BIT);
+  for (int i = screen->count;
+       i-- > 0;) { // the first player last, as the list is where sound is heard
+    Viewpoint own = viewpoint;
+    own.player = screen->players[i],
+    own.aspect = (float)renderer->view_width / (float)renderer->view_height;
+    if (i) own.mouse_right = own.mouse_down = 0;
+    draw_view(renderer, game, overlay, &own);
+    if (screen->count > 1)
+      copy(renderer->resolved, renderer->split, i % screen->columns * renderer->view_width,
+           height - (i / screen->columns + 1) * renderer->view_height, renderer->view_width,
+           renderer->view_height);
+  }
 }
 
 void renderer_show(const Renderer *renderer, int width, int height) {
   glBindFramebuffer(GL_FRAMEBUFFER, 0);
   glClear(GL_COLOR_BUFFER_BIT);
-  copy(renderer, renderer->resolved, 0, (width - renderer->width) / 2,
-       (height - renderer->height) / 2);
+  copy(renderer->whole, 0, (width - renderer->width) / 2, (height - renderer->height) / 2,
+       renderer->width, renderer->height);
 }
 
 uint8_t *renderer_read(const Renderer *renderer) {
   size_t row = 3 * (size_t)renderer->width;
   uint8_t *pixels = memory_new((size_t)renderer->height, row);
-  glBindFramebuffer(GL_READ_FRAMEBUFFER, renderer->resolved);
+  glBindFramebuffer(GL_READ_FRAMEBUFFER, renderer->whole);
   glPixelStorei(GL_PACK_ALIGNMENT, 1);
   for (int y = 0; y < renderer->height; y++) // OpenGL's first row is the lowest
     glReadPixels(0, renderer->height - 1 - y, renderer->width, 1, GL_RGB, GL_UNSIGNED_BYTE,

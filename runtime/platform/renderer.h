@@ -1,8 +1,8 @@
 // Draws whole frames of a game into a framebuffer of its own. Needs a current OpenGL context.
 #pragma once
 
-#include "game/game.h"
 #include "platform/canvas_view.h"
+#include "platform/screen.h"
 #include "platform/world_view.h"
 
 typedef struct {
@@ -10,16 +10,19 @@ typedef struct {
   WorldView world;
   CanvasView canvas;
   DrawList list; ///< of the last frame
-  int width, height;
-  GLuint sampled, resolved; ///< framebuffers: the world with anti-aliasing, then the whole frame
-  GLuint storage[3];
+  int width, height, view_width, view_height;
+  GLuint sampled, resolved; ///< framebuffers: a view's world with anti-aliasing, then all of it
+  GLuint split, whole;      ///< the views side by side; and whichever holds the last frame
+  GLuint storage[4];
 } Renderer;
 
 Renderer *renderer_create(Error *error);
 void renderer_destroy(Renderer *renderer);
 
+/// The viewpoint's player and aspect are taken from the screen, and its mouse is the first
+/// player's.
 void renderer_draw(Renderer *renderer, const Game *game, const Overlay *overlay,
-                   const Viewpoint *viewpoint, int width, int height);
+                   const Screen *screen, Viewpoint viewpoint, int width, int height);
 
 /// Shows the last frame in the middle of a window of this many pixels.
 void renderer_show(const Renderer *renderer, int width, int height);

@@ -21,6 +21,7 @@ static Pose pose_to_draw(const Builder *builder, const Node *node) {
                   quat_slerp(before->rotation, pose.rotation, view->blend),
                   v3_lerp(before->scale, pose.scale, view->blend)};
   }
+  if (view->corrections) corrections_apply(view->corrections, node, &pose);
   bool looks = node->look.yaw_rate != 0 || node->look.pitch_rate != 0;
   if (looks && (view->mouse_right != 0 || view->mouse_down != 0) && !node->paused &&
       node_hears(node, view->player))

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "assets/assets.h"
-#include "scene/scene.h"
+#include "scene/corrections.h"
 
 typedef struct {
   const Mesh *mesh;
@@ -25,6 +25,7 @@ typedef struct {
   float mouse_right, mouse_down; ///< counts that no tick has had yet
   bool has_eye;                  ///< in place of the camera's
   Transform eye;
+  const Corrections *corrections; ///< optional
 } Viewpoint;
 
 typedef struct {

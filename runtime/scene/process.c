@@ -23,8 +23,9 @@ void scene_inherit(Scene *scene, Node *top) {
     const Node *parent = node->parent;
     node->mode = node->process_mode ? node->process_mode : parent ? parent->mode : PROCESS_PAUSABLE;
     node->player = node->player_id || !parent ? node->player_id : parent->player;
+    bool paused = scene->paused || scene->paused_players & player_bit(node->player);
     node->paused = node->mode == PROCESS_DISABLED ||
-                   node->mode == (scene->paused ? PROCESS_PAUSABLE : PROCESS_WHEN_PAUSED);
+                   node->mode == (paused ? PROCESS_PAUSABLE : PROCESS_WHEN_PAUSED);
     node->in_frozen_branch =
         (node->freezing && node != scene->root) || (parent && parent->in_frozen_branch);
     node->frozen =
@@ -43,6 +44,18 @@ void scene_set_paused(Scene *scene, bool paused) {
 void scene_freeze(Scene *scene, Node *node, int64_t ticks) {
   if (ticks > node->freeze_left) node->freeze_left = ticks;
   scene->has_freezes = true;
+}
+
+void scene_pause_player(Scene *scene, int player, bool paused) {
+  scene->paused_players &= ~player_bit(player);
+  if (paused) scene->paused_players |= player_bit(player);
+  scene_inherit(scene, scene->root);
+}
+
+void scene_freeze_player(Scene *scene, int player, int64_t ticks) {
+  for (Node *node = scene->root; node; node = node_next(node, scene->root))
+    if (node->player_id == player && node->mode == PROCESS_PAUSABLE)
+      scene_freeze(scene, node, ticks);
 }
 
 void scene_begin_tick(Scene *scene) {

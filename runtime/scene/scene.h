@@ -37,6 +37,7 @@ typedef struct {
   int64_t tick;
   int64_t clock; ///< the first tick that nodes have yet to count as run or not
   bool paused;
+  PlayerSet paused_players; ///< in a match, each pauses alone
   bool has_freezes;
   HandleList lists[ROLE_COUNT];
   unsigned stale_lists;
@@ -81,6 +82,10 @@ void scene_set_paused(Scene *scene, bool paused);
 
 /// From the next tick. Freezing the root spares nodes that run while paused.
 void scene_freeze(Scene *scene, Node *node, int64_t ticks);
+
+/// The same, for only the nodes of one player.
+void scene_pause_player(Scene *scene, int player, bool paused);
+void scene_freeze_player(Scene *scene, int player, int64_t ticks);
 
 void scene_begin_tick(Scene *scene);
 

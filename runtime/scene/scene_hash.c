@@ -19,7 +19,7 @@ static Hash hash_kind(Hash hash, const Node *node) {
 static int64_t number_of(const Node *node) { return node ? (int64_t)node->handle.index : -1; }
 
 Hash scene_hash(Hash hash, const Scene *scene) {
-  hash = hash_int(hash_int(hash, (uint64_t)scene->tick), scene->paused);
+  hash = hash_int(hash_int(hash, (uint64_t)scene->tick), scene->paused + 2 * scene->paused_players);
   hash = HASH_FIELD(HASH_FIELD(hash, scene->environment), scene->world->gravity);
   FOR_EACH (slot, &scene->nodes.slots) {
     const Node *node = slot->item;

@@ -59,11 +59,19 @@ static void visit_function(Walk *walk, int function) {
 }
 
 /// Only named locals: a temporary may hold what is long dead. A frame's own function stays as it
-/// is.
+/// is, though not its upvalues.
 static void visit_coroutine(Walk *walk, lua_State *coroutine) {
   lua_Debug frame;
   if (coroutine == walk->L || !lua_checkstack(coroutine, 2)) return;
+  if (lua_status(coroutine) == LUA_OK && !lua_getstack(coroutine, 0, &frame) &&
+      lua_gettop(coroutine) == 1) {
+    lua_xmove(coroutine, walk->L, 1), meet(walk),
+        lua_xmove(walk->L, coroutine, 1); // it is yet to start
+  }
   for (int level = 0; level < MAX_FRAMES && lua_getstack(coroutine, level, &frame); level++) {
+    lua_getinfo(coroutine, "f", &frame), lua_xmove(coroutine, walk->L, 1);
+    visit_function(walk, lua_gettop(walk->L));
+    lua_pop(walk->L, 1);
     const char *name;
     for (int i = 1; (name = lua_getlocal(coroutine, &frame, i)); i++) {
       lua_xmove(coroutine, walk->L, 1);

@@ -56,6 +56,10 @@ static void raise_from(lua_State *L, lua_State *failed, int status) {
   const char *message = lua_type(failed, -1) == LUA_TSTRING ? lua_tostring(failed, -1) : "";
   bool was_raised = strstr(message, HEADING) || (status == LUA_ERRMEM && *vm_of(L)->watch->place);
   note_fault(failed, was_raised);
+  char *culprit = vm_of(L)->watch->culprit; // a coroutine of a script's own leaves only its message
+  if (!*culprit && strncmp(message, MOD_PREFIX, strlen(MOD_PREFIX)) == 0)
+    snprintf(culprit, MAX_MOD_ID, "%.*s", (int)(strcspn(message, "/") - strlen(MOD_PREFIX)),
+             message + strlen(MOD_PREFIX));
   luaL_checkstack(L, 8, NULL);
   lua_pushcfunction(L, describe);
   lua_xmove(failed, L, 1);

@@ -15,6 +15,8 @@ Sim *sim_create(const SimSetup *setup) {
                .assets = setup->assets,
                .outputs = setup->outputs,
                .tick_rate = setup->tick_rate,
+               .is_match = setup->is_match,
+               .players = setup->is_match ? 0 : player_bit(1),
                .chain = {.scene = &sim->scene, .input = &sim->input}};
   world_init(&sim->world, sim->arena, setup->scratch);
   scene_init(&sim->scene, sim->arena, &sim->world, setup->nav, setup->dynamics);
@@ -83,6 +85,7 @@ static int hash_state(lua_State *L) {
   Sim *sim = sim_of(L);
   Hash *result = lua_touserdata(L, 1);
   Hash hash = input_hash(scene_hash(sim->vm->random.state, &sim->scene), &sim->input);
+  if (sim->players != player_bit(1)) hash = hash_int(hash, sim->players);
   FOR_EACH (wait, &sim->waits)
     hash = hash_int(hash_int(hash, (uint64_t)wait->owner), (uint64_t)wait->ticks_left);
   lua_rawgeti(L, LUA_REGISTRYINDEX, SLOT_NODES);

@@ -37,7 +37,10 @@ typedef struct {
   HandleList dying;
   uint64_t mods_off; ///< a bit for each, in the order that they load
   void (*obey)(lua_State *L, const Event *command);
-  bool refuses_nodes; ///< a reload is running a script's top level
+  bool is_match;
+  PlayerSet players, leaving; ///< those who are in the game, and those whom it has sent away
+  int event_player;           ///< while the input chain runs
+  bool refuses_nodes;         ///< a reload is running a script's top level
   bool has_deferred;
   bool has_quit;
   int exit_status;
@@ -53,6 +56,7 @@ typedef struct {
   DynamicsScratch *dynamics;
   uint64_t seed;
   int tick_rate;
+  bool is_match;
 } SimSetup;
 
 /// NULL when the arena is too small.
@@ -81,6 +85,14 @@ bool sim_tick(Sim *sim, const Event *events, size_t count, Text *failure);
 
 /// The end of a tick, and of `main.lua`: deferred calls, frees, and the choice of cameras.
 void sim_settle(lua_State *L);
+
+// players.c
+
+/// A player joins, leaves or says something.
+void sim_take_player_event(lua_State *L, const Event *event);
+
+/// In a match, whose node or whose event the running code is for. Otherwise 0.
+int sim_acting_player(const Sim *sim);
 
 // navigation.c
 

@@ -1,10 +1,9 @@
 // One tick, as its list of stages.
+#include "core/clock.h"
 #include "scene/cameras.h"
 #include "scene/rigids.h"
 #include "scene/spatial.h"
 #include "sim/nodes.h"
-
-#include <time.h>
 
 enum { WEAK_TABLE_TICKS = 60, MAX_DEFERRED_ROUNDS = 1000 };
 
@@ -20,6 +19,7 @@ typedef struct {
 static void begin_reading(void *context, const Reading *reading) {
   Tick *tick = context;
   tick->reading = *reading;
+  sim_of(tick->L)->event_player = reading->event.player;
   lua_pushnil(tick->L);
   lua_replace(tick->L, tick->event);
 }
@@ -81,9 +81,8 @@ void sim_settle(lua_State *L) {
 /// Ends a stage, for the overlay that shows their times. The game cannot see this clock.
 static void lap(Tick *tick, TimedStage stage) {
   Outputs *outputs = sim_of(tick->L)->outputs;
-  struct timespec now;
-  if (!outputs->times_stages || clock_gettime(CLOCK_MONOTONIC, &now) != 0) return;
-  double seconds = (double)now.tv_sec + (double)now.tv_nsec / 1e9;
+  if (!outputs->times_stages) return;
+  double seconds = clock_seconds();
   outputs->stage_seconds[stage] = seconds - tick->lapped_at;
   tick->lapped_at = seconds;
 }
@@ -101,9 +100,11 @@ static int run_tick(lua_State *L) {
   for (int pass = 0; pass < 2; pass++) // a mod goes off before anything can run its code
     for (size_t i = 0; i < tick->count; i++)
       if (event_is_command(&tick->events[i]) && (tick->events[i].kind != EVENT_MOD_OFF) == pass)
-        sim->obey(L, &tick->events[i]);
+        (tick->events[i].kind >= EVENT_MESSAGE ? sim_take_player_event
+                                               : sim->obey)(L, &tick->events[i]);
   chain_run(&sim->chain, tick->events, tick->count,
             &(ChainCalls){begin_reading, tell_listener, tick});
+  sim->event_player = 0;
   lap(tick, TIME_INPUT);
   scene->clock = scene->tick + 1; // whoever is stopped from here on has had this tick
   volumes_orient_characters(&sim->world);

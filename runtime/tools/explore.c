@@ -1,6 +1,7 @@
 #include "tools/explorer.h"
 
-#include <time.h>
+#include "core/clock.h"
+
 #include <unistd.h>
 
 enum {
@@ -14,16 +15,10 @@ enum {
 
 typedef ARRAY(int) Indices;
 
-static double seconds_now(void) {
-  struct timespec now;
-  clock_gettime(CLOCK_MONOTONIC, &now);
-  return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
-}
-
 double explorer_spent(const Explorer *explorer) {
   const ExploreOptions *options = explorer->options;
   return options->ticks ? (double)explorer->ticks / (double)options->ticks
-                        : (seconds_now() - explorer->started) / options->seconds;
+                        : (clock_seconds() - explorer->started) / options->seconds;
 }
 
 /// A terminal gets one line that changes, and a log a few.
@@ -197,7 +192,7 @@ static void settle(Explorer *explorer) {
 
 Status explore(const ExploreOptions *options, Text *report, Error *error) {
   Explorer explorer = {
-      options, game_open(&options->setup, error), {options->seed}, .started = seconds_now()};
+      options, game_open(&options->setup, error), {options->seed}, .started = clock_seconds()};
   Game *game = explorer.game;
   if (!game) return STATUS_UNUSABLE;
   Status status = game->status;

@@ -8,13 +8,15 @@
 
 enum { SPAN_SECONDS = 60 };
 
-void studio_open(Studio *studio, Run *run, bool is_paused) {
+void studio_open(Studio *studio, Run *run, const Match *match, bool is_paused) {
   *studio = (Studio){.run = run,
+                     .match = match,
                      .timeline = {.run = run},
                      .wanted_tick = -1,
                      .is_paused = is_paused,
                      .was_paused = is_paused,
                      .width = SCREEN_HEIGHT * 16 / 9};
+  if (match) return;
   timeline_begin(&studio->timeline);
   if (is_paused) timeline_play(&studio->timeline); // so that there is a picture
 }
@@ -43,6 +45,9 @@ void studio_say(Studio *studio, const char *format, ...) {
 
 void studio_command(Studio *studio, Event command) {
   command.player = 1;
+  if (studio->match)
+    return run_send(studio->run,
+                    &(Event){.player = 1, .kind = EVENT_MESSAGE, .body = command.body});
   if (studio->is_paused) timeline_amend(&studio->timeline, command);
   else run_send(studio->run, &command);
   if (studio->run->options.replay) studio->run->is_amended = true;
@@ -85,7 +90,16 @@ static void step_by(Studio *studio, int64_t ticks) {
   else studio->wanted_tick = from + ticks < 1 ? 1 : from + ticks;
 }
 
+static bool take_key_in_match(Studio *studio, const char *key, bool repeats) {
+  int which = text_find(key, (const char *[]){"F1", "F3", "F2", "F5", NULL});
+  if (which == 0) studio->console.is_open ^= !repeats;
+  if (which == 1) studio->shows_line ^= !repeats;
+  if (which > 1) studio_say(studio, "A match cannot be rewound or started over.");
+  return which >= 0;
+}
+
 static bool take_key(Studio *studio, const char *key, bool repeats) {
+  if (studio->match) return take_key_in_match(studio, key, repeats);
   int64_t stride = studio->has_shift ? studio->run->game->sim->tick_rate / 2 + 1 : 1;
   bool has_failed = studio->run->game->status != STATUS_OK;
   switch (text_find(
@@ -171,6 +185,7 @@ void studio_update(Studio *studio, int ticks, double seconds) {
   Outputs *outputs = &run->game->outputs;
   outputs->times_stages = studio->shows[SHOW_TIMES];
   studio->notice_seconds -= seconds;
+  if (studio->match) return take_notes(studio);
   if (studio->wanted_tick >= 0) timeline_seek(&studio->timeline, studio->wanted_tick);
   studio->wanted_tick = -1;
   if ((studio->since_look += seconds) >= LOOK_SECONDS) {

@@ -2,6 +2,7 @@
 // console. They are no part of the game. They read it, and change it only by events.
 #pragma once
 
+#include "net/match.h"
 #include "scene/draw_list.h"
 #include "tools/timeline.h"
 #include "tools/watcher.h"
@@ -43,6 +44,9 @@ typedef struct {
 
 typedef struct {
   Run *run;
+  const Match
+      *match; ///< in one there is no editing: the console is a chat, and the panel shows the line
+  bool shows_line;
   Timeline timeline;
   Watcher watcher;
   Panel panel;
@@ -59,7 +63,7 @@ typedef struct {
   Overlay overlay;
 } Studio;
 
-void studio_open(Studio *studio, Run *run, bool is_paused);
+void studio_open(Studio *studio, Run *run, const Match *match, bool is_paused);
 void studio_close(Studio *studio);
 
 /// False if the event is the game's.

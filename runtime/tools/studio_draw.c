@@ -81,6 +81,17 @@ static void draw_message(Studio *studio, const Text *text, float y, Color back) 
   studio_text(studio, left, y + 6, COLOR_WHITE, "%.*s", (int)length, text->items);
 }
 
+static void draw_match(Studio *studio) {
+  const Match *match = studio->match;
+  Text text = {0};
+  if (match->phase == MATCH_CATCHING_UP)
+    text_add(&text, "Catching up: %.0f%%\n", 100 * match_progress(match));
+  else if (match->clock == 0) text_add(&text, "Waiting for players\n");
+  if (studio->shows_line) match_describe(match, &text);
+  if (text.count) draw_message(studio, &text, 56, STUDIO_BACK);
+  ARRAY_FREE(&text);
+}
+
 static void copy_overlay(Overlay *to, const Overlay *from) {
   overlay_clear(to);
   FOR_EACH (mark, &from->marks) ARRAY_PUSH(&to->marks, *mark);
@@ -110,7 +121,7 @@ const Overlay *studio_draw(Studio *studio, const Overlay *under, Viewpoint *view
   copy_overlay(&studio->overlay, under);
   if (game->status == STATUS_OK) {
     const Node *player = track_find_player(game, NULL),
-               *camera = scene_node(scene, scene->views[0]);
+               *camera = scene_node(scene, scene->views[viewpoint->player - 1]);
     vec3s middle = player ? player->global.origin : camera ? camera->global.origin : v3_all(0);
     if (studio->is_paused) orbit(studio, camera, middle, viewpoint), viewpoint->blend = 1;
     if (studio->is_paused || studio->shows[SHOW_TRAIL]) draw_trails(studio);
@@ -119,6 +130,7 @@ const Overlay *studio_draw(Studio *studio, const Overlay *under, Viewpoint *view
     if (studio->is_paused) draw_bar(studio);
     panel_draw(studio);
   }
+  if (studio->match) draw_match(studio);
   console_draw(studio);
   if (studio->notice.count && studio->notice_seconds > 0 && !studio->console.is_open)
     draw_message(studio, &studio->notice, 12, STUDIO_BACK);

@@ -62,6 +62,17 @@ static int fail(lua_State *L) {
   return lua_error(L);
 }
 
+/// A game has a time limit of its own, so the test's starts over after each call to one.
+static int call_unwatched(lua_State *L) {
+  Watch *watch = vm_of(L)->watch;
+  watch_poll(L);
+  watch_end(watch);
+  lua_pushvalue(L, lua_upvalueindex(1)), lua_insert(L, 1);
+  int status = lua_pcall(L, lua_gettop(L) - 1, LUA_MULTRET, 0);
+  watch_begin(watch, L);
+  return status == LUA_OK ? lua_gettop(L) : lua_error(L);
+}
+
 static int run_file(lua_State *L) {
   lua_pushglobaltable(L);
   vm_set_functions(L, (luaL_Reg[]){{"require", require}, {"print", print}, {0}});
@@ -71,6 +82,10 @@ static int run_file(lua_State *L) {
   lua_setfield(L, -2, "lope");
   lua_newtable(L);
   open_test_games(L);
+  for (lua_pushnil(L); lua_next(L, -2);) {
+    lua_pushcclosure(L, call_unwatched, 1);
+    lua_pushvalue(L, -2), lua_insert(L, -2), lua_rawset(L, -4);
+  }
   vm_set_functions(L, (luaL_Reg[]){{"end_case", end_case}, {"fail", fail}, {0}});
   lua_setfield(L, -2, "lope.runner");
   load_file(L, test_file_of(L)->path);
@@ -82,12 +97,15 @@ void test_lua(Tally *tally, const char *path) {
   TestFile file = {.tally = tally, .path = path};
   int cases_before = tally->passed + tally->failed;
   Arena *arena = arena_create();
-  Watch unwatched = {0}; // a test spends its time waiting for games
-  Vm *vm = arena ? vm_create(arena, 0, &file, &unwatched) : NULL;
+  Watch watch;
+  watch_open(&watch, DEFAULT_TIME_LIMIT);
+  Vm *vm = arena ? vm_create(arena, 0, &file, &watch) : NULL;
   if (!vm) memory_exhausted();
   lua_pushcfunction(vm->state, run_file);
-  if (lua_pcall(vm->state, 0, 0, 0) != LUA_OK)
-    tally_add(tally, false, path, NULL, lua_tostring(vm->state, -1));
+  watch_begin(&watch, vm->state);
+  int status = lua_pcall(vm->state, 0, 0, 0);
+  watch_end(&watch), watch_close(&watch);
+  if (status != LUA_OK) tally_add(tally, false, path, NULL, lua_tostring(vm->state, -1));
   else if (tally->passed + tally->failed == cases_before) tally_add(tally, true, path, NULL, "");
   test_games_close(&file);
   ARRAY_FREE(&file.scratch);

@@ -123,8 +123,8 @@ function Player:_init()
   local height, radius = self.height, self.radius
   self.standing_height, self.wish, self.facing, self.step_lag = height, vec3.ZERO, self.quaternion, 0
   self.model = self:add_child(lope.Node3D { name = "Model",
-    draw.MeshInstance3D { mesh = physics.capsule(radius, height), color = "#ff8a3d",
-    position = vec3(0, height / 2, 0) },
+    draw.MeshInstance3D { mesh = physics.capsule(radius, height), position = vec3(0, height / 2, 0),
+      color = require("lope.ui.theme").players[self.player_id or 1] },
     draw.MeshInstance3D { mesh = physics.capsule(0.32 * radius, 1.4 * radius), color = "#26324a",
       position = vec3(0, height - radius, -0.72 * radius), rotation = vec3(0, 0, math.pi / 2) },
   })

@@ -128,12 +128,17 @@ return function(path)
   if physics.raycast(start + vec3.UP, start:with_y(high.y + 2)) then -- indoors, the sky has to do for the sun
     require("lope.draw").set_environment { ambient_energy = 1.4 }
   end
-  local player = lope.root:add_child(Player { name = "Player", position = start, rotation = vec3(0, yaw, 0) })
+  require("lope.net").spawn_players(function(number)
+    -- All start in one place, so they pass through each other.
+    local player = Player { name = "Player", player_id = number, collision_layer = 2, position = start,
+      rotation = vec3(0, yaw, 0) }
+    player:add_child(lope.Timer { wait_ticks = 10, autostart = true, timeout = function()
+      if player.position.y > low.y - 30 then return end
+      player:teleport(start)
+      player.velocity = vec3.ZERO
+    end })
+    return player
+  end)
   lope.root:add_child(ui.Hint { text = "WASD move   Space jump   Shift sprint   C crouch   Esc menu" })
   lope.root:add_child(ui.PauseMenu {})
-  lope.every(10, function()
-    if player.position.y > low.y - 30 then return end
-    player:teleport(start)
-    player.velocity = vec3.ZERO
-  end)
 end

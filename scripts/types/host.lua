@@ -6,9 +6,10 @@
 ---@field input lope.input
 ---@field camera lope.camera
 ---@field nav lope.nav
+---@field is_match boolean
 ---@field saved string the file of saved data as the game began, or ""
 ---@field standard_names table<string, true> the globals that are no script's
----@field hooks table<string, function> what C calls: construct, set_default, emit, deferred, gui
+---@field hooks table<string, function> what C calls: construct, set_default, emit, deferred, gui, net
 local host = {}
 
 ---Of a node, or of the code that is running: see Owner in runtime/sim/sim.h.
@@ -34,6 +35,16 @@ function host.call_as(owner, callback, ...) end
 function host.resume(sleeper) end
 
 function host.request_deferred() end
+
+---@return integer[]
+function host.players() end
+
+---In a match, whose node or event the running code is for; otherwise 0.
+---@return integer
+function host.acting_player() end
+
+---@param player integer
+function host.dismiss(player) end
 
 ---@param node lope.Node
 function host.free(node) end

@@ -131,6 +131,11 @@ def rewind(_, rounds):
         row(replay.parent.name, f"{milliseconds:.1f}", f"{megabytes:.0f}")
 
 
+def net(_, rounds):
+    row = table("Four play the tunnel fight at a ping of 100 ms.", "ms for a rewind of 10 ticks", "kB/s to a player", "kB/s from one")
+    row(*(f"{number:g}" for number in best_of(rounds, lope=[BUILD / "net_bench"])["lope"]))
+
+
 def drop_scene(folder, level, count, script="rigid.lua"):
     """The level with a fence round it, and bodies in five layers above it, 1.5 m apart."""
     triangles = [triangle.corners for triangle in load_obj(level)]
@@ -227,7 +232,7 @@ def circle(*_):
         row(f"DetourCrowd, {setting}", result)
 
 
-SECTIONS = {section.__name__: section for section in (host, rewind, character, scaling, rigid, hover, paths, baked, circle)}
+SECTIONS = {section.__name__: section for section in (host, rewind, net, character, scaling, rigid, hover, paths, baked, circle)}
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)

@@ -28,6 +28,7 @@ MODULES = {
     "lope.audio": "lope/audio",
     "lope.ui": "lope/ui/control lope/ui/boxes lope/ui/widgets lope/ui/line_edit lope/ui/pause_menu",
     "lope.geometry": "types/geometry",
+    "lope.net": "lope/net",
     "lope.mods": "lope/internal/modding",
     "lope.saves": "lope/internal/store",
     "lope.test": "lope/test",

@@ -129,3 +129,9 @@ lope.root:add_child(Thing { name = "One" })
     assert(answers:find(text, 1, true), answers)
   end
 end)
+
+test.case("the function of a running timer changes", function()
+  local game, save = editing "lope.every(1, function() said = 'old' end)"
+  save("old", "new")
+  game:wait():expect("said == 'new'")
+end)

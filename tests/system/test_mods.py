@@ -77,12 +77,13 @@ class Mods(Case):
                 'physics.CharacterBody3D {}:is_on_floor(), input.get_axis ~= nil) end)')
         self.script(look, "game/main.lua")
         self.mod("a", """mine, math.floor, string.upper, input.get_axis = 1, nil, nil, nil
+            require("lope.player").states.air, require("lope.player").exports.speed.default = nil, 1
             getmetatable("").__index = {}
             pcall(function() getmetatable(vec3.UP).__index = {} end)
             pcall(function() physics.CharacterBody3D.is_on_floor = function() return "mine" end end)
             pcall(function() getmetatable(root).add_child = nil end)
             print(mine, (pcall(require, "lope.host")))""")
-        self.mod("b", look)
+        self.mod("b", look + ' assert(root:add_child(require "lope.player" {}).speed == 6)')
         self.assertEqual(self.play().stdout, "1\tfalse\n" + "nil\t1\tA\t5.0\tfalse\ttrue\n" * 2)
 
     def test_a_failing_mod_goes_off_and_the_game_and_its_replay_go_on(self):
@@ -104,6 +105,22 @@ class Mods(Case):
                 self.assertIn("40 mod off bad", (self.folder / "a.replay").read_text())
                 again = self.lope("run", "a.replay", "--headless", "--hash")
                 self.assertEqual(again.stdout, run.stdout)
+
+    def test_a_failing_mod_is_silenced_wherever_its_code_waits(self):
+        for source in ("lope.after(2, fail)", "lope.every(2, fail)", "lope.after(2, function() lope.defer(fail) end)",
+                       "lope.after(2, coroutine.wrap(fail))", "lope.after(2, function() lope.after(1, fail) end)"):
+            self.mod("a", 'local function fail() print "clue" error "boom" end ' + source)
+            run = self.play(ticks=9)
+            self.assertEqual((run.stdout, run.stderr.count("boom")), ("", 1))
+            self.assertIn("had printed:\nclue", run.stderr)
+
+    def test_hooks_outlast_a_reload(self):
+        self.script('local rules = require "rules" lope.every(1, function() print(rules.points()) end)', "game/main.lua")
+        self.write("game/rules.lua", "return { points = function() return 1 end }")
+        for name in "ab":
+            self.mod(name, 'mods.hook(require "rules", "points", function(points) return 2 * points() end)')
+        self.write("a.replay", 'lope-replay 1\ngame game\n2 reload rules.lua "return { lives = 3, points = function() return 5 end }"\n')
+        self.assertEqual(self.lope("run", "a.replay", "--headless").stdout, "4\n20\n")
 
     def test_a_mod_that_fails_as_it_starts_leaves_nothing(self):
         self.script("lope.after(1, function() print(root:find_child('Junk')) end)", "game/main.lua")

@@ -73,6 +73,10 @@ class Pictures(Case):
 
 
 class TestOptions(Case):
+    def test_a_stuck_test_fails_with_its_line(self):
+        self.write("a_test.lua", "\nwhile true do end")
+        self.assertIn("a_test.lua:2:", self.lope("test", ".", status=1).stdout)
+
     def test_jobs_shards_and_junit(self):
         self.script("")
         for number in range(7):

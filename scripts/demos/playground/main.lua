@@ -1,7 +1,7 @@
 -- A third-person playground. The player is scripts/lope/player.lua.
 local lope, level, physics = require "lope", require "lope.level", require "lope.physics"
 local ui, draw, audio = require "lope.ui", require "lope.draw", require "lope.audio"
-local Player = require "lope.player"
+local net, Player = require "lope.net", require "lope.player"
 local vec2, vec3, root = lope.vec2, lope.vec3, lope.root
 
 local way_back = ... -- a button, when the hub starts this
@@ -28,7 +28,16 @@ for index, position in ipairs { vec3(7, 0.5, 6), vec3(8.4, 0.5, 5.2), vec3(7.7, 
     color = SAND })
 end
 
-local player = root:add_child(Player { name = "Player", position = START })
+net.spawn_players(function(number)
+  local start = START + vec3(number - 1, 0, 0)
+  local player = Player { name = "Player", player_id = number, position = start }
+  player:add_child(lope.Node { name = "SafetyNet", _process = function()
+    if player.position.y > -20 then return end
+    player:teleport(start)
+    player.velocity = vec3.ZERO
+  end })
+  return player
+end)
 local score = root:add_child(ui.Hint { name = "Score", anchor = vec2(0, 0), position = vec2(16, 16), font_size = 26 })
 
 ---@class Coin: lope.Area3D
@@ -46,7 +55,7 @@ function Coin:_ready()
   self:add_child(draw.MeshInstance3D { mesh = physics.cylinder(0.3, 0.07), color = "#ffd23d",
     rotation = vec3(math.pi / 2, 0, 0) })
   self.body_entered:connect(function(body)
-    if body ~= player then return end
+    if not body:is_a(Player) or not self:has_tag("coin") then return end
     audio.play("pickup", { position = self.global_position })
     self:remove_tag("coin")
     self:queue_free()
@@ -62,12 +71,6 @@ for _, position in ipairs { vec3(0, 3, -6), vec3(-4.5, 2, -1), vec3(19.5, 5.5, -
   root:add_child(Coin { position = position })
 end
 show_score()
-
-root:add_child(lope.Node { name = "SafetyNet", _process = function()
-  if player.position.y > -20 then return end
-  player:teleport(START)
-  player.velocity = vec3.ZERO
-end })
 
 root:add_child(ui.Hint { text = "WASD move   Space jump   Shift sprint   C crouch   Esc menu" })
 root:add_child(ui.PauseMenu { items = { way_back } })

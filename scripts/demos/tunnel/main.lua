@@ -1,6 +1,6 @@
 -- A fight in a tunnel, with no up. The enemies are put together from parts, by the game's seed.
 local lope, input, level, ui = require "lope", require "lope.input", require "lope.level", require "lope.ui"
-local camera, draw, moves = require "lope.camera", require "lope.draw", require "lope.moves"
+local camera, draw, moves, net = require "lope.camera", require "lope.draw", require "lope.moves", require "lope.net"
 local vec3, root, parts = lope.vec3, lope.root, moves.parts
 
 local way_back = ... -- a button, when the hub starts this
@@ -17,9 +17,24 @@ for section = 0, SECTIONS - 1 do
   end
 end
 
-local player = root:add_child(moves.Ship.Rigid { name = "Player",
-  parts.Hull { health = 20 }, parts.Thrusters {}, parts.Weapon {}, parts.Pilot {},
-  camera.Chase { follow_roll = true, distance = 4, height = 0, pitch = -0.3, turn_smoothing = 10 } })
+net.spawn_players(function(number)
+  local start = number == 1 and vec3.ZERO or vec3(0, 3.5, 0):rotated(vec3.BACK, 0.9 * number)
+  return moves.Ship.Rigid { name = "Player", tags = { "player" }, position = start,
+    parts.Hull { health = 20, color = ui.theme.players[number] }, parts.Thrusters {}, parts.Weapon {}, parts.Pilot {},
+    camera.Chase { follow_roll = true, distance = 4, height = 0, pitch = -0.3, turn_smoothing = 10 },
+    _ready = function(self)
+      self.destroyed:connect(function()
+        self:teleport(start)
+        self.health, self.linear_velocity = 20, vec3.ZERO
+      end)
+    end,
+    _enter_tree = function() input.set_mouse_captured(true) end,
+    _exit_tree = function() input.set_mouse_captured(false) end,
+    _draw = function(self, canvas)
+      canvas:text(("Hull %d   Enemies %d"):format(self.health, #lope.get_tagged("enemy")), 24, 18)
+      draw.text("+", self:to_global(vec3(0, 0, -30)))
+    end }
+end)
 
 for index = 1, 4 do
   local radius = 0.7 + 0.7 * math.random()
@@ -28,23 +43,16 @@ for index = 1, 4 do
     parts.Hull { radius = radius, mass = 140 * radius ^ 2, health = math.random(2, 3),
       color = { 0.9, 0.15 + 0.3 * math.random(), 0.4 } },
     parts.Weapon { speed = math.random(25, 45), impulse = 30, color = "#ff5070" },
-    parts.AutoPilot { target = player, distance = math.random(10, 18), reload_ticks = math.random(70, 150) } }
+  }
+  local pilot = enemy:add_child(parts.AutoPilot { distance = math.random(10, 18), reload_ticks = math.random(70, 150) })
+  function enemy._process()
+    local players = lope.get_tagged("player")
+    pilot.target = #players > 0 and players[index % #players + 1] or nil
+  end
   for _ = 1, math.random(2) do enemy:add_child(parts.Thrusters { force = 800, torque = 200 * radius ^ 4 }) end
   enemy.destroyed:connect(function() enemy:queue_free() end)
   root:add_child(enemy)
 end
 
-player.destroyed:connect(function()
-  player:teleport(vec3.ZERO)
-  player.health, player.linear_velocity = 20, vec3.ZERO
-end)
-root:add_child(lope.Node {
-  _enter_tree = function() input.set_mouse_captured(true) end,
-  _exit_tree = function() input.set_mouse_captured(false) end,
-  _draw = function(_, canvas)
-    canvas:text(("Hull %d   Enemies %d"):format(player.health, #lope.get_tagged("enemy")), 24, 18)
-    draw.text("+", player:to_global(vec3(0, 0, -30)))
-  end,
-})
 root:add_child(ui.Hint { text = "WASD R F thrust   Mouse or arrows turn   Q E roll   Space fire" })
 root:add_child(ui.PauseMenu { items = { way_back } })

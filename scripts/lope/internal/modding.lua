@@ -4,6 +4,30 @@ local tunables = require "lope.internal.tunables"
 
 local modding = { list = {} }
 
+-- For each table, by name: the outermost hook, and how to change the function under the innermost.
+local hooked = setmetatable({}, { __mode = "k" })
+
+---A reload may put a new function where a hook was. Call the result afterwards, to hook that one.
+---@return function
+function modding.guard_hooks()
+  local guarded = {}
+  for target, chains in pairs(hooked) do
+    for name, chain in pairs(chains) do
+      if rawget(target, name) == chain.outer then guarded[#guarded + 1] = { target, name, chain } end
+    end
+  end
+  return function()
+    for _, each in ipairs(guarded) do
+      local target, name, chain = table.unpack(each)
+      local new = rawget(target, name)
+      if new ~= chain.outer and type(new) == "function" then
+        chain.replace(new)
+        rawset(target, name, chain.outer)
+      end
+    end
+  end
+end
+
 ---@param undo function[]? each may return a function, to be called once the mod's code is gone
 ---@return lope.mods
 function modding.open(undo)
@@ -44,6 +68,10 @@ function modding.open(undo)
       if is_on then return wrapper(original, ...) end
       return original(...)
     end
+    hooked[target] = hooked[target] or {}
+    local under = hooked[target][name]
+    hooked[target][name] = { outer = target[name],
+      replace = under and under.outer == original and under.replace or function(new) original = new end }
     undo[#undo + 1] = function() is_on = false end
   end
 

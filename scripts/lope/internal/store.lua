@@ -21,7 +21,7 @@ local function encode(value, depth)
   if kind == "string" then return quote(value) end
   if kind == "boolean" then return tostring(value) end
   if kind == "number" then
-    if value ~= value or math.abs(value + 0.0) > (math.type(value) == "integer" and 2 ^ 53 or 1.7e308) then
+    if value ~= value or math.abs(value + 0.0) > (math.type(value) == "integer" and 2 ^ 53 - 1 or 1.7e308) then
       host.fail(("the number %s cannot be saved"):format(value))
     end
     return tonumber(tostring(value)) == value and tostring(value) or ("%.17g"):format(value)
@@ -111,6 +111,7 @@ function store.open(prefix)
 
   ---Gives each action the bindings that it had when the last run ended, and keeps any change to them.
   function saves.keep_bindings()
+    if host.is_match then return end -- they would be the host's, for everyone
     local input, kept, first = host.input, saves.get("bindings", {}), {}
     for _, action in ipairs(input.get_actions()) do
       first[action] = table.concat(input.get_bindings(action), "\n")

@@ -33,7 +33,7 @@ local function apply(setting, node, is_strict)
   elseif (export.min or export.max) and
     not (type(value) == "number" and value >= (export.min or -math.huge) and value <= (export.max or math.huge)) then
     host.fail(("%s.%s must be a number from %s to %s, not %s"):format(setting.name, field, export.min or -math.huge,
-      export.max or math.huge, value))
+      export.max or math.huge, type(value) == "string" and ("the string %q"):format(value) or value))
   else
     if setting.replaced then setting.replaced[node] = node[field] end
     node[field] = value

@@ -14,7 +14,9 @@ function commands.reload(name, text)
   local mod, compiled, failure = name:match("^mod:([^/]*)/"), load(text:gsub("^#![^\n]*", ""), "@" .. name, "t")
   if not compiled then return tools.note(failure --[[@as string]]) end
   if not pcall(tools.source_of, name) or name:find("^lope:") then return tools.note(name .. ": no such script") end
-  if mod and not tools.privileged("mods").is_on(mod) then return end
+  if mod and not tools.privileged("mods").is_on(mod) then
+    return tools.note(("The mod '%s' is off until the next start (F5)"):format(mod))
+  end
   local lines = tools.privileged("reload")(name, name, text, mod and tools.privileged("mods").globals_of(mod) or _G)
   local later = lines[1] and ("; line %s will count from the next start (F5)"):format(table.concat(lines, ", ")) or ""
   tools.note("Reloaded " .. name .. later)

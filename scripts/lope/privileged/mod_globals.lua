@@ -4,8 +4,10 @@ local tools = ... ---@type lope.Tools
 local host, classes = require "lope.host", require "lope.internal.class"
 
 local PUBLIC = {}
-for name in ([[audio camera creatures draw geometry input level mods moves nav physics player saves states
-  ui]]):gmatch("%a+") do PUBLIC[name] = true end
+for name in ([[audio camera creatures draw geometry input level mods moves nav net physics player saves
+  states ui]]):gmatch("%a+") do PUBLIC[name] = true end
+
+local UNCOPIED = { exports = true, signals = true, tags = true } -- sealed, or read-only
 
 local STANDARD = {} -- as it is before the game has run
 for name, value in pairs(_G) do STANDARD[name] = name ~= "_G" and value or nil end
@@ -21,15 +23,24 @@ end
 ---@param mod lope.ModRecord
 ---@param value any
 ---@param views table<any, any> those made so far
+---@param is_library boolean? the game's own classes are there to be changed
 ---@return any
-local function view_of(mod, value, views)
+local function view_of(mod, value, views, is_library)
   local kind = host.type(value)
   if kind ~= "class" and kind ~= "table" or classes.get_owner(value) == mod then return value end
+  if require("lope.internal.signal").is_signal(value) then return value end
   if not views[value] and kind == "class" then
     views[value] = classes.stand_in(value, mod)
+    if is_library then
+      classes.seal(value)
+      for key, item in next, value do
+        local is_copied = host.type(item) == "table" and type(key) == "string" and not UNCOPIED[key] and key:find("^%a")
+        if is_copied then rawset(views[value], key, view_of(mod, item, views, true)) end
+      end
+    end
   elseif not views[value] then
     views[value] = {}
-    for key, item in pairs(value) do views[value][key] = view_of(mod, item, views) end
+    for key, item in pairs(value) do views[value][key] = view_of(mod, item, views, is_library) end
     setmetatable(views[value], getmetatable(value))
   end
   return views[value]
@@ -37,7 +48,7 @@ end
 
 ---@param mod lope.ModRecord
 ---@param name any
----@param view fun(value: any): any
+---@param view fun(value: any, is_library: boolean?): any
 ---@return any
 local function require_for(mod, name, view)
   if type(name) ~= "string" or name:find(":") then host.fail("a module's name is a string such as 'enemies.bat'") end
@@ -54,14 +65,14 @@ local function require_for(mod, name, view)
   end
   if name == "lope.mods" then return mod.interface end
   if name == "lope.saves" then return require("lope.internal.store").open("mod:" .. mod.id .. "/") end
-  return view(tools.require(name))
+  return view(tools.require(name), true)
 end
 
 ---@param mod lope.ModRecord
 ---@return table
 return function(mod)
   local views, own_metatables = {}, {}
-  local function view(value) return view_of(mod, value, views) end
+  local function view(value, is_library) return view_of(mod, value, views, is_library) end
   local globals = view(STANDARD)
   globals._G = globals
   local string_metatable = { __index = globals.string }

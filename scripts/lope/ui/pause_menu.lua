@@ -1,5 +1,6 @@
 local lope, input, classes = require "lope", require "lope.input", require "lope.internal.class"
 local Control, Rebinding = require "lope.ui.control", require "lope.ui.rebinding"
+local net = require "lope.net"
 local boxes, widgets, theme = require "lope.ui.boxes", require "lope.ui.widgets", require "lope.ui.theme"
 
 ---Opens on the action "pause": Resume, Controls, your own `items`, and Quit.
@@ -28,7 +29,9 @@ function PauseMenu:_init()
     widgets.Button { name = "Resume", text = "Resume", pressed = function() self:close() end },
     widgets.Button { name = "Controls", text = "Controls", pressed = function() self:show_rebinding() end },
     table.unpack(self.items or {}) }
-  self.main:add_child(widgets.Button { name = "Quit", text = "Quit", pressed = function() lope.quit() end })
+  self.main:add_child(widgets.Button { name = "Quit", text = "Quit", pressed = function()
+    if net.is_match() then net.leave(self.before.seat) else lope.quit() end
+  end })
   self.panel = self:add_child(boxes.Column { anchor = lope.vec2(0.5), padding = 24, separation = 16,
     background = theme.panel,
     widgets.Label { text = self.title, font_size = 38, align = "center" }, self.main })
@@ -51,10 +54,24 @@ function PauseMenu:show_rebinding()
     closed = function() self:show_main() end })
 end
 
+---In a match each player gets a menu, which stops nothing and has no `items`.
+---@private
+---@param player integer
+---@return lope.PauseMenu
+function PauseMenu:copy_for(player)
+  local copy = lope.root:add_child(PauseMenu { player_id = player, title = self.title, pauses = false })
+  copy.closed:connect(function() copy:queue_free() end, { owner = copy })
+  net.left:connect(function(gone)
+    if gone == player then copy:close() end
+  end, { owner = copy })
+  return copy
+end
+
 ---@param player integer? whose controls it shows
 function PauseMenu:open(player)
   if self.visible then return end
   local seat = player or self.player_id or 1
+  if net.is_match() and not self.player_id then return self:copy_for(seat):open() end
   self.before = { paused = lope.is_paused(), captured = input.is_mouse_captured(seat), seat = seat }
   self.visible = true
   if self.pauses then lope.set_paused(true) end

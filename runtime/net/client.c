@@ -1,0 +1,215 @@
+// A peer that has joined: it plays the host's log, with its own events ahead of it.
+#include "net/roles.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+#define ANSWER_SECONDS 10.0
+#define FAREWELL_SECONDS 1.0
+#define GUESS_SECONDS 8.0 // the furthest that it plays past what is sure
+#define JUMP_SECONDS 0.5  // a clock that is further behind is set, and otherwise nudged
+#define MOST_NUDGE 0.1
+
+enum { CATCH_UP_TICKS = 240 };
+
+void client_fail(Match *match, Status status, Farewell farewell, const char *reason) {
+  if (match->phase >= MATCH_PARTING) return;
+  if (*reason) match_tell(match, "%s", reason);
+  match->status = status, match->phase = MATCH_PARTING, match->waited = 0;
+  peer_part(match->peers, farewell, reason);
+  match_stop(match);
+}
+
+static void take_farewell(Match *match, Reader *in) {
+  Farewell farewell = (Farewell)wire_get_number(in, BYE_DESYNC);
+  Error error;
+  error_set(&error, "the host %s: %s", match->seats[0] ? "dropped this peer" : "refused the join",
+            wire_get_string(in, MAX_REASON));
+  if (farewell == BYE_DONE) client_fail(match, STATUS_OK, BYE_DONE, "");
+  else client_fail(match, match->seats[0] ? STATUS_FAILED : STATUS_UNUSABLE, BYE_DONE, error.text);
+  match->waited = FAREWELL_SECONDS;
+}
+
+static void reject_host(Match *match) {
+  client_fail(match, STATUS_FAILED, BYE_REFUSED, "the host sent a malformed packet");
+}
+
+void client_receive(Match *match, Reader *in, double now) {
+  Peer *host = match->peers;
+  if (host->state != PEER_IN) return;
+  int kind = (int)wire_get_fixed(in, 1);
+  host->silence = 0;
+  if (kind == PACKET_BYE) take_farewell(match, in);
+  else if (kind != PACKET_DATA || !channel_receive(&host->channel, in, match->stream.count, now))
+    reject_host(match);
+}
+
+static void open_game(Match *match) {
+  Channel *channel = &match->peers[0].channel;
+  Reader in = wire_read(channel->unread.items, channel->unread.count);
+  if (!terms_read(&match->terms, &in)) {
+    if (in.is_bad) reject_host(match);
+    return;
+  }
+  channel_consume(channel, &in);
+  GameSetup *setup = &match->run_options.setup;
+  setup->seed = match->terms.seed, setup->args = match->terms.args.items,
+  setup->arg_count = match->terms.args.count;
+  setup->saved = *match->terms.saved ? match->terms.saved : NULL, setup->keeps_saves = false;
+  Error error;
+  if (!run_open(&match->run, &match->run_options, &error) ||
+      !(terms_are_met(&match->terms, match->run.game, &error) ||
+        error_prefix(&error, "the games differ: "))) {
+    run_close(&match->run);
+    client_fail(match, STATUS_UNUSABLE, BYE_REFUSED, error.text);
+  } else if (match->run.game->status != STATUS_OK) {
+    client_fail(match, match->run.game->status, BYE_REFUSED, "the joiner's game failed to start");
+  } else {
+    match->phase = MATCH_CATCHING_UP;
+  }
+}
+
+static void take_event(Match *match, Event event) {
+  Rollback *rollback = &match->rollback;
+  event = run_keep_event(&match->run, &event);
+  if (event.kind == EVENT_JOIN && event.code == match->peers[0].channel.latest.note &&
+      match->peers[0].seats_given < MAX_PLAYERS) {
+    match->seats[match->peers[0].seats_given++] = event.player;
+    match->offered_tick = most_of(match->offered_tick, event.tick - 1);
+    match_tell(match, "joined as player %d on tick %" PRId64, event.player, event.tick);
+  }
+  if (event.kind == EVENT_MOD_OFF)
+    match_tell(match, "warning: the host has switched off the mod '%s'", event.subject);
+  const Event *guess = rollback->guessed.count ? rollback->guessed.items : NULL;
+  if (!guess || guess->player != event.player || guess->kind != event.kind)
+    rollback_add(rollback, &event);
+  else if (!rollback_confirm_guess(rollback, &event)) rollback->moved |= player_bit(event.player);
+}
+
+static bool read_log(Match *match) {
+  Peer *host = match->peers;
+  Rollback *rollback = &match->rollback;
+  Reader in = wire_read(host->channel.unread.items, host->channel.unread.count), next = in;
+  for (Record record; wire_get_record(&next, &record, &host->read_tick); in = next) {
+    Check check = {record.event.tick, record.hash};
+    if (record.kind == RECORD_CHECK) ARRAY_PUSH(&match->checks, check);
+    else if (record.kind == RECORD_END) match->end = check, match->has_end = true;
+    else if (record.event.tick > rollback->sure) take_event(match, record.event);
+    else return false;
+  }
+  channel_consume(&host->channel, &in);
+  rollback->sure =
+      most_of(rollback->sure, match->has_end ? match->end.tick : host->channel.kept.sealed);
+  if (match->has_end) match->last_tick = least_of(match->last_tick, match->end.tick);
+  // A guess that the host has passed over will be put in its present.
+  if (rollback->guessed.count && rollback->guessed.items[0].tick <= rollback->sure) {
+    rollback_delay_guesses(rollback, most_of(match_present(match), rollback->sure + 1));
+    rollback->moved |= match_own_players(match);
+  }
+  return !next.is_bad;
+}
+
+/// It runs ahead of the host by the time that its events take to get there.
+static void keep_time(Match *match, double seconds) {
+  const Channel *channel = &match->peers[0].channel;
+  double rate = match_rate(match), since = match->now - channel->heard_at;
+  if (!channel->latest.clock) return; // the host is waiting for players
+  double error = (double)channel->latest.clock + 2 + (channel->round_trip + since) * rate -
+                 (match->clock + seconds * rate);
+  if (match->phase == MATCH_CATCHING_UP || error > JUMP_SECONDS * rate)
+    match->clock += seconds * rate + max_d(error, -seconds * rate);
+  else if (error > -JUMP_SECONDS * rate)
+    match->clock += seconds * rate * (1 + clamp_d(2 * error / rate, -MOST_NUDGE, MOST_NUDGE));
+}
+
+static void add_own(Match *match, Event event) {
+  const EventList *guessed = &match->rollback.guessed;
+  event.tick = most_of(event.tick, guessed->count ? guessed->items[guessed->count - 1].tick
+                                                  : match->rollback.sure + 1);
+  wire_put_record(&match->stream, &(Record){event.kind, .event = event}, &match->written_tick);
+  rollback_guess(&match->rollback, &event);
+}
+
+static void compare(Match *match, Hash found, Check check) {
+  if (found == check.hash) return;
+  Error error;
+  error_set(&error,
+            "desync: on tick %" PRId64 " the game's hash is %016" PRIx64
+            " and the host's is %016" PRIx64,
+            check.tick, found, check.hash);
+  client_fail(match, STATUS_FAILED, BYE_DESYNC, error.text);
+  match_leave_desync_replay(match);
+}
+
+static void settle(Match *match) {
+  Rollback *rollback = &match->rollback;
+  Hash hash;
+  for (PlayerSet leaving;
+       match->phase < MATCH_PARTING && rollback_settle(rollback, &hash, &leaving);)
+    if (match->next_check < match->checks.count &&
+        match->checks.items[match->next_check].tick == rollback->settled)
+      compare(match, hash, match->checks.items[match->next_check++]);
+  if (match->phase >= MATCH_PARTING || !match_has_ended(match)) return;
+  Game *game = match->run.game;
+  match_stop(match);
+  if (match->has_end && match->end.tick == rollback->settled)
+    compare(match, game->status == STATUS_OK ? game_hash(game) : 0, match->end);
+  client_fail(match, STATUS_OK, BYE_DONE, "");
+}
+
+static void play(Match *match, double seconds) {
+  Rollback *rollback = &match->rollback;
+  if (!read_log(match)) return reject_host(match);
+  keep_time(match, seconds);
+  if (match->phase == MATCH_PLAYING && match->seats[0] && !match->has_end) {
+    match_take_input(match, match->offered_tick + 1, add_own);
+    match->offered_tick = most_of(match->offered_tick, match_present(match));
+  }
+  int64_t now = game_now(match->run.game), present = most_of(match_present(match), rollback->sure);
+  int64_t wanted = least_of(least_of(present, match->last_tick),
+                            rollback->sure + (int64_t)(GUESS_SECONDS * match_rate(match)));
+  const Channel *channel = &match->peers[0].channel;
+  bool is_behind = wanted > now + CATCH_UP_TICKS ||
+                   channel->latest.clock > rollback->sure + 3 * (int64_t)match_rate(match);
+  rollback->is_mute = match->phase == MATCH_CATCHING_UP;
+  if (rollback->is_mute && is_behind) wanted = least_of(wanted, rollback->sure);
+  rollback_play(rollback, least_of(wanted, now + CATCH_UP_TICKS));
+  if (rollback->is_mute && is_behind && (match->waited += seconds) > 1)
+    match->waited = 0, match_tell(match, "catching up: %.0f%%", 100 * match_progress(match));
+  if (rollback->is_mute && !is_behind && channel->round_trip > 0) match->phase = MATCH_PLAYING;
+  settle(match);
+}
+
+static void send_hello(Match *match) {
+  Text packet = {0};
+  wire_put_fixed(&packet, PACKET_HELLO, 1), wire_put_number(&packet, PROTOCOL),
+      wire_put_number(&packet, SIM_VERSION);
+  wire_put_string(&packet, match->options.password);
+  channel_send_packet(&match->peers[0].channel, &packet);
+  ARRAY_FREE(&packet);
+}
+
+void client_update(Match *match, double seconds) {
+  Peer *host = match->peers;
+  bool has_heard = host->channel.has_heard;
+  if ((host->silence += seconds) > (has_heard ? SILENCE_SECONDS : ANSWER_SECONDS) &&
+      host->state == PEER_IN) {
+    client_fail(
+        match, has_heard ? STATUS_FAILED : STATUS_UNUSABLE, BYE_DONE,
+        has_heard ? "the host is lost: nothing more was heard from it"
+                  : "no host answers there; check the address and the port, and that UDP can pass");
+    match->waited = FAREWELL_SECONDS;
+  }
+  if (match->phase == MATCH_JOINING) open_game(match);
+  else if (match->phase < MATCH_PARTING) play(match, seconds);
+  Promise promise = {0, match->offered_tick, match->offered_tick,
+                     match->phase == MATCH_PLAYING ? match->seats_wanted : 0};
+  for (int copies = host->state == PEER_NONE ? 0 : channel_take_turn(&host->channel, match->now);
+       copies; copies--)
+    if (host->state == PEER_PARTING) peer_send_farewell(host);
+    else if (has_heard) channel_send(&host->channel, &match->stream, promise, match->now);
+    else send_hello(match);
+  if (match->phase == MATCH_PARTING &&
+      (host->state == PEER_NONE || (match->waited += seconds) >= FAREWELL_SECONDS))
+    match->phase = MATCH_OVER;
+}

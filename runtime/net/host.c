@@ -1,0 +1,251 @@
+// The host: it lets peers in, gives each event its tick, and says which ticks are sure.
+#include "net/roles.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+#define STRICT_SECONDS 0.25 // how late an event may be and keep its tick, with cheat protection
+#define TRUSTING_SECONDS 2.0
+#define EARLY_SECONDS 1.0    // past this, its sender's clock is not believed
+#define LOADING_SECONDS 60.0 // of silence, for a peer that has no player yet
+#define FAREWELL_SECONDS 2.0
+#define PACKETS_A_SECOND 2000.0
+#define EVENTS_A_SECOND 600.0 // for each player, with cheat protection; ten times that without
+
+enum { MAX_BACKLOG = 256 << 10 };
+
+static int64_t ticks_of(const Match *match, double seconds) {
+  return (int64_t)ceil(seconds * match_rate(match));
+}
+static bool is_ending(const Match *match) { return match->phase >= MATCH_PARTING; }
+
+static void write_record(Match *match, const Record *record) {
+  wire_put_record(&match->stream, record, &match->written_tick);
+}
+
+/// Nothing passes an earlier event of its player's.
+static int64_t log_event(Match *match, Event event) {
+  int64_t *last = &match->player_ticks[event.player - 1];
+  if (event.kind != EVENT_MOD_OFF) *last = event.tick = most_of(event.tick, *last);
+  if (is_ending(match)) return event.tick;
+  write_record(match, &(Record){event.kind, .event = event});
+  event = run_keep_event(&match->run, &event);
+  rollback_add(&match->rollback, &event);
+  return event.tick;
+}
+
+static void add_own(Match *match, Event event) { log_event(match, event); }
+
+/// 0 when the game is full.
+static int seat_player(Match *match, int name) {
+  int player = __builtin_ctz(~match->taken) + 1;
+  if (player > MAX_PLAYERS) return 0;
+  match->taken |= player_bit(player);
+  int64_t tick = most_of(match_present(match), match->player_ticks[player - 1]) + 1;
+  log_event(match, (Event){tick, player, EVENT_JOIN, .code = name});
+  match->joined_ticks[player - 1] = tick;
+  match_tell(match, "player %d joins on tick %" PRId64, player, tick);
+  return player;
+}
+
+/// What it holds is let go first.
+static void unseat_player(Match *match, int player, const char *reason) {
+  int64_t tick = log_event(match, (Event){match_present(match) + 1, player, .kind = EVENT_FOCUS});
+  log_event(match, (Event){tick + 1, player, .kind = EVENT_LEAVE});
+  match->taken &= ~player_bit(player);
+  if (!is_ending(match))
+    match_tell(match, "player %d leaves%s%s", player, *reason ? ": " : "", reason);
+}
+
+static void send_away(Match *match, Peer *peer, Farewell farewell, const char *reason) {
+  if (!peer->players && *reason) match_tell(match, "a peer is turned away: %s", reason);
+  for (int player = 1; player <= MAX_PLAYERS; player++)
+    if (peer->players & player_bit(player)) unseat_player(match, player, reason);
+  peer->players = 0;
+  peer_part(peer, farewell, reason);
+}
+
+void host_drop(Match *match, Peer *peer, const char *reason) {
+  send_away(match, peer, BYE_REFUSED, reason);
+}
+
+static void seat_own(Match *match) {
+  for (int seat = 0; seat < match->seats_wanted && !is_ending(match); seat++)
+    if (!match->seats[seat]) match->seats[seat] = seat_player(match, 0);
+}
+
+void host_open(Match *match) {
+  terms_write(&match->stream, &match->run_options.setup, match->run.game);
+  match->phase = MATCH_PLAYING;
+  seat_own(match);
+}
+
+static void greet(Match *match, Peer *peer, Reader *in) {
+  char reason[MAX_REASON];
+  uint64_t protocol = wire_get_number(in, INT32_MAX), simulation = wire_get_number(in, INT32_MAX);
+  snprintf(reason, sizeof reason,
+           "the versions of lope differ: the host has protocol %d and simulation %d, and the "
+           "joiner %" PRIu64 " and %" PRIu64,
+           PROTOCOL, SIM_VERSION, protocol, simulation);
+  if (wire_is_whole(in) && (protocol != PROTOCOL || simulation != SIM_VERSION))
+    return host_drop(match, peer, reason);
+  const char *password = wire_get_string(in, MAX_PASSWORD);
+  if (!wire_is_whole(in)) host_drop(match, peer, "its greeting was malformed");
+  else if (*match->options.password && strcmp(password, match->options.password) != 0)
+    host_drop(match, peer, *password ? "the password is wrong" : "the game needs a --password");
+  else if (match->taken == (1u << MAX_PLAYERS) - 1) host_drop(match, peer, "the game is full");
+}
+
+static void take_farewell(Match *match, Peer *peer, Reader *in) {
+  Farewell farewell = (Farewell)wire_get_number(in, BYE_DESYNC);
+  const char *reason = wire_get_string(in, MAX_REASON);
+  bool was_playing = peer->players != 0;
+  send_away(match, peer, BYE_DONE, reason);
+  if (farewell == BYE_DESYNC && was_playing && match->desyncs++ < MAX_PLAYERS)
+    match_leave_desync_replay(match);
+  peer_close(match, peer);
+}
+
+void host_receive(Match *match, int index, Reader *in, double now) {
+  Peer *peer = &match->peers[index];
+  bool is_new = peer->state == PEER_NONE, is_oversized = in->is_bad;
+  int kind = (int)wire_get_fixed(in, 1);
+  if (is_new && (kind == PACKET_BYE || kind == PACKET_DATA))
+    return; // left over from a peer that has gone
+  if (is_new) peer_open(match, index), peer->since = match->tally.seconds;
+  if (peer->state != PEER_IN) return;
+  peer->silence = 0;
+  if (++peer->packet_debt > PACKETS_A_SECOND) host_drop(match, peer, "it sent a flood of packets");
+  else if (is_oversized) host_drop(match, peer, "it sent an oversized packet");
+  else if (kind == PACKET_BYE) take_farewell(match, peer, in);
+  else if (kind == PACKET_HELLO && is_new) greet(match, peer, in);
+  else if (kind != PACKET_HELLO &&
+           (kind != PACKET_DATA || !channel_receive(&peer->channel, in, match->stream.count, now)))
+    host_drop(match, peer, "it sent a malformed packet");
+}
+
+static int64_t place_event(const Match *match, const Peer *peer, int64_t wanted) {
+  int64_t present = match_present(match);
+  bool is_timely =
+      wanted > match->rollback.sure && wanted <= present + ticks_of(match, EARLY_SECONDS);
+  return most_of(is_timely ? wanted : present + 1, peer->last_tick);
+}
+
+/// Past its rate, a peer's events wait. Gives the reason to drop it, or NULL.
+static const char *read_events(Match *match, Peer *peer) {
+  Channel *channel = &peer->channel;
+  Reader in = wire_read(channel->unread.items, channel->unread.count), next = in;
+  double cost = (match->options.trusts ? 0.1 : 1) / EVENTS_A_SECOND /
+                max_d(__builtin_popcount(peer->players), 1);
+  for (Record record; peer->event_debt < 1 && wire_get_record(&next, &record, &peer->read_tick);
+       in = next) {
+    if (record.kind >= EVENT_RELOAD && record.kind != EVENT_MESSAGE)
+      return "it sent an event that only the host may make";
+    if (!(peer->players & player_bit(record.event.player)))
+      return "it sent an event of another player's";
+    peer->event_debt += cost * (1 + (double)(next.at - in.at) / 32);
+    record.event.tick = place_event(match, peer, record.event.tick);
+    peer->last_tick = log_event(match, record.event);
+  }
+  channel_consume(channel, &in);
+  if (peer->event_debt < 1) peer->sealed = most_of(peer->sealed, channel->kept.sealed);
+  if (next.is_bad) return "it sent an event that is malformed or out of range";
+  return channel->latest.length > channel->received + MAX_BACKLOG ? "it sent a flood of events"
+                                                                  : NULL;
+}
+
+static void listen_to(Match *match, Peer *peer, double seconds) {
+  peer->packet_debt = max_d(peer->packet_debt - seconds * PACKETS_A_SECOND, 0);
+  peer->event_debt = max_d(peer->event_debt - seconds, 0);
+  peer->silence += seconds;
+  if (peer->state == PEER_PARTING && peer->silence > FAREWELL_SECONDS) peer_close(match, peer);
+  if (peer->state != PEER_IN) return;
+  const char *fault = read_events(match, peer);
+  if (peer->silence > (peer->players ? SILENCE_SECONDS : LOADING_SECONDS))
+    fault = "nothing more was heard from it";
+  for (int player; !fault && !is_ending(match) && peer->seats_given < peer->channel.latest.note &&
+                   peer->seats_given < MAX_PLAYERS;
+       peer->seats_given++) {
+    if (!peer->players) peer->sealed = match_present(match);
+    if ((player = seat_player(match, peer->name))) peer->players |= player_bit(player);
+    else if (!peer->players) fault = "the game is full";
+  }
+  if (fault) host_drop(match, peer, fault);
+}
+
+/// A mod's failure may be a matter of time, which differs between machines. So the host decides.
+static void play(Match *match, int64_t tick) {
+  Game *game = match->run.game;
+  for (size_t failures = 0;; failures++) {
+    rollback_play(&match->rollback, tick);
+    int culprit = game->status == STATUS_OK || game_now(game) <= match->rollback.sure
+                      ? -1
+                      : game_culprit(game);
+    if (culprit < 0 || failures == game->mods.list.count) return;
+    game_report_mod(game, culprit, outputs_mark(&game->outputs));
+    log_event(match, (Event){game_now(game), 1, EVENT_MOD_OFF,
+                             .subject = game->mods.list.items[culprit].id});
+  }
+}
+
+static void dismiss(Match *match, PlayerSet leaving) {
+  for (int player = 1; player <= MAX_PLAYERS; player++) // one that has left since is somebody else
+    if (match->joined_ticks[player - 1] > match->rollback.settled) leaving &= ~player_bit(player);
+  if (leaving & match_own_players(match)) match_leave(match);
+  for (Peer *peer = match->peers; peer < match->peers + MAX_PEERS; peer++)
+    if (peer->state == PEER_IN && peer->players & leaving) send_away(match, peer, BYE_DONE, "");
+}
+
+static void settle(Match *match) {
+  Rollback *rollback = &match->rollback;
+  int64_t present = match_present(match),
+          sure = least_of(game_now(match->run.game), match->last_tick);
+  int64_t deadline =
+      present - ticks_of(match, match->options.trusts ? TRUSTING_SECONDS : STRICT_SECONDS);
+  for (const Peer *peer = match->peers; peer < match->peers + MAX_PEERS; peer++)
+    if (peer->state == PEER_IN && peer->players)
+      sure = least_of(sure, most_of(peer->sealed, deadline));
+  rollback->sure = most_of(rollback->sure, sure);
+  Hash hash;
+  for (PlayerSet leaving; rollback_settle(rollback, &hash, &leaving);) {
+    if (hash) write_record(match, &(Record){RECORD_CHECK, {.tick = rollback->settled}, hash});
+    if (leaving) dismiss(match, leaving);
+  }
+  if (!match_has_ended(match)) return;
+  match_stop(match);
+  hash = match->run.game->status == STATUS_OK ? game_hash(match->run.game) : 0;
+  write_record(match, &(Record){RECORD_END, {.tick = match->last_tick}, hash});
+  match->phase = MATCH_PARTING, match->waited = 0;
+}
+
+static bool talk_to_peers(Match *match) {
+  bool any = false;
+  for (Peer *peer = match->peers; peer < match->peers + MAX_PEERS; peer++) {
+    any |= peer->state == PEER_IN;
+    for (int copies = peer->state == PEER_NONE ? 0 : channel_take_turn(&peer->channel, match->now);
+         copies; copies--)
+      if (peer->state == PEER_PARTING) peer_send_farewell(peer);
+      else
+        channel_send(&peer->channel, &match->stream,
+                     (Promise){0, match_present(match), match->rollback.settled, peer->name},
+                     match->now);
+  }
+  return any;
+}
+
+void host_update(Match *match, double seconds) {
+  seat_own(match);
+  for (Peer *peer = match->peers; peer < match->peers + MAX_PEERS; peer++)
+    listen_to(match, peer, seconds);
+  if (!is_ending(match)) {
+    int64_t before = match_present(match);
+    if (match->clock > 0 || __builtin_popcount(match->taken) >= match->options.waits_for)
+      match->clock += seconds * match_rate(match);
+    match_take_input(match, before + 1, add_own);
+    play(match, least_of(match_present(match), match->last_tick));
+    settle(match);
+  }
+  bool any = talk_to_peers(match);
+  if (is_ending(match) && (!any || (match->waited += seconds) > PARTING_SECONDS))
+    match->phase = MATCH_OVER;
+}

@@ -1,0 +1,113 @@
+// One peer's part in a game over a network. Only events cross the line: the host puts them in one
+// log, and every peer plays that. It has no socket and no clock, so tests can give it both.
+#pragma once
+
+#include "net/channel.h"
+#include "net/rollback.h"
+#include "net/terms.h"
+
+enum { MAX_PEERS = 32, MAX_PASSWORD = 200, MAX_REASON = 400 };
+
+typedef struct {
+  bool is_host;
+  bool trusts;   ///< the host's cheat protection is off
+  int seats;     ///< players at this machine, to begin with
+  int waits_for; ///< players that the host needs before the first tick
+  const char *password;
+} MatchOptions;
+
+/// Why one end of a line says goodbye.
+typedef enum { BYE_DONE, BYE_REFUSED, BYE_DESYNC } Farewell;
+
+typedef struct {
+  enum { PEER_NONE, PEER_IN, PEER_PARTING } state;
+  Channel channel;
+  int name; ///< never used twice
+  PlayerSet players;
+  int seats_given;
+  int64_t read_tick;              ///< of the last record of its stream
+  int64_t last_tick;              ///< that its last event was put on
+  int64_t sealed;                 ///< all of its events up to here are in the log
+  double since, silence;          ///< seconds
+  double packet_debt, event_debt; ///< they run down with time
+  Farewell farewell;
+  char reason[MAX_REASON];
+} Peer;
+
+typedef struct {
+  int64_t tick;
+  Hash hash;
+} Check;
+
+typedef struct {
+  int64_t ticks, corrected_ticks; ///< since it was seated
+  int64_t deepest;                ///< rewind, in ticks
+  double seconds;
+} MatchTally;
+
+typedef struct {
+  MatchOptions options;
+  RunOptions run_options;
+  Line line;
+  Run run;
+  Rollback rollback;
+  enum { MATCH_JOINING, MATCH_CATCHING_UP, MATCH_PLAYING, MATCH_PARTING, MATCH_OVER } phase;
+  Status status;
+  Text news; ///< lines for the user; the caller empties it
+
+  Text stream; ///< the host's log, or a client's own events
+  int64_t written_tick;
+  Peer peers[MAX_PEERS]; ///< a client has one: the host
+  double now, waited;    ///< seconds
+  double clock;          ///< in ticks; its whole part is the present
+  int64_t last_tick;
+  int seats[MAX_PLAYERS]; ///< the player that each keyboard or pad here is, or 0
+  int seats_wanted;
+  size_t next_event; ///< of the replay that gives its input
+  MatchTally tally;
+
+  // The host's.
+  PlayerSet taken;
+  int64_t player_ticks[MAX_PLAYERS]; ///< of each player's last event
+  int64_t joined_ticks[MAX_PLAYERS];
+  int last_name, desyncs;
+
+  // A client's.
+  Terms terms;
+  int64_t offered_tick; ///< its input has been sent up to here
+  ARRAY(Check) checks;
+  size_t next_check;
+  Check end; ///< once the host has named it
+  bool has_end;
+} Match;
+
+/// A host's game opens now, and a client's once the host has said how; `run.game` is NULL till
+/// then. On failure there is nothing to close.
+bool match_open(Match *match, const MatchOptions *options, const RunOptions *run, Line line,
+                Error *error);
+void match_close(Match *match);
+
+/// `now` is in seconds, on any clock that does not go back.
+void match_receive(Match *match, int peer, const void *bytes, size_t size, double now);
+void match_lose_peer(Match *match, int peer);
+
+/// Plays up to the present, with the events that `run_send` has queued, and sends what is due.
+/// An event's `player` there is its seat.
+void match_update(Match *match, double now);
+
+/// Asks for a player for this seat, and for those before it.
+void match_want_seat(Match *match, int seat);
+
+/// Ends as soon as it can, in good order.
+void match_leave(Match *match);
+
+/// Once it is over: the game is on its last sure tick. Gives the exit status.
+int match_finish(Match *match);
+
+PlayerSet match_own_players(const Match *match);
+
+/// From 0 to 1, while it joins and catches up.
+double match_progress(const Match *match);
+
+/// Ping, loss, rewinds and traffic, a line for each peer.
+void match_describe(const Match *match, Text *text);

@@ -1,0 +1,167 @@
+#include "net/session.h"
+
+#include "core/clock.h"
+#include "net/roles.h"
+
+#include <enet/enet.h>
+#include <errno.h>
+#include <poll.h>
+#include <string.h>
+
+enum {
+  NAP_MS = 4,
+  LARGEST_SEEN = 64 << 10,
+  MOST_IN_AN_UPDATE = 4096,
+  HANDSHAKE_RETRY_MS = 20,
+  HANDSHAKE_MS = 12000,
+  HOUR_MS = 3600000
+};
+
+static void put_packet(void *context, int peer, const void *bytes, size_t size) {
+  Session *session = context;
+  bad_line_put(&session->outward, peer, bytes, size, session->now);
+}
+
+static void hang_up(void *context, int peer) {
+  enet_peer_disconnect_now(&((Session *)context)->socket->peers[peer], 0);
+}
+
+static bool read_address(const SessionOptions *options, ENetAddress *address, Error *error) {
+  const char *text = options->address, *colon = strrchr(text, ':');
+  bool is_host = options->match.is_host;
+  char name[256];
+  int64_t port;
+  snprintf(name, sizeof name, "%.*s", colon ? (int)(colon - text) : 9, colon ? text : "127.0.0.1");
+  if (!text_to_integer(colon ? colon + 1 : text, is_host ? 0 : 1, 65535, &port))
+    return error_set(error, "'%s' needs a port up to 65535, as in %s", text,
+                     is_host ? "--host 7777" : "--join 192.168.1.20:7777");
+  address->port = (enet_uint16)port;
+  return enet_address_set_host(address, name) == 0 ||
+         error_set(error, "'%s' is neither an IPv4 address nor a name that has one", name);
+}
+
+static void tell_address(Session *session) {
+  ENetAddress address = session->socket->address;
+  char name[64];
+  enet_address_get_host_ip(&address, name, sizeof name);
+  match_tell(&session->match, "hosting on %s:%d", name, address.port);
+  if (strncmp(name, "127.", 4) == 0)
+    match_tell(&session->match,
+               "only this machine can join; to open it to others, write --host 0.0.0.0:%d",
+               address.port);
+}
+
+bool session_open(Session *session, const SessionOptions *options, const RunOptions *run,
+                  Error *error) {
+  double now = clock_seconds();
+  uint64_t seed = (uint64_t)(now * 1e6);
+  *session = (Session){.inward = {options->faults, .random = {seed}},
+                       .outward = {options->faults, .random = {~seed}},
+                       .opened_at = now};
+  ENetAddress address;
+  bool is_host = options->match.is_host;
+  if (enet_initialize() != 0) return error_set(error, "the network cannot be started");
+  if (!read_address(options, &address, error)) return false;
+  session->socket = enet_host_create(is_host ? &address : NULL, is_host ? MAX_PEERS : 1, 1, 0, 0);
+  if (!session->socket && errno == EADDRINUSE)
+    return error_set(error, "port %d is in use; end the program that has it, or choose another",
+                     address.port);
+  if (!session->socket)
+    return error_set(error, "%s cannot be opened: %s", options->address, strerror(errno));
+  session->socket->maximumPacketSize = LARGEST_SEEN,
+  session->socket->maximumWaitingData = (size_t)4 * LARGEST_SEEN;
+  if (!match_open(&session->match, &options->match, run, (Line){put_packet, hang_up, session},
+                  error)) {
+    enet_host_destroy(session->socket);
+    return false;
+  }
+  if (is_host) tell_address(session);
+  else
+    enet_host_connect(session->socket, &address, 1, 0),
+        match_tell(&session->match, "joining %s", options->address);
+  return true;
+}
+
+void session_close(Session *session) {
+  for (size_t i = 0; i < session->socket->peerCount; i++) hang_up(session, (int)i);
+  enet_host_destroy(session->socket);
+  match_close(&session->match);
+  bad_line_free(&session->inward), bad_line_free(&session->outward);
+}
+
+/// ENet doubles its wait after each try, and so would never get through a line that loses most.
+static void hurry_handshakes(ENetHost *socket) {
+  for (ENetPeer *peer = socket->peers; peer < socket->peers + socket->peerCount; peer++) {
+    if (peer->state != ENET_PEER_STATE_CONNECTING &&
+        peer->state != ENET_PEER_STATE_ACKNOWLEDGING_CONNECT)
+      continue;
+    enet_peer_timeout(peer, 0, HANDSHAKE_MS, HANDSHAKE_MS);
+    peer->nextTimeout = socket->serviceTime;
+    for (ENetListIterator at = enet_list_begin(&peer->sentReliableCommands);
+         at != enet_list_end(&peer->sentReliableCommands); at = enet_list_next(at))
+      ((ENetOutgoingCommand *)at)->roundTripTimeout = HANDSHAKE_RETRY_MS;
+  }
+}
+
+/// The match has its own time-outs, and its own answer to loss.
+static void welcome(Session *session, ENetPeer *peer) {
+  enet_peer_timeout(peer, 0, HOUR_MS, HOUR_MS);
+  enet_peer_ping_interval(peer, HOUR_MS);
+  peer->packetThrottleDeceleration = 0;
+  session->connected_at[peer->incomingPeerID] = session->now;
+}
+
+static void receive(Session *session) {
+  ENetEvent event;
+  for (int count = 0, result;
+       count < MOST_IN_AN_UPDATE && (result = enet_host_service(session->socket, &event, 0));
+       count++) {
+    if (result < 0) continue; // a datagram that is too large, or a great many
+    int peer = event.peer->incomingPeerID;
+    if (event.type == ENET_EVENT_TYPE_CONNECT) welcome(session, event.peer);
+    if (event.type == ENET_EVENT_TYPE_RECEIVE) {
+      bad_line_put(&session->inward, peer, event.packet->data, event.packet->dataLength,
+                   session->now);
+      enet_packet_destroy(event.packet);
+    }
+    for (const Parcel *parcel; (parcel = bad_line_take(&session->inward, session->now));)
+      match_receive(&session->match, parcel->peer, parcel->bytes.items, parcel->bytes.count,
+                    session->now);
+    if (event.type == ENET_EVENT_TYPE_DISCONNECT) match_lose_peer(&session->match, peer);
+  }
+  for (const Parcel *parcel; (parcel = bad_line_take(&session->inward, session->now));)
+    match_receive(&session->match, parcel->peer, parcel->bytes.items, parcel->bytes.count,
+                  session->now);
+}
+
+/// Each goes in a datagram of its own, or copies would be lost together.
+static void send_due(Session *session) {
+  for (const Parcel *parcel; (parcel = bad_line_take(&session->outward, session->now));) {
+    ENetPacket *packet =
+        enet_packet_create(parcel->bytes.items, parcel->bytes.count, ENET_PACKET_FLAG_UNSEQUENCED);
+    if (packet && enet_peer_send(&session->socket->peers[parcel->peer], 0, packet) != 0)
+      enet_packet_destroy(packet);
+    enet_host_flush(session->socket);
+  }
+}
+
+void session_update(Session *session) {
+  session->now = clock_seconds() - session->opened_at;
+  hurry_handshakes(session->socket);
+  receive(session);
+  match_update(&session->match, session->now);
+  send_due(session);
+  for (size_t i = 0; i < session->socket->peerCount && session->match.options.is_host;
+       i++) // those that never said hello
+    if (session->match.peers[i].state == PEER_NONE &&
+        session->socket->peers[i].state == ENET_PEER_STATE_CONNECTED &&
+        session->now > session->connected_at[i] + HANDSHAKE_MS / 1000.0)
+      hang_up(session, (int)i);
+}
+
+void session_wait(const Session *session) {
+  const Match *match = &session->match;
+  bool is_busy =
+      match->phase == MATCH_CATCHING_UP && game_now(match->run.game) < match->rollback.sure;
+  poll(&(struct pollfd){session->socket->socket, POLLIN, 0}, 1, is_busy ? 0 : NAP_MS);
+}

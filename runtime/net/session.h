@@ -1,0 +1,30 @@
+// A match over ENet, in real time.
+#pragma once
+
+#include "net/bad_line.h"
+#include "net/match.h"
+
+typedef struct {
+  MatchOptions match;
+  const char *address; ///< "ADDRESS:PORT"; a host may give only the port, and then uses loopback
+  LineFaults faults;   ///< each way
+} SessionOptions;
+
+/// It must not move once it is open.
+typedef struct {
+  Match match;
+  struct _ENetHost *socket;
+  BadLine inward, outward;
+  double opened_at, now, connected_at[MAX_PEERS];
+} Session;
+
+/// On failure there is nothing to close.
+bool session_open(Session *session, const SessionOptions *options, const RunOptions *run,
+                  Error *error);
+void session_close(Session *session);
+
+/// Takes what has come, plays up to the present, and sends.
+void session_update(Session *session);
+
+/// Sleeps for a few milliseconds, unless a packet comes or there is catching up to do.
+void session_wait(const Session *session);

@@ -1,0 +1,133 @@
+#include "net/terms.h"
+
+#include "assets/embedded.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+enum { MAX_TERMS = 16 << 20, MAX_ARGS = 4096, MAX_DEPTH = 16 };
+
+/// Pictures and sounds cannot change a game, and tests and replays are no part of it.
+static bool matters(const char *path, bool *is_text) {
+  static const char *const ENDINGS[] = {".glb",  ".bin", ".navmesh", ".lua",
+                                        ".json", ".obj", ".gltf"};
+  for (size_t i = 0; i < COUNT_OF(ENDINGS); i++)
+    if (text_ends_with(path, ENDINGS[i]))
+      return *is_text = i >= 3, !text_ends_with(path, "_test.lua");
+  return false;
+}
+
+// The list has a line for each thing: its name, a tab, and what must be alike.
+static void list_file(Text *list, const Files *files, const char *owner, const char *path) {
+  Text bytes = {0};
+  Error error;
+  bool is_text;
+  if (!matters(path, &is_text) || strpbrk(path, "\t\n") || !files_read(files, path, &bytes, &error))
+    return;
+  if (is_text) text_normalize(&bytes);
+  text_add(list, "%s%s\t%016" PRIx64 "\n", owner, path,
+           hash_bytes(0, text_string(&bytes), bytes.count));
+  ARRAY_FREE(&bytes);
+}
+
+static void list_folder(Text *list, const Files *files, const char *owner, const char *folder,
+                        int depth) {
+  FileList found = {0};
+  files_list(files, folder, &found);
+  FOR_EACH (entry, &found) {
+    if (!entry->is_folder) list_file(list, files, owner, entry->path);
+    else if (depth < MAX_DEPTH && strcmp(entry->path, "mods") != 0)
+      list_folder(list, files, owner, entry->path, depth + 1);
+  }
+  ARRAY_FREE(&found);
+}
+
+static void list_game(Text *list, const Game *game) {
+  Hash library = 0;
+  for (const EmbeddedFile *file = embedded_files; file->path; file++)
+    if (strncmp(file->path, "lope/", 5) == 0)
+      library = hash_bytes(library, file->bytes, file->size);
+  text_add(list, "lope's own library\t%016" PRIx64 "\n", library);
+  FOR_EACH (mod, &game->mods.list) {
+    char owner[MAX_MOD_ID + 32];
+    text_add(list, "the mod '%s'\t\n", mod->id);
+    snprintf(owner, sizeof owner, "the mod '%s': ", mod->id);
+    list_folder(list, &mod->files, owner, "", 0);
+  }
+  Files own = game->assets->files;
+  own.layer_count = 0;
+  if (game->owns_folder && !path_is_built_in(own.root)) list_folder(list, &own, "", "", 0);
+  else
+    FOR_EACH (source, &game->assets->sources)
+      if (!path_is_built_in(source->name)) list_file(list, &own, "", source->name);
+  text_add(list, "the tick rate\t%d\n", game->sim->tick_rate);
+}
+
+void terms_write(Text *stream, const GameSetup *setup, const Game *game) {
+  Text terms = {0}, list = {0};
+  wire_put_signed(&terms, setup->seed);
+  wire_put_number(&terms, setup->arg_count);
+  for (size_t i = 0; i < setup->arg_count; i++) wire_put_string(&terms, setup->args[i]);
+  wire_put_string(&terms, text_string(&game->saved));
+  list_game(&list, game);
+  wire_put_string(&terms, list.items);
+  wire_put_number(stream, terms.count);
+  text_add_bytes(stream, terms.items, terms.count);
+  ARRAY_FREE(&terms), ARRAY_FREE(&list);
+}
+
+bool terms_read(Terms *terms, Reader *outer) {
+  size_t size = wire_get_number(outer, MAX_TERMS);
+  outer->is_short |= !outer->is_bad && (size_t)(outer->end - outer->at) < size;
+  if (!wire_is_whole(outer)) return false;
+  text_add_bytes(&terms->bytes, outer->at, size);
+  outer->at += size;
+  Reader in = wire_read(terms->bytes.items, size);
+  terms->seed = wire_get_signed(&in);
+  for (uint64_t count = wire_get_number(&in, MAX_ARGS); count; count--)
+    ARRAY_PUSH(&terms->args, wire_get_string(&in, size));
+  terms->saved = wire_get_string(&in, size), terms->files = wire_get_string(&in, size);
+  outer->is_bad = !wire_is_whole(&in);
+  return !outer->is_bad;
+}
+
+static const char *next_line(const char *line) {
+  line += strcspn(line, "\n");
+  return line + (*line != 0);
+}
+
+/// One that starts with these bytes. It looks first where the last was found, as lists are in one
+/// order.
+static const char *find_line(const char *list, const char *guess, const char *start,
+                             size_t length) {
+  if (strncmp(guess, start, length) == 0) return guess;
+  while (*list && strncmp(list, start, length) != 0) list = next_line(list);
+  return *list ? list : NULL;
+}
+
+static bool has_all(const char *list, const char *other, const char *lack, Error *error) {
+  const char *found = other;
+  for (const char *line = list; *line; line = next_line(line), found = next_line(found)) {
+    int name = (int)strcspn(line, "\t\n");
+    if (!(found = find_line(other, found, line, (size_t)name + 1)))
+      return error_set(error, "%.*s is %s", name, line, lack);
+    if (strncmp(found, line, (size_t)(next_line(line) - line)) != 0)
+      return error_set(error, "%.*s is not the same as the host's", name, line);
+  }
+  return true;
+}
+
+bool terms_are_met(const Terms *terms, const Game *game, Error *error) {
+  Text own = {0};
+  list_game(&own, game);
+  bool met =
+      has_all(terms->files, own.items, "in the host's game and not in the joiner's", error) &&
+      has_all(own.items, terms->files, "in the joiner's game and not in the host's", error);
+  ARRAY_FREE(&own);
+  return met;
+}
+
+void terms_free(Terms *terms) {
+  ARRAY_FREE(&terms->args);
+  ARRAY_FREE(&terms->bytes);
+}
