@@ -4,6 +4,7 @@
 local v5 = filter ~= nil
 
 newoption { trigger = "out", value = "DIR", description = "Where everything built goes (default: build)" }
+newoption { trigger = "fuzz", description = "Adds libFuzzer to the sanitize configuration; needs clang" }
 local out = _OPTIONS.out or "build"
 
 -- In the order of docs/architecture.md: each may use only those before it.
@@ -100,6 +101,7 @@ solution "lope"
     defines { "LOPE_SANITIZE" }
     buildoptions { "-O1 -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all" }
     linkoptions { "-fsanitize=address,undefined" }
+    if _OPTIONS.fuzz then buildoptions { "-fsanitize=fuzzer-no-link" } end
   when "debug"
     defines { "LOPE_NO_SIMD" } -- so that comparing hashes also compares the vector code with its plain form
   when()
@@ -135,8 +137,12 @@ project "lope_recast"
   buildoptions { "-std=c++17 -fno-exceptions" }
 
 program("lope", { "runtime/cli/*.c" })
-program("unit_tests", { "tests/unit/*.c" }, "cmocka")
+program("unit_tests", { "tests/unit/*.c", "tests/fuzz/targets.c" }, "cmocka")
 program("character_bench", { "tests/bench/character.c" })
 program("rewind_bench", { "tests/bench/rewind.c" })
 program("net_bench", { "tests/bench/net.c", "tests/unit/party.c" })
 program("navigation_bench", { "tests/bench/navigation.c" })
+if _OPTIONS.fuzz then
+  program("fuzz", { "tests/fuzz/*.c" })
+  linkoptions { "-fsanitize=fuzzer -fsanitize-link-c++-runtime" }
+end

@@ -52,5 +52,6 @@ int suite_nav_levels(void);
 int suite_camera(void);
 int suite_frames(void);
 int suite_platform(void);
+int suite_parsers(void);
 int suite_net(void);
 int suite_patterns(void);
