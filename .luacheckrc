@@ -6,6 +6,7 @@ ignore = { "212/_.*" } -- an argument that starts with an underscore is there to
 files["scripts/types"] = { unused = false, unused_args = false, max_line_length = false }
 files["premake5.lua"] = {
   read_globals = { "_OPTIONS", "buildoptions", "configuration", "configurations", "defines", "files", "filter", "flags",
-    "includedirs", "kind", "language", "linkoptions", "links", "location", "newoption", "path", "project", "solution",
+    "includedirs", "kind", "language", "linkoptions", "links", "location", "newoption", "path", "postbuildcommands",
+    "project", "solution",
     "symbols", "targetdir", os = { fields = { "isfile", "mkdir" } } },
 }

@@ -46,7 +46,7 @@ end
 -- rewritten only when that changes, which is how make knows to build it again.
 local function embed_files()
   local entries = { { "font.ttf", find_font() } }
-  local list = shell("find scripts/lope scripts/demos assets -type f ! -name '*.py' | LC_ALL=C sort")
+  local list = shell("find scripts/lope scripts/types scripts/demos scripts/template assets -type f ! -name '*.py' | LC_ALL=C sort")
   for file in list:gmatch("[^\n]+") do
     table.insert(entries, { (file:gsub("^scripts/", "")), path.getabsolute(file) })
   end
@@ -136,7 +136,12 @@ project "lope_recast"
   files { "runtime/nav/*.cpp" }
   buildoptions { "-std=c++17 -fno-exceptions" }
 
-program("lope", { "runtime/cli/*.c" })
+program("lope", { "runtime/cli/*.c" }, "minizip")
+for _, config in ipairs { "release", "debug" } do
+  when(config)
+  postbuildcommands { ("sh '%s' $(TARGETDIR) $(CC)"):format(path.getabsolute("packaging/liblope.sh")) }
+end
+when()
 program("unit_tests", { "tests/unit/*.c", "tests/fuzz/targets.c" }, "cmocka")
 program("character_bench", { "tests/bench/character.c" })
 program("rewind_bench", { "tests/bench/rewind.c" })

@@ -57,7 +57,7 @@ def main():
             os.environ.pop(name, None)
         total = sum(pool.map(lambda group: run_group(group, build), args.groups), Counter())
     if total["skipped"]:
-        print(f"{total['skipped']} skipped: they need the real levels in ../shared")
+        print(f"{total['skipped']} skipped: they need ../shared, or a build without sanitizers")
     print(f"{total['passed']} passed, {total['failed']} failed")
     return 1 if total["failed"] else 0
 

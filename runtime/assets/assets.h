@@ -28,8 +28,15 @@ typedef struct {
   void *asset;
 } CachedAsset;
 
+/// Told how far a large level has loaded, from 0 to 1.
+typedef struct {
+  void (*tell)(void *context, const char *path, double share);
+  void *context;
+} Progress;
+
 typedef struct {
   Files files;
+  Progress progress; ///< optional
   Font font;
   Mesh *primitives[PRIMITIVE_COUNT];
   ARRAY(Mesh *) meshes;

@@ -12,6 +12,12 @@
 #include <string.h>
 #include <sys/stat.h>
 
+#define SIZE_MARK " of size "
+#define ZIP_ALLOWANCE ((size_t)32 << 20)
+#define MAX_SCRIPT_SIZE ((size_t)64 << 20)
+
+enum { ZIP_RATIO = 100 };
+
 static void start_physfs(void) {
   if (!PHYSFS_isInit()) PHYSFS_init(NULL);
 }
@@ -73,8 +79,10 @@ bool files_open_inside(Files *files, const Files *outer, const char *path, Error
   if (status.filetype == PHYSFS_FILETYPE_DIRECTORY) return true;
   PHYSFS_File *zip = PHYSFS_openRead(files->root);
   snprintf(files->root, MAX_PATH, "%016" PRIx64, hash_string(0, files->root));
-  bool is_known = PHYSFS_getMountPoint(files->root) != NULL;
-  if (zip && !is_known && PHYSFS_mountHandle(zip, files->root, files->root, 1)) return true;
+  char name[64]; // all that PhysicsFS can tell of it later, so it holds the size
+  snprintf(name, sizeof name, "%.16s" SIZE_MARK "%lld", files->root, (long long)status.filesize);
+  bool is_known = PHYSFS_getMountPoint(name) != NULL;
+  if (zip && !is_known && PHYSFS_mountHandle(zip, name, files->root, 1)) return true;
   if (!is_known) error_set(error, "%s: cannot be opened as a zip (%s)", path, physfs_cause());
   if (zip) PHYSFS_close(zip);
   return is_known;
@@ -196,8 +204,18 @@ static bool explain_failure(const char *place, const char *path, Error *error) {
   return false;
 }
 
-static bool too_large(const char *path, Error *error) {
-  return error_set(error, "%s: larger than the limit of %zu MB", path, MAX_FILE_SIZE >> 20);
+static bool is_small_enough(const char *place, const char *path, size_t size, Error *error) {
+  size_t most = text_ends_with(path, ".lua") ? MAX_SCRIPT_SIZE : MAX_FILE_SIZE;
+  if (size > most) return error_set(error, "%s: larger than the limit of %zu MB", path, most >> 20);
+  const char *source = size > ZIP_ALLOWANCE ? PHYSFS_getRealDir(place) : NULL;
+  struct stat status = {0};
+  if (!source || (stat(source, &status) == 0 && S_ISDIR(status.st_mode))) return true;
+  const char *mark = status.st_size ? NULL : strstr(source, SIZE_MARK);
+  size_t zip_size = mark ? strtoull(mark + strlen(SIZE_MARK), NULL, 10) : (size_t)status.st_size;
+  return size / ZIP_RATIO <= zip_size || error_set(error,
+                                                   "%s: it unpacks to %zu MB, over the limit of %d "
+                                                   "times its zip's size; store it uncompressed",
+                                                   path, size >> 20, ZIP_RATIO);
 }
 
 static bool read_mounted(const char *place, const char *path, Text *bytes, Error *error) {
@@ -206,7 +224,7 @@ static bool read_mounted(const char *place, const char *path, Text *bytes, Error
   if (status.filetype != PHYSFS_FILETYPE_REGULAR)
     return error_set(error, "%s: this is not a file", path);
   size_t size = (size_t)status.filesize;
-  if (size > MAX_FILE_SIZE) return too_large(path, error);
+  if (!is_small_enough(place, path, size, error)) return false;
   PHYSFS_File *file = PHYSFS_openRead(place);
   if (!file) return explain_failure(place, path, error);
   ARRAY_RESERVE(bytes, size + 1);

@@ -57,6 +57,32 @@ static bool check_header(Gltf *gltf) {
   return true;
 }
 
+/// Even where lope would not look, a value of the wrong kind means that something has damaged the
+/// file.
+static bool has_right_kinds(Gltf *gltf, const cJSON *holder) {
+  static const char *const OBJECTS[] = {"pbrMetallicRoughness",
+                                        "baseColorTexture",
+                                        "normalTexture",
+                                        "extensions",
+                                        "attributes",
+                                        "sparse",
+                                        NULL};
+  const char *place = holder->string ? holder->string : "";
+  const cJSON *item;
+  cJSON_ArrayForEach (item, holder) {
+    const char *key = item->string ? item->string : "", *wanted = NULL;
+    if (cJSON_IsNull(item) || strcmp(key, "extras") == 0) continue;
+    if (strcmp(place, "extensions") == 0 || text_find(key, OBJECTS) >= 0)
+      wanted = cJSON_IsObject(item) ? NULL : "an object";
+    else if (strcmp(key, "name") == 0) wanted = cJSON_IsString(item) ? NULL : "a string";
+    else if (strcmp(place, "normalTexture") == 0) wanted = cJSON_IsNumber(item) ? NULL : "a number";
+    if (wanted) return error_set(gltf->error, "%.60s must be %s", key, wanted);
+    if (strcmp(place, "extensions") != 0 && !has_right_kinds(gltf, item))
+      return *key && error_prefix(gltf->error, "%.60s: ", key);
+  }
+  return true;
+}
+
 static bool index_lists(Gltf *gltf) {
   for (GltfList list = 0; list < GLTF_LIST_COUNT; list++) {
     const cJSON *items = json_get(gltf->json, GLTF_LIST_NAMES[list]), *json;
@@ -182,9 +208,9 @@ static bool parse(Gltf *gltf, Text *file) {
 
 bool gltf_read(Level *level, Assets *assets, const char *path, Text *file, Error *error) {
   Gltf gltf = {.level = level, .assets = assets, .path = path, .error = error};
-  bool read =
-      parse(&gltf, file) && ((check_header(&gltf) && index_lists(&gltf) && add_scene(&gltf)) ||
-                             error_prefix(error, "%s: ", path));
+  bool read = parse(&gltf, file) && ((check_header(&gltf) && index_lists(&gltf) &&
+                                      has_right_kinds(&gltf, gltf.json) && add_scene(&gltf)) ||
+                                     error_prefix(error, "%s: ", path));
   FOR_EACH (buffer, &gltf.lists[GLTF_BUFFERS]) ARRAY_FREE(&buffer->bytes);
   for (GltfList list = 0; list < GLTF_LIST_COUNT; list++) ARRAY_FREE(&gltf.lists[list]);
   cJSON_Delete(gltf.json);

@@ -1,7 +1,11 @@
 #include "assets/level.h"
 
+#include "geometry/tree.h"
+
 #include <string.h>
 #include <strings.h>
+
+enum { LARGE_FILE = 12 << 20 };
 
 const char *const SUFFIX_NAMES[] = {"",      "col",     "colonly", "convcol", "convcolonly",
                                     "rigid", "navmesh", "noimp"};
@@ -9,6 +13,11 @@ const char *const SUFFIX_NAMES[] = {"",      "col",     "colonly", "convcol", "c
 bool level_is_level_file(const char *path) {
   return text_ends_with(path, ".obj") || text_ends_with(path, ".glb") ||
          text_ends_with(path, ".gltf");
+}
+
+void level_tell_progress(const Level *level, const Assets *assets, const char *path, double share) {
+  if (level->is_large && assets->progress.tell)
+    assets->progress.tell(assets->progress.context, path, share);
 }
 
 Suffix level_take_suffix(char *name) {
@@ -103,6 +112,8 @@ static bool read_file(Level *level, Assets *assets, const char *path, Error *err
                      path);
   Text file = {0};
   if (!files_read(&assets->files, path, &file, error)) return false;
+  level->is_large = file.count > LARGE_FILE;
+  level_tell_progress(level, assets, path, 0);
   bool read = !file.count ? error_set(error, "%s: the file is empty", path)
                           : (text_ends_with(path, ".obj") ? obj_read : gltf_read)(
                                 level, assets, path, &file, error);
@@ -110,11 +121,28 @@ static bool read_file(Level *level, Assets *assets, const char *path, Error *err
   return read;
 }
 
+/// Now, and not at the first query, where it would count against a script's time.
+static void prepare_colliders(Level *level, const Assets *assets, const char *path) {
+  double count = 0, done = 0, told = -INFINITY;
+  FOR_EACH (node, &level->nodes)
+    count += node->collider ? (double)triangle_mesh_count(&node->collider->triangles) : 0;
+  level->is_large |= count > LARGE_FILE / 24.0; // a .gltf may be small, and its buffers not
+  FOR_EACH (node, &level->nodes) {
+    if (!node->collider || !level->is_large) continue;
+    if (done >= told + count / 5)
+      level_tell_progress(level, assets, path, 0.5 + (told = done) / count / 2);
+    triangle_mesh_tree(&node->collider->triangles);
+    done += (double)triangle_mesh_count(&node->collider->triangles);
+  }
+  level_tell_progress(level, assets, path, 1);
+}
+
 Level *level_load(Assets *assets, const char *path, Error *error) {
   Level *level = memory_new(1, sizeof *level);
   size_t first_mesh = assets->meshes.count;
   if (read_file(level, assets, path, error) && place_nodes(level, path, error)) {
     apply_suffixes(level, assets);
+    prepare_colliders(level, assets, path);
     return level;
   }
   while (assets->meshes.count > first_mesh)

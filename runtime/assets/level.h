@@ -45,6 +45,7 @@ struct Level {
   ARRAY(LevelNode) nodes;
   Text warnings; ///< a line each: what is missing from the picture, though the level is usable
   size_t material_count, texture_count;
+  bool is_large; ///< enough to show progress for
 };
 
 /// By the file's ending.
@@ -55,6 +56,9 @@ Level *level_load(Assets *assets, const char *path, Error *error);
 void level_destroy(Level *level);
 
 // For the readers of each format.
+
+/// Reading is the first half of loading.
+void level_tell_progress(const Level *level, const Assets *assets, const char *path, double share);
 
 /// Cuts the suffix out of a name, in place.
 Suffix level_take_suffix(char *name);

@@ -4,6 +4,8 @@
 
 #include <string.h>
 
+enum { PROGRESS_LINES = 400000 };
+
 /// A `v` line, and the mesh vertex that was last made from it.
 typedef struct {
   vec3s position;
@@ -167,6 +169,9 @@ static bool read_lines(Reader *reader, Text *file) {
       line[length - 1] = line[length] = ' ';
       length += 1 + strlen(text_next_line(&cursor));
     }
+    if (number % PROGRESS_LINES == 0)
+      level_tell_progress(reader->level, reader->assets, reader->path,
+                          (double)(cursor - file->items) / (double)file->count / 2);
     if (!read_line(reader, line))
       return error_prefix(reader->error, "%s:%zu: ", reader->path, number);
   }

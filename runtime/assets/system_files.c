@@ -13,10 +13,14 @@ bool files_read_system(const char *path, Text *bytes, Error *error) {
   if (!file) return error_set(error, "%s: %s", path, strerror(errno));
   char chunk[1 << 16];
   text_add_bytes(bytes, "", 0);
-  for (size_t size; bytes->count <= MAX_FILE_SIZE && (size = fread(chunk, 1, sizeof chunk, file));)
+  struct stat status;
+  bool may_fit = fstat(fileno(file), &status) != 0 ||
+                 (size_t)status.st_size <= MAX_FILE_SIZE; // a pipe has no size
+  for (size_t size;
+       may_fit && bytes->count <= MAX_FILE_SIZE && (size = fread(chunk, 1, sizeof chunk, file));)
     text_add_bytes(bytes, chunk, size);
   bool whole = ferror(file) ? error_set(error, "%s: %s", path, strerror(errno))
-                            : bytes->count <= MAX_FILE_SIZE ||
+                            : (may_fit && bytes->count <= MAX_FILE_SIZE) ||
                                   error_set(error, "%s: larger than the limit of %zu MB", path,
                                             MAX_FILE_SIZE >> 20);
   fclose(file);

@@ -111,6 +111,11 @@ static _Noreturn void fail_library_module(lua_State *L, const char *name) {
 static int run_module(lua_State *L) {
   const char *name = lua_tostring(L, 1);
   char path[MAX_PATH];
+  bindings_require(L, "lope.host");
+  if (lua_getfield(L, -1, "native") == LUA_TTABLE &&
+      lua_getfield(L, -1, name) == LUA_TFUNCTION) // the embedding program's
+    return lua_pushvalue(L, 1), lua_call(L, 1, 1), 1;
+  lua_settop(L, 1);
   if (!find_module(L, name, path) && path_is_built_in(path)) {
     bindings_require(L, "lope.host");
     if (lua_getfield(L, -1, name + strlen("lope.")) != LUA_TTABLE) fail_library_module(L, name);

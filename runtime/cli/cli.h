@@ -10,6 +10,11 @@ int command_inspect(int count, char **words);
 int command_plot(int count, char **words);
 int command_explore(int count, char **words);
 int command_bake(int count, char **words);
+int command_new(int count, char **words);
+int command_pack(int count, char **words);
+
+/// The game that is inside this program, or NULL.
+const char *packed_game(void);
 
 // options.c
 
@@ -17,7 +22,7 @@ enum { MAX_REPEATS = 64 };
 
 /// Of an option that may be given many times.
 typedef struct {
-  const char *values[MAX_REPEATS];
+  const char *values[MAX_REPEATS + 1]; ///< ends with NULL
   size_t count;
 } Repeats;
 
@@ -43,6 +48,9 @@ typedef struct {
 
 /// False after a wrong call or `--help`, which it has answered. Reorders `words`.
 bool command_line_read(CommandLine *line, int count, char **words);
+
+/// A `Progress` on standard error.
+void show_progress(void *unused, const char *path, double share);
 
 /// Prints the message to standard error, and gives the status of a wrong call or unreadable file.
 int complain(const char *format, ...) PRINTF_LIKE(1);

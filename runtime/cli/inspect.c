@@ -22,6 +22,7 @@ int command_inspect(int count, char **words) {
   Error error;
   if (!files_open_beside(&files, line.operands[0], name, &error)) return complain("%s", error.text);
   Assets *assets = assets_create(&files);
+  assets->progress.tell = show_progress;
   const Level *level = assets_level(assets, name, &error);
   int status = level ? 0 : complain("%s", error.text);
   if (level) {

@@ -6,17 +6,17 @@
 #include <signal.h>
 #include <string.h>
 
-#define VERSION "0.1.0"
-
 static const char HELP[] = "lope: a host for 3D movement, scripted in Lua\n"
                            "\n"
                            "  lope                 open the demos\n"
+                           "  lope new FOLDER      make a game to start from\n"
                            "  lope run GAME        play a game, a level file or a replay\n"
                            "  lope test PATH...    run *.replay and *_test.lua files\n"
                            "  lope explore GAME    look for bugs with invented input\n"
                            "  lope plot REPLAY     draw the player's track, speed and height\n"
                            "  lope inspect FILE    show what a level file holds\n"
                            "  lope bake LEVEL      make a navmesh from a level file\n"
+                           "  lope pack GAME       make one executable of a game\n"
                            "  lope --version\n"
                            "\n"
                            "Each command takes --help.\n";
@@ -25,14 +25,19 @@ static const struct {
   const char *name;
   int (*run)(int count, char **words);
 } COMMANDS[] = {{"run", command_run},   {"test", command_test}, {"inspect", command_inspect},
-                {"bake", command_bake}, {"plot", command_plot}, {"explore", command_explore}};
+                {"bake", command_bake}, {"plot", command_plot}, {"explore", command_explore},
+                {"new", command_new},   {"pack", command_pack}};
 
 static int dispatch(int count, char **words) {
-  if (count <= 0) return command_run(1, (char *[]){BUILT_IN "demos"});
+  if (count <= 0 && !packed_game()) return command_run(1, (char *[]){BUILT_IN "demos", NULL});
+  if (packed_game() && (count != 1 || strcmp(words[0], "--version") != 0))
+    return command_run(count, words);
   if (text_find(words[0], (const char *[]){"--help", "-h", "help", NULL}) >= 0)
     return fputs(HELP, stdout) < 0;
   if (strcmp(words[0], "--version") == 0)
-    return printf("lope " VERSION " (simulation %d)\n", SIM_VERSION) < 0;
+    return printf("lope " LOPE_VERSION " (simulation %d)\n", SIM_VERSION) < 0;
+  if (text_find(words[0], (const char *[]){"host", "join", NULL}) >= 0)
+    return complain("write lope run GAME --host PORT, or lope run GAME --join ADDRESS:PORT");
   Suggestion suggestion = {.wrong = words[0]};
   for (size_t i = 0; i < COUNT_OF(COMMANDS); i++) {
     if (strcmp(words[0], COMMANDS[i].name) == 0) return COMMANDS[i].run(count - 1, words + 1);
@@ -45,6 +50,9 @@ static int dispatch(int count, char **words) {
 
 int main(int argc, char **argv) {
   signal(SIGXFSZ, SIG_IGN); // a file that cannot grow is then an error like any other
+  jmp_buf rescue;
+  if (setjmp(rescue)) fflush(stdout), _Exit(complain("the system is out of memory"));
+  memory_rescue(&rescue);
   int status = dispatch(argc - 1, argv + 1);
   return fflush(stdout) == 0 && !ferror(stdout)
              ? status

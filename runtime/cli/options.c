@@ -5,6 +5,7 @@
 #include <inttypes.h>
 #include <stdarg.h>
 #include <string.h>
+#include <unistd.h>
 
 int complain(const char *format, ...) {
   va_list arguments;
@@ -14,6 +15,12 @@ int complain(const char *format, ...) {
   fputc('\n', stderr);
   va_end(arguments);
   return STATUS_UNUSABLE;
+}
+
+void show_progress(void *unused, const char *path, double share) {
+  (void)unused;
+  fprintf(stderr, "loading %s: %.0f%%%s", path, 100 * share,
+          share < 1 && isatty(STDERR_FILENO) ? "\r" : "\n");
 }
 
 static const Option *find_option(const CommandLine *line, const char *name) {

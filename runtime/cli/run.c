@@ -4,7 +4,6 @@
 
 #include <inttypes.h>
 #include <signal.h>
-#include <sys/stat.h>
 
 static const char HELP[] =
     "lope run GAME [OPTIONS] [-- ARGS...]\n"
@@ -64,13 +63,8 @@ static void catch_interruptions(void) {
   sigaction(SIGTERM, &action, NULL);
 }
 
-static bool is_same_file(const char *a, const char *b) {
-  struct stat first, second;
-  return a && b && stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&
-         first.st_ino == second.st_ino;
-}
-
-static int play(const Request *request, Run *run, Session *session) {
+static int play(const Request *request, lope_game *game, Session *session) {
+  Run *run = game ? &game->run : &session->match.run;
   Error error;
   catch_interruptions();
   PlayOptions how = {.fps = (int)request->fps,
@@ -80,6 +74,7 @@ static int play(const Request *request, Run *run, Session *session) {
                      .capture_fps = (int)request->capture_fps,
                      .paused = request->paused,
                      .player = (int)request->player,
+                     .game = game,
                      .session = session,
                      .interruption = &interruption,
                      .unattended =
@@ -88,24 +83,26 @@ static int play(const Request *request, Run *run, Session *session) {
     play_match(&how), session_wait(session);
   bool played =
       !run->game || (request->headless ? play_headless : play_in_window)(run, &how, &error);
-  int status = session ? match_finish(&session->match) : run_finish(run);
+  int status = session ? match_finish(&session->match) : lope_finish(game);
   if (run->game) play_print(run);
-  if (!played) status = complain("%s", error.text);
-  else if (request->hash && run->game && run->game->status == STATUS_OK)
-    printf("hash %016" PRIx64 "\n", game_hash(run->game));
+  if (game && game->is_ruined) status = complain("%s", lope_get_error(game));
+  else if (!played) status = complain("%s", error.text);
+  else if (request->hash && run->game && !(session && status == STATUS_UNUSABLE) &&
+           run->game->status == STATUS_OK)
+    printf("hash %016" PRIx64 "\n", game ? lope_get_hash(game) : game_hash(run->game));
   return status == STATUS_OK && interruption ? 128 + interruption : status;
 }
 
-static int play_alone(const Request *request, const RunOptions *options) {
-  Run run;
-  Error error;
-  if (!run_open(&run, options, &error)) return complain("%s", error.text);
-  int status = play(request, &run, NULL);
-  run_close(&run);
+static int play_alone(const Request *request, const lope_options *options) {
+  lope_error error;
+  lope_game *game = lope_open(options, &error);
+  if (!game) return complain("%s", error.text);
+  int status = play(request, game, NULL);
+  lope_close(game);
   return status;
 }
 
-static int play_together(const Request *request, const RunOptions *options) {
+static int play_together(const Request *request, const lope_options *options) {
   SessionOptions how = {{.is_host = request->host,
                          .trusts = request->trust,
                          .seats = request->join || !request->headless || request->replay,
@@ -117,14 +114,16 @@ static int play_together(const Request *request, const RunOptions *options) {
                          .jitter = (double)request->jitter / 1000}};
   Session *session = memory_new(1, sizeof *session);
   Error error;
+  Launch launch = {0};
   int status;
-  if (session_open(session, &how, options, &error)) {
-    status = play(request, &session->match.run, session);
+  if (launch_prepare(&launch, options, &error) &&
+      session_open(session, &how, &launch.options, &error)) {
+    status = play(request, NULL, session);
     session_close(session);
   } else {
     status = complain("%s", error.text);
   }
-  free(session);
+  launch_free(&launch), free(session);
   return status;
 }
 
@@ -138,33 +137,18 @@ static const char *contradiction(const Request *request) {
              : NULL;
 }
 
-static int start(const Request *request, const CommandLine *line, Replay *replay) {
-  RunOptions options = {.record = request->record, .last_tick = NO_LAST_TICK};
-  Error error;
+static int start(const Request *request, const CommandLine *line) {
   if (contradiction(request)) return complain("%s", contradiction(request));
-  if (is_same_file(request->record, request->replay) ||
-      is_same_file(request->record, request->game))
-    return complain("%s: recording there would overwrite what is being played; name another file",
-                    request->record);
-  if (request->replay) {
-    if (!replay_load(replay, request->replay, &error)) return complain("%s", error.text);
-    options.setup = replay_setup(replay), options.replay = replay, options.last_tick = replay->end;
-  }
-  if (request->game) options.setup.path = request->game;
-  if (!options.setup.path || !*options.setup.path)
-    return complain("run needs a game%s, as in: lope run my-game",
-                    request->replay ? ", since the replay names none" : "");
-  if (request->seed != UNSET) options.setup.seed = request->seed;
-  if (request->ticks != UNSET) options.last_tick = request->ticks;
-  if (line->passed_on)
-    options.setup.args = (const char *const *)line->passed_on,
-    options.setup.arg_count = (size_t)line->passed_on_count;
-  Repeats mods = request->mods;
-  FOR_EACH (path, &replay->mod_paths)
-    if (mods.count < MAX_REPEATS) mods.values[mods.count++] = *path;
-  options.setup.mods.paths = mods.values, options.setup.mods.path_count = mods.count;
-  options.setup.keeps_saves = !request->replay;
-  options.setup.time_limit = (double)request->time_limit / 1000;
+  lope_options options = {.game = request->game,
+                          .replay = request->replay,
+                          .record = request->record,
+                          .args = (const char *const *)line->passed_on,
+                          .mods = request->mods.values,
+                          .seed = request->seed == UNSET ? NULL : &request->seed,
+                          .last_tick = request->ticks == UNSET ? NULL : &request->ticks,
+                          .time_limit = (double)request->time_limit / 1000,
+                          .keeps_saves = !request->replay,
+                          .on_progress = show_progress};
   return (request->host || request->join ? play_together : play_alone)(request, &options);
 }
 
@@ -203,8 +187,6 @@ int command_run(int count, char **words) {
     *(!request.replay && text_ends_with(line.operands[0], ".replay") ? &request.replay
                                                                      : &request.game) =
         line.operands[0];
-  Replay replay = {0};
-  int status = start(&request, &line, &replay);
-  replay_free(&replay);
-  return status;
+  if (!request.game) request.game = packed_game();
+  return start(&request, &line);
 }

@@ -1,7 +1,6 @@
 #include "core/memory.h"
 
 #include <stdint.h>
-#include <stdio.h>
 #include <string.h>
 #include <sys/mman.h>
 
@@ -14,9 +13,17 @@ void memory_prefer_large_pages(void *block, size_t size) {
 #endif
 }
 
+static _Thread_local jmp_buf *rescue;
+
+jmp_buf *memory_rescue(jmp_buf *place) {
+  jmp_buf *before = rescue;
+  rescue = place;
+  return before;
+}
+
 void memory_exhausted(void) {
-  fputs("lope: the system is out of memory\n", stderr);
-  _Exit(2);
+  if (!rescue) __builtin_trap();
+  longjmp(*rescue, 1);
 }
 
 void *memory_new(size_t count, size_t size) {
@@ -44,8 +51,9 @@ char *memory_copy_string(const char *string) { return memory_copy(string, strlen
 
 void *memory_grow(void *items, size_t *capacity, size_t wanted, size_t size) {
   size_t doubled = *capacity ? *capacity * 2 : 8;
-  *capacity = wanted > doubled ? wanted : doubled;
-  items = memory_resize(items, *capacity, size);
+  if (wanted < doubled) wanted = doubled;
+  items = memory_resize(items, wanted, size);
+  *capacity = wanted;
   memory_prefer_large_pages(items, *capacity * size);
   return items;
 }

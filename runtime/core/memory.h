@@ -1,7 +1,8 @@
 // Heap memory and growable arrays, for what lives outside a game's arena.
-// Callers bound their sizes first, so these end the process when the system has nothing left.
+// Callers bound their sizes first, so these give up only when the system has nothing left.
 #pragma once
 
+#include <setjmp.h>
 #include <stddef.h>
 #include <stdlib.h>
 
@@ -23,6 +24,8 @@ static inline void memory_prefetch(const void *block, size_t size) {
   for (size_t at = 0; at < size; at += 64) __builtin_prefetch((const char *)block + at);
 }
 
+/// Where this thread jumps to when that happens, leaking what it held. Gives the place before.
+jmp_buf *memory_rescue(jmp_buf *place);
 _Noreturn void memory_exhausted(void);
 
 /// A growable array. All zeros is an empty one.

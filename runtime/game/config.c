@@ -120,7 +120,7 @@ static bool read_root(const Reader *reader, const cJSON *root) {
   const cJSON *item =
       cJSON_GetObjectItem(root, "format"); // first: a newer format may have other keys
   if (item && !is_whole(item, 1, CONFIG_FORMAT))
-    return fail(reader, item, "must be 1; a later format needs a newer lope");
+    return fail(reader, item, "must be the number 1; a later format needs a newer lope");
   cJSON_ArrayForEach (item, root)
     if (!read_setting(reader, item)) return false;
   return true;

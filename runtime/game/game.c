@@ -82,6 +82,10 @@ static int start(lua_State *L) {
   for (size_t i = 0; i < setup->arg_count; i++) append(L, push_string(L, setup->args[i]));
   bindings_require(L, "lope.host");
   set_field(L, "saved", push_string(L, text_string(&opening->game->saved)));
+  lua_newtable(L);
+  for (size_t i = 0; i < setup->module_count; i++)
+    lua_pushcfunction(L, setup->modules[i].open), lua_setfield(L, -2, setup->modules[i].name);
+  lua_setfield(L, -2, "native");
   const Mods *mods = &opening->game->mods;
   if (mods->list.count) declare_mods(L, mods);
   int mods_module = lua_gettop(L);
@@ -135,6 +139,7 @@ static Game *create(const Opening *opening, Error *error) {
   Game *game = memory_new(1, sizeof *game);
   snprintf(game->title, MAX_PATH, "%s", *opening->config.title ? opening->config.title : "lope");
   game->assets = assets_create(&opening->files);
+  game->assets->progress = opening->setup->progress;
   watch_open(&game->watch,
              opening->setup->time_limit > 0 ? opening->setup->time_limit : DEFAULT_TIME_LIMIT);
   game->arena = arena_create();

@@ -1,6 +1,7 @@
 // A game: its files, its state and its outputs. It never prints, and shares nothing with another.
 #pragma once
 
+#include "game/lope.h"
 #include "game/mods.h"
 #include "sim/sim.h"
 
@@ -21,7 +22,10 @@ typedef struct {
   const char *script, *config; ///< optional: texts to use in place of main.lua and game.json
   const ScriptText *scripts;
   size_t script_count;
+  const lope_module *modules;
+  size_t module_count;
   ModChoice mods;
+  Progress progress;
   const char *saved; ///< optional: the text of a file of saved data
   bool keeps_saves;  ///< it reads and writes the user's own, in place of that
   bool is_match;     ///< nobody is in it until they join, and each player pauses alone

@@ -65,8 +65,9 @@ static bool read_root(Mod *mod, const cJSON *root, const Text *text, const char 
                       Error *error) {
   const cJSON *item = json_get(root, "format"); // first: a newer format may have other keys
   if (item && cJSON_GetNumberValue(item) != MOD_FORMAT)
-    return error_set(error, "%s:%d: \"format\" must be 1; a later format needs a newer lope", file,
-                     json_line_of(text, "format"));
+    return error_set(error,
+                     "%s:%d: \"format\" must be the number 1; a later format needs a newer lope",
+                     file, json_line_of(text, "format"));
   cJSON_ArrayForEach (item, root)
     if (item->string && !read_setting(mod, item, error))
       return error_prefix(error, "%s:%d: ", file, json_line_of(text, item->string));

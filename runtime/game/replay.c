@@ -194,6 +194,10 @@ bool replay_load(Replay *replay, const char *path, Error *error) {
   text_normalize(&replay->source);
   if (strlen(text_string(&replay->source)) < replay->source.count)
     return error_set(error, "%s: this is not text, so it is not a replay", path);
+  size_t lines = 0;
+  for (const char *at = text_string(&replay->source); *at; at++) lines += *at == '\n';
+  if (lines > MAX_REPLAY_LINES)
+    return error_set(error, "%s: longer than the limit of %d lines", path, MAX_REPLAY_LINES);
   text_add_bytes(&replay->words, text_string(&replay->source), replay->source.count);
   Parser parser = {.replay = replay, .error = error};
   bool read = true;

@@ -3,7 +3,7 @@
 
 #include "game/game.h"
 
-enum { REPLAY_FORMAT = 1 };
+enum { REPLAY_FORMAT = 1, MAX_REPLAY_LINES = 20000000 };
 #define MAX_REPLAY_TICK ((int64_t)1 << 40)
 
 /// An `expect`, or a `check` when it has no expression.

@@ -15,6 +15,10 @@ enum { CATCH_UP_TICKS = 240 };
 void client_fail(Match *match, Status status, Farewell farewell, const char *reason) {
   if (match->phase >= MATCH_PARTING) return;
   if (*reason) match_tell(match, "%s", reason);
+  const Game *game = match->run.game;
+  if (status == STATUS_FAILED && game && game->status != STATUS_OK)
+    text_add(&match->news, "the game here had stopped on tick %" PRId64 ": %s\n", game_now(game),
+             text_string(&game->failure));
   match->status = status, match->phase = MATCH_PARTING, match->waited = 0;
   peer_part(match->peers, farewell, reason);
   match_stop(match);
@@ -57,9 +61,12 @@ static void open_game(Match *match) {
   setup->arg_count = match->terms.args.count;
   setup->saved = *match->terms.saved ? match->terms.saved : NULL, setup->keeps_saves = false;
   Error error;
-  if (!run_open(&match->run, &match->run_options, &error) ||
+  RunOptions options = match->run_options;
+  options.record = NULL; // a refusal must not cost the file that is there
+  if (!run_open(&match->run, &options, &error) ||
       !(terms_are_met(&match->terms, match->run.game, &error) ||
-        error_prefix(&error, "the games differ: "))) {
+        error_prefix(&error, "the games differ: ")) ||
+      (match->run_options.record && !run_record(&match->run, match->run_options.record, &error))) {
     run_close(&match->run);
     client_fail(match, STATUS_UNUSABLE, BYE_REFUSED, error.text);
   } else if (match->run.game->status != STATUS_OK) {
@@ -128,6 +135,9 @@ static void add_own(Match *match, Event event) {
                                                   : match->rollback.sure + 1);
   wire_put_record(&match->stream, &(Record){event.kind, .event = event}, &match->written_tick);
   rollback_guess(&match->rollback, &event);
+  Channel *channel = &match->peers[0].channel;
+  if (event.kind != EVENT_MOUSE_MOTION && event.kind != EVENT_PAD_AXIS)
+    channel->due = min_d(channel->due, match->now);
 }
 
 static void compare(Match *match, Hash found, Check check) {
@@ -154,17 +164,22 @@ static void settle(Match *match) {
   match_stop(match);
   if (match->has_end && match->end.tick == rollback->settled)
     compare(match, game->status == STATUS_OK ? game_hash(game) : 0, match->end);
+  if (match->has_end && match->end.tick < match->run_options.last_tick)
+    match_tell(match, "the match ended on the host, on tick %" PRId64, match->end.tick);
   client_fail(match, STATUS_OK, BYE_DONE, "");
 }
 
-static void play(Match *match, double seconds) {
-  Rollback *rollback = &match->rollback;
+static void gather_events(Match *match, double seconds) {
   if (!read_log(match)) return reject_host(match);
   keep_time(match, seconds);
   if (match->phase == MATCH_PLAYING && match->seats[0] && !match->has_end) {
     match_take_input(match, match->offered_tick + 1, add_own);
     match->offered_tick = most_of(match->offered_tick, match_present(match));
   }
+}
+
+static void play(Match *match, double seconds) {
+  Rollback *rollback = &match->rollback;
   int64_t now = game_now(match->run.game), present = most_of(match_present(match), rollback->sure);
   int64_t wanted = least_of(least_of(present, match->last_tick),
                             rollback->sure + (int64_t)(GUESS_SECONDS * match_rate(match)));
@@ -201,7 +216,7 @@ void client_update(Match *match, double seconds) {
     match->waited = FAREWELL_SECONDS;
   }
   if (match->phase == MATCH_JOINING) open_game(match);
-  else if (match->phase < MATCH_PARTING) play(match, seconds);
+  else if (match->phase < MATCH_PARTING) gather_events(match, seconds);
   Promise promise = {0, match->offered_tick, match->offered_tick,
                      match->phase == MATCH_PLAYING ? match->seats_wanted : 0};
   for (int copies = host->state == PEER_NONE ? 0 : channel_take_turn(&host->channel, match->now);
@@ -209,6 +224,8 @@ void client_update(Match *match, double seconds) {
     if (host->state == PEER_PARTING) peer_send_farewell(host);
     else if (has_heard) channel_send(&host->channel, &match->stream, promise, match->now);
     else send_hello(match);
+  if (match->run.game && match->phase < MATCH_PARTING)
+    play(match, seconds); // after sending, as it may be slow
   if (match->phase == MATCH_PARTING &&
       (host->state == PEER_NONE || (match->waited += seconds) >= FAREWELL_SECONDS))
     match->phase = MATCH_OVER;

@@ -171,13 +171,37 @@ void match_leave_desync_replay(Match *match) {
                   &match->news);
 }
 
+/// Its actions may not exist until its player has joined, so they are looked up last.
+static void judge_own_replay(Match *match) {
+  Run *run = &match->run;
+  const Replay *replay = run->options.replay;
+  Error error;
+  for (size_t i = 0, action; i < match->next_event && match->status == STATUS_OK; i++) {
+    const Event *event = &replay->events.items[i];
+    if (event->kind != EVENT_ACTION || event->tick > match->last_tick ||
+        input_find_action(&run->game->sim->input, event->text, &action, &error))
+      continue;
+    text_add(&run->report, "%s:%d: %s\n", replay->path, replay->event_lines.items[i], error.text);
+    match->status = STATUS_UNUSABLE;
+  }
+  FOR_EACH (judgement, &replay->judgements) {
+    if (match->status != STATUS_OK || !judgement->expression ||
+        judgement->tick <= match->last_tick || judgement->tick > match->run_options.last_tick)
+      continue;
+    text_add(&run->report, "%s:%d: never judged: the match ended on tick %" PRId64 "\n",
+             replay->path, judgement->line, match->last_tick);
+    match->status = STATUS_FAILED;
+  }
+}
+
 int match_finish(Match *match) {
   Run *run = &match->run;
   if (!run->game) return (int)match->status;
   match_stop(match);
   if (run->game->status != STATUS_OK && game_now(run->game)) run_report_failure(run);
   if (run->game->status == STATUS_FAILED) run_leave_replay(run);
-  match_describe(match, &run->report);
+  if (run->options.replay && run->game->status == STATUS_OK) judge_own_replay(match);
+  if (match->tally.ticks) match_describe(match, &run->report);
   int status = run_finish(run);
   return status ? status : (int)match->status;
 }

@@ -169,7 +169,7 @@ void rollback_play(Rollback *rollback, int64_t tick) {
     play_until(rollback, was < tick ? was : tick);
     if (scene->tick == was)
       rollback->moved |= corrections_measure(&rollback->corrections, scene, stale - 1);
-    rollback->rewinds++, rollback->depth = was - stale + 1;
+    if (!rollback->is_mute) rollback->rewinds++, rollback->depth = was - stale + 1;
   }
   play_until(rollback, tick);
 }

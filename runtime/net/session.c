@@ -17,9 +17,12 @@ enum {
   HOUR_MS = 3600000
 };
 
+static void send_due(Session *session);
+
 static void put_packet(void *context, int peer, const void *bytes, size_t size) {
   Session *session = context;
   bad_line_put(&session->outward, peer, bytes, size, session->now);
+  send_due(session);
 }
 
 static void hang_up(void *context, int peer) {

@@ -51,7 +51,7 @@ static void list_game(Text *list, const Game *game) {
   FOR_EACH (mod, &game->mods.list) {
     char owner[MAX_MOD_ID + 32];
     text_add(list, "the mod '%s'\t\n", mod->id);
-    snprintf(owner, sizeof owner, "the mod '%s': ", mod->id);
+    snprintf(owner, sizeof owner, MOD_PREFIX "%s/", mod->id);
     list_folder(list, &mod->files, owner, "", 0);
   }
   Files own = game->assets->files;
@@ -63,13 +63,23 @@ static void list_game(Text *list, const Game *game) {
   text_add(list, "the tick rate\t%d\n", game->sim->tick_rate);
 }
 
+/// Scripts are kept as they are first read, so one that is saved during the match changes nothing.
+static void read_scripts(Assets *assets, const char *list) {
+  char *copy = memory_copy_string(list), *cursor = copy;
+  for (char *line; (line = text_next_line(&cursor));) {
+    line[strcspn(line, "\t")] = 0;
+    if (text_ends_with(line, ".lua")) assets_script(assets, line, &(Error){""});
+  }
+  free(copy);
+}
+
 void terms_write(Text *stream, const GameSetup *setup, const Game *game) {
   Text terms = {0}, list = {0};
   wire_put_signed(&terms, setup->seed);
   wire_put_number(&terms, setup->arg_count);
   for (size_t i = 0; i < setup->arg_count; i++) wire_put_string(&terms, setup->args[i]);
   wire_put_string(&terms, text_string(&game->saved));
-  list_game(&list, game);
+  list_game(&list, game), read_scripts(game->assets, list.items);
   wire_put_string(&terms, list.items);
   wire_put_number(stream, terms.count);
   text_add_bytes(stream, terms.items, terms.count);
@@ -119,7 +129,7 @@ static bool has_all(const char *list, const char *other, const char *lack, Error
 
 bool terms_are_met(const Terms *terms, const Game *game, Error *error) {
   Text own = {0};
-  list_game(&own, game);
+  list_game(&own, game), read_scripts(game->assets, own.items);
   bool met =
       has_all(terms->files, own.items, "in the host's game and not in the joiner's", error) &&
       has_all(own.items, terms->files, "in the joiner's game and not in the host's", error);

@@ -57,18 +57,18 @@ static void play_ticks(Run *run, const PlayOptions *options, Renderer *renderer,
   Game *game = run->game;
   Pacer pacer = {0};
   DrawList list = {0};
-  while (!run_is_over(run) && !*options->interruption) {
+  while (!lope_is_over(options->game) && !*options->interruption) {
     int ticks = options->fps ? pacer_advance(&pacer, 1.0 / options->fps, game->sim->tick_rate) : 1;
     for (; ticks; ticks--) {
-      run_tick(run);
+      lope_tick(options->game);
       bool is_kept =
           run->options.last_tick == NO_LAST_TICK ||
           run->options.last_tick - game_now(game) <= (int64_t)GIF_SECONDS * game->sim->tick_rate;
       if (is_kept) capture_update(capture, renderer, game, options);
     }
-    game->outputs.sounds.count = 0;
-    print_and_clear(&game->outputs.notes, stderr);
-    play_print(run);
+    lope_output output = lope_take_output(options->game);
+    fputs(output.printed, stdout);
+    if (*output.warnings) fflush(stdout), fputs(output.warnings, stderr);
     Viewpoint viewpoint = {
         .player = 1, .blend = (float)pacer.owed, .aspect = game->sim->input.players[0].aspect};
     if (options->fps)

@@ -1,6 +1,7 @@
 // The two loops that drive a run: in a window, and headless.
 #pragma once
 
+#include "game/embed.h"
 #include "net/session.h"
 #include "platform/screen.h"
 
@@ -11,10 +12,11 @@ typedef struct {
   const char *screenshot; ///< optional
   const char *capture;    ///< optional
   int capture_width, capture_fps;
-  bool paused;      ///< a window opens with the timeline showing
-  bool unattended;  ///< nobody is there to read an error and close the window
-  int player;       ///< whose view to show; 0 for the usual
-  Session *session; ///< optional: the run is this match's
+  bool paused;     ///< a window opens with the timeline showing
+  bool unattended; ///< nobody is there to read an error and close the window
+  int player;      ///< whose view to show; 0 for the usual
+  lope_game *game; ///< whose run it is, unless that is a match's
+  Session *session;
   const volatile sig_atomic_t *interruption;
 } PlayOptions;
 

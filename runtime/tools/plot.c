@@ -172,6 +172,7 @@ void plot_svg(const Plotted *runs, int count, Text *svg) {
 static void add_cell(Text *csv, const char *text) {
   bool is_quoted = strpbrk(text, ",\"\n\r") != NULL;
   text_add(csv, "%s", is_quoted ? "\"" : "");
+  if (*text && strchr("=+-@\t\r", *text)) text_add(csv, "'"); // or a spreadsheet would run it
   for (; *text; text++) text_add(csv, *text == '"' ? "\"%c" : "%c", *text);
   text_add(csv, "%s", is_quoted ? "\"" : "");
 }

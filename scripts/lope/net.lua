@@ -24,18 +24,19 @@ function net.is_match() return host.is_match end
 function net.get_players() return host.players() end
 
 ---Makes a node for each player, now and as they join. It gets their `player_id`, goes under the root
----unless it has a parent, and is freed when they leave.
+---unless it has a parent, and is freed when they leave. This lasts for the scene, unless the nodes are `persistent`.
 ---@param make fun(player: integer): lope.Node?
 function net.spawn_players(make)
   if type(make) ~= "function" then host.fail("write net.spawn_players(function(player) return Node {} end)") end
-  local nodes = {}
+  local nodes, scene, outlives_scene = {}, host.scene, false
   local function spawn(player)
-    if nodes[player] ~= nil then return end
+    if nodes[player] ~= nil or scene ~= host.scene and not outlives_scene then return end
     local node = make(player)
     nodes[player] = node or false
     if host.type(node) ~= "node" then return end
     ---@cast node lope.Node
     node.player_id = player
+    if node.persistent then outlives_scene = true end
     if not node:get_parent() then lope.root:add_child(node) end
   end
   net.joined:connect(spawn)

@@ -6,6 +6,7 @@
 ---@field input lope.input
 ---@field camera lope.camera
 ---@field nav lope.nav
+---@field scene integer? the owner of the scene that `change_scene` last started
 ---@field is_match boolean
 ---@field saved string the file of saved data as the game began, or ""
 ---@field standard_names table<string, true> the globals that are no script's

@@ -38,7 +38,7 @@ def symbol_faults(build):
             source = f"runtime/{folder}/{place.split(':')[1]}"
             if kind == "U" and TRANSCENDENTAL.fullmatch(name):
                 yield f"{source}: calls {name}, whose bits differ between machines; use core/maths.h"
-            elif kind in "bBC" and "physfs_started" not in name.split("."):  # compilers decorate it
+            elif kind in "bBC" and not {"physfs_started", "rescue"} & set(name.split(".")):  # once, and for each thread
                 yield f"{source}: {name} is a mutable global, which two games would share"
 
 

@@ -51,7 +51,8 @@ class Commands(Case):
         for text, words in [('"tickrate": 60', "did you mean 'tick_rate'"), ('"tick_rate": 0', "from 1 to 1000"),
                             ('"actions": {"jump": ["key:Spce"]}', "did you mean 'Space'"), ('"format": 2', "newer lope"),
                             ('"actions": {"jump": "key:Space"}', "must be a list"), ('"actions": {"a": ["Space"]}', "key:Space"),
-                            ('"tick_rate": 60,,', "JSON")]:
+                            ('"tick_rate": 60,,', "JSON"), ('"tick_rate": 60,', "comma after the last"), ('"actions": {"a": ["key:A", ]}', "comma after the last"),
+                            ('// fast', "no comments"), ('"tick_rate": NaN', "finite")]:
             with self.subTest(text):
                 self.write("game.json", '{\n"title": "x",\n%s}' % text)
                 self.assert_has(self.lope("run", ".", "--headless", status=2).stderr, "game.json:3:", words)

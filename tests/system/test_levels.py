@@ -1,12 +1,32 @@
 """Level files: what they become, and what a broken one says."""
+import json
 import random
 import re
 import struct
+import subprocess
+import unittest
+from pathlib import Path
 
 from common import SHARED, Case, needs_shared
 from gltf_builder import SQUARE, Gltf
 
 ELL = "v 0 0 0\nv 0 0 4\nv 1 0 4\nv 1 0 1\nv 4 0 1\nv 4 0 0\nf 3 4 5 6 1 2\n"
+ASSIMP = Path("/usr/share/assimp/models")
+
+IN_BLENDER = """import bpy
+bpy.ops.wm.read_factory_settings(use_empty=True)
+for index, name in enumerate(["A-col", "B-colonly", "C-convcol", "D-convcolonly", "E-rigid", "F-navmesh", "G-noimp", "Plain", "A-col"]):
+    mesh = bpy.data.meshes.new("Bowl")
+    mesh.from_pydata([(0, 0, 0), (-1, -1, 1), (1, -1, 1), (1, 1, 1), (-1, 1, 1)], [], [(0, 1, 2), (0, 2, 3), (0, 3, 4), (0, 4, 1)])
+    thing = bpy.data.objects.new(name, mesh)
+    thing.location = (3 * index, 2, 0)
+    bpy.context.collection.objects.link(thing)
+import numpy
+numpy.bool = bool  # Debian 12's exporter is older than its numpy
+bpy.ops.export_scene.gltf(filepath="a.glb")
+bpy.ops.export_scene.gltf(filepath="a.gltf", export_format="GLTF_SEPARATE")
+bpy.ops.wm.obj_export(filepath="a.obj")
+"""
 
 
 class LevelCase(Case):
@@ -135,3 +155,46 @@ class Broken(LevelCase):
                 place = rng.choice([i for i, byte in enumerate(damaged) if byte < 58 and byte not in b' ",'])
                 damaged[place] = rng.choice(b"0123456789-e\xff\x7f\0")
             self.lope("run", self.write(name, bytes(damaged)), "--headless", "--ticks", 3, status=(0, 2))
+
+
+class OtherPeoplesFiles(LevelCase):
+    def test_blenders_exports_with_every_suffix(self):
+        self.write("export.py", IN_BLENDER)
+        run = subprocess.run(["blender", "--background", "--factory-startup", "--python-exit-code", "1", "--python", "export.py"],
+                             cwd=self.folder, text=True, capture_output=True, timeout=120, env={"HOME": self.folder, "PATH": "/usr/bin:/bin"})
+        self.assertEqual(run.returncode, 0, run.stdout + run.stderr)
+        hits = ", ".join(f"hit({3 * index + 0.25}, -2)" for index in range(9))
+        for name in ("a.glb", "a.gltf", "a.obj"):
+            self.assertEqual(self.ask(name, hits + ', node("E").class_name, node("F").class_name, node("G")'),
+                             "A@0.25 B@0.25 C@1 D@1 E@1 nil nil nil A.001@0.25 RigidBody3D NavigationRegion3D nil".split())
+
+    @unittest.skipUnless(ASSIMP.is_dir(), "needs assimp-testmodels")
+    def test_assimps_models(self):
+        """The count is worked out here from the file: the corners of its faces, or of the primitives in its scene."""
+        broken = "number_formats|^invalid|^glTF/|Infinites|Incorrect|OutOfRange|MissingBin|Recursive|SchemaFail|NoScene|wrongTypes"
+        extensions = {"draco": "KHR_draco_mesh_compression", "BoxTextured-glTF-techniqueWebGL": "KHR_technique_webgl"}
+        paths = [path for path in ASSIMP.rglob("*") if path.suffix in (".obj", ".gltf", ".glb")]
+        self.assertGreater(len(paths), 60)
+        for path in paths:
+            with self.subTest(path):
+                if re.search(broken, str(path.relative_to(ASSIMP))) or path.parent.name in extensions:
+                    self.assert_has(self.lope("inspect", path, status=2).stderr, path.name, extensions.get(path.parent.name, ""))
+                else:
+                    self.assertEqual(self.triangles(path), (count_obj if path.suffix == ".obj" else count_gltf)(path.read_bytes()))
+
+
+def count_obj(data):
+    text = data.decode("utf-16" if data[:2] in (b"\xfe\xff", b"\xff\xfe") else "latin-1").replace("\r", "").replace("\\\n", " ")
+    return sum(len(words) - 3 for words in map(str.split, text.splitlines()) if words[:1] == ["f"])
+
+
+def count_gltf(data):
+    gltf = json.loads(data[20:20 + struct.unpack("<I", data[12:16])[0]] if data[:4] == b"glTF" else data)
+
+    def count(node):
+        total = sum(count(gltf["nodes"][child]) for child in node.get("children", []))
+        for primitive in gltf["meshes"][node["mesh"]]["primitives"] if "mesh" in node else []:
+            corners = gltf["accessors"][primitive.get("indices", primitive["attributes"]["POSITION"])]["count"]
+            total += {4: corners // 3, 5: corners - 2, 6: corners - 2}.get(primitive.get("mode", 4), 0)
+        return total
+    return count({"children": gltf["scenes"][gltf.get("scene", 0)].get("nodes", [])})

@@ -154,12 +154,14 @@ class Match(Case):
             self.script(source, f"{folder}/main.lua")
             if rules:
                 self.write(f"{folder}/rules.json", rules)
+        kept = self.write("mod/mod.json.old", "kept")
         known = ["--password", "sesame"]
         refused = [(self.join(*args, game=game), words) for game, args, words in [
             ("game", [], "needs a --password"), ("game", ["--password", "x"], "password is wrong"), ("edited", known, "main.lua is not the same"),
-            ("lacking", known, "rules.json is in the host's game and not"), ("game", [*known, "--mod", "mod"], "the mod 'extra' is in the joiner's")]]
+            ("lacking", known, "rules.json is in the host's game and not"), ("game", [*known, "--mod", "mod", "--record", "mod/mod.json.old"], "the mod 'extra' is in the joiner's")]]
         for peer, words in refused:
             peer.finish(2), peer.says(words), host.says(words)
+        self.assertEqual(kept.read_text(), "kept")
         with socket.socket(type=socket.SOCK_DGRAM) as stranger:
             chance = random.Random(1)
             for _ in range(500):
@@ -168,6 +170,26 @@ class Match(Case):
         peer.says("joined as player 1")
         host.process.kill()
         peer.finish(1), peer.says("the host is lost")
+
+    def test_a_bot_whose_replay_is_wrong_or_cut_short_fails(self):
+        self.host("--ticks", 40, "--wait-for", 2)
+        short, misspelt = self.join(does="200 expect true\n"), self.join("--ticks", 40, does="9 tap jmup\n")
+        short.finish(1), short.says("never judged"), short.says("ended on the host")
+        misspelt.finish(2), misspelt.says("did you mean 'jump'")
+
+    def test_an_endless_loop_that_a_client_sets_off_is_an_error_for_all(self):
+        self.script('lope.every(1, function() while input.is_action_pressed("jump") do end end)', "game/main.lua")
+        host = self.host("--time-limit", 200)
+        for side in (self.join("--time-limit", 200, "--ticks", 9000, does="30 press jump\n"), host):
+            side.finish(1), side.says("main.lua:1: this has run for")
+
+    def test_a_script_that_is_saved_during_a_match_changes_nothing(self):
+        for game in "ab":
+            self.script('lope.wait(60) require "later"', f"{game}/main.lua")
+            self.write(f"{game}/later.lua", "print 'old'")
+        host = self.host("--ticks", 70, "--wait-for", 1, game="a")
+        self.write("a/later.lua", "print 'new'")
+        self.assertEqual({self.join(game="b").finish()[:3], host.finish()[:3]}, {"old"})
 
     def test_a_desync_leaves_both_replays(self):
         for game in ("a", "b"):

@@ -55,6 +55,15 @@ class Pictures(Case):
         self.assertAlmostEqual(float(rows[-1]["speed"]), 6, delta=0.01)
         self.assertEqual({row["state"] for row in rows[5:]}, {"move", "air"})
 
+    def test_a_scripts_text_stays_text(self):
+        self.script("""root:add_child(lope.Node3D { name = "Player" }).state = '=1+1,"</text><b>'""")
+        self.write("@a.replay", "lope-replay 1\ngame .\n9 end\n")
+        for name in ("a.csv", "a.svg"):
+            self.lope("plot", "@a.replay", "-o", name)
+        with open(self.folder / "a.csv") as file:
+            self.assertEqual(list(csv.reader(file))[1][-2:], ["'=1+1,\"</text><b>", "'@a.replay"])
+        self.assertIn('=1+1,"</text><b>', list(ElementTree.parse(self.folder / "a.svg").getroot().itertext()))
+
     def test_two_runs_on_one_plot(self):
         self.script(FLOOR + PLAYER)
         for name in ("left", "right"):

@@ -17,6 +17,7 @@ local function enter_pending()
   pending = nil
   if not change then return end
   local scene, owner = change[1], host.begin_scene()
+  host.scene = owner
   for _, child in ipairs(lope.root:get_children()) do
     if lope.is_instance_valid(child) and not child.persistent and child ~= scene then host.free(child) end
   end

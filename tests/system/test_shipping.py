@@ -1,0 +1,82 @@
+"""From outside the checkout: new, pack, the installed files, the package, and a program that embeds lope."""
+import os
+import re
+import shutil
+import subprocess
+import unittest
+from pathlib import Path
+
+from common import LOPE, ROOT, SANITIZED, Case
+
+
+class NewAndPack(Case):
+    def test_a_new_game_passes_its_test_and_runs_packed(self):
+        alone = shutil.copy(LOPE, self.folder / "lope")
+        self.lope("new", "my gäme", program=alone)
+        self.assertIn("1 passed", self.lope("test", "my gäme", program=alone).stdout)
+        self.assertTrue((self.folder / "my gäme/.lope/types/physics.lua").exists())
+        self.assertIn("files in it already", self.lope("new", "my gäme", status=2).stderr)
+        self.write("my gäme/mods/loud/mod.json", '{"id": "loud"}')
+        self.write("my gäme/mods/loud/main.lua", 'print(require("lope").args[1])')
+        args = ["--headless", "--replay", "my gäme/stairs.replay", "--hash"]
+        expected = self.lope("run", *args, "--", "hello").stdout
+        for _ in range(2):  # into its own folder, which must not pack the last one
+            self.lope("pack", "my gäme", "-o", "my gäme/game", program=alone)
+        packed = (self.folder / "my gäme/game").rename(self.folder / "packed")
+        self.assertLess(packed.stat().st_size, alone.stat().st_size + 20000)
+        for name in ("main.lua", "level.obj"):
+            (self.folder / "my gäme" / name).unlink()
+        self.assertEqual(self.lope(*args, "--record", "a.replay", "--", "hello", program=packed).stdout, expected)
+        self.assertEqual(self.lope("run", "a.replay", "--headless", "--hash").stdout, expected)
+        self.assertEqual(self.lope("a.replay", "--headless", "--hash", program=packed).stdout, expected)
+
+    def test_pack_refuses_what_would_lose_something(self):
+        kept = self.script("", "game/main.lua")
+        self.assertIn("name another file", self.lope("pack", "game", "-o", kept, status=2).stderr)
+        self.assertIn("cannot be written", self.lope("pack", "game", "-o", "no/folder", status=2).stderr)
+        self.script('error "boom"', "game/main.lua")
+        self.assertIn("boom", self.lope("pack", "game", "-o", "out", status=1).stderr)
+        self.assertEqual(os.listdir(self.folder), ["game"])
+
+
+@unittest.skipIf(SANITIZED, "liblope.a is not made with sanitizers")
+class Installed(Case):
+    def tool(self, *command, **env):
+        run = subprocess.run(command, cwd=self.folder, env={**os.environ, **env}, capture_output=True, text=True, timeout=120)
+        self.assertEqual(run.returncode, 0, run.stdout + run.stderr)
+        return run.stdout + run.stderr
+
+    def compile(self, *command):
+        self.tool(ROOT / "packaging/install.sh", Path(LOPE).parent, self.folder / "usr")
+        flags = self.tool("pkg-config", "--cflags", "--libs", "lope", PKG_CONFIG_PATH=self.folder / "usr/lib/pkgconfig")
+        self.tool(*command, "-Wall", "-Wextra", "-Wpedantic", "-Werror", "-o", "host", *flags.split())
+
+    def test_the_example_as_c_and_as_cpp(self):
+        for command in (["cc", "-std=c99"], ["c++", "-std=c++11", "-x", "c++"]):
+            self.compile(*command, "usr/share/doc/lope/examples/host.c")
+            self.assertEqual(self.tool("./host", ROOT / "examples/host.lua"),
+                             "the host says hello\nright: x = 2.00, 1 to draw\nleft: x = -1.00, 1 to draw\n")
+        self.assertNotRegex(self.tool("ldd", "host"), "SDL|GL|epoxy")
+        names = re.findall(r"^\w+ \w (\S+)", self.tool("nm", "-g", "--defined-only", "usr/lib/liblope.a"), re.M)
+        self.assertEqual([name for name in names if not re.match("lope_|lua_|luaL_|luaopen_", name)], [])
+        declared = re.findall(r"\b(lope_\w+)\(", (ROOT / "runtime/game/lope.h").read_text())
+        self.assertEqual(sorted(name for name in names if name.startswith("lope_")), sorted(declared))
+
+    def test_a_demanding_host(self):
+        self.compile("cc", "-std=c17", "-D_GNU_SOURCE", ROOT / "tests/embedding/host.c")
+        self.tool("localedef", "-i", "de_DE", "-f", "UTF-8", self.folder / "de_DE.UTF-8")
+        self.lope("new", "game")
+        self.script('local all = {} for i = 1, 40 do all[i] = level.load("hog.obj") end', "hog/main.lua")
+        os.truncate(self.write("hog/hog.obj", "v"), 1000 << 20)
+        self.write("a.replay", "lope-replay 1\ngame game\n1 press forward 0.75\n20 mouse move 2.5 0\n20 tap jump\n300 end\n")
+        german = {"LOCPATH": str(self.folder), "LC_ALL": "de_DE.UTF-8"}
+        expected = self.hash_of("a.replay", "--headless", env=german)
+        self.assertEqual(self.tool("./host", **german), f"{expected}\n{expected}\n")
+        self.assertEqual(self.hash_of("made.replay", "--headless"), expected)
+
+    def test_the_package(self):
+        package = self.tool(ROOT / "packaging/deb.sh", Path(LOPE).parent, ".").strip()
+        self.assert_has(self.tool("dpkg-deb", "--field", package, "Depends"), "libsdl2-2.0-0", "libgl1")
+        self.tool("dpkg-deb", "--extract", package, "root")
+        self.assertIn("lope run GAME", self.tool("zcat", "root/usr/share/man/man1/lope.1.gz"))
+        self.lope("test", "lope:demos/playground/tour.replay", program=self.folder / "root/usr/bin/lope")
