@@ -113,7 +113,7 @@ def whole_run(rounds, *args):
     return min(results)
 
 
-def host(_, rounds):
+def host(folder, rounds):
     row = table("Whole runs, headless, with start-up.", "Run", "Result")
     replay = ROOT / "scripts/demos/playground/tour.replay"
     ticks = int(replay.read_text().splitlines()[-1].split()[0])
@@ -122,6 +122,11 @@ def host(_, rounds):
     if LEVELS.is_dir():
         seconds, megabytes = whole_run(rounds, LEVELS / "zdm2.glb", "--ticks", 1)
         row("zdm2.glb to its first tick", f"{seconds:.2f} s, {megabytes:.0f} MB")
+    for side in (501, 1001):
+        (folder / "grid.obj").write_text("".join(f"v {x} {x * z % 3 / 10} {z}\n" for x in range(side) for z in range(side)) + "".join(
+            f"f {at} {at + 1} {at + side + 1} {at + side}\n" for at in range(1, side * (side - 1)) if at % side))
+        seconds, megabytes = whole_run(rounds, folder / "grid.obj", "--ticks", 1)
+        row(f"An OBJ of {2 * (side - 1) ** 2:,} triangles, the same", f"{seconds:.2f} s, {megabytes:.0f} MB")
 
 
 def rewind(_, rounds):

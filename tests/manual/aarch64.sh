@@ -13,9 +13,10 @@ if [[ ! -e $root/ready ]]; then
   apt=(apt-get -qq -o APT::Architecture=arm64 -o APT::Architectures::=arm64 -o Debug::NoLocking=1 -o APT::Sandbox::User="$(id -un)"
     -o Dir::State="$out/apt" -o Dir::State::status="$out/apt/status" -o Dir::Cache="$out/apt")
   "${apt[@]}" update
-  "${apt[@]}" install -y --download-only --no-install-recommends libstdc++-12-dev liblua5.4-dev libsdl2-dev libsdl2-mixer-dev \
+  "${apt[@]}" install -y --download-only --no-install-recommends liblua5.4-dev libsdl2-dev libsdl2-mixer-dev \
     libcglm-dev libcjson-dev libepoxy-dev libstb-dev libphysfs-dev libxxhash-dev librecast-dev libcgif-dev libenet-dev \
     libminizip-dev zlib1g-dev libcmocka-dev >/dev/null
+  rm -f "$out"/apt/archives/libc6-dev_* # the cross-compiler has its own
   for package in "$out"/apt/archives/*.deb; do dpkg-deb -x "$package" "$root"; done
   find "$root" -type l -lname '/*' | while read -r link; do ln -sfn "$root$(readlink "$link")" "$link"; done
   touch "$root/ready"
@@ -32,5 +33,5 @@ LDFLAGS="-Wl,-rpath-link,$libraries:$libraries/pulseaudio:$root/lib/aarch64-linu
   make -s -C "$out/make" -j"$(nproc)" config=release CC="$out/gcc" CXX="$out/g++" lope unit_tests >/dev/null
 
 emulate() { qemu-aarch64 -L "$root" "$@"; }
-for tests in 'maths*' 'paths_*' 'four_peers*' "$@"; do emulate "$out/release/unit_tests" "$tests" 2>&1 | grep -E '^\[ +(OK|FAILED) '; done
-emulate "$out/release/lope" test scripts/demos scripts/mods tests/formats
+SDL_AUDIODRIVER=dummy emulate "$out/release/unit_tests" 2>&1 | grep -E '^\[ +(PASSED|FAILED) '
+emulate "$out/release/lope" test scripts/demos scripts/mods tests/formats tests/lua/determinism_test.lua tests/lua/maths_test.lua

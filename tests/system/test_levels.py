@@ -13,7 +13,7 @@ from gltf_builder import SQUARE, Gltf
 ELL = "v 0 0 0\nv 0 0 4\nv 1 0 4\nv 1 0 1\nv 4 0 1\nv 4 0 0\nf 3 4 5 6 1 2\n"
 ASSIMP = Path("/usr/share/assimp/models")
 
-IN_BLENDER = """import bpy
+IN_BLENDER = """import bpy, os
 bpy.ops.wm.read_factory_settings(use_empty=True)
 for index, name in enumerate(["A-col", "B-colonly", "C-convcol", "D-convcolonly", "E-rigid", "F-navmesh", "G-noimp", "Plain", "A-col"]):
     mesh = bpy.data.meshes.new("Bowl")
@@ -24,7 +24,7 @@ for index, name in enumerate(["A-col", "B-colonly", "C-convcol", "D-convcolonly"
 import numpy
 numpy.bool = bool  # Debian 12's exporter is older than its numpy
 bpy.ops.export_scene.gltf(filepath="a.glb")
-bpy.ops.export_scene.gltf(filepath="a.gltf", export_format="GLTF_SEPARATE")
+bpy.ops.export_scene.gltf(filepath=os.path.abspath("a.gltf"), export_format="GLTF_SEPARATE")
 bpy.ops.wm.obj_export(filepath="a.obj")
 """
 

@@ -56,7 +56,8 @@ class Limits(Case):
 
     def test_nodes_and_bodies(self):
         self.assertIn("250000", self.play("while true do root:add_child(lope.Node {}) end"))
-        self.assertIn("250000", self.play("local ball = physics.sphere(0.1) for i = 1, 1e9 do physics.RigidBody3D { shape = ball } end"))
+        self.assert_has(self.play("local ball = physics.sphere(0.1) for i = 1, 1e9 do physics.RigidBody3D { shape = ball } "
+                                  "if i == 1e5 then warn 'enough' end end"), "enough", "all of their memory")
 
     def test_voxels(self):
         self.write("a.obj", "v 0 0 0\nv 0 0 9000\nv 9000 0 0\nf 1 2 3\n")

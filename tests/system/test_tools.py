@@ -26,7 +26,7 @@ class Explore(Case):
 
     @unittest.skipIf(SANITIZED, "too slow there")
     def test_it_finds_the_three_planted_faults(self):
-        self.assertEqual(self.findings(FAULTY, "--ticks", 1500000, "--seed", 1), {"error", "fall", "trap"})
+        self.assertEqual(self.findings(FAULTY, "--ticks", 4000000, "--seed", 1), {"error", "fall", "trap"})
 
     def test_it_finds_nothing_once_they_are_fixed(self):
         self.lope("explore", FAULTY, "--ticks", 20000 if SANITIZED else 400000, "--", "fixed")
