@@ -46,7 +46,8 @@ end
 -- rewritten only when that changes, which is how make knows to build it again.
 local function embed_files()
   local entries = { { "font.ttf", find_font() } }
-  local list = shell("find scripts/lope scripts/types scripts/demos scripts/template assets -type f ! -name '*.py' | LC_ALL=C sort")
+  local list = shell("find scripts/lope scripts/types scripts/demos scripts/template assets "
+    .. "-type f ! -name '*.py' | LC_ALL=C sort")
   for file in list:gmatch("[^\n]+") do
     table.insert(entries, { (file:gsub("^scripts/", "")), path.getabsolute(file) })
   end

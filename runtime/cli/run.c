@@ -63,8 +63,7 @@ static void catch_interruptions(void) {
   sigaction(SIGTERM, &action, NULL);
 }
 
-static int play(const Request *request, lope_game *game, Session *session) {
-  Run *run = game ? &game->run : &session->match.run;
+static int play(const Request *request, Run *run, lope_game *game, Session *session) {
   Error error;
   catch_interruptions();
   PlayOptions how = {.fps = (int)request->fps,
@@ -97,7 +96,7 @@ static int play_alone(const Request *request, const lope_options *options) {
   lope_error error;
   lope_game *game = lope_open(options, &error);
   if (!game) return complain("%s", error.text);
-  int status = play(request, game, NULL);
+  int status = play(request, &game->run, game, NULL);
   lope_close(game);
   return status;
 }
@@ -118,7 +117,7 @@ static int play_together(const Request *request, const lope_options *options) {
   int status;
   if (launch_prepare(&launch, options, &error) &&
       session_open(session, &how, &launch.options, &error)) {
-    status = play(request, NULL, session);
+    status = play(request, &session->match.run, NULL, session);
     session_close(session);
   } else {
     status = complain("%s", error.text);

@@ -70,7 +70,8 @@ static void write_matrix(float matrix[16], const Transform *transform) {
   const vec3s columns[] = {transform->basis.x, transform->basis.y, transform->basis.z,
                            transform->origin};
   for (size_t i = 0; i < 4; i++)
-    memcpy(matrix + 4 * i, columns[i].raw, sizeof columns[i].raw), matrix[4 * i + 3] = i == 3;
+    memcpy(matrix + 4 * i, columns[i].raw, sizeof columns[i].raw),
+        matrix[4 * i + 3] = i == 3 ? 1.0f : 0.0f;
 }
 
 static lope_image image_of(const Image *image) {

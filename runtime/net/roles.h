@@ -30,7 +30,7 @@ void peer_send_farewell(Peer *peer);
 void peer_close(Match *match, Peer *peer);
 
 void host_open(Match *match);
-void host_receive(Match *match, int peer, Reader *in, double now);
+void host_receive(Match *match, int index, Reader *in, double now);
 void host_drop(Match *match, Peer *peer, const char *reason);
 void host_update(Match *match, double seconds);
 

@@ -3,7 +3,6 @@
 #include "core/clock.h"
 #include "net/roles.h"
 
-#include <enet/enet.h>
 #include <errno.h>
 #include <poll.h>
 #include <string.h>
@@ -61,7 +60,7 @@ bool session_open(Session *session, const SessionOptions *options, const RunOpti
   *session = (Session){.inward = {options->faults, .random = {seed}},
                        .outward = {options->faults, .random = {~seed}},
                        .opened_at = now};
-  ENetAddress address;
+  ENetAddress address = {0};
   bool is_host = options->match.is_host;
   if (enet_initialize() != 0) return error_set(error, "the network cannot be started");
   if (!read_address(options, &address, error)) return false;

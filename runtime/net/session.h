@@ -4,6 +4,8 @@
 #include "net/bad_line.h"
 #include "net/match.h"
 
+#include <enet/enet.h>
+
 typedef struct {
   MatchOptions match;
   const char *address; ///< "ADDRESS:PORT"; a host may give only the port, and then uses loopback
@@ -13,7 +15,7 @@ typedef struct {
 /// It must not move once it is open.
 typedef struct {
   Match match;
-  struct _ENetHost *socket;
+  ENetHost *socket;
   BadLine inward, outward;
   double opened_at, now, connected_at[MAX_PEERS];
 } Session;

@@ -129,7 +129,7 @@ static void get_text(Reader *in, Event *event) {
 
 static void get_button(Reader *in, Event *event) {
   int packed = (int)wire_get_number(in, INT16_MAX), way = packed % 4;
-  event->code = packed / 4, event->value = way != 0, event->repeat = way == 2;
+  event->code = packed / 4, event->value = way ? 1.0f : 0.0f, event->repeat = way == 2;
   require(in, way < (event->kind == EVENT_KEY ? 3 : 2));
 }
 
