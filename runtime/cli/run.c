@@ -84,11 +84,11 @@ static int play(const Request *request, Run *run, lope_game *game, Session *sess
       !run->game || (request->headless ? play_headless : play_in_window)(run, &how, &error);
   int status = session ? match_finish(&session->match) : lope_finish(game);
   if (run->game) play_print(run);
-  if (game && game->is_ruined) status = complain("%s", lope_get_error(game));
+  if (!session && game->is_ruined) status = complain("%s", lope_get_error(game));
   else if (!played) status = complain("%s", error.text);
   else if (request->hash && run->game && !(session && status == STATUS_UNUSABLE) &&
            run->game->status == STATUS_OK)
-    printf("hash %016" PRIx64 "\n", game ? lope_get_hash(game) : game_hash(run->game));
+    printf("hash %016" PRIx64 "\n", session ? game_hash(run->game) : lope_get_hash(game));
   return status == STATUS_OK && interruption ? 128 + interruption : status;
 }
 

@@ -90,7 +90,7 @@ static void tell_shapes(Window *window, int width, int height) {
 }
 
 /// A second pad joins with its first press, so one that is only plugged in splits no screen.
-static void send(Window *window, const Event *event) {
+static void send_to_game(Window *window, const Event *event) {
   bool is_in = window->run->game->sim->players & player_bit(player_at(window, event->player));
   if (event->kind == EVENT_PAD_BUTTON && event->value != 0 && !is_in) {
     if (window->match) match_want_seat(window->match, event->player);
@@ -110,7 +110,7 @@ static void read_events(Window *window) {
     devices_translate(&window->devices, &event, &window->events);
   }
   FOR_EACH (event, &window->events)
-    if (!studio_take(&window->studio, event) && is_live(window)) send(window, event);
+    if (!studio_take(&window->studio, event) && is_live(window)) send_to_game(window, event);
 }
 
 static void note_match_failure(Window *window) {
