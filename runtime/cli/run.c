@@ -63,41 +63,53 @@ static void catch_interruptions(void) {
   sigaction(SIGTERM, &action, NULL);
 }
 
-static int play(const Request *request, Run *run, lope_game *game, Session *session) {
-  Error error;
+static PlayOptions begin_playing(const Request *request, lope_game *game, Session *session) {
   catch_interruptions();
-  PlayOptions how = {.fps = (int)request->fps,
-                     .screenshot = request->screenshot,
-                     .capture = request->capture,
-                     .capture_width = (int)request->capture_width,
-                     .capture_fps = (int)request->capture_fps,
-                     .paused = request->paused,
-                     .player = (int)request->player,
-                     .game = game,
-                     .session = session,
-                     .interruption = &interruption,
-                     .unattended =
-                         request->ticks != UNSET || request->screenshot || request->capture};
-  while (session && !run->game && session->match.phase != MATCH_OVER)
-    play_match(&how), session_wait(session);
-  bool played =
-      !run->game || (request->headless ? play_headless : play_in_window)(run, &how, &error);
-  int status = session ? match_finish(&session->match) : lope_finish(game);
-  if (run->game) play_print(run);
-  if (!session && game->is_ruined) status = complain("%s", lope_get_error(game));
-  else if (!played) status = complain("%s", error.text);
-  else if (request->hash && run->game && !(session && status == STATUS_UNUSABLE) &&
-           run->game->status == STATUS_OK)
-    printf("hash %016" PRIx64 "\n", session ? game_hash(run->game) : lope_get_hash(game));
-  return status == STATUS_OK && interruption ? 128 + interruption : status;
+  return (PlayOptions){.fps = (int)request->fps,
+                       .screenshot = request->screenshot,
+                       .capture = request->capture,
+                       .capture_width = (int)request->capture_width,
+                       .capture_fps = (int)request->capture_fps,
+                       .paused = request->paused,
+                       .player = (int)request->player,
+                       .game = game,
+                       .session = session,
+                       .interruption = &interruption,
+                       .unattended =
+                           request->ticks != UNSET || request->screenshot || request->capture};
 }
 
+static void print_hash(Hash hash) { printf("hash %016" PRIx64 "\n", hash); }
+
 static int play_alone(const Request *request, const lope_options *options) {
-  lope_error error;
-  lope_game *game = lope_open(options, &error);
-  if (!game) return complain("%s", error.text);
-  int status = play(request, &game->run, game, NULL);
+  lope_error refusal;
+  lope_game *game = lope_open(options, &refusal);
+  if (!game) return complain("%s", refusal.text);
+  Error error;
+  PlayOptions how = begin_playing(request, game, NULL);
+  bool played = (request->headless ? play_headless : play_in_window)(&game->run, &how, &error);
+  int status = lope_finish(game);
+  play_print(&game->run);
+  if (game->is_ruined) status = complain("%s", lope_get_error(game));
+  else if (!played) status = complain("%s", error.text);
+  else if (request->hash && !lope_get_failure(game)) print_hash(lope_get_hash(game));
   lope_close(game);
+  return status;
+}
+
+static int play_session(const Request *request, Session *session) {
+  Match *match = &session->match;
+  Run *run = &match->run;
+  Error error;
+  PlayOptions how = begin_playing(request, NULL, session);
+  while (!run->game && match->phase != MATCH_OVER) play_match(&how), session_wait(session);
+  if (!run->game) return match_finish(match);
+  bool played = (request->headless ? play_headless : play_in_window)(run, &how, &error);
+  int status = match_finish(match);
+  play_print(run);
+  if (!played) return complain("%s", error.text);
+  if (request->hash && status != STATUS_UNUSABLE && run->game->status == STATUS_OK)
+    print_hash(game_hash(run->game));
   return status;
 }
 
@@ -117,7 +129,7 @@ static int play_together(const Request *request, const lope_options *options) {
   int status;
   if (launch_prepare(&launch, options, &error) &&
       session_open(session, &how, &launch.options, &error)) {
-    status = play(request, &session->match.run, NULL, session);
+    status = play_session(request, session);
     session_close(session);
   } else {
     status = complain("%s", error.text);
@@ -148,7 +160,8 @@ static int start(const Request *request, const CommandLine *line) {
                           .time_limit = (double)request->time_limit / 1000,
                           .keeps_saves = !request->replay,
                           .on_progress = show_progress};
-  return (request->host || request->join ? play_together : play_alone)(request, &options);
+  int status = (request->host || request->join ? play_together : play_alone)(request, &options);
+  return status == STATUS_OK && interruption ? 128 + interruption : status;
 }
 
 int command_run(int count, char **words) {
