@@ -51,12 +51,13 @@ static int write_line(lua_State *L, Text *text, const char *separator) {
   for (int i = 1, count = lua_gettop(L); i <= count; i++, lua_pop(L, 1)) {
     size_t length;
     const char *part = luaL_tolstring(L, i, &length);
-    if (text->count + length > MAX_PRINTED)
+    if ((sim_of(L)->printed += length + 1) > MAX_PRINTED)
       vm_error(L, "one tick may print %d MB", MAX_PRINTED >> 20);
     if (i > 1) text_add(text, "%s", separator);
     text_add_bytes(text, part, length);
   }
-  if (text->count >= MAX_PRINTED) vm_error(L, "one tick may print %d MB", MAX_PRINTED >> 20);
+  if (++sim_of(L)->printed > MAX_PRINTED)
+    vm_error(L, "one tick may print %d MB", MAX_PRINTED >> 20);
   text_add_bytes(text, "\n", 1);
   return 0;
 }

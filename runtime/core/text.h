@@ -30,6 +30,8 @@ void text_normalize(Text *text);
 /// Reads one character and steps past it. A bad byte gives U+FFFD.
 uint32_t text_next_code_point(const char **cursor);
 
+#define TEXT_SPACES " \t\n\v\f\r" // what parts words
+
 /// Ends the next line in place and returns it; NULL when there are no more.
 char *text_next_line(char **cursor);
 

@@ -1,13 +1,19 @@
 // lope.h: opening a game, its events and its time.
 #include "game/embed.h"
 
+#include "core/clock.h"
+
 #include <fenv.h>
 #include <locale.h>
 #include <string.h>
 
 struct lope_snapshot {
   const lope_game *game;
+  double opened_at;
   Snapshot state;
+  Overlay overlay;
+  Status status;
+  bool has_parted;
   size_t next_event, next_judgement;
   Text log; ///< its own, as the game may since have taken another way
 };
@@ -29,6 +35,7 @@ bool embed_guard(lope_game *game, bool (*work)(lope_game *game, void *context), 
 }
 
 static bool open_run(lope_game *game, void *options) {
+  game->opened_at = clock_seconds();
   return launch_prepare(&game->launch, options, &game->error) &&
          run_open(&game->run, &game->launch.options, &game->error);
 }
@@ -144,9 +151,14 @@ static bool save(lope_game *game, void *context) {
   const Run *run = &game->run;
   if (lope_get_failure(game))
     return error_set(&game->error, "a game that has failed has no state to save");
-  *snapshot =
-      (lope_snapshot){game, .next_event = run->next_event, .next_judgement = run->next_judgement};
-  game_save(run->game, &snapshot->state);
+  *snapshot = (lope_snapshot){game,
+                              game->opened_at,
+                              .status = run->status,
+                              .has_parted = run->has_parted,
+                              .next_event = run->next_event,
+                              .next_judgement = run->next_judgement};
+  game_save(run->game, &snapshot->state),
+      overlay_copy(&snapshot->overlay, &run->game->outputs.overlay);
   text_add_bytes(&snapshot->log, text_string(&run->log), run->log.count);
   return true;
 }
@@ -161,10 +173,13 @@ lope_snapshot *lope_save(lope_game *game) {
 static bool restore(lope_game *game, void *context) {
   const lope_snapshot *snapshot = context;
   Run *run = &game->run;
-  if (snapshot->game != game) return error_set(&game->error, "this snapshot is of another game");
+  if (snapshot->game != game || snapshot->opened_at != game->opened_at)
+    return error_set(&game->error, "this snapshot is of another game");
   run_restore(run, &(RunMark){snapshot->state, snapshot->next_event, snapshot->next_judgement, 0});
   text_add_bytes(&run->log, snapshot->log.items, snapshot->log.count);
-  run->record_is_stale = true;
+  overlay_copy(&run->game->outputs.overlay, &snapshot->overlay);
+  run->record_is_stale = true, run->status = snapshot->status,
+  run->has_parted = snapshot->has_parted;
   return true;
 }
 
@@ -173,6 +188,7 @@ bool lope_restore(lope_game *game, const lope_snapshot *snapshot) {
 }
 
 void lope_free_snapshot(lope_snapshot *snapshot) {
-  if (snapshot) snapshot_free(&snapshot->state), ARRAY_FREE(&snapshot->log);
+  if (snapshot)
+    snapshot_free(&snapshot->state), overlay_free(&snapshot->overlay), ARRAY_FREE(&snapshot->log);
   free(snapshot);
 }

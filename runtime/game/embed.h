@@ -8,6 +8,7 @@ struct lope_game {
   Run run;
   Launch launch;
   Error error;
+  double opened_at; ///< tells it from an earlier game at the same address
   bool is_finished;
   bool is_ruined; ///< the system ran out of memory in the middle of something
 

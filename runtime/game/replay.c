@@ -12,7 +12,7 @@ typedef struct {
 } Parser;
 
 static bool at_end(char **rest) {
-  *rest += strspn(*rest, " \t");
+  *rest += strspn(*rest, TEXT_SPACES);
   return !**rest || **rest == '#';
 }
 

@@ -18,7 +18,7 @@ static void add_path(Text *text, const char *word, const char *game, const char 
       game = relative;
   }
   text_add(text, "%s ", word);
-  if (strpbrk(game, " \t\n\r#\"\\")) text_add_quoted(text, game);
+  if (strpbrk(game, TEXT_SPACES "#\"\\")) text_add_quoted(text, game);
   else text_add(text, "%s", game);
   text_add(text, "\n");
 }

@@ -37,7 +37,7 @@ typedef struct {
 } Parser;
 
 static bool at_end(Parser *parser) {
-  parser->rest += strspn(parser->rest, " \t");
+  parser->rest += strspn(parser->rest, TEXT_SPACES);
   return !*parser->rest || *parser->rest == '#';
 }
 
@@ -253,7 +253,7 @@ static void add_name(Text *text, const char *name) {
 }
 
 static void add_word(Text *text, const char *word) {
-  if (!*word || strpbrk(word, " \t\n\r")) text_add_quoted(text, word);
+  if (!*word || strpbrk(word, TEXT_SPACES)) text_add_quoted(text, word);
   else add_name(text, word);
 }
 

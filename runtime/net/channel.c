@@ -67,7 +67,8 @@ bool channel_receive(Channel *channel, Reader *in, uint64_t stream_length, doubl
     note_newest(channel, number, stamp, echo, now);
     channel->latest = promise, channel->their_loss = their_loss;
   }
-  if (acknowledged > channel->acknowledged) channel->acknowledged = acknowledged;
+  if (acknowledged > channel->acknowledged)
+    channel->acknowledged = acknowledged, channel->advanced_at = now;
   take_bytes(channel, promise.length - left, in->at, size);
   keep_promises(channel);
   return true;
@@ -98,6 +99,7 @@ void channel_send_packet(Channel *channel, const Text *packet) {
 
 void channel_send(Channel *channel, const Text *stream, Promise promise, double now) {
   uint16_t echo = (uint16_t)(channel->heard_stamp + stamp_of(now) - stamp_of(channel->heard_at));
+  bool is_listening = channel->acknowledged && now < channel->advanced_at + 1;
   Text packet = {0};
   uint64_t offset = channel->acknowledged;
   do {
@@ -117,7 +119,7 @@ void channel_send(Channel *channel, const Text *stream, Promise promise, double 
     text_add_bytes(&packet, text_string(stream) + offset, left < CHUNK ? left : CHUNK);
     channel_send_packet(channel, &packet);
     offset += CHUNK;
-  } while (offset < stream->count && offset < channel->acknowledged + WINDOW && channel->has_heard);
+  } while (offset < stream->count && offset < channel->acknowledged + WINDOW && is_listening);
   ARRAY_FREE(&packet);
 }
 

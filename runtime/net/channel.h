@@ -35,6 +35,7 @@ typedef struct {
   Promise latest, awaited, kept; ///< the last is the newest whose bytes have all come
 
   uint64_t acknowledged;
+  double advanced_at; ///< when that last grew
   uint16_t sent_number, heard_number, heard_stamp;
   bool has_heard;
   double heard_at, due;                ///< seconds

@@ -99,6 +99,7 @@ static bool read_log(Match *match) {
   Reader in = wire_read(host->channel.unread.items, host->channel.unread.count), next = in;
   for (Record record; wire_get_record(&next, &record, &host->read_tick); in = next) {
     Check check = {record.event.tick, record.hash};
+    if (match->has_end || (record.kind == RECORD_END && check.tick < rollback->sure)) return false;
     if (record.kind == RECORD_CHECK) ARRAY_PUSH(&match->checks, check);
     else if (record.kind == RECORD_END) match->end = check, match->has_end = true;
     else if (record.event.tick > rollback->sure) take_event(match, record.event);

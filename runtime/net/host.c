@@ -7,10 +7,12 @@
 #define STRICT_SECONDS 0.25 // how late an event may be and keep its tick, with cheat protection
 #define TRUSTING_SECONDS 2.0
 #define EARLY_SECONDS 1.0    // past this, its sender's clock is not believed
-#define LOADING_SECONDS 60.0 // of silence, for a peer that has no player yet
+#define LOADING_SECONDS 60.0 // with no progress, for a peer that has no player yet
 #define FAREWELL_SECONDS 2.0
 #define PACKETS_A_SECOND 2000.0
 #define EVENTS_A_SECOND 600.0 // for each player, with cheat protection; ten times that without
+
+#define BYTES_A_SECOND 12000.0 // for each peer, the same
 
 enum { MAX_BACKLOG = 256 << 10 };
 
@@ -114,7 +116,7 @@ void host_receive(Match *match, int index, Reader *in, double now) {
     return; // left over from a peer that has gone
   if (is_new) peer_open(match, index), peer->since = match->tally.seconds;
   if (peer->state != PEER_IN) return;
-  peer->silence = 0;
+  uint64_t acknowledged = peer->channel.acknowledged;
   if (++peer->packet_debt > PACKETS_A_SECOND) host_drop(match, peer, "it sent a flood of packets");
   else if (is_oversized) host_drop(match, peer, "it sent an oversized packet");
   else if (kind == PACKET_BYE) take_farewell(match, peer, in);
@@ -122,6 +124,7 @@ void host_receive(Match *match, int index, Reader *in, double now) {
   else if (kind != PACKET_HELLO &&
            (kind != PACKET_DATA || !channel_receive(&peer->channel, in, match->stream.count, now)))
     host_drop(match, peer, "it sent a malformed packet");
+  if (peer->players || peer->channel.acknowledged > acknowledged) peer->silence = 0;
 }
 
 static int64_t place_event(const Match *match, const Peer *peer, int64_t wanted) {
@@ -135,15 +138,15 @@ static int64_t place_event(const Match *match, const Peer *peer, int64_t wanted)
 static const char *read_events(Match *match, Peer *peer) {
   Channel *channel = &peer->channel;
   Reader in = wire_read(channel->unread.items, channel->unread.count), next = in;
-  double cost = (match->options.trusts ? 0.1 : 1) / EVENTS_A_SECOND /
-                max_d(__builtin_popcount(peer->players), 1);
+  double cost = 1 / EVENTS_A_SECOND / max_d(__builtin_popcount(peer->players), 1);
   for (Record record; peer->event_debt < 1 && wire_get_record(&next, &record, &peer->read_tick);
        in = next) {
     if (record.kind >= EVENT_RELOAD && record.kind != EVENT_MESSAGE)
       return "it sent an event that only the host may make";
     if (!(peer->players & player_bit(record.event.player)))
       return "it sent an event of another player's";
-    peer->event_debt += cost * (1 + (double)(next.at - in.at) / 32);
+    peer->event_debt +=
+        max_d(cost, (double)(next.at - in.at) / BYTES_A_SECOND) / (match->options.trusts ? 10 : 1);
     record.event.tick = place_event(match, peer, record.event.tick);
     peer->last_tick = log_event(match, record.event);
   }
@@ -173,6 +176,17 @@ static void listen_to(Match *match, Peer *peer, double seconds) {
   if (fault) host_drop(match, peer, fault);
 }
 
+/// No event can still come for this tick or an earlier one.
+static int64_t sealed_tick(const Match *match) {
+  int64_t sealed = match_present(match);
+  int64_t deadline =
+      sealed - ticks_of(match, match->options.trusts ? TRUSTING_SECONDS : STRICT_SECONDS);
+  for (const Peer *peer = match->peers; peer < match->peers + MAX_PEERS; peer++)
+    if (peer->state == PEER_IN && peer->players)
+      sealed = least_of(sealed, most_of(peer->sealed, deadline));
+  return sealed;
+}
+
 /// A mod's failure may be a matter of time, which differs between machines. So the host decides.
 static void play(Match *match, int64_t tick) {
   Game *game = match->run.game;
@@ -182,6 +196,8 @@ static void play(Match *match, int64_t tick) {
                       ? -1
                       : game_culprit(game);
     if (culprit < 0 || failures == game->mods.list.count) return;
+    if (game_now(game) > sealed_tick(match) && !game->watch.has_expired)
+      return; // a late event may mend it
     game_report_mod(game, culprit, outputs_mark(&game->outputs));
     log_event(match, (Event){game_now(game), 1, EVENT_MOD_OFF,
                              .subject = game->mods.list.items[culprit].id});
@@ -198,13 +214,8 @@ static void dismiss(Match *match, PlayerSet leaving) {
 
 static void settle(Match *match) {
   Rollback *rollback = &match->rollback;
-  int64_t present = match_present(match),
-          sure = least_of(game_now(match->run.game), match->last_tick);
-  int64_t deadline =
-      present - ticks_of(match, match->options.trusts ? TRUSTING_SECONDS : STRICT_SECONDS);
-  for (const Peer *peer = match->peers; peer < match->peers + MAX_PEERS; peer++)
-    if (peer->state == PEER_IN && peer->players)
-      sure = least_of(sure, most_of(peer->sealed, deadline));
+  int64_t sure =
+      least_of(least_of(game_now(match->run.game), match->last_tick), sealed_tick(match));
   rollback->sure = most_of(rollback->sure, sure);
   Hash hash;
   for (PlayerSet leaving; rollback_settle(rollback, &hash, &leaving);) {

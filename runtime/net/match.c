@@ -148,7 +148,7 @@ bool match_has_ended(const Match *match) {
   const Game *game = match->run.game;
   int64_t settled = match->rollback.settled;
   return settled >= match->last_tick ||
-         (settled == game_now(game) && (game->status != STATUS_OK || game->sim->has_quit));
+         (settled >= game_now(game) && (game->status != STATUS_OK || game->sim->has_quit));
 }
 
 void match_stop(Match *match) {

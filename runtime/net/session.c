@@ -12,6 +12,7 @@ enum {
   LARGEST_SEEN = 64 << 10,
   MOST_IN_AN_UPDATE = 4096,
   HANDSHAKE_RETRY_MS = 20,
+  HURRY_MS = 160,
   HANDSHAKE_MS = 12000,
   HOUR_MS = 3600000
 };
@@ -53,6 +54,8 @@ static void tell_address(Session *session) {
                address.port);
 }
 
+static int note_sender(ENetHost *socket, ENetEvent *unused);
+
 bool session_open(Session *session, const SessionOptions *options, const RunOptions *run,
                   Error *error) {
   double now = clock_seconds();
@@ -70,6 +73,7 @@ bool session_open(Session *session, const SessionOptions *options, const RunOpti
                      address.port);
   if (!session->socket)
     return error_set(error, "%s cannot be opened: %s", options->address, strerror(errno));
+  session->socket->intercept = note_sender, session->socket->duplicatePeers = MAX_PEERS / 2;
   session->socket->maximumPacketSize = LARGEST_SEEN,
   session->socket->maximumWaitingData = (size_t)4 * LARGEST_SEEN;
   if (!match_open(&session->match, &options->match, run, (Line){put_packet, hang_up, session},
@@ -91,13 +95,27 @@ void session_close(Session *session) {
   bad_line_free(&session->inward), bad_line_free(&session->outward);
 }
 
+static int note_sender(ENetHost *socket, ENetEvent *unused) {
+  (void)unused;
+  for (ENetPeer *peer = socket->peers; peer < socket->peers + socket->peerCount; peer++)
+    if (peer->address.host == socket->receivedAddress.host &&
+        peer->address.port == socket->receivedAddress.port)
+      peer->lastReceiveTime = socket->serviceTime;
+  return 0;
+}
+
 /// ENet doubles its wait after each try, and so would never get through a line that loses most.
+/// A host hurries only just after hearing from that address, which may be forged.
 static void hurry_handshakes(ENetHost *socket) {
   for (ENetPeer *peer = socket->peers; peer < socket->peers + socket->peerCount; peer++) {
     if (peer->state != ENET_PEER_STATE_CONNECTING &&
         peer->state != ENET_PEER_STATE_ACKNOWLEDGING_CONNECT)
       continue;
     enet_peer_timeout(peer, 0, HANDSHAKE_MS, HANDSHAKE_MS);
+    if (!peer->lastReceiveTime) peer->lastReceiveTime = socket->serviceTime;
+    if (peer->state != ENET_PEER_STATE_CONNECTING &&
+        socket->serviceTime - peer->lastReceiveTime > HURRY_MS)
+      continue;
     peer->nextTimeout = socket->serviceTime;
     for (ENetListIterator at = enet_list_begin(&peer->sentReliableCommands);
          at != enet_list_end(&peer->sentReliableCommands); at = enet_list_next(at))

@@ -7,7 +7,7 @@
 
 enum { MAX_TERMS = 16 << 20, MAX_ARGS = 4096, MAX_DEPTH = 16 };
 
-/// Pictures and sounds cannot change a game, and tests and replays are no part of it.
+/// What is in a picture or a sound cannot change a game, and tests and replays are no part of it.
 static bool matters(const char *path, bool *is_text) {
   static const char *const ENDINGS[] = {".glb",  ".bin", ".navmesh", ".lua",
                                         ".json", ".obj", ".gltf"};
@@ -19,6 +19,8 @@ static bool matters(const char *path, bool *is_text) {
 
 // The list has a line for each thing: its name, a tab, and what must be alike.
 static void list_file(Text *list, const Files *files, const char *owner, const char *path) {
+  if (text_ends_with(path, ".wav") || text_ends_with(path, ".ogg"))
+    text_add(list, "%s%s\t\n", owner, path); // it must be there
   Text bytes = {0};
   Error error;
   bool is_text;
@@ -50,7 +52,7 @@ static void list_game(Text *list, const Game *game) {
   text_add(list, "lope's own library\t%016" PRIx64 "\n", library);
   FOR_EACH (mod, &game->mods.list) {
     char owner[MAX_MOD_ID + 32];
-    text_add(list, "the mod '%s'\t\n", mod->id);
+    text_add(list, "the mod '%s'\t%s\n", mod->id, mod->has_failed ? "failed" : "");
     snprintf(owner, sizeof owner, MOD_PREFIX "%s/", mod->id);
     list_folder(list, &mod->files, owner, "", 0);
   }

@@ -41,6 +41,13 @@ static inline void overlay_add_text(Overlay *overlay, Mark mark, const char *tex
   ARRAY_PUSH(&overlay->marks, mark);
 }
 
+static inline void overlay_copy(Overlay *to, const Overlay *from) {
+  overlay_clear(to);
+  FOR_EACH (mark, &from->marks) ARRAY_PUSH(&to->marks, *mark);
+  FOR_EACH (line, &from->lines) ARRAY_PUSH(&to->lines, *line);
+  text_add_bytes(&to->text, text_string(&from->text), from->text.count);
+}
+
 static inline void overlay_free(Overlay *overlay) {
   ARRAY_FREE(&overlay->marks);
   ARRAY_FREE(&overlay->lines);

@@ -41,6 +41,7 @@ typedef struct {
   PlayerSet players, leaving; ///< those who are in the game, and those whom it has sent away
   int event_player;           ///< while the input chain runs
   bool refuses_nodes;         ///< a reload is running a script's top level
+  size_t printed;             ///< bytes, on this tick
   bool has_deferred;
   bool has_quit;
   int exit_status;

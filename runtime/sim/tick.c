@@ -94,7 +94,7 @@ static int run_tick(lua_State *L) {
   lua_pushnil(L);
   tick->L = L;
   tick->event = lua_gettop(L);
-  overlay_clear(&sim->outputs->overlay);
+  overlay_clear(&sim->outputs->overlay), sim->printed = 0;
   lap(tick, TIME_INPUT);
   scene_begin_tick(scene);
   for (int pass = 0; pass < 2; pass++) // a mod goes off before anything can run its code

@@ -92,13 +92,6 @@ static void draw_match(Studio *studio) {
   ARRAY_FREE(&text);
 }
 
-static void copy_overlay(Overlay *to, const Overlay *from) {
-  overlay_clear(to);
-  FOR_EACH (mark, &from->marks) ARRAY_PUSH(&to->marks, *mark);
-  FOR_EACH (line, &from->lines) ARRAY_PUSH(&to->lines, *line);
-  text_add_bytes(&to->text, text_string(&from->text), from->text.count);
-}
-
 /// Swings the game's own camera round the player.
 static void orbit(const Studio *studio, const Node *camera, vec3s middle, Viewpoint *viewpoint) {
   if (!camera || (studio->yaw == 0 && studio->pitch == 0 && studio->zoom == 0)) return;
@@ -118,7 +111,7 @@ const Overlay *studio_draw(Studio *studio, const Overlay *under, Viewpoint *view
   const Game *game = studio->run->game;
   const Scene *scene = &game->sim->scene;
   studio->width = SCREEN_HEIGHT * viewpoint->aspect;
-  copy_overlay(&studio->overlay, under);
+  overlay_copy(&studio->overlay, under);
   if (game->status == STATUS_OK) {
     const Node *player = track_find_player(game, NULL),
                *camera = scene_node(scene, scene->views[viewpoint->player - 1]);

@@ -46,13 +46,16 @@ static void *play(void *record) {
   lope_snapshot *after = lope_save(game);
   CHECK(lope_restore(game, before) && lope_send(game, "press left"));
   tick_until(game, 200);
-  CHECK(lope_restore(game, after));
+  CHECK(lope_send(game, "console \"lope.after(1, error)\""));
+  while (lope_tick(game)) {}
+  CHECK(lope_get_failure(game) && !lope_save(game) && lope_restore(game, after));
   tick_until(game, 300);
   CHECK(strcmp(lope_evaluate(game, "tostring(1 / 4)"), "\"0.25\"") == 0 &&
         !lope_evaluate(game, "Nobody.x"));
   check_frame(game);
   CHECK(fegetround() == FE_UPWARD && *localeconv()->decimal_point);
   printf("hash %016" PRIx64 "\n", lope_get_hash(game));
+  CHECK(lope_finish(game) == 0);
   lope_free_snapshot(before), lope_free_snapshot(after), lope_close(game);
   return NULL;
 }

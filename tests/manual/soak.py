@@ -1,23 +1,26 @@
 #!/usr/bin/env python3
 """Plays an hour of each demo with random keys, and fails if memory is still growing in its second half."""
-import os
 import random
 import re
 import subprocess
 import sys
 import tempfile
+import time
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
 HOUR = 3600 * 60
 KEYS = ["W", "A", "S", "D", "Space", "E", "X", "T", "C", "Left", "Up", "1", "2"]
-ALLOWANCE = 4  # MB: the run's own record of events takes up to 2
+ALLOWANCE = 2  # MB: the run's record of its events takes nearly one
 
 
 def peak_megabytes(replay, ticks):
     game = subprocess.Popen([ROOT / "build/release/lope", "run", replay, "--headless", "--ticks", str(ticks)], stdout=subprocess.DEVNULL)
-    _, status, usage = os.wait4(game.pid, 0)
-    return usage.ru_maxrss / 1024 if status == 0 else sys.exit(f"{replay} failed")
+    peak = 0
+    while game.poll() is None:  # its own usage would count the Python that it was forked from
+        time.sleep(0.01)
+        peak = max([peak, *map(int, re.findall(r"VmHWM:\s*(\d+)", Path(f"/proc/{game.pid}/status").read_text()))])
+    return peak / 1024 if game.returncode == 0 else sys.exit(f"{replay} failed")
 
 
 with tempfile.TemporaryDirectory() as folder:

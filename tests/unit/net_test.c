@@ -243,6 +243,39 @@ TEST(a_clock_that_runs_double_goes_no_further) {
   party_close(party);
 }
 
+TEST(a_host_that_ends_the_match_in_the_past_is_left) {
+  Party *party = open_range((LineFaults){.delay = 0.01}, false, 300, 1);
+  Match *host = &party->members[0].match;
+  party_run(party, 2);
+  wire_put_record(&host->stream, &(Record){.kind = RECORD_END}, &host->written_tick);
+  party_run(party, FOREVER);
+  assert_int_equal(count_of(&party->members[1].match.news, "the host sent a malformed packet"), 1);
+  party_close(party);
+}
+
+TEST(an_error_on_a_guessed_tick_is_no_error) {
+  Party *party =
+      party_open(&(PartySetup){{.path = "tests/lua",
+                                .script = "local lope = require 'lope' lope.wait(110) assert(not "
+                                          "require('lope.input').is_action_pressed('jump'))"},
+                               {.waits_for = 1, .trusts = true},
+                               {.delay = 0.01},
+                               2,
+                               240,
+                               1});
+  for (int value = 1; value >= 0; value--) {
+    party_run(party, 1.5 - value);
+    party->members[0].inbox.faults.loss = 1 - value;
+    run_send(&party->members[1].match.run,
+             &(Event){.player = 1, .kind = EVENT_ACTION, .value = (float)value, .text = "jump"});
+  }
+  party_run(party, 2.5);
+  assert_int_equal(party->members[0].match.run.game->status, STATUS_FAILED);
+  party->members[0].inbox.faults.loss = 0;
+  finish_alike(party, 0);
+  party_close(party);
+}
+
 TEST(floods_and_garbage_drop_that_peer_alone) {
   Random random = {1};
   char bytes[2 * MAX_PACKET] = {PACKET_HELLO};
@@ -280,4 +313,6 @@ SUITE(net, CASE(four_peers_end_on_one_hash_on_any_line),
       CASE(a_late_joiner_catches_up_and_one_that_is_killed_leaves),
       CASE(the_ninth_is_told_that_the_game_is_full), CASE(a_second_pad_gets_a_player_of_its_own),
       CASE(a_forged_event_drops_its_sender_and_changes_nothing),
-      CASE(a_clock_that_runs_double_goes_no_further), CASE(floods_and_garbage_drop_that_peer_alone))
+      CASE(a_clock_that_runs_double_goes_no_further),
+      CASE(a_host_that_ends_the_match_in_the_past_is_left),
+      CASE(an_error_on_a_guessed_tick_is_no_error), CASE(floods_and_garbage_drop_that_peer_alone))

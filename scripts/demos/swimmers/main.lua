@@ -79,7 +79,10 @@ end
 ---@param name string
 local function toggle_load(swimmer, name)
   local carried, load = swimmer:find_child(name) --[[@as lope.Load?]], LOADS[name]
-  if carried then return carried:drop() end
+  if carried then
+    local dropped = carried:drop()
+    return lope.after(30 * lope.tick_rate, function() dropped:queue_free() end) -- or the tank would fill up
+  end
   swimmer:add_child(creatures.Load { name = name, shape = load.shape, mass = load.mass, position = load.position,
     compressibility = load.compressibility, color = load.color })
 end
