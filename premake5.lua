@@ -143,7 +143,8 @@ for _, config in ipairs { "release", "debug" } do
   postbuildcommands { ("sh '%s' $(TARGETDIR) $(CC)"):format(path.getabsolute("packaging/liblope.sh")) }
 end
 when()
-program("unit_tests", { "tests/unit/*.c", "tests/fuzz/targets.c" }, "cmocka")
+program("unit_tests", { "tests/unit/*.c", "tests/fuzz/targets.c" })
+links { "cmocka" } -- not by pkg-config, as a plain build does not install it
 program("character_bench", { "tests/bench/character.c" })
 program("rewind_bench", { "tests/bench/rewind.c" })
 program("net_bench", { "tests/bench/net.c", "tests/unit/party.c" })
