@@ -30,17 +30,17 @@ static int create(lua_State *L) {
   return 1;
 }
 
-static void add_edit(lua_State *L, int list, NavEdit edit, const vec3s *points) {
+static void add_edit(lua_State *L, int list, const NavEdit *edit, const vec3s *points) {
   NavMesh *mesh = check_self_navmesh(L);
   NavEdits *edits = list == POLYGONS ? &mesh->polygons : &mesh->obstacles;
-  size_t needed = edits->size + nav_edit_size(edit.count);
+  size_t needed = edits->size + nav_edit_size(edit->count);
   if (needed > edits->capacity) {
     char *bytes = push_scratch(L, 2, needed);
     if (edits->size) memcpy(bytes, edits->bytes, edits->size);
     lua_setiuservalue(L, 1, list);
     edits->bytes = bytes, edits->capacity = 2 * needed;
   }
-  nav_edits_add(edits, &edit, points);
+  nav_edits_add(edits, edit, points);
   navigation_changed(scene_of(L));
 }
 
@@ -50,7 +50,7 @@ static int add_ground(lua_State *L, const vec3s *points, size_t count, float cel
   if (faces > NAV_MAX_FACES)
     vm_error(L, "a navmesh may have %d faces%s", NAV_MAX_FACES,
              cell_size > 0 ? "; use a larger cell_size" : "");
-  add_edit(L, POLYGONS, (NavEdit){.count = (uint32_t)count, .cell_size = cell_size}, points);
+  add_edit(L, POLYGONS, &(NavEdit){.count = (uint32_t)count, .cell_size = cell_size}, points);
   mesh->face_count = faces;
   return 0;
 }
@@ -109,7 +109,7 @@ static int add_obstacle(lua_State *L) {
   if (count < 3 && edit.margin == 0)
     vm_error(L, "an obstacle needs three points, or else a margin");
   edit.count = (uint32_t)count;
-  add_edit(L, OBSTACLES, edit, points);
+  add_edit(L, OBSTACLES, &edit, points);
   return push_integer(L, ++mesh->last_id);
 }
 
@@ -132,7 +132,7 @@ static int keep_inside(lua_State *L) {
   size_t count;
   const vec3s *points = check_corners(L, 2, 2 * (size_t)MAX_OBSTACLE_POINTS, &count);
   add_edit(L, OBSTACLES,
-           (NavEdit){.count = (uint32_t)count, .inverted = true, .low = -1, .high = 1}, points);
+           &(NavEdit){.count = (uint32_t)count, .inverted = true, .low = -1, .high = 1}, points);
   return 0;
 }
 
