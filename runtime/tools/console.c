@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-enum { SHOWN_LINES = 12, MAX_LINE = 1000, MAX_SAID = 8000 };
+enum { SHOWN_LINES = 12, ROW = 20, MAX_LINE = 1000, MAX_SAID = 8000 };
 
 void console_add(Console *console, const char *text) {
   size_t length = strlen(text);
@@ -52,15 +52,19 @@ bool console_take(Studio *studio, const Event *event) {
   return !(key[0] == 'F' && key[1] >= '1' && key[1] <= '9');
 }
 
+float console_height(const Console *console) {
+  return console->is_open ? (SHOWN_LINES + 2) * ROW : 0;
+}
+
 void console_draw(Studio *studio) {
   const Console *console = &studio->console;
   if (!console->is_open) return;
-  float row = 20, bottom = 10 + SHOWN_LINES * row;
-  studio_rect(studio, 0, 0, studio->width, bottom + 30, STUDIO_BACK);
+  float bottom = console_height(console) - 30;
+  studio_rect(studio, 0, 0, studio->width, console_height(console), STUDIO_BACK);
   int count = 0;
   for (const char *at = text_string(&console->said); *at; at++) count += *at == '\n';
   for (const char *at = text_string(&console->said); count; count--, at += strcspn(at, "\n") + 1)
-    studio_text(studio, 12, bottom - (float)count * row, STUDIO_FAINT, "%.*s",
+    studio_text(studio, 12, bottom - (float)count * ROW, STUDIO_FAINT, "%.*s",
                 (int)strcspn(at, "\n"), at);
   studio_text(studio, 12, bottom + 4, COLOR_WHITE, "> %s_", text_string(&console->line));
 }

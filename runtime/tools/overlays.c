@@ -150,7 +150,8 @@ void overlays_draw_readings(Studio *studio, const Node *player) {
   float width;
   int lines;
   font_measure(&studio->run->game->assets->font, text.items, &width, &lines);
-  studio_rect(studio, 8, 80, max_f(18 * width + 20, 320), 18 * (float)lines, STUDIO_BACK);
-  studio_text(studio, 18, 88, COLOR_WHITE, "%s", text.items);
+  float top = max_f(80, console_height(&studio->console) + 8);
+  studio_rect(studio, 8, top, max_f(18 * width + 20, 320), 18 * (float)lines, STUDIO_BACK);
+  studio_text(studio, 18, top + 8, COLOR_WHITE, "%s", text.items);
   ARRAY_FREE(&text);
 }

@@ -106,6 +106,8 @@ void panel_draw(Studio *studio);
 
 bool console_take(Studio *studio, const Event *event);
 void console_add(Console *console, const char *text);
+/// How far down the screen it reaches; 0 when closed.
+float console_height(const Console *console);
 void console_draw(Studio *studio);
 
 /// Those of `shows` that are drawn in the world, but for the trail.
