@@ -31,8 +31,9 @@ static void set_shape(lua_State *L, Node *node) {
         L,
         "an area needs a shape with an inside; use physics.convex(points) rather than triangles");
   if (node_is_rigid(node) && model.shape.kind != SHAPE_NONE && !shape_is_solid(&model.shape))
-    vm_error(L, "a rigid body needs a shape with an inside; use physics.convex(points) or "
-                "physics.compound(pieces) rather than triangles");
+    vm_error(L, "a rigid body needs a shape with an inside, not triangles or a flat hull; use "
+                "physics.convex "
+                "with points that are not all in one plane, or physics.compound(pieces)");
   node->model = model;
   body_set_shape(world_of(L), node->body, model.shape);
 }

@@ -193,6 +193,8 @@ void suggestion_consider(Suggestion *suggestion, const char *candidate) {
   size_t distance = edit_distance(suggestion->wrong, wrong_length, candidate, length);
   bool part = wrong_length >= 3 && strstr(candidate, suggestion->wrong);
   if (distance > 1 + wrong_length / 3 && !part) return;
+  // One that has the whole of it beats one that needs more than a slip or two.
+  if (!part && distance > 2) distance += MAX_COMPARED;
   // Ties go by spelling, so the answer does not depend on the order of the candidates.
   if (suggestion->best &&
       (distance != suggestion->distance ? distance > suggestion->distance

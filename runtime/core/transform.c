@@ -116,3 +116,17 @@ Transform transform_from_pose(const Pose *pose) {
   Basis rotation = basis_from_quat(pose->rotation);
   return (Transform){basis_scale(&rotation, pose->scale), pose->position};
 }
+
+Transform transform_blend(const Transform *from, const Transform *to, float share) {
+  versors rotation;
+  vec3s scale;
+  basis_decompose(&to->basis, &rotation, &scale);
+  Basis axes = basis_from_quat(quat_slerp(basis_rotation(&from->basis), rotation, share));
+  return (Transform){basis_scale(&axes, scale), v3_lerp(from->origin, to->origin, share)};
+}
+
+vec3s basis_turn_to(const Basis *from, const Basis *to) {
+  versors turn = quat_multiply(basis_rotation(to), quat_inverse(basis_rotation(from)));
+  vec3s axis = v3_scale(v3(turn.x, turn.y, turn.z), turn.w < 0 ? -1 : 1);
+  return v3_scale(v3_normalize(axis), (float)(2 * maths_atan2(v3_length(axis), fabsf(turn.w))));
+}

@@ -116,3 +116,9 @@ static inline Box transform_box(const Transform *t, Box box) {
 }
 
 Transform transform_from_pose(const Pose *pose);
+
+/// Part of the way from one to the other, turning the short way. It has the second's scale.
+Transform transform_blend(const Transform *from, const Transform *to, float share);
+
+/// The axis of the shortest turn from one to the other, times its angle.
+vec3s basis_turn_to(const Basis *from, const Basis *to);

@@ -1,10 +1,9 @@
-// The end of a step for one body: its turn, and a sweep if it is fast enough to skip something.
+// The end of a step for one body: its move and its turn.
 #include "dynamics/solver.h"
 
 #include "physics/gates.h"
 
-#define MAX_TURN 0.1f    // radians in one piece of a free tumble
-#define SWEPT_SHARE 0.8f // of its shape: the rest may sink in, so that sliding is not a hit
+#define MAX_TURN 0.1f // radians in one piece of a free tumble
 
 /// Exact to the fifth order, with no sine to work out.
 static versors turned(versors rotation, vec3s turn) {
@@ -48,58 +47,20 @@ static void rotate(Rigid *rigid, vec3s turn, bool is_free, float seconds) {
                      has_gained ? v3_scale(spin, sqrtf(max_f(before, 0) / after)) : spin);
 }
 
-/// The share of a move that the body can make, as its shape shrunk a little or else as a ball.
-static float free_share(Solver *solver, const Rigid *rigid, vec3s shift) {
-  World *world = solver->world;
-  const Body *body = rigid->body;
-  vec3s centre = d3_round(rigid->centre);
-  Convex ball = {&centre, 1, transform_at(v3_all(0)), SWEPT_SHARE * rigid->spread.inner},
-         shrunk = ball;
-  if (shape_as_convex(&body->placed, &shrunk)) {
-    float share = 1 - (1 - SWEPT_SHARE) * rigid->spread.inner / rigid->spread.outer;
-    if (body->placed.kind == SHAPE_ROUND) shrunk.radius *= SWEPT_SHARE;
-    else
-      shrunk.pose = (Transform){basis_scale(&shrunk.pose.basis, v3_all(share)),
-                                v3_lerp(centre, shrunk.pose.origin, share)};
-  }
-  Box swept = box_union(body->placed.bounds, box_shift(body->placed.bounds, shift));
-  BodyList *near = &world->scratch->found;
-  world_search(world, swept, NOT_RIGID_SOLIDS);
-  for (const BroadNode *leaf = NULL; (leaf = broadphase_next(&world->rigid_tree, leaf, swept, 1));)
-    ARRAY_PUSH(near, ((Rigid *)leaf->item)->body);
-  float crossed_at;
-  vec3s middle = body_middle(body);
-  gates_first_crossed(world, middle, v3_add(middle, shift), &crossed_at);
-  float share = crossed_at; // nothing beyond a gate counts
-  FOR_EACH (other, near) {
-    if (!rigid_may_collide(body, *other)) continue;
-    // Every other body is still where the step began, so this is the move as that one sees it.
-    vec3s way = shift;
-    if ((*other)->rigid && rigid_moves((*other)->rigid))
-      way = v3_sub(shift, f4_vector(solver->motions.items[(*other)->slot].shift));
-    if (v3_length(way) <= SWEPT_SHARE * rigid->spread.inner) continue;
-    CastHit hit = {.fraction = share};
-    if (!shape_cast(&(*other)->placed, &shrunk, way, &hit)) continue;
-    if (body_is_wall(*other) && gates_hide(world, middle, hit.position)) continue;
-    if (hit.fraction == 0) hit.fraction = share, shape_cast(&(*other)->placed, &ball, way, &hit);
-    if (body_is_wall(*other) && gates_hide(world, middle, hit.position)) continue;
-    if (hit.fraction > 0 || !shape_overlaps(&(*other)->placed, &ball)) share = hit.fraction;
-  }
-  return share < crossed_at ? share : 1;
-}
-
 void rigid_advance(Solver *solver, int slot) {
   const Moving *own = &solver->movers.items[slot];
   const Motion *motion = &solver->motions.items[slot];
   Rigid *rigid = own->body->rigid;
   vec3s shift = f4_vector(motion->shift), turn = f4_vector(motion->turn);
-  rigid_set_velocity(rigid, f4_vector(motion->velocity), f4_vector(motion->spin));
+  // Forces have not acted for the part of the step that it loses.
+  Float4 velocity =
+      motion->velocity - own->kick * f4(own->is_constrained ? 0 : SUB_STEPS * own->lost_share);
+  rigid_set_velocity(rigid, f4_vector(velocity), f4_vector(motion->spin));
   if (!v3_within(shift, MAX_RIGID_SPEED * solver->seconds))
     shift = v3_scale(rigid->velocity, solver->seconds);
   if (!v3_within(turn, MAX_RIGID_SPIN * solver->seconds))
     turn = v3_scale(rigid->spin, solver->seconds);
-  if (own->body->placed.kind != SHAPE_NONE && v3_length(shift) > SWEPT_SHARE * rigid->spread.inner)
-    shift = v3_scale(shift, free_share(solver, rigid, shift));
+  if (own->lost_share > 0) shift = v3_lerp(shift, own->obstacle_shift, own->lost_share);
   float crossed_at;
   if (solver->world->gates.count &&
       gates_first_crossed(solver->world, body_middle(own->body),

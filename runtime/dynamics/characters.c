@@ -1,13 +1,19 @@
 // Characters among rigid bodies. To a character those are solid, and moving ones are platforms. It
-// pushes with a limited force, weighs on its floor, and takes a blow as a point with its mass
+// pushes with a limited force. It loads its floor, and takes a blow, as a point with its mass
 // would.
 #include "dynamics/solver.h"
 
 #include "physics/mover.h"
 
+#define MAX_LOAD 20 // times the mass of the floor
+
 static Rigid *free_rigid(const World *world, Handle handle) {
   const Body *body = world_body(world, handle);
   return body && body->rigid && rigid_is_free(body->rigid) ? body->rigid : NULL;
+}
+
+static float speed_of_retreat(const Rigid *rigid, vec3s way, vec3s lever) {
+  return v3_dot(rigid->velocity, way) + v3_dot(rigid->spin, lever);
 }
 
 void dynamics_push_by_character(World *world, Body *body, vec3s asked, float seconds) {
@@ -20,19 +26,21 @@ void dynamics_push_by_character(World *world, Body *body, vec3s asked, float sec
       continue;
     rigid_catch_up(world, rigid);
     vec3s way = v3_negate(collision->normal), arm = rigid_arm(rigid, d3(collision->position));
-    if (character->on_floor)
-      way = v3_normalize(v3_slide(way, character->settings.up)); // not into the ground
-    Basis inverse = rigid_inverse_inertia(rigid);
     vec3s lever = v3_cross(arm, way);
+    if (character->on_floor) { // the ground takes what goes down, right under the body's centre
+      way = v3_slide(way, character->settings.up);
+      lever = v3_divide(lever, max_f(v3_length(way), 0.5f)), way = v3_normalize(way);
+    }
+    Basis inverse = rigid_inverse_inertia(rigid);
     float give = v3_dot(v3_mul(way, rigid_inverse_mass(rigid)), way) +
                  v3_dot(lever, basis_apply(&inverse, lever));
-    float wanted = v3_dot(asked, way), behind = wanted - v3_dot(rigid_velocity_at(rigid, arm), way);
+    float wanted = v3_dot(asked, way), behind = wanted - speed_of_retreat(rigid, way, lever);
     float impulse = give > 0 ? clamp_f(behind / give, 0, strength) : 0;
     rigid_apply_impulse(world, rigid, v3_scale(way, impulse), v3_scale(lever, impulse));
     strength -= impulse;
     // It keeps the speed that the body now has, so that one who gathers speed slowly can push too.
-    float kept = min_f(v3_dot(rigid_velocity_at(rigid, arm), way), wanted) -
-                 v3_dot(character->velocity, way);
+    float kept =
+        min_f(speed_of_retreat(rigid, way, lever), wanted) - v3_dot(character->velocity, way);
     if (kept > 0) character->velocity = v3_along(character->velocity, way, kept);
   }
 }
@@ -43,19 +51,63 @@ bool character_gives_way(const Body *body, vec3s direction) {
          !(character->on_wall && v3_dot(direction, character->wall_normal) < -0.5f);
 }
 
-void characters_weigh_on_floors(World *world) {
-  FOR_EACH (handle, &world->riders) {
-    const Body *body = world_body(world, *handle);
-    const Character *character = body && body->enabled ? body->character : NULL;
-    Rigid *floor =
-        character && character->on_floor ? free_rigid(world, character->floor.body) : NULL;
-    if (!floor || floor->sleeping) continue;
-    // A light floor under a heavy rider is more than the solver can hold, and would shoot away.
-    float mass = min_f(character->mass, 20 * floor->settings.mass);
-    vec3s weight = v3_scale(field_pull(volumes_field(world, body_middle(body), body->layer)), mass);
-    rigid_apply_force(world, floor, weight, v3_cross(rigid_arm(floor, character->feet), weight));
-    floor->is_ridden = true;
+static void add_rider(Solver *solver, const Body *body, Rigid *floor) {
+  Character *character = body->character;
+  Rider rider = {solver_slot(solver, floor->body), .character = character};
+  const Moving *under = &solver->movers.items[rider.slot];
+  // Its feet have not followed the steps of this tick so far.
+  Vec3d foothold = character_foothold(character);
+  if (floor->body->unsettled)
+    foothold = transform_apply_exactly(&floor->body->pose,
+                                       transform_undo(&floor->body->settled, foothold));
+  rider.arm = rigid_arm(floor, foothold);
+  rider.velocity = rigid_velocity_at(floor, rider.arm);
+  rider.kick = v3_scale(field_pull(volumes_field(solver->world, body_middle(body), body->layer)),
+                        solver->seconds / SUB_STEPS);
+  // A light floor under a heavy rider is more than the solver can hold.
+  rider.inverse_mass = 1 / min_f(character->mass, MAX_LOAD * floor->settings.mass);
+  Basis give = basis_identity();
+  vec3s *columns[] = {&give.x, &give.y, &give.z};
+  for (int i = 0; i < 3; i++) {
+    vec3s way = *columns[i], spin = basis_apply(&under->inverse_inertia, v3_cross(rider.arm, way));
+    vec3s answer = v3_add(v3_mul(way, under->inverse_mass), v3_cross(spin, rider.arm));
+    *columns[i] = v3_add(way, v3_divide(answer, rider.inverse_mass)); // near 1, for the inverse
   }
+  give = basis_inverse(&give);
+  rider.shared_mass = basis_scale(&give, v3_all(1 / rider.inverse_mass));
+  solver->movers.items[rider.slot].is_driven = floor->is_ridden = true;
+  ARRAY_PUSH(&solver->riders, rider);
+}
+
+void riders_add(Solver *solver) {
+  FOR_EACH (handle, &solver->world->riders) {
+    const Body *body = world_body(solver->world, *handle);
+    if (!body || !body->enabled || !body->character->on_floor) continue;
+    Rigid *floor = free_rigid(solver->world, body->character->floor.body);
+    if (floor && !floor->sleeping) add_rider(solver, body, floor);
+  }
+}
+
+static void press(Solver *solver, Rider *rider, vec3s impulse) {
+  const Moving *under = &solver->movers.items[rider->slot];
+  Motion *motion = &solver->motions.items[rider->slot];
+  motion->velocity += f4_of(v3_mul(impulse, under->inverse_mass));
+  motion->spin += f4_of(basis_apply(&under->inverse_inertia, v3_cross(rider->arm, impulse)));
+  rider->velocity = v3_along(rider->velocity, impulse, -rider->inverse_mass);
+}
+
+void rider_warm_start(Solver *solver, Rider *rider, float seconds) {
+  rider->velocity = v3_add(rider->velocity, rider->kick);
+  press(solver, rider, v3_scale(rider->character->load, seconds));
+}
+
+void rider_solve(Solver *solver, Rider *rider, float seconds) {
+  const Motion *motion = &solver->motions.items[rider->slot];
+  vec3s spot = v3_add(f4_vector(motion->velocity), v3_cross(f4_vector(motion->spin), rider->arm));
+  vec3s impulse = basis_apply(&rider->shared_mass, v3_sub(rider->velocity, spot));
+  if (!v3_within(impulse, MAX_RIGID_SPEED / rider->inverse_mass)) return;
+  press(solver, rider, impulse);
+  rider->character->load = v3_along(rider->character->load, impulse, 1 / seconds);
 }
 
 void character_shove(Solver *solver, int slot) {

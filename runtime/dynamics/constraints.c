@@ -25,6 +25,7 @@ static int add_rigid(Solver *solver, Rigid *rigid) {
   Moving *own = &solver->movers.items[slot];
   const RigidSettings *settings = &rigid->settings;
   float seconds = solver->seconds / SUB_STEPS;
+  own->sweeps_beyond = SWEPT_SHARE * rigid->spread.inner;
   own->inverse_mass = rigid_inverse_mass(rigid);
   own->inverse_inertia = rigid_inverse_inertia(rigid);
   Field field = fluid_field(solver, rigid);

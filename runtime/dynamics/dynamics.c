@@ -102,14 +102,17 @@ static void step(Solver *solver, const DynamicsScratch *scratch) {
   World *world = solver->world;
   world->rigid_steps++, solver->stamp++;
   solver->motions.count = solver->movers.count = solver->constraints.count = solver->rows.count =
-      solver->joints.count = solver->baths.count = solver->stands.count = 0;
+      solver->joints.count = solver->riders.count = solver->baths.count = solver->stands.count = 0;
   solver_slot(solver, NULL);
   find_contacts(solver, scratch);
   FOR_EACH (joint, &scratch->joints)
     if (pulls_something(world, *joint)) constraints_add_joint(solver, *joint);
+  riders_add(solver);
   hover_add_stands(solver);
   constraints_solve(solver);
   keep_results(solver);
+  for (int slot = 1; slot < (int)solver->movers.count; slot++)
+    if (solver->movers.items[slot].rigid) rigid_sweep(solver, slot);
   for (int slot = 1; slot < (int)solver->movers.count; slot++) {
     fetch_movers_ahead(solver, slot);
     if (solver->movers.items[slot].rigid) rigid_advance(solver, slot);
@@ -137,6 +140,7 @@ void dynamics_tick(World *world, DynamicsScratch *scratch, int tick_rate, Contac
     rigid_catch_up(world, *rigid);
     if (gravity_changed) rigid_wake(world, *rigid);
     (*rigid)->moved = (*rigid)->is_ridden = false;
+    (*rigid)->body->loose_mass = (*rigid)->settings.frozen ? 0 : (*rigid)->settings.mass;
     if ((*rigid)->hover && rigid_moves(*rigid))
       hover_feel_acceleration(world, *rigid, 1 / (float)tick_rate);
     any_moves |= rigid_moves(*rigid) || (*rigid)->needs_pairs;
@@ -148,8 +152,7 @@ void dynamics_tick(World *world, DynamicsScratch *scratch, int tick_rate, Contac
     solver->world = world, solver->events = events;
     solver->tick_seconds = 1 / (float)tick_rate,
     solver->seconds = solver->tick_seconds / (float)steps;
-    pairs_notice_changes(world);
-    characters_weigh_on_floors(world);
+
     for (int i = 0; i < steps; i++)
       solver->tick_share = (float)i / (float)steps, step(solver, scratch);
   }
@@ -177,6 +180,7 @@ void dynamics_scratch_free(DynamicsScratch *scratch) {
     ARRAY_FREE(&solver->constraints);
     ARRAY_FREE(&solver->rows);
     ARRAY_FREE(&solver->joints);
+    ARRAY_FREE(&solver->riders);
     ARRAY_FREE(&solver->baths);
     ARRAY_FREE(&solver->stands);
     ARRAY_FREE(&solver->found);

@@ -26,7 +26,9 @@ void islands_note_stillness(Solver *solver, int slot) {
   bool still = movers[slot].is_constrained ? travel < STILL_SPEED * solver->seconds : travel == 0;
   bool may_sleep =
       rigid->settings.can_sleep && !rigid->hover; // nothing would wake that when its floor went
-  rigid->still_for = still && may_sleep ? rigid->still_for + solver->seconds : 0;
+  bool is_pushed =
+      v3_length2(rigid->force) + v3_length2(rigid->torque) > 0; // it may be gathering speed
+  rigid->still_for = still && may_sleep && !is_pushed ? rigid->still_for + solver->seconds : 0;
   if (rigid->still_for < SLEEP_AFTER) movers[island_of(movers, slot)].is_restless = true;
 }
 

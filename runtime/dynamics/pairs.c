@@ -12,22 +12,14 @@
 #define LOOK_AHEAD (1 + 1.0f / SUB_STEPS) // steps: the last pass of one already minds the next
 
 static Stance platform_stance(const Solver *solver, const Body *body) {
-  versors from, to;
-  vec3s scale;
-  basis_decompose(&body->stepped.basis, &from, &scale);
-  basis_decompose(&body->pose.basis, &to, &scale);
-  versors turn = quat_multiply(to, quat_inverse(from));
-  vec3s axis = v3_scale(v3(turn.x, turn.y, turn.z), turn.w < 0 ? -1 : 1);
-  double angle = 2 * maths_atan2(v3_length(axis), fabsf(turn.w));
-  Basis axes = basis_from_quat(quat_slerp(from, to, solver->tick_share));
-  Transform pose = {basis_scale(&axes, scale),
-                    v3_lerp(body->stepped.origin, body->pose.origin, solver->tick_share)};
-  return (Stance){d3(pose.origin),
-                  quat_identity(),
-                  basis_identity(),
-                  v3_divide(v3_sub(body->pose.origin, body->stepped.origin), solver->tick_seconds),
-                  v3_scale(v3_normalize(axis), (float)angle / solver->tick_seconds),
-                  pose};
+  Transform pose = transform_blend(&body->stepped, &body->pose, solver->tick_share);
+  return (Stance){
+      d3(pose.origin),
+      quat_identity(),
+      basis_identity(),
+      v3_divide(v3_sub(body->pose.origin, body->stepped.origin), solver->tick_seconds),
+      v3_divide(basis_turn_to(&body->stepped.basis, &body->pose.basis), solver->tick_seconds),
+      pose};
 }
 
 Stance stance_of(const Solver *solver, const Body *body) {
@@ -41,8 +33,7 @@ Stance stance_of(const Solver *solver, const Body *body) {
                     v3_scale(rigid->spin, share),
                     body->pose};
   }
-  if (body->kind == BODY_PLATFORM && body->stepped_in == solver->world->steps + 1)
-    return platform_stance(solver, body);
+  if (platform_is_moving(solver->world, body)) return platform_stance(solver, body);
   return (Stance){
       d3(body->pose.origin), quat_identity(), basis_identity(), v3_all(0), v3_all(0), body->pose};
 }

@@ -6,6 +6,8 @@
 #define MAX_PUSH 3.0f        // metres a second at which an overlap may end
 #define MAX_JOINT_PULL 30.0f // and at which a joint may come back to its length
 
+enum { JOINT_SWEEPS = 4 };
+
 typedef struct {
   float rate;           ///< per second, for each metre of error
   float mass, leftover; ///< the shares of a rigid answer, and of the impulse so far that is let go
@@ -93,17 +95,22 @@ static void return_stray_moment(Solver *solver, const Constraint *constraint) {
         f4_of(v3_scale(answers[i], gives[!i] / (gives[0] + gives[1])));
 }
 
+ALWAYS_INLINE float gap_now(const Constraint *constraint, const ContactRow *own, const Motion *a,
+                            const Motion *b) {
+  return own->gap + f4_sum((a->shift - b->shift) * constraint->normal +
+                           a->turn * own->row.levers[0] - b->turn * own->row.levers[1]);
+}
+
 ALWAYS_INLINE void solve_contact(Solver *solver, Constraint *constraint, Softness soft, float rate,
                                  bool pushes, bool backwards) {
   Motion *motions = solver->motions.items, a = motions[constraint->slots[0]],
          b = motions[constraint->slots[1]];
   ContactRow *rows = &solver->rows.items[constraint->first];
-  Float4 shifted = (a.shift - b.shift) * constraint->normal;
   float load = 0;
   for (int i = 0; i < constraint->count; i++) {
     ContactRow *own = &rows[backwards ? constraint->count - 1 - i : i];
     Row *row = &own->row;
-    float gap = own->gap + f4_sum(shifted + a.turn * row->levers[0] - b.turn * row->levers[1]);
+    float gap = gap_now(constraint, own, &a, &b);
     bool springs = pushes && gap < 0;
     float allowed = springs ? max_f(gap * soft.rate, -MAX_PUSH) : max_f(gap, 0) * rate;
     float change = -row->mass * (springs ? soft.mass : 1) *
@@ -119,6 +126,21 @@ ALWAYS_INLINE void solve_contact(Solver *solver, Constraint *constraint, Softnes
   if (constraint->is_impact) count_impulse(solver, constraint, load, pushes);
 }
 
+/// The speed at which a point should part. It counts what the fall to the surface added, and that
+/// a velocity here is half a sub-step older than its position.
+static float rebound(const Solver *solver, const Constraint *constraint, const ContactRow *own) {
+  const Moving *movers = solver->movers.items;
+  const Motion *motions = solver->motions.items;
+  const int *slots = constraint->slots;
+  float kick = f4_sum((movers[slots[1]].kick - movers[slots[0]].kick) * constraint->normal);
+  float pull = kick * SUB_STEPS / solver->seconds, closing = own->closing + kick / 2;
+  float gap = gap_now(constraint, own, &motions[slots[0]], &motions[slots[1]]);
+  float speed2 =
+      constraint->bounce * constraint->bounce * (closing * closing + 2 * pull * own->gap) -
+      2 * pull * gap;
+  return sqrtf(max_f(speed2, 0)) + kick / 2;
+}
+
 static void bounce(Solver *solver, Constraint *constraint) {
   Motion *a = &solver->motions.items[constraint->slots[0]],
          *b = &solver->motions.items[constraint->slots[1]];
@@ -128,7 +150,7 @@ static void bounce(Solver *solver, Constraint *constraint) {
     for (int i = 0; i < constraint->count; i++) {
       if (!rows[i].was_pressed || rows[i].closing < IMPACT_SPEED) continue;
       float missing =
-          constraint->bounce * rows[i].closing - row_speed(&rows[i].row, constraint->normal, a, b);
+          rebound(solver, constraint, &rows[i]) - row_speed(&rows[i].row, constraint->normal, a, b);
       float change = max_f(rows[i].row.mass * missing, -added[i]);
       apply(constraint, &rows[i].row, constraint->normal, change, a, b);
       added[i] += change, rows[i].total += change;
@@ -184,10 +206,19 @@ static void solve_joint(Solver *solver, const JointRow *own, Softness soft, floa
   }
 }
 
+/// A pull has to travel the length of a chain, so several joints are gone over to and fro.
+static void solve_joints(Solver *solver, Softness soft, float seconds, int pass) {
+  size_t count = solver->joints.count;
+  for (int sweep = 0; sweep < (count > 1 ? JOINT_SWEEPS : 1); sweep++)
+    for (size_t i = 0; i < count; i++)
+      solve_joint(solver, &solver->joints.items[sweep % 2 ? count - 1 - i : i], soft, seconds,
+                  pass);
+}
+
 void constraints_solve(Solver *solver) {
   float seconds = solver->seconds / SUB_STEPS;
   Softness contact = softness_of(0.25f / seconds, DAMPING_RATIO, seconds),
-           joint = softness_of(0.5f / seconds, 2, seconds);
+           joint = softness_of(0.25f / seconds, 2, seconds);
   for (int step = 0; step < SUB_STEPS; step++) {
     bool backwards = step % 2; // always the same order of points would keep a stack rocking
     for (size_t i = 1; i < solver->motions.count; i++) {
@@ -199,15 +230,18 @@ void constraints_solve(Solver *solver) {
     FOR_EACH (stand, &solver->stands)
       hover_warm_start(solver, stand), hover_turn(solver, stand, seconds);
     FOR_EACH (bath, &solver->baths) fluid_sub_step(solver, bath, seconds);
+    FOR_EACH (rider, &solver->riders) rider_warm_start(solver, rider, seconds);
     FOR_EACH (row, &solver->joints) solve_joint(solver, row, joint, seconds, 0);
     FOR_EACH (constraint, &solver->constraints) warm_start(solver, constraint);
     FOR_EACH (stand, &solver->stands) hover_solve(solver, stand, seconds);
-    FOR_EACH (row, &solver->joints) solve_joint(solver, row, joint, seconds, 1);
+    FOR_EACH (rider, &solver->riders) rider_solve(solver, rider, seconds);
+    solve_joints(solver, joint, seconds, 1);
     FOR_EACH (constraint, &solver->constraints)
       solve_contact(solver, constraint, contact, 1 / seconds, true, backwards);
     FOR_EACH (motion, &solver->motions)
       motion->shift += motion->velocity * f4(seconds), motion->turn += motion->spin * f4(seconds);
-    FOR_EACH (row, &solver->joints) solve_joint(solver, row, joint, seconds, 2);
+    FOR_EACH (rider, &solver->riders) rider_solve(solver, rider, seconds);
+    solve_joints(solver, joint, seconds, 2);
     FOR_EACH (constraint, &solver->constraints)
       solve_contact(solver, constraint, contact, 1 / seconds, false, backwards);
   }

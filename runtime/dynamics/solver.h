@@ -11,6 +11,7 @@ enum { SUB_STEPS = 4, FIXED_SLOT = 0 };
 #define NOT_RIGID_SOLIDS                                                                           \
   (LAYER_OF_KIND(BODY_STATIC) | LAYER_OF_KIND(BODY_PLATFORM) | LAYER_OF_KIND(BODY_CHARACTER))
 
+#define SWEPT_SHARE 0.8f   // of a shape: the rest may sink in, so that sliding is not a hit
 #define IMPACT_SPEED 0.5f  // metres a second of approach; anything slower does not bounce
 #define CONTACT_SLOP 5e-4f // metres of overlap that are left alone, so that a contact stays one
 
@@ -35,6 +36,9 @@ typedef struct {
   float keep_speed, keep_spin; ///< what damping leaves
   vec3s weight;                ///< the pull on a kilogram of it, less the buoyancy
   int stand;                   ///< its place among the stands, plus one
+  float sweeps_beyond;         ///< metres of shift
+  float lost_share;            ///< of the step, after a sweep has met something
+  vec3s obstacle_shift;        ///< which takes it along for that share
 } Moving;
 
 /// One direction in which two bodies may not move freely.
@@ -73,6 +77,15 @@ typedef struct {
   vec3s arms[2], apart;
   Joint *joint;
 } JointRow;
+
+/// A character on a rigid body, as a point mass that sticks to the spot where it stands.
+typedef struct {
+  int slot;
+  Character *character;
+  vec3s arm, velocity, kick;
+  float inverse_mass;
+  Basis shared_mass; ///< the impulse that takes out a unit of speed between the two
+} Rider;
 
 /// A body in a fluid or a turning frame.
 typedef struct {
@@ -131,6 +144,7 @@ struct Solver {
   ARRAY(Constraint) constraints;
   ARRAY(ContactRow) rows;
   ARRAY(JointRow) joints;
+  ARRAY(Rider) riders;
   ARRAY(Bath) baths;
   ARRAY(Stand) stands;
   ARRAY(Touching) found;
@@ -167,6 +181,10 @@ typedef struct {
 // pairs.c
 
 Stance stance_of(const Solver *solver, const Body *body);
+
+static inline bool platform_is_moving(const World *world, const Body *body) {
+  return body->kind == BODY_PLATFORM && body->stepped_in == world->steps + 1;
+}
 
 /// Wakes and marks the rigid bodies near whatever else has changed.
 void pairs_notice_changes(World *world);
@@ -224,14 +242,18 @@ void islands_join(Solver *solver, const int slots[2]);
 void islands_note_stillness(Solver *solver, int slot);
 void islands_sleep(Solver *solver);
 
-// advance.c
+// sweep.c and advance.c
 
-/// Gives a rigid body its new pose and velocity, without passing through anything.
+void rigid_sweep(Solver *solver, int slot);
+
+/// Gives a rigid body its new pose and velocity, once all have been swept.
 void rigid_advance(Solver *solver, int slot);
 
 // characters.c
 
 /// Whether a character gives way to a push in this direction, rather than being held by the level.
 bool character_gives_way(const Body *body, vec3s direction);
-void characters_weigh_on_floors(World *world);
+void riders_add(Solver *solver);
+void rider_warm_start(Solver *solver, Rider *rider, float seconds);
+void rider_solve(Solver *solver, Rider *rider, float seconds);
 void character_shove(Solver *solver, int slot);

@@ -37,6 +37,7 @@ void agent_set_target(NavAgent *agent, vec3s target) {
 
 void agent_calm_down(NavAgent *agent) {
   agent->swerve = agent->jammed_for = agent->stalled_for = agent->least_left = 0;
+  agent->held_up = agent->borrows_for = 0;
   agent->detour = 0;
 }
 
@@ -55,7 +56,9 @@ Hash agent_hash(Hash hash, const NavAgent *agent) {
                      agent->velocity,
                      agent->wish,
                      v3(agent->link_lift, agent->swerve, agent->jammed_for),
-                     v3((float)agent->detour, agent->least_left, agent->stalled_for)};
+                     v3((float)agent->detour, agent->least_left, agent->stalled_for),
+                     v3(agent->held_up, agent->borrows_for, (float)agent->borrowed_rank),
+                     d3_round(p2_lift(agent->way_out, 0))};
   uint64_t numbers[] = {agent->state,     agent->has_wish,           agent->retargeted,
                         agent->reachable, agent->crowded_out,        agent->corner,
                         agent->next,      (uint64_t)agent->unchecked};

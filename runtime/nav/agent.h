@@ -49,6 +49,11 @@ typedef struct {
   float least_left, stalled_for; ///< its best distance from the end, and the seconds since
   bool crowded_out;              ///< what stands around its target keeps it from getting nearer
   float jammed_for;              ///< seconds
+                                 // See right_of_way.c.
+  float held_up;                 ///< the share of its speed that others have lately cost it
+  float borrows_for;             ///< seconds
+  int borrowed_rank;
+  Point way_out; ///< unit; zero if it goes on along its path
 } NavAgent;
 
 /// What an agent needs from its surroundings.
@@ -94,3 +99,11 @@ static inline bool agent_is_steering(const NavAgent *agent) {
 /// nobody.
 void agent_choose_velocity(NavAgent *agent, const AgentContext *context, const Crowd *crowd,
                            int disc);
+
+// right_of_way.c
+
+/// Fills in the claim of a steering agent's disc, which has this number in the crowd.
+void agent_state_claim(const NavAgent *agent, Disc *disc, int number);
+
+/// Whether it should take its `way_out` on this tick.
+bool agent_gives_way(NavAgent *agent, const Avoidance *rules, const Disc *own, float seconds);

@@ -31,7 +31,7 @@ static Point way_apart(int own, int other) {
 void avoidance_begin(Avoidance *rules, const Crowd *crowd, int disc, uint32_t mask,
                      double max_speed, double horizon, double seconds) {
   const Disc *own = &crowd->discs.items[disc];
-  rules->firm_count = rules->soft_count = rules->still_count = 0;
+  rules->firm_count = rules->soft_count = rules->still_count = rules->close_count = 0;
   rules->settled_for = NULL;
   rules->max_speed = max_speed;
   rules->push = (Point){0, 0};
@@ -47,6 +47,7 @@ void avoidance_begin(Avoidance *rules, const Crowd *crowd, int disc, uint32_t ma
     Point away = distance > 0 ? p2_scale(apart, -1 / distance) : way_apart(disc, neighbours[i]);
     if (gap * share < max_speed * seconds)
       rules->firm[rules->firm_count++] = (HalfPlane){away, -max_d(gap, 0) * share / seconds};
+    if (other->yields && gap < 1.5 * own->radius) rules->close[rules->close_count++] = other;
     if (other->settled_for && gap < own->radius) rules->settled_for = other->settled_for;
     if (!other->yields && p2_size(other->velocity) == 0 && distance > 0) {
       rules->still[rules->still_count++] = (Circle){apart, (double)own->radius + other->radius};

@@ -18,6 +18,8 @@ typedef struct {
   uint32_t layers;
   bool yields;              ///< it does its half of the avoiding
   const vec3s *settled_for; ///< the target of an agent that has finished
+  int rank;                 ///< the lower has the right of way
+  bool claims_way;
 } Disc;
 
 /// A disc in the grid, with only what the first look at it needs.
@@ -67,7 +69,8 @@ typedef struct {
 typedef struct {
   HalfPlane firm[MAX_NEIGHBOURS + 1], soft[MAX_NEIGHBOURS];
   Circle still[MAX_NEIGHBOURS];
-  int firm_count, soft_count, still_count;
+  const Disc *close[MAX_NEIGHBOURS]; ///< those who steer, and nearly touch it
+  int firm_count, soft_count, still_count, close_count;
   double max_speed;
   const vec3s *settled_for; ///< of a neighbour that has settled, if it is within a step or so
   Point push;               ///< out of those that it already overlaps

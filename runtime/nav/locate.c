@@ -3,6 +3,8 @@
 #include "geometry/closest.h"
 
 #define SIDEWAYS_COST 4
+#define COST_ACROSS_CARVE 0.1
+#define STOREY 1.0 // metres
 #define NEARBY 1.5 // metres
 
 enum { MAX_DEFERRED = 8 };
@@ -11,7 +13,8 @@ typedef struct {
   const NavGraph *graph;
   Vec3d point;
   bool in_space;
-  double reach; ///< sideways
+  double sideways_cost; ///< of a metre, in metres of height
+  double reach;         ///< sideways
   const bool *islands;
   double cost; ///< of the best so far
   NavPlace best;
@@ -26,7 +29,8 @@ static inline double least_cost(const Nearest *search, vec3s point, const Box *b
   vec3s out = v3_max(v3_max(v3_sub(box->min, point), v3_sub(point, box->max)), v3_all(0));
   if (search->in_space) return v3_length(out) * (1 - 1e-6);
   float sideways = max_f(out.x, out.z);
-  return sideways > search->reach ? INFINITY : (SIDEWAYS_COST * sideways + out.y) * (1 - 1e-6);
+  return sideways > search->reach ? INFINITY
+                                  : (search->sideways_cost * sideways + out.y) * (1 - 1e-6);
 }
 
 int nav_facet_count(const NavGraph *graph, int face) {
@@ -90,11 +94,10 @@ static void try_face(Nearest *search, int face) {
     at = nav_face_nearest(graph, face, under);
   }
   double sideways = p2_distance(at, under);
-  if (sideways > search->reach || (search->in_space ? 1 : SIDEWAYS_COST) * sideways >= search->cost)
-    return;
+  if (sideways > search->reach || search->sideways_cost * sideways >= search->cost) return;
   NavPlace place = nav_place(graph, face, at);
   if (!search->in_space) {
-    offer(search, place, SIDEWAYS_COST * sideways + fabs(place.y - search->point.y));
+    offer(search, place, search->sideways_cost * sideways + fabs(place.y - search->point.y));
     return;
   }
   offer_in_space(search, face, p2_lift(at, place.y));
@@ -142,14 +145,30 @@ static NavPlace find_nearest(Nearest *search) {
   return search->best;
 }
 
+static NavPlace locate(const NavGraph *graph, Vec3d point, double sideways_cost, double reach,
+                       const bool *islands) {
+  return find_nearest(&(Nearest){graph, point, false, sideways_cost, reach + graph->tolerance,
+                                 islands, INFINITY, .best.face = NAV_NONE});
+}
+
 NavPlace nav_locate(const NavGraph *graph, Vec3d point, double reach, const bool *islands) {
-  return find_nearest(&(Nearest){graph, point, false, reach + graph->tolerance, islands, INFINITY,
-                                 .best.face = NAV_NONE});
+  NavPlace place = locate(graph, point, SIDEWAYS_COST, reach, islands);
+  if (graph == graph->ground || islands || place.face == NAV_NONE ||
+      fabs(place.y - point.y) < STOREY / 2)
+    return place;
+  // A carve does not change which storey a point is on.
+  NavPlace uncarved = locate(graph->ground, point, SIDEWAYS_COST, reach, NULL);
+  if (uncarved.face == NAV_NONE ||
+      fabs(place.y - uncarved.y) <= STOREY + p2_distance(place.at, uncarved.at))
+    return place;
+  place = locate(graph, p2_lift(p2_under(point), uncarved.y), COST_ACROSS_CARVE, INFINITY, NULL);
+  if (p2_distance(place.at, p2_under(point)) > reach + graph->tolerance) place.face = NAV_NONE;
+  return place;
 }
 
 NavPlace nav_closest(const NavGraph *graph, Vec3d point, double reach) {
   reach += graph->tolerance;
-  return find_nearest(&(Nearest){graph, point, true, reach, NULL, reach, .best.face = NAV_NONE});
+  return find_nearest(&(Nearest){graph, point, true, 1, reach, NULL, reach, .best.face = NAV_NONE});
 }
 
 typedef struct {

@@ -6,8 +6,8 @@
 
 /// The place under or over a point, or else the one that it would move sideways to. Among storeys
 /// the vertically nearest wins, and a metre sideways counts as four in height, so a point just off
-/// a balcony's edge stays on the balcony. `reach` bounds the sideways move; `islands`, if given,
-/// says which of them count.
+/// a balcony's edge stays on the balcony; one in a carve keeps its storey too. `reach` bounds the
+/// sideways move; `islands`, if given, says which of them count.
 NavPlace nav_locate(const NavGraph *graph, Vec3d point, double reach, const bool *islands);
 
 /// The nearest place in space, within `reach`.

@@ -2,6 +2,7 @@
 #include "nav/agent.h"
 
 #define ARRIVED 1e-3      // metres
+#define HAIR 4            // tolerances
 #define RUNS_THROUGH 0.85 // the cosine of the sharpest turn that it takes without a shorter step
 
 // The more that others slow it down, the more it aims to one side.
@@ -34,6 +35,22 @@ static Point wanted_on_path(const NavAgent *agent, double seconds) {
       speed = distance / seconds;
   }
   return p2_scale(way, speed / distance);
+}
+
+/// Seen from above, the side of a ramp may be the edge of a floor too. A leg along it keeps a hair
+/// to the outside of its turn, where there is only the one of the two that it means.
+static Point clear_of_edge(const NavAgent *agent, const AgentContext *context, Point velocity) {
+  const Milestone *path = agent->path.items, *to = &path[agent->corner], *from = &path[to->before];
+  if (from->at.y == to->at.y) return velocity;
+  Point leg = p2_sub(p2(to->at), p2(from->at)), off = p2_sub(agent->foot.place.at, p2(from->at));
+  double hair = HAIR * context->graph->tolerance, aside = p2_cross(leg, off);
+  if (aside * aside >= hair * hair * p2_dot(leg, leg)) return velocity;
+  double turn = to->before ? p2_turn(p2(path[from->before].at), p2(from->at), p2(to->at))
+                           : p2_turn(p2(from->at), p2(to->at), p2(path[to->after].at));
+  bool ends_now =
+      p2_distance(agent->foot.place.at, p2(to->at)) <= 2 * p2_length(velocity) * context->seconds;
+  if (turn == 0 || ends_now) return velocity;
+  return p2_along(velocity, p2_left(p2_unit(leg)), (turn > 0 ? -hair : hair) / context->seconds);
 }
 
 static void leave_link(NavAgent *agent) {
@@ -92,7 +109,8 @@ AgentNews agent_plan_move(NavAgent *agent, const AgentContext *context) {
     return AGENT_ENTERED_LINK;
   }
   if (agent->has_wish) agent->wanted = p2(agent->wish);
-  else if (agent->state == AGENT_WALKING) agent->wanted = wanted_on_path(agent, context->seconds);
+  else if (agent->state == AGENT_WALKING)
+    agent->wanted = clear_of_edge(agent, context, wanted_on_path(agent, context->seconds));
   else agent->velocity = v3_all(0);
   return news;
 }
@@ -237,13 +255,18 @@ void agent_choose_velocity(NavAgent *agent, const AgentContext *context, const C
     avoidance_begin(&rules, crowd, disc, settings->avoidance_mask, settings->max_speed, horizon,
                     context->seconds);
   }
-  Point aimed = turned(agent->has_wish ? agent->wanted : wanted_with_detour(agent, context, &rules),
-                       agent->swerve),
-        allowed = avoidance_choose(&rules, aimed);
+  bool gives_way =
+      disc != NAV_NONE && !agent->has_wish &&
+      agent_gives_way(agent, &rules, &crowd->discs.items[disc], (float)context->seconds);
+  Point aimed = gives_way ? p2_scale(agent->way_out, settings->max_speed)
+                          : turned(agent->has_wish ? agent->wanted
+                                                   : wanted_with_detour(agent, context, &rules),
+                                   agent->swerve);
+  Point allowed = avoidance_choose(&rules, aimed);
   agent->velocity = agent->foot.place.face == NAV_NONE
                         ? d3_round(p2_lift(allowed, 0))
                         : velocity_on_surface(agent, context, &rules, aimed, allowed);
-  if (agent->has_wish) agent->swerve = 0;
+  if (agent->has_wish || gives_way) agent->swerve = 0;
   else update_swerve(agent, &rules, aimed, allowed, context->seconds);
   if (!agent->has_wish) watch_for_full_house(agent, &rules, context->seconds);
   agent->has_wish = false;

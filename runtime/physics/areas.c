@@ -1,5 +1,7 @@
 #include "physics/areas.h"
 
+#define SLICE_ANGLE 0.1f // radians
+
 /// Where a body's origin was after this many legs of its trail, from where it is now.
 static vec3s trail_offset(const Body *body, int leg) {
   return leg < body->trail_count ? v3_sub(body->trail[leg], body->pose.origin) : v3_all(0);
@@ -18,8 +20,32 @@ static bool meets(const Body *mover, vec3s from, vec3s to, const Body *other) {
   return shape_cast(&other->placed, &shape, motion, &hit);
 }
 
+/// The turn is cut into slices. In each the area stands still, and the body moves as it sees it.
+static bool met_turning_area(const Body *body, const Body *area) {
+  float angle = v3_length(basis_turn_to(&area->settled.basis, &area->pose.basis));
+  int slices = 1 + (int)(angle / SLICE_ANGLE);
+  Body posed = *area;
+  for (int slice = 0; slice < slices; slice++) {
+    Transform pose =
+        transform_blend(&area->settled, &area->pose, ((float)slice + 0.5f) / (float)slices);
+    posed.placed = shape_place(&area->shape, &pose);
+    vec3s ends[2], middle = body_middle(body);
+    for (int end = 0; end < 2; end++) {
+      float share = (float)(slice + end) / (float)slices;
+      Transform then = transform_blend(&area->settled, &area->pose, share);
+      Vec3d local = transform_undo(&then, d3(v3_along(middle, trail_offset(body, 0), 1 - share)));
+      ends[end] = d3_round(d3_sub(transform_apply_exactly(&pose, local), d3(middle)));
+      if (!v3_within(ends[end], MAX_COORDINATE)) return false;
+    }
+    if (posed.placed.kind != SHAPE_NONE && meets(body, ends[0], ends[1], &posed)) return true;
+  }
+  return false;
+}
+
 static bool passed_through(const Body *body, const Body *area) {
   if (!body->trail_count && !area->trail_count) return false;
+  if (area->trail_count && !basis_equal(&area->settled.basis, &area->pose.basis))
+    return met_turning_area(body, area);
   int legs = body->trail_count ? body->trail_count : 1;
   vec3s area_start = trail_offset(area, 0);
   for (int leg = 0; leg < legs; leg++) {
@@ -86,6 +112,25 @@ void areas_update(World *world) {
     update_area(world, area);
   }
   world->areas.count = kept;
+}
+
+static bool is_visiting(const Body *area, const Body *body) {
+  FOR_EACH (visitor, &area->overlaps)
+    if (handle_equal(visitor->body, body->handle)) return true;
+  return false;
+}
+
+void areas_notice_trail(World *world, const Body *body) {
+  if (body->placed.kind == SHAPE_NONE) return;
+  FOR_EACH (handle, &world->areas) {
+    Body *area = world_body(world, *handle);
+    if (!area || area->placed.kind == SHAPE_NONE || !box_overlaps(area->reach, body->reach) ||
+        !watches(area, body) || is_visiting(area, body) || !passed_through(body, area))
+      continue;
+    Visitor visitor = {body->handle, body->owner, body->kind == BODY_AREA};
+    report(world, PHYSICS_ENTERED, area, visitor);
+    ARENA_PUSH(world->arena, &area->overlaps, visitor); // the next update sees whether it has left
+  }
 }
 
 void areas_drop_disabled(World *world) {

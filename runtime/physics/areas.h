@@ -9,3 +9,6 @@ void areas_update(World *world);
 
 /// Reports at once the exits of bodies that were disabled, while their owners still exist.
 void areas_drop_disabled(World *world);
+
+/// Lets a body enter the areas on its trail, before a teleport wipes that out.
+void areas_notice_trail(World *world, const Body *body);

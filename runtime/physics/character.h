@@ -37,6 +37,7 @@ struct Character {
   CharacterSettings settings;
   float mass, push_force; ///< kilograms and newtons, against rigid bodies
   bool rides_rigid;       ///< it is among the world's `riders`
+  vec3s load;             ///< newtons that it put on a rigid floor in the last sub-step
   bool follows_gravity;   ///< volumes give it its up
   vec3s own_up;           ///< to go back to on leaving them; zero outside
   float floor_cosine;     ///< of `max_slope`
@@ -71,6 +72,12 @@ bool character_move_and_collide(World *world, Body *body, vec3s motion, Collisio
 bool character_has_room(World *world, Body *body, float height);
 
 void character_reshape(World *world, Body *body);
+
+/// Where it touches its floor.
+static inline Vec3d character_foothold(const Character *character) {
+  return d3_along(character->feet, d3(v3_sub(character->settings.up, character->floor.normal)),
+                  character->settings.radius);
+}
 
 // For the world's use.
 void character_init(World *world, Body *body);

@@ -108,9 +108,16 @@ static bool follow_uphill(Mover *mover, const Contact *contact, float limit, flo
   return false;
 }
 
+/// Something small and light is to be kicked along, not climbed.
+static bool is_clutter(const Mover *mover, const Body *body) {
+  return body->loose_mass > 0 && body->loose_mass < mover->character->mass / 4 &&
+         v3_largest(box_half(body->placed.bounds)) < mover->nearby->radius;
+}
+
 bool footing_find_ledge(Mover *mover, const Contact *contact, float limit, float *ledge) {
   if (contact->normal.y < -UPRIGHT || mover->character->settings.step_height <= 0) return false;
-  if (mover_body_of(mover, contact)->kind == BODY_CHARACTER) return false;
+  const Body *body = mover_body_of(mover, contact);
+  if (body->kind == BODY_CHARACTER || is_clutter(mover, body)) return false;
   if (nearby_round_top(mover->nearby, contact, ledge)) return *ledge <= limit;
   if (contact->normal.y < UPRIGHT) return find_ledge_beside(mover, contact, limit, ledge);
   if (contact->point.y > limit) return false;

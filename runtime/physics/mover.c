@@ -30,6 +30,9 @@ void mover_begin(Mover *mover, World *world, Body *body) {
 
 void mover_keep_floor(Mover *mover) {
   Character *character = mover->character;
+  if (!mover->on_floor ||
+      !handle_equal(character->floor.body, mover_body_of(mover, &mover->floor)->handle))
+    character->load = v3_all(0);
   character->on_floor = mover->on_floor;
   character->floor = (Floor){0};
   if (!mover->on_floor) return;
@@ -65,8 +68,10 @@ static inline Box capsule_box(const Mover *mover, vec3s feet) {
 
 static bool is_in_the_way(const Mover *mover, const Body *body) {
   if (mover->only) return body == mover->only;
+  bool rides_along =
+      body->character && handle_equal(body->character->floor.body, mover->character->floor.body);
   return body != mover->body && body != mover->ignored && body_is_solid(body) &&
-         !(body->unsettled && mover->ignores_unsettled);
+         !(mover->is_carried && (body->unsettled || rides_along));
 }
 
 typedef struct {

@@ -2,6 +2,8 @@
 
 #include "physics/mover.h"
 
+enum { MAX_ROW = 8 }; ///< characters, one behind the other, that a platform can push
+
 /// Where a point would be had it moved with the platform, in the mover's frame.
 static vec3s moved_with(const Mover *mover, const Body *platform, Vec3d point) {
   Vec3d moved = transform_apply_exactly(&platform->pose, transform_undo(&platform->settled, point));
@@ -9,71 +11,96 @@ static vec3s moved_with(const Mover *mover, const Body *platform, Vec3d point) {
   return v3_within(local, 1e4f) ? local : v3_all(0);
 }
 
-/// It is the lower cap that rests on a platform, so that is the point that follows it.
-static vec3s motion_of(const Mover *mover, const Body *platform) {
-  vec3s base = v3(0, mover->nearby->base, 0);
-  return v3_sub(moved_with(mover, platform, frame_world_point(&mover->frame, base)), base);
+/// How far a point of the capsule, given from the lower cap's centre, would go with the platform.
+static vec3s motion_of(const Mover *mover, const Body *platform, vec3s offset) {
+  vec3s point = v3(offset.x, offset.y + mover->nearby->base, offset.z);
+  return v3_sub(moved_with(mover, platform, frame_world_point(&mover->frame, point)), point);
 }
 
-static void carry(Mover *mover, const Body *platform) {
-  Character *character = mover->character;
-  vec3s motion = motion_of(mover, platform);
-  mover->ignores_unsettled = true;
-  mover_slide(mover, motion);
-  mover->ignores_unsettled = false;
-  if (character->carried_step != mover->world->steps) character->carried = v3_all(0);
-  character->carried = v3_add(character->carried, frame_world_direction(&mover->frame, motion));
-  character->carried_step = mover->world->steps;
+static void end_move(Mover *mover) {
+  if (v3_length2(mover->feet) == 0 && !mover->body->trail_count) return;
+  mover_end(mover);
+  ARENA_PUSH(mover->world->arena, &mover->world->shoved, mover->body->handle);
+}
+
+/// The lower cap follows a platform. A rigid body may roll, so there it is the foothold that does.
+static void carry(World *world, Body *body) {
+  Character *character = body->character;
+  const Body *floor = world_body(world, character->floor.body);
+  if (!floor || !floor->unsettled || !floor->enabled) return;
+  Mover mover;
+  mover_begin(&mover, world, body);
+  vec3s motion = motion_of(
+      &mover, floor, v3_scale(mover.floor.normal, floor->rigid ? -character->settings.radius : 0));
+  mover.is_carried = true;
+  mover_slide(&mover, motion);
+  if (character->carried_step != world->steps) character->carried = v3_all(0);
+  character->carried = v3_add(character->carried, frame_world_direction(&mover.frame, motion));
+  character->carried_step = world->steps;
+  end_move(&mover);
+}
+
+/// Slides a character, after passing the push on to those who stand in its way.
+static void shove(World *world, Body *body, const Body *platform, vec3s motion, int row) {
+  Mover mover;
+  for (int tries = 0; tries < 2 && row < MAX_ROW; tries++) {
+    mover_begin(&mover, world, body);
+    mover.ignored = platform;
+    Contact contact;
+    float done = mover_advance(&mover, frame_direction(&mover.frame, motion), &contact);
+    Body *next = done < 1 ? world_body(world, mover_body_of(&mover, &contact)->handle) : NULL;
+    if (!next || !next->character) break;
+    shove(world, next, platform, v3_scale(motion, 1 - done), row + 1);
+  }
+  mover_begin(&mover, world, body);
+  mover.ignored = platform;
+  mover_slide(&mover, frame_direction(&mover.frame, motion));
+  end_move(&mover);
 }
 
 /// Seen from the platform it is the character that moves, so one sweep finds the blow, however
 /// thin and fast the platform is.
-static void push(Mover *mover, const Body *platform) {
-  vec3s feet = mover->feet, start = motion_of(mover, platform), approach = v3_sub(feet, start);
+static void push(World *world, Body *body, const Body *platform) {
+  Character *character = body->character;
+  Mover mover;
+  mover_begin(&mover, world, body);
+  vec3s start = motion_of(&mover, platform, v3_all(0)), approach = v3_negate(start);
   if (v3_length(approach) < NEGLIGIBLE) return;
   Contact contact;
-  mover->only = platform, mover->feet = start;
-  mover_refilter(mover);
-  float done = mover_advance(mover, approach, &contact);
-  mover->only = NULL, mover->feet = feet;
+  mover.only = platform, mover.feet = start;
+  float done = mover_advance(&mover, approach, &contact);
   if (done == 1) return;
 
   float depth = -v3_dot(approach, contact.normal) * (1 - done);
-  bool lifts = mover_can_stand_on(mover, contact.normal) && !mover->character->settings.floating;
-  mover->ignored = platform;
-  mover_refilter(mover);
-  mover_slide(mover, lifts ? v3(0, depth / contact.normal.y, 0) : v3_scale(contact.normal, depth));
-  mover->ignored = NULL;
+  bool lifts = mover_can_stand_on(&mover, contact.normal) && !character->settings.floating;
+  vec3s motion = lifts ? v3(0, depth / contact.normal.y, 0) : v3_scale(contact.normal, depth);
+  shove(world, body, platform, frame_world_direction(&mover.frame, motion), 0);
   if (!lifts) return;
   // It has caught up with a character from below, which is a landing.
-  Character *character = mover->character;
   character->velocity = v3_slide(character->velocity, character->settings.up);
-  mover->on_floor = true;
-  mover->floor = contact;
-  mover->floor.point.y = mover->feet.y + mover->nearby->base * (1 - contact.normal.y);
-  mover_keep_floor(mover);
+  mover_begin(&mover, world, body);
+  mover.on_floor = true;
+  mover.floor = contact;
+  mover.floor.point.y = mover.nearby->base * (1 - contact.normal.y);
+  mover_keep_floor(&mover);
 }
 
 static Box swept_bounds(const Body *platform) {
   return box_grow(box_union(platform->settled_bounds, platform->placed.bounds), 0.05f);
 }
 
-static void settle_character(World *world, Body *body) {
-  Mover mover;
-  mover_begin(&mover, world, body);
+static void make_way(World *world, Body *body) {
   const Body *floor = world_body(world, body->character->floor.body);
-  if (floor && floor->unsettled && floor->enabled) carry(&mover, floor);
   FOR_EACH (handle, &world->unsettled) {
     const Body *platform = world_body(world, *handle);
     if (platform && platform != floor && platform->enabled && (platform->layer & body->mask) &&
         box_overlaps(swept_bounds(platform), body->placed.bounds))
-      push(&mover, platform);
+      push(world, body, platform);
   }
-  mover_refilter(&mover);
+  Mover mover;
+  mover_begin(&mover, world, body);
   mover_recover(&mover, v3_all(0));
-  if (v3_length2(mover.feet) == 0 && !body->trail_count) return;
-  mover_end(&mover);
-  ARENA_PUSH(world->arena, &world->shoved, body->handle);
+  end_move(&mover);
 }
 
 void platforms_settle(World *world) {
@@ -90,10 +117,8 @@ void platforms_settle(World *world) {
       ARRAY_PUSH(riders, *body);
     }
   }
-  FOR_EACH (body, riders) {
-    (*body)->marked = false;
-    settle_character(world, *body);
-  }
+  FOR_EACH (body, riders) (*body)->marked = false, carry(world, *body);
+  FOR_EACH (body, riders) make_way(world, *body);
   FOR_EACH (handle, &world->unsettled) {
     Body *platform = world_body(world, *handle);
     if (platform) platform->settled = platform->pose, platform->unsettled = false;

@@ -29,16 +29,18 @@ Body *body_create(World *world, BodyKind kind, Handle owner) {
   return body;
 }
 
-void world_disturb(World *world, const Body *body) {
+static void disturb(World *world, const Body *body, Box place) {
   if (!world->rigid_tree.root || !body->enabled || !body_is_solid(body) ||
       body->placed.kind == SHAPE_NONE)
     return;
   Box *last = world->disturbed.count ? &world->disturbed.items[world->disturbed.count - 1] : NULL;
   if (last && (world->disturbed.count == MAX_DISTURBED ||
-               box_contains(box_grow(*last, LEAF_MARGIN), body->placed.bounds)))
-    *last = box_union(*last, body->placed.bounds);
-  else ARENA_PUSH(world->arena, &world->disturbed, body->placed.bounds);
+               box_contains(box_grow(*last, LEAF_MARGIN), place)))
+    *last = box_union(*last, place);
+  else ARENA_PUSH(world->arena, &world->disturbed, place);
 }
+
+void world_disturb(World *world, const Body *body) { disturb(world, body, body->placed.bounds); }
 
 static void drop_leaf(World *world, Body *body) {
   if (body->leaf) broadphase_remove(&world->broadphase, world->arena, body->leaf);
@@ -132,6 +134,7 @@ void body_set_shape(World *world, Body *body, Shape shape) {
 }
 
 void body_teleport(World *world, Body *body, const Transform *pose) {
+  if (body->trail_count) areas_notice_trail(world, body);
   body->pose = body->settled = *pose;
   body->trail_count = 0;
   if (body->character) character_teleported(body);
@@ -169,6 +172,15 @@ void body_move_by_itself(World *world, Body *body, const Transform *pose, bool h
   place(world, body);
 }
 
+/// A turning body bulges out of the box around where it began and ended.
+static void reach_round_turn(Body *body, const Basis *before) {
+  if (body->placed.kind == SHAPE_NONE) return;
+  float angle = v3_length(basis_turn_to(before, &body->pose.basis));
+  float radius =
+      v3_distance(body_middle(body), body->pose.origin) + v3_length(box_half(body->placed.bounds));
+  body->reach = box_grow(body->reach, radius * min_f(angle * angle / 8, 1));
+}
+
 void body_move(World *world, Body *body, const Transform *pose) {
   if (body->kind == BODY_STATIC || body->kind == BODY_RIGID || !body->enabled) {
     body_teleport(world, body, pose);
@@ -179,8 +191,13 @@ void body_move(World *world, Body *body, const Transform *pose) {
     if (body->stepped_in != world->steps + 1) body->stepped = body->pose;
     body->stepped_in = world->steps + 1;
   }
+  if (body->kind == BODY_AREA && !body->trail_count) body->settled = body->pose;
+  Basis before = body->pose.basis;
   body->pose.basis = pose->basis;
   body_pass_through(world, body, pose->origin);
+  if (body->kind != BODY_AREA && body->kind != BODY_PLATFORM) return;
+  if (!basis_equal(&before, &pose->basis)) reach_round_turn(body, &before);
+  disturb(world, body, body->reach);
 }
 
 void world_step(World *world) {

@@ -50,15 +50,16 @@ typedef struct {
   bool stale;  ///< the leaf needs another look
   bool marked; ///< for one pass of an area or of the platforms; false outside it
 
-  Character *character;    ///< of a character
-  Transform settled;       ///< of a platform: the pose that its riders have caught up with
-  Box settled_bounds;      ///< of a platform
-  bool unsettled;          ///< of a platform
+  Character *character; ///< of a character
+  Transform settled;  ///< what a platform's riders have caught up with, or an area's trail began at
+  Box settled_bounds; ///< of a platform
+  bool unsettled;     ///< of a platform
   ARRAY(Visitor) overlaps; ///< of an area: what was inside at the last step, in order of entry
 
   // For dynamics/.
   Rigid *rigid;
   unsigned changes;
+  float loose_mass;    ///< of a rigid body that is not frozen; else 0
   Transform stepped;   ///< of a platform: its pose before it moved on this tick
   uint64_t stepped_in; ///< the world's `steps` plus one, if that is set
   int slot;            ///< among the solver's bodies, if it is there

@@ -137,8 +137,7 @@ static void add_obstacle(Scene *scene, Node *node, float seconds) {
                                                 own->radius,
                                                 own->height,
                                                 own->layers,
-                                                false,
-                                                NULL});
+                                                .yields = false});
 }
 
 static void plan_move(Scene *scene, Node *node, float seconds) {
@@ -155,12 +154,19 @@ static void plan_move(Scene *scene, Node *node, float seconds) {
   }
   vec3s at = position_of(node);
   bool yields = runs && agent_is_steering(agent);
-  if (settings->avoids)
-    ARRAY_PUSH(&scene->nav->crowd.discs,
-               (Disc){p2(at), runs ? p2(agent->velocity) : (Point){0, 0},
-                      yields ? p2_unit(agent->wanted) : (Point){0, 0}, at.y, settings->radius,
-                      settings->height, settings->avoidance_layers, yields,
-                      agent->state == AGENT_FINISHED ? &agent->target : NULL});
+  if (!settings->avoids) return;
+  Disc disc = {p2(at),
+               runs ? p2(agent->velocity) : (Point){0, 0},
+               yields ? p2_unit(agent->wanted) : (Point){0, 0},
+               at.y,
+               settings->radius,
+               settings->height,
+               settings->avoidance_layers,
+               yields,
+               .settled_for = agent->state == AGENT_FINISHED ? &agent->target : NULL};
+  if (yields && !agent->has_wish)
+    agent_state_claim(agent, &disc, (int)scene->nav->crowd.discs.count);
+  ARRAY_PUSH(&scene->nav->crowd.discs, disc);
 }
 
 void navigation_step(Scene *scene, float seconds) {

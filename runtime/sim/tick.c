@@ -1,5 +1,6 @@
 // One tick, as its list of stages.
 #include "core/clock.h"
+#include "physics/platforms.h"
 #include "scene/cameras.h"
 #include "scene/rigids.h"
 #include "scene/spatial.h"
@@ -122,6 +123,8 @@ static int run_tick(lua_State *L) {
   sim_run_agents(L);
   lap(tick, TIME_AGENTS);
   run_role(L, ROLE_PROCESS);
+  platforms_settle(&sim->world); // those that have moved since the step
+  spatial_follow_shoved(scene);
   lap(tick, TIME_PROCESS);
   cameras_update_arms(scene, &sim->input, sim_seconds(sim));
   lap(tick, TIME_CAMERAS);

@@ -44,6 +44,7 @@ add_floor(0, 0, 20, 20)
 local agent = add(lope.Node3D { position = vec3(1, 0, 1) }):add_child(nav.NavigationAgent3D {})
 equal(agent.max_speed, 10) equal(agent.path_desired_distance, 1) equal(agent.target_desired_distance, 1)
 equal(agent.avoidance_radius, 0.5) assert(agent:is_navigation_finished())
+fails(function() nav.NavigationAgent3D { radius = 2 } end, "did you mean 'avoidance_radius'")
 agent.target_position = vec3(30, 5, 1)
 near(agent:get_next_path_position(), vec3(20, 0, 1)) near(agent:get_final_position(), vec3(20, 0, 1))
 assert(not agent:is_navigation_finished() and not agent:is_target_reachable())
@@ -204,6 +205,46 @@ for index = 0, 23 do
   nodes[index + 1] = plain(at, at + vec3(22, 0, 0), 3.5)
 end
 finish(nodes, 40, keep_apart(nodes))
+]])
+
+case("where there is no room to pass, one side backs off", [[
+for _, sizes in ipairs { { 1, 0.2, 0.7 }, { 1, 0.9, 0.7 }, { 3, 0.4, 3 }, { 8, 0.6, 0.7 } } do
+  local count, width, half = table.unpack(sizes)
+  local mesh = floor_mesh(-half, -width / 2, half, width / 2)
+  mesh:add_polygon(rectangle(-25, -9, -half, 9)) mesh:add_polygon(rectangle(half, -9, 25, 9))
+  local region = add(nav.NavigationRegion3D { navigation_mesh = mesh })
+  for _ = 1, 3 do
+    local nodes = {}
+    for index = 0, 2 * count - 1 do
+      local side, row, z = index % 2 * 2 - 1, index // 8, index // 2 % 4 * 1.6 - 2
+      nodes[index + 1] = plain(vec3(side * (7 + 1.6 * row + math.random() / 2), 0, z + math.random() / 2),
+        vec3(side * (3 * row - 20), 0, 2 * z), 3)
+    end
+    finish(nodes, 12 + 4 * count, keep_apart(nodes)) -- alone, the walk takes 9 s
+    for _, node in ipairs(nodes) do assert(node.agent:is_target_reached()) node:queue_free() end
+    lope.wait(1)
+  end
+  region:queue_free() lope.wait(1)
+end
+]])
+
+case("it goes up a ramp whose side is the edge of the floor below", [[
+for _, rise in ipairs { 3, -3, 0.5 } do
+  local mesh = floor_mesh(0, 0, 10, 4)
+  mesh:add_polygon(rectangle(10, 0, 14, 8)) mesh:add_polygon(rectangle(0, 0, 4, 8, rise))
+  mesh:add_polygon { vec3(10, 0, 4), vec3(10, 0, 8), vec3(4, rise, 8), vec3(4, rise, 4) }
+  local region = add(nav.NavigationRegion3D { navigation_mesh = mesh })
+  for _, class in ipairs { lope.Node3D, nav.NavigationBody3D } do
+    for _, speed in ipairs { 1, 4, 30 } do
+      local from, to = vec3(1, 0, 1), vec3(1, rise, 1)
+      local node = follower(class, from, { target_position = to, max_speed = speed, target_desired_distance = 0.1 })
+      finish({ node }, path_length(server.find_path(from, to)) / speed + 0.3)
+      near(node.position, to, 0.11)
+      node:queue_free()
+    end
+  end
+  region:queue_free() lope.wait(1)
+end
 ]])
 
 case("many with one target settle around it, even from one starting point", [[

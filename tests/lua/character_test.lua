@@ -297,3 +297,61 @@ body:move_and_slide()
 equal(body.position.y, -1e6)
 ]]
 end)
+
+case("riders shoulder to shoulder keep their places, on a platform that moves in _process too", [[
+local deck = add(physics.AnimatableBody3D { shape = physics.box(vec3(8, 0.2, 8)), position = vec3(0, -0.1, 0) })
+local riders = { add(Walker {}), add(Walker { position = vec3(0.81, 0, 0) }) }
+lope.wait(5)
+function deck:_process(dt) self.position = self.position + vec3(10, 3, 0) * (lope.tick() // 30 % 2 * 2 - 1) * dt end
+local drawn = 0
+function deck:_draw()
+  drawn = drawn + 1
+  for index, rider in ipairs(riders) do
+    near(rider.position - self.position, vec3(0.81 * (index - 1), 0.101, 0), 1e-3)
+  end
+end
+lope.wait(120)
+equal(drawn, 120)
+]])
+
+case("a platform pushes a row of characters, and crushes only when the row has no room", [[
+ground() box(vec3(8, 0, -5), vec3(9, 3, 5))
+local row = {}
+for _, index in ipairs { 2, 1, 3 } do
+  row[index] = add(Walker { position = vec3(index, 0, 0), crushed = function() note("crushed") end })
+end
+local wall = add(physics.AnimatableBody3D { shape = physics.box(vec3(0.2, 3, 4)), position = vec3(-2, 1.5, 0) })
+function wall:_physics_process(dt) self.position = self.position + vec3(3 * dt, 0, 0) end
+lope.wait(140)
+noted("")
+for index, walker in ipairs(row) do near(walker.position.x, wall.position.x - 0.3 + 0.8 * index, 0.01) end
+lope.wait(15)
+noted("crushed") assert(row[3].position.x < 7.6)
+]])
+
+case("an area that turns fast skips nobody, and catches nobody beyond its reach", [[
+for _, degrees in ipairs { 20, 45, 170 } do
+  for place = 0, 19 do
+    local bar = add(physics.Area3D { shape = physics.box(vec3(6, 0.2, 0.1)), position = vec3(0, 1, 0),
+      body_entered = function(body) note(body.name) end })
+    local way = vec3.RIGHT:rotated(vec3.UP, math.rad(30 + 5 * place))
+    local inside = add(physics.CharacterBody3D { name = "Inside", position = way * 3.3 })
+    local outside = add(physics.CharacterBody3D { name = "Outside", position = way * -3.45 })
+    lope.wait(2)
+    for _ = 1, 170 // degrees do bar:rotate_y(math.rad(degrees)) lope.wait(1) end
+    noted("Inside")
+    bar:queue_free() inside:queue_free() outside:queue_free() lope.wait(1)
+  end
+end
+]])
+
+case("a teleport keeps the areas that a body had come through before it", [[
+add(physics.Area3D { shape = physics.box(vec3(0.1, 4, 4)), position = vec3(1, 1, 0),
+  body_entered = function() note("in") end, body_exited = function() note("out") end })
+local body = add(physics.CharacterBody3D {})
+lope.wait(2)
+body:move_and_collide(vec3(2, 0, 0))
+body:teleport(vec3(0, 0, 20))
+lope.wait(2)
+noted("in, out")
+]])

@@ -69,6 +69,17 @@ near(mesh:get_area(), whole - 4 - 2)
 near(mesh:raycast(vec3(9, 0, 0.5), vec3(15, 2, 0.5)).position, vec3(11, 0.5, 0.5))
 ]])
 
+case("an end inside a carve stays on its own storey", [[
+local mesh = floor_mesh(0, 0, 20, 20)
+mesh:add_polygon(rectangle(0, 0, 20, 20, 3))
+mesh:add_obstacle(rectangle(2, 2, 8, 8), { max_y = 1 })
+local path = mesh:find_path(vec3(15, 0, 5), vec3(6, 0, 5))
+equal(#path, 2) near(path[2], vec3(8, 0, 5))
+equal(#mesh:find_path(vec3(15, 3, 5), vec3(6, 0, 5)), 0)
+equal(#mesh:find_path(vec3(15, 3, 5), vec3(6, 0, 5), 1), 0)
+equal(#mesh:find_path(vec3(15, 3, 5), vec3(6, 2, 5)), 2)
+]])
+
 case("a margin keeps at least that far off, and at most 4% more", [[
 for _, points in ipairs { { vec2(0, 0) }, { vec2(-1, 0), vec2(2, 1) },
   { vec2(-2, -2), vec2(2, -2), vec2(2, 2), vec2(0, -1), vec2(-2, 2) } } do

@@ -1,31 +1,7 @@
 local test, stage = require "lope.test", require "stage"
+local rigid_stage = require "rigid_stage"
 
-local HELPERS = ([[
-G = 9.81
-function rigid(shape, position, properties)
-  properties = properties or {}
-  properties.shape, properties.position = shape, position
-  return add(physics.RigidBody3D(properties))
-end
-function energy(body)
-  return body.mass * body.linear_velocity:length_squared() / 2
-    + body:get_angular_momentum():dot(body.angular_velocity) / 2
-end
-function grid(size, height)
-  local points = {}
-  for x = -10, 39, size do for z = -3, 2, size do
-    for _, corner in ipairs { { 0, 0 }, { 0, 1 }, { 1, 1 }, { 0, 0 }, { 1, 1 }, { 1, 0 } } do
-      local at = vec3(x + corner[1] * size, 0, z + corner[2] * size)
-      points[#points + 1] = at:with_y(height and height(at) or 0)
-    end
-  end end
-  return add(physics.StaticBody3D { shape = physics.triangles(points) })
-end
-SHAPES = { physics.box(0.6), physics.sphere(0.3), physics.capsule(0.3, 1.2), physics.cylinder(0.3, 0.6),
-  physics.compound { { shape = physics.box(vec3(1, 0.6, 0.3)) }, { shape = physics.box(vec3(0.3, 0.6, 1)) } } };
-]]):gsub("\n", " ")
-
-local function case(name, script, config) stage.case(name, HELPERS .. script, config) end
+local HELPERS, case = rigid_stage.HELPERS, rigid_stage.case
 
 case("a projectile follows the parabola, and a force acts for one tick", [[
 local ball = rigid(physics.sphere(0.1), vec3.ZERO, { linear_velocity = vec3(3, 10, 0), mass = 4 })
@@ -90,6 +66,99 @@ assert(highest > -0.1 and highest < 0, highest)
 bob.position, bob.linear_velocity = vec3(0, 1, 0), vec3.ZERO
 lope.wait(30)
 near(bob.linear_velocity.y, -G / 2, 0.01)
+]])
+
+case("a chain hangs still with its weight as the tension, and a swinging one gains no energy", [[
+local function chain(x, count, last_mass, rope, way)
+  local links = {}
+  for index = 1, count do
+    local link = rigid(physics.sphere(0.1), vec3(x, 0, 0) + way * index / 2, { can_sleep = false,
+      mass = index == count and last_mass or 1 })
+    link.joint = add(physics.DistanceJoint3D { node_a = link, node_b = links[index - 1], length = 0.5, rope = rope,
+      anchor_b = index == 1 and vec3(x, 0, 0) or vec3.ZERO })
+    links[index] = link
+  end
+  return links
+end
+for _, sizes in ipairs { { 8, 1 }, { 20, 1 }, { 2, 70 }, { 10, 70 } } do
+  for _, rope in ipairs { false, true } do
+    local count, mass = table.unpack(sizes)
+    local still, swinging = chain(0, count, mass, rope, vec3.DOWN), chain(50, count, mass, rope, vec3.RIGHT)
+    for _ = 1, 600 do
+      lope.wait(1)
+      local total = 0
+      for _, link in ipairs(swinging) do total = total + energy(link) + link.mass * G * link.position.y end
+      assert(total < 0.02 * (count + mass) * G * count / 2, total)
+    end
+    near(still[count].position, vec3(0, -count / 2, 0), count / 100)
+    near(still[count].linear_velocity, vec3.ZERO, 0.05)
+    near(still[1].joint:get_tension() / G / (count - 1 + mass), 1, 0.02)
+    for index = 1, count do still[index]:queue_free() swinging[index]:queue_free() end
+    lope.wait(1)
+  end
+end
+]])
+
+for _, rate in ipairs { 30, 60, 240 } do
+  case(("a ball comes back to its height times the square of its bounce, at %d ticks a second"):format(rate), ([[
+ground()
+local balls, rate = {}, %d
+for index, radius in ipairs { 0.02, 0.1, 0.5, 0.02, 0.1, 0.5 } do
+  balls[index] = rigid(physics.sphere(radius), vec3(3 * index, 2 + radius, 0), { bounce = index > 3 and 0.8 or 1 })
+  balls[index].rest, balls[index].peaks = radius, {}
+end
+for _ = 1, 15 * rate do
+  for _, ball in ipairs(balls) do ball.rose = ball.linear_velocity.y > 0 end
+  lope.wait(1)
+  for _, ball in ipairs(balls) do
+    if ball.rose and ball.linear_velocity.y <= 0 then table.insert(ball.peaks, ball.position.y - ball.rest) end
+  end
+end
+for _, ball in ipairs(balls) do
+  for number = 1, ball.bounce == 1 and 11 or 3 do near(ball.peaks[number], 2 * ball.bounce ^ (2 * number), 0.025) end
+end
+]]):format(rate), ('{"tick_rate": %d}'):format(rate))
+
+  case(("a thin paddle bats a sleeping ball, and a lift keeps its box, at %d ticks a second"):format(rate), ([[
+local rate = %d
+local lift = add(physics.AnimatableBody3D { shape = physics.box(vec3(9, 0.2, 9)), position = vec3(0, -0.1, 50) })
+local crate, rise = rigid(physics.box(0.5), vec3(0, 0.25, 50)), 0
+function lift:_physics_process(dt)
+  rise = math.min(rise + 5 * dt, 30)
+  self.position = self.position + vec3(0, rise * dt, 0)
+end
+for _, speed in ipairs { 5, 10, 20, 60 } do
+  for bounce = 0, 1 do
+    local paddle = add(physics.AnimatableBody3D { shape = physics.box(vec3(0.05, 1, 1)), position = vec3(-2.07, 0, 0) })
+    local ball = rigid(physics.sphere(0.05), vec3.ZERO, { bounce = bounce, gravity_scale = 0 })
+    lope.wait(rate)
+    assert(ball.sleeping)
+    function paddle:_physics_process(dt) self.position = self.position + vec3(speed * dt, 0, 0) end
+    lope.wait(rate)
+    assert(ball.position.x > paddle.position.x + 0.07)
+    near(ball.linear_velocity, vec3(speed * (1 + bounce), 0, 0), 0.01 * speed)
+    paddle:queue_free() ball:queue_free() lope.wait(1)
+  end
+end
+near(crate.position - lift.position, vec3(0, 0.35, 0), 0.01)
+]]):format(rate), ('{"tick_rate": %d}'):format(rate))
+end
+
+case("two fast bodies do not pass through each other, head-on or across", [[
+physics.set_gravity(vec3.ZERO)
+for round = 1, 120 do
+  local size, speeds = 0.05 + 0.4 * math.random() ^ 2, { 5 + 100 * math.random(), 5 + 100 * math.random() }
+  local shape, seconds = round % 3 == 0 and physics.box(size) or physics.sphere(size / 2), 0.1 + math.random() / 30
+  local velocities = { vec3.RIGHT * speeds[1], (round % 2 == 0 and vec3.LEFT or vec3.BACK) * speeds[2] }
+  local pair = {}
+  for index, velocity in ipairs(velocities) do
+    pair[index] = rigid(shape, -velocity * seconds, { linear_velocity = velocity, friction = 0 })
+  end
+  lope.wait(15)
+  assert(pair[1].linear_velocity:distance_to(velocities[1]) > 2, round)
+  near(pair[1].linear_velocity + pair[2].linear_velocity, velocities[1] + velocities[2], 0.01)
+  pair[1]:queue_free() pair[2]:queue_free() lope.wait(1)
+end
 ]])
 
 case("a sliding ball comes to roll at 5/7 of its speed, and keeps on", [[
@@ -179,6 +248,13 @@ end
 floor:queue_free()
 lope.wait(32)
 for _, box in ipairs(boxes) do near(box.linear_velocity.y, -G / 2, 0.4) end
+]])
+
+case("a faint force keeps a body awake, and adds up", [[
+ground()
+local puck = rigid(physics.box(1), vec3(0, 0.5, 0), { friction = 0, mass = 100 })
+for _ = 1, 300 do puck:apply_central_force(vec3(1, 0, 0)) lope.wait(1) end
+near(puck.linear_velocity.x, 0.05, 1e-3)
 ]])
 
 case("setting a position sticks, asleep or awake, and wakes what lay on it", [[
@@ -297,33 +373,6 @@ lope.wait(9)
 noted("in")
 ]])
 
-case("a character pushes a light box and not a heavy one, rides a raft, and is knocked aside", [[
-ground()
-local walker = add(Walker { walk = vec3(2, 0, 0) })
-local crate = rigid(physics.box(1), vec3(1.5, 0.5, 0), { mass = 20, friction = 0.4 })
-lope.wait(180)
-assert(crate.position.x > 5.5 and math.abs(crate.position.y - 0.5) < 0.01, tostring(crate.position))
-walker.walk = vec3.ZERO
-lope.wait(60)
-local at = crate.position
-crate.mass, walker.walk = 500, vec3(2, 0, 0)
-lope.wait(120)
-near(crate.position, at, 0.03)
-local raft = rigid(physics.box(vec3(3, 0.4, 3)), vec3(0, 0.2, 20), { mass = 50, friction = 0 })
-walker.walk = vec3.ZERO
-walker:teleport(vec3(0.5, 0.5, 20))
-lope.wait(30)
-raft.linear_velocity = vec3(3, 0, 0)
-lope.wait(120)
-equal(walker:get_floor_node(), raft) near(walker.position - raft.position, vec3(0.5, 0.2, 0), 0.07)
-near(raft.position.x, 6, 0.1) near(raft:get_contacts()[1].impulse, 120 * G / 60, 0.5)
-walker:teleport(vec3(0, 0, 40))
-rigid(physics.sphere(0.8), vec3(-3, 0.8, 40), { mass = 700, linear_velocity = vec3(5, 0, 0), friction = 0 })
-lope.wait(60)
-near(walker.position.x, 700 / 70 * 5 / 60, 0.05) -- it digs in afresh on each tick, which takes a tenth of the speed
-assert(walker:is_on_floor())
-]])
-
 case("wrong values are errors at the call, and wild ones do no harm", [[
 ground()
 local body = rigid(physics.box(1), vec3(0, 1, 0))
@@ -332,6 +381,7 @@ fails(function() body:apply_torque(vec3(1 / 0, 0, 0)) end, "beyond the limit")
 fails(function() body.linear_velocity = vec3(1 / 0, 0, 0) end, "beyond the limit")
 fails(function() body.mass = 0 end, "mass must be from")
 fails(function() body.shape = physics.triangles { vec3.ZERO, vec3.UP, vec3.RIGHT } end, "a shape with an inside")
+fails(function() body.shape = physics.convex { vec3.ZERO, vec3.UP, vec3.RIGHT, vec3(1, 1, 0) } end, "in one plane")
 local bodies = {}
 for index = 1, 40 do
   bodies[index] = rigid(index % 9 > 0 and SHAPES[index % 5 + 1] or nil, vec3(0, index % 2, 0),
