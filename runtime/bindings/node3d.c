@@ -79,7 +79,10 @@ static int teleport(lua_State *L) {
 }
 
 static int was_teleported(lua_State *L) {
-  return push_boolean(L, check_self(L, SPATIAL_KINDS)->teleported_tick == scene_of(L)->tick);
+  const Node *node = check_self(L, SPATIAL_KINDS);
+  int64_t ticks =
+      lua_isnoneornil(L, 2) ? 0 : check_integer(L, 2, "the number of ticks", 0, INT32_MAX);
+  return push_boolean(L, node->teleported_tick >= scene_of(L)->tick - ticks);
 }
 
 static int look_at(lua_State *L) {

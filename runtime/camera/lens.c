@@ -8,7 +8,7 @@ vec3s lens_unproject(const Lens *lens, float aspect, float x, float y) {
 }
 
 vec3s lens_project(const Lens *lens, float aspect, vec3s point) {
-  float half = half_height(lens) * -point.z;
+  float half = half_height(lens) * (point.z == 0 ? 1e-6f : -point.z);
   return v3(point.x / (half * aspect), point.y / half, -point.z);
 }
 

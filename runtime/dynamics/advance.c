@@ -32,7 +32,7 @@ static void tumble(Rigid *rigid, vec3s momentum, float seconds) {
 }
 
 /// Keeping the angular momentum as the inertia turns is what gives the gyroscopic torque.
-static void rotate(Rigid *rigid, vec3s turn, bool is_free, float seconds) {
+void rigid_turn(Rigid *rigid, vec3s turn, bool is_free, float seconds) {
   if (v3_length2(turn) == 0) return;
   vec3s momentum = v3_divide(rigid_angular_momentum(rigid), rigid->settings.mass);
   bool is_plain = rigid->is_isotropic || rigid->settings.locks >> 3;
@@ -71,5 +71,5 @@ void rigid_advance(Solver *solver, int slot) {
   else rigid->velocity = v3_all(0); // it has come to the end of the world
   bool is_free = !own->is_constrained && !own->is_driven && own->keep_spin == 1 &&
                  v3_length2(rigid->torque) == 0;
-  rotate(rigid, turn, is_free, solver->seconds);
+  if (!own->is_jointed) rigid_turn(rigid, turn, is_free, solver->seconds);
 }

@@ -36,11 +36,13 @@ void dynamics_push_by_character(World *world, Body *body, vec3s asked, float sec
                  v3_dot(lever, basis_apply(&inverse, lever));
     float wanted = v3_dot(asked, way), behind = wanted - speed_of_retreat(rigid, way, lever);
     float impulse = give > 0 ? clamp_f(behind / give, 0, strength) : 0;
-    rigid_apply_impulse(world, rigid, v3_scale(way, impulse), v3_scale(lever, impulse));
+    // As a force, so that friction or a wall can hold it from the start.
+    rigid_apply_force(world, rigid, v3_scale(way, impulse / seconds),
+                      v3_scale(lever, impulse / seconds));
     strength -= impulse;
-    // It keeps the speed that the body now has, so that one who gathers speed slowly can push too.
-    float kept =
-        min_f(speed_of_retreat(rigid, way, lever), wanted) - v3_dot(character->velocity, way);
+    // It keeps the speed that the body will have, so that one who gathers speed slowly can push
+    // too.
+    float kept = min_f(wanted - behind + impulse * give, wanted) - v3_dot(character->velocity, way);
     if (kept > 0) character->velocity = v3_along(character->velocity, way, kept);
   }
 }

@@ -1,4 +1,4 @@
-// Turns manifolds and joints into rows for the solver.
+// Turns manifolds into rows for the solver.
 #include "dynamics/solver.h"
 
 #include "physics/character.h"
@@ -180,24 +180,4 @@ void constraints_add_pair(Solver *solver, Rigid *rigid, Pair *pair, Body *other,
       handle_equal(other->character->floor.body, rigid->body->handle))
     return;
   FOR_EACH (manifold, &pair->manifolds) add_manifold(solver, rigid, pair, other, stance, manifold);
-}
-
-void constraints_add_joint(Solver *solver, Joint *joint) {
-  JointRow row = {.joint = joint};
-  Vec3d ends[2];
-  for (int i = 0; i < 2; i++) {
-    Body *body = world_body(solver->world, joint->bodies[i]);
-    ends[i] = d3(joint->anchors[i]);
-    if (!body) continue;
-    Stance stance = stance_of(solver, body);
-    row.arms[i] = basis_apply(&stance.pose.basis, joint->anchors[i]);
-    if (body->rigid)
-      row.arms[i] = basis_apply(&stance.axes, v3_sub(v3_mul(joint->anchors[i], body->rigid->scale),
-                                                     body->rigid->spread.centre));
-    ends[i] = d3_add(stance.centre, d3(row.arms[i]));
-    row.slots[i] = solver_slot(solver, body);
-    solver->movers.items[row.slots[i]].is_constrained = true;
-  }
-  row.apart = d3_round(d3_sub(ends[0], ends[1]));
-  ARRAY_PUSH(&solver->joints, row);
 }

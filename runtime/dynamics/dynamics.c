@@ -106,13 +106,12 @@ static void step(Solver *solver, const DynamicsScratch *scratch) {
   solver_slot(solver, NULL);
   find_contacts(solver, scratch);
   FOR_EACH (joint, &scratch->joints)
-    if (pulls_something(world, *joint)) constraints_add_joint(solver, *joint);
+    if (pulls_something(world, *joint)) joints_add(solver, *joint);
   riders_add(solver);
   hover_add_stands(solver);
   constraints_solve(solver);
   keep_results(solver);
-  for (int slot = 1; slot < (int)solver->movers.count; slot++)
-    if (solver->movers.items[slot].rigid) rigid_sweep(solver, slot);
+  rigids_sweep(solver);
   for (int slot = 1; slot < (int)solver->movers.count; slot++) {
     fetch_movers_ahead(solver, slot);
     if (solver->movers.items[slot].rigid) rigid_advance(solver, slot);

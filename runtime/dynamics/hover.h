@@ -30,6 +30,7 @@ typedef struct {
   vec3s lean, wanted_lean; ///< across `up`, as long as the tangent of the angle
   vec3s last_velocity;     ///< when the last tick's steps began
   uint32_t has_run;
+  uint32_t is_ducking; ///< a ceiling has pressed it down, and it has not stood up yet
 } HoverState;
 
 struct Hover {

@@ -72,6 +72,15 @@ static void set_legs(Solver *solver, Stand *stand) {
   stand->walk_velocity = v3_along(stand->walk_velocity, stand->up_rate, stand->height);
 }
 
+/// Standing up is not climbing: at the speed that stairs need, it would take off.
+static void mind_ducking(Stand *stand) {
+  Hover *hover = stand->rigid->hover;
+  float standing = hover->settings.ride_height;
+  hover->state.is_ducking = stand->floor && stand->height < standing - stand->sag - HEADROOM &&
+                            (hover->state.is_ducking || stand->rest_height < standing);
+  if (hover->state.is_ducking) stand->climb = 0;
+}
+
 void hover_add_stands(Solver *solver) {
   float seconds = solver->seconds / SUB_STEPS;
   FOR_EACH (stand, &solver->stands) {
@@ -88,7 +97,7 @@ void hover_add_stands(Solver *solver) {
   if (!solver->stands.count) return;
   FOR_EACH (constraint, &solver->constraints)
     mind_contact(solver, constraint, 0), mind_contact(solver, constraint, 1);
-  FOR_EACH (stand, &solver->stands) hover_aim(solver, stand);
+  FOR_EACH (stand, &solver->stands) mind_ducking(stand), hover_aim(solver, stand);
 }
 
 static void apply(Solver *solver, const Stand *stand, vec3s impulse) {

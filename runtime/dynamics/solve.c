@@ -3,21 +3,7 @@
 #include "dynamics/solver.h"
 
 #define DAMPING_RATIO 6.0f
-#define MAX_PUSH 3.0f        // metres a second at which an overlap may end
-#define MAX_JOINT_PULL 30.0f // and at which a joint may come back to its length
-
-enum { JOINT_SWEEPS = 4 };
-
-typedef struct {
-  float rate;           ///< per second, for each metre of error
-  float mass, leftover; ///< the shares of a rigid answer, and of the impulse so far that is let go
-} Softness;
-
-static Softness softness_of(float hertz, float ratio, float seconds) {
-  float omega = 2 * (float)PI * hertz, damping = 2 * ratio + seconds * omega,
-        spring = seconds * omega * damping;
-  return (Softness){omega / damping, spring / (1 + spring), 1 / (1 + spring)};
-}
+#define MAX_PUSH 3.0f // metres a second at which an overlap may end
 
 ALWAYS_INLINE void apply(const Constraint *constraint, const Row *row, Float4 along, float impulse,
                          Motion *a, Motion *b) {
@@ -128,97 +114,67 @@ ALWAYS_INLINE void solve_contact(Solver *solver, Constraint *constraint, Softnes
 
 /// The speed at which a point should part. It counts what the fall to the surface added, and that
 /// a velocity here is half a sub-step older than its position.
-static float rebound(const Solver *solver, const Constraint *constraint, const ContactRow *own) {
+static float rebound(const Solver *solver, const Constraint *constraint, const ContactRow *own,
+                     float bounce) {
   const Moving *movers = solver->movers.items;
   const Motion *motions = solver->motions.items;
   const int *slots = constraint->slots;
   float kick = f4_sum((movers[slots[1]].kick - movers[slots[0]].kick) * constraint->normal);
   float pull = kick * SUB_STEPS / solver->seconds, closing = own->closing + kick / 2;
   float gap = gap_now(constraint, own, &motions[slots[0]], &motions[slots[1]]);
-  float speed2 =
-      constraint->bounce * constraint->bounce * (closing * closing + 2 * pull * own->gap) -
-      2 * pull * gap;
-  return sqrtf(max_f(speed2, 0)) + kick / 2;
+  float speed2 = bounce * bounce * (closing * closing + 2 * pull * own->gap) - 2 * pull * gap;
+  return copysignf(sqrtf(max_f(speed2, 0)), closing) + kick / 2;
+}
+
+/// Several points that each bounce fully can add energy between them. This is the largest share of
+/// their impulses that does not.
+static float share_without_gain(const Solver *solver, const Constraint *constraint,
+                                const float *before, const float *added) {
+  const Motion *motions = solver->motions.items;
+  const ContactRow *rows = &solver->rows.items[constraint->first];
+  float square = 0, linear = 0, constant = 0; // the work, as a polynomial in the share
+  for (int i = 0; i < constraint->count; i++) {
+    float gained = row_speed(&rows[i].row, constraint->normal, &motions[constraint->slots[0]],
+                             &motions[constraint->slots[1]]) -
+                   before[i];
+    float excess = before[i] - rebound(solver, constraint, &rows[i], 1);
+    square += added[i] * gained, constant += rows[i].total * excess;
+    linear += added[i] * excess + rows[i].total * gained;
+  }
+  if (square + linear + constant <= 0 || !(square > 0)) return 1;
+  return clamp_f((sqrtf(max_f(linear * linear - 4 * square * constant, 0)) - linear) / (2 * square),
+                 0, 1);
 }
 
 static void bounce(Solver *solver, Constraint *constraint) {
   Motion *a = &solver->motions.items[constraint->slots[0]],
          *b = &solver->motions.items[constraint->slots[1]];
   ContactRow *rows = &solver->rows.items[constraint->first];
-  float added[MAX_CONTACT_POINTS] = {0};
+  float added[MAX_CONTACT_POINTS] = {0}, before[MAX_CONTACT_POINTS];
+  for (int i = 0; i < constraint->count; i++)
+    before[i] = row_speed(&rows[i].row, constraint->normal, a, b);
   for (int pass = 0; pass < 2 * constraint->count - 1; pass++) {
     for (int i = 0; i < constraint->count; i++) {
       if (!rows[i].was_pressed || rows[i].closing < IMPACT_SPEED) continue;
-      float missing =
-          rebound(solver, constraint, &rows[i]) - row_speed(&rows[i].row, constraint->normal, a, b);
+      float missing = rebound(solver, constraint, &rows[i], constraint->bounce) -
+                      row_speed(&rows[i].row, constraint->normal, a, b);
       float change = max_f(rows[i].row.mass * missing, -added[i]);
       apply(constraint, &rows[i].row, constraint->normal, change, a, b);
-      added[i] += change, rows[i].total += change;
-      rows[i].row.impulse = 0;
-      note_stray(solver, constraint, f4_vector(constraint->normal * f4(change)));
+      added[i] += change, rows[i].row.impulse = 0;
     }
   }
-}
-
-/// Unlike a contact's, its direction follows the bodies through the step.
-static void solve_joint(Solver *solver, const JointRow *own, Softness soft, float seconds,
-                        int pass) {
-  Joint *joint = own->joint;
-  Motion *motions[2];
-  vec3s apart = own->apart, arms[2], answers[2];
-  for (int i = 0; i < 2; i++) {
-    motions[i] = &solver->motions.items[own->slots[i]];
-    vec3s turn = f4_vector(motions[i]->turn), swing = v3_cross(turn, own->arms[i]);
-    swing = v3_along(swing, v3_cross(turn, swing), 0.5f);
-    arms[i] = v3_add(own->arms[i], swing);
-    apart = v3_along(apart, v3_add(f4_vector(motions[i]->shift), swing), i ? -1 : 1);
+  float share = constraint->count > 1 ? share_without_gain(solver, constraint, before, added) : 1;
+  for (int i = 0; i < constraint->count; i++) {
+    apply(constraint, &rows[i].row, constraint->normal, (share - 1) * added[i], a, b);
+    rows[i].total += share * added[i];
+    note_stray(solver, constraint, f4_vector(constraint->normal * f4(share * added[i])));
   }
-  float length = v3_length(apart), give = 0, opening = 0;
-  vec3s out = v3_normalize(apart);
-  for (int i = 0; i < 2; i++) {
-    const Moving *mover = &solver->movers.items[own->slots[i]];
-    vec3s lever = v3_cross(arms[i], out);
-    answers[i] = basis_apply(&mover->inverse_inertia, lever);
-    give += v3_dot(v3_mul(out, mover->inverse_mass), out) + v3_dot(lever, answers[i]);
-    opening += f4_sum(motions[i]->velocity * f4_of(out) + motions[i]->spin * f4_of(lever)) *
-               (i ? -1.0f : 1.0f);
-  }
-  if (!(give > 1e-12f)) return;
-  float before = joint->tension * seconds, pull = before;
-  if (pass == 0) {
-    before = 0;
-  } else {
-    float over = length - joint->length;
-    bool is_slack = joint->is_rope && over < 0, springs = pass == 1 && !is_slack;
-    float wanted = is_slack  ? over / seconds
-                   : springs ? clamp_f(over * soft.rate, -MAX_JOINT_PULL, MAX_JOINT_PULL)
-                             : 0;
-    pull = before * (springs ? 1 - soft.leftover : 1) +
-           (springs ? soft.mass : 1) * (opening + wanted) / give;
-    if (joint->is_rope) pull = max_f(pull, 0);
-  }
-  joint->tension = pull / seconds;
-  for (int i = 0; i < 2; i++) {
-    Float4 amount = f4((pull - before) * (i ? 1.0f : -1.0f));
-    motions[i]->velocity +=
-        f4_of(v3_mul(out, solver->movers.items[own->slots[i]].inverse_mass)) * amount;
-    motions[i]->spin += f4_of(answers[i]) * amount;
-  }
-}
-
-/// A pull has to travel the length of a chain, so several joints are gone over to and fro.
-static void solve_joints(Solver *solver, Softness soft, float seconds, int pass) {
-  size_t count = solver->joints.count;
-  for (int sweep = 0; sweep < (count > 1 ? JOINT_SWEEPS : 1); sweep++)
-    for (size_t i = 0; i < count; i++)
-      solve_joint(solver, &solver->joints.items[sweep % 2 ? count - 1 - i : i], soft, seconds,
-                  pass);
 }
 
 void constraints_solve(Solver *solver) {
   float seconds = solver->seconds / SUB_STEPS;
-  Softness contact = softness_of(0.25f / seconds, DAMPING_RATIO, seconds),
-           joint = softness_of(0.25f / seconds, 2, seconds);
+  Softness contact = softness_of(0.25f / seconds, DAMPING_RATIO, seconds);
+  joints_aim(solver);
   for (int step = 0; step < SUB_STEPS; step++) {
     bool backwards = step % 2; // always the same order of points would keep a stack rocking
     for (size_t i = 1; i < solver->motions.count; i++) {
@@ -231,17 +187,18 @@ void constraints_solve(Solver *solver) {
       hover_warm_start(solver, stand), hover_turn(solver, stand, seconds);
     FOR_EACH (bath, &solver->baths) fluid_sub_step(solver, bath, seconds);
     FOR_EACH (rider, &solver->riders) rider_warm_start(solver, rider, seconds);
-    FOR_EACH (row, &solver->joints) solve_joint(solver, row, joint, seconds, 0);
+    joints_warm_start(solver, seconds);
     FOR_EACH (constraint, &solver->constraints) warm_start(solver, constraint);
     FOR_EACH (stand, &solver->stands) hover_solve(solver, stand, seconds);
     FOR_EACH (rider, &solver->riders) rider_solve(solver, rider, seconds);
-    solve_joints(solver, joint, seconds, 1);
+    joints_solve(solver, seconds, true);
     FOR_EACH (constraint, &solver->constraints)
       solve_contact(solver, constraint, contact, 1 / seconds, true, backwards);
     FOR_EACH (motion, &solver->motions)
       motion->shift += motion->velocity * f4(seconds), motion->turn += motion->spin * f4(seconds);
+    joints_turn_bodies(solver, seconds);
     FOR_EACH (rider, &solver->riders) rider_solve(solver, rider, seconds);
-    solve_joints(solver, joint, seconds, 2);
+    joints_solve(solver, seconds, false);
     FOR_EACH (constraint, &solver->constraints)
       solve_contact(solver, constraint, contact, 1 / seconds, false, backwards);
   }

@@ -25,7 +25,7 @@ typedef struct {
   Body *body; ///< rigid, a platform or a character
   Rigid *rigid;
   int island; ///< another slot on its island, or its own
-  bool is_constrained, is_restless;
+  bool is_constrained, is_restless, is_jointed;
   bool is_driven; ///< a fluid or its own muscles may change its spin
   vec3s support;  ///< see `Rigid`
   float support_impulse;
@@ -74,8 +74,13 @@ typedef struct {
 
 typedef struct {
   int slots[2];
-  vec3s arms[2], apart;
+  vec3s arms[2]; ///< in its own axes for a body that the solver moves; else in the world's
+  vec3s apart;   ///< between the centres, as the step begins
   Joint *joint;
+
+  // As the bodies are now.
+  vec3s out, levers[2], answers[2];
+  float over, give; ///< metres beyond its length, and the speed for a unit impulse
 } JointRow;
 
 /// A character on a rigid body, as a point mass that sticks to the spot where it stands.
@@ -152,6 +157,18 @@ struct Solver {
   Piece pieces[2];
 };
 
+/// A constraint as a stiff, damped spring.
+typedef struct {
+  float rate;           ///< per second, for each metre of error
+  float mass, leftover; ///< the shares of a rigid answer, and of the impulse so far that is let go
+} Softness;
+
+static inline Softness softness_of(float hertz, float ratio, float seconds) {
+  float omega = 2 * (float)PI * hertz, damping = 2 * ratio + seconds * omega,
+        spring = seconds * omega * damping;
+  return (Softness){omega / damping, spring / (1 + spring), 1 / (1 + spring)};
+}
+
 static inline Float4 f4_of(vec3s v) { return (Float4){v.x, v.y, v.z, 0}; }
 static inline vec3s f4_vector(Float4 v) { return v3(v[0], v[1], v[2]); }
 static inline float f4_sum(Float4 v) { return v[0] + v[1] + v[2]; }
@@ -209,7 +226,16 @@ void manifolds_make(Solver *solver, Rigid *rigid, Pair *pair, const Body *other,
 int solver_slot(Solver *solver, Body *body);
 void constraints_add_pair(Solver *solver, Rigid *rigid, Pair *pair, Body *other,
                           const Stance *stance);
-void constraints_add_joint(Solver *solver, Joint *joint);
+
+// joints.c
+
+void joints_add(Solver *solver, Joint *joint);
+void joints_aim(Solver *solver);
+void joints_warm_start(Solver *solver, float seconds);
+
+/// Without `pushes`, it only takes out speed, and leaves the length alone.
+void joints_solve(Solver *solver, float seconds, bool pushes);
+void joints_turn_bodies(Solver *solver, float seconds);
 
 // fluid.c
 
@@ -244,10 +270,13 @@ void islands_sleep(Solver *solver);
 
 // sweep.c and advance.c
 
-void rigid_sweep(Solver *solver, int slot);
+void rigids_sweep(Solver *solver);
 
 /// Gives a rigid body its new pose and velocity, once all have been swept.
 void rigid_advance(Solver *solver, int slot);
+
+/// Keeps its angular momentum. One that `is_free` tumbles by that, and the rest go by `turn`.
+void rigid_turn(Rigid *rigid, vec3s turn, bool is_free, float seconds);
 
 // characters.c
 

@@ -4,6 +4,8 @@
 
 #include "physics/gates.h"
 
+enum { MAX_FOLLOWERS = 8 }; ///< in a row
+
 typedef struct {
   World *world;
   const Body *body;
@@ -62,7 +64,7 @@ static vec3s still_to_go(const Body *platform, float share, vec3s point) {
                          d3(point)));
 }
 
-void rigid_sweep(Solver *solver, int slot) {
+static void sweep_body(Solver *solver, int slot) {
   World *world = solver->world;
   Moving *own = &solver->movers.items[slot];
   const Body *body = own->body;
@@ -106,4 +108,31 @@ void rigid_sweep(Solver *solver, int slot) {
     stop_at(own, share, v3_all(0));
     if (is_fast(second, others)) stop_at(second, share, v3_all(0));
   }
+}
+
+/// What pushed a body along in this step stops with it. True if that stopped any.
+static bool stop_followers(Solver *solver) {
+  bool stopped = false;
+  FOR_EACH (constraint, &solver->constraints) {
+    for (int side = 0; side < 2; side++) {
+      const Moving *leader = &solver->movers.items[constraint->slots[side]];
+      Moving *follower = &solver->movers.items[constraint->slots[!side]];
+      if (leader->lost_share <= follower->lost_share || !follower->rigid) continue;
+      vec3s shift = shift_of(solver, constraint->slots[!side]);
+      float toward = v3_dot(shift, f4_vector(constraint->normal)) * (side ? -1.0f : 1.0f);
+      if (toward <= follower->sweeps_beyond) continue;
+      follower->lost_share = leader->lost_share, follower->obstacle_shift = leader->obstacle_shift;
+      stopped = true;
+    }
+  }
+  return stopped;
+}
+
+void rigids_sweep(Solver *solver) {
+  bool stopped = false;
+  for (int slot = 1; slot < (int)solver->movers.count; slot++) {
+    if (solver->movers.items[slot].rigid) sweep_body(solver, slot);
+    stopped |= solver->movers.items[slot].lost_share > 0;
+  }
+  for (int round = 0; stopped && round < MAX_FOLLOWERS; round++) stopped = stop_followers(solver);
 }

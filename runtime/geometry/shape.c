@@ -7,6 +7,15 @@ Hash shape_hash(Hash hash, const Shape *shape) {
   return hash_int(hash, shape->mesh ? shape->mesh->hash : 0);
 }
 
+/// A mesh that is scaled to nothing along one axis is a sheet, and still a floor.
+static Basis unflattened(Basis basis) {
+  vec3s *axes[] = {&basis.x, &basis.y, &basis.z};
+  for (int i = 0; i < 3; i++)
+    if (v3_length2(*axes[i]) == 0)
+      *axes[i] = v3_scale(v3_normalize(v3_cross(*axes[(i + 1) % 3], *axes[(i + 2) % 3])), 1e-4f);
+  return basis;
+}
+
 PlacedShape shape_place(const Shape *shape, const Transform *pose) {
   PlacedShape placed = {.kind = shape->kind};
   if (shape->kind == SHAPE_ROUND) {
@@ -17,7 +26,8 @@ PlacedShape shape_place(const Shape *shape, const Transform *pose) {
     placed.bounds = box_grow(box_between(placed.ends[0], placed.ends[1]), placed.radius);
   } else if (shape->kind == SHAPE_MESH) {
     placed.mesh = shape->mesh;
-    placed.to_world = (Transform){basis_scale(&pose->basis, shape->size), pose->origin};
+    placed.to_world =
+        (Transform){unflattened(basis_scale(&pose->basis, shape->size)), pose->origin};
     placed.to_mesh = basis_inverse(&placed.to_world.basis);
     placed.bounds = transform_box(&placed.to_world, shape->mesh->bounds);
     vec3s stretch = basis_extent(&placed.to_mesh, v3_all(1));

@@ -37,7 +37,7 @@ void agent_set_target(NavAgent *agent, vec3s target) {
 
 void agent_calm_down(NavAgent *agent) {
   agent->swerve = agent->jammed_for = agent->stalled_for = agent->least_left = 0;
-  agent->held_up = agent->borrows_for = 0;
+  agent->right_of_way = (RightOfWay){.held_up = 0};
   agent->detour = 0;
 }
 
@@ -56,15 +56,13 @@ Hash agent_hash(Hash hash, const NavAgent *agent) {
                      agent->velocity,
                      agent->wish,
                      v3(agent->link_lift, agent->swerve, agent->jammed_for),
-                     v3((float)agent->detour, agent->least_left, agent->stalled_for),
-                     v3(agent->held_up, agent->borrows_for, (float)agent->borrowed_rank),
-                     d3_round(p2_lift(agent->way_out, 0))};
+                     v3((float)agent->detour, agent->least_left, agent->stalled_for)};
   uint64_t numbers[] = {agent->state,     agent->has_wish,           agent->retargeted,
                         agent->reachable, agent->crowded_out,        agent->corner,
                         agent->next,      (uint64_t)agent->unchecked};
   hash = HASH_FIELD(HASH_FIELD(HASH_FIELD(hash, agent->settings), vectors), numbers);
   FOR_EACH (waypoint, &agent->path) hash = HASH_FIELD(hash, waypoint->at);
-  return nav_foot_hash(hash, &agent->foot);
+  return nav_foot_hash(HASH_FIELD(hash, agent->right_of_way), &agent->foot);
 }
 
 static Point point_of(const NavAgent *agent, size_t waypoint) {

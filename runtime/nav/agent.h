@@ -26,6 +26,15 @@ typedef struct {
   bool steers;
 } Milestone;
 
+/// See right_of_way.c. The times are seconds.
+typedef struct {
+  Point way_out;    ///< a velocity; zero if it goes on along its path
+  float held_up;    ///< the share of its speed that others have lately cost it
+  float walled_for; ///< counts down from when it last found a wall close by
+  float borrows_for, cornered_for, outranks_for;
+  int borrowed_rank;
+} RightOfWay;
+
 typedef struct {
   AgentSettings settings;
   AgentState state;
@@ -49,11 +58,8 @@ typedef struct {
   float least_left, stalled_for; ///< its best distance from the end, and the seconds since
   bool crowded_out;              ///< what stands around its target keeps it from getting nearer
   float jammed_for;              ///< seconds
-                                 // See right_of_way.c.
-  float held_up;                 ///< the share of its speed that others have lately cost it
-  float borrows_for;             ///< seconds
-  int borrowed_rank;
-  Point way_out; ///< unit; zero if it goes on along its path
+
+  RightOfWay right_of_way;
 } NavAgent;
 
 /// What an agent needs from its surroundings.
@@ -84,6 +90,12 @@ static inline bool agent_has_reached(const NavAgent *agent) {
 /// As seen from above, along the path.
 double agent_distance_left(const NavAgent *agent);
 
+static inline bool agent_can_walk(const NavAgent *agent, const AgentContext *context, Point way) {
+  const NavPlace *from = &agent->foot.place;
+  return from->face == NAV_NONE ||
+         nav_trace(context->graph, from->face, from->at, nav_aim(p2_add(from->at, way))).arrived;
+}
+
 // steering.c
 
 typedef enum { AGENT_NO_NEWS, AGENT_REACHED, AGENT_STOPPED_SHORT, AGENT_ENTERED_LINK } AgentNews;
@@ -106,4 +118,5 @@ void agent_choose_velocity(NavAgent *agent, const AgentContext *context, const C
 void agent_state_claim(const NavAgent *agent, Disc *disc, int number);
 
 /// Whether it should take its `way_out` on this tick.
-bool agent_gives_way(NavAgent *agent, const Avoidance *rules, const Disc *own, float seconds);
+bool agent_gives_way(NavAgent *agent, const AgentContext *context, const Avoidance *rules,
+                     const Disc *own);

@@ -19,6 +19,7 @@ typedef struct {
   bool yields;              ///< it does its half of the avoiding
   const vec3s *settled_for; ///< the target of an agent that has finished
   int rank;                 ///< the lower has the right of way
+  float speed;              ///< its highest
   bool claims_way;
 } Disc;
 

@@ -185,11 +185,6 @@ static vec3s velocity_on_surface(NavAgent *agent, const AgentContext *context, A
   return d3_round(p2_lift(velocity, rise));
 }
 
-static bool is_walkable(const NavAgent *agent, const AgentContext *context, Point way) {
-  const NavPlace *from = &agent->foot.place;
-  return nav_trace(context->graph, from->face, from->at, nav_aim(p2_add(from->at, way))).arrived;
-}
-
 /// It keeps to the side that it has chosen for as long as anything stands in its way.
 static Point wanted_with_detour(NavAgent *agent, const AgentContext *context,
                                 const Avoidance *rules) {
@@ -202,7 +197,7 @@ static Point wanted_with_detour(NavAgent *agent, const AgentContext *context,
   }
   if (!agent->detour) {
     int side = p2_dot(way, p2_unit(ways[1])) > p2_dot(way, p2_unit(ways[0])) + 1e-6;
-    if (!is_walkable(agent, context, ways[side]) && is_walkable(agent, context, ways[!side]))
+    if (!agent_can_walk(agent, context, ways[side]) && agent_can_walk(agent, context, ways[!side]))
       side = !side;
     agent->detour = side ? 1 : -1;
   }
@@ -255,10 +250,9 @@ void agent_choose_velocity(NavAgent *agent, const AgentContext *context, const C
     avoidance_begin(&rules, crowd, disc, settings->avoidance_mask, settings->max_speed, horizon,
                     context->seconds);
   }
-  bool gives_way =
-      disc != NAV_NONE && !agent->has_wish &&
-      agent_gives_way(agent, &rules, &crowd->discs.items[disc], (float)context->seconds);
-  Point aimed = gives_way ? p2_scale(agent->way_out, settings->max_speed)
+  bool gives_way = disc != NAV_NONE && !agent->has_wish &&
+                   agent_gives_way(agent, context, &rules, &crowd->discs.items[disc]);
+  Point aimed = gives_way ? agent->right_of_way.way_out
                           : turned(agent->has_wish ? agent->wanted
                                                    : wanted_with_detour(agent, context, &rules),
                                    agent->swerve);

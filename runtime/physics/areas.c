@@ -20,19 +20,26 @@ static bool meets(const Body *mover, vec3s from, vec3s to, const Body *other) {
   return shape_cast(&other->placed, &shape, motion, &hit);
 }
 
+static Transform pose_on_the_way(const Body *area, float share) {
+  Transform pose = transform_blend(&area->settled, &area->pose, share);
+  vec3s pivot = v3_lerp(transform_apply(&area->settled, area->pivot),
+                        transform_apply(&area->pose, area->pivot), share);
+  pose.origin = v3_sub(pivot, basis_apply(&pose.basis, area->pivot));
+  return pose;
+}
+
 /// The turn is cut into slices. In each the area stands still, and the body moves as it sees it.
 static bool met_turning_area(const Body *body, const Body *area) {
   float angle = v3_length(basis_turn_to(&area->settled.basis, &area->pose.basis));
   int slices = 1 + (int)(angle / SLICE_ANGLE);
   Body posed = *area;
   for (int slice = 0; slice < slices; slice++) {
-    Transform pose =
-        transform_blend(&area->settled, &area->pose, ((float)slice + 0.5f) / (float)slices);
+    Transform pose = pose_on_the_way(area, ((float)slice + 0.5f) / (float)slices);
     posed.placed = shape_place(&area->shape, &pose);
     vec3s ends[2], middle = body_middle(body);
     for (int end = 0; end < 2; end++) {
       float share = (float)(slice + end) / (float)slices;
-      Transform then = transform_blend(&area->settled, &area->pose, share);
+      Transform then = pose_on_the_way(area, share);
       Vec3d local = transform_undo(&then, d3(v3_along(middle, trail_offset(body, 0), 1 - share)));
       ends[end] = d3_round(d3_sub(transform_apply_exactly(&pose, local), d3(middle)));
       if (!v3_within(ends[end], MAX_COORDINATE)) return false;

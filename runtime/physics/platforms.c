@@ -23,6 +23,32 @@ static void end_move(Mover *mover) {
   ARENA_PUSH(mover->world->arena, &mover->world->shoved, mover->body->handle);
 }
 
+static void begin_shove(Mover *mover, World *world, Body *body, const Body *platform) {
+  mover_begin(mover, world, body);
+  mover->ignored = platform;
+  mover->is_carried = handle_equal(body->character->floor.body, platform->handle);
+}
+
+/// Slides a character, after passing the push on to those who stand in its way.
+static void shove(World *world, Body *body, const Body *platform, vec3s motion, int row) {
+  Mover mover;
+  for (int tries = 0; tries < 2 && row < MAX_ROW; tries++) {
+    begin_shove(&mover, world, body, platform);
+    Contact contact;
+    float done = mover_advance(&mover, frame_direction(&mover.frame, motion), &contact);
+    if (done == 1) {
+      end_move(&mover);
+      return;
+    }
+    Body *next = world_body(world, mover_body_of(&mover, &contact)->handle);
+    if (!next->character) break;
+    shove(world, next, platform, v3_scale(motion, 1 - done), row + 1);
+  }
+  begin_shove(&mover, world, body, platform);
+  mover_slide(&mover, frame_direction(&mover.frame, motion));
+  end_move(&mover);
+}
+
 /// The lower cap follows a platform. A rigid body may roll, so there it is the foothold that does.
 static void carry(World *world, Body *body) {
   Character *character = body->character;
@@ -30,32 +56,12 @@ static void carry(World *world, Body *body) {
   if (!floor || !floor->unsettled || !floor->enabled) return;
   Mover mover;
   mover_begin(&mover, world, body);
-  vec3s motion = motion_of(
-      &mover, floor, v3_scale(mover.floor.normal, floor->rigid ? -character->settings.radius : 0));
-  mover.is_carried = true;
-  mover_slide(&mover, motion);
+  vec3s offset = v3_scale(mover.floor.normal, floor->rigid ? -character->settings.radius : 0);
+  vec3s motion = frame_world_direction(&mover.frame, motion_of(&mover, floor, offset));
+  shove(world, body, floor, motion, 0);
   if (character->carried_step != world->steps) character->carried = v3_all(0);
-  character->carried = v3_add(character->carried, frame_world_direction(&mover.frame, motion));
+  character->carried = v3_add(character->carried, motion);
   character->carried_step = world->steps;
-  end_move(&mover);
-}
-
-/// Slides a character, after passing the push on to those who stand in its way.
-static void shove(World *world, Body *body, const Body *platform, vec3s motion, int row) {
-  Mover mover;
-  for (int tries = 0; tries < 2 && row < MAX_ROW; tries++) {
-    mover_begin(&mover, world, body);
-    mover.ignored = platform;
-    Contact contact;
-    float done = mover_advance(&mover, frame_direction(&mover.frame, motion), &contact);
-    Body *next = done < 1 ? world_body(world, mover_body_of(&mover, &contact)->handle) : NULL;
-    if (!next || !next->character) break;
-    shove(world, next, platform, v3_scale(motion, 1 - done), row + 1);
-  }
-  mover_begin(&mover, world, body);
-  mover.ignored = platform;
-  mover_slide(&mover, frame_direction(&mover.frame, motion));
-  end_move(&mover);
 }
 
 /// Seen from the platform it is the character that moves, so one sweep finds the blow, however

@@ -176,8 +176,8 @@ void body_move_by_itself(World *world, Body *body, const Transform *pose, bool h
 static void reach_round_turn(Body *body, const Basis *before) {
   if (body->placed.kind == SHAPE_NONE) return;
   float angle = v3_length(basis_turn_to(before, &body->pose.basis));
-  float radius =
-      v3_distance(body_middle(body), body->pose.origin) + v3_length(box_half(body->placed.bounds));
+  float radius = v3_distance(body_middle(body), transform_apply(&body->pose, body->pivot)) +
+                 v3_length(box_half(body->placed.bounds));
   body->reach = box_grow(body->reach, radius * min_f(angle * angle / 8, 1));
 }
 

@@ -53,6 +53,7 @@ typedef struct {
   Character *character; ///< of a character
   Transform settled;  ///< what a platform's riders have caught up with, or an area's trail began at
   Box settled_bounds; ///< of a platform
+  vec3s pivot;        ///< of an area: the point of its own space that it turns about
   bool unsettled;     ///< of a platform
   ARRAY(Visitor) overlaps; ///< of an area: what was inside at the last step, in order of entry
 

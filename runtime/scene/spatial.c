@@ -12,6 +12,19 @@ static void remember_pose(const Scene *scene, Node *node) {
   node->previous_pose = node->pose;
 }
 
+/// An area under something that turns goes round that one's origin, as a blade does round a hand.
+static void find_pivot(const Scene *scene, const Node *area) {
+  if (!area->body->trail_count) area->body->pivot = v3_all(0);
+  for (const Node *node = area; node; node = node->top_level ? NULL : node->parent) {
+    if (node->moved_tick != scene->tick ||
+        fabsf(quat_dot(node->pose.rotation, node->previous_pose.rotation)) > 0.99999f)
+      continue;
+    vec3s pivot = d3_round(transform_undo(&area->global, d3(node->global.origin)));
+    if (v3_within(pivot, MAX_COORDINATE)) area->body->pivot = pivot;
+    return;
+  }
+}
+
 static void move_body(Scene *scene, Node *node) {
   Body *body = node->body;
   if (!v3_within(node->global.origin, MAX_COORDINATE)) return; // scaled out of the world
@@ -21,6 +34,7 @@ static void move_body(Scene *scene, Node *node) {
   } else if (node->teleported_tick == scene->tick) {
     body_teleport(scene->world, body, &node->global);
   } else {
+    if (body->kind == BODY_AREA) find_pivot(scene, node);
     body_move(scene->world, body, &node->global);
   }
 }

@@ -17,7 +17,7 @@ local states = {}
 ---@field exit fun(self: lope.State)?
 local State = {}
 
----Does nothing once this state has been left, so it is safe after a `lope.wait`.
+---Does nothing once this state has been left, even if entered again, so it is safe after a `lope.wait`.
 ---@param name string
 ---@param ... any for the next state's `enter`
 function State:transition_to(name, ...)
@@ -71,7 +71,9 @@ end
 ---@param name string
 ---@param ... any
 function StateMachine:switch(name, ...)
-  local old, new = self.state, self.instances[name]
+  -- Each stay has a `self` of its own over the same fields, so a wait from an earlier one cannot end it.
+  local fields = self.instances[name]
+  local old, new = self.state, setmetatable({}, { __index = fields, __newindex = fields })
   if old and old.exit then host.call_as(self, old.exit, old) end
   self.previous_state_name, self.state, self.state_name = self.state_name, new, name
   new.owner, new.ticks = self:get_parent(), 0

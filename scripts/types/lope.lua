@@ -217,9 +217,10 @@ local Node3D = {}
 ---@param position lope.vec3?
 function Node3D:teleport(position) end
 
----On this tick. Entering the tree counts.
+---On this tick, or the `ticks` before. Entering the tree counts.
+---@param ticks integer?
 ---@return boolean
-function Node3D:was_teleported() end
+function Node3D:was_teleported(ticks) end
 
 ---Points its -Z at a point in the world.
 ---@param target lope.vec3

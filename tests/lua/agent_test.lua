@@ -228,6 +228,18 @@ for _, sizes in ipairs { { 1, 0.2, 0.7 }, { 1, 0.9, 0.7 }, { 3, 0.4, 3 }, { 8, 0
 end
 ]])
 
+case("a fast one waits for a slow one, and one who enters a dead end backs out for one who leaves", [[
+local mesh = floor_mesh(0, -0.2, 8, 0.2)
+mesh:add_polygon(rectangle(-12, -5, 0, 5))
+add(nav.NavigationRegion3D { navigation_mesh = mesh })
+finish({ plain(vec3(-3, 0, 0), vec3(7.9, 0, 0), 3), plain(vec3(7, 0, 0), vec3(-6, 0, 0), 3) }, 16)
+mesh:add_polygon(rectangle(8, -5, 20, 5))
+for _, node in ipairs(root:get_children()) do if node.agent then node:queue_free() end end
+local nodes = { plain(vec3(10, 0, 0), vec3(-6, 0, 0), 1), plain(vec3(-2, 0, 0), vec3(14, 0, 0), 5) }
+finish(nodes, 19, keep_apart(nodes))
+assert(nodes[1].agent:is_target_reached() and nodes[2].agent:is_target_reached())
+]])
+
 case("it goes up a ramp whose side is the edge of the floor below", [[
 for _, rise in ipairs { 3, -3, 0.5 } do
   local mesh = floor_mesh(0, 0, 10, 4)

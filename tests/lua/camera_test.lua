@@ -126,3 +126,16 @@ end
     game:release("forward"):wait():press("forward"):wait(10):expect("Hero.position.z > -5.3")
   end
 end)
+
+stage.case("a rig jumps with a target that is teleported late in a tick", [[
+local target = add(lope.Node3D { persistent = true })
+local chase = target:add_child(camera.Chase {})
+local zones = target:add_child(camera.Zones { camera.Zone { eye = vec3(0, 6, 8) },
+  camera.Zone { position = vec3(100, 0, 0), eye = vec3(100, 6, 8) } })
+lope.wait(10)
+local behind = chase.camera.global_position
+lope.defer(function() target:rotate_y(math.pi) target:teleport(vec3(100, 0, 0)) end)
+lope.wait(2)
+near(zones.camera.global_position, vec3(100, 6, 8))
+near(chase.camera.global_position, vec3(100 - behind.x, behind.y, -behind.z), 0.01)
+]])

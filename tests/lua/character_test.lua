@@ -355,3 +355,31 @@ body:teleport(vec3(0, 0, 20))
 lope.wait(2)
 noted("in, out")
 ]])
+
+case("one who lands on a rider's head is lifted too, and nobody is crushed", [[
+local lift = add(physics.AnimatableBody3D { shape = physics.box(vec3(9, 1, 9)), position = vec3(0, -0.5, 0) })
+function lift:_physics_process(dt) self.position = self.position + vec3(0, 2 * dt, 0) end
+local rider = add(Walker { crushed = function() note("crushed") end })
+local top = add(Walker { position = vec3(0, 3, 0) })
+lope.wait(120)
+noted("") near(rider.position - lift.position, vec3(0, 0.5, 0), 0.04) near(top.position.y - rider.position.y, 1.8, 0.01)
+]])
+
+case("an area under a turning parent goes along the arc", [[
+add(physics.CharacterBody3D { name = "OnArc", position = vec3(5.45, 0, 0) })
+add(physics.CharacterBody3D { name = "OnChord", position = vec3(4.4, 0, 0) })
+local pivot = add(lope.Node3D { position = vec3(0, 1, 0), rotation = vec3(0, -0.5, 0),
+  physics.Area3D { position = vec3(5, 0, 0), shape = physics.sphere(0.1),
+    body_entered = function(body) note(body.name) end } })
+lope.wait(3)
+pivot:rotate_y(1)
+lope.wait(1)
+noted("OnArc")
+]])
+
+case("a floor that is scaled to no thickness still holds", [[
+box(vec3(-5, -1, -5), vec3(5, 1, 5)).scale = vec3(1, 0, 1)
+local walker = add(Walker { position = vec3(1, 1, 1) })
+lope.wait(60)
+near(walker.position, vec3(1, 0, 1), 0.002)
+]])

@@ -335,3 +335,20 @@ near(body.volume, 140 / 985)
 fails(function() creatures.Controls {} end, "needs a `rig`")
 fails(function() creatures.Creature:of(creatures.species.fat) end, "a species is")
 ]])
+
+case("a creature that runs out from under a ceiling stands up, and does not take off", [[
+ground() box(vec3(-3, 1.1, -3), vec3(3, 2, 3))
+local body, highest = creature("slim", vec3(0, 0.6, 0)), 0
+lope.wait(60)
+body.wish = vec3.FORWARD
+for _ = 1, 180 do
+  lope.wait(1)
+  assert(body:is_on_floor())
+  highest = math.max(highest, body.position.y)
+end
+assert(body.position.z < -8)
+within(body.position.y, body.ride_height, 0.1) near(highest, body.position.y, 0.03)
+local stand = lope.Node3D { creatures.Legs {} }
+fails(function() add(stand) end, "child of a HoverBody3D")
+stand.process_mode = "disabled"
+]])

@@ -67,3 +67,17 @@ floor:queue_free()
 lope.wait(31)
 near(raft.linear_velocity.y, -G / 2, 0.25) equal(walker:get_floor_node(), raft)
 ]])
+
+for _, rate in ipairs { 10, 60 } do
+  case(("a crate that friction or a wall holds stays still under a push, at %d ticks a second"):format(rate), ([[
+local rate = %d
+ground() box(vec3(1.5, 0, 8), vec3(3, 3, 12))
+local heavy = rigid(physics.box(vec3(1, 1, 3)), vec3(1, 0.5, 0), { mass = 70 }) -- 687 N of friction against 600
+local light = rigid(physics.box(1), vec3(1, 0.5, 10))
+add(Walker { walk = vec3(4, 0, 0) }) add(Walker { walk = vec3(4, 0, 0), position = vec3(0, 0, 10) })
+for _ = 1, 5 * rate do
+  lope.wait(1)
+  near(heavy.position, vec3(1, 0.5, 0), 0.01) near(light.position, vec3(1, 0.5, 10), 0.01)
+end
+]]):format(rate), ('{"tick_rate": %d}'):format(rate))
+end

@@ -144,6 +144,44 @@ near(crate.position - lift.position, vec3(0, 0.35, 0), 0.01)
 ]]):format(rate), ('{"tick_rate": %d}'):format(rate))
 end
 
+case("a thin stick that hangs by its end neither gains energy nor spins up", [[
+local sticks = {}
+for index, length in ipairs { 0, 0.1, 1 } do
+  sticks[index] = rigid(physics.box(vec3(1, 0.04, 0.04)), vec3(length + 0.5, 0, 5 * index),
+    { angular_velocity = vec3(1, 0, 0) })
+  add(physics.DistanceJoint3D { node_a = sticks[index], anchor_a = vec3(-0.5, 0, 0), anchor_b = vec3(0, 0, 5 * index),
+    length = length })
+end
+for _ = 1, 1200 do
+  lope.wait(1)
+  for _, stick in ipairs(sticks) do
+    assert(energy(stick) + G * stick.position.y < 0.1)
+    near(stick.angular_velocity:dot(stick.basis.x), 1, 0.1)
+  end
+end
+]])
+
+case("a bounce of 1 adds no energy to a tumbling body, and passes a shot down a row", [[
+ground()
+local bodies = {}
+for index, shape in ipairs { physics.cylinder(0.3, 0.1), physics.box(vec3(2, 0.1, 0.4)), physics.box(0.5) } do
+  for tilt = 1, 4 do
+    bodies[#bodies + 1] = rigid(shape, vec3(9 * index, 3, 9 * tilt), { bounce = 1, friction = 0,
+      rotation = vec3(0.37, 0, 0.21) * tilt })
+  end
+end
+local row = {}
+for index = 1, 6 do
+  row[index] = rigid(physics.sphere(0.05), vec3(index / 2, 20, 0), { bounce = 1, gravity_scale = 0 })
+end
+row[1].linear_velocity = vec3(200, 0, 0)
+for _ = 1, 1200 do
+  lope.wait(1)
+  for _, body in ipairs(bodies) do assert(energy(body) + G * body.position.y < 3 * G * 1.05) end
+end
+for index, ball in ipairs(row) do near(ball.linear_velocity.x, index == 6 and 200 or 0, 0.1) end
+]])
+
 case("two fast bodies do not pass through each other, head-on or across", [[
 physics.set_gravity(vec3.ZERO)
 for round = 1, 120 do

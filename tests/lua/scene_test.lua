@@ -245,3 +245,20 @@ add(lope.Node { _draw = function(_, canvas) canvas:text("Grüße " .. lope.tick(
   game:wait(5):expect("audio.get_play_count('jump') == 1 and audio.get_last_played('jump') == 3")
   test.equal(game:drawn_text(), { "Grüße 5" })
 end)
+
+stage.case("a wait from an earlier stay in a state does not end the next", [[
+local Stunned = {}
+function Stunned:enter()
+  self.count = (self.count or 0) + 1
+  lope.wait(30)
+  self:transition_to("idle")
+end
+local machine = add(require("lope.states").StateMachine { states = { idle = {}, stunned = Stunned }, initial = "idle" })
+machine:transition_to("stunned")
+lope.wait(20)
+machine:transition_to("stunned")
+lope.wait(29)
+equal(machine.state_name, "stunned") equal(machine.state.count, 2)
+lope.wait(2)
+equal(machine.state_name, "idle")
+]])

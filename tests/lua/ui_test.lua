@@ -111,3 +111,18 @@ test.case("the pause menu pauses, rebinds and resumes", function()
   click(game:pad("start"):wait(), "Quit")
   test.equal(game:exit_status(), 0)
 end)
+
+test.case("what is in a disabled control takes no click", function()
+  local game = stage.open [[
+ui = require "lope.ui"
+add(ui.Column { name = "Form", disabled = true,
+  ui.Button { text = "Yes", min_size = vec2(99), pressed = function() note("yes") end } })
+lope.wait(10)
+root:find_child("Form").disabled = false
+]]
+  local noted = stage.reader(game)
+  game:wait():click(vec2(50, 50)):wait(10)
+  test.equal(noted(), "")
+  game:click(vec2(50, 50)):wait()
+  test.equal(noted(), "yes")
+end)

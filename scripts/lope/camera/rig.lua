@@ -11,6 +11,7 @@ local vec3, quat = lope.vec3, lope.quat
 ---@field private step_lag number metres that the view is behind the steps taken
 ---@field private eased_height number?
 ---@field private followed any
+---@field private jumped_on integer? a tick
 ---@field private trauma number
 ---@overload fun(properties: table?): lope.Rig
 local Rig = classes.built_in(lope.Node3D, "Rig", { "target", "height" })
@@ -59,13 +60,23 @@ function Rig:find_eye(target, up, fade)
   return eye + up * lag
 end
 
+---Also when that came on the last tick, after the rig had run.
+---@protected
+---@param target lope.Node3D
+---@return boolean
+function Rig:has_jumped(target)
+  local tick = lope.tick()
+  if target:was_teleported(self.jumped_on == tick - 1 and 0 or 1) then self.jumped_on = tick end
+  return self.jumped_on == tick
+end
+
 ---Moves the rig to its target, and keeps its +Y along the target's `up_direction`.
 ---@param dt number
 ---@return boolean jumped the target is new or was teleported, so nothing should ease
 function Rig:follow(dt)
   local target = self:get_target()
   if not target then return false end
-  local jumped = target ~= self.followed or target:was_teleported()
+  local jumped = self:has_jumped(target) or target ~= self.followed
   local up, own_up = target.up_direction, self.basis.y
   if jumped then self:teleport() end
   if up and not up:is_equal_approx(own_up, 1e-6) then

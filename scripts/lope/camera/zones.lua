@@ -60,7 +60,8 @@ function Zones:update()
   local target = self:get_target()
   local zone = target and self:choose(target.global_position)
   if not target or not zone then return end
-  if zone ~= self.zone then self:change_to(zone, target:was_teleported()) end
+  local jumped = self:has_jumped(target)
+  if zone ~= self.zone then self:change_to(zone, jumped) end
   local up = target.up_direction or lope.vec3.UP
   local sight = (zone.focus or target.global_position + up * (self.height or 1)) - zone.eye
   local position, fov, blend = zone.eye, zone.fov or self.fov, self.blend

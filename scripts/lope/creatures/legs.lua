@@ -1,3 +1,4 @@
+local host = require "lope.host"
 local lope, physics, draw = require "lope", require "lope.physics", require "lope.draw"
 local classes, ik = require "lope.internal.class", require "lope.creatures.ik"
 local vec3, quat = lope.vec3, lope.quat
@@ -32,6 +33,7 @@ local SLOWEST_STEP, QUICKEST_STEP = 0.3, 0.12 -- seconds
 
 ---@private
 function Legs:_ready()
+  if not self:get_parent():is_a(physics.HoverBody3D) then host.fail("Legs must be the child of a HoverBody3D") end
   local bone = { mesh = physics.capsule(self.thickness / 2, self.bone_length + self.thickness), color = self.color }
   self.feet = {}
   for index, side in ipairs { -1, 1 } do

@@ -27,12 +27,20 @@ Control.expand = false
 
 ---While it is visible, no key, click or stick gets past it to the game or to controls outside it.
 Control.modal = false
+
+---It and the controls in it take no input.
 Control.disabled = false
 Control.focusable = false
 
 ---While it has the focus, no key reaches the game.
 Control.takes_text = false
 Control.top_left, Control.size = vec2.ZERO, vec2.ZERO
+
+---@return boolean disabled it is, or a control that it is in
+function Control:is_disabled()
+  local parent = self:get_parent() --[[@as lope.Control?]]
+  return self.disabled or parent ~= nil and parent._is_control == true and parent:is_disabled()
+end
 
 ---@return lope.Control[] children those that are visible controls
 function Control:get_controls()

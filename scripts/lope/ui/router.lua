@@ -72,7 +72,9 @@ end
 ---@param event lope.Event
 local function deliver(control, event)
   while control and control._is_control and not input.is_handled() do
-    if control._gui_input and not control.disabled then host.call_as(control, control._gui_input, control, event) end
+    if control._gui_input and not control:is_disabled() then
+      host.call_as(control, control._gui_input, control, event)
+    end
     control = control:get_parent()
   end
 end
@@ -110,7 +112,7 @@ end
 local function move_focus(controls, focus, event)
   local choices, place = {}, 0
   for _, control in ipairs(controls) do
-    if control.focusable and not control.disabled then choices[#choices + 1] = control end
+    if control.focusable and not control:is_disabled() then choices[#choices + 1] = control end
     if control == focus then place = #choices end
   end
   local chosen ---@type lope.Control?
@@ -138,7 +140,9 @@ local function route_mouse(seat, controls, modal, event)
   local target = dragged and is_usable(dragged) and dragged or seat.hover
   if event.kind == "mouse_button" then
     if seat.focus and seat.focus ~= target and seat.focus.takes_text then seat.focus = nil end
-    if target and target.focusable and not target.disabled and (modal or target.takes_text) then target:grab_focus() end
+    if target and target.focusable and not target:is_disabled() and (modal or target.takes_text) then
+      target:grab_focus()
+    end
   end
   deliver(target or modal, event)
   if target then input.set_as_handled() end

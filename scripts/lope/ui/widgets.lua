@@ -27,7 +27,7 @@ function Label:paint(canvas)
   local share = self.align == "center" and 0.5 or self.align == "right" and 1 or 0
   local x = self.top_left.x + self.margin.x + (self.size.x - 2 * self.margin.x) * share
   canvas:text(self.text, x, self:get_center().y - self:measure_text().y / 2,
-    self.disabled and theme.faint_text or self.color or theme.text, self.font_size or theme.font_size, self.align)
+    self:is_disabled() and theme.faint_text or self.color or theme.text, self.font_size or theme.font_size, self.align)
 end
 
 ---A line of help at the foot of the screen.
@@ -69,7 +69,7 @@ end
 ---@protected
 ---@param canvas lope.Canvas
 function Button:paint(canvas)
-  self:fill(canvas, self.held and theme.field or self:is_hovered() and not self.disabled and theme.hover
+  self:fill(canvas, self.held and theme.field or self:is_hovered() and not self:is_disabled() and theme.hover
     or theme.control)
   Label.paint(self, canvas)
 end
@@ -145,7 +145,7 @@ function Slider:paint(canvas)
   local share = self.max_value > self.min_value and lope.inverse_lerp(self.min_value, self.max_value, self.value) or 0
   local knob = lope.lerp(left, right, lope.clamp(share, 0, 1))
   canvas:line(left, y, right, y, theme.control, 6)
-  canvas:line(left, y, knob, y, self.disabled and theme.faint_text or theme.accent, 6)
+  canvas:line(left, y, knob, y, self:is_disabled() and theme.faint_text or theme.accent, 6)
   canvas:circle(knob, y, (self.held or self:is_hovered()) and 11 or 9, theme.text)
 end
 
