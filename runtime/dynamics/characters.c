@@ -12,8 +12,13 @@ static Rigid *free_rigid(const World *world, Handle handle) {
   return body && body->rigid && rigid_is_free(body->rigid) ? body->rigid : NULL;
 }
 
-static float speed_of_retreat(const Rigid *rigid, vec3s way, vec3s lever) {
-  return v3_dot(rigid->velocity, way) + v3_dot(rigid->spin, lever);
+/// At the end of the tick, so it counts what others have pushed with so far.
+static float speed_of_retreat(const Rigid *rigid, vec3s way, vec3s lever, float seconds) {
+  Basis inverse = rigid_inverse_inertia(rigid);
+  vec3s velocity =
+      v3_along(rigid->velocity, v3_mul(rigid->force, rigid_inverse_mass(rigid)), seconds);
+  return v3_dot(velocity, way) +
+         v3_dot(v3_along(rigid->spin, basis_apply(&inverse, rigid->torque), seconds), lever);
 }
 
 void dynamics_push_by_character(World *world, Body *body, vec3s asked, float seconds) {
@@ -34,7 +39,8 @@ void dynamics_push_by_character(World *world, Body *body, vec3s asked, float sec
     Basis inverse = rigid_inverse_inertia(rigid);
     float give = v3_dot(v3_mul(way, rigid_inverse_mass(rigid)), way) +
                  v3_dot(lever, basis_apply(&inverse, lever));
-    float wanted = v3_dot(asked, way), behind = wanted - speed_of_retreat(rigid, way, lever);
+    float wanted = v3_dot(asked, way),
+          behind = wanted - speed_of_retreat(rigid, way, lever, seconds);
     float impulse = give > 0 ? clamp_f(behind / give, 0, strength) : 0;
     // As a force, so that friction or a wall can hold it from the start.
     rigid_apply_force(world, rigid, v3_scale(way, impulse / seconds),
@@ -100,7 +106,7 @@ static void press(Solver *solver, Rider *rider, vec3s impulse) {
 
 void rider_warm_start(Solver *solver, Rider *rider, float seconds) {
   rider->velocity = v3_add(rider->velocity, rider->kick);
-  press(solver, rider, v3_scale(rider->character->load, seconds));
+  press(solver, rider, v3_scale(rider->character->load, seconds / rider->inverse_mass));
 }
 
 void rider_solve(Solver *solver, Rider *rider, float seconds) {
@@ -109,7 +115,7 @@ void rider_solve(Solver *solver, Rider *rider, float seconds) {
   vec3s impulse = basis_apply(&rider->shared_mass, v3_sub(rider->velocity, spot));
   if (!v3_within(impulse, MAX_RIGID_SPEED / rider->inverse_mass)) return;
   press(solver, rider, impulse);
-  rider->character->load = v3_along(rider->character->load, impulse, 1 / seconds);
+  rider->character->load = v3_along(rider->character->load, impulse, rider->inverse_mass / seconds);
 }
 
 void character_shove(Solver *solver, int slot) {

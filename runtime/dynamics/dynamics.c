@@ -4,7 +4,7 @@
 #include "dynamics/prefetch.h"
 #include "physics/character.h"
 
-enum { LEAST_STEP_RATE = 60 };
+enum { LEAST_STEP_RATE = 60, LINEAR_LOCKS = 7 };
 
 #define TOUCHES_WITHIN 0.002f // metres
 #define PARTS_BEYOND 0.01f    // metres
@@ -139,7 +139,8 @@ void dynamics_tick(World *world, DynamicsScratch *scratch, int tick_rate, Contac
     rigid_catch_up(world, *rigid);
     if (gravity_changed) rigid_wake(world, *rigid);
     (*rigid)->moved = (*rigid)->is_ridden = false;
-    (*rigid)->body->loose_mass = (*rigid)->settings.frozen ? 0 : (*rigid)->settings.mass;
+    bool is_loose = rigid_is_free(*rigid) && !((*rigid)->settings.locks & LINEAR_LOCKS);
+    (*rigid)->body->loose_mass = is_loose ? (*rigid)->settings.mass : 0;
     if ((*rigid)->hover && rigid_moves(*rigid))
       hover_feel_acceleration(world, *rigid, 1 / (float)tick_rate);
     any_moves |= rigid_moves(*rigid) || (*rigid)->needs_pairs;

@@ -31,7 +31,9 @@ static Transform pose_on_the_way(const Body *area, float share) {
 /// The turn is cut into slices. In each the area stands still, and the body moves as it sees it.
 static bool met_turning_area(const Body *body, const Body *area) {
   float angle = v3_length(basis_turn_to(&area->settled.basis, &area->pose.basis));
-  int slices = 1 + (int)(angle / SLICE_ANGLE);
+  int legs = body->trail_count ? body->trail_count : 1,
+      per_leg = 1 + (int)(angle / SLICE_ANGLE) / legs;
+  int slices = legs * per_leg;
   Body posed = *area;
   for (int slice = 0; slice < slices; slice++) {
     Transform pose = pose_on_the_way(area, ((float)slice + 0.5f) / (float)slices);
@@ -40,7 +42,10 @@ static bool met_turning_area(const Body *body, const Body *area) {
     for (int end = 0; end < 2; end++) {
       float share = (float)(slice + end) / (float)slices;
       Transform then = pose_on_the_way(area, share);
-      Vec3d local = transform_undo(&then, d3(v3_along(middle, trail_offset(body, 0), 1 - share)));
+      vec3s offset =
+          v3_lerp(trail_offset(body, slice / per_leg), trail_offset(body, slice / per_leg + 1),
+                  (float)(slice % per_leg + end) / (float)per_leg);
+      Vec3d local = transform_undo(&then, d3(v3_add(middle, offset)));
       ends[end] = d3_round(d3_sub(transform_apply_exactly(&pose, local), d3(middle)));
       if (!v3_within(ends[end], MAX_COORDINATE)) return false;
     }

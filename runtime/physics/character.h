@@ -37,7 +37,7 @@ struct Character {
   CharacterSettings settings;
   float mass, push_force; ///< kilograms and newtons, against rigid bodies
   bool rides_rigid;       ///< it is among the world's `riders`
-  vec3s load;             ///< newtons that it put on a rigid floor in the last sub-step
+  vec3s load;             ///< newtons a kilogram that it put on a rigid floor in the last sub-step
   bool follows_gravity;   ///< volumes give it its up
   vec3s own_up;           ///< to go back to on leaving them; zero outside
   float floor_cosine;     ///< of `max_slope`

@@ -110,7 +110,8 @@ static bool follow_uphill(Mover *mover, const Contact *contact, float limit, flo
 
 /// Something small and light is to be kicked along, not climbed.
 static bool is_clutter(const Mover *mover, const Body *body) {
-  return body->loose_mass > 0 && body->loose_mass < mover->character->mass / 4 &&
+  return body->loose_mass > 0 && mover->character->push_force > 0 &&
+         body->loose_mass < mover->character->mass / 4 &&
          v3_largest(box_half(body->placed.bounds)) < mover->nearby->radius;
 }
 

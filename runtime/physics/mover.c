@@ -66,12 +66,16 @@ static inline Box capsule_box(const Mover *mover, vec3s feet) {
   return box_grow((Box){base, v3(base.x, base.y + capsule->segment, base.z)}, capsule->radius);
 }
 
+/// Whether it is a platform that has moved, or rides on one.
+static bool is_on_the_move(const World *world, const Body *body) {
+  if (body->character) body = world_body(world, body->character->floor.body);
+  return body && body->unsettled;
+}
+
 static bool is_in_the_way(const Mover *mover, const Body *body) {
   if (mover->only) return body == mover->only;
-  bool rides_along =
-      body->character && handle_equal(body->character->floor.body, mover->character->floor.body);
   return body != mover->body && body != mover->ignored && body_is_solid(body) &&
-         !(mover->is_carried && (body->unsettled || rides_along));
+         !(mover->is_carried && is_on_the_move(mover->world, body));
 }
 
 typedef struct {

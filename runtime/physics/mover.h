@@ -23,7 +23,7 @@ typedef struct {
 
   // Which bodies are in the way, besides what the mask says. Call mover_refilter after a change.
   const Body *only, *ignored;
-  bool is_carried; ///< moving platforms, and its fellow riders, are not
+  bool is_carried; ///< moving platforms, and their riders, are not
 
   vec3s feet, velocity;
   bool on_floor;

@@ -41,7 +41,7 @@ static void shove(World *world, Body *body, const Body *platform, vec3s motion, 
       return;
     }
     Body *next = world_body(world, mover_body_of(&mover, &contact)->handle);
-    if (!next->character) break;
+    if (!next->character || !(next->mask & platform->layer)) break;
     shove(world, next, platform, v3_scale(motion, 1 - done), row + 1);
   }
   begin_shove(&mover, world, body, platform);

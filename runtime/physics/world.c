@@ -134,7 +134,8 @@ void body_set_shape(World *world, Body *body, Shape shape) {
 }
 
 void body_teleport(World *world, Body *body, const Transform *pose) {
-  if (body->trail_count) areas_notice_trail(world, body);
+  // Only these two went there by themselves: the rest may have been put there for this teleport.
+  if (body->trail_count && (body->character || body->rigid)) areas_notice_trail(world, body);
   body->pose = body->settled = *pose;
   body->trail_count = 0;
   if (body->character) character_teleported(body);

@@ -60,7 +60,7 @@ typedef struct {
   // For dynamics/.
   Rigid *rigid;
   unsigned changes;
-  float loose_mass;    ///< of a rigid body that is not frozen; else 0
+  float loose_mass;    ///< of a rigid body that a push can move any way; else 0
   Transform stepped;   ///< of a platform: its pose before it moved on this tick
   uint64_t stepped_in; ///< the world's `steps` plus one, if that is set
   int slot;            ///< among the solver's bodies, if it is there

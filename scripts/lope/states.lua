@@ -17,11 +17,14 @@ local states = {}
 ---@field exit fun(self: lope.State)?
 local State = {}
 
----Does nothing once this state has been left, even if entered again, so it is safe after a `lope.wait`.
+---Does nothing once this state has been left, or in a callback that began before it was last entered.
+---So it is safe after a `lope.wait`.
 ---@param name string
 ---@param ... any for the next state's `enter`
 function State:transition_to(name, ...)
-  if self.machine.state == self then self.machine:transition_to(name, ...) end
+  local machine = self.machine
+  local began = machine.began_in[coroutine.running()]
+  if machine.state == self and (not began or began == machine.stay) then machine:transition_to(name, ...) end
 end
 
 ---Passes its callbacks on to the current state. It runs after its parent, as any child does.
@@ -33,6 +36,8 @@ end
 ---@field previous_state_name string?
 ---@field transitioned lope.Signal with the names of the old state and the new
 ---@field private instances table<string, lope.State>
+---@field package stay integer counts the transitions
+---@field package began_in table<thread, integer> the stay in which each unfinished callback began
 ---@field private queue table[]? transitions asked for during one
 ---@overload fun(properties: table): lope.StateMachine
 local StateMachine = classes.built_in(lope.Node, "StateMachine", { "states", "initial" })
@@ -41,9 +46,19 @@ StateMachine.signals = { "transitioned" }
 
 local MAX_CHAIN = 100
 
+---@param callback function
+---@param state lope.State
+---@param ... any
+local function run(callback, state, ...)
+  local began_in, thread = state.machine.began_in, coroutine.running()
+  began_in[thread] = state.machine.stay
+  callback(state, ...)
+  began_in[thread] = nil
+end
+
 ---@private
 function StateMachine:_init()
-  self.instances = {}
+  self.instances, self.stay, self.began_in = {}, 0, {}
   local given = self.states or {}
   self.states = {}
   for name, state in pairs(given) do self:add_state(name, state) end
@@ -71,13 +86,11 @@ end
 ---@param name string
 ---@param ... any
 function StateMachine:switch(name, ...)
-  -- Each stay has a `self` of its own over the same fields, so a wait from an earlier one cannot end it.
-  local fields = self.instances[name]
-  local old, new = self.state, setmetatable({}, { __index = fields, __newindex = fields })
+  local old, new = self.state, self.instances[name]
   if old and old.exit then host.call_as(self, old.exit, old) end
   self.previous_state_name, self.state, self.state_name = self.state_name, new, name
-  new.owner, new.ticks = self:get_parent(), 0
-  if new.enter then host.call_as(self, new.enter, new, ...) end
+  new.owner, new.ticks, self.stay = self:get_parent(), 0, self.stay + 1
+  if new.enter then host.call_as(self, run, new.enter, new, ...) end
   self.transitioned:emit(self.previous_state_name, name)
 end
 
@@ -102,7 +115,7 @@ for _, callback in ipairs { "_physics_process", "_process", "_draw", "_input", "
   StateMachine[callback] = function(self, argument)
     local state = self.state
     if state and callback == "_physics_process" then state.ticks = state.ticks + 1 end
-    if state and state[callback] then state[callback](state, argument) end
+    if state and state[callback] then run(state[callback], state, argument) end
   end
 end
 

@@ -383,3 +383,30 @@ local walker = add(Walker { position = vec3(1, 1, 1) })
 lope.wait(60)
 near(walker.position, vec3(1, 0, 1), 0.002)
 ]])
+
+case("riders on two cars of a train keep their places", [[
+local cars, riders = {}, {}
+for index, side in ipairs { -1, 1 } do
+  cars[index] = add(physics.AnimatableBody3D { shape = physics.box(vec3(4, 1, 4)), position = vec3(2 * side, -0.5, 0) })
+  riders[index] = add(Walker { position = vec3(0.45 * side, 0, 0) })
+end
+lope.wait(5)
+for _ = 1, 60 do
+  for _, car in ipairs(cars) do car.position = car.position + vec3(0.3, 0, 0) end
+  lope.wait(1)
+end
+near(riders[1].position.x, 17.55, 1e-3) near(riders[2].position.x, 18.45, 1e-3)
+]])
+
+case("a spinning area follows a bent path, and a hitbox that is put elsewhere crosses nothing", [[
+local coin = add(physics.Area3D { shape = physics.box(0.3), position = vec3(5, 1, 0),
+  body_entered = function() note("coin") end, area_entered = function() note("hitbox") end })
+function coin:_physics_process() self:rotate_y(0.02) end
+local body = add(physics.CharacterBody3D { position = vec3(0, 0, -5) })
+local hitbox = add(physics.Area3D { shape = physics.box(1), position = vec3(-20, 1, 0) })
+lope.wait(2)
+body:move_and_collide(vec3(5, 0, 5)) body:move_and_collide(vec3(-5, 0, 5))
+hitbox.position = vec3(30, 1, 0) hitbox:teleport()
+lope.wait(2)
+noted("coin")
+]])

@@ -81,3 +81,18 @@ for _ = 1, 5 * rate do
 end
 ]]):format(rate), ('{"tick_rate": %d}'):format(rate))
 end
+
+case("four push a crate no faster than they walk, and what cannot be kicked is a step", [[
+ground()
+local crate = rigid(physics.box(vec3(1, 1, 5)), vec3(2, 0.5, 0), { friction = 0, axis_lock_angular_y = true })
+for z = -1.5, 1.5 do add(Walker { walk = vec3(3, 0, 0), position = vec3(0, 0, z) }) end
+local walkers = {}
+for index, settings in ipairs { { process_mode = "disabled" }, { axis_lock_linear_x = true }, {} } do
+  rigid(physics.box(vec3(0.5, 0.2, 0.5)), vec3(2, 0.1, 10 * index), settings)
+  walkers[index] = add(Walker { walk = vec3(3, 0, 0), position = vec3(0, 0, 10 * index),
+    push_force = index == 3 and 0 or 600 })
+end
+lope.wait(120)
+near(crate.linear_velocity, vec3(3, 0, 0), 0.1)
+for _, walker in ipairs(walkers) do near(walker.position.x, 6, 0.5) end
+]])

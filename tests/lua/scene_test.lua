@@ -261,4 +261,8 @@ lope.wait(29)
 equal(machine.state_name, "stunned") equal(machine.state.count, 2)
 lope.wait(2)
 equal(machine.state_name, "idle")
+local idle = machine.state
+machine:transition_to("idle")
+idle:transition_to("stunned") -- as a handler does that was connected in an earlier stay
+equal(machine.state_name, "stunned")
 ]])
