@@ -39,6 +39,19 @@ void files_enter_lone_folder(Files *files, const char *marker) {
   PHYSFS_freeList(names);
 }
 
+/// PhysicsFS turns them into slashes only if the zip says that it was made on Windows.
+static bool has_no_backslashes(const Files *files, const char *zip, Error *error) {
+  char **names = PHYSFS_enumerateFiles(files->root);
+  bool is_fine = true;
+  for (char **name = names; name && *name && is_fine; name++)
+    if (strchr(*name, '\\') && !strstr(*name, "..") && text_ends_with(*name, ".lua"))
+      is_fine = error_set(
+          error, "%s: its entry '%s' has a backslash for a slash; zip it again with another tool",
+          zip, *name);
+  PHYSFS_freeList(names);
+  return is_fine;
+}
+
 bool files_open(Files *files, const char *folder_or_zip, Error *error) {
   *files = (Files){0};
   if (path_is_built_in(folder_or_zip)) return path_in_game(files->root, "", folder_or_zip, error);
@@ -56,7 +69,9 @@ bool files_open(Files *files, const char *folder_or_zip, Error *error) {
   if (!PHYSFS_mount(real, files->root, 1))
     return error_set(error, "%s: cannot be opened as a folder or a zip (%s)", folder_or_zip,
                      physfs_cause());
-  if (S_ISREG(status.st_mode)) files_enter_lone_folder(files, "main.lua");
+  if (!S_ISREG(status.st_mode)) return true;
+  if (!has_no_backslashes(files, folder_or_zip, error)) return false;
+  files_enter_lone_folder(files, "main.lua");
   return true;
 }
 

@@ -6,6 +6,7 @@
 #include "tools/nav_picture.h"
 
 #include <stdio.h>
+#include <string.h>
 #include <sys/stat.h>
 
 static const char HELP[] =
@@ -92,7 +93,8 @@ static bool same_file(const char *one, const char *other) {
 
 int command_bake(int count, char **words) {
   const char *out = NULL, *png = NULL, *texts[BAKE_OPTION_COUNT] = {0};
-  Option options[BAKE_OPTION_COUNT + 3] = {{"-o", .text = &out}, {"--png", .text = &png}};
+  Option options[BAKE_OPTION_COUNT + 3] = {{"-o", .text = &out, .writes = ".navmesh .png"},
+                                           {"--png", .text = &png, .writes = ".png"}};
   for (int i = 0; i < BAKE_OPTION_COUNT; i++)
     options[2 + i] = (Option){FLAGS[i], .text = &texts[i]};
   CommandLine line = {.name = "bake", .help = HELP, .options = options};
@@ -102,6 +104,7 @@ int command_bake(int count, char **words) {
         "bake needs a level and a file to write, as in: lope bake castle.glb -o castle.navmesh");
   if (same_file(line.operands[0], out) || same_file(line.operands[0], png))
     return complain("that would write over the level itself; name another file");
+  if (out && png && strcmp(out, png) == 0) return complain("-o and --png need two different files");
   if (out && !png && text_ends_with(out, ".png")) png = out, out = NULL;
   BakeOptions chosen;
   NavSource source = {0};

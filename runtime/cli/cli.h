@@ -4,6 +4,8 @@
 
 #include "core/text.h"
 
+#include <signal.h>
+
 int command_run(int count, char **words);
 int command_test(int count, char **words);
 int command_inspect(int count, char **words);
@@ -34,6 +36,7 @@ typedef struct {
   Repeats *repeats;
   int64_t *number;
   int64_t low, high;
+  const char *writes; ///< for a `text` that names a file to write: the endings of that kind of file
 } Option;
 
 typedef struct {
@@ -48,6 +51,13 @@ typedef struct {
 
 /// False after a wrong call or `--help`, which it has answered. Reorders `words`.
 bool command_line_read(CommandLine *line, int count, char **words);
+
+/// From now on, the first Ctrl-C or SIGTERM only leaves its number here. A second ends the program.
+const volatile sig_atomic_t *catch_interruptions(void);
+
+/// The status that a shell expects of a command that was interrupted and had nothing else to
+/// report.
+int status_after_interruption(int status);
 
 /// A `Progress` on standard error.
 void show_progress(void *unused, const char *path, double share);

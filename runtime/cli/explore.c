@@ -42,11 +42,12 @@ int command_explore(int count, char **words) {
   chosen.setup.arg_count = (size_t)line.passed_on_count;
   chosen.setup.mods.paths = mods.values, chosen.setup.mods.path_count = mods.count;
   chosen.seed = (uint64_t)chosen.setup.seed, chosen.seconds = (double)seconds;
+  chosen.interruption = catch_interruptions();
   Text report = {0};
   Error error;
   Status status = explore(&chosen, &report, &error);
   if (status == STATUS_UNUSABLE) complain("%s", error.text);
   else fputs(text_string(&report), stdout);
   ARRAY_FREE(&report);
-  return (int)status;
+  return status_after_interruption((int)status);
 }

@@ -5,6 +5,7 @@
 #include <inttypes.h>
 #include <stdarg.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 int complain(const char *format, ...) {
@@ -23,6 +24,33 @@ void show_progress(void *unused, const char *path, double share) {
           share < 1 && isatty(STDERR_FILENO) ? "\r" : "\n");
 }
 
+static volatile sig_atomic_t interruption;
+
+static void note_interruption(int number) { interruption = number; }
+
+const volatile sig_atomic_t *catch_interruptions(void) {
+  struct sigaction action = {.sa_handler = note_interruption,
+                             .sa_flags = (int)(SA_RESETHAND | SA_RESTART)};
+  sigaction(SIGINT, &action, NULL);
+  sigaction(SIGTERM, &action, NULL);
+  return &interruption;
+}
+
+int status_after_interruption(int status) {
+  return status == STATUS_OK && interruption ? 128 + interruption : status;
+}
+
+/// A forgotten file name makes the next word the output, and that is usually part of the game.
+static bool would_destroy(const Option *option, const char *path) {
+  static const char *const WORK[] = {".lua", ".json",  ".replay",  ".zip", ".obj", ".mtl", ".gltf",
+                                     ".glb", ".blend", ".navmesh", ".png", ".jpg", ".wav", ".ogg"};
+  struct stat status;
+  if (!option->writes || stat(path, &status) != 0 || !status.st_size) return false;
+  for (size_t i = 0; i < COUNT_OF(WORK); i++)
+    if (text_ends_with(path, WORK[i])) return !strstr(option->writes, WORK[i]);
+  return false;
+}
+
 static const Option *find_option(const CommandLine *line, const char *name) {
   Suggestion suggestion = {.wrong = name};
   for (const Option *option = line->options; option->name; option++) {
@@ -39,6 +67,9 @@ static bool take_value(const Option *option, const char *value) {
   else if (option->flag) return *option->flag = true;
   else if (!value || !*value || strncmp(value, "--", 2) == 0)
     complain("%s needs a value after it", option->name);
+  else if (would_destroy(option, value))
+    complain("%s would write over %s, which is another kind of file; name a file for it to write",
+             option->name, value);
   else if (option->text) return *option->text = value, true;
   else if (option->repeats && option->repeats->count == MAX_REPEATS)
     complain("%s may be given %d times", option->name, MAX_REPEATS);

@@ -36,11 +36,23 @@ static bool is_packed(const char *path) {
 
 const char *packed_game(void) { return is_packed(SELF) ? SELF : NULL; }
 
+static bool is_left_out(const char *path) {
+  return text_ends_with(path, ".replay") || text_ends_with(path, "_test.lua");
+}
+
+static bool needs_no_test(const Game *game, Error *error) {
+  FOR_EACH (source, &game->assets->sources)
+    if (is_left_out(source->name))
+      return error_set(error,
+                       "%s: the game loads this, but its name makes it a test, and tests are not "
+                       "packed; rename it",
+                       source->name);
+  return true;
+}
+
 static bool add_file(zipFile zip, const Files *files, const char *path, Error *error) {
   char real[MAX_PATH];
-  if (text_ends_with(path, ".replay") || text_ends_with(path, "_test.lua") ||
-      (files_system_path(files, path, real) && is_packed(real)))
-    return true;
+  if (is_left_out(path) || (files_system_path(files, path, real) && is_packed(real))) return true;
   Text bytes = {0};
   if (!files_read(files, path, &bytes, error)) return false;
   zip_fileinfo undated = {
@@ -106,7 +118,8 @@ int command_pack(int count, char **words) {
   if (result) complain("the game fails as it starts: %s", text_string(&game->failure));
   else if (!game->owns_folder || path_is_built_in(line.operands[0]))
     result = complain("%s: pack needs a folder or zip with a main.lua", line.operands[0]);
-  else if (!write_program(game, out, &error)) result = complain("%s", error.text);
+  else if (!needs_no_test(game, &error) || !write_program(game, out, &error))
+    result = complain("%s", error.text);
   else printf("Made %s\n", out);
   game_close(game);
   return result;

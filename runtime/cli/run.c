@@ -3,7 +3,6 @@
 #include "platform/play.h"
 
 #include <inttypes.h>
-#include <signal.h>
 
 static const char HELP[] =
     "lope run GAME [OPTIONS] [-- ARGS...]\n"
@@ -50,21 +49,7 @@ typedef struct {
   const char *game, *record, *replay, *screenshot, *capture, *host, *join, *password;
 } Request;
 
-static volatile sig_atomic_t interruption;
-
-/// The first one ends the run in good order. The handler is then gone, so a second ends the
-/// program.
-static void note_interruption(int number) { interruption = number; }
-
-static void catch_interruptions(void) {
-  struct sigaction action = {.sa_handler = note_interruption,
-                             .sa_flags = (int)(SA_RESETHAND | SA_RESTART)};
-  sigaction(SIGINT, &action, NULL);
-  sigaction(SIGTERM, &action, NULL);
-}
-
 static PlayOptions begin_playing(const Request *request, lope_game *game, Session *session) {
-  catch_interruptions();
   return (PlayOptions){.fps = (int)request->fps,
                        .screenshot = request->screenshot,
                        .capture = request->capture,
@@ -74,7 +59,7 @@ static PlayOptions begin_playing(const Request *request, lope_game *game, Sessio
                        .player = (int)request->player,
                        .game = game,
                        .session = session,
-                       .interruption = &interruption,
+                       .interruption = catch_interruptions(),
                        .unattended =
                            request->ticks != UNSET || request->screenshot || request->capture};
 }
@@ -161,7 +146,7 @@ static int start(const Request *request, const CommandLine *line) {
                           .keeps_saves = !request->replay,
                           .on_progress = show_progress};
   int status = (request->host || request->join ? play_together : play_alone)(request, &options);
-  return status == STATUS_OK && interruption ? 128 + interruption : status;
+  return status_after_interruption(status);
 }
 
 int command_run(int count, char **words) {
@@ -173,10 +158,10 @@ int command_run(int count, char **words) {
                             {"--hash", .flag = &request.hash},
                             {"--mod", .repeats = &request.mods},
                             {"--time-limit", .number = &request.time_limit, 10, INT32_MAX},
-                            {"--record", .text = &request.record},
+                            {"--record", .text = &request.record, .writes = ".replay"},
                             {"--replay", .text = &request.replay},
-                            {"--screenshot", .text = &request.screenshot},
-                            {"--capture", .text = &request.capture},
+                            {"--screenshot", .text = &request.screenshot, .writes = ".png"},
+                            {"--capture", .text = &request.capture, .writes = ".gif"},
                             {"--capture-width", .number = &request.capture_width, 16, 2048},
                             {"--capture-fps", .number = &request.capture_fps, 1, 50},
                             {"--paused", .flag = &request.paused},

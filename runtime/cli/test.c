@@ -41,9 +41,9 @@ int command_test(int count, char **words) {
   const char *shard = "1/1", *junit = NULL;
   int64_t jobs = 1, shard_number, shard_count;
   const Option options[] = {
-      {"--update", .flag = &tally.updates}, {"--rewind", .flag = &tally.rewinds},
-      {"--jobs", .number = &jobs, 1, 1024}, {"--shard", .text = &shard},
-      {"--junit", .text = &junit},          {0}};
+      {"--update", .flag = &tally.updates},          {"--rewind", .flag = &tally.rewinds},
+      {"--jobs", .number = &jobs, 1, 1024},          {"--shard", .text = &shard},
+      {"--junit", .text = &junit, .writes = ".xml"}, {0}};
   CommandLine line = {.name = "test", .help = HELP, .options = options};
   if (!command_line_read(&line, count, words)) return line.status;
   if (!line.operand_count) return complain("test needs a folder or a file, as in: lope test .");

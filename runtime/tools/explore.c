@@ -17,6 +17,7 @@ typedef ARRAY(int) Indices;
 
 double explorer_spent(const Explorer *explorer) {
   const ExploreOptions *options = explorer->options;
+  if (options->interruption && *options->interruption) return INFINITY;
   return options->ticks ? (double)explorer->ticks / (double)options->ticks
                         : (clock_seconds() - explorer->started) / options->seconds;
 }
@@ -46,6 +47,7 @@ static int note_place(Explorer *explorer, const Node *player, int moment, const 
   if (!known || 10 * cost < 9 * cost_of(known->event_count, known->plan.end))
     cell->moment = archive_add_moment(explorer, moment, plan);
   cell->visits += index != before;
+  explorer->has_seen_player |= player != NULL;
   archive_link(explorer, before, index);
   // Where the game has just put the player is a start, and so no trap.
   if (!player ||
@@ -159,7 +161,7 @@ static void check_for_trap(Explorer *explorer) {
   for (size_t tries = 0;
        (is_closed = gather_reach(explorer, suspect, &reach)) && tries < 250 + 10 * reach.count;
        tries++) {
-    if (explorer_spent(explorer) > 1.25) is_closed = false;
+    if (explorer_spent(explorer) > 1.25) is_closed = false, explorer->undecided = suspect + 1;
     if (!is_closed) break;
     go_out(explorer, reach.items[explorer_below(explorer, (int)reach.count)]);
   }

@@ -4,6 +4,7 @@
 
 #include "game/game.h"
 
+#include <signal.h>
 #include <stdio.h>
 
 typedef struct {
@@ -13,7 +14,8 @@ typedef struct {
   uint64_t seed;      ///< of the input
   double seconds;     ///< the budget, unless there is one in ticks
   int64_t ticks;
-  FILE *progress; ///< optional
+  FILE *progress;                            ///< optional
+  const volatile sig_atomic_t *interruption; ///< optional: once set, it reports what it has
 } ExploreOptions;
 
 /// STATUS_FAILED if it found something, and STATUS_UNUSABLE with an error.

@@ -57,7 +57,8 @@ static void add_player(Text *text, const Explorer *explorer, const Node *player)
 static void write_expect(const Explorer *explorer, const Node *player, Finding *finding) {
   Text name = {0};
   add_player(&name, explorer, player);
-  vec3s out = way_out(explorer, player), size = v3_abs(out), middle = box_centre(finding->trap);
+  vec3s out = way_out(explorer, player), size = v3_abs(out), low = finding->trap.min,
+        high = finding->trap.max;
   int axis = size.y >= max_f(size.x, size.z) ? 1 : size.x >= size.z ? 0 : 2;
   bool is_low = out.raw[axis] < 0;
   if (finding->kind == FOUND_INSIDE)
@@ -69,8 +70,10 @@ static void write_expect(const Explorer *explorer, const Node *player, Finding *
                     : explorer->world.max.raw[axis] + LOST / 2);
   else
     snprintf(finding->expect, sizeof finding->expect,
-             "%s.global_position:distance_to(vec3(%.1f, %.1f, %.1f)) > %.1f", name.items, middle.x,
-             middle.y, middle.z, v3_length(box_half(finding->trap)) + 0.2f);
+             "%s.global_position:max(vec3(%.2f, %.2f, %.2f)):min(vec3(%.2f, %.2f, %.2f)) ~= "
+             "%s.global_position",
+             name.items, low.x - 0.01, low.y - 0.01, low.z - 0.01, high.x + 0.01, high.y + 0.01,
+             high.z + 0.01, name.items);
   snprintf(finding->player, sizeof finding->player, "%s", player->name);
   ARRAY_FREE(&name);
 }

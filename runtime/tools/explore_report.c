@@ -147,12 +147,22 @@ static bool write_map(Explorer *explorer, const char *path, Error *error) {
 
 bool explorer_report(Explorer *explorer, Text *report, Error *error) {
   char path[MAX_PATH];
+  if (explorer->options->player && !explorer->has_seen_player)
+    return error_set(error, "the game has no 3D node called '%s'", explorer->options->player);
   if (!path_format(path, error, "%s/map.png", explorer->options->folder)) return false;
   files_make_folders(path);
   int counts[FOUND_TRAP + 1] = {0};
   FOR_EACH (finding, &explorer->findings)
     if (!write_finding(explorer, finding, ++counts[finding->kind], report, error)) return false;
   if (!write_map(explorer, path, error)) return false;
+  if (explorer->undecided) {
+    vec3s at = v3_add(archive_corner(&explorer->cells.items[explorer->undecided - 1]),
+                      v3_all(CELL_SIZE / 2));
+    text_add(report,
+             "It had found no way back yet from near (%.0f, %.0f, %.0f); a larger budget would "
+             "tell whether that is a trap\n",
+             at.x, at.y, at.z);
+  }
   const Node *player = explorer_player(explorer);
   text_add(report, "%zu found in %" PRId64 " ticks; %s reached %zu places, as %s shows\n",
            explorer->findings.count, explorer->ticks,

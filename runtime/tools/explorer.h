@@ -80,6 +80,8 @@ typedef struct {
   Box world; ///< around all that is solid and fixed
   int64_t ticks;
   double started, shown;
+  bool has_seen_player;
+  int undecided; ///< a cell that may be a trap, whose check the budget cut short; plus one
 } Explorer;
 
 static inline int explorer_now(const Explorer *explorer) { return (int)game_now(explorer->game); }

@@ -18,6 +18,20 @@ class Commands(Case):
             with self.subTest(args):
                 self.assertIn(words, self.lope(*args, status=2).stderr)
 
+    def test_an_output_never_replaces_another_kind_of_file(self):
+        game, replay = self.script(""), self.write("a.replay", "lope-replay 1\ngame .\n1 end\n")
+        before = game.read_bytes(), replay.read_bytes()
+        for call in (("test", "--junit", replay, replay), ("bake", "level.obj", "-o", game),
+                     *(("run", ".", "--headless", "--ticks", 1, option, game) for option in ("--record", "--screenshot", "--capture"))):
+            self.assert_has(self.lope(*call, status=2).stderr, "would write over")
+        self.assertEqual((game.read_bytes(), replay.read_bytes()), before)
+        self.lope("run", ".", "--headless", "--ticks", 1, "--record", replay)
+
+    def test_a_zip_with_backslashes_says_so(self):
+        with zipfile.ZipFile(self.folder / "game.zip", "w") as archive:
+            archive.writestr("game\\main.lua", "")
+        self.assert_has(self.lope("run", "game.zip", "--headless", status=2).stderr, "has a backslash")
+
     def test_every_command_has_help(self):
         for command in re.findall(r"^  lope ([a-z]+) [A-Z]", self.lope("--help").stdout, re.M):
             self.assertIn(f"  lope {command} ", self.lope(command, "--help").stdout)

@@ -30,6 +30,11 @@ class NewAndPack(Case):
         self.assertEqual(self.lope("run", "a.replay", "--headless", "--hash").stdout, expected)
         self.assertEqual(self.lope("a.replay", "--headless", "--hash", program=packed).stdout, expected)
 
+    def test_pack_refuses_a_game_that_needs_what_it_leaves_out(self):
+        self.write("game/main.lua", 'require "speed_test"')
+        self.write("game/speed_test.lua", "")
+        self.assert_has(self.lope("pack", "game", "-o", "game.bin", status=2).stderr, "speed_test.lua", "rename it")
+
     def test_pack_refuses_what_would_lose_something(self):
         kept = self.script("", "game/main.lua")
         self.assertIn("name another file", self.lope("pack", "game", "-o", kept, status=2).stderr)

@@ -1,11 +1,13 @@
 """explore, plot, --capture, and the options of `lope test`."""
 import csv
 import re
+import signal
 import struct
+import subprocess
 import unittest
 from xml.etree import ElementTree
 
-from common import ROOT, SANITIZED, Case, Picture
+from common import LOPE, ROOT, SANITIZED, Case, Picture
 
 FAULTY = ROOT / "tests/faulty"
 TOUR = ROOT / "scripts/demos/playground/tour.replay"
@@ -21,7 +23,7 @@ class Explore(Case):
         replays = list((self.folder / "found").glob("*.replay"))
         for replay in replays:
             self.assertLessEqual(len(re.findall(r"^\d+ +(?!expect|end)\w", replay.read_text(), re.M)), 20)
-            self.lope("test", replay, status=1)
+            self.assertNotRegex(self.lope("test", replay, status=1).stdout, "has no|attempt to")
         return {replay.stem.split("-")[0] for replay in replays}
 
     @unittest.skipIf(SANITIZED, "too slow there")
@@ -30,6 +32,18 @@ class Explore(Case):
 
     def test_it_finds_nothing_once_they_are_fixed(self):
         self.lope("explore", FAULTY, "--ticks", 20000 if SANITIZED else 400000, "--", "fixed")
+
+    def test_a_mistyped_node_is_no_all_clear(self):
+        run = self.lope("explore", self.script(FLOOR + PLAYER), "--ticks", 500, "--node", "Playr", status=2)
+        self.assert_has(run.stderr, "no 3D node called 'Playr'")
+
+    def test_an_interrupted_search_keeps_what_it_has(self):
+        command = [LOPE, "explore", self.script(FLOOR + PLAYER), "--seconds", "4"]
+        with subprocess.Popen(command, cwd=self.folder, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as search:
+            search.stderr.readline()  # its first progress
+            search.send_signal(signal.SIGINT)
+            self.assert_has(search.communicate(timeout=60)[0], "0 found")
+        self.assertGreater(Picture(self.folder / "findings/map.png").width, 0)
 
     def test_an_invariant(self):
         self.script(FLOOR + PLAYER + 'lope.invariant("stays near", function() return player.position.x < 6 end)')
