@@ -53,7 +53,7 @@ class Navigation(Case):
 
     def test_wrong_bakes(self):
         self.write("room.obj", ROOM)
-        for args, words in [((), "needs a level and a file"), (("-o", "room.obj"), "write over the level"),
+        for args, words in [((), "needs a level and a file"), (("-o", "room.obj"), "would write over room.obj"),
                             (("-o", "x", "--cell-size", 0), "--cell-size needs a number from 0.005"),
                             (("-o", "x", "--agent-radius", 30), "nothing is wide, high and flat enough"),
                             (("-o", "no/such/x"), "no/such/x")]:
