@@ -107,7 +107,9 @@ def whole_run(rounds, *args):
     results = []
     for _ in range(rounds):
         begin = time.perf_counter()
-        _, status, usage = os.wait4(os.posix_spawn(BUILD / "lope", ["lope", "run", *map(str, args), "--headless"], os.environ), 0)
+        child = os.posix_spawn(BUILD / "lope", ["lope", "run", *map(str, args), "--headless"], os.environ,
+                               file_actions=[(os.POSIX_SPAWN_OPEN, 2, os.devnull, os.O_WRONLY, 0)])
+        _, status, usage = os.wait4(child, 0)
         assert status == 0
         results.append((time.perf_counter() - begin, usage.ru_maxrss / 1024))
     return min(results)
@@ -123,8 +125,9 @@ def host(folder, rounds):
         seconds, megabytes = whole_run(rounds, LEVELS / "zdm2.glb", "--ticks", 1)
         row("zdm2.glb to its first tick", f"{seconds:.2f} s, {megabytes:.0f} MB")
     for side in (501, 1001):
-        (folder / "grid.obj").write_text("".join(f"v {x} {x * z % 3 / 10} {z}\n" for x in range(side) for z in range(side)) + "".join(
-            f"f {at} {at + 1} {at + side + 1} {at + side}\n" for at in range(1, side * (side - 1)) if at % side))
+        with open(folder / "grid.obj", "w") as grid:  # line by line, as a child's peak memory starts at this process's
+            grid.writelines(f"v {x} {x * z % 3 / 10} {z}\n" for x in range(side) for z in range(side))
+            grid.writelines(f"f {at} {at + 1} {at + side + 1} {at + side}\n" for at in range(1, side * (side - 1)) if at % side)
         seconds, megabytes = whole_run(rounds, folder / "grid.obj", "--ticks", 1)
         row(f"An OBJ of {2 * (side - 1) ** 2:,} triangles, the same", f"{seconds:.2f} s, {megabytes:.0f} MB")
 
