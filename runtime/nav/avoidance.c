@@ -3,6 +3,9 @@
 
 #define PARTING_TIME 0.25 // seconds in which discs that start inside each other part
 
+typedef double Double2 __attribute__((vector_size(16)));
+typedef int64_t Mask2 __attribute__((vector_size(16)));
+
 /// The velocities that lead to no touch within `horizon`, if the other does its share.
 static HalfPlane look_ahead(const Disc *own, const Disc *other, Point apart, double horizon,
                             double share) {
@@ -31,7 +34,8 @@ static Point way_apart(int own, int other) {
 void avoidance_begin(Avoidance *rules, const Crowd *crowd, int disc, uint32_t mask,
                      double max_speed, double horizon, double seconds) {
   const Disc *own = &crowd->discs.items[disc];
-  rules->firm_count = rules->soft_count = rules->still_count = rules->close_count = 0;
+  rules->firm_count = rules->soft_count = rules->still_count = rules->claimant_count = 0;
+  rules->is_hemmed_in = false;
   rules->settled_for = NULL;
   rules->max_speed = max_speed;
   rules->push = (Point){0, 0};
@@ -47,7 +51,11 @@ void avoidance_begin(Avoidance *rules, const Crowd *crowd, int disc, uint32_t ma
     Point away = distance > 0 ? p2_scale(apart, -1 / distance) : way_apart(disc, neighbours[i]);
     if (gap * share < max_speed * seconds)
       rules->firm[rules->firm_count++] = (HalfPlane){away, -max_d(gap, 0) * share / seconds};
-    if (other->yields && gap < 1.5 * own->radius) rules->close[rules->close_count++] = other;
+    bool is_close =
+        other->yields & (gap < 1.5 * own->radius); // no branches: they would be mispredicted
+    rules->is_hemmed_in |= is_close, rules->claimants[rules->claimant_count] = other;
+    rules->claimant_count +=
+        is_close & ((other->claims_way & (other->rank < own->rank)) | (other->rank == own->rank));
     if (other->settled_for && gap < own->radius) rules->settled_for = other->settled_for;
     if (!other->yields && p2_size(other->velocity) == 0 && distance > 0) {
       rules->still[rules->still_count++] = (Circle){apart, (double)own->radius + other->radius};
@@ -71,15 +79,19 @@ static bool best_on_border(const HalfPlane *planes, int last, double max_speed, 
   HalfPlane own = planes[last];
   if (fabs(own.least) > max_speed) return false;
   Point middle = p2_scale(own.normal, own.least), along = p2_left(own.normal);
-  double high = sqrt(max_speed * max_speed - own.least * own.least), low = -high;
+  double reach = sqrt(max_speed * max_speed - own.least * own.least);
+  // The low bound, and minus the high one. Masks choose, as a branch on the side is a coin toss.
+  Double2 bounds = {-reach, -reach};
   for (int i = 0; i < last; i++) {
     double rate = p2_dot(along, planes[i].normal);
     double missing = planes[i].least - p2_dot(middle, planes[i].normal) - 1e-9;
-    double limit = missing / rate;
-    low = rate > 0 ? max_d(low, limit) : low;
-    high = rate < 0 ? min_d(high, limit) : high;
     if (rate == 0 && missing > 0) return false;
+    double limit = missing / rate;
+    Double2 limits = {limit, -limit};
+    Mask2 tightens = ((Double2){rate, -rate} > (Double2){0, 0}) & (limits >= bounds);
+    bounds = (Double2)((tightens & (Mask2)limits) | (~tightens & (Mask2)bounds));
   }
+  double low = bounds[0], high = -bounds[1];
   *best = p2_along(middle, along, clamp_d(p2_dot(wanted, along), low, high));
   return low <= high;
 }

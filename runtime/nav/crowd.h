@@ -70,8 +70,9 @@ typedef struct {
 typedef struct {
   HalfPlane firm[MAX_NEIGHBOURS + 1], soft[MAX_NEIGHBOURS];
   Circle still[MAX_NEIGHBOURS];
-  const Disc *close[MAX_NEIGHBOURS]; ///< those who steer, and nearly touch it
-  int firm_count, soft_count, still_count, close_count;
+  bool is_hemmed_in;                     ///< one who steers nearly touches it
+  const Disc *claimants[MAX_NEIGHBOURS]; ///< those of them with its rank, or a better claim
+  int firm_count, soft_count, still_count, claimant_count;
   double max_speed;
   const vec3s *settled_for; ///< of a neighbour that has settled, if it is within a step or so
   Point push;               ///< out of those that it already overlaps

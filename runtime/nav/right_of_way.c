@@ -30,12 +30,11 @@ void agent_state_claim(const NavAgent *agent, Disc *disc, int number) {
 /// The one with the best claim among those whom it stands in front of.
 static const Disc *find_claimant(RightOfWay *state, const Avoidance *rules, const Disc *own) {
   const Disc *best = NULL;
-  for (int i = 0; i < rules->close_count; i++) {
-    const Disc *other = rules->close[i];
+  for (int i = 0; i < rules->claimant_count; i++) {
+    const Disc *other = rules->claimants[i];
     if (other->rank == own->rank && state->outranks_for > 0) state->outranks_for = CORNERED;
     // The one that it has begun to give way to need not be held up any more.
-    bool goes_on = state->borrows_for > 0 && other->rank == own->rank;
-    if (!goes_on && !(other->claims_way && other->rank < own->rank)) continue;
+    if (other->rank == own->rank && state->borrows_for == 0) continue;
     if (best && best->rank <= other->rank) continue;
     Point apart = p2_sub(own->at, other->at);
     if (p2_dot(other->heading, apart) > 0.3 * p2_length(apart)) best = other;
@@ -81,7 +80,7 @@ bool agent_gives_way(NavAgent *agent, const AgentContext *context, const Avoidan
   float seconds = (float)context->seconds;
   double full = p2_dot(agent->wanted, agent->wanted),
          along = p2_dot(p2(agent->velocity), agent->wanted);
-  float lost = full > 0 && rules->close_count ? 1 - clamp_f((float)(along / full), 0, 1) : 0;
+  float lost = full > 0 && rules->is_hemmed_in ? 1 - clamp_f((float)(along / full), 0, 1) : 0;
   state->held_up += (lost - state->held_up) * min_f(seconds / MEMORY, 1);
   if (state->held_up < 1e-3f) state->held_up = 0;
   state->walled_for = max_f(state->walled_for - seconds, 0);
