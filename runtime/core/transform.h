@@ -107,6 +107,11 @@ static inline Vec3d transform_apply_exactly(const Transform *t, Vec3d point) {
 /// The point that `t` takes to `point`.
 Vec3d transform_undo(const Transform *t, Vec3d point);
 
+/// Where a point ends up that is fixed to something that goes from one pose to another.
+static inline Vec3d transform_carry(const Transform *from, const Transform *to, Vec3d point) {
+  return transform_apply_exactly(to, transform_undo(from, point));
+}
+
 static inline Transform transform_multiply(const Transform *a, const Transform *b) {
   return (Transform){basis_multiply(&a->basis, &b->basis), transform_apply(a, b->origin)};
 }

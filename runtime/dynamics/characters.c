@@ -5,20 +5,18 @@
 
 #include "physics/mover.h"
 
-#define MAX_LOAD 20 // times the mass of the floor
-
 static Rigid *free_rigid(const World *world, Handle handle) {
   const Body *body = world_body(world, handle);
   return body && body->rigid && rigid_is_free(body->rigid) ? body->rigid : NULL;
 }
 
 /// At the end of the tick, so it counts what others have pushed with so far.
-static float speed_of_retreat(const Rigid *rigid, vec3s way, vec3s lever, float seconds) {
-  Basis inverse = rigid_inverse_inertia(rigid);
+static float speed_of_retreat(const Rigid *rigid, const Basis *inverse_inertia, vec3s way,
+                              vec3s lever, float seconds) {
   vec3s velocity =
       v3_along(rigid->velocity, v3_mul(rigid->force, rigid_inverse_mass(rigid)), seconds);
   return v3_dot(velocity, way) +
-         v3_dot(v3_along(rigid->spin, basis_apply(&inverse, rigid->torque), seconds), lever);
+         v3_dot(v3_along(rigid->spin, basis_apply(inverse_inertia, rigid->torque), seconds), lever);
 }
 
 void dynamics_push_by_character(World *world, Body *body, vec3s asked, float seconds) {
@@ -40,7 +38,7 @@ void dynamics_push_by_character(World *world, Body *body, vec3s asked, float sec
     float give = v3_dot(v3_mul(way, rigid_inverse_mass(rigid)), way) +
                  v3_dot(lever, basis_apply(&inverse, lever));
     float wanted = v3_dot(asked, way),
-          behind = wanted - speed_of_retreat(rigid, way, lever, seconds);
+          behind = wanted - speed_of_retreat(rigid, &inverse, way, lever, seconds);
     float impulse = give > 0 ? clamp_f(behind / give, 0, strength) : 0;
     // As a force, so that friction or a wall can hold it from the start.
     rigid_apply_force(world, rigid, v3_scale(way, impulse / seconds),
@@ -66,14 +64,12 @@ static void add_rider(Solver *solver, const Body *body, Rigid *floor) {
   // Its feet have not followed the steps of this tick so far.
   Vec3d foothold = character_foothold(character);
   if (floor->body->unsettled)
-    foothold = transform_apply_exactly(&floor->body->pose,
-                                       transform_undo(&floor->body->settled, foothold));
+    foothold = transform_carry(&floor->body->settled, &floor->body->pose, foothold);
   rider.arm = rigid_arm(floor, foothold);
   rider.velocity = rigid_velocity_at(floor, rider.arm);
   rider.kick = v3_scale(field_pull(volumes_field(solver->world, body_middle(body), body->layer)),
                         solver->seconds / SUB_STEPS);
-  // A light floor under a heavy rider is more than the solver can hold.
-  rider.inverse_mass = 1 / min_f(character->mass, MAX_LOAD * floor->settings.mass);
+  rider.inverse_mass = 1 / min_f(character->mass, HEAVIEST_RIDER * floor->settings.mass);
   Basis give = basis_identity();
   vec3s *columns[] = {&give.x, &give.y, &give.z};
   for (int i = 0; i < 3; i++) {

@@ -152,7 +152,6 @@ void dynamics_tick(World *world, DynamicsScratch *scratch, int tick_rate, Contac
     solver->world = world, solver->events = events;
     solver->tick_seconds = 1 / (float)tick_rate,
     solver->seconds = solver->tick_seconds / (float)steps;
-
     for (int i = 0; i < steps; i++)
       solver->tick_share = (float)i / (float)steps, step(solver, scratch);
   }

@@ -2,7 +2,6 @@
 // spring is solved for the velocity that it leaves, so no stiffness can make it blow up.
 #include "dynamics/solver.h"
 
-#define HEAVIEST_RIDER 20 // times its floor's mass; the solver could not hold a floor under more
 #define HEADROOM 0.005f   // metres
 #define CEILING_PUSH 1.3f // times its weight: the most that the spring gives under a ceiling
 #define STAIRS_SLOPE 0.8f

@@ -150,14 +150,15 @@ static void bounce(Solver *solver, Constraint *constraint) {
   Motion *a = &solver->motions.items[constraint->slots[0]],
          *b = &solver->motions.items[constraint->slots[1]];
   ContactRow *rows = &solver->rows.items[constraint->first];
-  float added[MAX_CONTACT_POINTS] = {0}, before[MAX_CONTACT_POINTS];
-  for (int i = 0; i < constraint->count; i++)
+  float added[MAX_CONTACT_POINTS] = {0}, before[MAX_CONTACT_POINTS], wanted[MAX_CONTACT_POINTS];
+  for (int i = 0; i < constraint->count; i++) {
     before[i] = row_speed(&rows[i].row, constraint->normal, a, b);
+    wanted[i] = rebound(solver, constraint, &rows[i], constraint->bounce);
+  }
   for (int pass = 0; pass < 2 * constraint->count - 1; pass++) {
     for (int i = 0; i < constraint->count; i++) {
       if (!rows[i].was_pressed || rows[i].closing < IMPACT_SPEED) continue;
-      float missing = rebound(solver, constraint, &rows[i], constraint->bounce) -
-                      row_speed(&rows[i].row, constraint->normal, a, b);
+      float missing = wanted[i] - row_speed(&rows[i].row, constraint->normal, a, b);
       float change = max_f(rows[i].row.mass * missing, -added[i]);
       apply(constraint, &rows[i].row, constraint->normal, change, a, b);
       added[i] += change, rows[i].row.impulse = 0;

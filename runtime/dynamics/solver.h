@@ -15,6 +15,8 @@ enum { SUB_STEPS = 4, FIXED_SLOT = 0 };
 #define IMPACT_SPEED 0.5f  // metres a second of approach; anything slower does not bounce
 #define CONTACT_SLOP 5e-4f // metres of overlap that are left alone, so that a contact stays one
 
+#define HEAVIEST_RIDER 20 // times its floor's mass; the solver could not hold a floor under more
+
 /// A body as the solver moves it. Slot 0 stands for everything that is fixed.
 typedef struct {
   Float4 velocity, spin;

@@ -60,8 +60,7 @@ static void stop_at(Moving *mover, float share, vec3s obstacle_shift) {
 /// How far a platform has yet to take a point, from this share of the tick on.
 static vec3s still_to_go(const Body *platform, float share, vec3s point) {
   Transform pose = transform_blend(&platform->stepped, &platform->pose, share);
-  return d3_round(d3_sub(transform_apply_exactly(&platform->pose, transform_undo(&pose, d3(point))),
-                         d3(point)));
+  return d3_round(d3_sub(transform_carry(&pose, &platform->pose, d3(point)), d3(point)));
 }
 
 static void sweep_body(Solver *solver, int slot) {

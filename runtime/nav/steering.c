@@ -252,10 +252,10 @@ void agent_choose_velocity(NavAgent *agent, const AgentContext *context, const C
   }
   bool gives_way = disc != NAV_NONE && !agent->has_wish &&
                    agent_gives_way(agent, context, &rules, &crowd->discs.items[disc]);
-  Point aimed = gives_way ? agent->right_of_way.way_out
-                          : turned(agent->has_wish ? agent->wanted
-                                                   : wanted_with_detour(agent, context, &rules),
-                                   agent->swerve);
+  Point aimed;
+  if (gives_way) aimed = agent->right_of_way.way_out;
+  else if (agent->has_wish) aimed = turned(agent->wanted, agent->swerve);
+  else aimed = turned(wanted_with_detour(agent, context, &rules), agent->swerve);
   Point allowed = avoidance_choose(&rules, aimed);
   agent->velocity = agent->foot.place.face == NAV_NONE
                         ? d3_round(p2_lift(allowed, 0))

@@ -45,8 +45,8 @@ static bool met_turning_area(const Body *body, const Body *area) {
       vec3s offset =
           v3_lerp(trail_offset(body, slice / per_leg), trail_offset(body, slice / per_leg + 1),
                   (float)(slice % per_leg + end) / (float)per_leg);
-      Vec3d local = transform_undo(&then, d3(v3_add(middle, offset)));
-      ends[end] = d3_round(d3_sub(transform_apply_exactly(&pose, local), d3(middle)));
+      Vec3d seen = transform_carry(&then, &pose, d3(v3_add(middle, offset)));
+      ends[end] = d3_round(d3_sub(seen, d3(middle)));
       if (!v3_within(ends[end], MAX_COORDINATE)) return false;
     }
     if (posed.placed.kind != SHAPE_NONE && meets(body, ends[0], ends[1], &posed)) return true;

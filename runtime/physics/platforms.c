@@ -6,7 +6,7 @@ enum { MAX_ROW = 8 }; ///< characters, one behind the other, that a platform can
 
 /// Where a point would be had it moved with the platform, in the mover's frame.
 static vec3s moved_with(const Mover *mover, const Body *platform, Vec3d point) {
-  Vec3d moved = transform_apply_exactly(&platform->pose, transform_undo(&platform->settled, point));
+  Vec3d moved = transform_carry(&platform->settled, &platform->pose, point);
   vec3s local = frame_point(&mover->frame, moved);
   return v3_within(local, 1e4f) ? local : v3_all(0);
 }

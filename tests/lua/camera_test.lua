@@ -139,3 +139,8 @@ lope.wait(2)
 near(zones.camera.global_position, vec3(100, 6, 8))
 near(chase.camera.global_position, vec3(100 - behind.x, behind.y, -behind.z), 0.01)
 ]])
+
+case("a point in the camera's own plane still has a place on the screen", [[
+local eye = add(camera.Camera3D { position = vec3(1, 2, 3) })
+near(eye:unproject_position(eye.position), eye:unproject_position(vec3(1, 2, 0)))
+]])

@@ -53,11 +53,14 @@ class Navigation(Case):
 
     def test_wrong_bakes(self):
         self.write("room.obj", ROOM)
+        (self.folder / "link").symlink_to("room.obj")
         for args, words in [((), "needs a level and a file"), (("-o", "room.obj"), "would write over room.obj"),
+                            (("-o", "link"), "write over the level"), (("-o", "a", "--png", "a"), "two different files"),
                             (("-o", "x", "--cell-size", 0), "--cell-size needs a number from 0.005"),
                             (("-o", "x", "--agent-radius", 30), "nothing is wide, high and flat enough"),
                             (("-o", "no/such/x"), "no/such/x")]:
             self.assertIn(words, self.lope("bake", "room.obj", *args, status=2).stderr)
+        (self.folder / "link").unlink()
         self.assertEqual([path.name for path in self.folder.iterdir()], ["room.obj"])
 
     def test_a_damaged_or_newer_baked_file_is_refused(self):

@@ -36,7 +36,8 @@ Control.focusable = false
 Control.takes_text = false
 Control.top_left, Control.size = vec2.ZERO, vec2.ZERO
 
----@return boolean disabled it is, or a control that it is in
+---Whether it is `disabled`, or a control that it is in.
+---@return boolean
 function Control:is_disabled()
   local parent = self:get_parent() --[[@as lope.Control?]]
   return self.disabled or parent ~= nil and parent._is_control == true and parent:is_disabled()
