@@ -8,8 +8,8 @@ newoption { trigger = "fuzz", description = "Adds libFuzzer to the sanitize conf
 local out = _OPTIONS.out or "build"
 
 -- In the order of docs/architecture.md: each may use only those before it.
-local FOLDERS = { "core", "geometry", "assets", "input", "physics", "dynamics", "nav", "camera", "scene",
-  "script", "sim", "bindings", "game", "net", "tools", "platform" }
+local FOLDERS = { "core", "geometry", "assets", "input", "physics", "nav", "camera", "scene",
+  "script", "sim", "bindings", "host", "net", "tools", "platform" }
 
 local function when(config)
   if v5 then filter(config and "configurations:" .. config or {}) else configuration(config or {}) end
@@ -99,11 +99,12 @@ solution "lope"
   when "release"
     buildoptions { "-O2" }
   when "sanitize"
-    defines { "LOPE_SANITIZE" }
+    defines { "LOPE_SANITIZE", "LOPE_ASSERTS" }
     buildoptions { "-O1 -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all" }
     linkoptions { "-fsanitize=address,undefined" }
     if _OPTIONS.fuzz then buildoptions { "-fsanitize=fuzzer-no-link" } end
   when "debug"
+    defines { "LOPE_ASSERTS" }
     defines { "LOPE_NO_SIMD" } -- so that comparing hashes also compares the vector code with its plain form
   when()
 
@@ -127,14 +128,14 @@ end
 for _, folder in ipairs(FOLDERS) do
   project("lope_" .. folder)
   kind "StaticLib"
-  files { "runtime/" .. folder .. "/*.c", folder == "assets" and embedded or nil }
+  files { "runtime/" .. folder .. "/**.c", folder == "assets" and embedded or nil }
   buildoptions { C_OPTIONS }
 end
 
 project "lope_recast"
   kind "StaticLib"
   language "C++"
-  files { "runtime/nav/*.cpp" }
+  files { "runtime/nav/bake/*.cpp" }
   buildoptions { "-std=c++17 -fno-exceptions" }
 
 program("lope", { "runtime/cli/*.c" }, "minizip")

@@ -42,7 +42,10 @@ int main(int argc, char **argv) {
   options.modules = modules;
   lope_error error;
   lope_game *game = lope_open(&options, &error);
-  if (!game) return fprintf(stderr, "%s\n", error.text), 2;
+  if (!game) {
+    fprintf(stderr, "%s\n", error.text);
+    return 2;
+  }
 
   lope_send_message(game, 1, "hello");
   lope_tick(game);

@@ -58,7 +58,8 @@ Mesh *assets_primitive(Assets *assets, Primitive primitive) {
 }
 
 static size_t place_of(const Assets *assets, Hash key) {
-  size_t low = 0, high = assets->cache.count;
+  size_t low = 0;
+  size_t high = assets->cache.count;
   while (low < high) {
     size_t middle = (low + high) / 2;
     if (assets->cache.items[middle].key < key) low = middle + 1;
@@ -76,7 +77,8 @@ static void *recall(const Assets *assets, Hash key) {
 
 static void *remember(Assets *assets, Hash key, void *asset) {
   if (!asset) return NULL;
-  size_t place = place_of(assets, key), after = assets->cache.count - place;
+  size_t place = place_of(assets, key);
+  size_t after = assets->cache.count - place;
   ARRAY_PUSH(&assets->cache, (CachedAsset){0});
   memmove(&assets->cache.items[place + 1], &assets->cache.items[place],
           after * sizeof(CachedAsset));
@@ -120,7 +122,8 @@ const Text *assets_script(Assets *assets, const char *name, Error *error) {
 
 void assets_set_script(Assets *assets, const char *name, const char *text) {
   Source *source = add_source(assets, name);
-  source->text.count = 0, source->was_edited = true;
+  source->text.count = 0;
+  source->was_edited = true;
   text_add(&source->text, "%s", text);
 }
 

@@ -76,7 +76,8 @@ bool files_open(Files *files, const char *folder_or_zip, Error *error) {
 }
 
 bool files_open_beside(Files *files, const char *file, char name[MAX_PATH], Error *error) {
-  char real[PATH_MAX], folder[MAX_PATH];
+  char real[PATH_MAX];
+  char folder[MAX_PATH];
   if (!path_is_built_in(file)) {
     if (!realpath(file, real)) return error_set(error, "%s: %s", file, strerror(errno));
     file = real;
@@ -156,7 +157,8 @@ bool files_system_path(const Files *files, const char *path, char real[MAX_PATH]
 }
 
 bool files_are_same(const Files *a, const Files *b) {
-  char first[MAX_PATH], second[MAX_PATH];
+  char first[MAX_PATH];
+  char second[MAX_PATH];
   return strcmp(a->root, b->root) == 0 ||
          (files_system_path(a, "", first) && files_system_path(b, "", second) &&
           strcmp(first, second) == 0);

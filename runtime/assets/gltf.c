@@ -23,15 +23,18 @@ static bool split_glb(Gltf *gltf, const Text *file, Text *json) {
     return error_set(gltf->error, "byte %zu: the file is cut short; its header promises %zu bytes",
                      file->count, end);
   for (size_t offset = HEADER; offset + CHUNK_HEADER <= end;) {
-    size_t size = word_at(file, offset), start = offset + CHUNK_HEADER;
+    size_t size = word_at(file, offset);
+    size_t start = offset + CHUNK_HEADER;
     if (size > end - start)
       return error_set(gltf->error, "byte %zu: a chunk of %zu bytes runs past the end of the file",
                        offset, size);
     const char *type = file->items + offset + 4;
     if (offset == HEADER && memcmp(type, "JSON", 4) == 0)
       text_add_bytes(json, file->items + start, size);
-    if (!gltf->binary && memcmp(type, "BIN", 4) == 0)
-      gltf->binary = file->items + start, gltf->binary_size = size;
+    if (!gltf->binary && memcmp(type, "BIN", 4) == 0) {
+      gltf->binary = file->items + start;
+      gltf->binary_size = size;
+    }
     offset = start + size;
   }
   return json->count || error_set(gltf->error, "byte %d: the first chunk is not JSON", HEADER);
@@ -47,7 +50,8 @@ static bool check_header(Gltf *gltf) {
   if (version[0] != '2')
     return error_set(gltf->error, "asset.version: this is glTF %.10s; export it as glTF 2",
                      version);
-  const cJSON *required = json_get(gltf->json, "extensionsRequired"), *extension;
+  const cJSON *required = json_get(gltf->json, "extensionsRequired");
+  const cJSON *extension;
   cJSON_ArrayForEach (extension, required) {
     const char *name = cJSON_GetStringValue(extension);
     if (name && text_find(name, UNDERSTOOD) < 0 && strncmp(name, "KHR_materials_", 14) != 0)
@@ -70,7 +74,8 @@ static bool has_right_kinds(Gltf *gltf, const cJSON *holder) {
   const char *place = holder->string ? holder->string : "";
   const cJSON *item;
   cJSON_ArrayForEach (item, holder) {
-    const char *key = item->string ? item->string : "", *wanted = NULL;
+    const char *key = item->string ? item->string : "";
+    const char *wanted = NULL;
     if (cJSON_IsNull(item) || strcmp(key, "extras") == 0) continue;
     if (strcmp(place, "extensions") == 0 || text_find(key, OBJECTS) >= 0)
       wanted = cJSON_IsObject(item) ? NULL : "an object";
@@ -85,7 +90,8 @@ static bool has_right_kinds(Gltf *gltf, const cJSON *holder) {
 
 static bool index_lists(Gltf *gltf) {
   for (GltfList list = 0; list < GLTF_LIST_COUNT; list++) {
-    const cJSON *items = json_get(gltf->json, GLTF_LIST_NAMES[list]), *json;
+    const cJSON *items = json_get(gltf->json, GLTF_LIST_NAMES[list]);
+    const cJSON *json;
     if (items && !cJSON_IsArray(items))
       return error_set(gltf->error, "%s must be a list", GLTF_LIST_NAMES[list]);
     cJSON_ArrayForEach (json, items) {
@@ -116,11 +122,12 @@ static bool read_pose(Gltf *gltf, const cJSON *json, Pose *pose) {
 }
 
 static bool read_node(Gltf *gltf, const GltfItem *item, int parent) {
-  const cJSON *mesh_index = json_get(item->json, "mesh"), *extras = json_get(item->json, "extras");
+  const cJSON *mesh_index = json_get(item->json, "mesh");
+  const cJSON *extras = json_get(item->json, "extras");
   GltfItem *mesh = mesh_index ? gltf_item(gltf, GLTF_MESHES, mesh_index) : NULL;
   if (mesh_index && !mesh) return false;
-  const char *name = json_string(item->json, "name"),
-             *mesh_name = mesh ? json_string(mesh->json, "name") : NULL;
+  const char *name = json_string(item->json, "name");
+  const char *mesh_name = mesh ? json_string(mesh->json, "name") : NULL;
   char numbered[32];
   snprintf(numbered, sizeof numbered, "Node%zu", item->index);
   LevelNode *node = level_add_node(gltf->level,
@@ -143,7 +150,8 @@ static bool add_tree(Gltf *gltf, GltfItem *item, int parent, int depth);
 /// `holder` is the scene or node that has the list.
 static bool add_children(Gltf *gltf, const GltfItem *holder, const char *key, int parent,
                          int depth) {
-  const cJSON *children = json_get(holder->json, key), *index;
+  const cJSON *children = json_get(holder->json, key);
+  const cJSON *index;
   if (children && !cJSON_IsArray(children)) {
     error_set(gltf->error, "%s must be a list", key);
     return gltf_fail_in(gltf, holder);
@@ -170,7 +178,8 @@ static bool add_tree(Gltf *gltf, GltfItem *item, int parent, int depth) {
 /// With no scene to say, every node that is nobody's child is a root.
 static bool add_orphans(Gltf *gltf) {
   FOR_EACH (item, &gltf->lists[GLTF_NODES]) {
-    const cJSON *children = json_get(item->json, "children"), *index;
+    const cJSON *children = json_get(item->json, "children");
+    const cJSON *index;
     cJSON_ArrayForEach (index, children) {
       GltfItem *child = gltf_item(gltf, GLTF_NODES, index);
       if (!child) return gltf_fail_in(gltf, item);

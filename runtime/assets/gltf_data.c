@@ -39,7 +39,8 @@ bool gltf_size(Gltf *gltf, const cJSON *object, const char *key, size_t most, si
 }
 
 bool gltf_floats(Gltf *gltf, const cJSON *object, const char *key, float *values, int count) {
-  const cJSON *list = json_get(object, key), *number;
+  const cJSON *list = json_get(object, key);
+  const cJSON *number;
   if (!list) return true;
   bool valid = cJSON_IsArray(list) && cJSON_GetArraySize(list) == count;
   cJSON_ArrayForEach (number, list) {
@@ -54,7 +55,8 @@ static bool decode_base64(Gltf *gltf, const char *text, Text *bytes) {
   uint8_t value_plus_one[256] = {0};
   for (uint8_t i = 0; i < 64; i++) value_plus_one[(uint8_t)DIGITS[i]] = i + 1;
   ARRAY_RESERVE(bytes, strlen(text) / 4 * 3 + 4);
-  uint32_t bits = 0, count = 0;
+  uint32_t bits = 0;
+  uint32_t count = 0;
   for (const char *c = text; *c && *c != '='; c++) {
     uint32_t digit = value_plus_one[(uint8_t)*c];
     if (!digit) {
@@ -73,7 +75,9 @@ bool gltf_read_uri(Gltf *gltf, const char *uri, Text *bytes) {
     return data ? decode_base64(gltf, data + 8, bytes)
                 : error_set(gltf->error, "its data is not base64");
   }
-  char name[MAX_PATH], folder[MAX_PATH], path[MAX_PATH];
+  char name[MAX_PATH];
+  char folder[MAX_PATH];
+  char path[MAX_PATH];
   size_t length = 0;
   for (; *uri && length < MAX_PATH - 1; uri++) {
     bool escaped = *uri == '%' && isxdigit((uint8_t)uri[1]) && isxdigit((uint8_t)uri[2]);
@@ -105,7 +109,8 @@ static bool read_view(Gltf *gltf, const cJSON *json, GltfView *view) {
   GltfItem *buffer = gltf_item(gltf, GLTF_BUFFERS, json_get(json, "buffer"));
   if (!buffer) return false;
   if (!read_buffer(gltf, buffer, view)) return gltf_fail_in(gltf, buffer);
-  size_t offset = 0, size = 0;
+  size_t offset = 0;
+  size_t size = 0;
   if (!gltf_size(gltf, json, "byteOffset", MAX_FILE_SIZE, &offset) ||
       !gltf_size(gltf, json, "byteLength", MAX_FILE_SIZE, &size) ||
       !gltf_size(gltf, json, "byteStride", 252, &view->stride))
@@ -113,7 +118,8 @@ static bool read_view(Gltf *gltf, const cJSON *json, GltfView *view) {
   if (offset + size > view->size)
     return error_set(gltf->error, "it ends at byte %zu of a buffer of %zu", offset + size,
                      view->size);
-  view->start += offset, view->size = size;
+  view->start += offset;
+  view->size = size;
   return true;
 }
 
@@ -157,8 +163,9 @@ static double read_component(const char *bytes, const Layout *layout) {
 /// Reads from the `bufferView` and `byteOffset` of `json`. NULL on failure.
 static double *read_elements(Gltf *gltf, const cJSON *json, const Layout *layout) {
   GltfView view = {0};
-  size_t offset = 0, component = size_of_component(layout->type),
-         element = component * layout->width;
+  size_t offset = 0;
+  size_t component = size_of_component(layout->type);
+  size_t element = component * layout->width;
   if (!gltf_view(gltf, json_get(json, "bufferView"), &view) ||
       !gltf_size(gltf, json, "byteOffset", MAX_FILE_SIZE, &offset))
     return NULL;
@@ -171,7 +178,8 @@ static double *read_elements(Gltf *gltf, const cJSON *json, const Layout *layout
     error_set(gltf->error, "its %zu elements need %zu bytes, but its bufferView has %zu",
               layout->count, end, view.size);
   if (!component || stride < element || end > view.size) return NULL;
-  double *values = memory_new(layout->count * layout->width, sizeof *values), *value = values;
+  double *values = memory_new(layout->count * layout->width, sizeof *values);
+  double *value = values;
   for (size_t i = 0; i < layout->count; i++)
     for (size_t j = 0; j < layout->width; j++)
       *value++ = read_component(view.start + offset + i * stride + j * component, layout);
@@ -195,7 +203,8 @@ static bool apply_sparse(Gltf *gltf, const cJSON *sparse, Layout layout, GltfDat
       memcpy(data->values + (size_t)indices[i] * data->width, values + i * data->width,
              data->width * sizeof *values);
   }
-  free(indices), free(values);
+  free(indices);
+  free(values);
   return valid;
 }
 

@@ -38,9 +38,12 @@ static bool read_texture(Gltf *gltf, const cJSON *reference, Look *look) {
       !gltf_floats(gltf, transform, "offset", look->uv_offset, 2) ||
       !gltf_floats(gltf, transform, "scale", look->uv_scale, 2))
     return false;
-  const cJSON *turn = json_get(transform, "rotation"), *source = json_get(texture->json, "source");
-  if (cJSON_IsNumber(turn))
-    look->uv_sine = maths_sin(turn->valuedouble), look->uv_cosine = maths_cos(turn->valuedouble);
+  const cJSON *turn = json_get(transform, "rotation");
+  const cJSON *source = json_get(texture->json, "source");
+  if (cJSON_IsNumber(turn)) {
+    look->uv_sine = maths_sin(turn->valuedouble);
+    look->uv_cosine = maths_cos(turn->valuedouble);
+  }
   if (!source) return true;
   GltfItem *image = gltf_item(gltf, GLTF_IMAGES, source);
   if (!image) return gltf_fail_in(gltf, texture);
@@ -53,8 +56,8 @@ static bool read_material(Gltf *gltf, const cJSON *index, Look *look) {
   if (!index) return true;
   const GltfItem *item = gltf_item(gltf, GLTF_MATERIALS, index);
   if (!item) return false;
-  const cJSON *surface = json_get(item->json, "pbrMetallicRoughness"),
-              *texture = json_get(surface, "baseColorTexture");
+  const cJSON *surface = json_get(item->json, "pbrMetallicRoughness");
+  const cJSON *texture = json_get(surface, "baseColorTexture");
   if (!gltf_floats(gltf, surface, "baseColorFactor", look->material.color, 4) ||
       (texture && !read_texture(gltf, texture, look)))
     return gltf_fail_in(gltf, item);
@@ -123,9 +126,16 @@ static bool add_triangles(Gltf *gltf, const Attributes *data, size_t mode, const
   size_t first = mesh->looks.count - data->positions.count;
   for (size_t i = 0; i < triangles; i++) {
     size_t corners[3] = {3 * i, 3 * i + 1, 3 * i + 2};
-    if (mode == TRIANGLE_STRIP)
-      corners[0] = i, corners[1] = i + 1 + i % 2, corners[2] = i + 2 - i % 2;
-    if (mode == TRIANGLE_FAN) corners[0] = i + 1, corners[1] = i + 2, corners[2] = 0;
+    if (mode == TRIANGLE_STRIP) {
+      corners[0] = i;
+      corners[1] = i + 1 + i % 2;
+      corners[2] = i + 2 - i % 2;
+    }
+    if (mode == TRIANGLE_FAN) {
+      corners[0] = i + 1;
+      corners[1] = i + 2;
+      corners[2] = 0;
+    }
     uint32_t vertices[3];
     for (int j = 0; j < 3; j++) {
       double vertex = indices->values ? indices->values[corners[j]] : (double)corners[j];
@@ -141,8 +151,8 @@ static bool add_triangles(Gltf *gltf, const Attributes *data, size_t mode, const
 
 static bool add_primitive(Gltf *gltf, const cJSON *primitive, Mesh *mesh) {
   size_t mode = TRIANGLES;
-  const cJSON *attributes = json_get(primitive, "attributes"),
-              *indices = json_get(primitive, "indices");
+  const cJSON *attributes = json_get(primitive, "attributes");
+  const cJSON *indices = json_get(primitive, "indices");
   if (!cJSON_IsObject(attributes)) return error_set(gltf->error, "it has no attributes");
   if (!gltf_size(gltf, primitive, "mode", TRIANGLE_FAN, &mode)) return false;
   if (mode < TRIANGLES || !json_get(attributes, "POSITION")) return true; // points and lines
@@ -160,8 +170,11 @@ static bool add_primitive(Gltf *gltf, const cJSON *primitive, Mesh *mesh) {
                 error_prefix(gltf->error, "indices: ")) &&
                add_vertices(gltf, &data, &look, mesh) &&
                add_triangles(gltf, &data, mode, &look, mesh);
-  free(data.positions.values), free(data.normals.values), free(data.uvs.values);
-  free(data.colors.values), free(data.indices.values);
+  free(data.positions.values);
+  free(data.normals.values);
+  free(data.uvs.values);
+  free(data.colors.values);
+  free(data.indices.values);
   return added;
 }
 

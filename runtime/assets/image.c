@@ -28,7 +28,9 @@ void image_destroy(Image *image) {
 }
 
 uint8_t *image_decode(const Image *image) {
-  int width, height, channels;
+  int width;
+  int height;
+  int channels;
   uint8_t *pixels = stbi_load_from_memory((const stbi_uc *)image->file.items,
                                           (int)image->file.count, &width, &height, &channels, 4);
   if (pixels && width == image->width && height == image->height) return pixels;

@@ -21,7 +21,8 @@ static int depth_at(const char *text, const char *place) {
 
 /// The slips that people make most.
 static const char *advise(const char *text, const char *place) {
-  const char *before = place, *rest = place;
+  const char *before = place;
+  const char *rest = place;
   while (before > text && strchr(" \t\n}]", *before) &&
          (before == place || *before <= ' ' || before + 1 == place))
     before--;
@@ -40,7 +41,9 @@ cJSON *json_parse(Text *text, const char *file, Error *error) {
   const char *end = text->items;
   cJSON *json = cJSON_ParseWithLengthOpts(text->items, text->count + 1, &end, true);
   if (json) return json;
-  int column, line = line_at(text, end, &column), shown = 0;
+  int column;
+  int line = line_at(text, end, &column);
+  int shown = 0;
   while (shown < 20 && end[shown] >= ' ') shown++;
   if (!end[strspn(end, " \t\n")] && (depth_at(text->items, end) != 0 || end == text->items))
     error_set(error, "%s:%d: the JSON ends too early; the file may be cut short", file, line);

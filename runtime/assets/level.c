@@ -21,7 +21,8 @@ void level_tell_progress(const Level *level, const Assets *assets, const char *p
 }
 
 Suffix level_take_suffix(char *name) {
-  char *end = name + strlen(name), *digits = end;
+  char *end = name + strlen(name);
+  char *digits = end;
   while (digits > name && digits[-1] >= '0' && digits[-1] <= '9') digits--;
   if (digits < end && digits > name && digits[-1] == '.') end = digits - 1; // Blender's ".001"
   for (Suffix suffix = SUFFIX_COL; suffix < SUFFIX_COUNT; suffix++) {
@@ -48,7 +49,8 @@ LevelNode *level_add_node(Level *level, const char *name, int parent, Error *err
 }
 
 const Image *level_texture(Level *level, Assets *assets, const char *from_file, const char *name) {
-  char folder[MAX_PATH], path[MAX_PATH];
+  char folder[MAX_PATH];
+  char path[MAX_PATH];
   path_folder(folder, from_file);
   Error error;
   const Image *image =
@@ -123,7 +125,9 @@ static bool read_file(Level *level, Assets *assets, const char *path, Error *err
 
 /// Now, and not at the first query, where it would count against a script's time.
 static void prepare_colliders(Level *level, const Assets *assets, const char *path) {
-  double count = 0, done = 0, told = -INFINITY;
+  double count = 0;
+  double done = 0;
+  double told = -INFINITY;
   FOR_EACH (node, &level->nodes)
     count += node->collider ? (double)triangle_mesh_count(&node->collider->triangles) : 0;
   level->is_large |= count > LARGE_FILE / 24.0; // a .gltf may be small, and its buffers not

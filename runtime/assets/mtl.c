@@ -50,7 +50,8 @@ static void read_library(MaterialLibrary *library, Level *level, Assets *assets,
 
 static bool read_named(MaterialLibrary *library, Level *level, Assets *assets, const char *obj_path,
                        const char *name, Error *error) {
-  char folder[MAX_PATH], path[MAX_PATH];
+  char folder[MAX_PATH];
+  char path[MAX_PATH];
   path_folder(folder, obj_path);
   Text file = {0};
   if (!path_in_game(path, folder, name, error) || !files_read(&assets->files, path, &file, error))
@@ -62,7 +63,8 @@ static bool read_named(MaterialLibrary *library, Level *level, Assets *assets, c
 
 void mtl_read(MaterialLibrary *library, Level *level, Assets *assets, const char *obj_path,
               char *names) {
-  Error error, ignored;
+  Error error;
+  Error ignored;
   if (read_named(library, level, assets, obj_path, names, &error)) return;
   bool found = false;
   for (const char *name; (name = text_next_word(&names));)

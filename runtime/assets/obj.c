@@ -83,7 +83,9 @@ static bool read_index(Reader *reader, char **cursor, size_t count, const char *
 }
 
 static bool read_corner(Reader *reader, char *word) {
-  int32_t index, uv, normal;
+  int32_t index;
+  int32_t uv;
+  int32_t normal;
   if (!read_index(reader, &word, reader->positions.count, "vertex", &index) ||
       !read_index(reader, &word, reader->uvs.count, "texture coordinate", &uv) ||
       !read_index(reader, &word, reader->normals.count, "normal", &normal))
@@ -94,9 +96,14 @@ static bool read_corner(Reader *reader, char *word) {
     VertexLook look = look_plain();
     memcpy(look.color, position->color, sizeof position->color);
     if (normal >= 0) look.normal = reader->normals.items[normal];
-    if (uv >= 0) look.uv[0] = reader->uvs.items[uv].x, look.uv[1] = 1 - reader->uvs.items[uv].y;
+    if (uv >= 0) {
+      look.uv[0] = reader->uvs.items[uv].x;
+      look.uv[1] = 1 - reader->uvs.items[uv].y;
+    }
     position->vertex = mesh_add_vertex(reader->mesh, position->position, look);
-    position->mesh = reader->mesh, position->uv = uv, position->normal = normal;
+    position->mesh = reader->mesh;
+    position->uv = uv;
+    position->normal = normal;
   }
   ARRAY_PUSH(&reader->corners, position->position);
   ARRAY_PUSH(&reader->vertices, position->vertex);
@@ -120,7 +127,8 @@ static bool read_face(Reader *reader, char *rest) {
     return error_set(reader->error, "a level may have %d triangles", MAX_LEVEL_TRIANGLES);
   ARRAY_RESERVE(&reader->indices, 3 * count);
   triangulate(reader->corners.items, count, reader->indices.items);
-  const uint32_t *vertices = reader->vertices.items, *corner = reader->indices.items;
+  const uint32_t *vertices = reader->vertices.items;
+  const uint32_t *corner = reader->indices.items;
   for (size_t i = 2; i < count; i++, corner += 3)
     mesh_add_triangle(reader->mesh, vertices[corner[0]], vertices[corner[1]], vertices[corner[2]],
                       &reader->material);
@@ -137,7 +145,10 @@ static bool has_suffix(const char *name) {
 /// Exporters use groups inside an object for its materials, so only a suffix makes one a node.
 static void begin_group(Reader *reader, const char *name) {
   if (reader->object && !has_suffix(name)) name = reader->object;
-  if (strcmp(name, reader->name) != 0) reader->name = name, reader->mesh = NULL;
+  if (strcmp(name, reader->name) != 0) {
+    reader->name = name;
+    reader->mesh = NULL;
+  }
 }
 
 static bool read_line(Reader *reader, char *line) {
@@ -148,7 +159,10 @@ static bool read_line(Reader *reader, char *line) {
   case UV: return read_vertex_data(reader, 't', line);
   case NORMAL: return read_vertex_data(reader, 'n', line);
   case FACE: return read_face(reader, line);
-  case OBJECT: reader->name = reader->object = text_trim(line), reader->mesh = NULL; break;
+  case OBJECT:
+    reader->name = reader->object = text_trim(line);
+    reader->mesh = NULL;
+    break;
   case GROUP: begin_group(reader, text_trim(line)); break;
   case USE_MATERIAL: reader->material = mtl_find(&reader->library, text_trim(line)); break;
   case LIBRARY:

@@ -37,7 +37,8 @@ bool path_in_game(char joined[MAX_PATH], const char *folder, const char *path, E
   char whole[MAX_PATH];
   if (path_is_built_in(path)) folder = "";
   if (!path_format(whole, error, "%s%s%s", folder, *folder ? "/" : "", path)) return false;
-  size_t root = path_is_built_in(whole) ? strlen(BUILT_IN) : 0, length = root;
+  size_t root = path_is_built_in(whole) ? strlen(BUILT_IN) : 0;
+  size_t length = root;
   memcpy(joined, whole, root);
   char *rest;
   for (char *part = strtok_r(whole + root, "/\\", &rest); part;
@@ -62,11 +63,14 @@ bool path_beside(char joined[MAX_PATH], const char *file, const char *path, Erro
 }
 
 bool path_relative(char relative[MAX_PATH], const char *folder, const char *path, Error *error) {
-  char from[MAX_PATH], to[MAX_PATH], ups[2 * MAX_PATH] = "";
+  char from[MAX_PATH];
+  char to[MAX_PATH];
+  char ups[2 * MAX_PATH] = "";
   if (!path_format(from, error, "%s/", strcmp(folder, "/") == 0 ? "" : folder) ||
       !path_format(to, error, "%s/", path))
     return false;
-  size_t shared = 0, length = 0;
+  size_t shared = 0;
+  size_t length = 0;
   for (size_t i = 0; from[i] && from[i] == to[i]; i++)
     if (from[i] == '/') shared = i + 1;
   for (const char *c = from + shared; *c; c++)

@@ -22,8 +22,8 @@ static void spin(Mesh *mesh, const Outline *outline, int count) {
   uint32_t first = (uint32_t)mesh->looks.count;
   for (const Outline *at = outline; at < outline + count; at++) {
     for (int side = 0; side < SIDES; side++) {
-      float x = (float)maths_sin(2 * PI * side / SIDES),
-            z = (float)maths_cos(2 * PI * side / SIDES);
+      float x = (float)maths_sin(2 * PI * side / SIDES);
+      float z = (float)maths_cos(2 * PI * side / SIDES);
       VertexLook look = look_plain();
       look.normal = v3(x * at->normal_out, at->normal_y, z * at->normal_out);
       mesh_add_vertex(mesh, v3(x * at->radius, at->y, z * at->radius), look);
@@ -31,7 +31,8 @@ static void spin(Mesh *mesh, const Outline *outline, int count) {
   }
   for (int ring = 0; ring + 1 < count; ring++, first += SIDES) {
     for (uint32_t side = 0; side < SIDES; side++) {
-      uint32_t a = first + side, b = first + (side + 1) % SIDES;
+      uint32_t a = first + side;
+      uint32_t b = first + (side + 1) % SIDES;
       if (outline[ring + 1].radius > 0) mesh_add_triangle(mesh, a, a + SIDES, b + SIDES, &material);
       if (outline[ring].radius > 0) mesh_add_triangle(mesh, a, b + SIDES, b, &material);
     }
@@ -45,8 +46,8 @@ Mesh *primitive_create(Primitive primitive) {
   if (primitive == PRIMITIVE_SPHERE || primitive == PRIMITIVE_DOME) {
     Outline outline[RINGS + 1];
     for (int ring = 0; ring <= RINGS; ring++) {
-      float out = ring % RINGS ? (float)maths_sin(PI * ring / RINGS) : 0,
-            y = (float)maths_cos(PI * ring / RINGS);
+      float out = ring % RINGS ? (float)maths_sin(PI * ring / RINGS) : 0;
+      float y = (float)maths_cos(PI * ring / RINGS);
       outline[ring] = (Outline){out / 2, y / 2, out, y};
     }
     spin(mesh, outline, 1 + (primitive == PRIMITIVE_DOME ? RINGS / 2 : RINGS));

@@ -56,7 +56,8 @@ void files_make_folders(const char *path) {
 
 bool files_user_folder(char folder[MAX_PATH], const char *variable, const char *usual,
                        Error *error) {
-  const char *given = getenv(variable), *home = getenv("HOME");
+  const char *given = getenv(variable);
+  const char *home = getenv("HOME");
   if (given && *given) return path_format(folder, error, "%s/lope/", given);
   return home && *home ? path_format(folder, error, "%s/%s/lope/", home, usual)
                        : error_set(error, "neither %s nor HOME is set", variable);

@@ -19,7 +19,10 @@ static int send(lua_State *L, SoundCue cue) {
   return 0;
 }
 
-static int load_sound(lua_State *L) { return check_sound(L), 0; }
+static int load_sound(lua_State *L) {
+  check_sound(L);
+  return 0;
+}
 static int stop_sound(lua_State *L) {
   return send(L, (SoundCue){.sound = lua_isnoneornil(L, 1) ? NULL : check_sound(L), .stops = true});
 }

@@ -1,7 +1,7 @@
 // The properties and methods by which a RigidBody3D meets fluids.
 #include "bindings/bindings.h"
 #include "bindings/class.h"
-#include "dynamics/immersion.h"
+#include "physics/fluid/immersion.h"
 
 #define BULK node->body->rigid->bulk
 #define WAKE rigid_wake(world_of(L), node->body->rigid)

@@ -57,8 +57,8 @@ static int project_ray_normal(lua_State *L) {
 
 static int project_position(lua_State *L) {
   const Node *camera = check_self(L, KIND(NODE_CAMERA));
-  vec3s ray = ray_at(L, camera),
-        forward = quat_rotate(basis_rotation(&camera->global.basis), v3(0, 0, -1));
+  vec3s ray = ray_at(L, camera);
+  vec3s forward = quat_rotate(basis_rotation(&camera->global.basis), v3(0, 0, -1));
   return push_vec3(L, v3_along(camera->global.origin, ray,
                                check_float(L, 3, "the depth") / v3_dot(ray, forward)));
 }

@@ -48,7 +48,8 @@ static int add_text(lua_State *L, Mark mark, int index) {
 
 static int canvas_rect(lua_State *L) {
   Mark mark = begin_mark(L, MARK_RECT, 2);
-  mark.width = units(L, 4, "the width"), mark.height = units(L, 5, "the height");
+  mark.width = units(L, 4, "the width");
+  mark.height = units(L, 5, "the height");
   mark.color = optional_color(L, 6);
   mark.size = optional_float(L, 7, "the corner radius", 0, 1e6, 0);
   mark.outline = optional_float(L, 8, "the outline", 0, 1e6, 0);
@@ -58,7 +59,9 @@ static int canvas_rect(lua_State *L) {
 static int canvas_circle(lua_State *L) {
   Mark mark = begin_mark(L, MARK_RECT, 2);
   mark.size = (float)check_number(L, 4, "the radius", 0, 1e6);
-  mark.x -= mark.size, mark.y -= mark.size, mark.width = mark.height = 2 * mark.size;
+  mark.x -= mark.size;
+  mark.y -= mark.size;
+  mark.width = mark.height = 2 * mark.size;
   mark.color = optional_color(L, 5);
   mark.outline = optional_float(L, 6, "the outline", 0, 1e6, 0);
   return add_mark(L, mark);
@@ -66,7 +69,7 @@ static int canvas_circle(lua_State *L) {
 
 static int canvas_line(lua_State *L) {
   Mark mark = begin_mark(L, MARK_LINE, 2);
-  mark.width = units(L, 4, "the end's x") - mark.x,
+  mark.width = units(L, 4, "the end's x") - mark.x;
   mark.height = units(L, 5, "the end's y") - mark.y;
   mark.color = optional_color(L, 6);
   mark.size = optional_float(L, 7, "the width", 0, 1e6, 2);
@@ -107,7 +110,8 @@ static int get_screen_size(lua_State *L) {
 }
 
 static int measure_text(lua_State *L) {
-  float size = text_size(L, 2), width;
+  float size = text_size(L, 2);
+  float width;
   int lines;
   font_measure(&sim_of(L)->assets->font, check_string(L, 1, "the text"), &width, &lines);
   return push_vec2(L, width * size, (float)lines * size);

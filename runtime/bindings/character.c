@@ -1,5 +1,5 @@
 // lope.physics.CharacterBody3D.
-#include "physics/character.h"
+#include "physics/character/character.h"
 
 #include "bindings/bindings.h"
 #include "bindings/class.h"
@@ -111,7 +111,8 @@ static int push_collision(lua_State *L, Collision collision) {
 
 static int move_and_collide(lua_State *L) {
   Node *node = self_node(L);
-  vec3s motion = check_point(L, 2, "the motion"), travel;
+  vec3s motion = check_point(L, 2, "the motion");
+  vec3s travel;
   Collision collision;
   bool blocked = character_move_and_collide(world_of(L), node->body, motion, &collision, &travel);
   follow(scene_of(L), node);

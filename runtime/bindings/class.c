@@ -160,7 +160,9 @@ void class_add_members(lua_State *L, const ClassDefinition *definition) {
 }
 
 void class_define(lua_State *L, const ClassDefinition *definition) {
-  int module = lua_gettop(L), classes = module + 1, parent = module + 2;
+  int module = lua_gettop(L);
+  int classes = module + 1;
+  int parent = module + 2;
   lua_rawgeti(L, LUA_REGISTRYINDEX, SLOT_CLASSES);
   if (definition->parent) lua_getfield(L, classes, definition->parent);
   else lua_pushnil(L);
@@ -211,7 +213,8 @@ static int nearest_key(lua_State *L) {
 
 static int parent_class(lua_State *L) {
   check_class(L, 1);
-  return lua_rawgetp(L, 1, hidden_key(HIDDEN_PARENT)), 1;
+  lua_rawgetp(L, 1, hidden_key(HIDDEN_PARENT));
+  return 1;
 }
 
 static int type_name(lua_State *L) { return push_string(L, check_type_name(L, 1)); }

@@ -30,7 +30,8 @@ static int push_parsed(lua_State *L) { return bindings_push_json(L, lua_touserda
 
 /// Takes the text, and the file's name for messages.
 static int parse_json(lua_State *L) {
-  const char *source = check_string(L, 1, "the text"), *file = check_string(L, 2, "the file");
+  const char *source = check_string(L, 1, "the text");
+  const char *file = check_string(L, 2, "the file");
   if (lua_rawlen(L, 1) > MAX_JSON)
     vm_error(L, "%s: larger than the limit of %d MB", file, MAX_JSON >> 20);
   Text text = {0};
@@ -38,7 +39,10 @@ static int parse_json(lua_State *L) {
   text_add_bytes(&text, source, lua_rawlen(L, 1));
   cJSON *json = json_parse(&text, file, &error);
   ARRAY_FREE(&text);
-  if (!json) sim_of(L)->outputs->unreadable = error, vm_error(L, "%s", error.text);
+  if (!json) {
+    sim_of(L)->outputs->unreadable = error;
+    vm_error(L, "%s", error.text);
+  }
   lua_pushcfunction(L, push_parsed);
   lua_pushlightuserdata(L, json);
   int status = lua_pcall(L, 1, 1, 0);

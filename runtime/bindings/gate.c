@@ -10,7 +10,8 @@ static int get_size(lua_State *L, Node *node) {
 static void set_size(lua_State *L, Node *node) {
   vec3s size = check_vector_within(L, NEW_VALUE, "size", TAG_VEC2, 1e4f);
   if (min_f(size.x, size.y) < 0.05f) vm_error(L, "each side of a gate must be at least 0.05 m");
-  node->gate.width = size.x, node->gate.height = size.y;
+  node->gate.width = size.x;
+  node->gate.height = size.y;
   spatial_update_gate(scene_of(L), node);
 }
 

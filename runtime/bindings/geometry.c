@@ -37,7 +37,8 @@ static int closest_point_to_triangle(lua_State *L) {
 static int closest_points_between_segments(lua_State *L) {
   Vec3d p[4];
   ValueTag tag = read_points(L, TAG_NONE, p, 4);
-  double first, second;
+  double first;
+  double second;
   closest_between_segments(p[0], p[1], p[2], p[3], &first, &second);
   push_along(L, tag, p[0], p[1], first);
   return 1 + push_along(L, tag, p[2], p[3], second);

@@ -1,5 +1,5 @@
 // lope.physics.HoverBody3D.
-#include "dynamics/hover.h"
+#include "physics/rigid/hover.h"
 #include "bindings/bindings.h"
 #include "bindings/class.h"
 

@@ -131,7 +131,8 @@ static void bind(lua_State *L, int player, size_t action, const Control *control
 }
 
 static int set_bindings(lua_State *L) {
-  size_t action = check_action(L, 1), count;
+  size_t action = check_action(L, 1);
+  size_t count;
   int player = player_at(L, 3);
   const Control *controls = check_controls(L, &count);
   bind(L, player, action, controls, count);
@@ -141,7 +142,8 @@ static int set_bindings(lua_State *L) {
 static int add_action(lua_State *L) {
   const char *name = check_string(L, 1, "the action");
   float deadzone = optional_float(L, 3, "the dead zone", 0, 0.99, DEFAULT_DEADZONE);
-  size_t action, count = 0;
+  size_t action;
+  size_t count = 0;
   const Control *controls = lua_isnoneornil(L, 2) ? NULL : check_controls(L, &count);
   Error error;
   if (input_find_action(input_of(L), name, &action, &error)) return push_boolean(L, false);

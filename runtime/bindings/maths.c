@@ -37,7 +37,8 @@ OF_THREE(wrap, wrapped(a, b, c))
 
 /// Gives back one of its arguments, so that whole numbers stay whole.
 static int clamp(lua_State *L) {
-  double value = check_any_number(L, 1, "the value"), low = check_any_number(L, 2, "the minimum");
+  double value = check_any_number(L, 1, "the value");
+  double low = check_any_number(L, 2, "the minimum");
   double high = check_any_number(L, 3, "the maximum");
   lua_pushvalue(L, value < low ? 2 : value > high ? 3 : 1);
   return 1;

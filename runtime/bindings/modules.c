@@ -58,7 +58,8 @@ void bindings_push_source(lua_State *L, const char *name) {
 }
 
 void bindings_load_script(lua_State *L, const char *path) {
-  char name[MAX_PATH + 1] = "@", mod[MAX_MOD_ID];
+  char name[MAX_PATH + 1] = "@";
+  char mod[MAX_MOD_ID];
   files_resolve(&sim_of(L)->assets->files, path, name + 1);
   bool is_of_mod = vm_mod_of_source(name, mod);
   bindings_push_source(L, name + 1);
@@ -90,9 +91,13 @@ static bool find_module(lua_State *L, const char *name, char path[MAX_PATH]) {
     lua_pushfstring(L, "%s%s%s.lua", in_library ? BUILT_IN : "", stem, attempt == 1 ? "/init" : "");
     if (!path_in_game(path, "", lua_tostring(L, -1), &error)) vm_error(L, "%s", error.text);
     lua_pop(L, 1);
-    if (files_exist(&sim_of(L)->assets->files, path)) return lua_pop(L, 1), true;
+    if (files_exist(&sim_of(L)->assets->files, path)) {
+      lua_pop(L, 1);
+      return true;
+    }
   }
-  return lua_pop(L, 1), false;
+  lua_pop(L, 1);
+  return false;
 }
 
 static _Noreturn void fail_library_module(lua_State *L, const char *name) {
@@ -113,8 +118,11 @@ static int run_module(lua_State *L) {
   char path[MAX_PATH];
   bindings_require(L, "lope.host");
   if (lua_getfield(L, -1, "native") == LUA_TTABLE &&
-      lua_getfield(L, -1, name) == LUA_TFUNCTION) // the embedding program's
-    return lua_pushvalue(L, 1), lua_call(L, 1, 1), 1;
+      lua_getfield(L, -1, name) == LUA_TFUNCTION) { // the embedding program's
+    lua_pushvalue(L, 1);
+    lua_call(L, 1, 1);
+    return 1;
+  }
   lua_settop(L, 1);
   if (!find_module(L, name, path) && path_is_built_in(path)) {
     bindings_require(L, "lope.host");
@@ -174,8 +182,12 @@ void bindings_open(lua_State *L) {
   vm_set_functions(L, (luaL_Reg[]){{"require", require}, {0}});
   lua_rawgeti(L, LUA_REGISTRYINDEX, SLOT_MODULES);
   lua_newtable(L);
-  open_host(L), open_host_classes(L), open_host_level(L), open_host_nav(L), open_host_audio(L),
-      open_host_data(L);
+  open_host(L);
+  open_host_classes(L);
+  open_host_level(L);
+  open_host_nav(L);
+  open_host_audio(L);
+  open_host_data(L);
   sim_of(L)->obey = bindings_obey;
   for (size_t i = 0; i < COUNT_OF(NATIVE); i++) {
     lua_newtable(L);

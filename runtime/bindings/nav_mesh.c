@@ -4,7 +4,7 @@
 #include "assets/mesh_info.h"
 #include "bindings/value_type.h"
 #include "geometry/triangulate.h"
-#include "nav/bake.h"
+#include "nav/bake/bake.h"
 #include "nav/load.h"
 
 #include <string.h>
@@ -38,7 +38,8 @@ static void add_edit(lua_State *L, int list, const NavEdit *edit, const vec3s *p
     char *bytes = push_scratch(L, 2, needed);
     if (edits->size) memcpy(bytes, edits->bytes, edits->size);
     lua_setiuservalue(L, 1, list);
-    edits->bytes = bytes, edits->capacity = 2 * needed;
+    edits->bytes = bytes;
+    edits->capacity = 2 * needed;
   }
   nav_edits_add(edits, edit, points);
   navigation_changed(scene_of(L));
@@ -221,7 +222,8 @@ static int bake_from_geometry(lua_State *L) {
   if (lua_istable(L, 3) && !lua_rawlen(L, 3))
     vm_error(L, "the second argument is the list of indices, or nil; options come third");
   BakeOptions options = check_bake_options(L, 4);
-  size_t count, corners;
+  size_t count;
+  size_t corners;
   const vec3s *points = check_points(L, 2, "the vertices", TAG_VEC3, &count);
   const uint32_t *indices = check_triangles(L, 3, count, &corners);
   TriangleMesh level = {0};

@@ -1,7 +1,7 @@
 // The questions that a NavigationMesh3D and the NavigationServer3D both answer.
 #include "bindings/nav.h"
 
-#include "nav/locate.h"
+#include "nav/mesh/locate.h"
 
 #include <string.h>
 
@@ -17,8 +17,12 @@ enum { MAX_DRAWN_LINES = 200000 };
 /// way its own arguments start at 2 afterwards.
 static void take_self(lua_State *L) {
 
-  if (!lua_toboolean(L, lua_upvalueindex(1))) check_self_navmesh(L);
-  else if (!lua_rawequal(L, 1, lua_upvalueindex(1))) lua_pushnil(L), lua_insert(L, 1);
+  if (!lua_toboolean(L, lua_upvalueindex(1))) {
+    check_self_navmesh(L);
+  } else if (!lua_rawequal(L, 1, lua_upvalueindex(1))) {
+    lua_pushnil(L);
+    lua_insert(L, 1);
+  }
 }
 
 /// Call after reading the other arguments. The server takes its layers from one more.
@@ -39,7 +43,8 @@ static int push_place(lua_State *L, const NavGraph *graph, NavPlace place) {
 
 static int find_path(lua_State *L) {
   take_self(L);
-  vec3s from = check_point(L, 2, "from"), to = check_point(L, 3, "to");
+  vec3s from = check_point(L, 2, "from");
+  vec3s to = check_point(L, 3, "to");
   double reach = optional_distance(L, 4, "max_distance");
   NavGraph *graph = graph_of(L, 5);
   NavPath *path = &scene_of(L)->nav->path;
@@ -93,7 +98,8 @@ static int push_hit(lua_State *L, vec3s position, Point normal, double fraction)
 
 static int raycast(lua_State *L) {
   take_self(L);
-  vec3s from = check_point(L, 2, "from"), to = check_point(L, 3, "to");
+  vec3s from = check_point(L, 2, "from");
+  vec3s to = check_point(L, 3, "to");
   NavGraph *graph = graph_of(L, 4);
   NavPlace start = nav_locate(graph, d3(from), INFINITY, NULL);
   if (start.face != NAV_NONE && p2_distance(start.at, p2(from)) > USUAL_SIDEWAYS + graph->tolerance)
@@ -165,8 +171,9 @@ static int get_problems(lua_State *L) {
 }
 
 static int draw(lua_State *L) {
-  static const Color WALL = {0, 225, 255, 255}, SEAM = {0, 150, 220, 110},
-                     LINK = {255, 170, 0, 255};
+  static const Color WALL = {0, 225, 255, 255};
+  static const Color SEAM = {0, 150, 220, 110};
+  static const Color LINK = {255, 170, 0, 255};
   take_self(L);
   const NavGraph *graph = graph_of(L, 2);
   Overlay *overlay = &sim_of(L)->outputs->overlay;
@@ -187,7 +194,8 @@ static int draw(lua_State *L) {
   }
   for (size_t i = 0; i < graph->links.count && overlay->lines.count < MAX_DRAWN_LINES; i++) {
     const NavCorner *ends = &graph->corners.items[(size_t)graph->first_spot + 2 * i];
-    NavEdge from = {ends[0].at, .face = ends[0].face}, to = {ends[1].at, .face = ends[1].face};
+    NavEdge from = {ends[0].at, .face = ends[0].face};
+    NavEdge to = {ends[1].at, .face = ends[1].face};
     ARRAY_PUSH(&overlay->lines, (DebugLine){vertex_of(graph, &from, DRAWN_LIFT),
                                             vertex_of(graph, &to, DRAWN_LIFT), LINK});
   }

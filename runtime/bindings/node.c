@@ -62,7 +62,8 @@ static int add_child(lua_State *L) {
 }
 
 static int remove_child(lua_State *L) {
-  Node *parent = check_self(L, ANY_KIND), *child = check_node(L, 2, "the child", ANY_KIND);
+  Node *parent = check_self(L, ANY_KIND);
+  Node *child = check_node(L, 2, "the child", ANY_KIND);
   if (child->parent != parent)
     vm_error(L, "'%s' is not a child of '%s'", child->name, parent->name);
   nodes_detach(L, child);
@@ -70,16 +71,19 @@ static int remove_child(lua_State *L) {
 }
 
 static int reparent(lua_State *L) {
-  Node *node = check_self(L, ANY_KIND), *parent = check_node(L, 2, "the new parent", ANY_KIND);
+  Node *node = check_self(L, ANY_KIND);
+  Node *parent = check_node(L, 2, "the new parent", ANY_KIND);
   bool stays = (lua_isnoneornil(L, 3) || check_boolean(L, 3, "keep_global")) &&
                node->kind >= NODE_SPATIAL && !node->top_level;
   if (node_contains(node, parent))
     vm_error(L, "'%s' cannot be a child of itself or of its own descendant", node->name);
   Transform global = node->global;
   if (node->parent) nodes_detach(L, node);
-  node = check_self(L, ANY_KIND), parent = check_node(L, 2, "the new parent", ANY_KIND);
+  node = check_self(L, ANY_KIND);
+  parent = check_node(L, 2, "the new parent", ANY_KIND);
   if (stays) {
-    Basis undo = basis_inverse(&parent->global.basis), local = basis_multiply(&undo, &global.basis);
+    Basis undo = basis_inverse(&parent->global.basis);
+    Basis local = basis_multiply(&undo, &global.basis);
     spatial_set_basis(scene_of(L), node, &local);
     spatial_set_position(scene_of(L), node,
                          d3_round(transform_undo(&parent->global, d3(global.origin))));
@@ -112,7 +116,8 @@ static int get_child_count(lua_State *L) {
 }
 
 static int find_child(lua_State *L) {
-  const Node *top = check_self(L, ANY_KIND), *node = top;
+  const Node *top = check_self(L, ANY_KIND);
+  const Node *node = top;
   const char *name = check_string(L, 2, "the name");
   while ((node = node_next(node, top)) && strcmp(node->name, name) != 0) {}
   return push_node(L, node);

@@ -57,7 +57,8 @@ static void set_look_sensitivity(lua_State *L, Node *node) {
   vec3s rates = lua_type(L, NEW_VALUE) == LUA_TNUMBER
                     ? v3_all((float)check_number(L, NEW_VALUE, "look_sensitivity", -1, 1))
                     : check_vector_within(L, NEW_VALUE, "look_sensitivity", TAG_VEC2, 1);
-  node->look.yaw_rate = 0 - rates.x, node->look.pitch_rate = 0 - rates.y;
+  node->look.yaw_rate = 0 - rates.x;
+  node->look.pitch_rate = 0 - rates.y;
 }
 
 FLOAT_ACCESSORS(min_pitch, node->look.min_pitch, -PI / 2, PI / 2, )

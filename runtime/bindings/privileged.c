@@ -7,11 +7,16 @@
 #include <string.h>
 
 static int functions(lua_State *L) {
-  return heap_push_functions(L, check_string(L, 1, "the prefix")), 1;
+  heap_push_functions(L, check_string(L, 1, "the prefix"));
+  return 1;
 }
-static int function_fields(lua_State *L) { return heap_push_function_fields(L), 1; }
+static int function_fields(lua_State *L) {
+  heap_push_function_fields(L);
+  return 1;
+}
 static int top_locals(lua_State *L) {
-  return heap_push_top_locals(L, check_string(L, 1, "the source")), 1;
+  heap_push_top_locals(L, check_string(L, 1, "the source"));
+  return 1;
 }
 
 static int swap(lua_State *L) {
@@ -37,8 +42,10 @@ static int describe(lua_State *L) {
   set_field(L, "parameter_count", push_integer(L, about.nparams));
   lua_newtable(L);
   const char *name;
-  for (int i = 1; (name = lua_getupvalue(L, 1, i)); i++)
-    lua_pop(L, 1), set_field(L, name, push_integer(L, i));
+  for (int i = 1; (name = lua_getupvalue(L, 1, i)); i++) {
+    lua_pop(L, 1);
+    set_field(L, name, push_integer(L, i));
+  }
   lua_setfield(L, -2, "upvalues");
   return 1;
 }
@@ -48,10 +55,14 @@ static int check_upvalue(lua_State *L, int function) {
   check_lua_function(L, function);
   int number = (int)check_integer(L, function + 1, "the upvalue", 1, 255);
   if (!lua_getupvalue(L, function, number)) vm_error(L, "there is no such upvalue");
-  return lua_pop(L, 1), number;
+  lua_pop(L, 1);
+  return number;
 }
 
-static int get_upvalue(lua_State *L) { return lua_getupvalue(L, 1, check_upvalue(L, 1)), 1; }
+static int get_upvalue(lua_State *L) {
+  lua_getupvalue(L, 1, check_upvalue(L, 1));
+  return 1;
+}
 
 static int set_upvalue(lua_State *L) {
   lua_settop(L, 3);
@@ -70,14 +81,19 @@ static int end_waits(lua_State *L) {
   FOR_EACH (wait, &sim_of(L)->waits) {
     bool ends = lua_rawgeti(L, -1, -wait->number) == LUA_TTHREAD &&
                 heap_runs_source(lua_tothread(L, -1), prefix);
-    if (ends) lua_pushnil(L), lua_rawset(L, -3);
-    else lua_pop(L, 1);
+    if (ends) {
+      lua_pushnil(L);
+      lua_rawset(L, -3);
+    } else {
+      lua_pop(L, 1);
+    }
   }
   return 0;
 }
 
 static int source_of(lua_State *L) {
-  return bindings_push_source(L, check_string(L, 1, "the file")), 1;
+  bindings_push_source(L, check_string(L, 1, "the file"));
+  return 1;
 }
 
 /// Whether the game's own folder has it, whatever the mods have.
@@ -90,14 +106,16 @@ static int game_has(lua_State *L) {
 }
 
 static int resolve(lua_State *L) {
-  char path[MAX_PATH], name[MAX_PATH];
+  char path[MAX_PATH];
+  char name[MAX_PATH];
   check_path(L, 1, path);
   files_resolve(&sim_of(L)->assets->files, path, name);
   return push_string(L, name);
 }
 
 static int require_any(lua_State *L) {
-  return bindings_require(L, check_string(L, 1, "the module's name")), 1;
+  bindings_require(L, check_string(L, 1, "the module's name"));
+  return 1;
 }
 
 static int hide_files(lua_State *L) {
@@ -106,7 +124,8 @@ static int hide_files(lua_State *L) {
 }
 
 static int refuse_nodes(lua_State *L) {
-  return sim_of(L)->refuses_nodes = check_boolean(L, 1, "the argument"), 0;
+  sim_of(L)->refuses_nodes = check_boolean(L, 1, "the argument");
+  return 0;
 }
 
 static int note(lua_State *L) {
@@ -115,7 +134,8 @@ static int note(lua_State *L) {
 }
 
 static int privileged(lua_State *L) {
-  return bindings_push_privileged(L, check_string(L, 1, "the name")), 1;
+  bindings_push_privileged(L, check_string(L, 1, "the name"));
+  return 1;
 }
 
 void bindings_push_privileged(lua_State *L, const char *name) {
@@ -137,8 +157,10 @@ void bindings_push_privileged(lua_State *L, const char *name) {
     bindings_load_script(L, path);
     lua_newtable(L);
     vm_set_functions(L, TOOLS);
-    lua_rawgeti(L, LUA_REGISTRYINDEX, SLOT_MODULES), lua_setfield(L, -2, "modules");
-    lua_rawgeti(L, LUA_REGISTRYINDEX, SLOT_SOURCES), lua_setfield(L, -2, "sources");
+    lua_rawgeti(L, LUA_REGISTRYINDEX, SLOT_MODULES);
+    lua_setfield(L, -2, "modules");
+    lua_rawgeti(L, LUA_REGISTRYINDEX, SLOT_SOURCES);
+    lua_setfield(L, -2, "sources");
     lua_call(L, 1, 1);
     lua_pushvalue(L, -1);
     lua_setfield(L, -3, name);
@@ -150,7 +172,9 @@ void bindings_obey(lua_State *L, const Event *event) {
   static const char *const NAMES[] = {"reload", "tune", "console", "mod_off"};
   bindings_push_privileged(L, "commands");
   lua_getfield(L, -1, NAMES[event->kind - EVENT_RELOAD]);
-  lua_pushstring(L, event->subject), lua_pushstring(L, event->body), lua_pushstring(L, event->text);
+  lua_pushstring(L, event->subject);
+  lua_pushstring(L, event->body);
+  lua_pushstring(L, event->text);
   sim_call(L, OWNER_GAME, 3);
   lua_pop(L, 1);
 }

@@ -21,7 +21,8 @@ static void read_excluded(lua_State *L, QueryFilter *filter) {
     else lua_rawgeti(L, list, (lua_Integer)i + 1);
     handles[i] = check_node(L, -1, "each of exclude", BODY_KINDS)->body->handle;
   }
-  filter->excluded = handles, filter->excluded_count = count;
+  filter->excluded = handles;
+  filter->excluded_count = count;
 }
 
 /// May leave values on the stack, which the filter points into.
@@ -59,7 +60,8 @@ static int push_hit(lua_State *L, const Body *body, CastHit *hit, vec3s from, ve
 }
 
 static int raycast(lua_State *L) {
-  vec3s from = check_point(L, 1, "from"), to = check_point(L, 2, "to");
+  vec3s from = check_point(L, 1, "from");
+  vec3s to = check_point(L, 2, "to");
   Options options = read_options(L, 3);
   CastHit hit;
   return push_hit(L, query_ray(world_of(L), from, to, &options.filter, &hit), &hit, from, to, 0);
@@ -84,7 +86,9 @@ static int shapecast(lua_State *L) {
   Options options = read_options(L, 4);
   PlacedShape placed;
   Convex convex = check_convex(L, options.rotation, &placed);
-  vec3s from = check_point(L, 2, "from"), to = check_point(L, 3, "to"), motion = v3_sub(to, from);
+  vec3s from = check_point(L, 2, "from");
+  vec3s to = check_point(L, 3, "to");
+  vec3s motion = v3_sub(to, from);
   CastHit hit;
   return push_hit(L, query_cast(world_of(L), &convex, motion, &options.filter, &hit), &hit, from,
                   to, v3_length(box_half(placed.bounds)));

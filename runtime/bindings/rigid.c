@@ -57,8 +57,12 @@ static int get_sleeping(lua_State *L, Node *node) {
 }
 
 static void set_sleeping(lua_State *L, Node *node) {
-  if (check_boolean(L, NEW_VALUE, "sleeping")) rigid_sleep(world_of(L), RIGID);
-  else WAKE, RIGID->still_for = 0;
+  if (check_boolean(L, NEW_VALUE, "sleeping")) {
+    rigid_sleep(world_of(L), RIGID);
+  } else {
+    WAKE;
+    RIGID->still_for = 0;
+  }
 }
 
 static void set_lock(lua_State *L, Node *node, unsigned bit, const char *name) {
@@ -114,8 +118,14 @@ static int turn_with(lua_State *L, Push push, const char *what) {
 
 static int apply_force(lua_State *L) { return push_at(L, rigid_apply_force, "the force"); }
 static int apply_impulse(lua_State *L) { return push_at(L, rigid_apply_impulse, "the impulse"); }
-static int apply_central_force(lua_State *L) { return lua_settop(L, 2), apply_force(L); }
-static int apply_central_impulse(lua_State *L) { return lua_settop(L, 2), apply_impulse(L); }
+static int apply_central_force(lua_State *L) {
+  lua_settop(L, 2);
+  return apply_force(L);
+}
+static int apply_central_impulse(lua_State *L) {
+  lua_settop(L, 2);
+  return apply_impulse(L);
+}
 static int apply_torque(lua_State *L) { return turn_with(L, rigid_apply_force, "the torque"); }
 static int apply_torque_impulse(lua_State *L) {
   return turn_with(L, rigid_apply_impulse, "the impulse");

@@ -48,7 +48,8 @@ static int multiply_quat(lua_State *L) {
 
 static int quats_equal(lua_State *L) {
   if (value_tag(L, 1) != value_tag(L, 2)) return push_boolean(L, false);
-  versors a = raw_quat(L, 1), b = raw_quat(L, 2);
+  versors a = raw_quat(L, 1);
+  versors b = raw_quat(L, 2);
   return push_boolean(L, a.x == b.x && a.y == b.y && a.z == b.z && a.w == b.w);
 }
 
@@ -96,7 +97,9 @@ static int create_basis(lua_State *L) {
   if (value_tag(L, 2) == TAG_QUAT)
     return push_basis(L, basis_from_quat(check_quat(L, 2, "the rotation")));
   if (lua_type(L, 3) == LUA_TNUMBER) return push_basis(L, basis_from_quat(axis_angle_at(L, 2)));
-  vec3s x = check_point(L, 2, "x"), y = check_point(L, 3, "y"), z = check_point(L, 4, "z");
+  vec3s x = check_point(L, 2, "x");
+  vec3s y = check_point(L, 3, "y");
+  vec3s z = check_point(L, 4, "z");
   return push_basis(L, (Basis){x, y, z});
 }
 
@@ -116,7 +119,8 @@ static int multiply_basis(lua_State *L) {
 }
 
 static int bases_equal(lua_State *L) {
-  const BasisValue *a = value_get(L, 1, TAG_BASIS), *b = value_get(L, 2, TAG_BASIS);
+  const BasisValue *a = value_get(L, 1, TAG_BASIS);
+  const BasisValue *b = value_get(L, 2, TAG_BASIS);
   return push_boolean(L, a && b && basis_equal(&a->value, &b->value));
 }
 

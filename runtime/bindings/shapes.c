@@ -56,7 +56,8 @@ static int convex(lua_State *L) {
 
 static int triangles(lua_State *L) {
   lua_settop(L, 2);
-  size_t count, corners;
+  size_t count;
+  size_t corners;
   const vec3s *points = check_points(L, 1, "the points", TAG_VEC3, &count);
   const uint32_t *indices = check_triangles(L, 2, count, &corners);
   Error error;
@@ -88,8 +89,10 @@ static int compound(lua_State *L) {
   if (!count || count > MAX_PIECES)
     vm_error(L, "a compound has from 1 to %d pieces, not %zu", MAX_PIECES, count);
   ShapePiece *pieces = push_scratch(L, count, sizeof *pieces);
-  for (size_t i = 0; i < count; i++)
-    lua_rawgeti(L, 1, (lua_Integer)i + 1), pieces[i] = check_piece(L);
+  for (size_t i = 0; i < count; i++) {
+    lua_rawgeti(L, 1, (lua_Integer)i + 1);
+    pieces[i] = check_piece(L);
+  }
   Error error;
   Mesh *mesh = assets_compound(sim_of(L)->assets, pieces, count, &error);
   if (!mesh) vm_error(L, "%s", error.text);
@@ -115,7 +118,8 @@ static int get_volume(lua_State *L) {
 }
 
 static int shapes_equal(lua_State *L) {
-  const ModelValue *a = value_get(L, 1, TAG_MODEL), *b = value_get(L, 2, TAG_MODEL);
+  const ModelValue *a = value_get(L, 1, TAG_MODEL);
+  const ModelValue *b = value_get(L, 2, TAG_MODEL);
   return push_boolean(L, a && b && a->value.mesh == b->value.mesh &&
                              v3_equal(a->value.shape.size, b->value.shape.size));
 }

@@ -34,7 +34,8 @@ int value_type_method(lua_State *L) {
 }
 
 static int refuse_change(lua_State *L) {
-  const char *name = check_type_name(L, 1), *fields = lua_tostring(L, lua_upvalueindex(1));
+  const char *name = check_type_name(L, 1);
+  const char *fields = lua_tostring(L, lua_upvalueindex(1));
   char changed = value_type_letter(L);
   const char *value = lua_type(L, 3) == LUA_TNUMBER ? lua_tostring(L, 3) : "value";
   luaL_Buffer call;

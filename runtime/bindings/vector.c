@@ -36,7 +36,8 @@ static int index_vector(lua_State *L) {
 
 /// Reads the two sides of an operator, of which one is a vector.
 static inline ValueTag operands(lua_State *L, bool scalars, const char *verb, vec3s *a, vec3s *b) {
-  const VectorValue *left = lua_touserdata(L, 1), *right = lua_touserdata(L, 2);
+  const VectorValue *left = lua_touserdata(L, 1);
+  const VectorValue *right = lua_touserdata(L, 2);
   if (left && right ? left->tag != right->tag
                     : !scalars || lua_type(L, left ? 2 : 1) != LUA_TNUMBER)
     vm_error(L, "cannot %s a %s and a %s", verb, check_type_name(L, 1), check_type_name(L, 2));
@@ -58,7 +59,8 @@ OPERATOR(multiply, true, "multiply", v3_mul(a, b))
 OPERATOR(divide, true, "divide", v3(a.x / b.x, a.y / b.y, a.z / b.z))
 
 static int equals(lua_State *L) {
-  const VectorValue *a = lua_touserdata(L, 1), *b = lua_touserdata(L, 2);
+  const VectorValue *a = lua_touserdata(L, 1);
+  const VectorValue *b = lua_touserdata(L, 2);
   return push_boolean(L, a->tag == b->tag && v3_equal(a->value, b->value));
 }
 
@@ -101,7 +103,8 @@ static double signed_angle(vec3s a, vec3s b, vec3s axis) {
 }
 
 static vec3s slerped(vec3s a, vec3s b, float t, ValueTag tag) {
-  float from = v3_length(a), to = v3_length(b);
+  float from = v3_length(a);
+  float to = v3_length(b);
   if (!(from > 0 && to > 0)) return v3_lerp(a, b, t);
   vec3s axis = v3_normalize(v3_cross(a, b));
   if (v3_length2(axis) == 0) axis = tag == TAG_VEC2 ? v3(0, 0, 1) : v3_perpendicular(a);

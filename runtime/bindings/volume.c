@@ -55,7 +55,8 @@ static int get_gravity(lua_State *L, Node *node) {
 
 static void set_gravity(lua_State *L, Node *node) {
   if (lua_isnil(L, NEW_VALUE)) {
-    SETTINGS.gravity = v3_all(0), SETTINGS.gravity_form = GRAVITY_UNSET;
+    SETTINGS.gravity = v3_all(0);
+    SETTINGS.gravity_form = GRAVITY_UNSET;
   } else if (lua_type(L, NEW_VALUE) == LUA_TNUMBER) {
     SETTINGS.gravity = v3(
         0, -(float)check_number(L, NEW_VALUE, "gravity", -MAX_ACCELERATION, MAX_ACCELERATION), 0);

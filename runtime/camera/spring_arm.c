@@ -11,7 +11,8 @@ static void add_boundary(const ArmObstacles *obstacles, vec3s pivot, Box region,
     vec3s b = v3_sub(obstacles->boundary[(i + 1) % obstacles->boundary_count], pivot);
     a.y = b.y = region.min.y;
     if (!box_overlaps(box_between(a, b), region)) continue;
-    vec3s over_a = v3(a.x, region.max.y, a.z), over_b = v3(b.x, region.max.y, b.z);
+    vec3s over_a = v3(a.x, region.max.y, a.z);
+    vec3s over_b = v3(b.x, region.max.y, b.z);
     nearby_add_triangle(nearby, a, b, over_b);
     nearby_add_triangle(nearby, a, over_b, over_a);
   }

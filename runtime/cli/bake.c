@@ -1,7 +1,7 @@
-#include "nav/bake.h"
+#include "nav/bake/bake.h"
 
 #include "cli/cli.h"
-#include "nav/baked_file.h"
+#include "nav/bake/baked_file.h"
 #include "nav/load.h"
 #include "tools/nav_picture.h"
 
@@ -72,8 +72,9 @@ static bool bake_file(NavSource *source, const char *path, const BakeOptions *op
 }
 
 static void summarize(const NavGraph *graph, const char *path) {
-  double *areas = memory_new((size_t)graph->island_count + 1, sizeof *areas), total = 0,
-         largest = 0;
+  double *areas = memory_new((size_t)graph->island_count + 1, sizeof *areas);
+  double total = 0;
+  double largest = 0;
   for (int face = 0; face < (int)graph->faces.count; face++) {
     double area = nav_face_area(graph, face);
     total += area;
@@ -86,13 +87,16 @@ static void summarize(const NavGraph *graph, const char *path) {
 }
 
 static bool same_file(const char *one, const char *other) {
-  struct stat a, b;
+  struct stat a;
+  struct stat b;
   return other && stat(one, &a) == 0 && stat(other, &b) == 0 && a.st_dev == b.st_dev &&
          a.st_ino == b.st_ino;
 }
 
 int command_bake(int count, char **words) {
-  const char *out = NULL, *png = NULL, *texts[BAKE_OPTION_COUNT] = {0};
+  const char *out = NULL;
+  const char *png = NULL;
+  const char *texts[BAKE_OPTION_COUNT] = {0};
   Option options[BAKE_OPTION_COUNT + 3] = {{"-o", .text = &out, .writes = ".navmesh .png"},
                                            {"--png", .text = &png, .writes = ".png"}};
   for (int i = 0; i < BAKE_OPTION_COUNT; i++)
@@ -105,7 +109,10 @@ int command_bake(int count, char **words) {
   if (same_file(line.operands[0], out) || same_file(line.operands[0], png))
     return complain("that would write over the level itself; name another file");
   if (out && png && strcmp(out, png) == 0) return complain("-o and --png need two different files");
-  if (out && !png && text_ends_with(out, ".png")) png = out, out = NULL;
+  if (out && !png && text_ends_with(out, ".png")) {
+    png = out;
+    out = NULL;
+  }
   BakeOptions chosen;
   NavSource source = {0};
   Error error;

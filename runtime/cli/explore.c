@@ -38,10 +38,12 @@ int command_explore(int count, char **words) {
   if (line.operand_count != 1)
     return complain("explore needs one game, as in: lope explore my-game");
   chosen.setup.path = line.operands[0];
-  chosen.setup.args = (const char *const *)line.passed_on,
+  chosen.setup.args = (const char *const *)line.passed_on;
   chosen.setup.arg_count = (size_t)line.passed_on_count;
-  chosen.setup.mods.paths = mods.values, chosen.setup.mods.path_count = mods.count;
-  chosen.seed = (uint64_t)chosen.setup.seed, chosen.seconds = (double)seconds;
+  chosen.setup.mods.paths = mods.values;
+  chosen.setup.mods.path_count = mods.count;
+  chosen.seed = (uint64_t)chosen.setup.seed;
+  chosen.seconds = (double)seconds;
   chosen.interruption = catch_interruptions();
   Text report = {0};
   Error error;

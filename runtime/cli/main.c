@@ -1,6 +1,6 @@
 #include "cli/cli.h"
 
-#include "game/game.h"
+#include "host/game.h"
 
 #include <errno.h>
 #include <signal.h>
@@ -51,7 +51,10 @@ static int dispatch(int count, char **words) {
 int main(int argc, char **argv) {
   signal(SIGXFSZ, SIG_IGN); // a file that cannot grow is then an error like any other
   jmp_buf rescue;
-  if (setjmp(rescue)) fflush(stdout), _Exit(complain("the system is out of memory"));
+  if (setjmp(rescue)) {
+    fflush(stdout);
+    _Exit(complain("the system is out of memory"));
+  }
   memory_rescue(&rescue);
   int status = dispatch(argc - 1, argv + 1);
   return fflush(stdout) == 0 && !ferror(stdout)

@@ -46,16 +46,19 @@ static bool put(const char *folder, const char *inside, const char *name, const 
 
 /// The id is random, so that no other game shares its saved data.
 static bool put_config(const char *folder, Error *error) {
-  char *real = realpath(folder, NULL), id[24];
+  char *real = realpath(folder, NULL);
+  char id[24];
   uint32_t number = 0;
   if (getrandom(&number, sizeof number, 0) < 0) number = 0;
   snprintf(id, sizeof id, "game-%08x", number);
   cJSON *config = cJSON_CreateObject();
-  cJSON_AddStringToObject(config, "title", path_name(real ? real : folder)),
-      cJSON_AddStringToObject(config, "id", id);
+  cJSON_AddStringToObject(config, "title", path_name(real ? real : folder));
+  cJSON_AddStringToObject(config, "id", id);
   char *text = cJSON_Print(config);
   bool written = text && put(folder, "", "game.json", text, strlen(text), error);
-  cJSON_free(text), cJSON_Delete(config), free(real);
+  cJSON_free(text);
+  cJSON_Delete(config);
+  free(real);
   return written;
 }
 

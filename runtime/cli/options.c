@@ -1,6 +1,6 @@
 #include "cli/cli.h"
 
-#include "game/game.h"
+#include "host/game.h"
 
 #include <inttypes.h>
 #include <stdarg.h>
@@ -63,21 +63,29 @@ static const Option *find_option(const CommandLine *line, const char *name) {
 }
 
 static bool take_value(const Option *option, const char *value) {
-  if (option->flag && value) complain("%s takes no value", option->name);
-  else if (option->flag) return *option->flag = true;
-  else if (!value || !*value || strncmp(value, "--", 2) == 0)
+  if (option->flag && value) {
+    complain("%s takes no value", option->name);
+  } else if (option->flag) {
+    return *option->flag = true;
+  } else if (!value || !*value || strncmp(value, "--", 2) == 0) {
     complain("%s needs a value after it", option->name);
-  else if (would_destroy(option, value))
+  } else if (would_destroy(option, value)) {
     complain("%s would write over %s, which is another kind of file; name a file for it to write",
              option->name, value);
-  else if (option->text) return *option->text = value, true;
-  else if (option->repeats && option->repeats->count == MAX_REPEATS)
+  } else if (option->text) {
+    *option->text = value;
+    return true;
+  } else if (option->repeats && option->repeats->count == MAX_REPEATS) {
     complain("%s may be given %d times", option->name, MAX_REPEATS);
-  else if (option->repeats) return option->repeats->values[option->repeats->count++] = value, true;
-  else if (text_to_integer(value, option->low, option->high, option->number)) return true;
-  else
+  } else if (option->repeats) {
+    option->repeats->values[option->repeats->count++] = value;
+    return true;
+  } else if (text_to_integer(value, option->low, option->high, option->number)) {
+    return true;
+  } else {
     complain("%s needs a whole number from %" PRId64 " to %" PRId64 ", not '%s'", option->name,
              option->low, option->high, value);
+  }
   return false;
 }
 
@@ -87,7 +95,8 @@ bool command_line_read(CommandLine *line, int count, char **words) {
   for (int i = 0; i < count; i++) {
     char *word = words[i];
     if (strcmp(word, "--") == 0) {
-      line->passed_on = words + i + 1, line->passed_on_count = count - i - 1;
+      line->passed_on = words + i + 1;
+      line->passed_on_count = count - i - 1;
       break;
     }
     if (strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0) {

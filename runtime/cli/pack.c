@@ -1,7 +1,7 @@
 // A packed game is this program with a zip after it.
 #include "cli/cli.h"
 
-#include "game/game.h"
+#include "host/game.h"
 
 #include <errno.h>
 #include <limits.h>
@@ -80,7 +80,8 @@ static bool add_folder(zipFile zip, const Files *files, const char *folder, int 
 
 /// Under a hidden name until it is whole, which also keeps it out of itself.
 static bool write_program(const Game *game, const char *out, Error *error) {
-  char folder[MAX_PATH], draft[MAX_PATH];
+  char folder[MAX_PATH];
+  char draft[MAX_PATH];
   Text program = {0};
   Files files = game->assets->files;
   files.layer_count = 0;

@@ -1,7 +1,7 @@
 #include "tools/plot.h"
 
 #include "cli/cli.h"
-#include "game/run.h"
+#include "host/run.h"
 
 static const char HELP[] =
     "lope plot REPLAY... -o FILE [--node NAME]\n"
@@ -31,7 +31,8 @@ static bool play(const char *path, const char *node, Plotted *plotted, int *stat
       outputs_take_back(&run.game->outputs, (OutputsMark){0});
     }
     fputs(text_string(&run.report), stderr);
-    played = false, *status = run.game->status != STATUS_OK ? STATUS_FAILED : *status;
+    played = false;
+    *status = run.game->status != STATUS_OK ? STATUS_FAILED : *status;
     FOR_EACH (sample, &plotted->track) played |= sample->is_known;
     if (!played && node) error_set(error, "%s: its game has no 3D node called '%s'", path, node);
     else if (!played)
@@ -43,7 +44,8 @@ static bool play(const char *path, const char *node, Plotted *plotted, int *stat
 }
 
 int command_plot(int count, char **words) {
-  const char *out = NULL, *node = NULL;
+  const char *out = NULL;
+  const char *node = NULL;
   CommandLine line = {.name = "plot",
                       .help = HELP,
                       .options = (Option[]){{"-o", .text = &out}, {"--node", .text = &node}, {0}}};

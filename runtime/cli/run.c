@@ -87,7 +87,10 @@ static int play_session(const Request *request, Session *session) {
   Run *run = &match->run;
   Error error;
   PlayOptions how = begin_playing(request, NULL, session);
-  while (!run->game && match->phase != MATCH_OVER) play_match(&how), session_wait(session);
+  while (!run->game && match->phase != MATCH_OVER) {
+    play_match(&how);
+    session_wait(session);
+  }
   if (!run->game) return match_finish(match);
   bool played = (request->headless ? play_headless : play_in_window)(run, &how, &error);
   int status = match_finish(match);
@@ -119,7 +122,8 @@ static int play_together(const Request *request, const lope_options *options) {
   } else {
     status = complain("%s", error.text);
   }
-  launch_free(&launch), free(session);
+  launch_free(&launch);
+  free(session);
   return status;
 }
 

@@ -1,6 +1,6 @@
 #include "cli/cli.h"
 
-#include "game/game.h"
+#include "host/game.h"
 #include "tools/tally.h"
 
 #include <string.h>
@@ -38,8 +38,11 @@ static void keep_shard(TestPaths *paths, int64_t number, int64_t count) {
 
 int command_test(int count, char **words) {
   Tally tally = {.out = stdout};
-  const char *shard = "1/1", *junit = NULL;
-  int64_t jobs = 1, shard_number, shard_count;
+  const char *shard = "1/1";
+  const char *junit = NULL;
+  int64_t jobs = 1;
+  int64_t shard_number;
+  int64_t shard_count;
   const Option options[] = {
       {"--update", .flag = &tally.updates},          {"--rewind", .flag = &tally.rewinds},
       {"--jobs", .number = &jobs, 1, 1024},          {"--shard", .text = &shard},

@@ -18,7 +18,8 @@ bool error_prefix(Error *error, const char *format, ...) {
   va_start(arguments, format);
   vsnprintf(error->text, sizeof error->text, format, arguments);
   va_end(arguments);
-  size_t used = strlen(error->text), rest = strnlen(cause.text, sizeof error->text - used - 1);
+  size_t used = strlen(error->text);
+  size_t rest = strnlen(cause.text, sizeof error->text - used - 1);
   memcpy(error->text + used, cause.text, rest);
   error->text[used + rest] = 0;
   return false;

@@ -11,14 +11,19 @@ static const Wide HALF_PI = {0x1.921fb54442d18p+0, 0x1.1a62633145c07p-54};
 static const Wide LOG_2 = {0x1.62e42fefa39efp-1, 0x1.abc9e3b39803fp-56};
 
 static inline Wide exact_sum(double a, double b) {
-  double sum = a + b, b_share = sum - a;
+  double sum = a + b;
+  double b_share = sum - a;
   return (Wide){sum, (a - (sum - b_share)) + (b - b_share)};
 }
 
 /// Splits each factor into halves of 26 bits, whose products round nothing off.
 static inline Wide exact_product(double a, double b) {
-  double a_scaled = a * 134217729.0, a_high = a_scaled - (a_scaled - a), a_low = a - a_high;
-  double b_scaled = b * 134217729.0, b_high = b_scaled - (b_scaled - b), b_low = b - b_high;
+  double a_scaled = a * 134217729.0;
+  double a_high = a_scaled - (a_scaled - a);
+  double a_low = a - a_high;
+  double b_scaled = b * 134217729.0;
+  double b_high = b_scaled - (b_scaled - b);
+  double b_low = b - b_high;
   double product = a * b;
   return (Wide){product,
                 ((a_high * b_high - product) + a_high * b_low + a_low * b_high) + a_low * b_low};
@@ -76,7 +81,8 @@ static inline double sine_in_quadrant(unsigned quarters, Wide x) {
   static const double COSINE[] = {
       1.0 / 24,        -1.0 / 720,         1.0 / 40320,          -1.0 / 3628800,
       1.0 / 479001600, -1.0 / 87178291200, 1.0 / 20922789888000, -1.0 / 6402373705728000};
-  double square = x.high * x.high, value;
+  double square = x.high * x.high;
+  double value;
   if (quarters & 1) {
     Wide head = exact_sum(1, -square / 2);
     double tail = square * square * polynomial(square, COSINE, COUNT_OF(COSINE));
@@ -115,7 +121,8 @@ static Wide small_atan(double x) {
   static const double SERIES[] = {-1.0 / 3,  1.0 / 5,  -1.0 / 7,  1.0 / 9,  -1.0 / 11, 1.0 / 13,
                                   -1.0 / 15, 1.0 / 17, -1.0 / 19, 1.0 / 21, -1.0 / 23};
   int quarters = (int)(x * 4 + 0.25);
-  double known = quarters / 4.0, rest = (x - known) / (1 + x * known);
+  double known = quarters / 4.0;
+  double rest = (x - known) / (1 + x * known);
   double tail = rest * rest * rest * polynomial(rest * rest, SERIES, COUNT_OF(SERIES));
   return wide_add(ATAN_OF_QUARTERS[quarters], (Wide){rest, tail});
 }
@@ -124,7 +131,8 @@ static inline Wide wide_negate(Wide x) { return (Wide){-x.high, -x.low}; }
 
 double maths_atan2(double y, double x) {
   if (isnan(x) || isnan(y)) return NAN;
-  double across = fabs(x), up = fabs(y);
+  double across = fabs(x);
+  double up = fabs(y);
   Wide angle = up == 0        ? wide(0)
                : up == across ? small_atan(1)
                : up < across  ? small_atan(up / across)
@@ -159,7 +167,10 @@ static Wide wide_log(double x) {
                                   1.0 / 17, 1.0 / 19, 1.0 / 21, 1.0 / 23, 1.0 / 25, 1.0 / 27};
   int doublings;
   double mantissa = frexp(x, &doublings);
-  if (mantissa < 0.7071) mantissa *= 2, doublings--;
+  if (mantissa < 0.7071) {
+    mantissa *= 2;
+    doublings--;
+  }
   Wide ratio = wide_divide(wide(mantissa - 1), exact_sum(mantissa, 1));
   Wide square = wide_multiply(ratio, ratio);
   Wide factor = wide_add(wide_divide(wide(1), wide(3)),
@@ -186,7 +197,8 @@ double maths_pow(double base, double exponent) {
   if (isnan(base) || isnan(exponent)) return NAN;
   bool whole = floor(exponent) == exponent;
   if (base < 0 && isfinite(base) && !whole) return NAN;
-  double size = fabs(base), result;
+  double size = fabs(base);
+  double result;
   if (size == 1) result = 1;
   else if (size == 0 || isinf(size) || fabs(exponent) > 1e20)
     result = (size > 1) == (exponent > 0) ? INFINITY : 0;

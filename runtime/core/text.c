@@ -79,7 +79,8 @@ static void decode_utf16(Text *text, bool big_endian) {
 
 void text_normalize(Text *text) {
   if (text->count >= 2) {
-    uint8_t first = (uint8_t)text->items[0], second = (uint8_t)text->items[1];
+    uint8_t first = (uint8_t)text->items[0];
+    uint8_t second = (uint8_t)text->items[1];
     if ((first == 0xfe && second == 0xff) || (!first && second)) decode_utf16(text, true);
     else if ((first == 0xff && second == 0xfe) || (first && !second)) decode_utf16(text, false);
   }
@@ -107,7 +108,8 @@ uint32_t text_next_code_point(const char **cursor) {
 }
 
 char *text_next_line(char **cursor) {
-  char *line = *cursor, *end = strchr(line, '\n');
+  char *line = *cursor;
+  char *end = strchr(line, '\n');
   if (!*line) return NULL;
   if (end) *end = 0;
   *cursor = end ? end + 1 : line + strlen(line);
@@ -121,7 +123,8 @@ char *text_next_word(char **cursor) {
   while (is_space(*read)) read++;
   if (!*read) return NULL;
   bool quoted = *read == '"';
-  char *word = read, *write = read;
+  char *word = read;
+  char *write = read;
   for (read += quoted; *read && (quoted ? *read != '"' : !is_space(*read)); read++) {
     bool escaped = quoted && *read == '\\' && read[1];
     read += escaped;
@@ -155,7 +158,8 @@ bool text_to_integer(const char *word, int64_t low, int64_t high, int64_t *numbe
 }
 
 bool text_ends_with(const char *string, const char *ending) {
-  size_t length = strlen(string), tail = strlen(ending);
+  size_t length = strlen(string);
+  size_t tail = strlen(ending);
   return length >= tail && strcasecmp(string + length - tail, ending) == 0;
 }
 
@@ -188,7 +192,8 @@ static size_t edit_distance(const char *a, size_t a_length, const char *b, size_
 }
 
 void suggestion_consider(Suggestion *suggestion, const char *candidate) {
-  size_t wrong_length = strlen(suggestion->wrong), length = strlen(candidate);
+  size_t wrong_length = strlen(suggestion->wrong);
+  size_t length = strlen(candidate);
   if (wrong_length > MAX_COMPARED || length > MAX_COMPARED || !length) return;
   size_t distance = edit_distance(suggestion->wrong, wrong_length, candidate, length);
   bool part = wrong_length >= 3 && strstr(candidate, suggestion->wrong);

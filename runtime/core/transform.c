@@ -58,25 +58,33 @@ versors quat_looking(vec3s forward, vec3s up) {
 }
 
 versors quat_slerp(versors a, versors b, float t) {
-  double cosine = quat_dot(a, b), from = 1 - (double)t, to = t;
+  double cosine = quat_dot(a, b);
+  double from = 1 - (double)t;
+  double to = t;
   if (fabs(cosine) < 0.99999) {
     double angle = maths_acos(fabs(cosine));
     from = maths_sin(from * angle);
     to = maths_sin(to * angle);
   }
-  float p = (float)from, q = (float)(cosine < 0 ? -to : to);
+  float p = (float)from;
+  float q = (float)(cosine < 0 ? -to : to);
   return quat_normalize(
       quat(a.x * p + b.x * q, a.y * p + b.y * q, a.z * p + b.z * q, a.w * p + b.w * q));
 }
 
 vec3s quat_rotate(versors q, vec3s v) {
-  vec3s axis = v3(q.x, q.y, q.z), twice = v3_scale(v3_cross(axis, v), 2);
+  vec3s axis = v3(q.x, q.y, q.z);
+  vec3s twice = v3_scale(v3_cross(axis, v), 2);
   return v3_add(v3_along(v, twice, q.w), v3_cross(axis, twice));
 }
 
 Basis basis_from_quat(versors q) {
   // Dividing by the length in doubles makes quarter turns exact, so turned floors stay level.
-  double x = q.x, y = q.y, z = q.z, w = q.w, s = 2 / (x * x + y * y + z * z + w * w);
+  double x = q.x;
+  double y = q.y;
+  double z = q.z;
+  double w = q.w;
+  double s = 2 / (x * x + y * y + z * z + w * w);
   return (Basis){
       d3_round((Vec3d){1 - s * (y * y + z * z), s * (x * y + z * w), s * (x * z - y * w)}),
       d3_round((Vec3d){s * (x * y - z * w), 1 - s * (x * x + z * z), s * (y * z + x * w)}),
@@ -104,8 +112,11 @@ versors basis_rotation(const Basis *m) {
 }
 
 Vec3d transform_undo(const Transform *t, Vec3d point) {
-  Vec3d x = d3(t->basis.x), y = d3(t->basis.y), z = d3(t->basis.z);
-  Vec3d offset = d3_sub(point, d3(t->origin)), yz = d3_cross(y, z);
+  Vec3d x = d3(t->basis.x);
+  Vec3d y = d3(t->basis.y);
+  Vec3d z = d3(t->basis.z);
+  Vec3d offset = d3_sub(point, d3(t->origin));
+  Vec3d yz = d3_cross(y, z);
   double determinant = d3_dot(x, yz);
   if (!(fabs(determinant) > 1e-24)) return (Vec3d){0};
   return (Vec3d){d3_dot(yz, offset) / determinant, d3_dot(d3_cross(z, x), offset) / determinant,

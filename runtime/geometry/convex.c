@@ -24,7 +24,10 @@ static Vec3d support(const Convex *convex, Vec3d direction) {
   double most = -INFINITY;
   for (size_t i = 0; i < convex->count; i++) {
     double reach = d3_dot(d3(convex->points[i]), local);
-    if (reach > most) most = reach, best = i;
+    if (reach > most) {
+      most = reach;
+      best = i;
+    }
   }
   return transform_apply_exactly(&convex->pose, d3(convex->points[best]));
 }
@@ -32,14 +35,18 @@ static Vec3d support(const Convex *convex, Vec3d direction) {
 /// Sets the weights of a face's nearest point to the origin, and returns that point.
 static Vec3d weigh_face(Corner *a, Corner *b, Corner *c) {
   Vec3d weights = closest_on_triangle((Vec3d){0}, a->difference, b->difference, c->difference);
-  a->weight = weights.x, b->weight = weights.y, c->weight = weights.z;
+  a->weight = weights.x;
+  b->weight = weights.y;
+  c->weight = weights.z;
   return weighted_point(weights, a->difference, b->difference, c->difference);
 }
 
 /// Keeps the nearest face, unless the origin is inside: then the weights are its own.
 static void weigh_tetrahedron(Simplex *simplex) {
   Corner *corners = simplex->corners;
-  double shares[4], volume = 0, least = INFINITY;
+  double shares[4];
+  double volume = 0;
+  double least = INFINITY;
   for (int i = 0; i < 4; i++) {
     Vec3d face = d3_cross(corners[(i + 1) % 4].difference, corners[(i + 2) % 4].difference);
     shares[i] = d3_dot(face, corners[(i + 3) % 4].difference) * (i % 2 ? -1 : 1);
@@ -51,14 +58,18 @@ static void weigh_tetrahedron(Simplex *simplex) {
   for (int i = 0; !inside && i < 3; i++) { // only faces with the newest corner can be nearer
     Simplex face = {{corners[i], corners[(i + 1) % 3], corners[3]}, 3};
     Vec3d point = weigh_face(&face.corners[0], &face.corners[1], &face.corners[2]);
-    if (d3_dot(point, point) < least) least = d3_dot(point, point), best = face;
+    if (d3_dot(point, point) < least) {
+      least = d3_dot(point, point);
+      best = face;
+    }
   }
   *simplex = best;
 }
 
 /// Drops the corners that the nearest point to the origin does not need.
 static Corner reduce(Simplex *simplex) {
-  Corner *corners = simplex->corners, nearest = {0};
+  Corner *corners = simplex->corners;
+  Corner nearest = {0};
   if (simplex->count == 2) {
     corners[1].weight =
         closest_on_segment((Vec3d){0}, corners[0].difference, corners[1].difference);
@@ -82,7 +93,8 @@ static Corner reduce(Simplex *simplex) {
 Separation convex_separation(const Convex *a, Vec3d offset, const Convex *b) {
   Simplex simplex = {0};
   Corner nearest = {.difference = {1, 0, 0}};
-  double distance2 = INFINITY, padding = (double)a->radius + b->radius;
+  double distance2 = INFINITY;
+  double padding = (double)a->radius + b->radius;
   for (int round = 0; round < 48; round++) {
     Vec3d on_b = support(b, nearest.difference);
     Vec3d on_a = d3_add(support(a, d3_scale(nearest.difference, -1)), offset);
@@ -94,7 +106,8 @@ Separation convex_separation(const Convex *a, Vec3d offset, const Convex *b) {
     if (simplex.count == 4 || nearer2 < 1e-18)
       return (Separation){-padding, nearer.on_b, {0, 0, 0}};
     if (!(nearer2 < distance2)) break;
-    nearest = nearer, distance2 = nearer2;
+    nearest = nearer;
+    distance2 = nearer2;
   }
   double distance = sqrt(distance2);
   Vec3d normal = d3_scale(nearest.difference, 1 / distance);

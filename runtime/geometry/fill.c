@@ -31,16 +31,18 @@ static void add_pixel(Silhouette *view, int u, int v, double height, double sign
 static int pixel_at(double place) { return (int)clamp_d(place, 0, PIXELS - 1); }
 
 static void add_triangle(Silhouette *view, Vec3d a, Vec3d b, Vec3d c) {
-  Vec3d to_b = d3_sub(b, a), to_c = d3_sub(c, a);
+  Vec3d to_b = d3_sub(b, a);
+  Vec3d to_c = d3_sub(c, a);
   double area = d3_cross(to_b, to_c).z;
   if (area == 0) return;
-  int last_u = pixel_at(max_d(a.x, max_d(b.x, c.x))),
-      last_v = pixel_at(max_d(a.y, max_d(b.y, c.y)));
+  int last_u = pixel_at(max_d(a.x, max_d(b.x, c.x)));
+  int last_v = pixel_at(max_d(a.y, max_d(b.y, c.y)));
   for (int u = pixel_at(min_d(a.x, min_d(b.x, c.x))); u <= last_u; u++) {
     for (int v = pixel_at(min_d(a.y, min_d(b.y, c.y))); v <= last_v; v++) {
       // Just off the pixel's middle, which the diagonal of a square would go through.
       Vec3d to_pixel = {u + 0.5013 - a.x, v + 0.4971 - a.y, 0};
-      double of_b = d3_cross(to_pixel, to_c).z / area, of_c = d3_cross(to_b, to_pixel).z / area;
+      double of_b = d3_cross(to_pixel, to_c).z / area;
+      double of_c = d3_cross(to_b, to_pixel).z / area;
       if (of_b >= 0 && of_c >= 0 && of_b + of_c <= 1)
         add_pixel(view, u, v, a.z + of_b * to_b.z + of_c * to_c.z, area > 0 ? 1 : -1);
     }
@@ -51,7 +53,8 @@ static Vec3d seen_along(int axis, Box bounds, vec3s point) {
   double parts[3];
   for (int i = 0; i < 3; i++) {
     int own = (axis + 1 + i) % 3;
-    double low = bounds.min.raw[own], size = bounds.max.raw[own] - low;
+    double low = bounds.min.raw[own];
+    double size = bounds.max.raw[own] - low;
     parts[i] = size > 0 ? (point.raw[own] - low) / size * PIXELS : 0;
   }
   return (Vec3d){parts[0], parts[1], parts[2]};
@@ -88,9 +91,12 @@ static Fill fill_of_capsule(float across, float height) {
   float side = 1 - (1 - (float)PI / 4) * across / height;
   Fill fill = {v3(side, (float)PI / 4, side), {0}};
   // Volumes are over that of a disc 1 m thick.
-  double radius = across / 2.0, layer = height / (double)FILL_SIDE, cap = min_d(layer, radius);
+  double radius = across / 2.0;
+  double layer = height / (double)FILL_SIDE;
+  double cap = min_d(layer, radius);
   double end = cap * cap * (radius - cap / 3) / (radius * radius) + layer - cap;
-  double middle = height - 2 * radius / 3 - 2 * end, cells[FILL_CELLS];
+  double middle = height - 2 * radius / 3 - 2 * end;
+  double cells[FILL_CELLS];
   for (int i = 0; i < FILL_CELLS; i++)
     cells[i] = (i / 3 % 3 == 1 ? middle : end) * DISC[(i % 3 != 1) + (i / 9 != 1)];
   share_out(&fill, cells);

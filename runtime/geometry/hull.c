@@ -29,7 +29,8 @@ static double cell_length(Cell a) {
 }
 
 static Face make_face(const Hull *hull, uint32_t a, uint32_t b, uint32_t c) {
-  Cell u = cell_sub(hull->cells[b], hull->cells[a]), v = cell_sub(hull->cells[c], hull->cells[a]);
+  Cell u = cell_sub(hull->cells[b], hull->cells[a]);
+  Cell v = cell_sub(hull->cells[c], hull->cells[a]);
   return (Face){.corner = {a, b, c},
                 .normal = {u.y * v.z - u.z * v.y, u.z * v.x - u.x * v.z, u.x * v.y - u.y * v.x}};
 }
@@ -50,8 +51,10 @@ static void assign_points(Hull *hull, size_t first_face) {
       const Face *face = &hull->faces.items[i];
       int64_t volume = above(hull, face, point);
       double height = volume > 0 ? (double)volume / cell_length(face->normal) : 0;
-      if (height > hull->height[point])
-        hull->height[point] = height, hull->seen_by[point] = (int32_t)i;
+      if (height > hull->height[point]) {
+        hull->height[point] = height;
+        hull->seen_by[point] = (int32_t)i;
+      }
     }
   }
 }
@@ -72,7 +75,8 @@ static void add_point(Hull *hull, uint32_t point) {
   size_t first_new = hull->faces.count;
   FOR_EACH (face, &visible) {
     for (int i = 0; i < 3; i++) {
-      uint32_t from = face->corner[i], to = face->corner[(i + 1) % 3];
+      uint32_t from = face->corner[i];
+      uint32_t to = face->corner[(i + 1) % 3];
       bool horizon = true;
       FOR_EACH (other, &visible) horizon &= !has_edge(other, to, from);
       if (horizon) ARRAY_PUSH(&hull->faces, make_face(hull, from, to, point));
@@ -91,7 +95,10 @@ static Face first_face(const Hull *hull, uint32_t *apex) {
       double size =
           cell_length(round < 2 ? cell_sub(hull->cells[i], hull->cells[round ? picked[0] : 0])
                                 : make_face(hull, picked[0], picked[1], i).normal);
-      if (size > most) most = size, picked[round] = i;
+      if (size > most) {
+        most = size;
+        picked[round] = i;
+      }
     }
   }
   Face face = make_face(hull, picked[0], picked[1], picked[2]);
@@ -139,7 +146,8 @@ bool hull_build(const vec3s *points, size_t count, TriangleMesh *mesh) {
   bool has_area = cell_length(base.normal) > 0, flat = above(&hull, &base, apex) == 0;
   if (has_area) {
     if (flat) {
-      Cell on = hull.cells[base.corner[0]], out = base.normal;
+      Cell on = hull.cells[base.corner[0]];
+      Cell out = base.normal;
       apex = (uint32_t)hull.count++;
       hull.cells[apex] = (Cell){on.x + (out.x > 0) - (out.x < 0), on.y + (out.y > 0) - (out.y < 0),
                                 on.z + (out.z > 0) - (out.z < 0)};
@@ -159,7 +167,9 @@ bool hull_build(const vec3s *points, size_t count, TriangleMesh *mesh) {
     mesh->convex = !flat;
     triangle_mesh_finish(mesh);
   }
-  free(hull.cells), free(hull.seen_by), free(hull.height);
+  free(hull.cells);
+  free(hull.seen_by);
+  free(hull.height);
   ARRAY_FREE(&hull.faces);
   return has_area;
 }

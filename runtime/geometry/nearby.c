@@ -15,20 +15,25 @@ typedef struct {
 /// Which points lie over their triangle's face.
 ALWAYS_INLINE Mask4 over_face(const NearbyBatch *batch, Vec3x4 point) {
   Mask4 inside = x4_dot(batch->normal, batch->normal) > 0.5f;
-  Float4 least = f4(INFINITY), most = f4(-INFINITY);
+  Float4 least = f4(INFINITY);
+  Float4 most = f4(-INFINITY);
 #pragma GCC unroll 3
   for (int i = 0; i < 3; i++) {
     Vec3x4 edge = x4_sub(batch->corner[(i + 1) % 3], batch->corner[i]);
     Float4 side = x4_dot(x4_cross(edge, x4_sub(point, batch->corner[i])), batch->normal);
-    least = f4_min(least, side), most = f4_max(most, side);
+    least = f4_min(least, side);
+    most = f4_max(most, side);
   }
   return inside & ((least >= 0) | (most <= 0)); // either winding: a mirror reverses it
 }
 
 /// `base` is the centre of the lower cap, for each lane.
 ALWAYS_INLINE Distances measure(const Nearby *nearby, const NearbyBatch *batch, Vec3x4 base) {
-  Float4 zero = f4(0), one = f4(1), segment = f4(nearby->segment);
-  Float4 nearest2 = f4(INFINITY), height = zero;
+  Float4 zero = f4(0);
+  Float4 one = f4(1);
+  Float4 segment = f4(nearby->segment);
+  Float4 nearest2 = f4(INFINITY);
+  Float4 height = zero;
   Vec3x4 away = x4(zero, zero, zero);
 #pragma GCC unroll 3
   for (int i = 0; i < 3; i++) {
@@ -55,7 +60,8 @@ ALWAYS_INLINE Distances measure(const Nearby *nearby, const NearbyBatch *batch, 
   Float4 side = f4_select(at_base + batch->normal.y * segment * 0.5f < 0, -one, one);
   Vec3x4 facing = x4_scale(batch->normal, side);
   at_base *= side;
-  Float4 low_end = f4_keep(facing.y < 0, segment), to_face = at_base + facing.y * low_end;
+  Float4 low_end = f4_keep(facing.y < 0, segment);
+  Float4 to_face = at_base + facing.y * low_end;
   Float4 face_height = f4_select(to_face < 0, -at_base / facing.y, low_end); // where it is pierced
   Mask4 on_face = over_face(batch, x4(base.x, base.y + face_height, base.z));
 
@@ -75,8 +81,10 @@ static inline vec3s base_of(const Nearby *nearby, vec3s feet) {
 /// to `base + motion`. This dismisses most triangles for a few multiplications.
 ALWAYS_INLINE Mask4 clear_of_planes(const Nearby *nearby, const NearbyBatch *batch, Vec3x4 base,
                                     Vec3x4 motion, float reach) {
-  Float4 start = x4_dot(batch->normal, x4_sub(base, batch->corner[0])), zero = f4(0);
-  Float4 up = batch->normal.y * nearby->segment, along = x4_dot(batch->normal, motion);
+  Float4 start = x4_dot(batch->normal, x4_sub(base, batch->corner[0]));
+  Float4 zero = f4(0);
+  Float4 up = batch->normal.y * nearby->segment;
+  Float4 along = x4_dot(batch->normal, motion);
   float needed = max_f(nearby->radius + reach, 1e-6f);
   return (start + f4_min(up, zero) + f4_min(along, zero) >= needed) |
          (start + f4_max(up, zero) + f4_max(along, zero) <= -needed);
@@ -85,7 +93,8 @@ ALWAYS_INLINE Mask4 clear_of_planes(const Nearby *nearby, const NearbyBatch *bat
 static inline Contact make_contact(const Nearby *nearby, const NearbyBatch *batch, unsigned lane,
                                    const Distances *distances, vec3s base) {
   vec3s normal = x4_get(&distances->normal, lane);
-  float gap = distances->gap[lane], facing = v3_dot(normal, x4_get(&batch->normal, lane));
+  float gap = distances->gap[lane];
+  float facing = v3_dot(normal, x4_get(&batch->normal, lane));
   base.y += distances->height[lane];
   return (Contact){.normal = normal,
                    .point = v3_along(base, normal, -(gap + nearby->radius)),
@@ -99,7 +108,8 @@ static inline Contact make_contact(const Nearby *nearby, const NearbyBatch *batc
 int nearby_contacts(const Nearby *nearby, vec3s feet, float reach, Contact *contacts,
                     int capacity) {
   vec3s base = base_of(nearby, feet);
-  Vec3x4 bases = x4_all(base), still = x4_all(v3_all(0));
+  Vec3x4 bases = x4_all(base);
+  Vec3x4 still = x4_all(v3_all(0));
   int count = 0;
   FOR_EACH (batch, &nearby->batches) {
     if (mask_bits(clear_of_planes(nearby, batch, bases, still, reach)) == 15) continue;
@@ -132,21 +142,25 @@ static void prefer_face(const Nearby *nearby, vec3s feet, Contact *contact) {
 bool nearby_sweep(const Nearby *nearby, vec3s feet, vec3s motion, float *fraction,
                   Contact *contact) {
   vec3s base = base_of(nearby, feet);
-  Vec3x4 bases = x4_all(base), motions = x4_all(motion);
+  Vec3x4 bases = x4_all(base);
+  Vec3x4 motions = x4_all(motion);
   float first = 1;
   bool hit = false;
   FOR_EACH (batch, &nearby->batches) {
     Mask4 active =
         ~clear_of_planes(nearby, batch, bases, x4_scale(motions, f4(first)), -NEARBY_GRAZE);
-    Float4 time = f4(0), target = f4(0);
+    Float4 time = f4(0);
+    Float4 target = f4(0);
     for (int round = 0; mask_bits(active); round++) {
       Distances now = measure(nearby, batch, x4_add(bases, x4_scale(motions, time)));
       if (round == 0) target = f4_min(f4(-NEARBY_GRAZE), now.gap - 2 * ARRIVED);
-      Float4 spare = now.gap - target, closing = -x4_dot(now.normal, motions);
+      Float4 spare = now.gap - target;
+      Float4 closing = -x4_dot(now.normal, motions);
       Mask4 arrived = active & (closing > 0) & (spare <= (round < 16 ? ARRIVED : INFINITY));
       FOR_EACH_LANE (lane, mask_bits(arrived)) {
         if (hit && time[lane] >= first) continue;
-        first = time[lane], hit = true;
+        first = time[lane];
+        hit = true;
         *contact = make_contact(nearby, batch, lane, &now, v3_along(base, motion, first));
       }
       active &= ~arrived & (closing > 0) & (closing * (first - time) > spare);
@@ -167,7 +181,8 @@ bool nearby_column(const Nearby *nearby, vec3s point, float low, float high, Sur
   float nearest = INFINITY;
   FOR_EACH (batch, &nearby->batches) {
     Float4 above = x4_dot(batch->normal, x4_sub(batch->corner[0], points)) / batch->normal.y;
-    Float4 height = point.y + above, level = f4_abs(batch->normal.y);
+    Float4 height = point.y + above;
+    Float4 level = f4_abs(batch->normal.y);
     Mask4 crosses = (level > 1e-3f) & (height >= low) & (height <= high);
     if (!mask_bits(crosses)) continue;
     FOR_EACH_LANE (lane, mask_bits(crosses & over_face(batch, x4(points.x, height, points.z)))) {
@@ -189,7 +204,10 @@ float nearby_edge_rise(const Nearby *nearby, const Contact *contact) {
     if (v3_distance(from, contact->point) < 1e-3f) return 0;
     float along = (float)closest_on_segment(d3(contact->point), d3(from), d3(to));
     double distance = v3_distance(v3_lerp(from, to, along), contact->point);
-    if (distance < nearest) nearest = distance, rise = fabsf(v3_normalize(v3_sub(to, from)).y);
+    if (distance < nearest) {
+      nearest = distance;
+      rise = fabsf(v3_normalize(v3_sub(to, from)).y);
+    }
   }
   return rise;
 }

@@ -62,13 +62,17 @@ ALWAYS_INLINE Vec3x4 corner_to_frame(const MeshToFrame *map, Vec3x4 corner, bool
 
 ALWAYS_INLINE void add_triangles(Nearby *nearby, const TriangleTree *tree, Box in_mesh,
                                  const MeshToFrame *map, bool turned, Box region, uint32_t source) {
-  Vec3x4 mesh_low = x4_all(in_mesh.min), mesh_high = x4_all(in_mesh.max);
-  Vec3x4 low = x4_all(region.min), high = x4_all(region.max);
-  Vec3x4 centre = x4_all(box_centre(region)), half = x4_all(box_half(region));
+  Vec3x4 mesh_low = x4_all(in_mesh.min);
+  Vec3x4 mesh_high = x4_all(in_mesh.max);
+  Vec3x4 low = x4_all(region.min);
+  Vec3x4 high = x4_all(region.max);
+  Vec3x4 centre = x4_all(box_centre(region));
+  Vec3x4 half = x4_all(box_half(region));
   TreeWalk walk;
   tree_walk_begin(&walk, tree);
   for (const TreeLeaf *leaf; (leaf = tree_next_in_box(&walk, mesh_low, mesh_high));) {
-    Vec3x4 a = corner_to_frame(map, leaf->a, turned), b = corner_to_frame(map, leaf->b, turned);
+    Vec3x4 a = corner_to_frame(map, leaf->a, turned);
+    Vec3x4 b = corner_to_frame(map, leaf->b, turned);
     Vec3x4 c = corner_to_frame(map, leaf->c, turned);
     Vec3x4 normal = turned ? x4_transform(&map->normals, leaf->normal) : leaf->normal;
     Mask4 near = x4_overlaps(x4_min(a, x4_min(b, c)), x4_max(a, x4_max(b, c)), low, high) &
@@ -122,7 +126,8 @@ void nearby_finish(Nearby *nearby) {
   FOR_EACH (batch, &nearby->batches) {
     for (int i = 0; i < 3; i++) {
       Vec3x4 edge = x4_sub(batch->corner[(i + 1) % 3], batch->corner[i]);
-      Float4 level2 = edge.x * edge.x + edge.z * edge.z, length2 = level2 + edge.y * edge.y;
+      Float4 level2 = edge.x * edge.x + edge.z * edge.z;
+      Float4 length2 = level2 + edge.y * edge.y;
       batch->inverse_level2[i] = f4_keep(level2 > 1e-14f, 1 / level2);
       batch->inverse_length2[i] = f4_keep(length2 > 1e-14f, 1 / length2);
     }

@@ -15,7 +15,8 @@ static double shortfall(const Plane *plane, Vec3d point) {
 
 /// `point` is the best on a line along `direction`, before any plane is counted.
 static bool solve_on_line(const Problem *problem, int count, Vec3d direction, Vec3d *point) {
-  double low = -INFINITY, high = INFINITY;
+  double low = -INFINITY;
+  double high = INFINITY;
   for (int i = 0; i < count; i++) {
     double needed = shortfall(&problem->planes[i], *point) - problem->slack;
     double rate = d3_dot(d3(problem->planes[i].normal), direction);
@@ -39,7 +40,8 @@ static bool solve_on_plane(const Problem *problem, int index, Vec3d wanted, Vec3
   for (int i = 0; i < index; i++) {
     const Plane *other = &problem->planes[i];
     if (shortfall(other, *point) <= problem->slack) continue;
-    Vec3d line = d3_cross(normal, d3(other->normal)), across = d3_cross(line, normal);
+    Vec3d line = d3_cross(normal, d3(other->normal));
+    Vec3d across = d3_cross(line, normal);
     double sine2 = d3_dot(line, line);
     if (sine2 < PARALLEL) {
       if (d3_dot(normal, d3(other->normal)) < 0) return false;
@@ -52,7 +54,8 @@ static bool solve_on_plane(const Problem *problem, int index, Vec3d wanted, Vec3
 }
 
 bool planes_solve(vec3s *point, const Plane *planes, int count) {
-  Vec3d wanted = d3(*point), best = wanted;
+  Vec3d wanted = d3(*point);
+  Vec3d best = wanted;
   Problem problem = {planes, 1e-8 + 1e-6 * d3_length(wanted)};
   for (int i = 0; i < count; i++)
     if (shortfall(&planes[i], best) > problem.slack && !solve_on_plane(&problem, i, wanted, &best))

@@ -63,7 +63,8 @@ static void find_faces(Polytope *polytope, Facets *facets) {
 }
 
 static void trace_face(Polytope *polytope, const Facets *facets, int face, int *next) {
-  int start = -1, sides = 0;
+  int start = -1;
+  int sides = 0;
   FOR_EACH (facet, facets) {
     for (int i = 0; facet->face == face && i < 3; i++) {
       int beyond = facet->across[i] < 0 ? -1 : facets->items[facet->across[i]].face;

@@ -55,7 +55,8 @@ static vec3s to_mesh_point(const PlacedShape *shape, vec3s point) {
 }
 
 bool shape_raycast(const PlacedShape *shape, vec3s from, vec3s motion, CastHit *hit) {
-  Convex point = {&from, 1, transform_at(v3_all(0)), 0}, round;
+  Convex point = {&from, 1, transform_at(v3_all(0)), 0};
+  Convex round;
   if (shape->kind == SHAPE_ROUND && shape_as_convex(shape, &round))
     return convex_separation(&point, (Vec3d){0}, &round).distance > 0 &&
            convex_cast(&point, motion, &round, hit);

@@ -15,7 +15,8 @@ const TreeLeaf *tree_next_on_sweep(TreeWalk *walk, const TreeSweep *sweep, float
     int32_t next = walk->pending[--walk->count];
     if (next < 0) return &walk->tree->leaves.items[~next];
     const TreeNode *node = &walk->tree->nodes.items[next];
-    Float4 enter = f4(0), leave = f4(fraction);
+    Float4 enter = f4(0);
+    Float4 leave = f4(fraction);
     for (int axis = 0; axis < 3; axis++) {
       Float4 inverse = sweep->inverse_motion.axis[axis];
       Float4 a = (node->min.axis[axis] - sweep->high.axis[axis]) * inverse;
@@ -28,9 +29,12 @@ const TreeLeaf *tree_next_on_sweep(TreeWalk *walk, const TreeSweep *sweep, float
     int count = 0;
     FOR_EACH_LANE (lane, mask_bits((enter <= leave) & (node->min.x <= node->max.x))) {
       int place = count++; // the nearest goes on top
-      for (; place && entries[place - 1] < enter[lane]; place--)
-        entries[place] = entries[place - 1], children[place] = children[place - 1];
-      entries[place] = enter[lane], children[place] = node->child[lane];
+      for (; place && entries[place - 1] < enter[lane]; place--) {
+        entries[place] = entries[place - 1];
+        children[place] = children[place - 1];
+      }
+      entries[place] = enter[lane];
+      children[place] = node->child[lane];
     }
     walk->count += count;
   }
@@ -56,10 +60,9 @@ bool tree_raycast(const TriangleTree *tree, vec3s from, vec3s motion, float *fra
                   vec3s *normal) {
   vec3s size = v3_abs(motion);
   if (!(v3_largest(size) > 1e-20f)) return false;
-  int z = size.x == v3_largest(size) ? 0
-          : size.y >= size.z         ? 1
-                                     : 2,
-      x = (z + 1) % 3, y = (z + 2) % 3;
+  int z = size.x == v3_largest(size) ? 0 : size.y >= size.z ? 1 : 2;
+  int x = (z + 1) % 3;
+  int y = (z + 2) % 3;
   RaySpace ray = {x,
                   y,
                   z,
@@ -72,9 +75,12 @@ bool tree_raycast(const TriangleTree *tree, vec3s from, vec3s motion, float *fra
   tree_walk_begin(&walk, tree);
   bool found = false;
   for (const TreeLeaf *leaf; (leaf = tree_next_on_sweep(&walk, &sweep, *fraction));) {
-    Vec3x4 a = to_ray_space(&ray, leaf->a), b = to_ray_space(&ray, leaf->b);
+    Vec3x4 a = to_ray_space(&ray, leaf->a);
+    Vec3x4 b = to_ray_space(&ray, leaf->b);
     Vec3x4 c = to_ray_space(&ray, leaf->c);
-    Float4 u = b.x * c.y - b.y * c.x, v = c.x * a.y - c.y * a.x, w = a.x * b.y - a.y * b.x;
+    Float4 u = b.x * c.y - b.y * c.x;
+    Float4 v = c.x * a.y - c.y * a.x;
+    Float4 w = a.x * b.y - a.y * b.x;
     Mask4 inside = (f4_min(u, f4_min(v, w)) >= 0) | (f4_max(u, f4_max(v, w)) <= 0);
     FOR_EACH_LANE (lane, mask_bits(inside & (u + v + w != 0))) {
       // The distance comes from the plane, in doubles: the weights lose it on a huge triangle.

@@ -38,15 +38,20 @@ static size_t partition(Span span) {
   Box centres = box_empty();
   for (size_t i = 0; i < span.count; i++)
     centres = box_include(centres, box_centre(span.items[i].bounds));
-  float best_cost = INFINITY, best_scale = 0;
+  float best_cost = INFINITY;
+  float best_scale = 0;
   int best_axis = -1;
   size_t best_bin = 0;
   for (int axis = 0; axis < 3; axis++) {
-    float low = centres.min.raw[axis], width = centres.max.raw[axis] - low;
+    float low = centres.min.raw[axis];
+    float width = centres.max.raw[axis] - low;
     if (width < 1e-12f) continue;
-    float scale = BINS / width, upper_cost[BINS];
-    Box bins[BINS], side = box_empty();
-    size_t counts[BINS] = {0}, count = 0;
+    float scale = BINS / width;
+    float upper_cost[BINS];
+    Box bins[BINS];
+    Box side = box_empty();
+    size_t counts[BINS] = {0};
+    size_t count = 0;
     for (size_t bin = 0; bin < BINS; bin++) bins[bin] = box_empty();
     for (size_t i = 0; i < span.count; i++) {
       size_t bin = bin_of(&span.items[i], axis, low, scale);
@@ -55,12 +60,18 @@ static size_t partition(Span span) {
     }
     for (size_t bin = BINS - 1; bin > 0; bin--)
       upper_cost[bin] = cost_of(side = box_union(side, bins[bin]), count += counts[bin]);
-    side = box_empty(), count = 0;
+    side = box_empty();
+    count = 0;
     for (size_t bin = 1; bin < BINS; bin++) {
-      side = box_union(side, bins[bin - 1]), count += counts[bin - 1];
+      side = box_union(side, bins[bin - 1]);
+      count += counts[bin - 1];
       float cost = cost_of(side, count) + upper_cost[bin];
-      if (count && count < span.count && cost < best_cost)
-        best_cost = cost, best_axis = axis, best_bin = bin, best_scale = scale;
+      if (count && count < span.count && cost < best_cost) {
+        best_cost = cost;
+        best_axis = axis;
+        best_bin = bin;
+        best_scale = scale;
+      }
     }
   }
   if (best_axis < 0) return span.count / 2;
@@ -75,7 +86,9 @@ static size_t partition(Span span) {
 }
 
 static vec3s face_normal(Vec3d a, Vec3d b, Vec3d c) {
-  Vec3d ab = d3_sub(b, a), ac = d3_sub(c, a), normal = d3_cross(ab, ac);
+  Vec3d ab = d3_sub(b, a);
+  Vec3d ac = d3_sub(c, a);
+  Vec3d normal = d3_cross(ab, ac);
   double area = d3_length(normal);
   bool sliver = !(area > SLIVER * (d3_dot(ab, ab) + d3_dot(ac, ac)));
   return sliver ? v3_all(0) : d3_round(d3_scale(normal, 1 / area));
@@ -85,7 +98,8 @@ static int32_t add_leaf(TriangleTree *tree, const TriangleMesh *mesh, Span span)
   TreeLeaf leaf = {.count = (uint32_t)span.count};
   for (unsigned lane = 0; span.items && lane < LEAF_SIZE; lane++) {
     uint32_t triangle = span.items[lane < span.count ? lane : 0].triangle;
-    vec3s a = triangle_mesh_corner(mesh, triangle, 0), b = triangle_mesh_corner(mesh, triangle, 1);
+    vec3s a = triangle_mesh_corner(mesh, triangle, 0);
+    vec3s b = triangle_mesh_corner(mesh, triangle, 1);
     vec3s c = triangle_mesh_corner(mesh, triangle, 2);
     x4_set(&leaf.a, lane, a);
     x4_set(&leaf.b, lane, b);

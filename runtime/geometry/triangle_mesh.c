@@ -24,5 +24,7 @@ void triangle_mesh_free(TriangleMesh *mesh) {
   polytope_destroy(mesh->polytope);
   ARRAY_FREE(&mesh->pieces);
   free(mesh->fill);
-  mesh->tree = NULL, mesh->polytope = NULL, mesh->fill = NULL;
+  mesh->tree = NULL;
+  mesh->polytope = NULL;
+  mesh->fill = NULL;
 }

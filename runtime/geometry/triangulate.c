@@ -40,17 +40,23 @@ void triangulate(const vec3s *corners, size_t count, uint32_t *indices) {
     ring.normal = d3_add(ring.normal, d3_cross(from, to));
   }
   // A polygon that crosses itself may run out of ears. What is left of it becomes a fan.
-  size_t left = count, misses = 0, patience = 20 * count;
+  size_t left = count;
+  size_t misses = 0;
+  size_t patience = 20 * count;
   for (uint32_t a = 0; left >= 3;) {
-    uint32_t b = ring.next[a], c = ring.next[b];
+    uint32_t b = ring.next[a];
+    uint32_t c = ring.next[b];
     if (left > 3 && patience && !is_ear(&ring, a, b, c)) {
       patience = ++misses > left ? 0 : patience - 1;
       a = b;
       continue;
     }
-    *indices++ = a, *indices++ = b, *indices++ = c;
+    *indices++ = a;
+    *indices++ = b;
+    *indices++ = c;
     ring.next[a] = c;
-    left--, misses = 0;
+    left--;
+    misses = 0;
   }
   free(ring.next);
 }

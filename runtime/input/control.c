@@ -69,7 +69,8 @@ const char *control_name(ControlKind kind, int code) {
 
 static bool same_name(const char *a, const char *b) {
   for (;; a++, b++) {
-    a += strspn(a, " _"), b += strspn(b, " _");
+    a += strspn(a, " _");
+    b += strspn(b, " _");
     if (strncasecmp(a, b, 1) != 0) return false;
     if (!*a) return true;
   }
@@ -95,7 +96,8 @@ bool control_find(ControlKind kind, const char *name, int *code, Error *error) {
 }
 
 bool control_parse(const char *text, Control *control, Error *error) {
-  char copy[2 * MAX_CONTROL_TEXT], *name = copy;
+  char copy[2 * MAX_CONTROL_TEXT];
+  char *name = copy;
   snprintf(copy, sizeof copy, "%s", text);
   int kind = text_find(text_trim(strsep(&name, ":")), PREFIXES);
   if (kind < 0 || !name)

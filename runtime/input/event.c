@@ -159,7 +159,8 @@ void event_add_text(EventList *events, Event event, const char *text) {
 
 static bool parse_tune(Parser *parser) {
   Event *event = &parser->event;
-  event->kind = EVENT_TUNE, event->subject = next_word(parser);
+  event->kind = EVENT_TUNE;
+  event->subject = next_word(parser);
   const char *field = next_word(parser);
   double number;
   event->body = next_word(parser);
@@ -177,7 +178,8 @@ static bool parse_command(Parser *parser, int verb) {
   Event *event = &parser->event;
   if (verb == MOD) {
     if (next_choice(parser, (const char *[]){"off", NULL}, "off after 'mod'") < 0) return false;
-    event->kind = EVENT_MOD_OFF, event->subject = next_word(parser);
+    event->kind = EVENT_MOD_OFF;
+    event->subject = next_word(parser);
     return event->subject ? add(parser, 0) : error_set(parser->error, "expected a mod's id");
   }
   event->kind = verb == RELOAD ? EVENT_RELOAD : EVENT_CONSOLE;
@@ -214,13 +216,14 @@ static bool parse_verb(Parser *parser, int verb) {
     return next_number(parser, "the aspect ratio", 0.0625, 16, &aspect) && add(parser, aspect);
   case PLAYER: return error_set(parser->error, "an event has one player");
   case MESSAGE:
-    parser->event.kind = EVENT_MESSAGE, parser->event.body = text = next_word(parser);
+    parser->event.kind = EVENT_MESSAGE;
+    parser->event.body = text = next_word(parser);
     return text && strlen(text) <= MAX_MESSAGE
                ? add(parser, 0)
                : error_set(parser->error, "expected up to %d bytes of text, in double quotes",
                            MAX_MESSAGE);
-  case JOIN: return parser->event.kind = EVENT_JOIN, add(parser, 0);
-  case LEAVE: return parser->event.kind = EVENT_LEAVE, add(parser, 0);
+  case JOIN: parser->event.kind = EVENT_JOIN; return add(parser, 0);
+  case LEAVE: parser->event.kind = EVENT_LEAVE; return add(parser, 0);
   case TUNE: return parse_tune(parser);
   default: return verb >= 0 && parse_command(parser, verb);
   }
@@ -281,25 +284,49 @@ void event_format(const Event *event, Text *text) {
     break;
   case EVENT_MOUSE_MOTION:
     text_add(text, "mouse move");
-    add_number(text, event->dx), add_number(text, event->dy);
+    add_number(text, event->dx);
+    add_number(text, event->dy);
     break;
-  case EVENT_TEXT: text_add(text, "text "), text_add_quoted(text, event->text); break;
+  case EVENT_TEXT:
+    text_add(text, "text ");
+    text_add_quoted(text, event->text);
+    break;
   case EVENT_PAD_CONNECTION: text_add(text, on ? "pad added" : "pad removed"); break;
   case EVENT_FOCUS: text_add(text, on ? "focus gained" : "focus lost"); break;
-  case EVENT_ASPECT: text_add(text, "aspect"), add_number(text, event->value); break;
+  case EVENT_ASPECT:
+    text_add(text, "aspect");
+    add_number(text, event->value);
+    break;
   case EVENT_RELOAD:
-    text_add(text, "reload "), add_word(text, event->subject), text_add(text, " "),
-        text_add_quoted(text, event->body);
+    text_add(text, "reload ");
+    add_word(text, event->subject);
+    text_add(text, " ");
+    text_add_quoted(text, event->body);
     break;
   case EVENT_TUNE:
-    text_add(text, "tune "), add_word(text, event->subject);
-    text_add(text, " "), add_word(text, event->text), text_add(text, " %s", event->body);
+    text_add(text, "tune ");
+    add_word(text, event->subject);
+    text_add(text, " ");
+    add_word(text, event->text);
+    text_add(text, " %s", event->body);
     break;
-  case EVENT_CONSOLE: text_add(text, "console "), text_add_quoted(text, event->body); break;
-  case EVENT_MOD_OFF: text_add(text, "mod off "), add_word(text, event->subject); break;
-  case EVENT_MESSAGE: text_add(text, "message "), text_add_quoted(text, event->body); break;
+  case EVENT_CONSOLE:
+    text_add(text, "console ");
+    text_add_quoted(text, event->body);
+    break;
+  case EVENT_MOD_OFF:
+    text_add(text, "mod off ");
+    add_word(text, event->subject);
+    break;
+  case EVENT_MESSAGE:
+    text_add(text, "message ");
+    text_add_quoted(text, event->body);
+    break;
   case EVENT_JOIN: text_add(text, "join"); break;
   case EVENT_LEAVE: text_add(text, "leave"); break;
   }
-  if (event->has_position) add_number(text, event->x), add_number(text, event->y);
+  if (event->has_position) {
+    add_number(text, event->x);
+    add_number(text, event->y);
+  }
 }

@@ -90,7 +90,8 @@ static bool read_control(Input *input, Reading *reading) {
 
 static void move_pointer(PlayerInput *player, Event *event) {
   if (event->has_position) {
-    player->pointer_x = event->x, player->pointer_y = event->y;
+    player->pointer_x = event->x;
+    player->pointer_y = event->y;
   } else if (!player->mouse_captured) {
     player->pointer_x = clamp_f(player->pointer_x + event->dx, 0, SCREEN_HEIGHT * player->aspect);
     player->pointer_y = clamp_f(player->pointer_y + event->dy, 0, SCREEN_HEIGHT);
@@ -121,7 +122,8 @@ static void update_action(const Input *input, PlayerInput *player, size_t action
   ActionState *state = &player->actions.items[action];
   float deadzone = input->actions.items[action].deadzone;
   bool was_down = state->down;
-  state->strength = state->raw_strength = 0, state->down = false;
+  state->strength = state->raw_strength = 0;
+  state->down = false;
   FOR_EACH (held, &player->held) {
     if (held->claimed || held->muted || !action_set_has(&held->bound, action)) continue;
     float strength = held->control.kind == CONTROL_AXIS ? (held->value - deadzone) / (1 - deadzone)
@@ -185,7 +187,8 @@ ActionState input_action(const Input *input, int player, size_t action) {
 }
 
 vec3s input_vector(const Input *input, int player, const size_t actions[4], float deadzone) {
-  float strengths[4], mean = 0;
+  float strengths[4];
+  float mean = 0;
   for (int i = 0; i < 4; i++) {
     strengths[i] = input_action(input, player, actions[i]).raw_strength;
     mean += input->actions.items[actions[i]].deadzone / 4;

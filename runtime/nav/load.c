@@ -1,7 +1,7 @@
 #include "nav/load.h"
 
 #include "assets/mesh_info.h"
-#include "nav/baked_file.h"
+#include "nav/bake/baked_file.h"
 
 #include <string.h>
 

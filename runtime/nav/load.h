@@ -2,7 +2,7 @@
 #pragma once
 
 #include "assets/level.h"
-#include "nav/source.h"
+#include "nav/mesh/source.h"
 
 /// Reads a baked file, a MeshInfo.json, or a level. Of a level it takes the meshes with the
 /// `navmesh` suffix, or all if none has it. `name`, if given, picks one mesh of the latter two.

@@ -1,7 +1,7 @@
 #include "nav/store.h"
 
-#include "nav/carve.h"
-#include "nav/locate.h"
+#include "nav/mesh/carve.h"
+#include "nav/mesh/locate.h"
 
 #include <string.h>
 
@@ -44,7 +44,10 @@ NavGraph *nav_store_find(NavStore *store, Hash key) {
   for (size_t i = store->graphs.count; i-- > 0;) {
     NavGraph *graph = store->graphs.items[i];
     if (graph->key != key) continue;
-    if (i + 1 < store->graphs.count) remove_graph(store, i), ARRAY_PUSH(&store->graphs, graph);
+    if (i + 1 < store->graphs.count) {
+      remove_graph(store, i);
+      ARRAY_PUSH(&store->graphs, graph);
+    }
     return graph;
   }
   return NULL;
@@ -145,7 +148,8 @@ static NavGraph *derive(NavGraph *ground, const NavMap *map) {
 }
 
 NavGraph *nav_store_graph(NavStore *store, const NavMap *map) {
-  Hash ground_key = 1, edits = 0;
+  Hash ground_key = 1;
+  Hash edits = 0;
   bool edited = map->link_count > 0;
   for (size_t i = 0; i < map->part_count; i++) {
     const NavMesh *mesh = map->parts[i].mesh;
@@ -164,7 +168,10 @@ NavGraph *nav_store_graph(NavStore *store, const NavMap *map) {
 }
 
 void nav_store_free(NavStore *store) {
-  FOR_EACH (kept, &store->sources) nav_source_free(&(*kept)->source), free(*kept);
+  FOR_EACH (kept, &store->sources) {
+    nav_source_free(&(*kept)->source);
+    free(*kept);
+  }
   FOR_EACH (graph, &store->graphs) nav_graph_destroy(*graph);
   ARRAY_FREE(&store->sources);
   ARRAY_FREE(&store->graphs);

@@ -3,9 +3,9 @@
 // content, so a rewind finds the graph of its own moment.
 #pragma once
 
-#include "nav/crowd.h"
-#include "nav/mesh.h"
-#include "nav/path.h"
+#include "nav/crowd/crowd.h"
+#include "nav/mesh/mesh.h"
+#include "nav/search/path.h"
 
 /// A mesh and where it stands.
 typedef struct {

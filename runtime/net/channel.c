@@ -1,7 +1,7 @@
 #include "net/channel.h"
 
 #include "core/maths.h"
-#include "game/replay.h"
+#include "host/replay.h"
 
 #include <string.h>
 
@@ -18,7 +18,9 @@ static void note_newest(Channel *channel, uint16_t number, uint16_t stamp, uint1
        lost > 0; lost--)
     channel->loss = 1 - (1 - channel->loss) * LOSS_MEMORY;
   channel->loss *= LOSS_MEMORY;
-  channel->has_heard = true, channel->heard_number = number, channel->heard_stamp = stamp,
+  channel->has_heard = true;
+  channel->heard_number = number;
+  channel->heard_stamp = stamp;
   channel->heard_at = now;
   int16_t milliseconds = (int16_t)(stamp_of(now) - echo);
   if (echo) channel->sample = clamp_d(milliseconds / 1000.0, 1e-4, 3);
@@ -29,9 +31,12 @@ static void take_bytes(Channel *channel, uint64_t offset, const char *bytes, siz
   if (known >= size || offset + size > channel->received + WINDOW ||
       channel->unread.count > channel->most_unread)
     return;
-  size_t start = offset + known - channel->received, end = start + size - known;
-  while (channel->ahead.count < end)
-    ARRAY_PUSH(&channel->ahead, 0), ARRAY_PUSH(&channel->has_ahead, 0);
+  size_t start = offset + known - channel->received;
+  size_t end = start + size - known;
+  while (channel->ahead.count < end) {
+    ARRAY_PUSH(&channel->ahead, 0);
+    ARRAY_PUSH(&channel->has_ahead, 0);
+  }
   memcpy(channel->ahead.items + start, bytes + known, size - known);
   memset(channel->has_ahead.items + start, 1, size - known);
   size_t whole = strnlen(channel->has_ahead.items, channel->has_ahead.count);
@@ -44,16 +49,19 @@ static void take_bytes(Channel *channel, uint64_t offset, const char *bytes, siz
 
 /// The newest may for ever be out of reach of a peer that is catching up, so one older is held.
 static void keep_promises(Channel *channel) {
-  if (channel->awaited.length <= channel->received)
-    channel->kept = channel->awaited, channel->awaited = channel->latest;
+  if (channel->awaited.length <= channel->received) {
+    channel->kept = channel->awaited;
+    channel->awaited = channel->latest;
+  }
   if (channel->latest.length <= channel->received)
     channel->kept = channel->awaited = channel->latest;
 }
 
 bool channel_receive(Channel *channel, Reader *in, uint64_t stream_length, double now) {
   channel->bytes_received += (uint64_t)(in->end - in->at) + 1 + OVERHEAD;
-  uint16_t number = (uint16_t)wire_get_fixed(in, 2), stamp = (uint16_t)wire_get_fixed(in, 2),
-           echo = (uint16_t)wire_get_fixed(in, 2);
+  uint16_t number = (uint16_t)wire_get_fixed(in, 2);
+  uint16_t stamp = (uint16_t)wire_get_fixed(in, 2);
+  uint16_t echo = (uint16_t)wire_get_fixed(in, 2);
   double their_loss = (double)wire_get_fixed(in, 1) / 255;
   uint64_t acknowledged = wire_get_number(in, stream_length);
   Promise promise = {.length = wire_get_number(in, MAX_STREAM)};
@@ -65,10 +73,13 @@ bool channel_receive(Channel *channel, Reader *in, uint64_t stream_length, doubl
   if (!wire_is_whole(in) || size > left) return false;
   if (!channel->has_heard || (int16_t)(number - channel->heard_number) > 0) {
     note_newest(channel, number, stamp, echo, now);
-    channel->latest = promise, channel->their_loss = their_loss;
+    channel->latest = promise;
+    channel->their_loss = their_loss;
   }
-  if (acknowledged > channel->acknowledged)
-    channel->acknowledged = acknowledged, channel->advanced_at = now;
+  if (acknowledged > channel->acknowledged) {
+    channel->acknowledged = acknowledged;
+    channel->advanced_at = now;
+  }
   take_bytes(channel, promise.length - left, in->at, size);
   keep_promises(channel);
   return true;
@@ -105,9 +116,10 @@ void channel_send(Channel *channel, const Text *stream, Promise promise, double 
   do {
     packet.count = 0;
     wire_put_fixed(&packet, PACKET_DATA, 1);
-    wire_put_fixed(&packet, channel->sent_number++, 2), wire_put_fixed(&packet, stamp_of(now), 2);
-    wire_put_fixed(&packet, channel->has_heard ? echo : 0, 2),
-        wire_put_fixed(&packet, (uint64_t)(channel->loss * 255), 1);
+    wire_put_fixed(&packet, channel->sent_number++, 2);
+    wire_put_fixed(&packet, stamp_of(now), 2);
+    wire_put_fixed(&packet, channel->has_heard ? echo : 0, 2);
+    wire_put_fixed(&packet, (uint64_t)(channel->loss * 255), 1);
     uint64_t left = stream->count - offset;
     const uint64_t numbers[] = {channel->received,
                                 stream->count,

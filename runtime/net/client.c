@@ -19,7 +19,9 @@ void client_fail(Match *match, Status status, Farewell farewell, const char *rea
   if (status == STATUS_FAILED && game && game->status != STATUS_OK)
     text_add(&match->news, "the game here had stopped on tick %" PRId64 ": %s\n", game_now(game),
              text_string(&game->failure));
-  match->status = status, match->phase = MATCH_PARTING, match->waited = 0;
+  match->status = status;
+  match->phase = MATCH_PARTING;
+  match->waited = 0;
   peer_part(match->peers, farewell, reason);
   match_stop(match);
 }
@@ -57,9 +59,11 @@ static void open_game(Match *match) {
   }
   channel_consume(channel, &in);
   GameSetup *setup = &match->run_options.setup;
-  setup->seed = match->terms.seed, setup->args = match->terms.args.items,
+  setup->seed = match->terms.seed;
+  setup->args = match->terms.args.items;
   setup->arg_count = match->terms.args.count;
-  setup->saved = *match->terms.saved ? match->terms.saved : NULL, setup->keeps_saves = false;
+  setup->saved = *match->terms.saved ? match->terms.saved : NULL;
+  setup->keeps_saves = false;
   Error error;
   RunOptions options = match->run_options;
   options.record = NULL; // a refusal must not cost the file that is there
@@ -96,14 +100,21 @@ static void take_event(Match *match, Event event) {
 static bool read_log(Match *match) {
   Peer *host = match->peers;
   Rollback *rollback = &match->rollback;
-  Reader in = wire_read(host->channel.unread.items, host->channel.unread.count), next = in;
+  Reader in = wire_read(host->channel.unread.items, host->channel.unread.count);
+  Reader next = in;
   for (Record record; wire_get_record(&next, &record, &host->read_tick); in = next) {
     Check check = {record.event.tick, record.hash};
     if (match->has_end || (record.kind == RECORD_END && check.tick < rollback->sure)) return false;
-    if (record.kind == RECORD_CHECK) ARRAY_PUSH(&match->checks, check);
-    else if (record.kind == RECORD_END) match->end = check, match->has_end = true;
-    else if (record.event.tick > rollback->sure) take_event(match, record.event);
-    else return false;
+    if (record.kind == RECORD_CHECK) {
+      ARRAY_PUSH(&match->checks, check);
+    } else if (record.kind == RECORD_END) {
+      match->end = check;
+      match->has_end = true;
+    } else if (record.event.tick > rollback->sure) {
+      take_event(match, record.event);
+    } else {
+      return false;
+    }
   }
   channel_consume(&host->channel, &in);
   rollback->sure =
@@ -120,7 +131,8 @@ static bool read_log(Match *match) {
 /// It runs ahead of the host by the time that its events take to get there.
 static void keep_time(Match *match, double seconds) {
   const Channel *channel = &match->peers[0].channel;
-  double rate = match_rate(match), since = match->now - channel->heard_at;
+  double rate = match_rate(match);
+  double since = match->now - channel->heard_at;
   if (!channel->latest.clock) return; // the host is waiting for players
   double error = (double)channel->latest.clock + 2 + (channel->round_trip + since) * rate -
                  (match->clock + seconds * rate);
@@ -181,7 +193,8 @@ static void gather_events(Match *match, double seconds) {
 
 static void play(Match *match, double seconds) {
   Rollback *rollback = &match->rollback;
-  int64_t now = game_now(match->run.game), present = most_of(match_present(match), rollback->sure);
+  int64_t now = game_now(match->run.game);
+  int64_t present = most_of(match_present(match), rollback->sure);
   int64_t wanted = least_of(least_of(present, match->last_tick),
                             rollback->sure + (int64_t)(GUESS_SECONDS * match_rate(match)));
   const Channel *channel = &match->peers[0].channel;
@@ -190,16 +203,19 @@ static void play(Match *match, double seconds) {
   rollback->is_mute = match->phase == MATCH_CATCHING_UP;
   if (rollback->is_mute && is_behind) wanted = least_of(wanted, rollback->sure);
   rollback_play(rollback, least_of(wanted, now + CATCH_UP_TICKS));
-  if (rollback->is_mute && is_behind && (match->waited += seconds) > 1)
-    match->waited = 0, match_tell(match, "catching up: %.0f%%", 100 * match_progress(match));
+  if (rollback->is_mute && is_behind && (match->waited += seconds) > 1) {
+    match->waited = 0;
+    match_tell(match, "catching up: %.0f%%", 100 * match_progress(match));
+  }
   if (rollback->is_mute && !is_behind && channel->round_trip > 0) match->phase = MATCH_PLAYING;
   settle(match);
 }
 
 static void send_hello(Match *match) {
   Text packet = {0};
-  wire_put_fixed(&packet, PACKET_HELLO, 1), wire_put_number(&packet, PROTOCOL),
-      wire_put_number(&packet, SIM_VERSION);
+  wire_put_fixed(&packet, PACKET_HELLO, 1);
+  wire_put_number(&packet, PROTOCOL);
+  wire_put_number(&packet, SIM_VERSION);
   wire_put_string(&packet, match->options.password);
   channel_send_packet(&match->peers[0].channel, &packet);
   ARRAY_FREE(&packet);

@@ -84,7 +84,8 @@ void host_open(Match *match) {
 
 static void greet(Match *match, Peer *peer, Reader *in) {
   char reason[MAX_REASON];
-  uint64_t protocol = wire_get_number(in, INT32_MAX), simulation = wire_get_number(in, INT32_MAX);
+  uint64_t protocol = wire_get_number(in, INT32_MAX);
+  uint64_t simulation = wire_get_number(in, INT32_MAX);
   snprintf(reason, sizeof reason,
            "the versions of lope differ: the host has protocol %d and simulation %d, and the "
            "joiner %" PRIu64 " and %" PRIu64,
@@ -114,7 +115,10 @@ void host_receive(Match *match, int index, Reader *in, double now) {
   int kind = (int)wire_get_fixed(in, 1);
   if (is_new && (kind == PACKET_BYE || kind == PACKET_DATA))
     return; // left over from a peer that has gone
-  if (is_new) peer_open(match, index), peer->since = match->tally.seconds;
+  if (is_new) {
+    peer_open(match, index);
+    peer->since = match->tally.seconds;
+  }
   if (peer->state != PEER_IN) return;
   uint64_t acknowledged = peer->channel.acknowledged;
   if (++peer->packet_debt > PACKETS_A_SECOND) host_drop(match, peer, "it sent a flood of packets");
@@ -137,7 +141,8 @@ static int64_t place_event(const Match *match, const Peer *peer, int64_t wanted)
 /// Past its rate, a peer's events wait. Gives the reason to drop it, or NULL.
 static const char *read_events(Match *match, Peer *peer) {
   Channel *channel = &peer->channel;
-  Reader in = wire_read(channel->unread.items, channel->unread.count), next = in;
+  Reader in = wire_read(channel->unread.items, channel->unread.count);
+  Reader next = in;
   double cost = 1 / EVENTS_A_SECOND / max_d(__builtin_popcount(peer->players), 1);
   for (Record record; peer->event_debt < 1 && wire_get_record(&next, &record, &peer->read_tick);
        in = next) {
@@ -226,7 +231,8 @@ static void settle(Match *match) {
   match_stop(match);
   hash = match->run.game->status == STATUS_OK ? game_hash(match->run.game) : 0;
   write_record(match, &(Record){RECORD_END, {.tick = match->last_tick}, hash});
-  match->phase = MATCH_PARTING, match->waited = 0;
+  match->phase = MATCH_PARTING;
+  match->waited = 0;
 }
 
 static bool talk_to_peers(Match *match) {

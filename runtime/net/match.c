@@ -1,6 +1,6 @@
 #include "net/roles.h"
 
-#include "game/pacer.h"
+#include "host/pacer.h"
 
 #include <inttypes.h>
 #include <stdarg.h>
@@ -42,7 +42,10 @@ bool match_open(Match *match, const MatchOptions *options, const RunOptions *run
   if (strlen(match->options.password) > MAX_PASSWORD)
     return error_set(error, "a password may have %d bytes", MAX_PASSWORD);
   if (!is_input_only(run->replay, &match->seats_wanted, error)) return false;
-  if (!options->is_host) return peer_open(match, 0), true;
+  if (!options->is_host) {
+    peer_open(match, 0);
+    return true;
+  }
   if (!run_open(&match->run, &match->run_options, error)) return false;
   host_open(match);
   return true;
@@ -54,7 +57,9 @@ void match_close(Match *match) {
   rollback_free(&match->rollback);
   run_close(&match->run);
   terms_free(&match->terms);
-  ARRAY_FREE(&match->news), ARRAY_FREE(&match->stream), ARRAY_FREE(&match->checks);
+  ARRAY_FREE(&match->news);
+  ARRAY_FREE(&match->stream);
+  ARRAY_FREE(&match->checks);
 }
 
 void peer_open(Match *match, int index) {
@@ -65,14 +70,17 @@ void peer_open(Match *match, int index) {
 }
 
 void peer_part(Peer *peer, Farewell farewell, const char *reason) {
-  peer->state = PEER_PARTING, peer->farewell = farewell, peer->silence = 0;
+  peer->state = PEER_PARTING;
+  peer->farewell = farewell;
+  peer->silence = 0;
   snprintf(peer->reason, sizeof peer->reason, "%.*s", MAX_REASON - 1, reason);
 }
 
 void peer_send_farewell(Peer *peer) {
   Text packet = {0};
-  wire_put_fixed(&packet, PACKET_BYE, 1), wire_put_number(&packet, peer->farewell),
-      wire_put_string(&packet, peer->reason);
+  wire_put_fixed(&packet, PACKET_BYE, 1);
+  wire_put_number(&packet, peer->farewell);
+  wire_put_string(&packet, peer->reason);
   channel_send_packet(&peer->channel, &packet);
   ARRAY_FREE(&packet);
 }
@@ -127,7 +135,8 @@ PlayerSet match_own_players(const Match *match) {
 }
 
 static void offer(Match *match, Event event, int64_t tick, void (*add)(Match *match, Event event)) {
-  event.player = match->seats[event.player - 1], event.tick = tick;
+  event.player = match->seats[event.player - 1];
+  event.tick = tick;
   if (event.player && wire_can_carry(&event)) add(match, event);
 }
 

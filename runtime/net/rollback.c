@@ -13,17 +13,24 @@ enum { FOOTING_TICKS = 4 };
 static int64_t now_of(const Rollback *rollback) { return game_now(rollback->run->game); }
 
 static void free_outcome(Outcome *outcome) {
-  ARRAY_FREE(&outcome->printed), ARRAY_FREE(&outcome->warnings), ARRAY_FREE(&outcome->saved),
-      ARRAY_FREE(&outcome->failed_expects);
+  ARRAY_FREE(&outcome->printed);
+  ARRAY_FREE(&outcome->warnings);
+  ARRAY_FREE(&outcome->saved);
+  ARRAY_FREE(&outcome->failed_expects);
 }
 
 void rollback_free(Rollback *rollback) {
   FOR_EACH (footing, &rollback->footings) snapshot_free(&footing->snapshot);
   FOR_EACH (snapshot, &rollback->spare) snapshot_free(snapshot);
   FOR_EACH (outcome, &rollback->outcomes) free_outcome(outcome);
-  ARRAY_FREE(&rollback->known), ARRAY_FREE(&rollback->guessed), ARRAY_FREE(&rollback->merged);
-  ARRAY_FREE(&rollback->footings), ARRAY_FREE(&rollback->spare), ARRAY_FREE(&rollback->outcomes);
-  ARRAY_FREE(&rollback->sounds), ARRAY_FREE(&rollback->corrections);
+  ARRAY_FREE(&rollback->known);
+  ARRAY_FREE(&rollback->guessed);
+  ARRAY_FREE(&rollback->merged);
+  ARRAY_FREE(&rollback->footings);
+  ARRAY_FREE(&rollback->spare);
+  ARRAY_FREE(&rollback->outcomes);
+  ARRAY_FREE(&rollback->sounds);
+  ARRAY_FREE(&rollback->corrections);
 }
 
 static void spoil(Rollback *rollback, int64_t tick) {
@@ -54,8 +61,13 @@ void rollback_guess(Rollback *rollback, const Event *event) {
 
 bool rollback_delay_guesses(Rollback *rollback, int64_t tick) {
   bool any = false;
-  FOR_EACH (guess, &rollback->guessed)
-    if (guess->tick < tick) spoil(rollback, guess->tick), guess->tick = tick, any = true;
+  FOR_EACH (guess, &rollback->guessed) {
+    if (guess->tick < tick) {
+      spoil(rollback, guess->tick);
+      guess->tick = tick;
+      any = true;
+    }
+  }
   return any;
 }
 
@@ -63,12 +75,16 @@ bool rollback_confirm_guess(Rollback *rollback, const Event *event) {
   int64_t guessed = rollback->guessed.items[0].tick;
   DROP_FIRST(&rollback->guessed, 1);
   insert(&rollback->known, event);
-  if (guessed != event->tick) spoil(rollback, guessed), spoil(rollback, event->tick);
+  if (guessed != event->tick) {
+    spoil(rollback, guessed);
+    spoil(rollback, event->tick);
+  }
   return !rollback_delay_guesses(rollback, event->tick) && guessed == event->tick;
 }
 
 static size_t first_from(const EventList *list, int64_t tick) {
-  size_t low = 0, high = list->count;
+  size_t low = 0;
+  size_t high = list->count;
   while (low < high) {
     size_t middle = (low + high) / 2;
     if (list->items[middle].tick < tick) low = middle + 1;
@@ -89,8 +105,8 @@ static const EventList *events_of(Rollback *rollback, int64_t tick) {
 
 static void keep_footing(Rollback *rollback) {
   Game *game = rollback->run->game;
-  int64_t now = game_now(game),
-          apart = FOOTING_TICKS * (int64_t)(1 + arena_used(game->arena) / CHEAP_SNAPSHOT);
+  int64_t now = game_now(game);
+  int64_t apart = FOOTING_TICKS * (int64_t)(1 + arena_used(game->arena) / CHEAP_SNAPSHOT);
   if (now + apart <= rollback->sure) apart = CHECK_TICKS; // it is catching up
   size_t count = rollback->footings.count;
   if (count && now < rollback->footings.items[count - 1].tick + apart) return;
@@ -113,11 +129,16 @@ static void go_back(Rollback *rollback, int64_t tick) {
 
 /// A sound that a rewind has only moved by a few ticks is the same sound.
 static bool was_played(Rollback *rollback, const SoundCue *cue) {
-  int64_t now = now_of(rollback), near = rollback->run->game->sim->tick_rate / 2;
-  FOR_EACH (played, &rollback->sounds)
+  int64_t now = now_of(rollback);
+  int64_t near = rollback->run->game->sim->tick_rate / 2;
+  FOR_EACH (played, &rollback->sounds) {
     if (played->is_undone && played->sound == cue->sound && played->stops == cue->stops &&
-        llabs(played->tick - now) <= near)
-      return played->tick = now, played->is_undone = false, true;
+        llabs(played->tick - now) <= near) {
+      played->tick = now;
+      played->is_undone = false;
+      return true;
+    }
+  }
   ARRAY_PUSH(&rollback->sounds, (PlayedSound){now, cue->sound, cue->stops, false});
   return false;
 }
@@ -160,7 +181,8 @@ static void play_until(Rollback *rollback, int64_t tick) {
 
 void rollback_play(Rollback *rollback, int64_t tick) {
   const Scene *scene = &rollback->run->game->sim->scene;
-  int64_t was = scene->tick, stale = rollback->stale;
+  int64_t was = scene->tick;
+  int64_t stale = rollback->stale;
   if (tick < was && (!stale || stale > tick)) stale = tick + 1;
   rollback->stale = 0;
   if (stale) {
@@ -169,7 +191,10 @@ void rollback_play(Rollback *rollback, int64_t tick) {
     play_until(rollback, was < tick ? was : tick);
     if (scene->tick == was)
       rollback->moved |= corrections_measure(&rollback->corrections, scene, stale - 1);
-    if (!rollback->is_mute) rollback->rewinds++, rollback->depth = was - stale + 1;
+    if (!rollback->is_mute) {
+      rollback->rewinds++;
+      rollback->depth = was - stale + 1;
+    }
   }
   play_until(rollback, tick);
 }
@@ -179,7 +204,8 @@ static void forget_the_past(Rollback *rollback) {
   ARRAY_PUSH(&rollback->spare, rollback->footings.items[0].snapshot);
   DROP_FIRST(&rollback->footings, 1);
   int64_t oldest = rollback->footings.items[0].tick;
-  size_t past = first_from(&rollback->known, oldest + 1), kept = 0;
+  size_t past = first_from(&rollback->known, oldest + 1);
+  size_t kept = 0;
   if (2 * past > rollback->known.count) DROP_FIRST(&rollback->known, past);
   FOR_EACH (played, &rollback->sounds)
     if (played->tick > oldest - (played->is_undone ? rollback->run->game->sim->tick_rate : 0))
@@ -195,15 +221,16 @@ bool rollback_settle(Rollback *rollback, Hash *hash, PlayerSet *leaving) {
       (rollback->stale && rollback->stale <= tick))
     return false;
   Outcome *outcome = rollback->outcomes.items;
-  take_from(&outcome->printed, 0, &outputs->printed),
-      take_from(&outcome->warnings, 0, &outputs->warnings);
-  take_from(&outcome->saved, 0, &outputs->saved),
-      take_from(&outcome->failed_expects, 0, &run->report);
+  take_from(&outcome->printed, 0, &outputs->printed);
+  take_from(&outcome->warnings, 0, &outputs->warnings);
+  take_from(&outcome->saved, 0, &outputs->saved);
+  take_from(&outcome->failed_expects, 0, &run->report);
   if (outcome->failed_expects.count && run->status == STATUS_OK) run->status = STATUS_FAILED;
   const EventList *events = events_of(rollback, tick);
   run_adopt_tick(run, tick, events->items, events->count);
   if (outcome->hash) replay_add_check(&run->log, tick, outcome->hash);
-  *hash = outcome->hash, *leaving = outcome->leaving;
+  *hash = outcome->hash;
+  *leaving = outcome->leaving;
   free_outcome(outcome);
   DROP_FIRST(&rollback->outcomes, 1);
   rollback->settled = tick;

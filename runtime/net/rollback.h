@@ -2,7 +2,7 @@
 // errors and record wait until it is sure; its sounds play at once, and once.
 #pragma once
 
-#include "game/run.h"
+#include "host/run.h"
 #include "scene/corrections.h"
 
 /// What a tick that is not yet sure has come to.

@@ -30,7 +30,8 @@ static void hang_up(void *context, int peer) {
 }
 
 static bool read_address(const SessionOptions *options, ENetAddress *address, Error *error) {
-  const char *text = options->address, *colon = strrchr(text, ':');
+  const char *text = options->address;
+  const char *colon = strrchr(text, ':');
   bool is_host = options->match.is_host;
   char name[256];
   int64_t port;
@@ -73,18 +74,21 @@ bool session_open(Session *session, const SessionOptions *options, const RunOpti
                      address.port);
   if (!session->socket)
     return error_set(error, "%s cannot be opened: %s", options->address, strerror(errno));
-  session->socket->intercept = note_sender, session->socket->duplicatePeers = MAX_PEERS / 2;
-  session->socket->maximumPacketSize = LARGEST_SEEN,
+  session->socket->intercept = note_sender;
+  session->socket->duplicatePeers = MAX_PEERS / 2;
+  session->socket->maximumPacketSize = LARGEST_SEEN;
   session->socket->maximumWaitingData = (size_t)4 * LARGEST_SEEN;
   if (!match_open(&session->match, &options->match, run, (Line){put_packet, hang_up, session},
                   error)) {
     enet_host_destroy(session->socket);
     return false;
   }
-  if (is_host) tell_address(session);
-  else
-    enet_host_connect(session->socket, &address, 1, 0),
-        match_tell(&session->match, "joining %s", options->address);
+  if (is_host) {
+    tell_address(session);
+  } else {
+    enet_host_connect(session->socket, &address, 1, 0);
+    match_tell(&session->match, "joining %s", options->address);
+  }
   return true;
 }
 
@@ -92,7 +96,8 @@ void session_close(Session *session) {
   for (size_t i = 0; i < session->socket->peerCount; i++) hang_up(session, (int)i);
   enet_host_destroy(session->socket);
   match_close(&session->match);
-  bad_line_free(&session->inward), bad_line_free(&session->outward);
+  bad_line_free(&session->inward);
+  bad_line_free(&session->outward);
 }
 
 static int note_sender(ENetHost *socket, ENetEvent *unused) {

@@ -11,9 +11,12 @@ enum { MAX_TERMS = 16 << 20, MAX_ARGS = 4096, MAX_DEPTH = 16 };
 static bool matters(const char *path, bool *is_text) {
   static const char *const ENDINGS[] = {".glb",  ".bin", ".navmesh", ".lua",
                                         ".json", ".obj", ".gltf"};
-  for (size_t i = 0; i < COUNT_OF(ENDINGS); i++)
-    if (text_ends_with(path, ENDINGS[i]))
-      return *is_text = i >= 3, !text_ends_with(path, "_test.lua");
+  for (size_t i = 0; i < COUNT_OF(ENDINGS); i++) {
+    if (text_ends_with(path, ENDINGS[i])) {
+      *is_text = i >= 3;
+      return !text_ends_with(path, "_test.lua");
+    }
+  }
   return false;
 }
 
@@ -67,7 +70,8 @@ static void list_game(Text *list, const Game *game) {
 
 /// Scripts are kept as they are first read, so one that is saved during the match changes nothing.
 static void read_scripts(Assets *assets, const char *list) {
-  char *copy = memory_copy_string(list), *cursor = copy;
+  char *copy = memory_copy_string(list);
+  char *cursor = copy;
   for (char *line; (line = text_next_line(&cursor));) {
     line[strcspn(line, "\t")] = 0;
     if (text_ends_with(line, ".lua")) assets_script(assets, line, &(Error){""});
@@ -76,16 +80,19 @@ static void read_scripts(Assets *assets, const char *list) {
 }
 
 void terms_write(Text *stream, const GameSetup *setup, const Game *game) {
-  Text terms = {0}, list = {0};
+  Text terms = {0};
+  Text list = {0};
   wire_put_signed(&terms, setup->seed);
   wire_put_number(&terms, setup->arg_count);
   for (size_t i = 0; i < setup->arg_count; i++) wire_put_string(&terms, setup->args[i]);
   wire_put_string(&terms, text_string(&game->saved));
-  list_game(&list, game), read_scripts(game->assets, list.items);
+  list_game(&list, game);
+  read_scripts(game->assets, list.items);
   wire_put_string(&terms, list.items);
   wire_put_number(stream, terms.count);
   text_add_bytes(stream, terms.items, terms.count);
-  ARRAY_FREE(&terms), ARRAY_FREE(&list);
+  ARRAY_FREE(&terms);
+  ARRAY_FREE(&list);
 }
 
 bool terms_read(Terms *terms, Reader *outer) {
@@ -98,7 +105,8 @@ bool terms_read(Terms *terms, Reader *outer) {
   terms->seed = wire_get_signed(&in);
   for (uint64_t count = wire_get_number(&in, MAX_ARGS); count; count--)
     ARRAY_PUSH(&terms->args, wire_get_string(&in, size));
-  terms->saved = wire_get_string(&in, size), terms->files = wire_get_string(&in, size);
+  terms->saved = wire_get_string(&in, size);
+  terms->files = wire_get_string(&in, size);
   outer->is_bad = !wire_is_whole(&in);
   return !outer->is_bad;
 }
@@ -131,7 +139,8 @@ static bool has_all(const char *list, const char *other, const char *lack, Error
 
 bool terms_are_met(const Terms *terms, const Game *game, Error *error) {
   Text own = {0};
-  list_game(&own, game), read_scripts(game->assets, own.items);
+  list_game(&own, game);
+  read_scripts(game->assets, own.items);
   bool met =
       has_all(terms->files, own.items, "in the host's game and not in the joiner's", error) &&
       has_all(own.items, terms->files, "in the joiner's game and not in the host's", error);

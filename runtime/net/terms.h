@@ -1,7 +1,7 @@
 // What a host tells each peer first: how to start the game, and what its files must be.
 #pragma once
 
-#include "game/game.h"
+#include "host/game.h"
 #include "net/wire.h"
 
 typedef struct {

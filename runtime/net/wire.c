@@ -1,6 +1,6 @@
 #include "net/wire.h"
 
-#include "game/replay.h"
+#include "host/replay.h"
 
 #include <math.h>
 #include <string.h>
@@ -38,7 +38,8 @@ uint64_t wire_get_fixed(Reader *in, int size) {
 }
 
 uint64_t wire_get_number(Reader *in, uint64_t most) {
-  uint64_t number = 0, byte = 128;
+  uint64_t number = 0;
+  uint64_t byte = 128;
   for (int shift = 0; byte >= 128 && shift < 64; shift += 7)
     number |= ((byte = wire_get_fixed(in, 1)) & 127) << shift;
   require(in, byte < 128 && number <= most);
@@ -48,7 +49,8 @@ uint64_t wire_get_number(Reader *in, uint64_t most) {
 int64_t wire_get_signed(Reader *in) { return unfold(wire_get_number(in, UINT64_MAX)); }
 
 const char *wire_get_string(Reader *in, size_t longest) {
-  size_t room = (size_t)(in->end - in->at), length = room ? strnlen(in->at, room) : 0;
+  size_t room = (size_t)(in->end - in->at);
+  size_t length = room ? strnlen(in->at, room) : 0;
   require(in, length <= longest);
   in->is_short |= !in->is_bad && length == room;
   if (!wire_is_whole(in)) return "";
@@ -83,10 +85,17 @@ static void put_event(Text *out, const Event *event) {
     wire_put_number(out, 4 * (uint64_t)event->code + (event->repeat ? 2 : is_on));
     break;
   case EVENT_PAD_AXIS:
-    wire_put_number(out, (uint64_t)event->code), put_float(out, event->value);
+    wire_put_number(out, (uint64_t)event->code);
+    put_float(out, event->value);
     break;
-  case EVENT_ACTION: wire_put_string(out, event->text), put_float(out, event->value); break;
-  case EVENT_MOUSE_MOTION: put_float(out, event->dx), put_float(out, event->dy); break;
+  case EVENT_ACTION:
+    wire_put_string(out, event->text);
+    put_float(out, event->value);
+    break;
+  case EVENT_MOUSE_MOTION:
+    put_float(out, event->dx);
+    put_float(out, event->dy);
+    break;
   case EVENT_TEXT: wire_put_string(out, event->text); break;
   case EVENT_PAD_CONNECTION:
   case EVENT_FOCUS: wire_put_number(out, is_on); break;
@@ -96,7 +105,10 @@ static void put_event(Text *out, const Event *event) {
   case EVENT_JOIN: wire_put_number(out, (uint64_t)event->code); break;
   default: break;
   }
-  if (event->has_position) put_float(out, event->x), put_float(out, event->y);
+  if (event->has_position) {
+    put_float(out, event->x);
+    put_float(out, event->y);
+  }
 }
 
 void wire_put_record(Text *out, const Record *record, int64_t *last_tick) {
@@ -128,8 +140,11 @@ static void get_text(Reader *in, Event *event) {
 }
 
 static void get_button(Reader *in, Event *event) {
-  int packed = (int)wire_get_number(in, INT16_MAX), way = packed % 4;
-  event->code = packed / 4, event->value = way ? 1.0f : 0.0f, event->repeat = way == 2;
+  int packed = (int)wire_get_number(in, INT16_MAX);
+  int way = packed % 4;
+  event->code = packed / 4;
+  event->value = way ? 1.0f : 0.0f;
+  event->repeat = way == 2;
   require(in, way < (event->kind == EVENT_KEY ? 3 : 2));
 }
 
@@ -139,11 +154,16 @@ static void get_event(Reader *in, Event *event) {
   case EVENT_MOUSE_BUTTON:
   case EVENT_PAD_BUTTON: get_button(in, event); break;
   case EVENT_PAD_AXIS:
-    event->code = (int)wire_get_number(in, INT16_MAX), event->value = get_float(in, -1, 1);
+    event->code = (int)wire_get_number(in, INT16_MAX);
+    event->value = get_float(in, -1, 1);
     break;
-  case EVENT_ACTION: get_text(in, event), event->value = get_float(in, 0, 1); break;
+  case EVENT_ACTION:
+    get_text(in, event);
+    event->value = get_float(in, 0, 1);
+    break;
   case EVENT_MOUSE_MOTION:
-    event->dx = get_float(in, -FARTHEST, FARTHEST), event->dy = get_float(in, -FARTHEST, FARTHEST);
+    event->dx = get_float(in, -FARTHEST, FARTHEST);
+    event->dy = get_float(in, -FARTHEST, FARTHEST);
     break;
   case EVENT_TEXT: get_text(in, event); break;
   case EVENT_PAD_CONNECTION:
@@ -158,11 +178,13 @@ static void get_event(Reader *in, Event *event) {
   require(in, event->kind >= EVENT_ACTION || control_name((ControlKind)event->kind, event->code));
   if (!event->has_position) return;
   require(in, event->kind == EVENT_MOUSE_BUTTON || event->kind == EVENT_MOUSE_MOTION);
-  event->x = get_float(in, -FARTHEST, FARTHEST), event->y = get_float(in, -FARTHEST, FARTHEST);
+  event->x = get_float(in, -FARTHEST, FARTHEST);
+  event->y = get_float(in, -FARTHEST, FARTHEST);
 }
 
 bool wire_get_record(Reader *in, Record *record, int64_t *last_tick) {
-  int head = (int)wire_get_fixed(in, 1), kind = head % (1 << KIND_BITS);
+  int head = (int)wire_get_fixed(in, 1);
+  int kind = head % (1 << KIND_BITS);
   uint64_t packed = wire_get_number(in, 4 * MAX_REPLAY_TICK);
   int64_t tick = *last_tick + unfold(packed / 2);
   *record = (Record){

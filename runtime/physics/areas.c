@@ -13,7 +13,9 @@ static bool meets(const Body *mover, vec3s from, vec3s to, const Body *other) {
   vec3s motion = v3_sub(to, from);
   if (!shape_as_convex(&mover->placed, &shape)) {
     if (!shape_as_convex(&other->placed, &shape)) return false;
-    other = mover, from = v3_negate(from), motion = v3_negate(motion);
+    other = mover;
+    from = v3_negate(from);
+    motion = v3_negate(motion);
   }
   shape.pose.origin = v3_add(shape.pose.origin, from);
   CastHit hit = {.fraction = 1};
@@ -31,14 +33,15 @@ static Transform pose_on_the_way(const Body *area, float share) {
 /// The turn is cut into slices. In each the area stands still, and the body moves as it sees it.
 static bool met_turning_area(const Body *body, const Body *area) {
   float angle = v3_length(basis_turn_to(&area->settled.basis, &area->pose.basis));
-  int legs = body->trail_count ? body->trail_count : 1,
-      per_leg = 1 + (int)(angle / SLICE_ANGLE) / legs;
+  int legs = body->trail_count ? body->trail_count : 1;
+  int per_leg = 1 + (int)(angle / SLICE_ANGLE) / legs;
   int slices = legs * per_leg;
   Body posed = *area;
   for (int slice = 0; slice < slices; slice++) {
     Transform pose = pose_on_the_way(area, ((float)slice + 0.5f) / (float)slices);
     posed.placed = shape_place(&area->shape, &pose);
-    vec3s ends[2], middle = body_middle(body);
+    vec3s ends[2];
+    vec3s middle = body_middle(body);
     for (int end = 0; end < 2; end++) {
       float share = (float)(slice + end) / (float)slices;
       Transform then = pose_on_the_way(area, share);
@@ -98,7 +101,8 @@ static void find_arrivals(World *world, Body *area) {
 }
 
 static void update_area(World *world, Body *area) {
-  size_t known = area->overlaps.count, kept = 0;
+  size_t known = area->overlaps.count;
+  size_t kept = 0;
   FOR_EACH (visitor, &area->overlaps) {
     Body *body = world_body(world, visitor->body);
     if (body) body->marked = true;

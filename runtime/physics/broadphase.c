@@ -14,21 +14,29 @@ static void summarize(BroadNode *node) {
 /// added in a row would make a list.
 static void rotate(BroadNode *node) {
   float best_saving = 0;
-  BroadNode **uncle = NULL, **nephew = NULL, *brother = NULL;
+  BroadNode **uncle = NULL;
+  BroadNode **nephew = NULL;
+  BroadNode *brother = NULL;
   for (int side = 0; side < 2; side++) {
     BroadNode *other = node->child[!side];
     for (int i = 0; !other->item && i < 2; i++) {
       Box swapped = box_union(node->child[side]->bounds, other->child[!i]->bounds);
       float saving = box_area(other->bounds) - box_area(swapped);
-      if (saving > best_saving)
-        best_saving = saving, uncle = &node->child[side], nephew = &other->child[i],
+      if (saving > best_saving) {
+        best_saving = saving;
+        uncle = &node->child[side];
+        nephew = &other->child[i];
         brother = other;
+      }
     }
   }
   if (!brother) return;
-  BroadNode *lowered = *uncle, *raised = *nephew;
-  *uncle = raised, raised->parent = node;
-  *nephew = lowered, lowered->parent = brother;
+  BroadNode *lowered = *uncle;
+  BroadNode *raised = *nephew;
+  *uncle = raised;
+  raised->parent = node;
+  *nephew = lowered;
+  lowered->parent = brother;
   summarize(brother);
 }
 
@@ -56,7 +64,8 @@ BroadNode *broadphase_add(Broadphase *tree, Arena *arena, Box bounds, uint64_t l
   BroadNode *leaf = arena_alloc(arena, sizeof *leaf);
   *leaf = (BroadNode){.bounds = bounds, .layers = layers, .item = item, .leaves = 1};
   if (!tree->root) return tree->root = leaf;
-  BroadNode *sibling = choose_sibling(tree->root, bounds), *fork = arena_alloc(arena, sizeof *fork);
+  BroadNode *sibling = choose_sibling(tree->root, bounds);
+  BroadNode *fork = arena_alloc(arena, sizeof *fork);
   *fork = (BroadNode){.parent = sibling->parent, .child = {sibling, leaf}};
   *link_to(tree, sibling) = fork;
   sibling->parent = leaf->parent = fork;

@@ -1,6 +1,6 @@
 #include "physics/gates.h"
 
-#include "physics/character.h"
+#include "physics/character/character.h"
 
 #define PROUD                                                                                      \
   0.03f // metres in front of a gate that are cut as well, for a wall that is not quite flat
@@ -16,7 +16,8 @@ static vec3s seen_from(const Gate *gate, vec3s point) {
 static float outside_of(const Gate *gate, int side, vec3s point) {
   vec3s own = seen_from(gate, point);
   if (side == 0) return own.z - PROUD;
-  float across = side < 3 ? own.x : own.y, half = side < 3 ? gate->half_width : gate->half_height;
+  float across = side < 3 ? own.x : own.y;
+  float half = side < 3 ? gate->half_width : gate->half_height;
   return (side % 2 ? across : -across) - half + INSET;
 }
 
@@ -66,10 +67,13 @@ static void cut_from(const Cutting *cutting, int first_gate, Shard rest) {
   }
   const Gate *gate = &cutting->openings->gates[first_gate];
   for (int side = 0; side < SIDES && rest.count >= 3; side++) {
-    Shard outer = {0}, inner = {0};
+    Shard outer = {0};
+    Shard inner = {0};
     for (int i = 0; i < rest.count; i++) {
-      vec3s a = rest.corners[i], b = rest.corners[(i + 1) % rest.count];
-      float from = outside_of(gate, side, a), to = outside_of(gate, side, b);
+      vec3s a = rest.corners[i];
+      vec3s b = rest.corners[(i + 1) % rest.count];
+      float from = outside_of(gate, side, a);
+      float to = outside_of(gate, side, b);
       add_corner(from > 0 ? &outer : &inner, a);
       if ((from > 0) == (to > 0)) continue;
       add_corner(&outer, v3_lerp(a, b, from / (from - to)));
@@ -90,13 +94,16 @@ const Gate *gates_first_crossed(const World *world, vec3s from, vec3s to, float 
   const Gate *first = NULL;
   *fraction = 1;
   FOR_EACH (gate, &world->gates) {
-    vec3s start = seen_from(*gate, from), end = seen_from(*gate, to);
+    vec3s start = seen_from(*gate, from);
+    vec3s end = seen_from(*gate, to);
     if (!(start.z >= 0 && end.z < 0)) continue;
     float share = start.z / (start.z - end.z);
     vec3s at = v3_lerp(start, end, share);
     if (share <= *fraction && fabsf(at.x) <= (*gate)->half_width &&
-        fabsf(at.y) <= (*gate)->half_height)
-      first = *gate, *fraction = share;
+        fabsf(at.y) <= (*gate)->half_height) {
+      first = *gate;
+      *fraction = share;
+    }
   }
   return first;
 }
@@ -125,7 +132,8 @@ const Gate *gates_intercept(const World *world, vec3s from, vec3s to, float reac
 }
 
 void gate_set_open(World *world, Gate *gate, bool is_open) {
-  size_t kept = 0, count = world->gates.count;
+  size_t kept = 0;
+  size_t count = world->gates.count;
   FOR_EACH (known, &world->gates)
     if (*known != gate) world->gates.items[kept++] = *known;
   world->gates.count = kept;

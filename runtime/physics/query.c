@@ -51,7 +51,8 @@ static bool is_fixed(const Body *body, const void *own) {
 bool query_is_embedded(World *world, const Body *body) {
   const PlacedShape *shape = &body->placed;
   if (!body->enabled || !body_is_solid(body) || shape->kind == SHAPE_NONE) return false;
-  vec3s middle = body_middle(body), half = box_half(shape->bounds);
+  vec3s middle = body_middle(body);
+  vec3s half = box_half(shape->bounds);
   Openings openings;
   Basis axes = basis_identity();
   gates_find_openings(world, middle, shape->bounds, &axes, d3(middle), &openings);

@@ -1,9 +1,9 @@
 #include "physics/world.h"
 
 #include "physics/areas.h"
-#include "physics/character.h"
+#include "physics/character/character.h"
+#include "physics/character/platforms.h"
 #include "physics/gates.h"
-#include "physics/platforms.h"
 
 #define LEAF_MARGIN 0.25f // metres that a body may move before its leaf does
 

@@ -9,7 +9,7 @@ typedef enum {
   BODY_STATIC,
   BODY_PLATFORM, ///< moved by hand; carries and pushes characters
   BODY_CHARACTER,
-  BODY_RIGID, ///< moved by dynamics/
+  BODY_RIGID, ///< moved by rigid/
   BODY_AREA,  ///< solid to nothing; notices what enters
   BODY_POINT, ///< solid to nothing and found by no query; areas notice it
 } BodyKind;
@@ -57,7 +57,7 @@ typedef struct {
   bool unsettled;     ///< of a platform
   ARRAY(Visitor) overlaps; ///< of an area: what was inside at the last step, in order of entry
 
-  // For dynamics/.
+  // For rigid/.
   Rigid *rigid;
   unsigned changes;
   float loose_mass;    ///< of a rigid body that a push can move any way; else 0
@@ -111,7 +111,7 @@ typedef struct {
   ARRAY(Handle) shoved;       ///< characters that platforms moved; the caller empties this
   ARRAY(PhysicsEvent) events; ///< the caller empties this
 
-  // For dynamics/.
+  // For rigid/.
   Broadphase rigid_tree;
   ARRAY(Box) disturbed; ///< where something solid has come, gone or moved
   ARRAY(Handle) riders; ///< characters that stand on rigid bodies

@@ -15,7 +15,8 @@ static bool item_is_in_pass(const DrawItem *item, Pass pass) {
 }
 
 static bool is_in_view(Box bounds, const vec4s planes[6], Pass pass) {
-  vec3s centre = box_centre(bounds), half = box_half(bounds);
+  vec3s centre = box_centre(bounds);
+  vec3s half = box_half(bounds);
   for (int i = 0; i < 6; i++) {
     if (i == GLM_NEAR && pass == PASS_SHADOW) continue; // what is nearer the sun still casts
     vec3s normal = v3(planes[i].x, planes[i].y, planes[i].z);
@@ -25,7 +26,8 @@ static bool is_in_view(Box bounds, const vec4s planes[6], Pass pass) {
 }
 
 static int compare_instances(const void *first, const void *second) {
-  const Instance *a = first, *b = second;
+  const Instance *a = first;
+  const Instance *b = second;
   return (a->order > b->order) - (a->order < b->order);
 }
 
@@ -62,8 +64,10 @@ void batches_draw(Batches *batches, Gpu *gpu, GLuint program, Pass pass) {
   if (!batches->buffer) glGenBuffers(1, &batches->buffer);
   glBindBuffer(GL_ARRAY_BUFFER, batches->buffer);
   glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)(count * sizeof *instances), instances, GL_STREAM_DRAW);
-  GLint color = gpu_uniform(program, "material_color"), textured = gpu_uniform(program, "textured");
-  GLint cutout = gpu_uniform(program, "cutout"), primitive = gpu_uniform(program, "primitive");
+  GLint color = gpu_uniform(program, "material_color");
+  GLint textured = gpu_uniform(program, "textured");
+  GLint cutout = gpu_uniform(program, "cutout");
+  GLint primitive = gpu_uniform(program, "primitive");
   for (size_t first = 0, end; first < count; first = end) {
     const Instance *leader = &instances[first];
     for (end = first + 1; end < count && instances[end].mesh == leader->mesh &&

@@ -95,8 +95,11 @@ static void add_world_text(const Painter *painter, const DrawList *list, Mark ma
       cameras_project(&list->lens, &list->eye, painter->width / painter->height, mark.position);
   if (!(seen.z > list->lens.near) || !v3_within(seen, 1e6f)) return;
   Mark shadow = mark;
-  mark.x = seen.x, mark.y = seen.y - mark.size / 2;
-  shadow.x = mark.x + 1, shadow.y = mark.y + 1, shadow.color = (Color){0, 0, 0, mark.color.a};
+  mark.x = seen.x;
+  mark.y = seen.y - mark.size / 2;
+  shadow.x = mark.x + 1;
+  shadow.y = mark.y + 1;
+  shadow.color = (Color){0, 0, 0, mark.color.a};
   add_text(painter, &shadow, text);
   add_text(painter, &mark, text);
 }
@@ -104,11 +107,16 @@ static void add_world_text(const Painter *painter, const DrawList *list, Mark ma
 static Quad shape_of(const Mark *mark, float scale) {
   Quad quad = upright(mark->x * scale, mark->y * scale, mark->width * scale, mark->height * scale,
                       mark->color);
-  quad.radius = mark->size * scale, quad.outline = mark->outline * scale;
+  quad.radius = mark->size * scale;
+  quad.outline = mark->outline * scale;
   if (mark->kind != MARK_LINE) return quad;
   float length = hypotf(mark->width, mark->height);
-  if (length > 0) quad.axis[0] = mark->width / length, quad.axis[1] = mark->height / length;
-  quad.half[0] = (length + mark->size) * scale / 2, quad.half[1] = mark->size * scale / 2;
+  if (length > 0) {
+    quad.axis[0] = mark->width / length;
+    quad.axis[1] = mark->height / length;
+  }
+  quad.half[0] = (length + mark->size) * scale / 2;
+  quad.half[1] = mark->size * scale / 2;
   return quad;
 }
 

@@ -3,8 +3,9 @@
 void capture_update(Capture *capture, Renderer *renderer, const Game *game,
                     const PlayOptions *options) {
   Gif *gif = &capture->gif;
-  int64_t now = game_now(game), rate = game->sim->tick_rate,
-          due = (now * options->capture_fps + rate - 1) / rate;
+  int64_t now = game_now(game);
+  int64_t rate = game->sim->tick_rate;
+  int64_t due = (now * options->capture_fps + rate - 1) / rate;
   if (due < capture->frames_due) capture->frames_due = due; // after a rewind
   if (!options->capture || (due == capture->frames_due && gif->frames.count)) return;
   Screen screen = play_screen(game, options);

@@ -14,7 +14,9 @@ static void add(EventList *events, Event event) {
 static Event pointing(const Devices *devices, Event event, int x, int y) {
   if (SDL_GetRelativeMouseMode() || devices->window_height <= 0) return event;
   float scale = SCREEN_HEIGHT / devices->window_height;
-  event.has_position = true, event.x = (float)x * scale, event.y = (float)y * scale;
+  event.has_position = true;
+  event.x = (float)x * scale;
+  event.y = (float)y * scale;
   return event;
 }
 
@@ -61,11 +63,13 @@ static void translate_pad(Devices *devices, const SDL_Event *from, EventList *ev
     devices->slots[event.player - 1].pad = NULL;
     event.kind = EVENT_PAD_CONNECTION;
   } else if (from->type == SDL_CONTROLLERAXISMOTION) {
-    event.kind = EVENT_PAD_AXIS, event.code = from->caxis.axis;
+    event.kind = EVENT_PAD_AXIS;
+    event.code = from->caxis.axis;
     event.value = max_f(roundf((float)from->caxis.value / 3.2767f) / 1e4f,
                         -1); // four digits keep replays readable
   } else {
-    event.kind = EVENT_PAD_BUTTON, event.code = from->cbutton.button,
+    event.kind = EVENT_PAD_BUTTON;
+    event.code = from->cbutton.button;
     event.value = from->cbutton.state;
   }
   add(events, event);

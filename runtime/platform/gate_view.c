@@ -4,7 +4,8 @@ enum { MAX_VIEWS = 4 };
 
 static DrawList list_of_one(const DrawList *list, const DrawGate *gate) {
   DrawList one = *list;
-  one.items.items = (DrawItem *)&gate->pane, one.items.count = 1;
+  one.items.items = (DrawItem *)&gate->pane;
+  one.items.count = 1;
   return one;
 }
 

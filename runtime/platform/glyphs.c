@@ -19,7 +19,8 @@ static bool make_room(Glyphs *glyphs, Glyph *glyph) {
   }
   if (glyphs->pen_y + glyph->height > GLYPH_ATLAS_SIDE || glyphs->count >= GLYPH_SLOTS / 2)
     return false;
-  glyph->x = glyphs->pen_x, glyph->y = glyphs->pen_y;
+  glyph->x = glyphs->pen_x;
+  glyph->y = glyphs->pen_y;
   glyphs->pen_x += glyph->width;
   if (glyph->height > glyphs->row_height) glyphs->row_height = glyph->height;
   glyphs->count++;
@@ -27,11 +28,15 @@ static bool make_room(Glyphs *glyphs, Glyph *glyph) {
 }
 
 const Glyph *glyphs_find(Glyphs *glyphs, const Font *font, uint32_t code_point, int line_pixels) {
-  uint32_t key = code_point << 8 | (uint32_t)line_pixels, slot = key * 2654435761u >> 20;
+  uint32_t key = code_point << 8 | (uint32_t)line_pixels;
+  uint32_t slot = key * 2654435761u >> 20;
   for (; glyphs->slots[slot].key; slot = (slot + 1) % GLYPH_SLOTS)
     if (glyphs->slots[slot].key == key) return &glyphs->slots[slot];
   float scale = (float)line_pixels / (float)font->line_height;
-  int left, top, right, bottom;
+  int left;
+  int top;
+  int right;
+  int bottom;
   stbtt_GetCodepointBitmapBox(&font->info, (int)code_point, scale, scale, &left, &top, &right,
                               &bottom);
   // A clear border, so that filtering takes nothing from its neighbours.

@@ -1,5 +1,5 @@
 #include "core/clock.h"
-#include "game/pacer.h"
+#include "host/pacer.h"
 #include "platform/capture.h"
 #include "platform/display.h"
 
@@ -68,7 +68,10 @@ static void play_ticks(Run *run, const PlayOptions *options, Renderer *renderer,
     }
     lope_output output = lope_take_output(options->game);
     fputs(output.printed, stdout);
-    if (*output.warnings) fflush(stdout), fputs(output.warnings, stderr);
+    if (*output.warnings) {
+      fflush(stdout);
+      fputs(output.warnings, stderr);
+    }
     Viewpoint viewpoint = {
         .player = 1, .blend = (float)pacer.owed, .aspect = game->sim->input.players[0].aspect};
     if (options->fps)

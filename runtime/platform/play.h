@@ -1,7 +1,7 @@
 // The two loops that drive a run: in a window, and headless.
 #pragma once
 
-#include "game/embed.h"
+#include "host/embed.h"
 #include "net/session.h"
 #include "platform/screen.h"
 

@@ -34,12 +34,14 @@ static void attach(GLuint storage, GLenum attachment, GLenum format, int samples
 }
 
 static void resize(Renderer *renderer, const Screen *screen, int width, int height) {
-  int view_width = (width + screen->columns - 1) / screen->columns,
-      view_height = (height + screen->rows - 1) / screen->rows;
+  int view_width = (width + screen->columns - 1) / screen->columns;
+  int view_height = (height + screen->rows - 1) / screen->rows;
   if (width == renderer->width && height == renderer->height &&
       view_width == renderer->view_width && view_height == renderer->view_height)
     return;
-  renderer->width = width, renderer->height = height, renderer->view_width = view_width,
+  renderer->width = width;
+  renderer->height = height;
+  renderer->view_width = view_width;
   renderer->view_height = view_height;
   glBindFramebuffer(GL_FRAMEBUFFER, renderer->sampled);
   attach(renderer->storage[0], GL_COLOR_ATTACHMENT0, GL_RGBA8, SAMPLES, view_width, view_height);
@@ -61,7 +63,8 @@ static void copy(GLuint from, GLuint to, int x, int y, int width, int height) {
 
 static void draw_view(Renderer *renderer, const Game *game, const Overlay *overlay,
                       const Viewpoint *viewpoint) {
-  int width = renderer->view_width, height = renderer->view_height;
+  int width = renderer->view_width;
+  int height = renderer->view_height;
   draw_list_build(&renderer->list, &game->sim->scene, game->assets, viewpoint);
   glBindFramebuffer(GL_FRAMEBUFFER, renderer->sampled);
   glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT | GL_STENCIL_BUFFER_BIT);
@@ -85,7 +88,7 @@ void renderer_draw(Renderer *renderer, const Game *game, const Overlay *overlay,
   for (int i = screen->count;
        i-- > 0;) { // the first player last, as the list is where sound is heard
     Viewpoint own = viewpoint;
-    own.player = screen->players[i],
+    own.player = screen->players[i];
     own.aspect = (float)renderer->view_width / (float)renderer->view_height;
     if (i) own.mouse_right = own.mouse_down = 0;
     draw_view(renderer, game, overlay, &own);

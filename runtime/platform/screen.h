@@ -1,7 +1,7 @@
 // Whose views a screen shows, and where.
 #pragma once
 
-#include "game/game.h"
+#include "host/game.h"
 #include "scene/draw_list.h"
 
 typedef struct {

@@ -31,7 +31,8 @@ void speaker_balance(const SoundCue *cue, const Transform *listener, float gains
   gains[0] = gains[1] = cue->volume;
   if (!cue->positional) return;
   vec3s offset = v3_sub(cue->position, listener->origin);
-  float distance = v3_length(offset), nearness = max_f(1 - distance / cue->range, 0);
+  float distance = v3_length(offset);
+  float nearness = max_f(1 - distance / cue->range, 0);
   float side =
       0.8f * v3_dot(offset, listener->basis.x) / max_f(distance, 1); // never wholly in one ear
   gains[0] *= nearness * nearness * min_f(1 - side, 1);

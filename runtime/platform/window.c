@@ -1,5 +1,5 @@
 #include "core/clock.h"
-#include "game/pacer.h"
+#include "host/pacer.h"
 #include "platform/capture.h"
 #include "platform/devices.h"
 #include "platform/display.h"
@@ -100,7 +100,8 @@ static void send_to_game(Window *window, const Event *event) {
 }
 
 static void read_events(Window *window) {
-  int width, height;
+  int width;
+  int height;
   SDL_GetWindowSize(window->display.window, &width, &height);
   window->events.count = 0;
   tell_shapes(window, width, height);
@@ -135,15 +136,19 @@ static void note_failure(Window *window) {
 
 static void add_unspent_mouse(const Window *window, Viewpoint *viewpoint) {
   if (!first_player(window)->mouse_captured || window->studio.is_paused) return;
-  FOR_EACH (event, &window->run->pending)
-    if (event->kind == EVENT_MOUSE_MOTION)
-      viewpoint->mouse_right += event->dx, viewpoint->mouse_down += event->dy;
+  FOR_EACH (event, &window->run->pending) {
+    if (event->kind == EVENT_MOUSE_MOTION) {
+      viewpoint->mouse_right += event->dx;
+      viewpoint->mouse_down += event->dy;
+    }
+  }
 }
 
 /// A replay keeps the shape of the window that it was made in.
 static void draw(Window *window, float blend) {
   const Game *game = window->run->game;
-  int width, height;
+  int width;
+  int height;
   SDL_GL_GetDrawableSize(window->display.window, &width, &height);
   Screen screen = screen_of(window, true);
   Viewpoint viewpoint = {
@@ -168,7 +173,8 @@ static void draw(Window *window, float blend) {
 
 /// The renderer and the speaker know assets by number, so they start over too.
 static void restart(Window *window) {
-  Run *run = window->run, fresh;
+  Run *run = window->run;
+  Run fresh;
   Error error;
   window->studio.wants_restart = false;
   RunOptions options = run->options;
@@ -180,10 +186,15 @@ static void restart(Window *window) {
     return;
   }
   const char *record = run->options.record;
-  speaker_close(&window->speaker), studio_close(&window->studio),
-      renderer_destroy(window->renderer), run_close(run);
-  *run = fresh, window->renderer = renderer, window->speaker = (Speaker){0};
-  speaker_open(&window->speaker), studio_open(&window->studio, run, NULL, false);
+  speaker_close(&window->speaker);
+  studio_close(&window->studio);
+  renderer_destroy(window->renderer);
+  run_close(run);
+  *run = fresh;
+  window->renderer = renderer;
+  window->speaker = (Speaker){0};
+  speaker_open(&window->speaker);
+  studio_open(&window->studio, run, NULL, false);
   if (record && !run_record(run, record, &error)) studio_say(&window->studio, "%s", error.text);
   window->failure.count = 0;
   memset(window->aspects, 0, sizeof window->aspects);
@@ -223,7 +234,8 @@ static void run_frames(Window *window) {
   int fps = window->options->fps;
   SDL_GL_SetSwapInterval(fps ? 0 : 1);
   draw(window, 1); // uploads the level before the clock starts
-  double last = clock_seconds(), due = last;
+  double last = clock_seconds();
+  double due = last;
   do {
     double now = clock_seconds();
     run_frame(window, now - last);

@@ -31,9 +31,11 @@ void world_view_free(WorldView *view) { ARRAY_FREE(&view->batches.instances); }
 /// From the world's axes to those of something that is turned by `basis`.
 static mat4s view_matrix(const Basis *basis) {
   mat4s matrix = glms_mat4_identity();
-  for (int i = 0; i < 3; i++)
-    matrix.raw[i][0] = basis->x.raw[i], matrix.raw[i][1] = basis->y.raw[i],
+  for (int i = 0; i < 3; i++) {
+    matrix.raw[i][0] = basis->x.raw[i];
+    matrix.raw[i][1] = basis->y.raw[i];
     matrix.raw[i][2] = basis->z.raw[i];
+  }
   return matrix;
 }
 

@@ -129,7 +129,8 @@ static void deliver(Chain *chain, const Event *event, const ChainCalls *calls) {
 void chain_run(Chain *chain, const Event *events, size_t count, const ChainCalls *calls) {
   pay_owed(chain, calls);
   for (size_t i = 0; i < count; i++) {
-    Event event = events[i], release;
+    Event event = events[i];
+    Event release;
     if (event_is_command(&event)) continue;
     event.tick = chain->scene->tick;
     if (input_other_half(chain->input, &event, &release)) deliver(chain, &release, calls);

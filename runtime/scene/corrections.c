@@ -12,7 +12,8 @@ void corrections_note(Corrections *corrections, const Scene *scene) {
     Correction *own = &corrections->items[node->handle.index];
     if (!own->is_active || !handle_equal(own->node, node->handle))
       *own = (Correction){node->handle, .turn = quat_identity()};
-    own->noted = node->pose, own->noted_global = node->global.origin;
+    own->noted = node->pose;
+    own->noted_global = node->global.origin;
   }
 }
 

@@ -77,14 +77,16 @@ static void add_tree(const Builder *builder, const Node *node, const Transform *
 
 /// Into a gate and out of its exit is a half turn about their up.
 static Transform through(const Transform *gate, const Transform *exit, const Transform *pose) {
-  Basis back = basis_transpose(&gate->basis), out = basis_scale(&exit->basis, v3(-1, 1, -1));
+  Basis back = basis_transpose(&gate->basis);
+  Basis out = basis_scale(&exit->basis, v3(-1, 1, -1));
   Basis turn = basis_multiply(&out, &back);
   return (Transform){basis_multiply(&turn, &pose->basis),
                      v3_add(exit->origin, basis_apply(&turn, v3_sub(pose->origin, gate->origin)))};
 }
 
 static int nearest_first(const void *a, const void *b) {
-  float left = ((const DrawGate *)a)->distance, right = ((const DrawGate *)b)->distance;
+  float left = ((const DrawGate *)a)->distance;
+  float right = ((const DrawGate *)b)->distance;
   return (left > right) - (left < right);
 }
 
@@ -92,7 +94,8 @@ static void add_gates(DrawList *list, const Scene *scene, Assets *assets) {
   list->gates.count = 0;
   FOR_EACH (each, &scene->world->gates) {
     const Gate *gate = *each;
-    const Node *node = scene_node(scene, gate->owner), *exit = scene_node(scene, node->gate.exit);
+    const Node *node = scene_node(scene, gate->owner);
+    const Node *exit = scene_node(scene, node->gate.exit);
     vec3s to_eye = v3_sub(list->eye.origin, gate->pose.origin);
     if (!exit || !node_is_shown(node) || v3_dot(to_eye, gate->pose.basis.z) <= 0) continue;
     Transform out = {basis_from_quat(basis_rotation(&exit->global.basis)), exit->global.origin};

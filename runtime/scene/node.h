@@ -4,10 +4,10 @@
 
 #include "assets/mesh.h"
 #include "camera/lens.h"
-#include "dynamics/dynamics.h"
-#include "nav/agent.h"
+#include "nav/crowd/agent.h"
 #include "nav/store.h"
 #include "physics/gates.h"
+#include "physics/rigid/dynamics.h"
 
 typedef enum {
   NODE_PLAIN,

@@ -72,8 +72,8 @@ void scene_begin_tick(Scene *scene) {
 int64_t scene_ticks_run_since(const Scene *scene, const Node *node, int64_t tick) {
   int64_t ticks = scene->tick - tick;
   FOR_EACH (stop, &node->stops) {
-    int64_t first = stop->first > tick ? stop->first : tick,
-            end = stop->end < scene->tick ? stop->end : scene->tick;
+    int64_t first = stop->first > tick ? stop->first : tick;
+    int64_t end = stop->end < scene->tick ? stop->end : scene->tick;
     if (end > first) ticks -= end - first;
   }
   return ticks;

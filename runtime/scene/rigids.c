@@ -1,6 +1,6 @@
 #include "scene/rigids.h"
 
-#include "dynamics/hover.h"
+#include "physics/rigid/hover.h"
 #include "scene/spatial.h"
 
 void rigids_create(Scene *scene, Node *node) {
@@ -14,8 +14,8 @@ void rigids_create(Scene *scene, Node *node) {
 }
 
 static bool holds_bodies(const Scene *scene, const Joint *joint) {
-  const Body *first = world_body(scene->world, joint->bodies[0]),
-             *second = world_body(scene->world, joint->bodies[1]);
+  const Body *first = world_body(scene->world, joint->bodies[0]);
+  const Body *second = world_body(scene->world, joint->bodies[1]);
   bool to_world = handle_equal(joint->bodies[1], (Handle){0});
   return first && first->enabled && first != second && (to_world || (second && second->enabled));
 }
@@ -24,10 +24,16 @@ static bool holds_bodies(const Scene *scene, const Joint *joint) {
 static void fetch_nodes_ahead(const Scene *scene, const HandleList *list, const Handle *at) {
   if (list->items + list->count - at <= 12) return;
   memory_prefetch(scene_node(scene, at[12]), sizeof(Node));
-  const Body *later = scene_node(scene, at[8])->body, *sooner = scene_node(scene, at[4])->body;
-  if (later) __builtin_prefetch(&later->rigid), __builtin_prefetch(&later->pose);
-  if (sooner)
-    __builtin_prefetch(&sooner->rigid->moved), __builtin_prefetch(&sooner->rigid->rotation);
+  const Body *later = scene_node(scene, at[8])->body;
+  const Body *sooner = scene_node(scene, at[4])->body;
+  if (later) {
+    __builtin_prefetch(&later->rigid);
+    __builtin_prefetch(&later->pose);
+  }
+  if (sooner) {
+    __builtin_prefetch(&sooner->rigid->moved);
+    __builtin_prefetch(&sooner->rigid->rotation);
+  }
 }
 
 void rigids_tick(Scene *scene, int tick_rate) {

@@ -155,7 +155,8 @@ typedef struct {
 } Ranked;
 
 static int compare_ranked(const void *a, const void *b) {
-  const Ranked *left = a, *right = b;
+  const Ranked *left = a;
+  const Ranked *right = b;
   if (left->rank != right->rank) return left->rank < right->rank ? -1 : 1;
   return left->place < right->place ? -1 : 1;
 }

@@ -160,7 +160,8 @@ vec3s look_turn(const Look *look, vec3s angles, float right, float down) {
 }
 
 void spatial_look(Scene *scene, Node *node, float right, float down) {
-  vec3s before = spatial_euler(node), after = look_turn(&node->look, before, right, down);
+  vec3s before = spatial_euler(node);
+  vec3s after = look_turn(&node->look, before, right, down);
   spatial_set_euler(scene, node, after);
   // Frames have already shown this turn, so it must not be interpolated as well.
   vec3s previous = quat_to_euler(node->previous_pose.rotation);
@@ -177,7 +178,8 @@ void spatial_follow_rigid(Scene *scene, Node *node) {
   const Body *body = node->body;
   remember_pose(scene, node);
   node->global = body->pose;
-  node->pose.position = body->pose.origin, node->pose.rotation = body->rigid->rotation;
+  node->pose.position = body->pose.origin;
+  node->pose.rotation = body->rigid->rotation;
   node->has_euler = false;
   if (parent && parent != &scene->root->global) {
     node->pose.position = d3_round(transform_undo(parent, d3(body->pose.origin)));

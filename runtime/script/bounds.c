@@ -25,7 +25,8 @@ static void copy(lua_State *L, int source, lua_Integer from, int target, lua_Int
 }
 
 static int insert(lua_State *L) {
-  lua_Integer end = check_length(L) + 1, place = lua_gettop(L) == 3 ? luaL_checkinteger(L, 2) : end;
+  lua_Integer end = check_length(L) + 1;
+  lua_Integer place = lua_gettop(L) == 3 ? luaL_checkinteger(L, 2) : end;
   if (lua_gettop(L) != 2 && lua_gettop(L) != 3)
     vm_error(L, "wrong number of arguments to 'insert'");
   luaL_argcheck(L, place >= 1 && place <= end, 2, "position out of bounds");
@@ -35,7 +36,8 @@ static int insert(lua_State *L) {
 }
 
 static int take_out(lua_State *L) {
-  lua_Integer length = check_length(L), place = luaL_optinteger(L, 2, length);
+  lua_Integer length = check_length(L);
+  lua_Integer place = luaL_optinteger(L, 2, length);
   luaL_argcheck(L, place == length || (place >= 1 && place <= length + 1), 2,
                 "position out of bounds");
   lua_geti(L, 1, place);
@@ -46,10 +48,12 @@ static int take_out(lua_State *L) {
 }
 
 static int move(lua_State *L) {
-  lua_Integer first = luaL_checkinteger(L, 2), last = luaL_checkinteger(L, 3),
-              to = luaL_checkinteger(L, 4);
+  lua_Integer first = luaL_checkinteger(L, 2);
+  lua_Integer last = luaL_checkinteger(L, 3);
+  lua_Integer to = luaL_checkinteger(L, 4);
   int target = lua_isnoneornil(L, 5) ? 1 : 5;
-  luaL_checktype(L, 1, LUA_TTABLE), luaL_checktype(L, target, LUA_TTABLE);
+  luaL_checktype(L, 1, LUA_TTABLE);
+  luaL_checktype(L, target, LUA_TTABLE);
   check_span(L, first, last);
   lua_Integer count = last < first ? 0 : last - first + 1;
   luaL_argcheck(L, !count || to <= LUA_MAXINTEGER - count + 1, 4, "destination wrap around");
@@ -66,7 +70,8 @@ static int concat(lua_State *L) {
   size_t separator_size;
   lua_Integer length = check_length(L);
   const char *separator = luaL_optlstring(L, 2, "", &separator_size);
-  lua_Integer first = luaL_optinteger(L, 3, 1), last = luaL_optinteger(L, 4, length);
+  lua_Integer first = luaL_optinteger(L, 3, 1);
+  lua_Integer last = luaL_optinteger(L, 4, length);
   luaL_Buffer result;
   luaL_buffinit(L, &result);
   for (lua_Integer place = first; place <= last; place++) {
@@ -85,14 +90,19 @@ static int concat(lua_State *L) {
 
 /// Doubles what it has, so its time goes with the result's size and not with the count.
 static int repeat(lua_State *L) {
-  size_t size, separator_size;
+  size_t size;
+  size_t separator_size;
   const char *text = luaL_checklstring(L, 1, &size);
   lua_Integer count = luaL_checkinteger(L, 2);
   const char *separator = luaL_optlstring(L, 3, "", &separator_size);
-  size_t total = 0, done = size + separator_size;
+  size_t total = 0;
+  size_t done = size + separator_size;
   if (count > 0 && (__builtin_mul_overflow(done, (size_t)count, &total) || total > INT32_MAX))
     vm_error(L, "resulting string too large");
-  if (!total) return lua_pushliteral(L, ""), 1;
+  if (!total) {
+    lua_pushliteral(L, "");
+    return 1;
+  }
   luaL_Buffer result;
   char *bytes = luaL_buffinitsize(L, &result, total);
   memcpy(bytes, text, size);

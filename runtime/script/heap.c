@@ -18,13 +18,20 @@ static bool meet(Walk *walk) {
   if (type != LUA_TTABLE && type != LUA_TFUNCTION && type != LUA_TTHREAD) return false;
   if (walk->swaps && type == LUA_TFUNCTION) {
     lua_pushvalue(L, -1);
-    if (lua_rawget(L, walk->swaps) == LUA_TFUNCTION) return lua_remove(L, -2), meet(walk), true;
+    if (lua_rawget(L, walk->swaps) == LUA_TFUNCTION) {
+      lua_remove(L, -2);
+      meet(walk);
+      return true;
+    }
     lua_pop(L, 1);
   }
   lua_pushvalue(L, -1);
   if (lua_rawget(L, walk->queue) == LUA_TNIL) {
-    lua_pushvalue(L, -2), lua_rawseti(L, walk->queue, ++walk->count);
-    lua_pushvalue(L, -2), lua_pushboolean(L, true), lua_rawset(L, walk->queue);
+    lua_pushvalue(L, -2);
+    lua_rawseti(L, walk->queue, ++walk->count);
+    lua_pushvalue(L, -2);
+    lua_pushboolean(L, true);
+    lua_rawset(L, walk->queue);
   }
   lua_pop(L, 1);
   return false;
@@ -36,8 +43,10 @@ static bool swap_a_key(Walk *walk, int table) {
   for (lua_pushnil(L); lua_next(L, table); lua_pop(L, 2)) {
     lua_pushvalue(L, -2);
     if (!meet(walk)) continue;
-    lua_insert(L, -2), lua_rawset(L, table);
-    lua_pushnil(L), lua_rawset(L, table);
+    lua_insert(L, -2);
+    lua_rawset(L, table);
+    lua_pushnil(L);
+    lua_rawset(L, table);
     return true;
   }
   return false;
@@ -46,9 +55,17 @@ static bool swap_a_key(Walk *walk, int table) {
 static void visit_table(Walk *walk, int table) {
   lua_State *L = walk->L;
   while (swap_a_key(walk, table)) {}
-  for (lua_pushnil(L); lua_next(L, table); lua_pop(L, 1))
-    if (meet(walk)) lua_pushvalue(L, -2), lua_pushvalue(L, -2), lua_rawset(L, table);
-  if (lua_getmetatable(L, table)) meet(walk), lua_pop(L, 1);
+  for (lua_pushnil(L); lua_next(L, table); lua_pop(L, 1)) {
+    if (meet(walk)) {
+      lua_pushvalue(L, -2);
+      lua_pushvalue(L, -2);
+      lua_rawset(L, table);
+    }
+  }
+  if (lua_getmetatable(L, table)) {
+    meet(walk);
+    lua_pop(L, 1);
+  }
 }
 
 static void visit_function(Walk *walk, int function) {
@@ -65,19 +82,24 @@ static void visit_coroutine(Walk *walk, lua_State *coroutine) {
   if (coroutine == walk->L || !lua_checkstack(coroutine, 2)) return;
   if (lua_status(coroutine) == LUA_OK && !lua_getstack(coroutine, 0, &frame) &&
       lua_gettop(coroutine) == 1) {
-    lua_xmove(coroutine, walk->L, 1), meet(walk),
-        lua_xmove(walk->L, coroutine, 1); // it is yet to start
+    lua_xmove(coroutine, walk->L, 1);
+    meet(walk);
+    lua_xmove(walk->L, coroutine, 1); // it is yet to start
   }
   for (int level = 0; level < MAX_FRAMES && lua_getstack(coroutine, level, &frame); level++) {
-    lua_getinfo(coroutine, "f", &frame), lua_xmove(coroutine, walk->L, 1);
+    lua_getinfo(coroutine, "f", &frame);
+    lua_xmove(coroutine, walk->L, 1);
     visit_function(walk, lua_gettop(walk->L));
     lua_pop(walk->L, 1);
     const char *name;
     for (int i = 1; (name = lua_getlocal(coroutine, &frame, i)); i++) {
       lua_xmove(coroutine, walk->L, 1);
-      if (*name != '(' && meet(walk))
-        lua_xmove(walk->L, coroutine, 1), lua_setlocal(coroutine, &frame, i);
-      else lua_pop(walk->L, 1);
+      if (*name != '(' && meet(walk)) {
+        lua_xmove(walk->L, coroutine, 1);
+        lua_setlocal(coroutine, &frame, i);
+      } else {
+        lua_pop(walk->L, 1);
+      }
     }
   }
 }
@@ -87,7 +109,9 @@ static Walk walk_all(lua_State *L, int swaps) {
   luaL_checkstack(L, 12, NULL);
   lua_newtable(L);
   Walk walk = {L, lua_gettop(L), swaps, 0};
-  lua_pushglobaltable(L), meet(&walk), lua_pop(L, 1);
+  lua_pushglobaltable(L);
+  meet(&walk);
+  lua_pop(L, 1);
   for (int slot = SLOT_FIRST; slot < SLOT_END; slot++, lua_pop(L, 1)) {
     lua_rawgeti(L, LUA_REGISTRYINDEX, slot);
     if (slot != SLOT_KEY_ORDERS && slot != SLOT_WEAK_MODES && slot != SLOT_PRIVILEGED)
@@ -119,8 +143,11 @@ void heap_push_functions(lua_State *L, const char *prefix) {
     if (lua_rawgeti(L, walk.queue, place) != LUA_TFUNCTION) continue;
     lua_pushvalue(L, -1);
     lua_getinfo(L, ">S", &about);
-    if (starts_with(about.source, prefix))
-      lua_pushvalue(L, -1), lua_pushboolean(L, true), lua_rawset(L, -4);
+    if (starts_with(about.source, prefix)) {
+      lua_pushvalue(L, -1);
+      lua_pushboolean(L, true);
+      lua_rawset(L, -4);
+    }
   }
   lua_remove(L, walk.queue);
 }
@@ -128,15 +155,22 @@ void heap_push_functions(lua_State *L, const char *prefix) {
 /// Lua finds tables in no fixed order, so what is made for each must not be told apart by its age.
 void heap_push_function_fields(lua_State *L) {
   Walk walk = walk_all(L, 0);
-  int all = walk.queue + 1, table = all + 1, fields = all + 2;
+  int all = walk.queue + 1;
+  int table = all + 1;
+  int fields = all + 2;
   lua_newtable(L);
   for (lua_Integer place = 1; place <= walk.count; place++, lua_settop(L, all)) {
     if (lua_rawgeti(L, walk.queue, place) != LUA_TTABLE) continue;
     lua_pushnil(L);
     for (lua_pushnil(L); lua_next(L, table); lua_pop(L, 1)) {
       if (!lua_isfunction(L, -1)) continue;
-      if (lua_isnil(L, fields)) lua_newtable(L), lua_replace(L, fields);
-      lua_pushvalue(L, -2), lua_pushvalue(L, -2), lua_rawset(L, fields);
+      if (lua_isnil(L, fields)) {
+        lua_newtable(L);
+        lua_replace(L, fields);
+      }
+      lua_pushvalue(L, -2);
+      lua_pushvalue(L, -2);
+      lua_rawset(L, fields);
     }
     lua_rawset(L, all);
   }
@@ -177,8 +211,12 @@ static bool find_frame(lua_State *coroutine, const char *prefix, lua_Debug *foun
   lua_Debug frame;
   for (int level = 0; level < MAX_FRAMES && lua_getstack(coroutine, level, &frame) &&
                       lua_getinfo(coroutine, "S", &frame);
-       level++)
-    if (starts_with(frame.source, prefix)) *found = frame, any = true;
+       level++) {
+    if (starts_with(frame.source, prefix)) {
+      *found = frame;
+      any = true;
+    }
+  }
   return any;
 }
 
@@ -189,18 +227,25 @@ bool heap_runs_source(lua_State *coroutine, const char *prefix) {
 void heap_push_top_locals(lua_State *L, const char *source) {
   Walk walk = walk_all(L, 0);
   lua_State *newest = NULL;
-  lua_Debug frame, found;
+  lua_Debug frame;
+  lua_Debug found;
   uint64_t serial = 0;
   for (lua_Integer place = 1; place <= walk.count; place++, lua_pop(L, 1)) {
     lua_rawgeti(L, walk.queue, place);
     lua_State *coroutine = lua_tothread(L, -1);
     if (coroutine && vm_serial(L, -1) > serial && find_frame(coroutine, source, &frame) &&
-        strcmp(frame.what, "main") == 0)
-      newest = coroutine, found = frame, serial = vm_serial(L, -1);
+        strcmp(frame.what, "main") == 0) {
+      newest = coroutine;
+      found = frame;
+      serial = vm_serial(L, -1);
+    }
   }
-  if (newest) push_locals(L, newest, &found);
-  else
-    lua_rawgeti(L, LUA_REGISTRYINDEX, SLOT_TOP_LOCALS), lua_getfield(L, -1, source),
-        lua_remove(L, -2);
+  if (newest) {
+    push_locals(L, newest, &found);
+  } else {
+    lua_rawgeti(L, LUA_REGISTRYINDEX, SLOT_TOP_LOCALS);
+    lua_getfield(L, -1, source);
+    lua_remove(L, -2);
+  }
   lua_remove(L, walk.queue);
 }

@@ -32,7 +32,8 @@ typedef struct {
 } Item;
 
 static Item read_item(const Matcher *matcher, const char *pattern) {
-  const char *at = pattern + 1, *end = matcher->pattern_end;
+  const char *at = pattern + 1;
+  const char *end = matcher->pattern_end;
   if (*pattern == '%' && at++ == end) vm_error(matcher->L, "malformed pattern (ends with '%%')");
   if (*pattern == '[') {
     at += at < end && *at == '^';
@@ -57,7 +58,10 @@ static bool is_in_set(int c, Item set) {
 static bool accepts(const Matcher *matcher, Item item, const char *at) {
   if (at >= matcher->subject_end) return false;
   int c = (unsigned char)*at;
-  if (*item.start == '[') return watch_poll(matcher->L), is_in_set(c, item);
+  if (*item.start == '[') {
+    watch_poll(matcher->L);
+    return is_in_set(c, item);
+  }
   return *item.start == '%' ? is_in_class(c, item.start[1])
                             : *item.start == '.' || *item.start == c;
 }
@@ -87,7 +91,8 @@ static const char *close_capture(Matcher *matcher, const char *at, const char *p
   while (index >= 0 && matcher->captures[index].kind != CAPTURE_OPEN) index--;
   if (index < 0) vm_error(matcher->L, "invalid pattern capture");
   Capture *capture = &matcher->captures[index];
-  capture->kind = CAPTURE_TEXT, capture->length = (size_t)(at - capture->start);
+  capture->kind = CAPTURE_TEXT;
+  capture->length = (size_t)(at - capture->start);
   const char *end = try_branch(matcher, at, pattern);
   if (!end) capture->kind = CAPTURE_OPEN;
   return end;
@@ -119,13 +124,14 @@ static const char *pass_frontier(const Matcher *matcher, const char *at, const c
     vm_error(matcher->L, "missing '[' after '%%f' in pattern");
   Item set = read_item(matcher, *pattern);
   *pattern = (const char *)set.end;
-  int before = at > matcher->subject ? (unsigned char)at[-1] : 0,
-      after = at < matcher->subject_end ? (unsigned char)*at : 0;
+  int before = at > matcher->subject ? (unsigned char)at[-1] : 0;
+  int after = at < matcher->subject_end ? (unsigned char)*at : 0;
   return !is_in_set(before, set) && is_in_set(after, set) ? at : NULL;
 }
 
 static const char *repeat_item(Matcher *matcher, const char *at, Item item, int how) {
-  const char *rest = (const char *)item.end + 1, *end = NULL;
+  const char *rest = (const char *)item.end + 1;
+  const char *end = NULL;
   if (how == '-') {
     while (!(end = try_branch(matcher, at, rest)) && accepts(matcher, item, at)) at++;
     return end;
@@ -146,10 +152,13 @@ static const char *match_rest(Matcher *matcher, const char *at, const char *patt
     if (escaped == 'b' || escaped == 'f' || is_between(escaped, '0', '9')) {
       watch_poll(matcher->L);
       pattern += 2;
-      if (escaped == 'b') at = skip_balanced(matcher, at, pattern), pattern += 2;
-      else
+      if (escaped == 'b') {
+        at = skip_balanced(matcher, at, pattern);
+        pattern += 2;
+      } else {
         at = escaped == 'f' ? pass_frontier(matcher, at, &pattern)
                             : skip_repeated(matcher, at, escaped - '0');
+      }
       continue;
     }
     Item item = read_item(matcher, pattern);

@@ -35,8 +35,12 @@ static int math_random(lua_State *L) {
     return 1;
   }
   if (count > 2) return luaL_error(L, "wrong number of arguments");
-  lua_Integer low = count == 2 ? luaL_checkinteger(L, 1) : 1, high = luaL_checkinteger(L, count);
-  if (count == 1 && high == 0) low = LUA_MININTEGER, high = LUA_MAXINTEGER;
+  lua_Integer low = count == 2 ? luaL_checkinteger(L, 1) : 1;
+  lua_Integer high = luaL_checkinteger(L, count);
+  if (count == 1 && high == 0) {
+    low = LUA_MININTEGER;
+    high = LUA_MAXINTEGER;
+  }
   luaL_argcheck(L, low <= high, count, "interval is empty");
   uint64_t drawn = (uint64_t)low + random_up_to(random, (uint64_t)high - (uint64_t)low);
   lua_pushinteger(L, (lua_Integer)drawn);

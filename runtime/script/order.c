@@ -26,11 +26,20 @@ static Key key_at(lua_State *L, int index) {
     int exact;
     key.rank = KEY_NUMBER;
     key.integer = lua_tointegerx(L, index, &exact);
-    if (!exact) key.is_integer = false, key.number = lua_tonumber(L, index);
+    if (!exact) {
+      key.is_integer = false;
+      key.number = lua_tonumber(L, index);
+    }
     break;
   }
-  case LUA_TSTRING: key.rank = KEY_STRING, key.string = lua_tolstring(L, index, &key.length); break;
-  case LUA_TBOOLEAN: key.rank = KEY_BOOLEAN, key.integer = lua_toboolean(L, index); break;
+  case LUA_TSTRING:
+    key.rank = KEY_STRING;
+    key.string = lua_tolstring(L, index, &key.length);
+    break;
+  case LUA_TBOOLEAN:
+    key.rank = KEY_BOOLEAN;
+    key.integer = lua_toboolean(L, index);
+    break;
   default: key.integer = (lua_Integer)vm_serial(L, index);
   }
   return key;
@@ -39,15 +48,16 @@ static Key key_at(lua_State *L, int index) {
 #define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
 
 static int compare_keys(const void *first, const void *second) {
-  const Key *a = first, *b = second;
+  const Key *a = first;
+  const Key *b = second;
   if (a->rank != b->rank) return COMPARE(a->rank, b->rank);
   if (a->rank == KEY_STRING) {
     int order = memcmp(a->string, b->string, a->length < b->length ? a->length : b->length);
     return order ? order : COMPARE(a->length, b->length);
   }
   if (a->is_integer && b->is_integer) return COMPARE(a->integer, b->integer);
-  double x = a->is_integer ? (double)a->integer : a->number,
-         y = b->is_integer ? (double)b->integer : b->number;
+  double x = a->is_integer ? (double)a->integer : a->number;
+  double y = b->is_integer ? (double)b->integer : b->number;
   return x != y ? COMPARE(x, y)
                 : COMPARE(b->is_integer, a->is_integer); // 2^63 is after every integer
 }
@@ -74,10 +84,11 @@ static lua_Integer count_keys(lua_State *L, int table, lua_Integer enough) {
 /// Pushes a list of the table's keys, in order. It makes the same objects whatever order Lua
 /// finds the keys in, as the count of objects is part of the game.
 static void push_sorted_keys(lua_State *L, int table) {
-  lua_Integer count = count_keys(L, table, LUA_MAXINTEGER), found = 0;
+  lua_Integer count = count_keys(L, table, LUA_MAXINTEGER);
+  lua_Integer found = 0;
   lua_createtable(L, (int)count, 0);
-  Key few[32],
-      *keys = count <= (lua_Integer)COUNT_OF(few) ? few : memory_new((size_t)count, sizeof *keys);
+  Key few[32];
+  Key *keys = count <= (lua_Integer)COUNT_OF(few) ? few : memory_new((size_t)count, sizeof *keys);
   bool in_order = true;
   for (lua_pushnil(L); found < count && next_visible(L, table); found++) { // nothing here can raise
     keys[found] = key_at(L, -1);
@@ -159,7 +170,8 @@ static int next_by_scan(lua_State *L, const Key *after) {
 
 /// How many keys of the sorted list are no later than this one.
 static lua_Integer search(lua_State *L, int list, const Key *key) {
-  lua_Integer low = 0, high = (lua_Integer)lua_rawlen(L, list);
+  lua_Integer low = 0;
+  lua_Integer high = (lua_Integer)lua_rawlen(L, list);
   while (low < high) {
     lua_Integer middle = (low + high) / 2;
     lua_rawgeti(L, list, middle + 1);
@@ -179,7 +191,11 @@ static int ordered_next(lua_State *L) {
   lua_pushvalue(L, TABLE);
   bool sorted = lua_rawget(L, ORDERS) != LUA_TNIL;
   if (lua_isnil(L, KEY)) { // a new walk: keys may have been added since the last
-    if (sorted) lua_pushvalue(L, TABLE), lua_pushnil(L), lua_rawset(L, ORDERS);
+    if (sorted) {
+      lua_pushvalue(L, TABLE);
+      lua_pushnil(L);
+      lua_rawset(L, ORDERS);
+    }
     return next_by_scan(L, NULL);
   }
   Key key = key_at(L, KEY);
@@ -187,11 +203,15 @@ static int ordered_next(lua_State *L) {
     if (count_keys(L, TABLE, SMALL_TABLE) <= SMALL_TABLE) return next_by_scan(L, &key);
     push_sorted_keys(L, TABLE);
     lua_replace(L, LIST);
-    lua_pushvalue(L, TABLE), lua_pushvalue(L, LIST), lua_rawset(L, ORDERS);
+    lua_pushvalue(L, TABLE);
+    lua_pushvalue(L, LIST);
+    lua_rawset(L, ORDERS);
   }
   lua_Integer place = search(L, LIST, &key);
   if (push_next_present(L, TABLE, LIST, &place)) return 2;
-  lua_pushvalue(L, TABLE), lua_pushnil(L), lua_rawset(L, ORDERS);
+  lua_pushvalue(L, TABLE);
+  lua_pushnil(L);
+  lua_rawset(L, ORDERS);
   return 1;
 }
 

@@ -7,7 +7,8 @@ enum { SUBJECT = 1, PATTERN, REPLACEMENT };
 
 /// Returns the pattern.
 static const char *begin(Matcher *matcher, lua_State *L, int subject, int pattern) {
-  size_t subject_size, pattern_size;
+  size_t subject_size;
+  size_t pattern_size;
   matcher->L = L;
   matcher->subject = luaL_checklstring(L, subject, &subject_size);
   matcher->subject_end = matcher->subject + subject_size;
@@ -18,8 +19,8 @@ static const char *begin(Matcher *matcher, lua_State *L, int subject, int patter
 
 /// Bytes from the subject's start. It may be past the end.
 static size_t check_offset(const Matcher *matcher, int index) {
-  lua_Integer given = luaL_optinteger(matcher->L, index, 1),
-              size = matcher->subject_end - matcher->subject;
+  lua_Integer given = luaL_optinteger(matcher->L, index, 1);
+  lua_Integer size = matcher->subject_end - matcher->subject;
   return (size_t)(given > 0 ? given - 1 : given == 0 || given < -size ? 0 : size + given);
 }
 
@@ -48,8 +49,11 @@ static bool is_plain(const char *pattern, const char *end) {
 
 static int search(lua_State *L, bool gives_places) {
   Matcher matcher;
-  const char *pattern = begin(&matcher, L, SUBJECT, PATTERN), *start = NULL, *end = NULL;
-  size_t offset = check_offset(&matcher, 3), size = (size_t)(matcher.subject_end - matcher.subject);
+  const char *pattern = begin(&matcher, L, SUBJECT, PATTERN);
+  const char *start = NULL;
+  const char *end = NULL;
+  size_t offset = check_offset(&matcher, 3);
+  size_t size = (size_t)(matcher.subject_end - matcher.subject);
   if (offset <= size && gives_places &&
       (lua_toboolean(L, 4) || is_plain(pattern, matcher.pattern_end))) {
     start = memmem(matcher.subject + offset, size - offset, pattern,
@@ -59,10 +63,15 @@ static int search(lua_State *L, bool gives_places) {
   } else {
     bool is_anchored = *pattern == '^';
     for (size_t last = is_anchored && offset <= size ? offset : size; !end && offset <= last;
-         offset++)
-      start = matcher.subject + offset, end = matcher_try(&matcher, start, pattern + is_anchored);
+         offset++) {
+      start = matcher.subject + offset;
+      end = matcher_try(&matcher, start, pattern + is_anchored);
+    }
   }
-  if (!end) return lua_pushnil(L), 1;
+  if (!end) {
+    lua_pushnil(L);
+    return 1;
+  }
   if (!gives_places) return push_captures(&matcher, start, end);
   lua_pushinteger(L, start - matcher.subject + 1);
   lua_pushinteger(L, end - matcher.subject);
@@ -79,10 +88,13 @@ static int next_match(lua_State *L) {
   const char *pattern = begin(&matcher, L, lua_upvalueindex(1), lua_upvalueindex(2));
   lua_Integer first = lua_tointeger(L, lua_upvalueindex(3));
   for (lua_Integer offset = first; offset <= matcher.subject_end - matcher.subject; offset++) {
-    const char *start = matcher.subject + offset, *end = matcher_try(&matcher, start, pattern);
+    const char *start = matcher.subject + offset;
+    const char *end = matcher_try(&matcher, start, pattern);
     if (!end || (end == matcher.subject + first && lua_toboolean(L, lua_upvalueindex(4)))) continue;
-    lua_pushinteger(L, end - matcher.subject), lua_replace(L, lua_upvalueindex(3));
-    lua_pushboolean(L, true), lua_replace(L, lua_upvalueindex(4));
+    lua_pushinteger(L, end - matcher.subject);
+    lua_replace(L, lua_upvalueindex(3));
+    lua_pushboolean(L, true);
+    lua_replace(L, lua_upvalueindex(4));
     return push_captures(&matcher, start, end);
   }
   return 0;
@@ -107,13 +119,18 @@ static void add_template(luaL_Buffer *result, const Matcher *matcher, const char
     bool escapes = template[i] == '%';
     i += escapes;
     int number = template[i] - '0';
-    if (!escapes || template[i] == '%') luaL_addchar(result, template[i]);
-    else if (number < 0 || number > 9)
+    if (!escapes || template[i] == '%') {
+      luaL_addchar(result, template[i]);
+    } else if (number < 0 || number > 9) {
       vm_error(matcher->L, "invalid use of '%%' in replacement string");
-    else if (number == 0) luaL_addlstring(result, start, (size_t)(end - start));
-    else if (number > 1 && number > matcher->capture_count)
+    } else if (number == 0) {
+      luaL_addlstring(result, start, (size_t)(end - start));
+    } else if (number > 1 && number > matcher->capture_count) {
       vm_error(matcher->L, "invalid capture index %%%d in replacement string", number);
-    else push_capture(matcher, number - 1, start, end), luaL_addvalue(result);
+    } else {
+      push_capture(matcher, number - 1, start, end);
+      luaL_addvalue(result);
+    }
   }
 }
 
@@ -124,33 +141,48 @@ static void add_replacement(luaL_Buffer *result, const Matcher *matcher, const c
     add_template(result, matcher, start, end);
     return;
   }
-  if (lua_istable(L, REPLACEMENT))
-    push_capture(matcher, 0, start, end), lua_gettable(L, REPLACEMENT);
-  else lua_pushvalue(L, REPLACEMENT), lua_call(L, push_captures(matcher, start, end), 1);
-  if (lua_isstring(L, -1)) luaL_addvalue(result);
-  else if (lua_toboolean(L, -1))
+  if (lua_istable(L, REPLACEMENT)) {
+    push_capture(matcher, 0, start, end);
+    lua_gettable(L, REPLACEMENT);
+  } else {
+    lua_pushvalue(L, REPLACEMENT);
+    lua_call(L, push_captures(matcher, start, end), 1);
+  }
+  if (lua_isstring(L, -1)) {
+    luaL_addvalue(result);
+  } else if (lua_toboolean(L, -1)) {
     vm_error(L, "invalid replacement value (a %s)", luaL_typename(L, -1));
-  else lua_pop(L, 1), luaL_addlstring(result, start, (size_t)(end - start));
+  } else {
+    lua_pop(L, 1);
+    luaL_addlstring(result, start, (size_t)(end - start));
+  }
 }
 
 static int gsub(lua_State *L) {
   Matcher matcher;
-  const char *pattern = begin(&matcher, L, SUBJECT, PATTERN), *at = matcher.subject,
-             *last_end = NULL;
+  const char *pattern = begin(&matcher, L, SUBJECT, PATTERN);
+  const char *at = matcher.subject;
+  const char *last_end = NULL;
   luaL_argexpected(L,
                    lua_isstring(L, REPLACEMENT) || lua_istable(L, REPLACEMENT) ||
                        lua_isfunction(L, REPLACEMENT),
                    REPLACEMENT, "string/function/table");
-  lua_Integer most = luaL_optinteger(L, 4, LUA_MAXINTEGER), count = 0;
+  lua_Integer most = luaL_optinteger(L, 4, LUA_MAXINTEGER);
+  lua_Integer count = 0;
   bool is_anchored = *pattern == '^';
   luaL_Buffer result;
   luaL_buffinit(L, &result);
   for (bool goes_on = true; goes_on && count < most; goes_on = !is_anchored) {
     const char *end = matcher_try(&matcher, at, pattern + is_anchored);
-    if (end && end != last_end)
-      add_replacement(&result, &matcher, at, end), at = last_end = end, count++;
-    else if (at < matcher.subject_end) luaL_addchar(&result, *at++);
-    else break;
+    if (end && end != last_end) {
+      add_replacement(&result, &matcher, at, end);
+      at = last_end = end;
+      count++;
+    } else if (at < matcher.subject_end) {
+      luaL_addchar(&result, *at++);
+    } else {
+      break;
+    }
   }
   luaL_addlstring(&result, at, (size_t)(matcher.subject_end - at));
   luaL_pushresult(&result);

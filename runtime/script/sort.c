@@ -42,14 +42,20 @@ static int stable_sort(lua_State *L) {
   lua_Integer end = count + 1;
   lua_createtable(L, (int)count, 0);
   lua_createtable(L, (int)count, 0);
-  for (lua_Integer i = 1; i < end; i++)
-    watch_poll(L), lua_geti(L, LIST, i), lua_rawseti(L, FROM, i);
+  for (lua_Integer i = 1; i < end; i++) {
+    watch_poll(L);
+    lua_geti(L, LIST, i);
+    lua_rawseti(L, FROM, i);
+  }
   for (lua_Integer run = 1; run < count; run *= 2, lua_rotate(L, FROM, 1))
     for (lua_Integer start = 1; start < end; start += 2 * run)
       merge(L, start, start + run < end ? start + run : end,
             start + 2 * run < end ? start + 2 * run : end);
-  for (lua_Integer i = 1; i < end; i++)
-    watch_poll(L), lua_rawgeti(L, FROM, i), lua_seti(L, LIST, i);
+  for (lua_Integer i = 1; i < end; i++) {
+    watch_poll(L);
+    lua_rawgeti(L, FROM, i);
+    lua_seti(L, LIST, i);
+  }
   return 0;
 }
 

@@ -58,12 +58,18 @@ static Hash hash_value(const Hasher *hasher, Hash hash, int index) {
 /// Pops a table, and visits each of its entries but the host's own.
 static Hash visit(Hasher *hasher, bool hashing) {
   lua_State *L = hasher->L;
-  int table = lua_gettop(L), key = table + 1, value = table + 2;
+  int table = lua_gettop(L);
+  int key = table + 1;
+  int value = table + 2;
   Hash sum = 0;
   for (lua_pushnil(L); lua_next(L, table); lua_pop(L, 1)) {
     if (lua_islightuserdata(L, key)) continue;
-    if (hashing) sum += hash_value(hasher, hash_value(hasher, 0, key), value);
-    else enqueue(hasher, key), enqueue(hasher, value);
+    if (hashing) {
+      sum += hash_value(hasher, hash_value(hasher, 0, key), value);
+    } else {
+      enqueue(hasher, key);
+      enqueue(hasher, value);
+    }
   }
   lua_pop(L, 1);
   return sum;

@@ -76,7 +76,10 @@ static inline int push_basis(lua_State *L, Basis value) {
   return 1;
 }
 
-static inline int push_number(lua_State *L, double value) { return lua_pushnumber(L, value), 1; }
+static inline int push_number(lua_State *L, double value) {
+  lua_pushnumber(L, value);
+  return 1;
+}
 
 /// A setting reads back as it was written: 0.4, not 0.4000000059.
 static inline int push_float(lua_State *L, float value) {
@@ -85,13 +88,21 @@ static inline int push_float(lua_State *L, float value) {
 }
 
 static inline int push_integer(lua_State *L, lua_Integer value) {
-  return lua_pushinteger(L, value), 1;
+  lua_pushinteger(L, value);
+  return 1;
 }
-static inline int push_boolean(lua_State *L, bool value) { return lua_pushboolean(L, value), 1; }
+static inline int push_boolean(lua_State *L, bool value) {
+  lua_pushboolean(L, value);
+  return 1;
+}
 static inline int push_string(lua_State *L, const char *value) {
-  return lua_pushstring(L, value), 1;
+  lua_pushstring(L, value);
+  return 1;
 }
-static inline int push_nil(lua_State *L) { return lua_pushnil(L), 1; }
+static inline int push_nil(lua_State *L) {
+  lua_pushnil(L);
+  return 1;
+}
 
 /// Pops the `pushed` value into a field of the table under it: `set_field(L, "x", push_number(L,
 /// x))`.

@@ -37,7 +37,8 @@ static void enter(Watch *watch, lua_State *L) {
 }
 
 static void expire(int number, siginfo_t *info, void *unused) {
-  (void)number, (void)unused;
+  (void)number;
+  (void)unused;
   Watch *watch =
       info->si_code == SI_QUEUE && info->si_pid == getpid() ? info->si_value.sival_ptr : NULL;
   if (!watch || watch->call != watch->overdue_call) return;
@@ -56,7 +57,8 @@ static bool sleep_a_beat(Watch *watch) {
   struct timespec due;
   clock_gettime(CLOCK_MONOTONIC, &due);
   due.tv_nsec += (long)(BEAT * 1e9);
-  due.tv_sec += due.tv_nsec / 1000000000, due.tv_nsec %= 1000000000;
+  due.tv_sec += due.tv_nsec / 1000000000;
+  due.tv_nsec %= 1000000000;
   while (!watch->is_closing &&
          pthread_cond_timedwait(&watch->closing, &watch->lock, &due) != ETIMEDOUT) {}
   return !watch->is_closing;
@@ -67,15 +69,24 @@ static bool sleep_a_beat(Watch *watch) {
 static void *keep_time(void *context) {
   Watch *watch = context;
   unsigned known = 0;
-  double waited = 0, worked = 0, excused = 0, before = 0;
+  double waited = 0;
+  double worked = 0;
+  double excused = 0;
+  double before = 0;
   pthread_mutex_lock(&watch->lock);
   while (sleep_a_beat(watch)) {
     unsigned call = watch->call;
     if (call % 2 == 0 || call == watch->overdue_call) continue;
     double now = processor_seconds(watch->caller);
-    if (call != known) known = call, waited = worked = excused = 0;
-    else if (watch->is_excused && excused < MOST_EXCUSED) excused += BEAT;
-    else waited += BEAT, worked += now - before;
+    if (call != known) {
+      known = call;
+      waited = worked = excused = 0;
+    } else if (watch->is_excused && excused < MOST_EXCUSED) {
+      excused += BEAT;
+    } else {
+      waited += BEAT;
+      worked += now - before;
+    }
     before = now;
     if (waited < SLOWNESS * watch->limit || worked < SLOWNESS * watch->limit / 2) continue;
     watch->overdue_call = call;
@@ -113,7 +124,8 @@ void watch_close(Watch *watch) {
 }
 
 void watch_begin(Watch *watch, lua_State *L) {
-  watch->has_expired = false, watch->is_excused = false;
+  watch->has_expired = false;
+  watch->is_excused = false;
   watch->culprit[0] = watch->suspect[0] = watch->place[0] = 0;
   watch->caller = pthread_self();
   enter(watch, L);

@@ -27,7 +27,8 @@ static bool is_heard(lua_State *L, const Node *node, const char *signal) {
 
 static void emit(lua_State *L, const ContactEvent *event, const char *signal, bool with_details) {
   const Scene *scene = &sim_of(L)->scene;
-  const Node *subject = scene_node(scene, event->subject), *other = scene_node(scene, event->other);
+  const Node *subject = scene_node(scene, event->subject);
+  const Node *other = scene_node(scene, event->other);
   if (!subject || !other || !node_is_rigid(subject) || !is_heard(L, subject, signal)) return;
   if (with_details) push_contact(L, other, event->point, event->normal, event->impulse);
   else push_node(L, other);

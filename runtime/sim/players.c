@@ -7,7 +7,8 @@ void sim_take_player_event(lua_State *L, const Event *event) {
   PlayerSet own = player_bit(event->player);
   if (event->kind != EVENT_MESSAGE) {
     if (((sim->players & own) != 0) == (event->kind == EVENT_JOIN)) return;
-    sim->players ^= own, sim->leaving &= ~own;
+    sim->players ^= own;
+    sim->leaving &= ~own;
     if (sim->scene.paused_players & own) scene_pause_player(&sim->scene, event->player, false);
   }
   if (!sim_push_hook(L, "net")) return;

@@ -69,10 +69,14 @@ static bool hash_userdata(lua_State *L, int index, Hash *hash) {
   const float *numbers = (const float *)((const VectorValue *)lua_touserdata(L, index))->value.raw;
   int count = tag == TAG_VEC2 || tag == TAG_VEC3 ? 3 : 0;
   *hash = tag;
-  if (tag == TAG_QUAT)
-    numbers = ((const QuatValue *)lua_touserdata(L, index))->value.raw, count = 4;
-  if (tag == TAG_BASIS)
-    numbers = (const float *)&((const BasisValue *)lua_touserdata(L, index))->value, count = 9;
+  if (tag == TAG_QUAT) {
+    numbers = ((const QuatValue *)lua_touserdata(L, index))->value.raw;
+    count = 4;
+  }
+  if (tag == TAG_BASIS) {
+    numbers = (const float *)&((const BasisValue *)lua_touserdata(L, index))->value;
+    count = 9;
+  }
   if (tag == TAG_MODEL)
     *hash = shape_hash(*hash, &((const ModelValue *)lua_touserdata(L, index))->value.shape);
   if (tag == TAG_NAVMESH)

@@ -1,6 +1,6 @@
 // One tick, as its list of stages.
 #include "core/clock.h"
-#include "physics/platforms.h"
+#include "physics/character/platforms.h"
 #include "scene/cameras.h"
 #include "scene/rigids.h"
 #include "scene/spatial.h"
@@ -39,8 +39,10 @@ static void tell_listener(void *context, const Listener *listener) {
   if (tick->reading.ends)
     sim_of(L)->chain.handled = false; // nobody can keep a release from another
   lua_pushvalue(L, tick->event);
-  if (listener->stage == ROLE_INPUT_EVENT)
-    push_vec3(L, listener->position), push_vec3(L, listener->normal);
+  if (listener->stage == ROLE_INPUT_EVENT) {
+    push_vec3(L, listener->position);
+    push_vec3(L, listener->normal);
+  }
   sim_call(L, node ? owner_of(node) : OWNER_GAME, lua_gettop(L) - top - 1);
 }
 
@@ -95,7 +97,8 @@ static int run_tick(lua_State *L) {
   lua_pushnil(L);
   tick->L = L;
   tick->event = lua_gettop(L);
-  overlay_clear(&sim->outputs->overlay), sim->printed = 0;
+  overlay_clear(&sim->outputs->overlay);
+  sim->printed = 0;
   lap(tick, TIME_INPUT);
   scene_begin_tick(scene);
   for (int pass = 0; pass < 2; pass++) // a mod goes off before anything can run its code

@@ -3,7 +3,8 @@
 
 /// However the coroutine was woken, its wait is over.
 static int wake(lua_State *L, int status, lua_KContext unused) {
-  (void)status, (void)unused;
+  (void)status;
+  (void)unused;
   lua_settop(L, 0);
   lua_rawgeti(L, LUA_REGISTRYINDEX, SLOT_WAITING);
   lua_pushthread(L);
@@ -30,7 +31,9 @@ int sim_wait(lua_State *L, int64_t ticks) {
 
 static void end_wait(lua_State *L, const Wait *wait, bool resume) {
   Sim *sim = sim_of(L);
-  int top = lua_gettop(L), waiting = top + 1, thread = top + 2;
+  int top = lua_gettop(L);
+  int waiting = top + 1;
+  int thread = top + 2;
   lua_rawgeti(L, LUA_REGISTRYINDEX, SLOT_WAITING);
   lua_rawgeti(L, waiting, -wait->number);
   lua_pushnil(L);

@@ -20,7 +20,9 @@ static void submit(Studio *studio) {
   if (!console->line.count || studio->run->game->status != STATUS_OK) return;
   char *line = memory_copy_string(console->line.items);
   ARRAY_PUSH(&console->past, line);
-  console_add(console, "> "), console_add(console, line), console_add(console, "\n");
+  console_add(console, "> ");
+  console_add(console, line);
+  console_add(console, "\n");
   studio_command(studio, (Event){.kind = EVENT_CONSOLE, .body = line});
   console->line.count = console->recalled = 0;
 }

@@ -16,7 +16,8 @@ static void add_line(Overlay *overlay, const char *text, size_t length, float y,
 
 /// The bytes that fit on one line: whole words where there are any.
 static size_t fitting(const Font *font, const char *text, float width) {
-  const char *end = text, *after_space = NULL;
+  const char *end = text;
+  const char *after_space = NULL;
   for (float pen = 0; *end && *end != '\n';) {
     const char *next = end;
     pen += TEXT_SIZE * font_advance(font, text_next_code_point(&next));
@@ -28,10 +29,11 @@ static size_t fitting(const Font *font, const char *text, float width) {
 }
 
 void error_screen_draw(Overlay *overlay, const Font *font, const char *report, float aspect) {
-  static const char
-      TITLE[] = "The game has stopped",
-      HINT[] = "Save a script to go on. F2 rewinds, F5 starts over, Escape closes this window.";
-  float width = SCREEN_HEIGHT * aspect, last_y = SCREEN_HEIGHT - MARGIN - TEXT_SIZE;
+  static const char TITLE[] = "The game has stopped";
+  static const char HINT[] =
+      "Save a script to go on. F2 rewinds, F5 starts over, Escape closes this window.";
+  float width = SCREEN_HEIGHT * aspect;
+  float last_y = SCREEN_HEIGHT - MARGIN - TEXT_SIZE;
   overlay_clear(overlay);
   ARRAY_PUSH(&overlay->marks, (Mark){.kind = MARK_RECT,
                                      .color = {24, 26, 34, 240},

@@ -84,8 +84,10 @@ static void go_out(Explorer *explorer, int cell) {
     bool goes_on = explorer_tick(explorer, &plan, false);
     if (goes_on && explorer_now(explorer) % LOOK_TICKS && explorer_now(explorer) < plan.end)
       continue;
-    if (scene != explorer->game->sim->scene_number)
-      scene = explorer->game->sim->scene_number, judge_measure_world(explorer);
+    if (scene != explorer->game->sim->scene_number) {
+      scene = explorer->game->sim->scene_number;
+      judge_measure_world(explorer);
+    }
     const Node *player = explorer_player(explorer);
     FindingKind suspected = judge_suspect(explorer, player);
     if (player) at = player->global.origin;
@@ -102,13 +104,17 @@ static void go_out(Explorer *explorer, int cell) {
 /// The least tried of a few. Walls are where the gaps are, and in the air there is little to
 /// decide.
 static int pick_cell(Explorer *explorer) {
-  int best = 0, least = INT32_MAX;
+  int best = 0;
+  int least = INT32_MAX;
   for (int i = 0; i < RIVALS; i++) {
     int index = explorer_below(explorer, (int)explorer->cells.count);
     const Cell *cell = &explorer->cells.items[index];
     int worn = (8 * cell->picks + cell->visits / 2 + 4) * (cell->key.is_grounded ? 1 : 8);
     if (cell->key.is_at_wall && cell->key.is_grounded) worn = cell->picks / 2 + 2;
-    if (worn < least) least = worn, best = index;
+    if (worn < least) {
+      least = worn;
+      best = index;
+    }
   }
   return best;
 }
@@ -119,9 +125,12 @@ static bool gather_reach(Explorer *explorer, int first, Indices *reach) {
   reach->count = 0;
   ARRAY_PUSH(reach, first);
   for (size_t i = 0; i < reach->count && reach->count <= MAX_TRAP_CELLS; i++) {
-    FOR_EACH (next, &explorer->cells.items[reach->items[i]].next)
-      if (explorer->cells.items[*next].mark != mark)
-        explorer->cells.items[*next].mark = mark, ARRAY_PUSH(reach, *next);
+    FOR_EACH (next, &explorer->cells.items[reach->items[i]].next) {
+      if (explorer->cells.items[*next].mark != mark) {
+        explorer->cells.items[*next].mark = mark;
+        ARRAY_PUSH(reach, *next);
+      }
+    }
   }
   return !explorer->cells.items[first].can_leave && reach->count <= MAX_TRAP_CELLS;
 }
@@ -148,8 +157,9 @@ static void report_trap(Explorer *explorer, int deepest, const Indices *reach) {
 
 /// Tries hard to get out of a place from which no way back is known.
 static void check_for_trap(Explorer *explorer) {
-  int count = (int)explorer->cells.count, first = explorer_below(explorer, count),
-      suspect = NO_INDEX;
+  int count = (int)explorer->cells.count;
+  int first = explorer_below(explorer, count);
+  int suspect = NO_INDEX;
   for (int i = 0; i < count && suspect == NO_INDEX; i++) {
     const Cell *cell = &explorer->cells.items[(first + i) % count];
     if (!cell->can_leave && !cell->is_judged && cell->key.is_grounded)
@@ -161,7 +171,10 @@ static void check_for_trap(Explorer *explorer) {
   for (size_t tries = 0;
        (is_closed = gather_reach(explorer, suspect, &reach)) && tries < 250 + 10 * reach.count;
        tries++) {
-    if (explorer_spent(explorer) > 1.25) is_closed = false, explorer->undecided = suspect + 1;
+    if (explorer_spent(explorer) > 1.25) {
+      is_closed = false;
+      explorer->undecided = suspect + 1;
+    }
     if (!is_closed) break;
     go_out(explorer, reach.items[explorer_below(explorer, (int)reach.count)]);
   }

@@ -2,7 +2,7 @@
 // least.
 #pragma once
 
-#include "game/game.h"
+#include "host/game.h"
 
 #include <signal.h>
 #include <stdio.h>

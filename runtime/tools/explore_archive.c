@@ -1,7 +1,7 @@
 // The places that have been reached, the ways between them, and the way back to each.
 #include "tools/explorer.h"
 
-#include "physics/character.h"
+#include "physics/character/character.h"
 
 #include <string.h>
 
@@ -33,7 +33,7 @@ static void cache(Explorer *explorer, int index) {
     Snapshot *old = &explorer->moments.items[*dropped].snapshot;
     explorer->cached_bytes -= old->bytes.capacity;
     snapshot_free(snapshot);
-    *snapshot = *old,
+    *snapshot = *old;
     *old = (Snapshot){0}; // memory that is in use already is several times as quick
     *dropped = explorer->cached.items[--explorer->cached.count];
   }
@@ -44,7 +44,10 @@ static void cache(Explorer *explorer, int index) {
 
 bool archive_restore(Explorer *explorer, int index) {
   const Moment *moment = &explorer->moments.items[index];
-  if (moment->snapshot.bytes.count) return game_restore(explorer->game, &moment->snapshot), true;
+  if (moment->snapshot.bytes.count) {
+    game_restore(explorer->game, &moment->snapshot);
+    return true;
+  }
   if (!archive_restore(explorer, moment->parent)) return false;
   while (explorer_now(explorer) < moment->plan.end)
     if (!explorer_tick(explorer, &moment->plan, false)) return false;
@@ -65,7 +68,8 @@ static void add_part(Plan *whole, const Plan *part, int end) {
 void archive_whole_plan(const Explorer *explorer, int moment, const Plan *part, Plan *whole) {
   ARRAY(const Plan *) parts = {0};
   Plan latest = {0};
-  whole->holds.count = 0, whole->end = explorer_now(explorer);
+  whole->holds.count = 0;
+  whole->end = explorer_now(explorer);
   ARRAY_PUSH(&parts, part);
   for (; moment > 0; moment = explorer->moments.items[moment].parent)
     ARRAY_PUSH(&parts, &explorer->moments.items[moment].plan);

@@ -26,7 +26,8 @@ void explorer_learn_actions(Explorer *explorer) {
 
 /// One of that use if there is any; of any use, given a negative one.
 static int pick_action(Explorer *explorer, int use) {
-  int count = (int)explorer->actions.count, action = explorer_below(explorer, count);
+  int count = (int)explorer->actions.count;
+  int action = explorer_below(explorer, count);
   for (int tries = 0;
        use >= 0 && tries < 8 * count && (int)explorer->actions.items[action].use != use; tries++)
     action = explorer_below(explorer, count);
@@ -41,8 +42,8 @@ static void add_hold(Plan *plan, int action, int from, int to) {
 
 /// Mostly one or two, but every pair and trio comes up: at once, or one soon after another.
 static void add_presses(Explorer *explorer, Plan *plan, int now) {
-  int tick = now + 1 + explorer_below(explorer, plan->end - now),
-      count = 1 + (explorer_below(explorer, 3) == 0) * (1 + explorer_below(explorer, 2));
+  int tick = now + 1 + explorer_below(explorer, plan->end - now);
+  int count = 1 + (explorer_below(explorer, 3) == 0) * (1 + explorer_below(explorer, 2));
   for (int gap = explorer_below(explorer, 2) ? 1 : 20; count && tick <= plan->end;
        count--, tick += explorer_below(explorer, gap)) {
     int length = explorer_below(explorer, 3) == 0
@@ -54,7 +55,8 @@ static void add_presses(Explorer *explorer, Plan *plan, int now) {
 }
 
 static void add_poke(Explorer *explorer, Plan *plan, int now, int poke) {
-  int count = 0, tick = now + 1 + explorer_below(explorer, 1 + (plan->end - now) / 3);
+  int count = 0;
+  int tick = now + 1 + explorer_below(explorer, 1 + (plan->end - now) / 3);
   FOR_EACH (action, &explorer->actions) count += action->use == USE_BUTTON;
   for (int action = 0, left = count ? poke % count : -1; left >= 0; action++)
     if (explorer->actions.items[action].use == USE_BUTTON && left-- == 0)
@@ -63,7 +65,8 @@ static void add_poke(Explorer *explorer, Plan *plan, int now, int poke) {
 
 void explorer_invent(Explorer *explorer, const Plan *before, int poke, Plan *plan) {
   const Game *game = explorer->game;
-  int now = explorer_now(explorer), second = game->sim->tick_rate;
+  int now = explorer_now(explorer);
+  int second = game->sim->tick_rate;
   bool keeps_going = explorer_below(explorer, 6) < (poke < 0 ? 2 : 3), is_moving = false;
   plan->holds.count = 0;
   plan->end = now + 1 + second / 4 +
@@ -88,8 +91,12 @@ void explorer_invent(Explorer *explorer, const Plan *before, int poke, Plan *pla
        ways; ways--) {
     int action = pick_action(explorer, USE_MOVE);
     bool is_held = false;
-    FOR_EACH (held, &plan->holds)
-      if (held->action == action) held->to = STILL_DOWN, is_held = true;
+    FOR_EACH (held, &plan->holds) {
+      if (held->action == action) {
+        held->to = STILL_DOWN;
+        is_held = true;
+      }
+    }
     // The second may start late, which reaches what lies between the eight directions.
     int delay =
         ways == 2 && explorer_below(explorer, 2) ? explorer_below(explorer, plan->end - now) : 0;
@@ -112,9 +119,14 @@ void plan_add_events(const Explorer *explorer, const Plan *plan, int tick, bool 
                      .player = 1,
                      .kind = hold->action == CLICK ? EVENT_MOUSE_BUTTON : EVENT_ACTION,
                      .value = 1};
-      if (hold->action == CLICK)
-        event.code = 1, event.has_position = true, event.x = hold->x, event.y = hold->y;
-      else memcpy(event.text, explorer->actions.items[hold->action].name, sizeof event.text);
+      if (hold->action == CLICK) {
+        event.code = 1;
+        event.has_position = true;
+        event.x = hold->x;
+        event.y = hold->y;
+      } else {
+        memcpy(event.text, explorer->actions.items[hold->action].name, sizeof event.text);
+      }
       if (goes_down) ARRAY_PUSH(events, event);
       event.value = 0;
       if (goes_up) ARRAY_PUSH(events, event);
@@ -125,7 +137,8 @@ void plan_add_events(const Explorer *explorer, const Plan *plan, int tick, bool 
 int plan_event_count(const Plan *plan) { return 2 * (int)plan->holds.count; }
 
 void plan_copy(Plan *to, const Plan *from) {
-  to->holds.count = 0, to->end = from->end;
+  to->holds.count = 0;
+  to->end = from->end;
   FOR_EACH (hold, &from->holds) ARRAY_PUSH(&to->holds, *hold);
 }
 
@@ -133,7 +146,8 @@ bool explorer_tick(Explorer *explorer, const Plan *plan, bool lets_go) {
   Game *game = explorer->game;
   size_t action;
   Error error;
-  explorer->events.count = 0, explorer->ticks++;
+  explorer->events.count = 0;
+  explorer->ticks++;
   plan_add_events(explorer, plan, explorer_now(explorer) + 1, lets_go, &explorer->events);
   FOR_EACH (event, &explorer->events)
     if (event->kind == EVENT_ACTION &&

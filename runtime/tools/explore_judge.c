@@ -22,7 +22,8 @@ void judge_measure_world(Explorer *explorer) {
 
 /// From the world to the player. Where there is gravity, only downwards counts.
 static vec3s way_out(const Explorer *explorer, const Node *player) {
-  vec3s at = player->global.origin, down = v3_normalize(explorer->game->sim->world.gravity);
+  vec3s at = player->global.origin;
+  vec3s down = v3_normalize(explorer->game->sim->world.gravity);
   if (explorer->world.min.x > explorer->world.max.x) return v3_all(0);
   vec3s out = v3_sub(at, v3_min(v3_max(at, explorer->world.min), explorer->world.max));
   return v3_length2(down) > 0 ? v3_scale(down, max_f(v3_dot(out, down), 0)) : out;
@@ -39,7 +40,8 @@ FindingKind judge_suspect(Explorer *explorer, const Node *player) {
 
 /// Lua for the node, in an `expect`.
 static void add_player(Text *text, const Explorer *explorer, const Node *player) {
-  const Node *root = explorer->game->sim->scene.root, *first = root;
+  const Node *root = explorer->game->sim->scene.root;
+  const Node *first = root;
   while (strcmp(first->name, player->name) != 0) first = node_next(first, root);
   size_t plain = strspn(player->name, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ");
   if (first == player && plain && !player->name[plain] && *player->name < 'a') {
@@ -57,8 +59,10 @@ static void add_player(Text *text, const Explorer *explorer, const Node *player)
 static void write_expect(const Explorer *explorer, const Node *player, Finding *finding) {
   Text name = {0};
   add_player(&name, explorer, player);
-  vec3s out = way_out(explorer, player), size = v3_abs(out), low = finding->trap.min,
-        high = finding->trap.max;
+  vec3s out = way_out(explorer, player);
+  vec3s size = v3_abs(out);
+  vec3s low = finding->trap.min;
+  vec3s high = finding->trap.max;
   int axis = size.y >= max_f(size.x, size.z) ? 1 : size.x >= size.z ? 0 : 2;
   bool is_low = out.raw[axis] < 0;
   if (finding->kind == FOUND_INSIDE)
@@ -82,7 +86,9 @@ static bool note_error(const Explorer *explorer, Finding *finding) {
   const Game *game = explorer->game;
   const char *failure = text_string(&game->failure);
   int culprit = game->status == STATUS_OK ? -1 : game_culprit(game);
-  finding->kind = FOUND_ERROR, finding->last_tick = explorer_now(explorer), finding->expect[0] = 0;
+  finding->kind = FOUND_ERROR;
+  finding->last_tick = explorer_now(explorer);
+  finding->expect[0] = 0;
   if (game->status == STATUS_OK)
     snprintf(finding->words, sizeof finding->words, "the game quit with status %d",
              game->sim->exit_status);
@@ -95,8 +101,8 @@ static bool note_error(const Explorer *explorer, Finding *finding) {
 }
 
 bool judge_confirm(Explorer *explorer, Finding *finding) {
-  int second = explorer->game->sim->tick_rate,
-      end = explorer_now(explorer) + (finding->kind == FOUND_FALL ? FALL_SECONDS : 1) * second;
+  int second = explorer->game->sim->tick_rate;
+  int end = explorer_now(explorer) + (finding->kind == FOUND_FALL ? FALL_SECONDS : 1) * second;
   for (bool goes_on = true;; goes_on = explorer_tick(explorer, &finding->plan, true)) {
     const Node *player = explorer_player(explorer);
     FindingKind suspected = judge_suspect(explorer, player);
@@ -139,11 +145,13 @@ bool judge_is_known(const Explorer *explorer, const Finding *finding) {
 }
 
 void judge_keep(Explorer *explorer, Finding *finding) {
-  Finding kept = *finding, *old = NULL;
+  Finding kept = *finding;
+  Finding *old = NULL;
   if (judge_is_known(explorer, finding)) return;
   FOR_EACH (known, &explorer->findings)
     if (!old && is_alike(known, finding)) old = known;
-  kept.first_event_count = plan_event_count(&finding->plan), kept.plan = (Plan){0};
+  kept.first_event_count = plan_event_count(&finding->plan);
+  kept.plan = (Plan){0};
   if (old) old->first_event_count = kept.first_event_count;
   plan_copy(&kept.plan, &finding->plan);
   bool is_better = shrink(explorer, &kept);
@@ -163,8 +171,10 @@ bool judge_shows_again(Explorer *explorer, const Finding *finding, Finding *agai
   bool goes_on = archive_restore(explorer, 0);
   for (int64_t scene = -1; goes_on && explorer_now(explorer) < again->plan.end;
        goes_on = explorer_tick(explorer, &again->plan, true)) {
-    if (scene != explorer->game->sim->scene_number)
-      scene = explorer->game->sim->scene_number, judge_measure_world(explorer);
+    if (scene != explorer->game->sim->scene_number) {
+      scene = explorer->game->sim->scene_number;
+      judge_measure_world(explorer);
+    }
     const Node *player = finding->kind == FOUND_FALL ? explorer_player(explorer) : NULL;
     if (player && v3_length2(way_out(explorer, player)) == 0) again->at = player->global.origin;
   }

@@ -1,7 +1,7 @@
 // A replay for each finding, and a map.
 #include "tools/explorer.h"
 
-#include "game/replay.h"
+#include "host/replay.h"
 #include "physics/query.h"
 
 #include <inttypes.h>
@@ -29,9 +29,15 @@ static int add_events(Explorer *explorer, const Finding *finding, Text *text) {
       bool is_tap = event->value != 0 && i + 1 < explorer->events.count && event[1].value == 0 &&
                     event[1].kind == event->kind && strcmp(event[1].text, event->text) == 0 &&
                     !strpbrk(event->text, " \t\r\n#\"");
-      if (!is_tap) replay_add_event(text, event);
-      else if (event->kind == EVENT_ACTION) text_add(text, "%d tap %s\n", tick, event->text), i++;
-      else text_add(text, "%d mouse tap left %g %g\n", tick, event->x, event->y), i++;
+      if (!is_tap) {
+        replay_add_event(text, event);
+      } else if (event->kind == EVENT_ACTION) {
+        text_add(text, "%d tap %s\n", tick, event->text);
+        i++;
+      } else {
+        text_add(text, "%d mouse tap left %g %g\n", tick, event->x, event->y);
+        i++;
+      }
     }
   }
   return lines;
@@ -46,7 +52,9 @@ static bool write_finding(Explorer *explorer, const Finding *finding, int number
     return false;
   Text text = {0};
   replay_add_header(&text, &explorer->options->setup, explorer->game, path);
-  text_add(&text, "# "), describe(finding, &text), text_add(&text, "\n");
+  text_add(&text, "# ");
+  describe(finding, &text);
+  text_add(&text, "\n");
   int lines = add_events(explorer, finding, &text);
   if (*finding->expect) text_add(&text, "%d expect %s\n", finding->last_tick, finding->expect);
   text_add(&text, "%d end\n", finding->last_tick);
@@ -82,13 +90,15 @@ static void draw_level(const Map *map, World *world) {
   float *above = memory_new((size_t)map->width, sizeof *above);
   for (int y = 0; y < map->height; y++) {
     for (int x = 0; x < map->width; x++) {
-      vec3s top = v3_add(map->bounds.min, v3((float)x / map->scale, 0, (float)y / map->scale)),
-            bottom = top;
+      vec3s top = v3_add(map->bounds.min, v3((float)x / map->scale, 0, (float)y / map->scale));
+      vec3s bottom = top;
       top.y = map->bounds.max.y;
       CastHit hit;
       float height = query_ray(world, top, bottom, &filter, &hit) ? hit.position.y : bottom.y - 9;
-      if (query_overlaps(world, &(Convex){&top, 1, transform_at(v3_all(0)), 0}, &filter)->count)
-        height = top.y, hit.fraction = 1.3f; // a tall wall
+      if (query_overlaps(world, &(Convex){&top, 1, transform_at(v3_all(0)), 0}, &filter)->count) {
+        height = top.y;
+        hit.fraction = 1.3f; // a tall wall
+      }
       bool is_ledge =
           x && y && (fabsf(height - above[x]) > 0.4f || fabsf(height - above[x - 1]) > 0.4f);
       tint(map, x, y,
@@ -106,7 +116,8 @@ static void draw_level(const Map *map, World *world) {
 static void draw_cell(const Map *map, const Cell *cell) {
   vec3s corner = v3_scale(v3_sub(archive_corner(cell), map->bounds.min), map->scale);
   vec3s color = v3_lerp(v3(30, 110, 255), v3(20, 190, 70), min_f((float)cell->visits / 20, 1));
-  float side = CELL_SIZE * map->scale, inset = side * (cell->key.is_grounded ? 0.28f : 0.43f);
+  float side = CELL_SIZE * map->scale;
+  float inset = side * (cell->key.is_grounded ? 0.28f : 0.43f);
   for (int y = (int)(corner.z + inset); y <= (int)(corner.z + side - inset); y++)
     for (int x = (int)(corner.x + inset); x <= (int)(corner.x + side - inset); x++)
       tint(map, x, y, color, cell->key.is_grounded ? 0.8f : 0.3f);
@@ -132,7 +143,8 @@ static bool write_map(Explorer *explorer, const char *path, Error *error) {
       (Box){v3_sub(map.bounds.min, v3(6, 2, 6)), v3_add(map.bounds.max, v3(7.5f, 4.5f, 7.5f))};
   vec3s size = v3_sub(map.bounds.max, map.bounds.min);
   map.scale = LONG_SIDE / max_f(size.x, size.z);
-  map.width = (int)(size.x * map.scale) + 1, map.height = (int)(size.z * map.scale) + 1;
+  map.width = (int)(size.x * map.scale) + 1;
+  map.height = (int)(size.z * map.scale) + 1;
   map.pixels = memory_new((size_t)map.width * (size_t)map.height, 3);
   draw_level(&map, &explorer->game->sim->world);
   FOR_EACH (cell, &explorer->cells)

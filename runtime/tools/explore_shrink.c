@@ -13,7 +13,8 @@ typedef struct {
 
 static Plan *begin_trial(Shrinker *shrinker) {
   Plan spare = shrinker->trial.plan;
-  shrinker->trial = *shrinker->best, shrinker->trial.plan = spare;
+  shrinker->trial = *shrinker->best;
+  shrinker->trial.plan = spare;
   plan_copy(&shrinker->trial.plan, &shrinker->best->plan);
   return &shrinker->trial.plan;
 }
@@ -40,7 +41,8 @@ static bool try(Shrinker *shrinker) {
   if (shrinker->trial.last_tick < shrinker->trial.plan.end)
     cut_off(&shrinker->trial.plan, shrinker->trial.last_tick);
   Finding old = *shrinker->best;
-  *shrinker->best = shrinker->trial, shrinker->trial = old;
+  *shrinker->best = shrinker->trial;
+  shrinker->trial = old;
   return true;
 }
 
@@ -64,9 +66,12 @@ static int moved_up(int tick, int from, int length) {
 static void cut_out(Plan *plan, int from, int length) {
   for (size_t i = plan->holds.count; i-- > 0;) {
     Hold *hold = &plan->holds.items[i];
-    if (hold->from >= from && hold->to < from + length) drop_holds(plan, i, 1);
-    else
-      hold->from = moved_up(hold->from, from, length), hold->to = moved_up(hold->to, from, length);
+    if (hold->from >= from && hold->to < from + length) {
+      drop_holds(plan, i, 1);
+    } else {
+      hold->from = moved_up(hold->from, from, length);
+      hold->to = moved_up(hold->to, from, length);
+    }
   }
   cut_off(plan, plan->end - length);
 }
@@ -97,12 +102,16 @@ static bool join_some_holds(Shrinker *shrinker) {
         second++;
       if (second >= best->holds.count || best->holds.items[first].action == CLICK) break;
       Plan *plan = begin_trial(shrinker);
-      Hold *a = &plan->holds.items[first], b = plan->holds.items[second];
+      Hold *a = &plan->holds.items[first];
+      Hold b = plan->holds.items[second];
       int length = a->to - a->from + b.to - b.from;
       if (way == 2) a->from = b.to - length < 1 ? 1 : b.to - length;
       a->to = way == 1 ? a->from + length : b.to;
       drop_holds(plan, second, 1);
-      if (try(shrinker)) shrank = true, way = -1;
+      if (try(shrinker)) {
+        shrank = true;
+        way = -1;
+      }
     }
   }
   return shrank;
@@ -111,7 +120,10 @@ static bool join_some_holds(Shrinker *shrinker) {
 static void make_taps(Shrinker *shrinker) {
   for (size_t i = 0; i < shrinker->best->plan.holds.count; i++) {
     Hold *hold = &begin_trial(shrinker)->holds.items[i];
-    if (hold->to != hold->from) hold->to = hold->from, try(shrinker);
+    if (hold->to != hold->from) {
+      hold->to = hold->from;
+      try(shrinker);
+    }
   }
 }
 

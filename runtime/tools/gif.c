@@ -44,8 +44,8 @@ static void measure(Spread *spreads, const double *weights, const uint8_t *color
     own->weight += weights[shade];
     for (int channel = 0; channel < 3; channel++) {
       double part = part_of(shade, channel);
-      own->sums[channel] += weights[shade] * part,
-          own->squares[channel] += weights[shade] * part * part;
+      own->sums[channel] += weights[shade] * part;
+      own->squares[channel] += weights[shade] * part * part;
     }
   }
 }
@@ -75,13 +75,15 @@ static int choose_palette(const double *weights, uint8_t *colors, uint8_t *palet
 }
 
 static int add_bytes(void *text, const uint8_t *bytes, size_t size) {
-  return text_add_bytes(text, bytes, size), 0;
+  text_add_bytes(text, bytes, size);
+  return 0;
 }
 
 bool gif_write(const Gif *gif, const char *path, Error *error) {
   double *weights = memory_new(SHADES, sizeof *weights);
-  uint8_t *colors = memory_new(SHADES, 1), *indices = memory_new(size_of(gif), 1),
-          palette[3 * COLORS] = {0};
+  uint8_t *colors = memory_new(SHADES, 1);
+  uint8_t *indices = memory_new(size_of(gif), 1);
+  uint8_t palette[3 * COLORS] = {0};
   FOR_EACH (frame, &gif->frames)
     for (size_t i = 0; i < size_of(gif); i++) weights[(*frame)[i]]++;
   for (int shade = 0; shade < SHADES; shade++)
@@ -108,7 +110,9 @@ bool gif_write(const Gif *gif, const char *path, Error *error) {
                      ? files_write_system(path, file.items, file.count, error)
                      : error_set(error, "%s: the GIF could not be made", path);
   ARRAY_FREE(&file);
-  free(weights), free(colors), free(indices);
+  free(weights);
+  free(colors);
+  free(indices);
   return written;
 }
 

@@ -24,7 +24,8 @@ static void fill_face(Picture *picture, int face, Box bounds) {
                                     {200, 70, 110}, {140, 95, 200}, {170, 160, 40}};
   const NavGraph *graph = picture->graph;
   const uint8_t *hue = HUES[(size_t)graph->faces.items[face].island % COUNT_OF(HUES)];
-  Point low = to_pixels(picture, p2(bounds.min)), high = to_pixels(picture, p2(bounds.max));
+  Point low = to_pixels(picture, p2(bounds.min));
+  Point high = to_pixels(picture, p2(bounds.max));
   double depth = max_d(picture->bounds.max.y - picture->bounds.min.y, 1);
   for (int row = (int)low.z; row <= (int)high.z; row++) {
     for (int column = (int)low.x; column <= (int)high.x; column++) {
@@ -44,7 +45,8 @@ static void fill_face(Picture *picture, int face, Box bounds) {
 
 /// An edge under another storey is faint.
 static void draw_edge(Picture *picture, const NavEdge *edge) {
-  Point from = to_pixels(picture, edge->at), to = to_pixels(picture, edge[1].at);
+  Point from = to_pixels(picture, edge->at);
+  Point to = to_pixels(picture, edge[1].at);
   int steps = (int)max_d(fabs(to.x - from.x), fabs(to.z - from.z)) + 1;
   for (int step = 0; step < steps; step++) {
     Point at = p2_lerp(from, to, (double)step / steps);

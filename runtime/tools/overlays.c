@@ -1,8 +1,8 @@
 // What the game does not draw by itself: colliders, contacts, the navmesh, and some readings.
 #include "tools/studio.h"
 
-#include "dynamics/hover.h"
-#include "physics/character.h"
+#include "physics/character/character.h"
+#include "physics/rigid/hover.h"
 #include "scene/navigation.h"
 
 #include <inttypes.h>
@@ -32,9 +32,11 @@ static void add_round(Studio *studio, const PlacedShape *shape, Color color) {
   vec3s axis = v3_equal(shape->ends[0], shape->ends[1])
                    ? v3(0, 1, 0)
                    : v3_normalize(v3_sub(shape->ends[1], shape->ends[0]));
-  vec3s x = v3_scale(v3_perpendicular(axis), shape->radius), z = v3_cross(axis, x),
-        y = v3_scale(axis, shape->radius);
-  add_ring(studio, shape->ends, y, x, color), add_ring(studio, shape->ends, y, z, color);
+  vec3s x = v3_scale(v3_perpendicular(axis), shape->radius);
+  vec3s z = v3_cross(axis, x);
+  vec3s y = v3_scale(axis, shape->radius);
+  add_ring(studio, shape->ends, y, x, color);
+  add_ring(studio, shape->ends, y, z, color);
   for (int end = 0; end < 2; end++)
     add_ring(studio, (vec3s[]){shape->ends[end], shape->ends[end]}, x, z, color);
 }
@@ -57,10 +59,11 @@ static void add_collider(Studio *studio, const Body *body, Box sight) {
 
 static void add_contact(Studio *studio, vec3s point, vec3s normal) {
   Color red = {255, 30, 30, 255};
-  vec3s x = v3_scale(v3_perpendicular(normal), 0.12f), z = v3_cross(normal, x);
+  vec3s x = v3_scale(v3_perpendicular(normal), 0.12f);
+  vec3s z = v3_cross(normal, x);
   add_line(studio, point, v3_along(point, normal, 0.6f), red);
-  add_line(studio, v3_sub(point, x), v3_add(point, x), red),
-      add_line(studio, v3_sub(point, z), v3_add(point, z), red);
+  add_line(studio, v3_sub(point, x), v3_add(point, x), red);
+  add_line(studio, v3_sub(point, z), v3_add(point, z), red);
 }
 
 static void add_contacts(Studio *studio, const Body *body) {
@@ -90,8 +93,8 @@ static void add_navmesh(Studio *studio, Box sight) {
   FOR_EACH (face, &graph->faces) {
     for (const NavEdge *edge = &graph->edges.items[face->first], *end = edge + face->count;
          edge < end; edge++) {
-      vec3s from = just_above(graph, edge->face, edge->at),
-            to = just_above(graph, edge->face, edge[1].at);
+      vec3s from = just_above(graph, edge->face, edge->at);
+      vec3s to = just_above(graph, edge->face, edge[1].at);
       if (box_overlaps(box_between(from, to), box_grow(sight, SIGHT)))
         add_line(studio, from, to,
                  edge->twin == NAV_NONE ? (Color){0, 60, 255, 255} : (Color){0, 200, 255, 140});
@@ -118,9 +121,9 @@ static void add_state(Text *text, const Studio *studio, const Node *player) {
   size_t now = (size_t)game_now(game);
   text_add(text, "tick %zu\n", now);
   if (!player || !now || now >= trail->count) return;
-  vec3s at = trail->items[now].position,
-        velocity =
-            v3_scale(v3_sub(at, trail->items[now - 1].position), (float)game->sim->tick_rate);
+  vec3s at = trail->items[now].position;
+  vec3s velocity =
+      v3_scale(v3_sub(at, trail->items[now - 1].position), (float)game->sim->tick_rate);
   text_add(text, "%.30s: %s\nat %.2f, %.2f, %.2f\nmoving %.2f, %.2f, %.2f (%.2f m/s)\n",
            player->name, trail->items[now].state, at.x, at.y, at.z, velocity.x, velocity.y,
            velocity.z, v3_length(velocity));

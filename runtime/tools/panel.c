@@ -24,8 +24,9 @@ static const char *const SHOWINGS[SHOW_COUNT] = {"Trail", "Colliders", "Contacts
                                                  "State", "Inputs",    "Times"};
 
 static bool read_dial(Dial *dial, char *line) {
-  const char *node = strsep(&line, "\t"), *field = strsep(&line, "\t"),
-             *value = strsep(&line, "\t");
+  const char *node = strsep(&line, "\t");
+  const char *field = strsep(&line, "\t");
+  const char *value = strsep(&line, "\t");
   if (!value || snprintf(dial->node, sizeof dial->node, "%s", node) >= (int)sizeof dial->node ||
       snprintf(dial->field, sizeof dial->field, "%s", field) >= (int)sizeof dial->field)
     return false;
@@ -40,7 +41,8 @@ void panel_read(Studio *studio) {
   Panel *panel = &studio->panel;
   if (!panel->is_open || studio->run->game->status != STATUS_OK) return;
   Text answer = {0};
-  panel->dials.count = 0, panel->held = 0;
+  panel->dials.count = 0;
+  panel->held = 0;
   char *cursor = game_probe(studio->run->game, "exports", "", &answer) ? answer.items : NULL;
   for (char *line; cursor && panel->dials.count < MAX_DIALS && (line = text_next_line(&cursor));) {
     Dial dial = {0};
@@ -51,9 +53,10 @@ void panel_read(Studio *studio) {
 
 static void put_tuning(cJSON *root, const Event *tune) {
   cJSON *values = json_get(root, tune->subject);
-  if (!cJSON_IsObject(values))
-    cJSON_DeleteItemFromObjectCaseSensitive(root, tune->subject),
-        values = cJSON_AddObjectToObject(root, tune->subject);
+  if (!cJSON_IsObject(values)) {
+    cJSON_DeleteItemFromObjectCaseSensitive(root, tune->subject);
+    values = cJSON_AddObjectToObject(root, tune->subject);
+  }
   cJSON_DeleteItemFromObjectCaseSensitive(values, tune->text);
   double number;
   if (text_to_number(tune->body, &number)) cJSON_AddNumberToObject(values, tune->text, number);
@@ -95,8 +98,8 @@ static void slide(Panel *panel, float x) {
 
 static void press(Studio *studio, float x, int row) {
   Panel *panel = &studio->panel;
-  size_t showing = (size_t)row * 3 + (size_t)(x / (WIDTH / 3)),
-         index = (size_t)row + (size_t)panel->first_row - FIRST_DIAL_ROW;
+  size_t showing = (size_t)row * 3 + (size_t)(x / (WIDTH / 3));
+  size_t index = (size_t)row + (size_t)panel->first_row - FIRST_DIAL_ROW;
   Error error;
   if (row < SWITCH_ROWS && showing < SHOW_COUNT) studio->shows[showing] ^= true;
   if (row == SAVE_ROW)
@@ -104,19 +107,28 @@ static void press(Studio *studio, float x, int row) {
   if (row < FIRST_DIAL_ROW || index >= panel->dials.count || x < SLIDER_LEFT - 10) return;
   panel->held = (int)index + 1;
   Dial *dial = &panel->dials.items[index];
-  if (dial->is_switch) dial->value = 1 - dial->value, panel->is_due = true;
-  else slide(panel, x);
+  if (dial->is_switch) {
+    dial->value = 1 - dial->value;
+    panel->is_due = true;
+  } else {
+    slide(panel, x);
+  }
 }
 
 bool panel_take(Studio *studio, const Event *event) {
   Panel *panel = &studio->panel;
   if (!panel->is_open || (event->kind != EVENT_MOUSE_BUTTON && event->kind != EVENT_MOUSE_MOTION))
     return false;
-  if (event->has_position) panel->x = event->x - (studio->width - WIDTH), panel->y = event->y;
+  if (event->has_position) {
+    panel->x = event->x - (studio->width - WIDTH);
+    panel->y = event->y;
+  }
   if (panel->held) {
     if (!panel->dials.items[panel->held - 1].is_switch) slide(panel, panel->x);
-    if (event->kind == EVENT_MOUSE_BUTTON && event->value == 0)
-      panel_update(studio), panel->held = 0;
+    if (event->kind == EVENT_MOUSE_BUTTON && event->value == 0) {
+      panel_update(studio);
+      panel->held = 0;
+    }
     return true;
   }
   if (panel->x < 0 || panel->x >= WIDTH || panel->y < 0 || panel->y >= ROWS * STUDIO_ROW ||
@@ -170,7 +182,8 @@ void panel_draw(Studio *studio) {
   studio_rect(studio, left, 0, WIDTH, (float)rows * STUDIO_ROW + 6, STUDIO_BACK);
   for (int i = 0; i < SHOW_COUNT; i++) {
     int row = i / 3;
-    float x = left + 10 + (float)(i % 3) * WIDTH / 3, y = (float)row * STUDIO_ROW;
+    float x = left + 10 + (float)(i % 3) * WIDTH / 3;
+    float y = (float)row * STUDIO_ROW;
     draw_switch(studio, x, y, studio->shows[i]);
     studio_text(studio, x + 22, y + 3, COLOR_WHITE, "%s", SHOWINGS[i]);
   }

@@ -30,24 +30,33 @@ static void value_at(const Plotted *run, size_t tick, View view, double value[2]
 }
 
 static void fit(Chart *chart, const Plotted *runs, int count, View view) {
-  double value[2], spans[2];
-  for (int i = 0; i < 2; i++) chart->low[i] = INFINITY, chart->high[i] = -INFINITY;
+  double value[2];
+  double spans[2];
+  for (int i = 0; i < 2; i++) {
+    chart->low[i] = INFINITY;
+    chart->high[i] = -INFINITY;
+  }
   for (const Plotted *run = runs; run < runs + count; run++) {
     for (size_t tick = 0; tick < run->track.count; tick++) {
       value_at(run, tick, view, value);
-      for (int i = 0; i < 2 && run->track.items[tick].is_known; i++)
-        chart->low[i] = min_d(chart->low[i], value[i]),
+      for (int i = 0; i < 2 && run->track.items[tick].is_known; i++) {
+        chart->low[i] = min_d(chart->low[i], value[i]);
         chart->high[i] = max_d(chart->high[i], value[i]);
+      }
     }
   }
   for (int i = 0; i < 2; i++)
     spans[i] = max_d(chart->high[i] - chart->low[i], i || view == VIEW_TRACK ? 1 : 0.01);
   for (int i = view != VIEW_TRACK; i < 2; i++) { // the track has one scale for both ways
-    double middle = (chart->low[i] + chart->high[i]) / 2,
-           half = 0.55 * (view == VIEW_TRACK ? max_d(spans[0], spans[1]) : spans[i]);
-    chart->low[i] = middle - half, chart->high[i] = middle + half;
+    double middle = (chart->low[i] + chart->high[i]) / 2;
+    double half = 0.55 * (view == VIEW_TRACK ? max_d(spans[0], spans[1]) : spans[i]);
+    chart->low[i] = middle - half;
+    chart->high[i] = middle + half;
   }
-  if (view != VIEW_TRACK) chart->low[0] = 0, chart->high[0] = max_d(chart->high[0], 0.01);
+  if (view != VIEW_TRACK) {
+    chart->low[0] = 0;
+    chart->high[0] = max_d(chart->high[0], 0.01);
+  }
 }
 
 static double page_x(const Chart *chart, double value) {
@@ -61,8 +70,9 @@ static double page_y(const Chart *chart, View view, double value) {
 }
 
 static void add_label(Text *svg, double x, double y, const char *style, const char *text) {
-  text_add(svg, "<text x=\"%.1f\" y=\"%.1f\" %s>", x, y, style), text_add_xml(svg, text),
-      text_add(svg, "</text>\n");
+  text_add(svg, "<text x=\"%.1f\" y=\"%.1f\" %s>", x, y, style);
+  text_add_xml(svg, text);
+  text_add(svg, "</text>\n");
 }
 
 /// 1, 2 or 5 times a power of ten.
@@ -78,8 +88,9 @@ static void add_grid(Text *svg, const Chart *chart, View view) {
     for (int64_t count = (int64_t)ceil(chart->low[axis] / step);
          (double)count * step <= chart->high[axis]; count++) {
       char number[32];
-      double value = (double)count * step, x = axis ? chart->left : page_x(chart, value),
-             y = axis ? page_y(chart, view, value) : chart->top;
+      double value = (double)count * step;
+      double x = axis ? chart->left : page_x(chart, value);
+      double y = axis ? page_y(chart, view, value) : chart->top;
       snprintf(number, sizeof number, "%g", value);
       text_add(svg, "<path d=\"M%.1f %.1f%c%.0f\" stroke=\"#e3e6ea\"/>\n", x, y, axis ? 'h' : 'v',
                axis ? chart->width : chart->height);
@@ -127,8 +138,8 @@ static void add_states(Text *svg, const Chart *time, double top, const Plotted *
       while (index < seen_count && strcmp(seen[index], state) != 0) index++;
       if (!*state || index == COUNT_OF(seen)) continue;
       if (index == seen_count) seen[seen_count++] = state;
-      double from = page_x(time, (double)(first ? first - 1 : 0) / runs[number].tick_rate),
-             to = page_x(time, (double)(end - 1) / runs[number].tick_rate);
+      double from = page_x(time, (double)(first ? first - 1 : 0) / runs[number].tick_rate);
+      double to = page_x(time, (double)(end - 1) / runs[number].tick_rate);
       text_add(svg, "<rect x=\"%.1f\" y=\"%.0f\" width=\"%.1f\" height=\"18\" fill=\"%s\"/>\n",
                from, y, to - from, WASHES[index % COUNT_OF(WASHES)]);
     }
@@ -186,8 +197,10 @@ void plot_csv(const Plotted *runs, int count, Text *csv) {
       text_add(csv, "%zu,%.4f,%.4f,%.4f,%.4f,%.4f,%.4f,", tick, (double)tick / run->tick_rate,
                sample->position.x, sample->position.y, sample->position.z,
                speed_at(run, tick, false), speed_at(run, tick, true));
-      add_cell(csv, sample->state), text_add(csv, ","), add_cell(csv, run->name),
-          text_add(csv, "\n");
+      add_cell(csv, sample->state);
+      text_add(csv, ",");
+      add_cell(csv, run->name);
+      text_add(csv, "\n");
     }
   }
 }

@@ -55,7 +55,8 @@ void studio_command(Studio *studio, Event command) {
 
 void studio_span(const Studio *studio, int64_t *first, int64_t *last) {
   const Run *run = studio->run;
-  int64_t length = (int64_t)SPAN_SECONDS * run->game->sim->tick_rate, now = game_now(run->game);
+  int64_t length = (int64_t)SPAN_SECONDS * run->game->sim->tick_rate;
+  int64_t now = game_now(run->game);
   *last = run->options.replay && run->options.last_tick != NO_LAST_TICK ? run->options.last_tick
                                                                         : run->head;
   *first = run->options.replay || *last < length ? 0 : *last - length;
@@ -76,7 +77,8 @@ static void set_paused(Studio *studio, bool is_paused) {
   Run *run = studio->run;
   if (run->game->status != STATUS_OK) timeline_seek(&studio->timeline, game_now(run->game) - 1);
   if (run->game->status != STATUS_OK) return; // it never started
-  studio->is_paused = is_paused, studio->was_paused = true;
+  studio->is_paused = is_paused;
+  studio->was_paused = true;
   studio->yaw = studio->pitch = studio->zoom = 0;
   studio->is_scrubbing = studio->is_orbiting = false;
   if (is_paused) ARRAY_PUSH(&run->game->outputs.sounds, (SoundCue){.stops = true});
@@ -108,7 +110,10 @@ static bool take_key(Studio *studio, const char *key, bool repeats) {
   case 1:
     if (!repeats) set_paused(studio, has_failed || !studio->is_paused);
     return true;
-  case 2: studio->panel.is_open ^= !repeats, panel_read(studio); return true;
+  case 2:
+    studio->panel.is_open ^= !repeats;
+    panel_read(studio);
+    return true;
   case 3: return studio->wants_restart = true;
   case 4: return studio->is_paused && (step_by(studio, -stride), true);
   case 5: return studio->is_paused && (step_by(studio, stride), true);
@@ -122,17 +127,21 @@ static void take_pointer_while_paused(Studio *studio, const Event *event) {
   if (event->kind == EVENT_MOUSE_BUTTON) {
     const char *button = control_name(CONTROL_MOUSE, event->code);
     bool is_down = event->value != 0, on_bar = event->has_position && event->y >= STUDIO_BAR_TOP;
-    if (event->code == MOUSE_WHEEL_UP || event->code == MOUSE_WHEEL_DOWN)
+    if (event->code == MOUSE_WHEEL_UP || event->code == MOUSE_WHEEL_DOWN) {
       studio->zoom = clamp_f(
           studio->zoom + event->value * (event->code == MOUSE_WHEEL_UP ? -0.15f : 0.15f), -1.5f, 3);
-    else if (button)
-      studio->is_scrubbing = is_down && on_bar, studio->is_orbiting = is_down && !on_bar;
+    } else if (button) {
+      studio->is_scrubbing = is_down && on_bar;
+      studio->is_orbiting = is_down && !on_bar;
+    }
   }
-  if (studio->is_orbiting && event->kind == EVENT_MOUSE_MOTION)
-    studio->yaw -= 0.006f * event->dx,
-        studio->pitch = clamp_f(studio->pitch - 0.006f * event->dy, -1.2f, 1.2f);
+  if (studio->is_orbiting && event->kind == EVENT_MOUSE_MOTION) {
+    studio->yaw -= 0.006f * event->dx;
+    studio->pitch = clamp_f(studio->pitch - 0.006f * event->dy, -1.2f, 1.2f);
+  }
   if (!studio->is_scrubbing || !event->has_position) return;
-  int64_t first, last;
+  int64_t first;
+  int64_t last;
   studio_span(studio, &first, &last);
   double share =
       clamp_d((event->x - STUDIO_BAR_MARGIN) / (studio->width - 2 * STUDIO_BAR_MARGIN), 0, 1);
@@ -175,7 +184,8 @@ static void take_notes(Studio *studio) {
   if (!outputs->notes.count) return;
   console_add(&studio->console, outputs->notes.items);
   text_add(&studio->run->report, "%s", outputs->notes.items);
-  studio->notice.count = 0, studio->notice_seconds = NOTICE_SECONDS;
+  studio->notice.count = 0;
+  studio->notice_seconds = NOTICE_SECONDS;
   text_add(&studio->notice, "%s", outputs->notes.items);
   outputs->notes.count = 0;
 }

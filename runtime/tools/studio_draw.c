@@ -38,7 +38,8 @@ static void draw_track(Studio *studio, const Track *track, int64_t first, int64_
                                  {{0.015f, 0.045f, 0}},
                                  {{0, 0.045f, 0.015f}}};
   for (int64_t tick = first < 1 ? 1 : first; tick <= last && (size_t)tick < track->count; tick++) {
-    const Sample *from = &track->items[tick - 1], *to = from + 1;
+    const Sample *from = &track->items[tick - 1];
+    const Sample *to = from + 1;
     for (size_t i = 0; i < COUNT_OF(SHIFTS) && from->is_known && to->is_known && !to->jumped; i++)
       ARRAY_PUSH(&studio->overlay.lines, (DebugLine){v3_add(from->position, SHIFTS[i]),
                                                      v3_add(to->position, SHIFTS[i]), color});
@@ -46,18 +47,20 @@ static void draw_track(Studio *studio, const Track *track, int64_t first, int64_
 }
 
 static void draw_trails(Studio *studio) {
-  int64_t now = game_now(studio->run->game),
-          reach = (int64_t)TRAIL_SECONDS * studio->run->game->sim->tick_rate;
+  int64_t now = game_now(studio->run->game);
+  int64_t reach = (int64_t)TRAIL_SECONDS * studio->run->game->sim->tick_rate;
   draw_track(studio, &studio->timeline.old_trail, now + 1, now + reach, (Color){0, 200, 255, 255});
   draw_track(studio, &studio->timeline.trail, now - reach, now, (Color){255, 224, 0, 255});
   draw_track(studio, &studio->timeline.trail, now + 1, now + reach, (Color){255, 0, 200, 255});
 }
 
 static void draw_bar(Studio *studio) {
-  int64_t first, last, now = game_now(studio->run->game);
+  int64_t first;
+  int64_t last;
+  int64_t now = game_now(studio->run->game);
   studio_span(studio, &first, &last);
-  float room = studio->width - 2 * STUDIO_BAR_MARGIN,
-        share = last > first ? (float)(now - first) / (float)(last - first) : 1;
+  float room = studio->width - 2 * STUDIO_BAR_MARGIN;
+  float share = last > first ? (float)(now - first) / (float)(last - first) : 1;
   studio_rect(studio, 0, STUDIO_BAR_TOP, studio->width, SCREEN_HEIGHT - STUDIO_BAR_TOP,
               STUDIO_BACK);
   studio_rect(studio, STUDIO_BAR_MARGIN, STUDIO_BAR_TOP + 12, room, 6, STUDIO_FAINT);
@@ -113,10 +116,13 @@ const Overlay *studio_draw(Studio *studio, const Overlay *under, Viewpoint *view
   studio->width = SCREEN_HEIGHT * viewpoint->aspect;
   overlay_copy(&studio->overlay, under);
   if (game->status == STATUS_OK) {
-    const Node *player = track_find_player(game, NULL),
-               *camera = scene_node(scene, scene->views[viewpoint->player - 1]);
+    const Node *player = track_find_player(game, NULL);
+    const Node *camera = scene_node(scene, scene->views[viewpoint->player - 1]);
     vec3s middle = player ? player->global.origin : camera ? camera->global.origin : v3_all(0);
-    if (studio->is_paused) orbit(studio, camera, middle, viewpoint), viewpoint->blend = 1;
+    if (studio->is_paused) {
+      orbit(studio, camera, middle, viewpoint);
+      viewpoint->blend = 1;
+    }
     if (studio->is_paused || studio->shows[SHOW_TRAIL]) draw_trails(studio);
     overlays_draw_world(studio, middle);
     overlays_draw_readings(studio, player);

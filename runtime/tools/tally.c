@@ -9,13 +9,18 @@
 
 static void add_case(Text *cases, bool passed, const char *file, const char *name,
                      const char *details) {
-  text_add(cases, "    <testcase classname=\""), text_add_xml(cases, file);
-  text_add(cases, "\" name=\""), text_add_xml(cases, name ? name : path_name(file)),
-      text_add(cases, "\">");
+  text_add(cases, "    <testcase classname=\"");
+  text_add_xml(cases, file);
+  text_add(cases, "\" name=\"");
+  text_add_xml(cases, name ? name : path_name(file));
+  text_add(cases, "\">");
   if (!passed) {
     char *first_line = memory_copy(details, strcspn(details, "\n"));
-    text_add(cases, "<failure message=\""), text_add_xml(cases, first_line);
-    text_add(cases, "\">"), text_add_xml(cases, details), text_add(cases, "</failure>");
+    text_add(cases, "<failure message=\"");
+    text_add_xml(cases, first_line);
+    text_add(cases, "\">");
+    text_add_xml(cases, details);
+    text_add(cases, "</failure>");
     free(first_line);
   }
   text_add(cases, "</testcase>\n");

@@ -37,7 +37,8 @@ static int open_game(lua_State *L) {
   TestGame *game = memory_new(1, sizeof *game);
   ARRAY_PUSH(&file->games, game);
   GameSetup setup = {.path = game->path, .args = (const char *const *)game->args};
-  setup.script = optional_string(L, "script"), setup.config = optional_string(L, "config");
+  setup.script = optional_string(L, "script");
+  setup.config = optional_string(L, "config");
   if (lua_getfield(L, 2, "seed") != LUA_TNIL)
     setup.seed = check_integer(L, -1, "seed", -((int64_t)1 << 53), (int64_t)1 << 53);
   if (lua_getfield(L, 2, "args") == LUA_TTABLE)
@@ -46,7 +47,8 @@ static int open_game(lua_State *L) {
          lua_pop(L, 1))
       game->args[setup.arg_count++] = memory_copy_string(check_string(L, -1, "each of args"));
   Error error;
-  setup.saved = optional_string(L, "saved"), setup.mods.paths = (const char *const *)game->mods;
+  setup.saved = optional_string(L, "saved");
+  setup.mods.paths = (const char *const *)game->mods;
   lua_getfield(L, 2, "time_limit");
   setup.time_limit = optional_float(L, -1, "time_limit", 0.01, 1e6, 0);
   if (lua_getfield(L, 2, "mods") == LUA_TTABLE) {
@@ -166,7 +168,10 @@ void test_games_close(TestFile *file) {
     run_close(&game->run);
     FOR_EACH (mark, &game->marks) snapshot_free(&mark->snapshot);
     ARRAY_FREE(&game->marks);
-    for (size_t i = 0; i < MAX_ARGS; i++) free(game->args[i]), free(game->mods[i]);
+    for (size_t i = 0; i < MAX_ARGS; i++) {
+      free(game->args[i]);
+      free(game->mods[i]);
+    }
     free(game);
   }
   ARRAY_FREE(&file->games);

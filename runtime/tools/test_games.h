@@ -2,7 +2,7 @@
 // The test's own VM is outside every game, and changes one only by events.
 #pragma once
 
-#include "game/run.h"
+#include "host/run.h"
 #include "tools/tally.h"
 
 typedef struct TestGame TestGame;

@@ -14,9 +14,13 @@ typedef struct {
 
 static void start(Job *job, const Tally *tally, const char *path) {
   fflush(NULL);
-  job->out = tmpfile(), job->cases = tmpfile();
+  job->out = tmpfile();
+  job->cases = tmpfile();
   job->process = job->out && job->cases ? fork() : -1;
-  if (job->process < 0) job->process = 0, job->status = -1;
+  if (job->process < 0) {
+    job->process = 0;
+    job->status = -1;
+  }
   if (job->process || job->status) return;
   Tally own = {job->out, .updates = tally->updates, .rewinds = tally->rewinds};
   test_file(&own, path);
@@ -35,12 +39,17 @@ static void add_rest(Text *text, FILE *file) {
 static void finish(const Job *job, Tally *tally, const char *path) {
   int counts[2];
   Text said = {0};
-  if (job->out) rewind(job->out), add_rest(&said, job->out), fclose(job->out);
+  if (job->out) {
+    rewind(job->out);
+    add_rest(&said, job->out);
+    fclose(job->out);
+  }
   fwrite(text_string(&said), 1, said.count, tally->out);
   ARRAY_FREE(&said);
   if (job->cases) rewind(job->cases);
   if (!job->status && fread(counts, sizeof counts, 1, job->cases) == 1) {
-    tally->passed += counts[0], tally->failed += counts[1];
+    tally->passed += counts[0];
+    tally->failed += counts[1];
     add_rest(&tally->cases, job->cases);
   } else {
     tally_add(tally, false, path, NULL,
@@ -54,14 +63,21 @@ static void finish(const Job *job, Tally *tally, const char *path) {
 void test_side_by_side(Tally *tally, char *const *paths, size_t count, int most) {
   enum { MOST_WAITING = 200 }; // each has two files open
   Job *jobs = memory_new(count, sizeof *jobs);
-  int running = 0, status;
+  int running = 0;
+  int status;
   for (size_t started = 0, finished = 0; finished < count;) {
-    for (; started < count && running < most && started - finished < MOST_WAITING; started++)
-      start(&jobs[started], tally, paths[started]), running += jobs[started].process != 0;
+    for (; started < count && running < most && started - finished < MOST_WAITING; started++) {
+      start(&jobs[started], tally, paths[started]);
+      running += jobs[started].process != 0;
+    }
     pid_t ended = jobs[finished].process ? waitpid(-1, &status, 0) : 0;
-    for (size_t i = finished; ended && i < started; i++)
-      if (jobs[i].process && (jobs[i].process == ended || (ended < 0 && errno != EINTR)))
-        jobs[i].process = 0, jobs[i].status = ended < 0 ? 0 : status, running--;
+    for (size_t i = finished; ended && i < started; i++) {
+      if (jobs[i].process && (jobs[i].process == ended || (ended < 0 && errno != EINTR))) {
+        jobs[i].process = 0;
+        jobs[i].status = ended < 0 ? 0 : status;
+        running--;
+      }
+    }
     for (; finished < started && !jobs[finished].process; finished++)
       finish(&jobs[finished], tally, paths[finished]);
   }

@@ -49,7 +49,8 @@ static int print(lua_State *L) {
 
 static int end_case(lua_State *L) {
   TestFile *file = test_file_of(L);
-  const char *name = check_string(L, 1, "the case's name"), *failure = lua_tostring(L, 2);
+  const char *name = check_string(L, 1, "the case's name");
+  const char *failure = lua_tostring(L, 2);
   tally_add(file->tally, !failure, file->path, name, failure ? failure : "");
   test_games_close(file);
   return 0;
@@ -67,7 +68,8 @@ static int call_unwatched(lua_State *L) {
   Watch *watch = vm_of(L)->watch;
   watch_poll(L);
   watch_end(watch);
-  lua_pushvalue(L, lua_upvalueindex(1)), lua_insert(L, 1);
+  lua_pushvalue(L, lua_upvalueindex(1));
+  lua_insert(L, 1);
   int status = lua_pcall(L, lua_gettop(L) - 1, LUA_MULTRET, 0);
   watch_begin(watch, L);
   return status == LUA_OK ? lua_gettop(L) : lua_error(L);
@@ -78,13 +80,17 @@ static int run_file(lua_State *L) {
   vm_set_functions(L, (luaL_Reg[]){{"require", require}, {"print", print}, {0}});
   lua_rawgeti(L, LUA_REGISTRYINDEX, SLOT_MODULES);
   lua_newtable(L);
-  open_vectors(L), open_rotations(L), open_maths(L);
+  open_vectors(L);
+  open_rotations(L);
+  open_maths(L);
   lua_setfield(L, -2, "lope");
   lua_newtable(L);
   open_test_games(L);
   for (lua_pushnil(L); lua_next(L, -2);) {
     lua_pushcclosure(L, call_unwatched, 1);
-    lua_pushvalue(L, -2), lua_insert(L, -2), lua_rawset(L, -4);
+    lua_pushvalue(L, -2);
+    lua_insert(L, -2);
+    lua_rawset(L, -4);
   }
   vm_set_functions(L, (luaL_Reg[]){{"end_case", end_case}, {"fail", fail}, {0}});
   lua_setfield(L, -2, "lope.runner");
@@ -104,7 +110,8 @@ void test_lua(Tally *tally, const char *path) {
   lua_pushcfunction(vm->state, run_file);
   watch_begin(&watch, vm->state);
   int status = lua_pcall(vm->state, 0, 0, 0);
-  watch_end(&watch), watch_close(&watch);
+  watch_end(&watch);
+  watch_close(&watch);
   if (status != LUA_OK) tally_add(tally, false, path, NULL, lua_tostring(vm->state, -1));
   else if (tally->passed + tally->failed == cases_before) tally_add(tally, true, path, NULL, "");
   test_games_close(&file);

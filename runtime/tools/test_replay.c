@@ -1,5 +1,5 @@
 // A replay as a test.
-#include "game/run.h"
+#include "host/run.h"
 #include "tools/tally.h"
 
 #include <inttypes.h>
@@ -55,7 +55,8 @@ static Status play(Replay *replay, bool updates, bool rewinds, Hash *hash, Text 
 
 static Status judge(const Tally *tally, Replay *replay, const char *path, Text *details) {
   Error error;
-  Hash hash = 0, rewound = 0;
+  Hash hash = 0;
+  Hash rewound = 0;
   if (!replay_load(replay, path, &error) ||
       (!*replay->game &&
        !error_set(&error, "%s: it names no game; add a line such as 'game ..'", path))) {

@@ -33,7 +33,10 @@ static void thin_out(Timeline *timeline) {
     for (size_t i = 1; i + 1 < timeline->keyframes.count; i++) {
       double loss = (double)(all[i + 1].tick - all[i - 1].tick) /
                     (double)(now_of(timeline) - all[i].tick + 3600);
-      if (loss < least) least = loss, chosen = i;
+      if (loss < least) {
+        least = loss;
+        chosen = i;
+      }
     }
     drop_keyframe(timeline, chosen);
   }
@@ -69,8 +72,10 @@ void timeline_free(Timeline *timeline) {
 
 void timeline_play(Timeline *timeline) {
   if (run_is_over(timeline->run)) return;
-  if (!timeline->run->options.replay)
-    forget_after(timeline, now_of(timeline)), timeline->old_trail.count = 0;
+  if (!timeline->run->options.replay) {
+    forget_after(timeline, now_of(timeline));
+    timeline->old_trail.count = 0;
+  }
   run_tick(timeline->run);
   note_tick(timeline);
 }
@@ -119,9 +124,12 @@ void timeline_amend(Timeline *timeline, Event command) {
   if (!timeline->old_trail.count)
     FOR_EACH (sample, &timeline->trail) ARRAY_PUSH(&timeline->old_trail, *sample);
   forget_after(timeline, tick - 1);
-  if (last_keyframe(timeline)->tick == tick - 1)
+  if (last_keyframe(timeline)->tick == tick - 1) {
     run_rewind(run, &last_keyframe(timeline)->snapshot);
-  else timeline_seek(timeline, tick - 1), add_keyframe(timeline); // a slider will be back at once
+  } else {
+    timeline_seek(timeline, tick - 1);
+    add_keyframe(timeline); // a slider will be back at once
+  }
   run_amend(run, &command);
   if (run_repeat(run)) note_tick(timeline);
   if (game->status != STATUS_OK ||

@@ -1,7 +1,7 @@
 // Goes to any tick of a run: the snapshot before it, and the events since.
 #pragma once
 
-#include "game/run.h"
+#include "host/run.h"
 #include "tools/track.h"
 
 #define TIMELINE_BYTES ((size_t)96 << 20)

@@ -1,7 +1,7 @@
 #include "tools/track.h"
 
-#include "dynamics/hover.h"
-#include "physics/character.h"
+#include "physics/character/character.h"
+#include "physics/rigid/hover.h"
 #include "sim/nodes.h"
 
 #include <stdio.h>
@@ -18,7 +18,9 @@ Node *track_find_player(const Game *game, const char *name) {
         (name ? strcmp(node->name, name) : strcasecmp(node->name, "Player")) == 0)
       return node;
   if (name) return NULL;
-  Node *camera = scene_node(scene, scene->views[0]), *top = camera, *nearest = NULL;
+  Node *camera = scene_node(scene, scene->views[0]);
+  Node *top = camera;
+  Node *nearest = NULL;
   for (Node *node = camera; node; node = node->parent) {
     if (can_move(node)) return node;
     if (node->top_level) top = node; // a rig, which stays on its target
@@ -29,7 +31,10 @@ Node *track_find_player(const Game *game, const char *name) {
     float distance = top ? v3_distance(node->global.origin, top->global.origin)
                      : node->kind == NODE_RIGID_BODY ? 1.0f
                                                      : 0.0f;
-    if (distance < least) least = distance, nearest = node;
+    if (distance < least) {
+      least = distance;
+      nearest = node;
+    }
   }
   return nearest;
 }

@@ -1,7 +1,7 @@
 // Where a game's player is and what it is doing, read without leaving a trace.
 #pragma once
 
-#include "game/game.h"
+#include "host/game.h"
 
 typedef struct {
   bool is_known, jumped; ///< `jumped`: it was teleported, so no line leads here

@@ -1,7 +1,7 @@
 // Notices when a script or a level that the game has read is saved.
 #pragma once
 
-#include "game/game.h"
+#include "host/game.h"
 
 typedef struct {
   Hash known;  ///< what the game has

@@ -1,7 +1,7 @@
 // The controller driven from C, with the command line of the gauntlet's peers:
 //   character_bench trace FLAT_CASE
 //   character_bench bench LEVEL.obj STARTS TICKS
-#include "physics/character.h"
+#include "physics/character/character.h"
 //   character_bench obj LEVEL    prints any level as OBJ, which is all that the peers read
 #include "assets/level.h"
 
@@ -90,12 +90,15 @@ static void trace(const char *case_path) {
   char *cursor = text.items;
   Stage stage;
   open_stage(&stage, text_next_line(&cursor));
-  float setup[8], phase[4];
+  float setup[8];
+  float phase[4];
   if (!next_numbers(&cursor, setup, 8)) fail("the case is cut short");
   Body *body = add_walker(&stage.world, setup + 5);
   CharacterSettings *settings = &body->character->settings;
-  settings->radius = setup[0], settings->height = setup[1];
-  settings->step_height = setup[2], settings->max_slope = setup[3];
+  settings->radius = setup[0];
+  settings->height = setup[1];
+  settings->step_height = setup[2];
+  settings->max_slope = setup[3];
   character_reshape(&stage.world, body);
   for (int tick = 1; next_numbers(&cursor, phase, 4);) {
     for (int i = 0; i < (int)phase[0]; i++) {
@@ -129,10 +132,13 @@ static void bench(const char *level, const char *starts_path, int64_t ticks) {
   float start[4];
   for (char *cursor = starts.items; next_numbers(&cursor, start, 4);)
     ARRAY_PUSH(&walkers, (Walker){.body = add_walker(&stage.world, start), .heading = start[3]});
-  double nanoseconds = 0, distance = 0, on_floor = 0;
+  double nanoseconds = 0;
+  double distance = 0;
+  double on_floor = 0;
   for (int64_t tick = 0; tick < ticks; tick++) {
     FOR_EACH (walker, &walkers) {
-      walker->vx = 5 * cosf(walker->heading), walker->vz = 5 * sinf(walker->heading);
+      walker->vx = 5 * cosf(walker->heading);
+      walker->vz = 5 * sinf(walker->heading);
       walker->heading += 0.02f;
     }
     double begin = cpu_nanoseconds();
@@ -145,7 +151,8 @@ static void bench(const char *level, const char *starts_path, int64_t ticks) {
       on_floor += character->on_floor;
     }
   }
-  double count = (double)walkers.count, moves = count * (double)ticks;
+  double count = (double)walkers.count;
+  double moves = count * (double)ticks;
   printf("%.0f ns/move, %.2f m travelled, %.1f%% on floor\n", nanoseconds / moves, distance / count,
          100 * on_floor / moves);
   ARRAY_FREE(&walkers);

@@ -3,8 +3,8 @@
 //   navigation_bench baked LEVEL.obj
 //   navigation_bench circle
 #include "scene/navigation.h"
-#include "game/game.h"
-#include "nav/locate.h"
+#include "host/game.h"
+#include "nav/mesh/locate.h"
 #include "scene/spatial.h"
 
 #include <stdio.h>
@@ -56,7 +56,8 @@ static long peak_megabytes(void) {
 /// The script's argument is the file's name.
 static Game *open_beside(const char *file, const char *script) {
   char folder[MAX_PATH];
-  const char *slash = strrchr(file, '/'), *name = slash ? slash + 1 : file;
+  const char *slash = strrchr(file, '/');
+  const char *name = slash ? slash + 1 : file;
   snprintf(folder, sizeof folder, "%.*s.", (int)(name - file), file);
   Error error;
   Game *game =
@@ -101,7 +102,8 @@ static void paths(const char *mesh, const char *queries) {
   Game *game = open_beside(mesh, PRELUDE "add(nav.NavigationRegion3D { navigation_mesh = "
                                          "nav.NavigationMesh3D.load(lope.args[1]) })");
   find_path(navigation_graph(&game->sim->scene, 1), trips.items[0], &game->nav.path);
-  double preparation = microseconds() - begin, each = time_paths(&game->sim->scene, &trips, 7);
+  double preparation = microseconds() - begin;
+  double each = time_paths(&game->sim->scene, &trips, 7);
   printf("%.2f us a path, %.2f s to prepare, %ld MB\n", each, preparation / 1e6, peak_megabytes());
   game_close(game);
   ARRAY_FREE(&trips);
@@ -186,9 +188,11 @@ static void baked(const char *level) {
                      "add(nav.NavigationRegion3D { navigation_mesh = mesh }) add_walkers(1000)");
   Scene *scene = &game->sim->scene;
   Trips trips = random_trips(navigation_graph(scene, 1));
-  double path = time_paths(scene, &trips, 15), carve = time_carves(scene, &trips);
+  double path = time_paths(scene, &trips, 15);
+  double carve = time_carves(scene, &trips);
   set_off(scene, &trips);
-  double from_c = time_crowd(game, false), from_lua = time_crowd(game, true);
+  double from_c = time_crowd(game, false);
+  double from_lua = time_crowd(game, true);
   printf("%.2f us a path, %.0f us a carve, crowd %.3f ms a tick, %.3f with Lua\n", path, carve,
          from_c, from_lua);
   ARRAY_FREE(&trips);

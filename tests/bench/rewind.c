@@ -16,8 +16,10 @@ int main(int argc, char **argv) {
   Run run;
   Error error = {"usage: rewind_bench REPLAY"};
   if (argc != 2 || !replay_load(&replay, argv[1], &error) ||
-      !run_open(&run, &(RunOptions){replay_setup(&replay), &replay, .last_tick = 3600}, &error))
-    return fprintf(stderr, "%s\n", error.text), 2;
+      !run_open(&run, &(RunOptions){replay_setup(&replay), &replay, .last_tick = 3600}, &error)) {
+    fprintf(stderr, "%s\n", error.text);
+    return 2;
+  }
   Timeline timeline = {.run = &run};
   timeline_begin(&timeline);
   while (!run_is_over(&run)) timeline_play(&timeline);

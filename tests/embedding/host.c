@@ -56,7 +56,9 @@ static void *play(void *record) {
   CHECK(fegetround() == FE_UPWARD && *localeconv()->decimal_point);
   printf("hash %016" PRIx64 "\n", lope_get_hash(game));
   CHECK(lope_finish(game) == 0);
-  lope_free_snapshot(before), lope_free_snapshot(after), lope_close(game);
+  lope_free_snapshot(before);
+  lope_free_snapshot(after);
+  lope_close(game);
   return NULL;
 }
 

@@ -40,7 +40,8 @@ static void parse_level(const char *name, const uint8_t *bytes, size_t size) {
       REQUIRE(*index < mesh->looks.count &&
               v3_within(mesh->triangles.positions.items[*index], 1e30f));
   }
-  assets_destroy(assets), unlink(path);
+  assets_destroy(assets);
+  unlink(path);
 }
 
 static void parse_obj(const uint8_t *bytes, size_t size) { parse_level("input.obj", bytes, size); }
@@ -59,7 +60,9 @@ static void parse_faces(const char *name, const void *bytes, size_t size) {
     mesh.base = nav_store_keep(&store, 1, &source, &error);
   else nav_source_free(&source);
   REQUIRE(mesh.base ? nav_store_mesh_graph(&store, &mesh) != NULL : *error.text != 0);
-  nav_store_free(&store), assets_destroy(assets), unlink(path);
+  nav_store_free(&store);
+  assets_destroy(assets);
+  unlink(path);
 }
 
 static void parse_mesh_info(const uint8_t *bytes, size_t size) {
@@ -72,21 +75,26 @@ static void parse_navmesh(const uint8_t *bytes, size_t size) {
   uint64_t hash = 0xcbf29ce484222325u;
   size_t body = size < 8 ? 0 : size - 8;
   for (size_t i = 0; i < body; i++) hash = (hash ^ bytes[i]) * 0x100000001b3u;
-  text_add_bytes(&file, bytes, body), wire_put_fixed(&file, hash, 8);
+  text_add_bytes(&file, bytes, body);
+  wire_put_fixed(&file, hash, 8);
   parse_faces("input.navmesh", file.items, file.count);
   ARRAY_FREE(&file);
 }
 
 /// Its line of a replay must read back as the same line.
 static void require_a_text_form(const Event *event) {
-  Text first = {0}, second = {0};
+  Text first = {0};
+  Text second = {0};
   EventList read = {0};
   event_format(event, &first);
   char *copy = memory_copy_string(first.items);
   REQUIRE(!strpbrk(copy, "\n\r") && event_parse(copy, 1, &read, &(Error){""}));
   if (read.count == 1) event_format(read.items, &second);
   REQUIRE(read.count > 1 || strcmp(first.items, text_string(&second)) == 0);
-  free(copy), ARRAY_FREE(&first), ARRAY_FREE(&second), ARRAY_FREE(&read);
+  free(copy);
+  ARRAY_FREE(&first);
+  ARRAY_FREE(&second);
+  ARRAY_FREE(&read);
 }
 
 static void parse_replay(const uint8_t *bytes, size_t size) {
@@ -95,15 +103,21 @@ static void parse_replay(const uint8_t *bytes, size_t size) {
   Error error = {""};
   REQUIRE(replay_load(&replay, path, &error) || strstr(error.text, "input.replay"));
   FOR_EACH (event, &replay.events) require_a_text_form(event);
-  replay_free(&replay), unlink(path);
+  replay_free(&replay);
+  unlink(path);
 }
 
 static void send_nowhere(void *context, int peer, const void *bytes, size_t size) {
-  (void)context, (void)peer, (void)bytes;
+  (void)context;
+  (void)peer;
+  (void)bytes;
   REQUIRE(size <= MAX_PACKET);
 }
 
-static void hang_up(void *context, int peer) { (void)context, (void)peer; }
+static void hang_up(void *context, int peer) {
+  (void)context;
+  (void)peer;
+}
 
 static void open_match(Match *match, bool is_host) {
   GameSetup game = {.path = BUILT_IN "demos",
@@ -115,7 +129,8 @@ static void open_match(Match *match, bool is_host) {
 
 /// A client gets the host's true terms first, and a host a true greeting.
 static void play_packets(Reader *in, bool is_host) {
-  Match *match = memory_new(2, sizeof *match), *host = match + 1;
+  Match *match = memory_new(2, sizeof *match);
+  Match *host = match + 1;
   open_match(match, is_host);
   if (is_host) {
     match_receive(match, 0, (char[]){PACKET_HELLO, PROTOCOL, SIM_VERSION, 0}, 4, 0);
@@ -125,7 +140,8 @@ static void play_packets(Reader *in, bool is_host) {
     match_close(host);
   }
   for (int frame = 0; frame < 40 && in->at < in->end; frame++) {
-    size_t size = wire_get_fixed(in, 1), left = (size_t)(in->end - in->at);
+    size_t size = wire_get_fixed(in, 1);
+    size_t left = (size_t)(in->end - in->at);
     match_update(match, frame / 20.0);
     match_receive(match, 0, in->at, size = size < left ? size : left, frame / 20.0);
     in->at += size;
@@ -133,7 +149,8 @@ static void play_packets(Reader *in, bool is_host) {
   match_update(match, 2);
   REQUIRE(!match->run.game || match->run.game->status == STATUS_OK);
   REQUIRE(!is_host || match->status == STATUS_OK);
-  match_close(match), free(match);
+  match_close(match);
+  free(match);
 }
 
 /// The first byte says what follows: records, terms, or packets for a host or a client, each after
@@ -143,11 +160,15 @@ static void parse_packets(const uint8_t *bytes, size_t size) {
   uint64_t what = wire_get_fixed(&in, 1);
   Terms terms = {0};
   int64_t tick = 0;
-  if (what == 'h' || what == 'c') play_packets(&in, what == 'h');
-  else if (what == 't') terms_read(&terms, &in), terms_free(&terms);
-  else
+  if (what == 'h' || what == 'c') {
+    play_packets(&in, what == 'h');
+  } else if (what == 't') {
+    terms_read(&terms, &in);
+    terms_free(&terms);
+  } else {
     for (Record record; wire_get_record(&in, &record, &tick);)
       if (record.kind < RECORD_CHECK) require_a_text_form(&record.event);
+  }
 }
 
 const FuzzTarget FUZZ_TARGETS[] = {{"obj", parse_obj},

@@ -10,15 +10,15 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
 FOLDERS = re.findall(r'"(\w+)"', re.search(r"FOLDERS = \{(.*?)\}", (ROOT / "premake5.lua").read_text(), re.S)[1]) + ["cli"]
-SIMULATION = FOLDERS[:FOLDERS.index("game") + 1]
+SIMULATION = FOLDERS[:FOLDERS.index("host") + 1]
 KNOWS_LUA = FOLDERS[FOLDERS.index("script"):]
 TRANSCENDENTAL = re.compile(r"_*(a?(sin|cos|tan)h?|atan2|sincos|exp(2|10|m1)?|log(2|10|1p)?|pow|cbrt|hypot|erfc?|[lt]gamma)"
                             r"[fl]?(_finite)?")
 
 
 def include_faults():
-    for path in sorted((ROOT / "runtime").glob("*/*.[ch]")):
-        folder = path.parent.name
+    for path in sorted((ROOT / "runtime").rglob("*.[ch]")):
+        folder = path.relative_to(ROOT / "runtime").parts[0]
         for number, line in enumerate(path.read_text().splitlines(), 1):
             place = f"{path.relative_to(ROOT)}:{number}"
             if own := re.match(r'#include "([^"/]*)', line):

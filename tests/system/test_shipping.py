@@ -64,7 +64,7 @@ class Installed(Case):
         self.assertNotRegex(self.tool("ldd", "host"), "SDL|GL|epoxy")
         names = re.findall(r"^\w+ \w (\S+)", self.tool("nm", "-g", "--defined-only", "usr/lib/liblope.a"), re.M)
         self.assertEqual([name for name in names if not re.match("lope_|lua_|luaL_|luaopen_", name)], [])
-        declared = re.findall(r"\b(lope_\w+)\(", (ROOT / "runtime/game/lope.h").read_text())
+        declared = re.findall(r"\b(lope_\w+)\(", (ROOT / "runtime/host/lope.h").read_text())
         self.assertEqual(sorted(name for name in names if name.startswith("lope_")), sorted(declared))
 
     def test_a_demanding_host(self):

@@ -13,8 +13,8 @@ enum { PIVOTS = 150, TICKS = 24 };
 
 /// By every triangle of the leaves nearby, with none of the code that the arm uses.
 static bool crosses_level(const PlacedShape *level, vec3s from, vec3s to) {
-  Vec3d p = transform_undo(&level->to_world, d3(from)),
-        q = transform_undo(&level->to_world, d3(to));
+  Vec3d p = transform_undo(&level->to_world, d3(from));
+  Vec3d q = transform_undo(&level->to_world, d3(to));
   Box bounds = box_grow(box_between(d3_round(p), d3_round(q)), 0.01f);
   TreeWalk walk;
   tree_walk_begin(&walk, level->mesh->tree);
@@ -75,15 +75,17 @@ static void orbit_in(const char *file, const char *mesh_name) {
   DrawList frame = {0};
   int shortened = 0;
   for (int i = 0; i < PIVOTS; i++) {
-    vec3s pivot = find_pivot(game, level, &random), turn = random_point(&random, 0.3f),
-          angles = random_point(&random, 3);
+    vec3s pivot = find_pivot(game, level, &random);
+    vec3s turn = random_point(&random, 0.3f);
+    vec3s angles = random_point(&random, 3);
     spatial_set_position(scene, arm, pivot);
     for (int tick = 0; tick < TICKS; tick++) {
       tick_with(game, NULL);
       Pose before = arm->pose;
       spatial_set_euler(scene, arm, angles = v3_add(angles, turn));
       tick_with(game, NULL);
-      arm->previous_pose = before, arm->moved_tick = scene->tick; // as if the tick had turned it
+      arm->previous_pose = before;
+      arm->moved_tick = scene->tick; // as if the tick had turned it
       for (int step = 0; step <= 3; step++) {
         draw_list_build(&frame, scene, game->assets,
                         &(Viewpoint){.player = 1, .blend = (float)step / 3, .aspect = 16.0f / 9});

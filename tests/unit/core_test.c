@@ -11,9 +11,10 @@ static void assert_within_ulps(double actual, long double exact, double ulps) {
 TEST(maths_agrees_with_long_double) {
   Random random = {1};
   for (int i = 0; i < 50000; i++) {
-    double unit = 2 * random_unit(&random) - 1,
-           angle = unit * pow(10, 6 * random_unit(&random) - 2);
-    double positive = exp(200 * unit), other = 20 * random_unit(&random) - 10;
+    double unit = 2 * random_unit(&random) - 1;
+    double angle = unit * pow(10, 6 * random_unit(&random) - 2);
+    double positive = exp(200 * unit);
+    double other = 20 * random_unit(&random) - 10;
     assert_within_ulps(maths_sin(angle), sinl(angle), 2);
     assert_within_ulps(maths_cos(angle), cosl(angle), 2);
     assert_within_ulps(maths_tan(angle), tanl(angle), 3);

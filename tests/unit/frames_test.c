@@ -1,7 +1,7 @@
 // What is drawn between ticks.
 #include "games.h"
 
-#include "game/pacer.h"
+#include "host/pacer.h"
 
 #define PRELUDE                                                                                    \
   "local lope, draw, physics = require 'lope', require 'lope.draw', require 'lope.physics'\n"      \
@@ -9,7 +9,8 @@
 
 static DrawList frame_of(const Game *game, Viewpoint viewpoint, DrawItem *last) {
   DrawList list = {0};
-  viewpoint.player = 1, viewpoint.aspect = 1;
+  viewpoint.player = 1;
+  viewpoint.aspect = 1;
   draw_list_build(&list, &game->sim->scene, game->assets, &viewpoint);
   if (last && list.items.count) *last = list.items.items[list.items.count - 1];
   draw_list_free(&list);

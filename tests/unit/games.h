@@ -3,7 +3,7 @@
 
 #include "suites.h"
 
-#include "game/game.h"
+#include "host/game.h"
 #include "scene/draw_list.h"
 
 #include <string.h>

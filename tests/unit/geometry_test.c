@@ -30,10 +30,14 @@ static Transform random_pose(Random *random) {
 }
 
 static double segment_to_triangle(Vec3d p, Vec3d q, const Vec3d c[3]) {
-  double least = INFINITY, s, t;
+  double least = INFINITY;
+  double s;
+  double t;
   if (segment_crosses_triangle(p, q, c, &s)) return 0;
   for (int i = 0; i < 3; i++) {
-    Vec3d end = i ? p : q, a = c[i], b = c[(i + 1) % 3];
+    Vec3d end = i ? p : q;
+    Vec3d a = c[i];
+    Vec3d b = c[(i + 1) % 3];
     closest_between_segments(p, q, a, b, &s, &t);
     least =
         fmin(least, d3_length(d3_sub(d3_along(p, d3_sub(q, p), s), d3_along(a, d3_sub(b, a), t))));
@@ -64,9 +68,14 @@ TEST(rays_find_the_first_of_all_triangles) {
   PlacedShape shape = shape_place(&(Shape){SHAPE_MESH, v3_all(1), &mesh}, &pose);
   int hits = 0;
   for (int ray = 0; ray < 1000; ray++) {
-    vec3s from = random_point(&random, 9), to = random_point(&random, 9);
-    if (ray % 4 == 0) to.x = from.x, to.z = from.z;
-    double first = 1, share;
+    vec3s from = random_point(&random, 9);
+    vec3s to = random_point(&random, 9);
+    if (ray % 4 == 0) {
+      to.x = from.x;
+      to.z = from.z;
+    }
+    double first = 1;
+    double share;
     Vec3d corners[3];
     for (size_t i = 0; i < triangle_mesh_count(&mesh); i++) {
       corners_of(&mesh, i, &pose, corners);
@@ -112,8 +121,9 @@ TEST(capsule_sweeps_stop_at_the_first_touch) {
   nearby_finish(&nearby);
   int hits = 0;
   for (int sweep = 0; sweep < 400; sweep++) {
-    vec3s from = random_point(&random, 6), motion = random_point(&random, 3),
-          ends[] = {v3_all(0), v3(0, 0.8f, 0)};
+    vec3s from = random_point(&random, 6);
+    vec3s motion = random_point(&random, 3);
+    vec3s ends[] = {v3_all(0), v3(0, 0.8f, 0)};
     double gap = capsule_gap(&mesh, &pose, from, 0.8f, 0.3f);
     if (gap < 0.001) continue;
     Contact contact;
@@ -147,11 +157,12 @@ TEST(concave_polygons_are_covered_exactly) {
     size_t count = 4 + random_up_to(&random, 20);
     versors tilt = quat_from_euler(random_point(&random, 3));
     for (size_t i = 0; i < count; i++) {
-      float angle = 2 * (float)PI * (float)i / (float)count,
-            reach = random_between(&random, 0.2f, 3);
+      float angle = 2 * (float)PI * (float)i / (float)count;
+      float reach = random_between(&random, 0.2f, 3);
       corners[i] = quat_rotate(tilt, v3(reach * cosf(angle), reach * sinf(angle), 0));
     }
-    double whole = 0, parts = 0;
+    double whole = 0;
+    double parts = 0;
     for (size_t i = 0; i < count; i++)
       whole += v3_length(v3_cross(corners[i], corners[(i + 1) % count]));
     triangulate(corners, count, indices);

@@ -52,7 +52,8 @@ TEST(every_event_reads_back_bit_for_bit) {
     }
   }
   for (int i = 0; i < 1000; i++) {
-    vec3s a = random_point(&random, 2000), b = random_point(&random, 1e-3f);
+    vec3s a = random_point(&random, 2000);
+    vec3s b = random_point(&random, 1e-3f);
     assert_reads_back((Event){.player = 1,
                               .kind = EVENT_MOUSE_MOTION,
                               .has_position = true,

@@ -1,7 +1,7 @@
 // Bodies and paths on navmeshes baked from real levels.
 #include "games.h"
 
-#include "nav/locate.h"
+#include "nav/mesh/locate.h"
 #include "scene/navigation.h"
 #include "scene/spatial.h"
 
@@ -46,7 +46,8 @@ static void wander(const char *level) {
   Node *body = node_named(game, "Body");
   NavGraph *graph = navigation_graph(scene, 1);
   Random random = {7};
-  vec3s heading = v3_all(0), at = heading;
+  vec3s heading = v3_all(0);
+  vec3s at = heading;
   int walls = 0;
   for (int i = 0; i < MOVES; i++) {
     if (i % MOVES_FROM_ONE_START == 0)
@@ -102,7 +103,8 @@ TEST(paths_keep_to_the_baked_surface) {
     NavPath *path = &game->nav.path;
     Random random = {level};
     for (int i = 0; i < PATHS; i++) {
-      NavPlace from = anywhere(graph, &random), to = anywhere(graph, &random);
+      NavPlace from = anywhere(graph, &random);
+      NavPlace to = anywhere(graph, &random);
       bool found = nav_path_find(graph, from, to, path);
       assert_int_equal(found,
                        graph->faces.items[from.face].island == graph->faces.items[to.face].island);

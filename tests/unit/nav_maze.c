@@ -1,6 +1,6 @@
 #include "nav_maze.h"
 
-#include "nav/locate.h"
+#include "nav/mesh/locate.h"
 
 static bool chance(Random *random, double odds) { return random_unit(random) < odds; }
 static double between(Random *random, double low, double high) {
@@ -11,13 +11,16 @@ static int below(Random *random, int limit) {
 }
 
 static void make_lattice(Maze *maze, Random *random) {
-  double bend = chance(random, 0.5) ? 0.2 : 0,
-         angle = chance(random, 0.5) ? between(random, 0, 7) : 0;
-  double hills = chance(random, 0.4) ? 0.6 : 0, tilt = chance(random, 0.3) ? 0.4 : 0;
-  Point origin = {chance(random, 0.3) ? 70 : 0, 0}, along = {2 * cos(angle), 2 * sin(angle)};
+  double bend = chance(random, 0.5) ? 0.2 : 0;
+  double angle = chance(random, 0.5) ? between(random, 0, 7) : 0;
+  double hills = chance(random, 0.4) ? 0.6 : 0;
+  double tilt = chance(random, 0.3) ? 0.4 : 0;
+  Point origin = {chance(random, 0.3) ? 70 : 0, 0};
+  Point along = {2 * cos(angle), 2 * sin(angle)};
   for (int i = 0; i <= maze->side; i++) {
     for (int j = 0; j <= maze->side; j++) {
-      double x = i + between(random, -bend, bend), z = j + between(random, -bend, bend);
+      double x = i + between(random, -bend, bend);
+      double z = j + between(random, -bend, bend);
       Point at = p2_along(p2_along(origin, along, x), p2_left(along), z);
       maze->lattice[i][j] = d3_round(p2_lift(at, tilt * x + between(random, 0, hills)));
     }
@@ -31,9 +34,12 @@ static void add_triangle(Maze *maze, Random *random, vec3s a, vec3s b, vec3s c) 
 }
 
 static void add_cell(Maze *maze, Random *random, const vec3s corners[4]) {
-  int turn = below(random, 4), style = below(random, 4);
-  vec3s a = corners[turn], b = corners[(turn + 1) % 4], c = corners[(turn + 2) % 4],
-        d = corners[(turn + 3) % 4];
+  int turn = below(random, 4);
+  int style = below(random, 4);
+  vec3s a = corners[turn];
+  vec3s b = corners[(turn + 1) % 4];
+  vec3s c = corners[(turn + 2) % 4];
+  vec3s d = corners[(turn + 3) % 4];
   if (style == 0) {
     vec3s middle = v3_lerp(v3_lerp(a, b, 0.4f), v3_lerp(d, c, 0.4f), 0.6f);
     for (int i = 0; i < 4; i++)
@@ -68,8 +74,10 @@ static void make_cells(Maze *maze, Random *random) {
 }
 
 Point maze_random_point(const Maze *maze, Random *random) {
-  int i = 1 + below(random, maze->side - 2), j = 1 + below(random, maze->side - 2);
-  double x = random_unit(random), z = random_unit(random);
+  int i = 1 + below(random, maze->side - 2);
+  int j = 1 + below(random, maze->side - 2);
+  double x = random_unit(random);
+  double z = random_unit(random);
   Point near = p2_lerp(p2(maze->lattice[i][j]), p2(maze->lattice[i + 1][j]), x);
   return p2_lerp(near, p2_lerp(p2(maze->lattice[i][j + 1]), p2(maze->lattice[i + 1][j + 1]), x), z);
 }
@@ -79,17 +87,21 @@ static void add_hole(Maze *maze, Random *random) {
   vec3s corners[MAZE_MAX_CORNERS];
   int count = 3 + below(random, MAZE_MAX_CORNERS - 2);
   if (chance(random, 0.4)) {
-    int i = 2 + below(random, maze->side - 3), j = 1 + below(random, maze->side - 3);
-    int width = 1 + below(random, 2), depth = 1 + below(random, 2);
-    corners[0] = maze->lattice[i][j], corners[1] = maze->lattice[i + width][j];
-    corners[2] = maze->lattice[i + width][j + depth], corners[3] = maze->lattice[i][j + depth];
+    int i = 2 + below(random, maze->side - 3);
+    int j = 1 + below(random, maze->side - 3);
+    int width = 1 + below(random, 2);
+    int depth = 1 + below(random, 2);
+    corners[0] = maze->lattice[i][j];
+    corners[1] = maze->lattice[i + width][j];
+    corners[2] = maze->lattice[i + width][j + depth];
+    corners[3] = maze->lattice[i][j + depth];
     count = 3 + below(random, 2);
   } else {
     Point centre = maze_random_point(maze, random);
     double size = chance(random, 0.25) ? 0.02 : between(random, 0.4, 2);
     for (int i = 0; i < count; i++) {
-      double angle = 2 * PI * (i + between(random, 0, 0.4)) / count,
-             out = size * between(random, 0.3, 1);
+      double angle = 2 * PI * (i + between(random, 0, 0.4)) / count;
+      double out = size * between(random, 0.3, 1);
       corners[i] = d3_round(p2_lift(p2_along(centre, (Point){cos(angle), sin(angle)}, out), 0));
     }
   }
@@ -110,7 +122,8 @@ double maze_clearance(const Maze *maze, Point at) {
     double distance = INFINITY;
     bool inside = false;
     for (int i = 0, j = block->count - 1; i < block->count; j = i++) {
-      Point a = block->corners[j], b = block->corners[i];
+      Point a = block->corners[j];
+      Point b = block->corners[i];
       distance = min_d(distance, distance_to(at, a, b));
       if ((a.z > at.z) != (b.z > at.z))
         inside ^= at.x < a.x + (b.x - a.x) * (at.z - a.z) / (b.z - a.z);
@@ -128,7 +141,8 @@ Point maze_random_open_point(const Maze *maze, Random *random) {
 }
 
 static double crossing(Point from, Point to, Point a, Point b) {
-  double before = p2_turn(a, b, from), after = p2_turn(a, b, to);
+  double before = p2_turn(a, b, from);
+  double after = p2_turn(a, b, to);
   bool crosses = before * after < 0 && p2_turn(from, to, a) * p2_turn(from, to, b) <= 0;
   return crosses ? before / (before - after) : 2;
 }
@@ -153,8 +167,10 @@ static double leg_between(const Maze *maze, Point from, Point to) {
 
 /// Two nodes just off each vertex of each block, and the ends of the links.
 static void make_nodes(Maze *maze) {
-  FOR_EACH (link, &maze->links)
-    ARRAY_PUSH(&maze->nodes, link->from), ARRAY_PUSH(&maze->nodes, link->to);
+  FOR_EACH (link, &maze->links) {
+    ARRAY_PUSH(&maze->nodes, link->from);
+    ARRAY_PUSH(&maze->nodes, link->to);
+  }
   FOR_EACH (block, &maze->blocks) {
     for (int i = 0; i < 2 * block->count; i++) {
       Point at = block->corners[i / 2];
@@ -172,8 +188,8 @@ static void make_nodes(Maze *maze) {
       maze->legs[i * count + j] = maze->legs[j * count + i] =
           leg_between(maze, maze->nodes.items[i], maze->nodes.items[j]);
   for (size_t i = 0; i < maze->links.count; i++) {
-    double *there = &maze->legs[2 * i * count + 2 * i + 1],
-           *back = &maze->legs[(2 * i + 1) * count + 2 * i];
+    double *there = &maze->legs[2 * i * count + 2 * i + 1];
+    double *back = &maze->legs[(2 * i + 1) * count + 2 * i];
     *there = min_d(*there, maze->links.items[i].cost);
     if (maze->links.items[i].both_ways) *back = *there;
   }
@@ -212,7 +228,8 @@ void maze_destroy(Maze *maze) {
 
 double maze_shortest(const Maze *maze, Point from, Point to) {
   size_t count = maze->nodes.count;
-  double *costs = memory_new(count + 1, sizeof *costs), best = leg_between(maze, from, to);
+  double *costs = memory_new(count + 1, sizeof *costs);
+  double best = leg_between(maze, from, to);
   bool *done = memory_new(count + 1, sizeof *done);
   for (size_t i = 0; i < count; i++) costs[i] = leg_between(maze, from, maze->nodes.items[i]);
   for (;;) {
@@ -231,16 +248,22 @@ double maze_shortest(const Maze *maze, Point from, Point to) {
 }
 
 double maze_height(const Maze *maze, Point at) {
-  double most_inside = -INFINITY, height = 0;
+  double most_inside = -INFINITY;
+  double height = 0;
   for (size_t i = 0; i < maze->source.corners.count; i += 3) {
     const Vec3d *c = &maze->source.corners.items[i];
-    double area = outline_area(c, 3), inside = INFINITY, y = 0;
+    double area = outline_area(c, 3);
+    double inside = INFINITY;
+    double y = 0;
     for (int j = 0; j < 3 && fabs(area) > 1e-6; j++) {
       double weight = p2_turn(at, p2_under(c[(j + 1) % 3]), p2_under(c[(j + 2) % 3])) / area;
       inside = min_d(inside, weight);
       y += weight * c[j].y;
     }
-    if (fabs(area) > 1e-6 && inside > most_inside) most_inside = inside, height = y;
+    if (fabs(area) > 1e-6 && inside > most_inside) {
+      most_inside = inside;
+      height = y;
+    }
   }
   return height;
 }

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "core/random.h"
-#include "nav/carve.h"
+#include "nav/mesh/carve.h"
 
 enum { MAZE_MAX_SIDE = 9, MAZE_MAX_CORNERS = 12 };
 

@@ -1,10 +1,10 @@
 // Navigation against brute force, on random meshes with random carves.
 #include "suites.h"
 
-#include "nav/locate.h"
-#include "nav/path.h"
-#include "nav/search.h"
-#include "nav/walk.h"
+#include "nav/mesh/locate.h"
+#include "nav/mesh/walk.h"
+#include "nav/search/path.h"
+#include "nav/search/search.h"
 #include "nav_maze.h"
 
 /// LOPE_TRIALS=100 tries a hundred times as many mazes.
@@ -23,7 +23,8 @@ static NavPlace place_of(const Maze *maze, Point at) {
 static double cost_of(const Maze *maze, const NavPath *path) {
   double cost = path->waypoints.count ? 0 : INFINITY;
   for (size_t i = 1; i < path->waypoints.count; i++) {
-    const Waypoint *to = &path->waypoints.items[i], *from = to - 1;
+    const Waypoint *to = &path->waypoints.items[i];
+    const Waypoint *from = to - 1;
     cost += from->link != NAV_NONE ? maze->links.items[from->link].cost
                                    : p2_distance(p2(from->at), p2(to->at));
     if (from->link != NAV_NONE) continue;
@@ -55,15 +56,19 @@ static NavPlace random_end(const Maze *maze, Random *random, Point *nearby) {
 
 static void compare_paths(uint64_t first_seed, uint64_t mazes, int most_holes, int links) {
   NavPath path = {0};
-  int found = 0, missing = 0;
+  int found = 0;
+  int missing = 0;
   for (uint64_t seed = first_seed; seed < first_seed + mazes; seed++) {
     Random random = {seed};
     Maze maze;
     maze_create(&maze, &random, (int)random_up_to(&random, (uint64_t)most_holes), links);
     for (int query = 0; query < 12; query++) {
-      Point from, to;
-      NavPlace start = random_end(&maze, &random, &from), goal = random_end(&maze, &random, &to);
-      double shortest = maze_shortest(&maze, from, to), costs[2];
+      Point from;
+      Point to;
+      NavPlace start = random_end(&maze, &random, &from);
+      NavPlace goal = random_end(&maze, &random, &to);
+      double shortest = maze_shortest(&maze, from, to);
+      double costs[2];
       for (int lists = 0; lists < 2; lists++) { // both ways of searching
         NavSearch *search = nav_search_of(maze.graph);
         bool can_list = search->lists_views;
@@ -76,7 +81,8 @@ static void compare_paths(uint64_t first_seed, uint64_t mazes, int most_holes, i
                    lists, costs[lists], shortest);
       }
       if (shortest < INFINITY) assert_near(costs[0], costs[1], 1e-4);
-      found += shortest < INFINITY, missing += shortest == INFINITY;
+      found += shortest < INFINITY;
+      missing += shortest == INFINITY;
     }
     maze_destroy(&maze);
   }
@@ -141,8 +147,8 @@ TEST(a_ray_stops_at_the_first_block) {
     Maze maze;
     maze_create(&maze, &random, 4, 0);
     for (int i = 0; i < 50; i++) {
-      Point from = maze_random_open_point(&maze, &random),
-            to = maze_random_open_point(&maze, &random);
+      Point from = maze_random_open_point(&maze, &random);
+      Point to = maze_random_open_point(&maze, &random);
       NavTrace trace = nav_trace(maze.graph, place_of(&maze, from).face, from, nav_aim(to));
       double first = maze_first_hit(&maze, from, to);
       // It may go on past a corner that it only brushes.

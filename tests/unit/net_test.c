@@ -29,7 +29,8 @@ static int count_of(const Text *text, const char *part) {
 static Hash play_record(const Match *host, Text *printed) {
   Error error;
   Game *game = game_open(&host->run_options.setup, &error);
-  char *log = memory_copy_string(text_string(&host->run.log)), *cursor = log;
+  char *log = memory_copy_string(text_string(&host->run.log));
+  char *cursor = log;
   EventList all = {0};
   for (char *line; (line = text_next_line(&cursor));) {
     int64_t tick = strtoll(line, &line, 10);
@@ -41,7 +42,9 @@ static Hash play_record(const Match *host, Text *printed) {
   }
   Hash hash = game_hash(game);
   text_add(printed, "%s", text_string(&game->outputs.printed));
-  game_close(game), free(log), ARRAY_FREE(&all);
+  game_close(game);
+  free(log);
+  ARRAY_FREE(&all);
   return hash;
 }
 
@@ -133,7 +136,8 @@ TEST(among_friends_nine_in_ten_lost_corrects_nobody) {
 TEST(with_protection_a_poor_line_or_a_slow_screen_seldom_corrects) {
   Party *party =
       open_range((LineFaults){.loss = 0.1, .delay = 0.15, .jitter = 0.03}, false, 3000, 1);
-  party->act = walk_and_shoot, party->members[2].frame_seconds = 0.2;
+  party->act = walk_and_shoot;
+  party->members[2].frame_seconds = 0.2;
   finish_alike(party, 0);
   assert_shots_are_fired_once(party);
   for (int i = 1; i < party->count; i++)
@@ -153,7 +157,8 @@ TEST(with_protection_late_input_moves_to_the_present_and_is_smoothed) {
   const Node *own = node_named(late->match.run.game, late->match.seats[0] == 2 ? "P2" : "P3");
   assert_true(own->pose.position.x > 1); // its own input acts at once
   for (int frame = 1; frame < 90; frame++) {
-    Pose before = own->pose, after;
+    Pose before = own->pose;
+    Pose after;
     corrections_apply(&late->match.rollback.corrections, own, &before);
     if (frame == 48) party->members[0].inbox.faults.loss = 0;
     party_run(party, 2.2 + frame / 60.0);
@@ -169,7 +174,8 @@ TEST(with_protection_late_input_moves_to_the_present_and_is_smoothed) {
 TEST(a_late_joiner_catches_up_and_one_that_is_killed_leaves) {
   Party *party = party_open(&(PartySetup){
       {.path = "tests/lua", .script = RANGE}, {.seats = 1}, {0.3, 0.1, 0.05, 0.02}, 4, 6000, 1});
-  party->act = party_mash, party->members[3].joins_at = 80;
+  party->act = party_mash;
+  party->members[3].joins_at = 80;
   party_run(party, 20);
   party->members[2].is_gone = true;
   finish_alike(party, 2);
@@ -234,7 +240,8 @@ static void race(Member *member) {
 
 TEST(a_clock_that_runs_double_goes_no_further) {
   Party *party = open_range((LineFaults){.delay = 0.02}, false, 300, 1);
-  party->act = race, party->members[2].pace = 2;
+  party->act = race;
+  party->members[2].pace = 2;
   finish_alike(party, 0);
   const Game *game = party->members[0].match.run.game;
   float cheat =
@@ -281,7 +288,8 @@ TEST(floods_and_garbage_drop_that_peer_alone) {
   char bytes[2 * MAX_PACKET] = {PACKET_HELLO};
   for (int trial = 0; trial < 24; trial++) {
     Party *party = open_range((LineFaults){.delay = 0.01}, false, 90, (uint64_t)trial);
-    Match *host = &party->members[0].match, *bad = &party->members[2].match;
+    Match *host = &party->members[0].match;
+    Match *bad = &party->members[2].match;
     party_run(party, 0.5);
     for (size_t i = 1; i < sizeof bytes; i++)
       bytes[i] = (char)(random_next(&random) >> (trial % 2 ? 56 : 61));

@@ -11,7 +11,8 @@
 enum { DAMAGES = 60 };
 
 static void damage(Text *bytes, Random *random) {
-  size_t at = random_up_to(random, bytes->count - 1), from = random_up_to(random, bytes->count - 1);
+  size_t at = random_up_to(random, bytes->count - 1);
+  size_t from = random_up_to(random, bytes->count - 1);
   switch (random_up_to(random, 3)) {
   case 0: bytes->items[at] = (char)random_next(random); break;
   case 1: bytes->items[at] = "0123456789-e. \n"[random_up_to(random, 14)]; break;

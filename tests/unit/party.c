@@ -7,7 +7,10 @@ static void post(void *context, int peer, const void *bytes, size_t size) {
                  from->party->now);
 }
 
-static void hang_up(void *context, int peer) { (void)context, (void)peer; }
+static void hang_up(void *context, int peer) {
+  (void)context;
+  (void)peer;
+}
 
 Party *party_open(const PartySetup *setup) {
   Party *party = memory_new(1, sizeof *party);
@@ -23,15 +26,20 @@ Party *party_open(const PartySetup *setup) {
     options.is_host = !party->count;
     Error error;
     if (!match_open(&member->match, &options, &(RunOptions){setup->game, .last_tick = setup->ticks},
-                    (Line){post, hang_up, member}, &error))
-      fprintf(stderr, "%s\n", error.text), abort();
+                    (Line){post, hang_up, member}, &error)) {
+      fprintf(stderr, "%s\n", error.text);
+      abort();
+    }
   }
   return party;
 }
 
 void party_close(Party *party) {
-  for (Member *member = party->members; member < party->members + party->count; member++)
-    match_close(&member->match), bad_line_free(&member->inbox), ARRAY_FREE(&member->printed);
+  for (Member *member = party->members; member < party->members + party->count; member++) {
+    match_close(&member->match);
+    bad_line_free(&member->inbox);
+    ARRAY_FREE(&member->printed);
+  }
   free(party);
 }
 
@@ -60,7 +68,8 @@ void party_run(Party *party, double until) {
         next = member;
     }
     if (!next || next->next_frame > until) return;
-    party->now = next->next_frame, next->next_frame += next->frame_seconds;
+    party->now = next->next_frame;
+    next->next_frame += next->frame_seconds;
     run_frame(next);
   }
 }
@@ -69,7 +78,8 @@ void party_mash(Member *member) {
   static const char *const KEYS[] = {"W", "A", "S", "D", "Space", "X", "E", "T"};
   Random *random = &member->random;
   Event event = {.player = 1, .kind = EVENT_MOUSE_MOTION};
-  event.dx = (float)random_up_to(random, 16) - 8, event.dy = (float)random_up_to(random, 8) - 4;
+  event.dx = (float)random_up_to(random, 16) - 8;
+  event.dy = (float)random_up_to(random, 8) - 4;
   run_send(&member->match.run, &event);
   if (random_up_to(random, 7)) return;
   event = (Event){.player = 1, .kind = EVENT_KEY, .value = (float)random_up_to(random, 1)};

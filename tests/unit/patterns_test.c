@@ -42,12 +42,16 @@ static const char TRIALS[] =
 
 TEST(patterns_and_lists_behave_as_in_stock_lua) {
   Game *game = open_script("tests", TRIALS);
-  lua_State *own = game->sim->vm->state, *stock = luaL_newstate();
+  lua_State *own = game->sim->vm->state;
+  lua_State *stock = luaL_newstate();
   luaL_openlibs(stock);
   assert_int_equal(luaL_dostring(stock, TRIALS), LUA_OK);
-  lua_getglobal(own, "result"), lua_getglobal(stock, "result");
-  size_t size = lua_rawlen(stock, -1), same = 0;
-  const char *found = lua_tostring(own, -1), *expected = lua_tostring(stock, -1);
+  lua_getglobal(own, "result");
+  lua_getglobal(stock, "result");
+  size_t size = lua_rawlen(stock, -1);
+  size_t same = 0;
+  const char *found = lua_tostring(own, -1);
+  const char *expected = lua_tostring(stock, -1);
   while (same < size && same < lua_rawlen(own, -1) && found[same] == expected[same]) same++;
   if (same < size)
     fail_msg("at byte %zu: expected '%.60s', got '%.60s'", same, expected + same, found + same);

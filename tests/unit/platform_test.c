@@ -39,7 +39,8 @@ TEST(pads_keep_their_slots) {
   assert_int_equal(SDL_Init(SDL_INIT_GAMECONTROLLER), 0);
   if (SDL_NumJoysticks()) skip(); // a real one would take a slot
   Devices devices = {0};
-  SDL_JoystickID red = plug_in("red"), blue = plug_in("blue");
+  SDL_JoystickID red = plug_in("red");
+  SDL_JoystickID blue = plug_in("blue");
   assert_events(&devices, "pad added; player 2 pad added; ");
   unplug(red);
   assert_events(&devices, "pad removed; ");

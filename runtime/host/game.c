@@ -1,0 +1,284 @@
+#include "host/game.h"
+
+#include "assets/level.h"
+#include "bindings/bindings.h"
+#include "host/config.h"
+#include "host/saves.h"
+#include "script/values.h"
+
+#include <string.h>
+#include <sys/stat.h>
+
+typedef struct {
+  const GameSetup *setup;
+  Files files;
+  char entry[MAX_PATH]; ///< the script to run, or the level to walk
+  Config config;
+  const Game *game;
+} Opening;
+
+static bool is_folder(const char *path) {
+  struct stat status;
+  return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+}
+
+static bool open_files(Opening *opening, Error *error) {
+  const char *path = opening->setup->path;
+  bool lone_file = !is_folder(path) && (text_ends_with(path, ".lua") || level_is_level_file(path));
+  if (lone_file) return files_open_beside(&opening->files, path, opening->entry, error);
+  snprintf(opening->entry, MAX_PATH, "main.lua");
+  if (!files_open(&opening->files, path, error)) return false;
+  return opening->setup->script || files_exist(&opening->files, opening->entry) ||
+         error_set(error,
+                   "%s: there is no main.lua here; a game is a folder or zip with one, a .lua file "
+                   "or a level file",
+                   path);
+}
+
+static bool read_config(Opening *opening, Error *error) {
+  const GameSetup *setup = opening->setup;
+  Text text = {0};
+  if (setup->config) text_add(&text, "%s", setup->config);
+  else if (setup->script || level_is_level_file(opening->entry) ||
+           !files_exist(&opening->files, "game.json"))
+    return true;
+  else if (!files_read(&opening->files, "game.json", &text, error)) return false;
+  bool read = config_parse(&opening->config, &text, "game.json", error);
+  ARRAY_FREE(&text);
+  return read;
+}
+
+/// Readies each mod's globals, since the game may load one of its files. Leaves the module that
+/// does it.
+static void declare_mods(lua_State *L, const Mods *mods) {
+  bindings_push_privileged(L, "mods");
+  FOR_EACH (mod, &mods->list) {
+    lua_getfield(L, -1, "declare");
+    lua_pushstring(L, mod->id);
+    lua_pushstring(L, mod->version);
+    lua_pushboolean(L, !mod->has_failed);
+    lua_newtable(L);
+    FOR_EACH (needed, &mod->dependencies) append(L, push_string(L, needed->id));
+    lua_call(L, 4, 0);
+  }
+}
+
+static void start_mods(lua_State *L, const Mods *mods, int module) {
+  FOR_EACH (mod, &mods->list) {
+    if (mod->has_failed) continue;
+    memcpy(vm_of(L)->watch->suspect, mod->id, MAX_MOD_ID); // for whatever goes wrong now
+    lua_getfield(L, module, "start");
+    lua_pushstring(L, mod->id);
+    sim_call(L, OWNER_GAME, 1);
+    sim_settle(L);
+  }
+}
+
+static int start(lua_State *L) {
+  const Opening *opening = lua_touserdata(L, 1);
+  const GameSetup *setup = opening->setup;
+  bindings_open(L);
+  bindings_require(L, "lope");
+  lua_getfield(L, -1, "args");
+  for (size_t i = 0; i < setup->arg_count; i++) append(L, push_string(L, setup->args[i]));
+  bindings_require(L, "lope.host");
+  set_field(L, "saved", push_string(L, text_string(&opening->game->saved)));
+  lua_newtable(L);
+  for (size_t i = 0; i < setup->module_count; i++) {
+    lua_pushcfunction(L, setup->modules[i].open);
+    lua_setfield(L, -2, setup->modules[i].name);
+  }
+  lua_setfield(L, -2, "native");
+  const Mods *mods = &opening->game->mods;
+  if (mods->list.count) declare_mods(L, mods);
+  int mods_module = lua_gettop(L);
+  int argument_count = level_is_level_file(opening->entry);
+  if (argument_count) {
+    bindings_require(L, "lope.walk");
+    lua_pushstring(L, opening->entry);
+  } else {
+    bindings_load_script(L, opening->entry);
+  }
+  sim_call(L, OWNER_GAME, argument_count);
+  sim_settle(L);
+  start_mods(L, mods, mods_module);
+  return 0;
+}
+
+static bool fail(Game *game) {
+  const char *level_error = game->outputs.unreadable.text;
+  game->status = *level_error && strstr(text_string(&game->failure), level_error) ? STATUS_UNUSABLE
+                                                                                  : STATUS_FAILED;
+  return false;
+}
+
+static bool read_saves(Game *game, const Opening *opening, Error *error) {
+  const GameSetup *setup = opening->setup;
+  if (setup->saved) text_add(&game->saved, "%s", setup->saved);
+  if (!setup->keeps_saves || saves_locate(game->saves_path, setup->path, opening->config.id, error))
+    return !setup->keeps_saves ||
+           saves_read(game->saves_path, &game->saved, &game->outputs.warnings, error);
+  game->saves_path[0] = 0; // with no home, a game plays on and keeps nothing
+  return true;
+}
+
+static bool add_files(Game *game, const Opening *opening, Error *error) {
+  const GameSetup *setup = opening->setup;
+  ModChoice choice = setup->mods;
+  game->owns_folder = strcmp(opening->entry, "main.lua") == 0 && !setup->script;
+  choice.picks_bundled |= !game->owns_folder;
+  if (!mods_open(&game->mods, &opening->files, &choice, &game->outputs.warnings, error))
+    return false;
+  Files *files = &game->assets->files;
+  files->layers = game->mods.layers.items;
+  files->layer_count = game->mods.layers.count;
+  files->layers_off = &game->sim->mods_off;
+  if (setup->script) assets_set_script(game->assets, opening->entry, setup->script);
+  for (size_t i = 0; i < setup->script_count; i++)
+    assets_set_script(game->assets, setup->scripts[i].name, setup->scripts[i].text);
+  return read_saves(game, opening, error);
+}
+
+static Game *create(const Opening *opening, Error *error) {
+  Game *game = memory_new(1, sizeof *game);
+  snprintf(game->title, MAX_PATH, "%s", *opening->config.title ? opening->config.title : "lope");
+  game->assets = assets_create(&opening->files);
+  game->assets->progress = opening->setup->progress;
+  watch_open(&game->watch,
+             opening->setup->time_limit > 0 ? opening->setup->time_limit : DEFAULT_TIME_LIMIT);
+  game->arena = arena_create();
+  if (game->arena)
+    game->sim = sim_create(&(SimSetup){game->arena, game->assets, &game->outputs, &game->watch,
+                                       &game->scratch, &game->nav, &game->dynamics,
+                                       (uint64_t)opening->setup->seed, opening->config.tick_rate,
+                                       opening->setup->is_match});
+  if (!game->sim) error_set(error, "there is not enough memory to start a game");
+  else if (config_apply(&opening->config, &game->sim->input, error) &&
+           add_files(game, opening, error))
+    return game;
+  game_close(game);
+  return NULL;
+}
+
+bool game_has_mods_on(const Game *game) {
+  return (size_t)__builtin_popcountll(game->sim->mods_off) < game->mods.list.count;
+}
+
+int game_culprit(const Game *game) {
+  int culprit =
+      mods_find(&game->mods, *game->watch.culprit ? game->watch.culprit : game->watch.suspect);
+  return culprit >= 0 && game->sim->mods_off >> culprit & 1 ? -1 : culprit;
+}
+
+void game_report_mod(Game *game, int culprit, OutputsMark before) {
+  const Mod *list = game->mods.list.items;
+  char *printed = memory_copy_string(text_string(&game->outputs.printed) + before.printed);
+  outputs_take_back(&game->outputs, before);
+  text_add(&game->outputs.warnings, "warning: the mod '%s' is switched off: %s\n", list[culprit].id,
+           text_string(&game->failure));
+  if (*printed) text_add(&game->outputs.warnings, "what is undone had printed:\n%.4000s", printed);
+  free(printed);
+  text_add(&game->outputs.notes, "The mod '%s' failed, and is switched off.\n", list[culprit].id);
+  uint64_t also = mods_with_dependents(&game->mods, culprit) & ~game->sim->mods_off;
+  for (int i = culprit + 1; i < (int)game->mods.list.count; i++)
+    if (also >> i & 1)
+      text_add(&game->outputs.warnings, "warning: so is the mod '%s', which needs it\n",
+               list[i].id);
+}
+
+/// A mod that fails now is left out, and the game starts over.
+static void start_without_failing_mods(Game *game, Opening *opening) {
+  Snapshot empty = {0};
+  if (game->mods.list.count) game_save(game, &empty);
+  opening->game = game;
+  for (OutputsMark before = outputs_mark(&game->outputs);
+       !sim_protect(game->sim, start, opening, &game->failure);) {
+    int culprit = game_culprit(game);
+    if (culprit < 0) {
+      fail(game);
+      break;
+    }
+    game_report_mod(game, culprit, before);
+    before = outputs_mark(&game->outputs);
+    uint64_t off = game->sim->mods_off | mods_with_dependents(&game->mods, culprit);
+    game_restore(game, &empty);
+    game->sim->mods_off = off;
+    for (size_t i = 0; i < game->mods.list.count; i++)
+      game->mods.list.items[i].has_failed = off >> i & 1;
+  }
+  snapshot_free(&empty);
+}
+
+Game *game_open(const GameSetup *setup, Error *error) {
+  Opening opening = {.setup = setup, .config = config_default()};
+  Game *game =
+      open_files(&opening, error) && read_config(&opening, error) ? create(&opening, error) : NULL;
+  if (game) start_without_failing_mods(game, &opening);
+  config_free(&opening.config);
+  return game;
+}
+
+void game_close(Game *game) {
+  if (!game) return;
+  watch_close(&game->watch);
+  mods_free(&game->mods);
+  ARRAY_FREE(&game->saved);
+  arena_destroy(game->arena);
+  assets_destroy(game->assets);
+  outputs_free(&game->outputs);
+  physics_scratch_free(&game->scratch);
+  dynamics_scratch_free(&game->dynamics);
+  nav_store_free(&game->nav);
+  snapshot_free(&game->before_probe);
+  ARRAY_FREE(&game->failure);
+  free(game);
+}
+
+bool game_tick(Game *game, const Event *events, size_t count) {
+  return game->status == STATUS_OK &&
+         (sim_tick(game->sim, events, count, &game->failure) || fail(game));
+}
+
+Hash game_hash(Game *game) {
+  Hash hash = 0;
+  if (!sim_hash(game->sim, &hash, &game->failure)) fail(game);
+  return hash;
+}
+
+void game_save(Game *game, Snapshot *snapshot) { arena_save(game->arena, snapshot); }
+
+void game_restore(Game *game, const Snapshot *snapshot) {
+  arena_restore(game->arena, snapshot);
+  game->status = STATUS_OK;
+  game->failure.count = 0;
+}
+
+typedef struct {
+  const char *function, *source;
+  Text *answer;
+  bool verdict;
+} Probe;
+
+static int ask(lua_State *L) {
+  Probe *probe = lua_touserdata(L, 1);
+  bindings_require(L, "lope.probe");
+  lua_getfield(L, -1, probe->function);
+  lua_pushstring(L, probe->source);
+  lua_call(L, 1, 2);
+  probe->verdict = lua_toboolean(L, -2);
+  size_t length;
+  const char *words = lua_tolstring(L, -1, &length);
+  if (words) text_add_bytes(probe->answer, words, length);
+  return 0;
+}
+
+bool game_probe(Game *game, const char *function, const char *source, Text *answer) {
+  Probe probe = {function, source, answer, false};
+  Outputs dropped = {0};
+  arena_save(game->arena, &game->before_probe);
+  game->sim->outputs = &dropped;
+  sim_protect(game->sim, ask, &probe, answer);
+  arena_restore(game->arena, &game->before_probe);
+  outputs_free(&dropped);
+  return probe.verdict;
+}

@@ -1,0 +1,77 @@
+// A game: its files, its state and its outputs. It never prints, and shares nothing with another.
+#pragma once
+
+#include "host/lope.h"
+#include "host/mods.h"
+#include "sim/sim.h"
+
+/// The program's exit statuses.
+typedef enum { STATUS_OK, STATUS_FAILED, STATUS_UNUSABLE } Status;
+
+/// A script's text, to use in place of its file.
+typedef struct {
+  const char *name, *text;
+} ScriptText;
+
+/// With the events, this is all that a run depends on.
+typedef struct {
+  const char *path; ///< a folder, a zip, a .lua file or a level file
+  int64_t seed;
+  const char *const *args;
+  size_t arg_count;
+  const char *script, *config; ///< optional: texts to use in place of main.lua and game.json
+  const ScriptText *scripts;
+  size_t script_count;
+  const lope_module *modules;
+  size_t module_count;
+  ModChoice mods;
+  Progress progress;
+  const char *saved; ///< optional: the text of a file of saved data
+  bool keeps_saves;  ///< it reads and writes the user's own, in place of that
+  bool is_match;     ///< nobody is in it until they join, and each player pauses alone
+  double time_limit; ///< seconds for one tick; 0 for the usual
+} GameSetup;
+
+typedef struct {
+  char title[MAX_PATH];
+  bool owns_folder; ///< a lone file's folder may hold anything
+  Arena *arena;
+  Sim *sim;
+  Assets *assets;
+  Outputs outputs;
+  PhysicsScratch scratch;
+  NavStore nav;
+  DynamicsScratch dynamics;
+  Watch watch;
+  Mods mods;
+  Text saved;                ///< as it was at the start
+  char saves_path[MAX_PATH]; ///< empty if it keeps none
+  Snapshot before_probe;
+  Status status; ///< once it is not STATUS_OK, the game ticks no more
+  Text failure;  ///< why, with a traceback
+} Game;
+
+/// Runs `main.lua`. NULL if there is no such game; a script's error is left in the game instead.
+Game *game_open(const GameSetup *setup, Error *error);
+void game_close(Game *game);
+
+static inline int64_t game_now(const Game *game) { return game->sim->scene.tick; }
+
+bool game_tick(Game *game, const Event *events, size_t count);
+Hash game_hash(Game *game);
+
+bool game_has_mods_on(const Game *game);
+
+/// The place among the mods of the one that has made the game fail, or -1.
+int game_culprit(const Game *game);
+
+/// Takes back the outputs since `before`, and warns that this mod is being switched off.
+void game_report_mod(Game *game, int culprit, OutputsMark before);
+
+/// A snapshot is valid only for the game that it was taken of. Restoring one undoes a failure too.
+void game_save(Game *game, Snapshot *snapshot);
+void game_restore(Game *game, const Snapshot *snapshot);
+
+/// Calls a function of scripts/lope/probe.lua with some Lua source, and leaves no trace in the
+/// game. Gives that function's verdict, and adds its words to `answer`.
+bool game_probe(Game *game, const char *function, const char *source, Text *answer);

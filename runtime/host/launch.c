@@ -1,0 +1,70 @@
+#include "host/launch.h"
+
+#include <sys/stat.h>
+
+static bool is_same_file(const char *a, const char *b) {
+  struct stat first;
+  struct stat second;
+  return a && b && stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&
+         first.st_ino == second.st_ino;
+}
+
+static const char *copy_of(Launch *launch, const char *string) {
+  if (!string) return NULL;
+  ARRAY_PUSH(&launch->copies, memory_copy_string(string));
+  return launch->copies.items[launch->copies.count - 1];
+}
+
+static void copy_lists(Launch *launch, const lope_options *given) {
+  GameSetup *setup = &launch->options.setup;
+  for (const char *const *arg = given->args; arg && *arg; arg++)
+    ARRAY_PUSH(&launch->args, copy_of(launch, *arg));
+  if (given->args) {
+    setup->args = launch->args.items;
+    setup->arg_count = launch->args.count;
+  }
+  for (const char *const *mod = given->mods; mod && *mod; mod++)
+    ARRAY_PUSH(&launch->mods, copy_of(launch, *mod));
+  FOR_EACH (path, &launch->replay.mod_paths) ARRAY_PUSH(&launch->mods, *path);
+  setup->mods.paths = launch->mods.items;
+  setup->mods.path_count = launch->mods.count;
+  for (const lope_module *module = given->modules; module && module->name; module++)
+    ARRAY_PUSH(&launch->modules, (lope_module){copy_of(launch, module->name), module->open});
+  setup->modules = launch->modules.items;
+  setup->module_count = launch->modules.count;
+}
+
+bool launch_prepare(Launch *launch, const lope_options *given, Error *error) {
+  RunOptions *options = &launch->options;
+  *options = (RunOptions){.record = copy_of(launch, given->record), .last_tick = NO_LAST_TICK};
+  if (is_same_file(given->record, given->replay) || is_same_file(given->record, given->game))
+    return error_set(error,
+                     "%s: recording there would overwrite what is being played; name another file",
+                     given->record);
+  if (given->replay) {
+    if (!replay_load(&launch->replay, given->replay, error)) return false;
+    options->setup = replay_setup(&launch->replay);
+    options->replay = &launch->replay;
+    options->last_tick = launch->replay.end;
+  }
+  if (given->game) options->setup.path = copy_of(launch, given->game);
+  if (!options->setup.path || !*options->setup.path)
+    return error_set(error, "run needs a game%s, as in: lope run my-game",
+                     given->replay ? ", since the replay names none" : "");
+  if (given->seed) options->setup.seed = *given->seed;
+  if (given->last_tick) options->last_tick = *given->last_tick;
+  options->setup.keeps_saves = given->keeps_saves;
+  options->setup.time_limit = given->time_limit;
+  options->setup.progress = (Progress){given->on_progress, given->context};
+  copy_lists(launch, given);
+  return true;
+}
+
+void launch_free(Launch *launch) {
+  FOR_EACH (copy, &launch->copies) free(*copy);
+  ARRAY_FREE(&launch->copies);
+  ARRAY_FREE(&launch->args);
+  ARRAY_FREE(&launch->mods);
+  ARRAY_FREE(&launch->modules);
+  replay_free(&launch->replay);
+}

@@ -1,0 +1,175 @@
+#include "host/mods.h"
+
+#include <stdio.h>
+#include <string.h>
+
+int mods_find(const Mods *mods, const char *id) {
+  FOR_EACH (mod, &mods->list)
+    if (strcmp(mod->id, id) == 0) return (int)(mod - mods->list.items);
+  return -1;
+}
+
+static bool add_mod(Mods *mods, const Files *game, const char *place, bool is_bundled,
+                    Error *error) {
+  if (mods->list.count == MAX_MODS)
+    return error_set(error, "%s: a game may have %d mods", place, MAX_MODS);
+  ARRAY_PUSH(&mods->list, (Mod){.is_bundled = is_bundled});
+  Mod *mod = &mods->list.items[mods->list.count - 1];
+  char inside[MAX_PATH];
+  bool opened = is_bundled ? path_in_game(inside, "mods", place, error) &&
+                                 files_open_inside(&mod->files, game, inside, error)
+                           : files_open(&mod->files, place, error);
+  if (!opened || !path_format(mod->place, error, "%s", place)) return false;
+  files_enter_lone_folder(&mod->files, "mod.json");
+  if (!mod_read_manifest(mod, error)) return false;
+  const Mod *first = &mods->list.items[mods_find(mods, mod->id)];
+  if (first == mod) return true;
+  if (!files_are_same(&first->files, &mod->files))
+    return error_set(error, "the mods %s and %s both have the id '%s'; take one of them out",
+                     first->place, place, mod->id);
+  ARRAY_FREE(&mod->dependencies); // it was named twice
+  mods->list.count--;
+  return true;
+}
+
+static bool add_bundled(Mods *mods, const Files *game, const ModChoice *choice, Error *error) {
+  bool added = true;
+  for (size_t i = 0; added && i < choice->bundled_count; i++)
+    added = add_mod(mods, game, choice->bundled[i], true, error);
+  FileList found = {0};
+  if (!choice->picks_bundled) files_list(game, "mods", &found);
+  FOR_EACH (entry, &found) {
+    char manifest[MAX_PATH + 16];
+    snprintf(manifest, sizeof manifest, "%s/mod.json", entry->path);
+    bool is_mod =
+        entry->is_folder ? files_exist(game, manifest) : text_ends_with(entry->path, ".zip");
+    if (added && is_mod) added = add_mod(mods, game, path_name(entry->path), true, error);
+  }
+  ARRAY_FREE(&found);
+  return added;
+}
+
+/// Number by number, so 1.10 is after 1.9.
+static bool is_at_least(const char *version, const char *least) {
+  while (*version || *least) {
+    unsigned long long own = strtoull(version, NULL, 10);
+    unsigned long long wanted = strtoull(least, NULL, 10);
+    if (own != wanted) return own > wanted;
+    version += strcspn(version, ".");
+    least += strcspn(least, ".");
+    version += *version != 0;
+    least += *least != 0;
+  }
+  return true;
+}
+
+static bool has_dependencies(const Mods *mods, const Mod *mod, Error *error) {
+  FOR_EACH (needed, &mod->dependencies) {
+    int found = mods_find(mods, needed->id);
+    if (found < 0)
+      return error_set(error,
+                       "the mod '%s' needs the mod '%s', which is not there; put it in the game's "
+                       "mods folder, or name it with --mod",
+                       mod->id, needed->id);
+    const char *version = mods->list.items[found].version;
+    if (!is_at_least(version, needed->least))
+      return error_set(error, "the mod '%s' needs version %s of the mod '%s', and this is %s",
+                       mod->id, needed->least, needed->id, version);
+  }
+  return true;
+}
+
+/// The first that it needs and that is not among the first `placed`, or -1.
+static int first_missing(const Mods *mods, int index, int placed) {
+  FOR_EACH (needed, &mods->list.items[index].dependencies)
+    if (mods_find(mods, needed->id) >= placed) return mods_find(mods, needed->id);
+  return -1;
+}
+
+static bool explain_cycle(const Mods *mods, int placed, Error *error) {
+  int first = placed;
+  for (size_t i = 0; i < mods->list.count; i++)
+    first = first_missing(mods, first, placed); // by now it is on the cycle
+  Text chain = {0};
+  text_add(&chain, "'%s'", mods->list.items[first].id);
+  for (int at = first, count = 0; !count || at != first; count++) {
+    at = first_missing(mods, at, placed);
+    text_add(&chain, "%s needs '%s'", count ? ", which" : "", mods->list.items[at].id);
+  }
+  error_set(error, "the mods' dependencies make a cycle, so none can load first: %s", chain.items);
+  ARRAY_FREE(&chain);
+  return false;
+}
+
+static bool goes_before(const Mod *a, const Mod *b) {
+  return a->order != b->order ? a->order < b->order : strcmp(a->id, b->id) < 0;
+}
+
+/// After what it needs, then by order, then by id: never by how they were found.
+static bool put_in_order(Mods *mods, Error *error) {
+  Mod *list = mods->list.items;
+  for (int placed = 0, count = (int)mods->list.count; placed < count; placed++) {
+    int best = -1;
+    for (int i = placed; i < count; i++)
+      if (first_missing(mods, i, placed) < 0 && (best < 0 || goes_before(&list[i], &list[best])))
+        best = i;
+    if (best < 0) return explain_cycle(mods, placed, error);
+    Mod chosen = list[best];
+    list[best] = list[placed];
+    list[placed] = chosen;
+  }
+  return true;
+}
+
+/// A mod's own scripts are found before another's, and nothing reads its notes.
+static bool matters(const Files *game, const char *path) {
+  if (files_is_never_replaced(path)) return false;
+  bool is_own = text_ends_with(path, ".lua") || text_ends_with(path, ".md") ||
+                text_ends_with(path, ".replay") || !strchr(path_name(path), '.');
+  return !is_own || files_exist(game, path);
+}
+
+static void warn_of_clashes(const Mods *mods, const Files *game, const Mod *mod, const char *folder,
+                            Text *warnings) {
+  FileList found = {0};
+  files_list(&mod->files, folder, &found);
+  FOR_EACH (entry, &found) {
+    if (entry->is_folder) warn_of_clashes(mods, game, mod, entry->path, warnings);
+    for (const Mod *earlier = mods->list.items; earlier < mod && !entry->is_folder; earlier++)
+      if (files_exist(&earlier->files, entry->path) && matters(game, entry->path))
+        text_add(warnings,
+                 "warning: the mods '%s' and '%s' both replace %s; that of '%s' is used, as it "
+                 "loads later\n",
+                 earlier->id, mod->id, entry->path, mod->id);
+  }
+  ARRAY_FREE(&found);
+}
+
+bool mods_open(Mods *mods, const Files *game, const ModChoice *choice, Text *warnings,
+               Error *error) {
+  if (!add_bundled(mods, game, choice, error)) return false;
+  for (size_t i = 0; i < choice->path_count; i++)
+    if (!add_mod(mods, game, choice->paths[i], false, error)) return false;
+  FOR_EACH (mod, &mods->list)
+    if (!has_dependencies(mods, mod, error)) return false;
+  if (!put_in_order(mods, error)) return false;
+  FOR_EACH (mod, &mods->list) {
+    ARRAY_PUSH(&mods->layers, (Layer){mod->id, mod->files.root});
+    if (mod != mods->list.items) warn_of_clashes(mods, game, mod, "", warnings);
+  }
+  return true;
+}
+
+uint64_t mods_with_dependents(const Mods *mods, int index) {
+  uint64_t chosen = (uint64_t)1 << index;
+  for (size_t later = (size_t)index + 1; later < mods->list.count; later++)
+    FOR_EACH (needed, &mods->list.items[later].dependencies)
+      chosen |= (chosen >> mods_find(mods, needed->id) & 1) << later;
+  return chosen;
+}
+
+void mods_free(Mods *mods) {
+  FOR_EACH (mod, &mods->list) ARRAY_FREE(&mod->dependencies);
+  ARRAY_FREE(&mods->list);
+  ARRAY_FREE(&mods->layers);
+}

@@ -1,0 +1,108 @@
+// One playing of a game: where its events come from, how it is judged, and its record.
+#pragma once
+
+#include "host/replay.h"
+
+#include <stdio.h>
+
+#define NO_LAST_TICK INT64_MAX
+
+enum { CHECK_TICKS = 60 };
+
+/// What these point to must outlast the run.
+typedef struct {
+  GameSetup setup;
+  Replay *replay;     ///< optional
+  const char *record; ///< optional: a file that is written as the game goes
+  int64_t last_tick;
+  bool updates; ///< the replay's checks take the hashes that are found, and cannot fail
+} RunOptions;
+
+typedef struct {
+  RunOptions options;
+  Game *game;
+  EventList pending; ///< for the next tick
+  size_t next_event, next_judgement;
+  int64_t agreed_tick; ///< of the last check that held
+  bool has_parted;
+  int64_t head;      ///< the last tick that has been played; the game is before it after a rewind
+  EventList history; ///< up to there
+  ARRAY(char *) strings; ///< those of its commands
+  int64_t changed_from;  ///< the first tick on which `log` is not as `history`; or 0
+  bool is_amended;       ///< so its replay is no judge of it
+  Snapshot checkpoint;   ///< to undo the tick in which a mod fails
+  bool has_checkpoint;
+  bool record_is_stale; ///< what the file has of `log` has changed
+  bool could_not_save;
+  Text log; ///< every event so far, as the lines of a replay
+  FILE *record;
+  size_t recorded;
+  Status status;
+  Text report; ///< a paragraph for each failure and warning; the caller empties it
+} Run;
+
+/// A place in a run, to go back to. All zeros is an empty one.
+typedef struct {
+  Snapshot snapshot;
+  size_t next_event, next_judgement, log_size;
+} RunMark;
+
+/// False if there is nothing to run, and then nothing to close.
+bool run_open(Run *run, const RunOptions *options, Error *error);
+void run_close(Run *run);
+
+/// For a run that was opened with no `record`, before its first tick.
+bool run_record(Run *run, const char *path, Error *error);
+
+/// Queues an event for the next tick. Mouse motions in a row become one.
+void run_send(Run *run, const Event *event);
+
+bool run_is_over(const Run *run);
+
+/// After a rewind a replay goes on as it did before, and a live game takes another way.
+void run_tick(Run *run);
+
+// For a match, which plays the ticks itself.
+
+/// Makes a tick part of the run, once it is sure: its events, and what the game has for output.
+void run_adopt_tick(Run *run, int64_t tick, const Event *events, size_t count);
+
+/// Judges the `expect` lines of the game's tick. What fails is added to `report`.
+void run_judge_expects(Run *run, Text *report);
+void run_report_failure(Run *run);
+
+/// Ends the record, reports what the replay had left to judge, and gives the exit status.
+int run_finish(Run *run);
+
+/// Not for a run that is being recorded.
+void run_save(Run *run, RunMark *mark);
+void run_restore(Run *run, const RunMark *mark);
+
+/// Saves the run so far in the user's state folder, and says where.
+void run_save_replay(const Run *run, const char *name, Text *report);
+
+/// The same for a run that has failed, unless it is being recorded.
+void run_leave_replay(Run *run);
+
+// history.c
+
+/// The place in the history of the first event on or after a tick.
+size_t run_history_from(const Run *run, int64_t tick);
+
+/// A copy whose strings last as long as the run.
+Event run_keep_event(Run *run, const Event *event);
+
+/// Plays the next tick with the history's events. A mod that fails in it is switched off.
+bool run_step(Run *run);
+
+/// The same for a tick that has been played before, so with no prints, sounds or saving.
+bool run_repeat(Run *run);
+
+/// To a snapshot from earlier in this history, which stays whole.
+void run_rewind(Run *run, const Snapshot *snapshot);
+
+/// Adds a command to a tick that has been played. Snapshots from then on are void.
+void run_amend(Run *run, const Event *event);
+
+/// Forgets what came after the game's tick, but for edits, which come again on the next.
+void run_branch(Run *run);

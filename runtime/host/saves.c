@@ -1,0 +1,58 @@
+#include "host/saves.h"
+
+#include "assets/files.h"
+#include "core/hash.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <limits.h>
+#include <stdio.h>
+#include <unistd.h>
+
+bool saves_locate(char path[MAX_PATH], const char *game, const char *id, Error *error) {
+  char folder[MAX_PATH];
+  char real[PATH_MAX];
+  if (!files_user_folder(folder, "XDG_DATA_HOME", ".local/share", error)) return false;
+  if (*id) return path_format(path, error, "%s%s/saved.json", folder, id);
+  if (!path_is_built_in(game) && realpath(game, real)) game = real;
+  return path_format(path, error, "%s%.100s-%08" PRIx32 "/saved.json", folder, path_name(game),
+                     (uint32_t)hash_string(0, game));
+}
+
+static bool set_aside(const char *path, const Text *file, Text *warnings, Error *error) {
+  char aside[MAX_PATH];
+  if (!path_format(aside, error, "%s.damaged-%08" PRIx32, path,
+                   (uint32_t)hash_bytes(0, file->items, file->count)))
+    return false;
+  if (rename(path, aside) != 0)
+    return error_set(error, "%s: it is damaged and cannot be set aside; move or delete it", path);
+  text_add(warnings,
+           "warning: the saved data is damaged, so the game starts with none; it is kept as %s\n",
+           aside);
+  return true;
+}
+
+bool saves_read(const char *path, Text *data, Text *warnings, Error *error) {
+  if (access(path, F_OK) != 0 && (errno == ENOENT || errno == ENOTDIR)) return true;
+  Text file = {0};
+  if (!files_read_system(path, &file, error)) return false;
+  cJSON *root = json_parse(&file, path, error);
+  bool read = true;
+  if (cJSON_GetNumberValue(json_get(root, "format")) > SAVES_FORMAT)
+    read =
+        error_set(error, "%s: a newer lope saved this; use that one, or move the file away", path);
+  else if (!cJSON_IsObject(json_get(root, "data"))) read = set_aside(path, &file, warnings, error);
+  else text_add(data, "%s", file.items);
+  cJSON_Delete(root);
+  ARRAY_FREE(&file);
+  return read;
+}
+
+bool saves_write(const char *path, const Text *data, Error *error) {
+  Text file = {0};
+  text_add(&file, "{\"format\": %d, \"data\": %s}\n", SAVES_FORMAT, text_string(data));
+  files_make_folders(path);
+  bool written = files_write_system(path, file.items, file.count, error);
+  ARRAY_FREE(&file);
+  return written;
+}

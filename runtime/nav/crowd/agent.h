@@ -1,0 +1,122 @@
+// Something that follows a path. It moves nothing: it works out a velocity for its owner to use.
+#pragma once
+
+#include "core/arena.h"
+#include "nav/crowd/crowd.h"
+#include "nav/mesh/walk.h"
+#include "nav/search/path.h"
+
+typedef enum { AGENT_IDLE, AGENT_WALKING, AGENT_ON_LINK, AGENT_FINISHED } AgentState;
+
+typedef struct {
+  float max_speed; ///< metres a second
+  float path_desired_distance, target_desired_distance;
+  float radius, height;
+  float time_horizon; ///< seconds that it looks ahead to avoid others
+  uint32_t navigation_layers, avoidance_layers, avoidance_mask;
+  uint32_t avoids;
+} AgentSettings;
+
+/// A waypoint, with what an agent would otherwise work out on every tick.
+typedef struct {
+  vec3s at;
+  float left;             ///< metres to the end, as seen from above
+  uint32_t before, after; ///< the nearest waypoints that it steers for, either side; or the ends
+  int link;
+  bool steers;
+} Milestone;
+
+/// See right_of_way.c. The times are seconds.
+typedef struct {
+  Point way_out;    ///< a velocity; zero if it goes on along its path
+  float held_up;    ///< the share of its speed that others have lately cost it
+  float walled_for; ///< counts down from when it last found a wall close by
+  float borrows_for, cornered_for, outranks_for;
+  int borrowed_rank;
+} RightOfWay;
+
+typedef struct {
+  AgentSettings settings;
+  AgentState state;
+  vec3s target, velocity;
+  vec3s rested_at, rested_for; ///< its position and its target when it finished
+  vec3s wish;                  ///< a velocity to take in place of the path's, for one tick
+  bool has_wish;
+
+  NavFoot foot;
+  ARRAY(Milestone) path;
+  Hash path_graph; ///< that the path was found on
+  bool retargeted; ///< since then
+  bool reachable;  ///< otherwise the path ends as near to the target as it can
+  size_t corner;   ///< the waypoint that it steers for
+  size_t next;     ///< the waypoint that it tells its owner of
+  int unchecked;   ///< ticks since it made sure that it can still see its corner
+  float link_lift; ///< on a link: its height over the surface before
+  Point wanted;    ///< this tick's velocity, before avoidance
+  float swerve;    ///< radians by which it aims to one side of a blockage; negative is the right
+  int detour;      ///< the side that it is passing something on: 1 for the left, -1, or 0
+  float least_left, stalled_for; ///< its best distance from the end, and the seconds since
+  bool crowded_out;              ///< what stands around its target keeps it from getting nearer
+  float jammed_for;              ///< seconds
+
+  RightOfWay right_of_way;
+} NavAgent;
+
+/// What an agent needs from its surroundings.
+typedef struct {
+  Arena *arena;
+  NavGraph *graph;
+  NavPath *scratch;
+  vec3s position;
+  double seconds;   ///< of a tick
+  bool is_confined; ///< its owner cannot leave the mesh, so cutting a corner would pin it to a wall
+} AgentContext;
+
+NavAgent agent_default(void);
+void agent_set_target(NavAgent *agent, vec3s target);
+void agent_stop(NavAgent *agent);
+
+/// Forgets what it was getting round.
+void agent_calm_down(NavAgent *agent);
+Hash agent_hash(Hash hash, const NavAgent *agent);
+
+/// Brings its footing, its path and its place on the path up to date.
+void agent_refresh(NavAgent *agent, const AgentContext *context);
+
+static inline bool agent_has_reached(const NavAgent *agent) {
+  return agent->state == AGENT_FINISHED && agent->reachable && !agent->crowded_out;
+}
+
+/// As seen from above, along the path.
+double agent_distance_left(const NavAgent *agent);
+
+static inline bool agent_can_walk(const NavAgent *agent, const AgentContext *context, Point way) {
+  const NavPlace *from = &agent->foot.place;
+  return from->face == NAV_NONE ||
+         nav_trace(context->graph, from->face, from->at, nav_aim(p2_add(from->at, way))).arrived;
+}
+
+// steering.c
+
+typedef enum { AGENT_NO_NEWS, AGENT_REACHED, AGENT_STOPPED_SHORT, AGENT_ENTERED_LINK } AgentNews;
+
+/// The first half of a tick: decides where it wants to go.
+AgentNews agent_plan_move(NavAgent *agent, const AgentContext *context);
+
+static inline bool agent_is_steering(const NavAgent *agent) {
+  return agent->state == AGENT_WALKING || agent->has_wish;
+}
+
+/// The second half, for one that is steering: sets its velocity. `disc` is none if it avoids
+/// nobody.
+void agent_choose_velocity(NavAgent *agent, const AgentContext *context, const Crowd *crowd,
+                           int disc);
+
+// right_of_way.c
+
+/// Fills in the claim of a steering agent's disc, which has this number in the crowd.
+void agent_state_claim(const NavAgent *agent, Disc *disc, int number);
+
+/// Whether it should take its `way_out` on this tick.
+bool agent_gives_way(NavAgent *agent, const AgentContext *context, const Avoidance *rules,
+                     const Disc *own);

@@ -1,0 +1,140 @@
+// Chooses a disc's velocity: the point nearest to a wanted one, in a circle cut by half-planes.
+#include "nav/crowd/crowd.h"
+
+#define PARTING_TIME 0.25 // seconds in which discs that start inside each other part
+
+typedef double Double2 __attribute__((vector_size(16)));
+typedef int64_t Mask2 __attribute__((vector_size(16)));
+
+/// The velocities that lead to no touch within `horizon`, if the other does its share.
+static HalfPlane look_ahead(const Disc *own, const Disc *other, Point apart, double horizon,
+                            double share) {
+  Point closing = p2_sub(own->velocity, other->velocity);
+  Point normal;
+  double reach = (double)own->radius + other->radius;
+  double distance2 = p2_dot(apart, apart);
+  double change;
+  Point past = p2_along(closing, apart, -1 / horizon); // from the centre of the cone's round tip
+  double toward = p2_dot(past, apart);
+  double past2 = p2_dot(past, past);
+  if (toward < 0 && toward * toward > reach * reach * past2) {
+    normal = p2_scale(past, 1 / sqrt(past2));
+    change = reach / horizon - sqrt(past2);
+  } else {
+    double side = p2_cross(apart, past) < 0 ? -1 : 1;
+    double leg = sqrt(distance2 - reach * reach);
+    normal = p2_scale(p2_along(p2_scale(apart, -reach), p2_left(apart), side * leg), 1 / distance2);
+    change = -p2_dot(closing, normal);
+  }
+  return (HalfPlane){normal, p2_dot(own->velocity, normal) + change * share};
+}
+
+/// Two in the same place part along a line that their order decides.
+static Point way_apart(int own, int other) {
+  int low = own < other ? own : other;
+  int high = own + other - low;
+  Point line = p2_unit((Point){(low * 7 + high * 3) % 11 - 5.5, (low * 5 + high * 9) % 13 - 6.5});
+  return p2_scale(line, own < other ? 1 : -1);
+}
+
+void avoidance_begin(Avoidance *rules, const Crowd *crowd, int disc, uint32_t mask,
+                     double max_speed, double horizon, double seconds) {
+  const Disc *own = &crowd->discs.items[disc];
+  rules->firm_count = rules->soft_count = rules->still_count = rules->claimant_count = 0;
+  rules->is_hemmed_in = false;
+  rules->settled_for = NULL;
+  rules->max_speed = max_speed;
+  rules->push = (Point){0, 0};
+  horizon = max_d(horizon, seconds);
+  float range =
+      (float)max_d(min_d(2 * max_speed * horizon, MAX_NEIGHBOUR_GAP), 2 * max_speed * seconds);
+  int neighbours[MAX_NEIGHBOURS];
+  int count = crowd_neighbours(crowd, disc, mask, range, neighbours);
+  for (int i = 0; i < count; i++) {
+    const Disc *other = &crowd->discs.items[neighbours[i]];
+    Point apart = p2_sub(other->at, own->at);
+    double distance = p2_length(apart);
+    double gap = distance - own->radius - other->radius;
+    double share = other->yields ? 0.5 : 1;
+    Point away = distance > 0 ? p2_scale(apart, -1 / distance) : way_apart(disc, neighbours[i]);
+    if (gap * share < max_speed * seconds)
+      rules->firm[rules->firm_count++] = (HalfPlane){away, -max_d(gap, 0) * share / seconds};
+    bool is_close =
+        other->yields & (gap < 1.5 * own->radius); // no branches: they would be mispredicted
+    rules->is_hemmed_in |= is_close;
+    rules->claimants[rules->claimant_count] = other;
+    rules->claimant_count +=
+        is_close & ((other->claims_way & (other->rank < own->rank)) | (other->rank == own->rank));
+    if (other->settled_for && gap < own->radius) rules->settled_for = other->settled_for;
+    if (!other->yields && p2_size(other->velocity) == 0 && distance > 0) {
+      rules->still[rules->still_count++] = (Circle){apart, (double)own->radius + other->radius};
+      if (gap > -1e-3) continue;
+    }
+    // Of two who go the same way, the one behind does all of the looking out.
+    if (gap > -1e-3 && p2_dot(own->heading, other->heading) > 0) {
+      if (p2_dot(apart, p2_add(own->heading, other->heading)) < 0) continue;
+      share = 1;
+    }
+    HalfPlane soft = {away, -gap * share / PARTING_TIME};
+    if (gap > 1e-9) soft = look_ahead(own, other, apart, horizon, share);
+    else rules->push = p2_along(rules->push, away, soft.least);
+    if (soft.least > -max_speed) rules->soft[rules->soft_count++] = soft;
+  }
+}
+
+/// The best velocity on the border of the last plane that keeps to those before it.
+static bool best_on_border(const HalfPlane *planes, int last, double max_speed, Point wanted,
+                           Point *best) {
+  HalfPlane own = planes[last];
+  if (fabs(own.least) > max_speed) return false;
+  Point middle = p2_scale(own.normal, own.least);
+  Point along = p2_left(own.normal);
+  double reach = sqrt(max_speed * max_speed - own.least * own.least);
+  // The low bound, and minus the high one. Masks choose, as a branch on the side is a coin toss.
+  Double2 bounds = {-reach, -reach};
+  for (int i = 0; i < last; i++) {
+    double rate = p2_dot(along, planes[i].normal);
+    double missing = planes[i].least - p2_dot(middle, planes[i].normal) - 1e-9;
+    if (rate == 0 && missing > 0) return false;
+    double limit = missing / rate;
+    Double2 limits = {limit, -limit};
+    Mask2 tightens = ((Double2){rate, -rate} > (Double2){0, 0}) & (limits >= bounds);
+    bounds = (Double2)((tightens & (Mask2)limits) | (~tightens & (Mask2)bounds));
+  }
+  double low = bounds[0];
+  double high = -bounds[1];
+  *best = p2_along(middle, along, clamp_d(p2_dot(wanted, along), low, high));
+  return low <= high;
+}
+
+static bool solve(const HalfPlane *planes, int count, double max_speed, Point wanted, Point *best) {
+  double speed = p2_length(wanted);
+  *best = speed > max_speed ? p2_scale(wanted, max_speed / speed) : wanted;
+  for (int i = 0; i < count; i++)
+    if (p2_dot(*best, planes[i].normal) < planes[i].least - 1e-9 &&
+        !best_on_border(planes, i, max_speed, wanted, best))
+      return false;
+  return true;
+}
+
+Point avoidance_choose(const Avoidance *rules, Point wanted) {
+  HalfPlane planes[2 * MAX_NEIGHBOURS + 1];
+  int count = 0;
+  for (int i = 0; i < rules->firm_count; i++) planes[count++] = rules->firm[i];
+  for (int i = 0; i < rules->soft_count; i++) planes[count++] = rules->soft[i];
+  Point best;
+  if (solve(planes, count, rules->max_speed, wanted, &best)) return best;
+  for (int i = rules->firm_count; i < count; i++) planes[i].least = min_d(planes[i].least, 0);
+  return solve(planes, count, rules->max_speed, p2_add(wanted, rules->push), &best) ? best
+                                                                                    : (Point){0, 0};
+}
+
+double avoidance_share(const Avoidance *rules, Point velocity) {
+  double share = 1;
+  for (int i = 0; i < rules->firm_count; i++) {
+    double part = p2_dot(velocity, rules->firm[i].normal);
+    double least = rules->firm[i].least - 1e-3;
+    if (part < least) share = min_d(share, least / part);
+  }
+  return share;
+}

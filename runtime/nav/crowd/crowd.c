@@ -1,0 +1,143 @@
+// Finds each disc's neighbours.
+#include "nav/crowd/crowd.h"
+
+#include <string.h>
+
+enum { LEAST_SIDE = 32 };
+
+static int cell_of(const Crowd *crowd, float coordinate) {
+  return (int)(coordinate / crowd->cell_size + 0x1p24); // positive, so that this rounds down
+}
+
+static size_t slot_of(const Crowd *crowd, int column, int row) {
+  return (size_t)(row & (crowd->side - 1)) * (size_t)crowd->side +
+         (size_t)(column & (crowd->side - 1));
+}
+
+static size_t slot_of_disc(const Crowd *crowd, const Disc *disc) {
+  return slot_of(crowd, cell_of(crowd, (float)disc->at.x), cell_of(crowd, (float)disc->at.z));
+}
+
+void crowd_index(Crowd *crowd) {
+  size_t count = crowd->discs.count;
+  crowd->entries.count = crowd->large.count = 0;
+  if (!count) return;
+  double radii = 0;
+  FOR_EACH (disc, &crowd->discs) radii += disc->radius;
+  for (crowd->side = LEAST_SIDE; (size_t)crowd->side * (size_t)crowd->side < 4 * count;)
+    crowd->side *= 2;
+  crowd->cell_size = max_f((float)(2 * radii / (double)count), 0.25f);
+  crowd->widest = 0;
+  size_t cells = (size_t)crowd->side * (size_t)crowd->side;
+  ARRAY_RESERVE(&crowd->starts, cells + 2);
+  ARRAY_RESERVE(&crowd->entries, count);
+  uint32_t *starts = memset(crowd->starts.items, 0, (cells + 2) * sizeof *starts);
+  FOR_EACH (disc, &crowd->discs)
+    if (disc->radius <= crowd->cell_size) starts[slot_of_disc(crowd, disc) + 2]++;
+  for (size_t i = 2; i < cells + 2; i++) starts[i] += starts[i - 1];
+  FOR_EACH (disc, &crowd->discs) {
+    GridEntry entry = {(float)disc->at.x, (float)disc->at.z, disc->radius,
+                       (int)(disc - crowd->discs.items)};
+    if (disc->radius > crowd->cell_size) {
+      ARRAY_PUSH(&crowd->large, entry);
+      continue;
+    }
+    crowd->entries.items[starts[slot_of_disc(crowd, disc) + 1]++] = entry;
+    crowd->widest = max_f(crowd->widest, disc->radius);
+  }
+}
+
+void crowd_free(Crowd *crowd) {
+  ARRAY_FREE(&crowd->discs);
+  ARRAY_FREE(&crowd->entries);
+  ARRAY_FREE(&crowd->large);
+  ARRAY_FREE(&crowd->starts);
+}
+
+typedef struct {
+  const Crowd *crowd;
+  const Disc *own;
+  uint32_t mask;
+  float x, z, limit; ///< gaps are measured from the centre here
+  int count, *found;
+  float gaps[MAX_NEIGHBOURS];
+  uint32_t near[32]; ///< within the limit, and not yet considered
+  int near_count;
+} Looking;
+
+static void consider(Looking *look, const GridEntry *entry) {
+  const Disc *own = look->own;
+  const Disc *other = &look->crowd->discs.items[entry->disc];
+  float x = entry->x - look->x;
+  float z = entry->z - look->z;
+  float gap = sqrtf(x * x + z * z) - entry->radius;
+  if (other == own || gap >= look->limit || !(other->layers & look->mask) ||
+      other->y > own->y + own->height || own->y > other->y + other->height)
+    return;
+  int place = look->count;
+  if (place < MAX_NEIGHBOURS) {
+    look->count++;
+  } else { // it takes the place of the furthest
+    for (int i = place = 0; i < MAX_NEIGHBOURS; i++)
+      place = look->gaps[i] > look->gaps[place] ? i : place;
+    if (gap >= look->gaps[place]) return;
+  }
+  look->gaps[place] = gap;
+  look->found[place] = entry->disc;
+}
+
+static void consider_near(Looking *look, const GridEntry *entries) {
+  for (int i = 0; i < look->near_count; i++) consider(look, &entries[look->near[i]]);
+  look->near_count = 0;
+}
+
+/// Without a branch on the distance, which would be mispredicted.
+static inline void look_at(Looking *look, const GridEntry *entries, size_t first, size_t end) {
+  for (size_t i = first; i < end; i++) {
+    const GridEntry *entry = &entries[i];
+    float x = entry->x - look->x;
+    float z = entry->z - look->z;
+    float reach = look->limit + entry->radius;
+    look->near[look->near_count] = (uint32_t)i;
+    look->near_count += x * x + z * z < reach * reach;
+    if (look->near_count == (int)COUNT_OF(look->near)) consider_near(look, entries);
+  }
+}
+
+static void look_within(Looking *look, float limit) {
+  const Crowd *crowd = look->crowd;
+  const uint32_t *starts = crowd->starts.items;
+  float reach = limit + crowd->widest;
+  int first = cell_of(crowd, look->x - reach);
+  int last = cell_of(crowd, look->x + reach);
+  int top = cell_of(crowd, look->z - reach);
+  int bottom = cell_of(crowd, look->z + reach);
+  if (last - first >= crowd->side) last = first + crowd->side - 1;
+  if (bottom - top >= crowd->side) bottom = top + crowd->side - 1;
+  look->count = 0;
+  look->limit = limit;
+  for (int row = top; row <= bottom; row++) {
+    size_t from = slot_of(crowd, first, row);
+    size_t to = slot_of(crowd, last, row);
+    if (to < from) {
+      look_at(look, crowd->entries.items, starts[from], starts[slot_of(crowd, -1, row) + 1]);
+      from = slot_of(crowd, 0, row);
+    }
+    look_at(look, crowd->entries.items, starts[from], starts[to + 1]);
+  }
+  consider_near(look, crowd->entries.items);
+  FOR_EACH (entry, &crowd->large) consider(look, entry);
+}
+
+int crowd_neighbours(const Crowd *crowd, int disc, uint32_t mask, float range,
+                     int neighbours[MAX_NEIGHBOURS]) {
+  const Disc *own = &crowd->discs.items[disc];
+  Looking look = {crowd, own, mask, (float)own->at.x, (float)own->at.z, .found = neighbours};
+  // Whoever is hemmed in need not look beyond those next to them.
+  float gap = crowd->cell_size;
+  do {
+    look_within(&look, own->radius + min_f(gap, range));
+    gap *= 2.5f;
+  } while (gap < 2.5f * range && look.count < MAX_NEIGHBOURS / 2);
+  return look.count;
+}

@@ -1,0 +1,112 @@
+// Where walls leave no room to pass, someone has to back off. One who has been held up there claims
+// the way, and the lower rank wins. Whoever is in front of it takes on that rank, and so passes the
+// claim on: going on if it was going the same way, and else backing off. One who is backed into a
+// dead end outranks all others until it is out.
+#include "nav/crowd/agent.h"
+
+#define MEMORY 0.5f      // seconds over which being held up is averaged
+#define HELD_UP 0.75f    // the share of its speed that one who claims the way has been losing
+#define WALL_MEMORY 2.0f // seconds
+#define COURTESY 0.4f    // seconds for which it keeps another's rank
+#define CORNERED 1.0f    // seconds that it stands with its back to a wall before it turns round
+
+enum { CORNERED_RANKS = 1 << 28 };
+
+static bool is_backing_off(const NavAgent *agent) {
+  return agent->right_of_way.borrows_for > 0 && p2_size(agent->right_of_way.way_out) > 0;
+}
+
+void agent_state_claim(const NavAgent *agent, Disc *disc, int number) {
+  const RightOfWay *own = &agent->right_of_way;
+  bool borrows = own->borrows_for > 0, is_cornered = own->outranks_for > 0;
+  disc->rank = borrows ? own->borrowed_rank : is_cornered ? number - CORNERED_RANKS : number;
+  disc->claims_way = borrows || is_cornered ||
+                     (own->held_up > HELD_UP && own->walled_for > 0 &&
+                      agent_distance_left(agent) > 2 * agent->settings.radius);
+  disc->speed = agent->settings.max_speed;
+  if (is_backing_off(agent)) disc->heading = p2_unit(own->way_out);
+}
+
+/// The one with the best claim among those whom it stands in front of.
+static const Disc *find_claimant(RightOfWay *state, const Avoidance *rules, const Disc *own) {
+  const Disc *best = NULL;
+  for (int i = 0; i < rules->claimant_count; i++) {
+    const Disc *other = rules->claimants[i];
+    if (other->rank == own->rank && state->outranks_for > 0) state->outranks_for = CORNERED;
+    // The one that it has begun to give way to need not be held up any more.
+    if (other->rank == own->rank && state->borrows_for == 0) continue;
+    if (best && best->rank <= other->rank) continue;
+    Point apart = p2_sub(own->at, other->at);
+    if (p2_dot(other->heading, apart) > 0.3 * p2_length(apart)) best = other;
+  }
+  return best;
+}
+
+/// Aside if there is room for the other to pass; else back, and along a wall to whatever opens.
+static Point way_out_for(const NavAgent *agent, const AgentContext *context, const Disc *own,
+                         const Disc *other) {
+  Point apart = p2_sub(own->at, other->at);
+  Point left = p2_left(other->heading);
+  double reach = own->radius + other->radius;
+  double aside = p2_dot(left, apart);
+  double side = aside < 0 ? -1 : 1;
+  // It keeps pace with the other, so as to stay near enough to see it pass.
+  double gap = (p2_length(apart) - reach) / own->radius;
+  double speed = min_d(agent->settings.max_speed, other->speed * max_d(2 - gap, 0.1));
+  for (int i = 0; i < 2; i++, side = -side) {
+    Point step = p2_scale(left, side * reach - aside);
+    if (fabs(aside) < reach && agent_can_walk(agent, context, step))
+      return p2_scale(p2_unit(step), speed);
+  }
+  return p2_scale(p2_unit(p2_along(other->heading, left, side * 0.7)), speed);
+}
+
+/// Whether walls keep it from going back, straight or to either side.
+static bool is_at_dead_end(const NavAgent *agent, const AgentContext *context, Point back) {
+  for (int side = -1; side <= 1; side++) {
+    Point way = p2_unit(p2_along(p2_scale(back, 0.3), p2_left(back), side));
+    if (agent_can_walk(agent, context, p2_scale(way, 2 * agent->settings.radius))) return false;
+  }
+  return true;
+}
+
+static bool has_wall_ahead(const NavAgent *agent, const AgentContext *context, Point heading) {
+  Point ahead = p2_scale(heading, 2 * agent->settings.radius);
+  return !agent_can_walk(agent, context, p2_add(ahead, p2_left(ahead))) ||
+         !agent_can_walk(agent, context, p2_sub(ahead, p2_left(ahead)));
+}
+
+bool agent_gives_way(NavAgent *agent, const AgentContext *context, const Avoidance *rules,
+                     const Disc *own) {
+  RightOfWay *state = &agent->right_of_way;
+  float seconds = (float)context->seconds;
+  double full = p2_dot(agent->wanted, agent->wanted);
+  double along = p2_dot(p2(agent->velocity), agent->wanted);
+  float lost = full > 0 && rules->is_hemmed_in ? 1 - clamp_f((float)(along / full), 0, 1) : 0;
+  state->held_up += (lost - state->held_up) * min_f(seconds / MEMORY, 1);
+  if (state->held_up < 1e-3f) state->held_up = 0;
+  state->walled_for = max_f(state->walled_for - seconds, 0);
+  if (state->held_up > HELD_UP && state->walled_for == 0 &&
+      has_wall_ahead(agent, context, own->heading))
+    state->walled_for = WALL_MEMORY;
+  state->borrows_for = max_f(state->borrows_for - seconds, 0);
+  state->outranks_for = max_f(state->outranks_for - seconds, 0);
+  const Disc *other = find_claimant(state, rules, own);
+  if (!other) {
+    state->cornered_for = 0;
+    return is_backing_off(agent);
+  }
+
+  bool is_against = p2_dot(agent->wanted, other->heading) < 0 &&
+                    p2_dot(agent->wanted, p2_sub(other->at, own->at)) > 0;
+  state->way_out = is_against ? way_out_for(agent, context, own, other) : (Point){0, 0};
+  state->borrowed_rank = other->rank;
+  state->borrows_for = COURTESY;
+  state->outranks_for = 0;
+  bool is_cornered = is_against && other->rank >= 0 &&
+                     p2_length(p2(agent->velocity)) < 0.1 * p2_length(state->way_out) &&
+                     is_at_dead_end(agent, context, other->heading);
+  state->cornered_for = is_cornered ? state->cornered_for + seconds : 0;
+  if (state->cornered_for > CORNERED) *state = (RightOfWay){.outranks_for = CORNERED};
+  return is_backing_off(agent);
+}

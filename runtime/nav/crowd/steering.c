@@ -1,0 +1,283 @@
+// From an agent's path to its velocity.
+#include "nav/crowd/agent.h"
+
+#define ARRIVED 1e-3      // metres
+#define HAIR 4            // tolerances
+#define RUNS_THROUGH 0.85 // the cosine of the sharpest turn that it takes without a shorter step
+
+// The more that others slow it down, the more it aims to one side.
+#define SWERVE_RATE 1.6 // radians a second
+#define MAX_SWERVE 1.8  // radians: past a right angle, or a tight ring would lock
+#define PATIENCE 2.5f   // seconds at a standstill before it tries the other side
+
+#define SETTLING_TIME 0.5f // seconds without headway, beside one who has the same target
+
+#define CORNER_RADII 12 // a corner is near within this many of its radii
+
+#define CIRCLING_TIME 10.0f // and beside anything else
+
+enum { WALL_TICKS = 4 }; ///< a tick against a wall counts as this many toward a check of the path
+
+static Point wanted_on_path(const NavAgent *agent, double seconds) {
+  const Milestone *corner = &agent->path.items[agent->corner];
+  Point way = p2_sub(p2(corner->at), agent->foot.place.at);
+  double distance = p2_length(way);
+  double speed = agent->settings.max_speed;
+  if (distance == 0) return way;
+  if (distance < speed * seconds) {
+    bool goes_on = agent->corner + 1 < agent->path.count && corner->link == NAV_NONE;
+    Point out = way;
+    if (goes_on)
+      out =
+          p2_sub(p2(agent->path.items[agent->path.items[agent->corner].after].at), p2(corner->at));
+    double onward = p2_length(out);
+    if (!goes_on || onward < 2 * speed * seconds ||
+        p2_dot(way, out) < RUNS_THROUGH * distance * onward)
+      speed = distance / seconds;
+  }
+  return p2_scale(way, speed / distance);
+}
+
+/// Seen from above, the side of a ramp may be the edge of a floor too. A leg along it keeps a hair
+/// to the outside of its turn, where there is only the one of the two that it means.
+static Point clear_of_edge(const NavAgent *agent, const AgentContext *context, Point velocity) {
+  const Milestone *path = agent->path.items;
+  const Milestone *to = &path[agent->corner];
+  const Milestone *from = &path[to->before];
+  if (from->at.y == to->at.y) return velocity;
+  Point leg = p2_sub(p2(to->at), p2(from->at));
+  Point off = p2_sub(agent->foot.place.at, p2(from->at));
+  double hair = HAIR * context->graph->tolerance;
+  double aside = p2_cross(leg, off);
+  if (aside * aside >= hair * hair * p2_dot(leg, leg)) return velocity;
+  double turn = to->before ? p2_turn(p2(path[from->before].at), p2(from->at), p2(to->at))
+                           : p2_turn(p2(from->at), p2(to->at), p2(path[to->after].at));
+  bool ends_now =
+      p2_distance(agent->foot.place.at, p2(to->at)) <= 2 * p2_length(velocity) * context->seconds;
+  if (turn == 0 || ends_now) return velocity;
+  return p2_along(velocity, p2_left(p2_unit(leg)), (turn > 0 ? -hair : hair) / context->seconds);
+}
+
+static void leave_link(NavAgent *agent) {
+  agent->state = AGENT_WALKING;
+  agent->path.count = 0;
+  agent->retargeted = true;
+}
+
+/// On a link it heads straight for the far end, unless its owner takes it there another way.
+static bool crosses_link(NavAgent *agent, const AgentContext *context, vec3s expected) {
+  vec3s end = agent->path.items[agent->corner].at;
+  vec3s position = context->position;
+  vec3s way = v3_sub(v3(end.x, end.y + agent->link_lift, end.z), position);
+  double distance = v3_length(way);
+  double slack = ARRIVED + context->graph->tolerance;
+  bool followed = v3_distance(position, expected) <= slack;
+  bool has_landed = distance <= agent->settings.path_desired_distance &&
+                    distance < v3_distance(position, agent->path.items[agent->corner - 1].at) &&
+                    p2_distance(agent->foot.place.at, p2(position)) <= slack &&
+                    fabs(agent->foot.place.y - end.y) < 0.5;
+  if (distance <= slack || (!followed && has_landed)) return false;
+  agent->velocity =
+      v3_scale(way, (float)min_d(agent->settings.max_speed / distance, 1 / context->seconds));
+  return true;
+}
+
+static bool is_at_link(const NavAgent *agent) {
+  const Milestone *corner = &agent->path.items[agent->corner];
+  double reach = min_f(agent->settings.path_desired_distance, agent->settings.radius) + ARRIVED;
+  return corner->link != NAV_NONE && p2_distance(p2(corner->at), agent->foot.place.at) <= reach;
+}
+
+AgentNews agent_plan_move(NavAgent *agent, const AgentContext *context) {
+  vec3s expected = v3_along(agent->foot.position, agent->velocity, (float)context->seconds);
+  agent->unchecked += agent->state == AGENT_WALKING;
+  agent_refresh(agent, context);
+  if (agent->state == AGENT_ON_LINK) {
+    agent->has_wish = false;
+    if (crosses_link(agent, context, expected)) return AGENT_NO_NEWS;
+    leave_link(agent);
+    agent_refresh(agent, context);
+  }
+  AgentNews news = AGENT_NO_NEWS;
+  double near_enough =
+      agent->settings.target_desired_distance + ARRIVED + context->graph->tolerance;
+  if (agent->state == AGENT_WALKING &&
+      (agent->crowded_out || agent_distance_left(agent) <= near_enough)) {
+    agent->state = AGENT_FINISHED;
+    agent->rested_at = context->position;
+    agent->rested_for = agent->target;
+    agent_calm_down(agent);
+    news = agent_has_reached(agent) ? AGENT_REACHED : AGENT_STOPPED_SHORT;
+  } else if (agent->state == AGENT_WALKING && is_at_link(agent)) {
+    agent->state = AGENT_ON_LINK;
+    agent->has_wish = false;
+    agent->link_lift = context->position.y - (float)agent->foot.place.y;
+    agent->next = ++agent->corner;
+    if (!crosses_link(agent, context, context->position)) agent->velocity = v3_all(0);
+    return AGENT_ENTERED_LINK;
+  }
+  if (agent->has_wish) agent->wanted = p2(agent->wish);
+  else if (agent->state == AGENT_WALKING)
+    agent->wanted = clear_of_edge(agent, context, wanted_on_path(agent, context->seconds));
+  else agent->velocity = v3_all(0);
+  return news;
+}
+
+/// Near enough to a turn by the angle, and with no sine to work out.
+static Point turned(Point way, double angle) {
+  double tangent = angle / 2 * (1 + angle * angle / 12);
+  double scale = 1 / (1 + tangent * tangent);
+  return p2_along(p2_scale(way, (1 - tangent * tangent) * scale), p2_left(way),
+                  2 * tangent * scale);
+}
+
+/// Near a corner it swerves to the outside of the turn, where there is room for more lanes.
+/// Elsewhere all swerve to the same side, so that a jam starts to turn like a roundabout.
+static double side_with_room(const NavAgent *agent) {
+  const Milestone *corner = &agent->path.items[agent->corner];
+  Point at = agent->foot.place.at;
+  Point onward = p2(agent->path.items[corner->after].at);
+  bool is_near = p2_distance(at, p2(corner->at)) < CORNER_RADII * agent->settings.radius;
+  double turn = is_near && corner->link == NAV_NONE ? p2_turn(at, p2(corner->at), onward) : 0;
+  return turn > 0 ? -1 : 1;
+}
+
+static void update_swerve(NavAgent *agent, const Avoidance *rules, Point aimed, Point allowed,
+                          double seconds) {
+  bool meets_traffic = false;
+  for (int i = 0; i < rules->soft_count; i++)
+    meets_traffic |= p2_dot(allowed, rules->soft[i].normal) < rules->soft[i].least + 1e-6;
+  double full = p2_dot(aimed, aimed);
+  double apt = 0;
+  if (meets_traffic && full > 0)
+    apt = side_with_room(agent) * MAX_SWERVE * clamp_d(1 - p2_dot(allowed, aimed) / full, 0, 1);
+  Point got = p2(agent->velocity);
+  bool jammed = (apt != 0 || agent->detour) && p2_dot(got, got) < 0.01 * full;
+  float before = agent->jammed_for;
+  agent->jammed_for = jammed && before < 2 * PATIENCE ? before + (float)seconds : 0;
+  if (agent->jammed_for > PATIENCE) apt = -apt;
+  if (agent->jammed_for > PATIENCE && before <= PATIENCE) agent->detour = -agent->detour;
+  double step = SWERVE_RATE * seconds;
+  agent->swerve += (float)clamp_d(apt - agent->swerve, -step, step);
+}
+
+static NavSlide slide_with(const NavAgent *agent, const AgentContext *context, Point velocity) {
+  const NavPlace *from = &agent->foot.place;
+  return nav_slide(context->graph, from->face, from->at,
+                   p2_along(from->at, velocity, context->seconds));
+}
+
+/// Keeps the move on the surface and within the rules, and gives it the rise of the ground.
+static vec3s velocity_on_surface(NavAgent *agent, const AgentContext *context, Avoidance *rules,
+                                 Point aimed, Point velocity) {
+  NavPlace from = agent->foot.place;
+  double rate = 1 / context->seconds;
+  NavSlide slide = slide_with(agent, context, velocity);
+  if (slide.wall != NAV_NONE) agent->unchecked += WALL_TICKS - 1;
+  if (slide.wall != NAV_NONE && rules->firm_count + rules->soft_count) {
+    Point normal = nav_wall_normal(context->graph, slide.wall);
+    double room = max_d(p2_dot(p2_sub(from.at, slide.at), normal), 0);
+    rules->firm[rules->firm_count++] = (HalfPlane){normal, -room * rate};
+    slide = slide_with(agent, context, avoidance_choose(rules, aimed));
+    rules->firm_count--;
+  }
+  velocity = p2_scale(p2_sub(slide.at, from.at), rate);
+  double rise = (nav_height(context->graph, slide.face, slide.at) - from.y) * rate;
+  double speed = d3_length(p2_lift(velocity, rise));
+  double share = avoidance_share(rules, velocity);
+  if (speed > rules->max_speed * (1 + 1e-6))
+    share = min_d(share, max_d(rules->max_speed / speed, 0.5));
+  if (share < 1) {
+    slide = slide_with(agent, context, p2_scale(velocity, share));
+    rise = (nav_height(context->graph, slide.face, slide.at) - from.y) * rate;
+  }
+  velocity = p2_scale(p2_sub(slide.at, p2(context->position)), rate); // back on, if it is off
+  speed = p2_length(velocity);
+  if (speed > rules->max_speed) velocity = p2_scale(velocity, rules->max_speed / speed);
+  return d3_round(p2_lift(velocity, rise));
+}
+
+/// It keeps to the side that it has chosen for as long as anything stands in its way.
+static Point wanted_with_detour(NavAgent *agent, const AgentContext *context,
+                                const Avoidance *rules) {
+  Point ways[2];
+  Point way = p2_sub(p2(agent->path.items[agent->corner].at), agent->foot.place.at);
+  double reach = rules->still_count ? p2_length(way) : 0;
+  if (agent->corner + 1 == agent->path.count) reach -= agent->settings.target_desired_distance;
+  if (reach <= 0 || !avoidance_find_detours(rules, p2_unit(way), reach, ways)) {
+    agent->detour = 0;
+    return agent->wanted;
+  }
+  if (!agent->detour) {
+    int side = p2_dot(way, p2_unit(ways[1])) > p2_dot(way, p2_unit(ways[0])) + 1e-6;
+    if (!agent_can_walk(agent, context, ways[side]) && agent_can_walk(agent, context, ways[!side]))
+      side = !side;
+    agent->detour = side ? 1 : -1;
+  }
+  return p2_scale(p2_unit(ways[agent->detour > 0]), p2_length(agent->wanted));
+}
+
+/// Whether it is up against something that covers every place where it could finish.
+static bool touches_what_covers_target(const NavAgent *agent, const Avoidance *rules) {
+  if (agent->corner + 1 != agent->path.count) return false;
+  Point way = p2_sub(p2(agent->path.items[agent->corner].at), agent->foot.place.at);
+  for (const Circle *circle = rules->still; circle < rules->still + rules->still_count; circle++)
+    if (p2_distance(way, circle->centre) + agent->settings.target_desired_distance <
+            1.05 * circle->radius &&
+        p2_length(circle->centre) < 1.1 * circle->radius &&
+        p2_length(way) < 1.1 * circle->radius - p2_distance(way, circle->centre) + 0.1)
+      return true;
+  return false;
+}
+
+/// One that cannot get any nearer settles: soon beside those who share its target, and in the end
+/// beside whatever it keeps circling.
+static void watch_for_full_house(NavAgent *agent, const Avoidance *rules, double seconds) {
+  bool shares = rules->settled_for &&
+                v3_distance(*rules->settled_for, agent->target) <= agent->settings.radius;
+  bool circles = agent->detour && agent->corner + 1 == agent->path.count;
+  if (!shares && !circles && agent->least_left == 0) return;
+  float left = (float)agent_distance_left(agent);
+  if (agent->least_left == 0 || left < agent->least_left - agent->settings.radius / 2) {
+    agent->least_left = left;
+    agent->stalled_for = 0;
+  }
+  agent->stalled_for += (float)seconds;
+  // One who is far out first gets the time to walk round and look for a nearer place.
+  float walked =
+      (agent->stalled_for - (shares ? SETTLING_TIME : CIRCLING_TIME)) * agent->settings.max_speed;
+  agent->crowded_out =
+      ((shares || circles) && walked > 2 * left) || touches_what_covers_target(agent, rules);
+}
+
+void agent_choose_velocity(NavAgent *agent, const AgentContext *context, const Crowd *crowd,
+                           int disc) {
+  const AgentSettings *settings = &agent->settings;
+  Avoidance rules;
+  rules.firm_count = rules.soft_count = rules.still_count = 0;
+  rules.settled_for = NULL;
+  rules.max_speed = settings->max_speed;
+  rules.push = (Point){0, 0};
+  if (disc != NAV_NONE) {
+    // What is beyond the end of its path is not in its way.
+    double ahead = settings->time_horizon * settings->max_speed;
+    double left = agent->has_wish ? ahead : agent_distance_left(agent);
+    double horizon = settings->time_horizon * (left < ahead ? left / ahead : 1);
+    avoidance_begin(&rules, crowd, disc, settings->avoidance_mask, settings->max_speed, horizon,
+                    context->seconds);
+  }
+  bool gives_way = disc != NAV_NONE && !agent->has_wish &&
+                   agent_gives_way(agent, context, &rules, &crowd->discs.items[disc]);
+  Point aimed;
+  if (gives_way) aimed = agent->right_of_way.way_out;
+  else if (agent->has_wish) aimed = turned(agent->wanted, agent->swerve);
+  else aimed = turned(wanted_with_detour(agent, context, &rules), agent->swerve);
+  Point allowed = avoidance_choose(&rules, aimed);
+  agent->velocity = agent->foot.place.face == NAV_NONE
+                        ? d3_round(p2_lift(allowed, 0))
+                        : velocity_on_surface(agent, context, &rules, aimed, allowed);
+  if (agent->has_wish || gives_way) agent->swerve = 0;
+  else update_swerve(agent, &rules, aimed, allowed, context->seconds);
+  if (!agent->has_wish) watch_for_full_house(agent, &rules, context->seconds);
+  agent->has_wish = false;
+}

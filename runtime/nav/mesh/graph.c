@@ -1,0 +1,207 @@
+#include "nav/mesh/graph.h"
+
+#include "nav/mesh/join.h"
+#include "nav/search/search.h"
+
+/// Around a corner sharper than this cosine (10 degrees), left and right are too hard to tell.
+#define SHARPEST 0.985
+
+static void pack(NavGraph *graph, const Draft *draft) {
+  int *places = memory_new(draft->edges.count + 1, sizeof *places);
+  ARRAY_RESERVE(&graph->edges, draft->edges.count + draft->faces.count);
+  for (int face = 0; face < (int)draft->faces.count; face++) {
+    if (draft->faces.items[face].edge == NAV_NONE) continue;
+    int first = (int)graph->edges.count;
+    int number = (int)graph->faces.count;
+    NavEdge *edges = graph->edges.items;
+    FOR_EACH_DRAFT_EDGE (edge, draft, face) {
+      const DraftEdge *own = &draft->edges.items[edge];
+      places[edge] = (int)graph->edges.count;
+      edges[graph->edges.count++] = (NavEdge){own->at, own->twin, NAV_NONE, number, own->corner};
+    }
+    ARRAY_PUSH(&graph->faces, (NavFace){first, (int)graph->edges.count - first,
+                                        draft->faces.items[face].patch, NAV_NONE, NAV_NONE});
+    edges[graph->edges.count++] = edges[first];
+  }
+  FOR_EACH (edge, &graph->edges) {
+    if (edge->twin == NAV_NONE) continue;
+    edge->twin = places[edge->twin];
+    edge->beyond = graph->edges.items[edge->twin].face;
+  }
+  free(places);
+}
+
+int nav_wall_before(const NavGraph *graph, int wall) {
+  for (int next; (next = nav_fan_next(graph, wall)) != NAV_NONE;) wall = next;
+  return nav_previous_edge(graph, wall);
+}
+
+int nav_wall_after(const NavGraph *graph, int wall) {
+  const NavEdge *edges = graph->edges.items;
+  int edge = nav_next_edge(graph, wall);
+  while (edges[edge].twin != NAV_NONE) edge = nav_next_edge(graph, edges[edge].twin);
+  return edge;
+}
+
+/// Whether the faces around the start of a wall open wider than a half turn.
+static bool describe_corner(const NavGraph *graph, int wall, NavCorner *corner) {
+  const NavEdge *edges = graph->edges.items;
+  Point at = edges[wall].at;
+  Point first = p2_sub(edges[wall + 1].at, at);
+  Point last = first;
+  bool juts = false, wraps = false; // a ramp over a floor can go on past a whole turn
+  for (int edge = wall; edge != NAV_NONE; edge = nav_fan_next(graph, edge)) {
+    Point before = last;
+    last = p2_sub(edges[nav_previous_edge(graph, edge)].at, at);
+    bool behind = p2_cross(first, last) < 0;
+    bool opposite = p2_cross(first, last) == 0 && p2_dot(first, last) > 0 &&
+                    p2_dot(first, before) < 0; // two straight angles make a slit
+    wraps |= (juts && !behind) || opposite;
+    juts |= behind || opposite;
+  }
+  if (!juts) return false;
+  *corner = (NavCorner){at, {0, 0}, 1, edges[wall].face, wall, NAV_NONE, NAV_NONE};
+  first = p2_unit(first);
+  last = p2_unit(last);
+  if (wraps || p2_dot(first, last) > SHARPEST) return true;
+  // The sum fails when the corner is nearly straight, and the difference when it is sharp.
+  corner->inward = p2_unit(p2_add(p2_add(first, last), p2_left(p2_sub(last, first))));
+  corner->reach = p2_dot(first, corner->inward);
+  return true;
+}
+
+static void find_corners(NavGraph *graph) {
+  NavEdge *edges = graph->edges.items;
+  FOR_EACH (face, &graph->faces) {
+    for (int wall = face->first; wall < face->first + face->count; wall++) {
+      NavCorner corner;
+      if (edges[wall].twin != NAV_NONE || !describe_corner(graph, wall, &corner)) continue;
+      corner.original = graph->ground == graph ? (int)graph->corners.count : edges[wall].corner;
+      ARRAY_PUSH(&graph->corners, corner);
+    }
+  }
+  FOR_EACH (edge, &graph->edges) edge->corner = NAV_NONE;
+  graph->first_spot = (int)graph->corners.count;
+  for (int corner = 0; corner < graph->first_spot; corner++)
+    for (int edge = graph->corners.items[corner].wall; edge != NAV_NONE;
+         edge = nav_fan_next(graph, edge))
+      edges[edge].corner = corner;
+  FOR_EACH (face, &graph->faces) edges[face->first + face->count] = edges[face->first];
+}
+
+static void find_islands(NavGraph *graph) {
+  NavFace *faces = graph->faces.items;
+  int *pending = memory_new(graph->faces.count + 1, sizeof *pending);
+  for (int seed = 0; seed < (int)graph->faces.count; seed++) {
+    if (faces[seed].island != NAV_NONE) continue;
+    faces[seed].island = graph->island_count++;
+    pending[0] = seed;
+    for (int count = 1; count;) {
+      const NavFace *face = &faces[pending[--count]];
+      for (int edge = face->first; edge < face->first + face->count; edge++) {
+        int beyond = graph->edges.items[edge].beyond;
+        if (beyond == NAV_NONE || faces[beyond].island != NAV_NONE) continue;
+        faces[beyond].island = face->island;
+        pending[count++] = beyond;
+      }
+    }
+  }
+  free(pending);
+}
+
+static void build_tree(NavGraph *graph) {
+  ARRAY(Box) boxes = {0};
+  FOR_EACH (face, &graph->faces) {
+    const Patch *patch = &graph->heights.patches.items[face->patch];
+    Box box = box_empty();
+    for (int edge = face->first; edge < face->first + face->count; edge++)
+      box = box_include(box, d3_round(p2_lift(graph->edges.items[edge].at, 0)));
+    box.min.y = patch->low;
+    box.max.y = patch->high;
+    float rounding = 1.2e-7f * v3_largest(v3_max(v3_abs(box.min), v3_abs(box.max)));
+    graph->tolerance = max_d(graph->tolerance, 1e-5 + 2 * rounding);
+    ARRAY_PUSH(&boxes, box_grow(box, rounding));
+  }
+  box_tree_build(&graph->tree, boxes.items, boxes.count);
+  ARRAY_FREE(&boxes);
+}
+
+static void finish(NavGraph *graph, const Draft *draft) {
+  pack(graph, draft);
+  find_corners(graph);
+  find_islands(graph);
+  build_tree(graph);
+  graph->traced = memory_new(graph->faces.count + 1, sizeof *graph->traced);
+}
+
+NavGraph *nav_graph_build(const NavSource *source) {
+  NavGraph *graph = memory_new(1, sizeof *graph);
+  graph->ground = graph;
+  Draft draft = {0};
+  nav_join(&draft, source, &graph->problems);
+  heights_merge_faces(&graph->heights, &draft, source);
+  finish(graph, &draft);
+  draft_free(&draft);
+  return graph;
+}
+
+void nav_graph_draft(const NavGraph *ground, Draft *draft) {
+  ARRAY_RESERVE(&draft->edges, ground->edges.count);
+  FOR_EACH (face, &ground->faces) {
+    int first = draft_add_face(draft, face->count, face->patch);
+    for (int i = 0; i < face->count; i++) {
+      const NavEdge *own = &ground->edges.items[face->first + i];
+      DraftEdge *edge = &draft->edges.items[first + i];
+      edge->at = own->at;
+      edge->corner = own->corner;
+      if (own->twin != NAV_NONE) edge->twin = own->twin - own->beyond; // less the repeated edges
+    }
+  }
+}
+
+NavGraph *nav_graph_derive(NavGraph *ground, const Draft *draft) {
+  NavGraph *graph = memory_new(1, sizeof *graph);
+  *graph = (NavGraph){.ground = ground, .heights = ground->heights, .tolerance = ground->tolerance};
+  finish(graph, draft);
+  return graph;
+}
+
+static void add_spot(NavGraph *graph, NavPlace place) {
+  NavFace *face = &graph->faces.items[place.face];
+  ARRAY_PUSH(&graph->corners, (NavCorner){nav_face_inside(graph, place.face, place.at),
+                                          {0, 0},
+                                          1,
+                                          place.face,
+                                          NAV_NONE,
+                                          NAV_NONE,
+                                          face->first_spot});
+  face->first_spot = (int)graph->corners.count - 1;
+}
+
+void nav_graph_add_link(NavGraph *graph, NavPlace from, NavPlace to, NavLink link) {
+  add_spot(graph, from);
+  add_spot(graph, to);
+  ARRAY_PUSH(&graph->links, link);
+}
+
+#define BYTES_OF(array) ((array).capacity * sizeof *(array).items)
+
+size_t nav_graph_bytes(const NavGraph *graph) {
+  size_t heights = BYTES_OF(graph->heights.triangles) + BYTES_OF(graph->heights.patches);
+  return BYTES_OF(graph->edges) + BYTES_OF(graph->faces) + BYTES_OF(graph->corners) +
+         BYTES_OF(graph->tree) + (graph->ground == graph ? heights : 0) + nav_search_bytes(graph);
+}
+
+void nav_graph_destroy(NavGraph *graph) {
+  if (graph->ground == graph) heights_free(&graph->heights);
+  nav_search_destroy(graph->search);
+  ARRAY_FREE(&graph->problems);
+  ARRAY_FREE(&graph->edges);
+  ARRAY_FREE(&graph->faces);
+  ARRAY_FREE(&graph->corners);
+  ARRAY_FREE(&graph->links);
+  ARRAY_FREE(&graph->tree);
+  ARRAY_FREE(&graph->steps);
+  free(graph->traced);
+  free(graph);
+}

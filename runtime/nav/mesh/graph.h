@@ -1,0 +1,129 @@
+// A navmesh in the form that answers queries: convex faces, who borders whom, and the corners that
+// a shortest path can bend at. It lives outside the arena. Its shape never changes; what queries
+// add to it is a cache that cannot change a result.
+#pragma once
+
+#include "core/text.h"
+#include "nav/mesh/box_tree.h"
+#include "nav/mesh/heights.h"
+
+/// A face's edges are in a row, and one more repeats the first, so each ends where the next starts.
+typedef struct {
+  Point at;
+  int twin;   ///< none for a wall
+  int beyond; ///< the twin's face
+  int face;
+  int corner; ///< the one at its start, if any
+} NavEdge;
+
+typedef struct {
+  int first, count; ///< its edges
+  int patch;
+  int island;     ///< faces that can be walked between have the same
+  int first_spot; ///< a chain of the ends of links in it
+} NavFace;
+
+/// A place where a path can bend: a vertex that juts into the open, or the end of a link.
+typedef struct {
+  Point at;
+  Point inward; ///< unit, into the middle of what it is a corner of; zero if paths may bend any way
+  double reach; ///< a unit direction grazes it if its part along `inward` is at most this
+  int face;
+  int wall;      ///< the wall that starts at it; none for the end of a link
+  int original;  ///< the same corner of the uncarved graph, if any
+  int next_spot; ///< for the end of a link
+} NavCorner;
+
+/// Its ends are the corners `first_spot + 2 * i` and the one after.
+typedef struct {
+  double cost;
+  bool both_ways;
+  int number; ///< among the links that were offered
+} NavLink;
+
+/// A point on the surface.
+typedef struct {
+  Point at;
+  double y;
+  int face; ///< none if there is no such place
+} NavPlace;
+
+typedef struct NavSearch NavSearch;
+
+/// A face that a straight walk went through.
+typedef struct {
+  int face, from; ///< `from` is an earlier step
+  double entered; ///< metres along
+} TraceStep;
+
+typedef struct NavGraph {
+  Hash key;                ///< of everything that it was made from
+  struct NavGraph *ground; ///< the same without carves and links; itself if there are none
+  Heights heights;         ///< the ground's, which owns them. Its face `i` has patch `i`
+  Text problems;           ///< of the ground
+  double tolerance;        ///< metres: what rounding a position to a float can amount to
+
+  ARRAY(NavEdge) edges;
+  ARRAY(NavFace) faces;
+  ARRAY(NavCorner) corners;
+  ARRAY(NavLink) links;
+  int first_spot, island_count;
+  BoxTree tree;
+
+  NavSearch *search; ///< made by the first search for a path
+  ARRAY(TraceStep) steps;
+  uint32_t *traced, traces; ///< for each face, the last trace that reached it
+} NavGraph;
+
+NavGraph *nav_graph_build(const NavSource *source);
+
+/// A draft of the ground, to carve. Its faces have the same numbers.
+void nav_graph_draft(const NavGraph *ground, Draft *draft);
+
+/// The ground must outlive the result.
+NavGraph *nav_graph_derive(NavGraph *ground, const Draft *draft);
+
+/// Only before the first query.
+void nav_graph_add_link(NavGraph *graph, NavPlace from, NavPlace to, NavLink link);
+
+size_t nav_graph_bytes(const NavGraph *graph);
+void nav_graph_destroy(NavGraph *graph);
+
+static inline double nav_height(const NavGraph *graph, int face, Point at) {
+  return heights_at(&graph->heights, graph->faces.items[face].patch, at);
+}
+
+static inline NavPlace nav_place(const NavGraph *graph, int face, Point at) {
+  return (NavPlace){at, nav_height(graph, face, at), face};
+}
+
+static inline int nav_next_edge(const NavGraph *graph, int edge) {
+  const NavFace *face = &graph->faces.items[graph->edges.items[edge].face];
+  return edge + 1 == face->first + face->count ? face->first : edge + 1;
+}
+
+static inline int nav_previous_edge(const NavGraph *graph, int edge) {
+  const NavFace *face = &graph->faces.items[graph->edges.items[edge].face];
+  return edge == face->first ? edge + face->count - 1 : edge - 1;
+}
+
+/// The edge that leaves the same vertex in the next face to the left; none at a wall.
+static inline int nav_fan_next(const NavGraph *graph, int edge) {
+  return graph->edges.items[nav_previous_edge(graph, edge)].twin;
+}
+
+/// The wall that ends where this one starts, and the one that starts where it ends.
+int nav_wall_before(const NavGraph *graph, int wall);
+int nav_wall_after(const NavGraph *graph, int wall);
+
+bool nav_face_contains(const NavGraph *graph, int face, Point at);
+Point nav_face_nearest(const NavGraph *graph, int face, Point at);
+double nav_face_area(const NavGraph *graph, int face);
+Point nav_face_middle(const NavGraph *graph, int face);
+
+/// A point of a face, moved by a hair if it is on the border, so that every edge has it to the
+/// left.
+Point nav_face_inside(const NavGraph *graph, int face, Point at);
+
+/// The floats nearest to a place that are still on its face, if any are.
+vec3s nav_round(const NavGraph *graph, NavPlace place);

@@ -1,0 +1,78 @@
+#include "nav/search/path.h"
+
+#include "nav/search/profile.h"
+#include "nav/search/search.h"
+
+static bool is_between(Vec3d a, Vec3d point, Vec3d b, double slack) {
+  Vec3d way = d3_sub(b, a);
+  Vec3d off = d3_sub(point, a);
+  double length2 = d3_dot(way, way);
+  double share = length2 > 0 ? d3_dot(off, way) / length2 : 0;
+  off = d3_along(off, way, -clamp_d(share, 0, 1));
+  return d3_dot(off, off) <= slack * slack;
+}
+
+static void drop_collinear(NavPath *path, double slack) {
+  Waypoint *points = path->waypoints.items;
+  size_t kept = 1;
+  size_t last = path->waypoints.count - 1;
+  for (size_t i = 1; i < last; i++) {
+    Waypoint *before = &points[kept - 1];
+    Waypoint *own = &points[i];
+    Waypoint *after = own + 1;
+    // The middle of a leg has no idle points to begin with.
+    if (!(before->steers | own->steers | after->steers) || own->link != NAV_NONE ||
+        before->link != NAV_NONE || !is_between(d3(before->at), d3(own->at), d3(after->at), slack))
+      points[kept++] = *own;
+    else if (own->steers) // a corner that is nearly in line may still keep a long leg off the wall
+      before->steers = after->steers = true;
+  }
+  points[kept] = points[last];
+  path->waypoints.count = kept + 1;
+}
+
+static NavAim aim_at(const NavGraph *graph, int corner) {
+  const NavCorner *own = &graph->corners.items[corner];
+  return own->wall == NAV_NONE ? (NavAim){own->at, own->face, NAV_NONE}
+                               : (NavAim){own->at, NAV_NONE, corner};
+}
+
+bool nav_path_find(NavGraph *graph, NavPlace from, NavPlace to, NavPath *path) {
+  path->waypoints.count = 0;
+  const Route *route;
+  if (from.face == NAV_NONE || to.face == NAV_NONE || !nav_search(graph, from, to, &route))
+    return false;
+  ARRAY_PUSH(&path->waypoints, (Waypoint){nav_round(graph, from), true, NAV_NONE});
+  LegEnd end = {from, NAV_NONE, from.at};
+  FOR_EACH (step, route) {
+    const NavCorner *corner = &graph->corners.items[step->corner];
+    if (step->by_link) {
+      path->waypoints.items[path->waypoints.count - 1].link =
+          graph->links.items[(step->corner - graph->first_spot) / 2].number;
+      end = (LegEnd){nav_place(graph, corner->face, corner->at), NAV_NONE, corner->at};
+    } else {
+      nav_profile_leg(graph, path, &end, aim_at(graph, step->corner), corner->face);
+    }
+    nav_path_add(path, end.place.at, end.place.y, true);
+  }
+  nav_profile_leg(graph, path, &end, (NavAim){to.at, to.face, NAV_NONE}, to.face);
+  ARRAY_PUSH(&path->waypoints, (Waypoint){nav_round(graph, to), true, NAV_NONE});
+  drop_collinear(path, graph->tolerance / 2);
+  return true;
+}
+
+void nav_path_lift_ends(NavPath *path, float first, float last) {
+  Waypoint *start = path->waypoints.items;
+  Waypoint *end = start + path->waypoints.count - 1;
+  if (start->at.y == first && end->at.y == last) return;
+  start->at.y = first;
+  end->at.y = last;
+  drop_collinear(path, 1e-5);
+}
+
+void nav_path_free(NavPath *path) {
+  ARRAY_FREE(&path->waypoints);
+  ARRAY_FREE(&path->stretches);
+  ARRAY_FREE(&path->steps);
+  ARRAY_FREE(&path->side_view);
+}

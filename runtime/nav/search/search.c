@@ -1,0 +1,357 @@
+#include "nav/search/search.h"
+
+#include "nav/mesh/walk.h"
+
+#include <string.h>
+
+enum { START = -2 };
+
+typedef struct {
+  NavGraph *graph;
+  NavSearch *search;
+  Point start, goal;
+  double shortcut; ///< at least the cost from the last link that beats walking, on to the goal
+  bool has_bounds;
+  Bearings least, most; ///< the goal's bearings, as the corners that see it bound them
+  double best;          ///< the cost of the best way so far
+  int last;             ///< its last corner
+} Query;
+
+static int island_of_corner(const NavGraph *graph, int corner) {
+  return graph->faces.items[graph->corners.items[corner].face].island;
+}
+
+/// The other end of a link that can be entered at this corner, or none.
+static int link_exit(const NavGraph *graph, int corner) {
+  int end = corner - graph->first_spot;
+  if (end < 0 || (end % 2 && !graph->links.items[end / 2].both_ways)) return NAV_NONE;
+  return graph->first_spot + (end ^ 1);
+}
+
+static double link_cost(const NavGraph *graph, int corner) {
+  return graph->links.items[(corner - graph->first_spot) / 2].cost;
+}
+
+NavSearch *nav_search_of(NavGraph *graph) {
+  if (graph->search) return graph->search;
+  size_t count = graph->corners.count + 1;
+  NavSearch *search = graph->search = memory_new(1, sizeof *search);
+  search->sight = (Sight){.graph = graph, .goal.face = NAV_NONE};
+  search->views = memory_new(count, sizeof *search->views);
+  search->visits = memory_new(count, sizeof *search->visits);
+  search->listed_in = memory_new(count, sizeof *search->listed_in);
+  search->bearings = aligned_alloc(sizeof(Bearings), count * sizeof(Bearings)); // a cache line each
+  if (!search->bearings) memory_exhausted();
+  search->has_bearings = memory_new(count, sizeof *search->has_bearings);
+  ARRAY_RESERVE(&search->legs, 1);
+  search->lists_views = graph->ground == graph ? landmarks_prepare(graph, search)
+                                               : nav_search_of(graph->ground)->lists_views;
+  return search;
+}
+
+size_t nav_search_bytes(const NavGraph *graph) {
+  if (!graph->search) return 0;
+  size_t glimpses = graph->search->glimpses ? graph->search->first_glimpse[graph->faces.count] : 0;
+  return glimpses * sizeof(Glimpse) +
+         graph->corners.count * (sizeof(View) + sizeof(Visit) + sizeof(Bearings)) +
+         graph->search->legs.capacity * sizeof(Leg) + graph->search->leads.capacity * sizeof(Lead);
+}
+
+void nav_search_destroy(NavSearch *search) {
+  if (!search) return;
+  sight_free(&search->sight);
+  ARRAY_FREE(&search->legs);
+  ARRAY_FREE(&search->queue);
+  ARRAY_FREE(&search->leads);
+  ARRAY_FREE(&search->route);
+  free(search->views);
+  free(search->glimpses);
+  free(search->first_glimpse);
+  free(search->visits);
+  free(search->listed_in);
+  free(search->bearings);
+  free(search->has_bearings);
+  free(search);
+}
+
+bool *nav_reachable_islands(const NavGraph *graph, int from) {
+  size_t islands = (size_t)graph->island_count;
+  bool *reached = memory_new(islands, sizeof *reached);
+  int *pending = memory_new(2 * islands + 2 * graph->links.count, sizeof *pending);
+  int *first = pending + islands;
+  int *next = first + islands; // chains of ends, as numbers plus one
+  for (int end = 0; end < 2 * (int)graph->links.count; end++) {
+    int island = island_of_corner(graph, graph->first_spot + end);
+    next[end] = first[island];
+    first[island] = end + 1;
+  }
+  reached[pending[0] = from] = true;
+  for (int count = 1; count;) {
+    for (int end = first[pending[--count]]; end; end = next[end - 1]) {
+      int exit = link_exit(graph, graph->first_spot + end - 1);
+      if (exit != NAV_NONE && !reached[island_of_corner(graph, exit)])
+        reached[pending[count++] = island_of_corner(graph, exit)] = true;
+    }
+  }
+  free(pending);
+  return reached;
+}
+
+static bool has_way(const NavGraph *graph, NavPlace from, NavPlace to) {
+  int first = graph->faces.items[from.face].island;
+  int last = graph->faces.items[to.face].island;
+  if (first == last || !graph->links.count) return first == last;
+  bool *reached = nav_reachable_islands(graph, first), found = reached[last];
+  free(reached);
+  return found;
+}
+
+static const Bearings *bearings_of(Query *query, int corner) {
+  NavGraph *graph = query->graph;
+  NavSearch *search = query->search;
+  if (graph->ground == graph) return &search->bearings[corner];
+  int original = graph->corners.items[corner].original;
+  if (original != NAV_NONE) return &graph->ground->search->bearings[original];
+  if (!search->has_bearings[corner]) landmarks_measure(graph, corner, &search->bearings[corner]);
+  search->has_bearings[corner] = true;
+  return &search->bearings[corner];
+}
+
+static float least_rest(Query *query, int corner) {
+  double straight = p2_distance(query->graph->corners.items[corner].at, query->goal);
+  float rest = (float)(min_d(straight, query->shortcut) * (1 - 1e-7));
+  if (!query->has_bounds) return rest;
+  const Bearings *own = bearings_of(query, corner);
+  Float4 bound = f4(rest);
+  for (int i = 0; i < LANDMARK_GROUPS; i++)
+    bound = f4_max(bound, f4_max(query->least.to[i] - own->to[i], own->to[i] - query->most.to[i]));
+  return max_f(max_f(bound[0], bound[1]), max_f(bound[2], bound[3]));
+}
+
+static Visit *visit_of(NavSearch *search, int corner) {
+  Visit *visit = &search->visits[corner];
+  if (visit->search != search->searches)
+    *visit = (Visit){INFINITY, -1, -1, NAV_NONE, search->searches};
+  return visit;
+}
+
+static void offer_goal(Query *query, int last, double cost) {
+  if (cost < query->best) {
+    query->best = cost;
+    query->last = last;
+  }
+}
+
+static inline void reach(Query *query, int corner, int parent, double cost) {
+  Visit *visit = visit_of(query->search, corner);
+  if (cost >= visit->cost) return;
+  if (visit->rest < 0) visit->rest = least_rest(query, corner);
+  visit->cost = cost;
+  visit->parent = parent;
+  if (visit->last_leg >= 0) offer_goal(query, corner, cost + visit->last_leg);
+  if (cost + visit->rest >= query->best) return;
+  heap_push(&query->search->queue, cost + visit->rest, corner);
+  // On a large map the time goes in waiting for memory.
+  __builtin_prefetch(&query->search->legs.items[query->search->views[corner].first[1]]);
+}
+
+/// Marks the corners that a way can end from, and bounds the goal's bearings by theirs.
+static void look_from_goal(Query *query, int face) {
+  NavSearch *search = query->search;
+  views_look_from(search, face, query->goal);
+  query->has_bounds = !query->graph->links.count; // a link can be shorter than any walk
+  for (int i = 0; i < LANDMARK_GROUPS; i++) {
+    query->least.to[i] = f4(1e30f);
+    query->most.to[i] = f4(-1e30f);
+  }
+  FOR_EACH (corner, &search->sight.seen) {
+    const NavCorner *own = &query->graph->corners.items[*corner];
+    Point way = p2_sub(query->goal, own->at);
+    double length = p2_length(way);
+    if (!corner_is_grazed(own, way, length)) continue;
+    visit_of(search, *corner)->last_leg = (float)length;
+    for (int i = 0; query->has_bounds && i < LANDMARK_GROUPS; i++) {
+      Float4 bearing = bearings_of(query, *corner)->to[i];
+      Float4 leg = f4((float)length);
+      query->least.to[i] = f4_min(query->least.to[i], (bearing + leg) * f4(1 - 4e-7f));
+      query->most.to[i] = f4_max(query->most.to[i], bearing * f4(1 + 4e-7f) - leg);
+    }
+  }
+}
+
+static Point position_of(const Query *query, int corner) {
+  return corner == START ? query->start : query->graph->corners.items[corner].at;
+}
+
+static double cost_of(const Query *query, int corner) {
+  return corner == START ? 0 : query->search->visits[corner].cost;
+}
+
+/// Goes on to what the sight has seen from a corner or the start.
+static void take_sightings(Query *query, int eye) {
+  Sight *sight = &query->search->sight;
+  double cost = cost_of(query, eye);
+  if (sight->sees_goal) offer_goal(query, eye, cost + p2_distance(sight->eye, query->goal));
+  FOR_EACH (corner, &sight->seen) {
+    const NavCorner *own = &query->graph->corners.items[*corner];
+    Point way = p2_sub(own->at, sight->eye);
+    double length = p2_length(way);
+    if (corner_is_grazed(own, way, length)) reach(query, *corner, eye, cost + length);
+  }
+}
+
+static Point arrival_at(const Query *query, int corner) {
+  return p2_sub(position_of(query, corner),
+                position_of(query, query->search->visits[corner].parent));
+}
+
+static void take_legs(Query *query, int corner) {
+  NavSearch *search = query->search;
+  const NavCorner *own = &query->graph->corners.items[corner];
+  const View *view = &search->views[corner];
+  if (!view->listed) views_list(query->graph, search, corner);
+  Point arriving = p2_unit(arrival_at(query, corner));
+  bool either_side = p2_size(arriving) == 0;
+  int side = corner_side(own, arriving);
+  float taut = (float)(p2_dot(arriving, own->inward) - NAV_LEEWAY);
+  double cost = search->visits[corner].cost;
+  const Leg *legs = search->legs.items;
+  ptrdiff_t first = view->first[1];
+  ptrdiff_t end = first;
+  if (either_side) {
+    first = view->first[0];
+    end = view->first[2];
+  }
+  while (side && end < view->first[2] && legs[end].lean >= taut) end++;
+  while (!side && first > view->first[0] && legs[first - 1].lean >= taut) first--;
+  for (const Leg *leg = legs + first; leg < legs + end; leg++) {
+    __builtin_prefetch(&search->visits[leg->to]);
+    __builtin_prefetch(&search->views[leg->to]);
+    __builtin_prefetch(&search->bearings[leg->to]);
+    __builtin_prefetch(&query->graph->corners.items[leg->to]);
+  }
+  for (const Leg *leg = legs + first; leg < legs + end; leg++)
+    reach(query, leg->to, corner, cost + leg->length);
+}
+
+/// The length of the shortest line from the eye, through a cone's edge, to the goal.
+static double least_through(const Query *query, Point eye, Cone cone) {
+  const NavEdge *edge = &query->graph->edges.items[cone.edge];
+  Point along = p2_sub(edge[1].at, edge->at);
+  Point goal = p2_sub(query->goal, eye);
+  double depth = p2_cross(along, p2_sub(edge->at, eye));
+  double short_by = depth - p2_cross(along, goal);
+  if (short_by > 0) goal = p2_along(goal, p2_left(along), 2 * short_by / p2_dot(along, along));
+  bool past_right = p2_cross(cone.wedge.right, goal) < 0,
+       past_left = p2_cross(goal, cone.wedge.left) < 0;
+  double least = past_right || past_left ? INFINITY : p2_length(goal);
+  for (int side = 0; side < 2; side++) {
+    Point ray = side ? cone.wedge.left : cone.wedge.right;
+    if (!(side ? past_left : past_right)) continue;
+    if (!(depth > 0 && p2_cross(along, ray) > 1e-6 * p2_size(along) * p2_size(ray)))
+      return p2_length(goal); // nearly edge on, where the crossing cannot be trusted
+    Point crossing = p2_scale(ray, depth / p2_cross(along, ray));
+    least = min_d(least, p2_length(crossing) + p2_distance(crossing, goal));
+  }
+  return least;
+}
+
+static void queue_cones(Query *query, int eye, double at_least) {
+  NavSearch *search = query->search;
+  Sight *sight = &search->sight;
+  while (sight->cones.count == 1) sight_advance(sight, sight->cones.items[--sight->cones.count]);
+  take_sightings(query, eye);
+  FOR_EACH (cone, &sight->cones) {
+    double rest = min_d(least_through(query, sight->eye, *cone), query->shortcut);
+    double key = max_d(at_least, cost_of(query, eye) + rest);
+    if (key >= query->best) continue;
+    heap_push(&search->queue, key, ~(int)search->leads.count);
+    ARRAY_PUSH(&search->leads, (Lead){*cone, eye});
+  }
+}
+
+static void take_next(Query *query) {
+  NavSearch *search = query->search;
+  HeapEntry next = heap_pop(&search->queue);
+  if (next.item < 0) {
+    Lead lead = search->leads.items[~next.item];
+    sight_begin(&search->sight, position_of(query, lead.eye));
+    sight_advance(&search->sight, lead.cone);
+    queue_cones(query, lead.eye, next.key);
+    return;
+  }
+  int corner = next.item;
+  int exit = link_exit(query->graph, corner);
+  const Visit *visit = &search->visits[corner];
+  if (next.key > visit->cost + visit->rest) return; // it has been reached a shorter way since
+  if (exit != NAV_NONE) reach(query, exit, corner, visit->cost + link_cost(query->graph, corner));
+  if (search->lists_views) {
+    take_legs(query, corner);
+    return;
+  }
+  sight_from_corner(&search->sight, corner, arrival_at(query, corner));
+  queue_cones(query, corner, next.key);
+}
+
+static double least_by_shortcut(const NavGraph *graph, Point goal) {
+  double least = INFINITY;
+  for (int end = graph->first_spot; end < (int)graph->corners.count; end++) {
+    int exit = link_exit(graph, end);
+    if (exit == NAV_NONE) continue;
+    Point at = graph->corners.items[exit].at;
+    if (link_cost(graph, end) < p2_distance(graph->corners.items[end].at, at) - 1e-6)
+      least = min_d(least, link_cost(graph, end) + p2_distance(at, goal));
+  }
+  return least;
+}
+
+static void run(Query *query, int first_face, int last_face) {
+  NavSearch *search = query->search;
+  if (++search->searches == 0) {
+    memset(search->visits, 0, query->graph->corners.count * sizeof *search->visits);
+    search->searches = 1;
+  }
+  search->queue.count = search->leads.count = 0;
+  if (search->lists_views) look_from_goal(query, last_face);
+  search->sight.goal = (NavPlace){query->goal, 0, last_face};
+  if (search->lists_views) views_look_from(search, first_face, query->start);
+  else sight_from_point(&search->sight, first_face, query->start);
+  queue_cones(query, START, 0);
+  while (search->queue.count && search->queue.items[0].key < query->best) take_next(query);
+  search->sight.goal.face = NAV_NONE;
+}
+
+/// Where one end of a link sees the other, the way between may have been walked.
+static bool came_by_link(const Query *query, int corner) {
+  const Visit *visits = query->search->visits;
+  int parent = visits[corner].parent;
+  return parent != START && link_exit(query->graph, parent) == corner &&
+         visits[corner].cost >= visits[parent].cost + link_cost(query->graph, parent);
+}
+
+bool nav_search(NavGraph *graph, NavPlace from, NavPlace to, const Route **route) {
+  if (!has_way(graph, from, to)) return false;
+  NavSearch *search = nav_search_of(graph);
+  Route *corners = &search->route;
+  *route = corners;
+  corners->count = 0;
+  Query query = {graph,
+                 search,
+                 nav_face_inside(graph, from.face, from.at),
+                 nav_face_inside(graph, to.face, to.at),
+                 least_by_shortcut(graph, to.at),
+                 .best = INFINITY};
+  if (query.shortcut >= p2_distance(from.at, to.at) &&
+      nav_trace(graph, from.face, from.at, (NavAim){to.at, to.face, NAV_NONE}).arrived)
+    return true;
+  run(&query, from.face, to.face);
+  if (query.best == INFINITY) return false;
+  for (int corner = query.last; corner != START; corner = search->visits[corner].parent)
+    ARRAY_PUSH(corners, (RouteStep){corner, came_by_link(&query, corner)});
+  for (size_t i = 0, j = corners->count; i + 1 < j; i++, j--) {
+    RouteStep first = corners->items[i];
+    corners->items[i] = corners->items[j - 1];
+    corners->items[j - 1] = first;
+  }
+  return true;
+}

@@ -1,0 +1,107 @@
+// The shortest way between two places, as the corners that it bends at.
+//
+// It is A* over corners. On most maps every corner's view is listed once, and distances to a few
+// landmarks bound what is left to go. Where views are too wide to list, cones of sight go on the
+// queue instead and are followed only as far as they promise a shorter way, as in Polyanya.
+#pragma once
+
+#include "core/simd.h"
+#include "nav/search/heap.h"
+#include "nav/search/sight.h"
+
+typedef struct {
+  int corner;
+  bool by_link; ///< it is reached through a link from the corner before
+} RouteStep;
+
+typedef ARRAY(RouteStep) Route;
+
+/// False if there is no way. Otherwise the corners between the two are left in `*route`, which
+/// lasts until the next search of this graph.
+bool nav_search(NavGraph *graph, NavPlace from, NavPlace to, const Route **route);
+
+/// For each island, whether links lead to it from this one. The array is to be freed.
+bool *nav_reachable_islands(const NavGraph *graph, int from);
+
+size_t nav_search_bytes(const NavGraph *graph);
+void nav_search_destroy(NavSearch *search);
+
+// The rest is shared by the files of the search.
+
+enum { LANDMARK_GROUPS = 4, LANDMARKS = 4 * LANDMARK_GROUPS };
+
+/// The shortest ways from a corner to the landmarks of its island, on the uncarved ground. Carving
+/// only makes ways longer, so the bounds that these give hold for every graph derived from it.
+typedef struct {
+  Float4 to[LANDMARK_GROUPS];
+} Bearings;
+
+/// A straight way from one corner to another that grazes both.
+typedef struct {
+  int to;
+  float length;
+  float lean; ///< its direction's part along the first corner's `inward`
+} Leg;
+
+/// A corner's legs with it on their right, then on their left; the sharpest turns are in the
+/// middle.
+typedef struct {
+  uint32_t first[3];
+  bool listed;
+} View;
+
+/// What one search knows of a corner.
+typedef struct {
+  double cost;    ///< from the start
+  float rest;     ///< at least, to the goal
+  float last_leg; ///< its length if this corner sees the goal, or else negative
+  int parent;
+  uint32_t search; ///< the one that these are from
+} Visit;
+
+/// A cone on the queue.
+typedef struct {
+  Cone cone;
+  int eye; ///< a corner, or the start
+} Lead;
+
+struct NavSearch {
+  bool lists_views;
+  View *views;
+  ARRAY(Leg) legs;
+  Glimpse *glimpses; ///< of a small ground, face by face
+  uint32_t *first_glimpse;
+  Bearings *bearings; ///< for each corner of the ground; in a derived graph, as they are needed
+  bool *has_bearings;
+
+  // Working memory.
+  Sight sight;
+  Heap queue;
+  Visit *visits;
+  uint32_t searches;
+  uint64_t *listed_in, listings; ///< for each corner, the last list that it was put on
+  ARRAY(Lead) leads;
+  Route route;
+};
+
+/// The graph's search, which is prepared on first use.
+NavSearch *nav_search_of(NavGraph *graph);
+
+// views.c
+
+/// Floods the search's sight, and leaves each corner once in its `seen`.
+void views_look(NavSearch *search);
+
+/// Leaves in `seen` at least the corners that a line from a point grazes.
+void views_look_from(NavSearch *search, int face, Point eye);
+
+/// Leaves in `seen` what a corner sees in directions that graze it, and lists its legs.
+void views_list(const NavGraph *graph, NavSearch *search, int corner);
+
+// landmarks.c
+
+/// Lists every view of the ground and measures its bearings, unless that would cost too much.
+bool landmarks_prepare(const NavGraph *ground, NavSearch *search);
+
+/// The bearings of a corner that carving made.
+void landmarks_measure(NavGraph *graph, int corner, Bearings *bearings);

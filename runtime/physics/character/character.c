@@ -1,0 +1,179 @@
+#include "physics/character/character.h"
+
+#include "physics/character/mover.h"
+#include "physics/character/platforms.h"
+
+#define MAX_MOTION 1e4f // metres in one move; past this, floats cannot hold the skin
+
+void character_init(World *world, Body *body) {
+  body->character = arena_alloc(world->arena, sizeof *body->character);
+  body->character->settings = (CharacterSettings){.radius = 0.4f,
+                                                  .height = 1.8f,
+                                                  .step_height = 0.35f,
+                                                  .max_slope = 45,
+                                                  .snap_length = -1,
+                                                  .up = v3(0, 1, 0)};
+  body->character->mass = 70;
+  body->character->push_force = 600;
+  body->character->follows_gravity = true;
+  character_reshape(world, body);
+}
+
+void character_reshape(World *world, Body *body) {
+  Character *character = body->character;
+  // The allowance keeps a ramp of exactly `max_slope` walkable, whichever way it was rounded.
+  double limit = clamp_d(character->settings.max_slope + 0.05, 0, 89) * (PI / 180);
+  character->floor_cosine = (float)maths_cos(limit);
+  body_set_shape(world, body,
+                 shape_capsule(character->settings.radius, character->settings.height));
+}
+
+void character_teleported(Body *body) {
+  Character *character = body->character;
+  character->feet = d3(body->pose.origin);
+  character->stance = character->carried = v3_all(0);
+  character->floor.body = (Handle){0};
+}
+
+PlacedShape character_capsule(const Character *character, vec3s feet) {
+  const CharacterSettings *settings = &character->settings;
+  float top = max_f(settings->height - settings->radius, settings->radius);
+  vec3s low = v3_along(feet, settings->up, settings->radius);
+  vec3s high = v3_along(feet, settings->up, top);
+  return (PlacedShape){.kind = SHAPE_ROUND,
+                       .ends = {low, high},
+                       .radius = settings->radius,
+                       .bounds = box_grow(box_between(low, high), settings->radius)};
+}
+
+/// A capsule leans about its feet, but turns over about its middle: about its feet, a flip of
+/// gravity would swing it through the floor.
+static void take_stance(Character *character) {
+  vec3s up = character->settings.up;
+  vec3s before = character->stance;
+  character->stance = up;
+  if (v3_length2(before) == 0 || v3_dot(before, up) > 0.9f) return;
+  float half = max_f(character->settings.height / 2, character->settings.radius);
+  character->feet = d3_along(character->feet, d3(v3_sub(before, up)), half);
+  character->on_floor = false;
+}
+
+static vec3s limit_motion(vec3s motion) {
+  float size = v3_largest(v3_abs(motion));
+  return size > MAX_MOTION ? v3_scale(motion, MAX_MOTION / size) : motion;
+}
+
+static void begin_move(Mover *mover, World *world, Body *body) {
+  if (world->unsettled.count) platforms_settle(world);
+  take_stance(body->character);
+  mover_begin(mover, world, body);
+}
+
+static void move_grounded(Mover *mover, vec3s motion) {
+  vec3s level = v3(motion.x, 0, motion.z);
+  // Turning a level velocity into the frame of a tilted up leaves a rise of rounding noise.
+  float rise = fabsf(motion.y) <= 1e-5f * (fabsf(motion.x) + fabsf(motion.z)) ? 0 : motion.y;
+  if (rise > 0) mover->on_floor = false;
+  float left = 1;
+  float aloft = 1; // the shares of the level motion and of the rise that are still to do
+  for (int round = 0; round < 4 && aloft > 0; round++) {
+    if (mover->on_floor) {
+      float share = 0;
+      left *= mover_walk(mover, v3_scale(level, left), &share);
+      aloft = rise < 0 ? aloft * share : left;
+    } else {
+      aloft = left *= mover_fly(mover, v3_scale(level, left), rise * aloft);
+    }
+  }
+  if (mover->on_floor) mover->velocity.y = 0;
+}
+
+/// Velocity is relative to the floor, so leaving a platform adds the platform's, and landing on
+/// one gives back what is left of that.
+static void exchange_velocity(const World *world, Character *character, bool was_on_floor) {
+  if (was_on_floor && !character->on_floor) {
+    character->velocity = v3_add(character->velocity, character->platform_velocity);
+    character->borrowed = v3_slide(character->platform_velocity, character->settings.up);
+  } else if (character->on_floor && v3_length2(character->borrowed) > 0) {
+    const Body *floor = world_body(world, character->floor.body);
+    float share =
+        v3_dot(character->velocity, character->borrowed) / v3_length2(character->borrowed);
+    if (floor && (floor->kind == BODY_PLATFORM || floor->rigid))
+      character->velocity =
+          v3_along(character->velocity, character->borrowed, -clamp_f(share, 0, 1));
+    character->borrowed = v3_all(0);
+  }
+}
+
+void character_move_and_slide(World *world, Body *body, float seconds) {
+  Character *character = body->character;
+  Mover mover;
+  begin_move(&mover, world, body);
+  bool was_on_floor = character->on_floor;
+  character->on_wall = character->on_ceiling = false;
+  character->collision_count = 0;
+  character->platform_velocity = v3_divide(character->carried, seconds);
+  character->carried = v3_all(0);
+  mover.records = true;
+  mover.velocity = frame_direction(&mover.frame, character->velocity);
+  vec3s motion = limit_motion(v3_scale(mover.velocity, seconds));
+  vec3s asked = mover.velocity;
+
+  mover_expect(&mover, motion);
+  mover_recover(&mover, motion);
+  if (character->settings.floating) {
+    mover.on_floor = false;
+    mover_slide(&mover, motion);
+  } else {
+    move_grounded(&mover, motion);
+  }
+
+  mover_keep_floor(&mover);
+  if (!v3_equal(mover.velocity, asked))
+    character->velocity = frame_world_direction(&mover.frame, mover.velocity);
+  character->travel = frame_world_direction(&mover.frame, mover.feet);
+  character->step_rise = mover.step_rise;
+  exchange_velocity(world, character, was_on_floor);
+  mover_end(&mover);
+}
+
+bool character_move_and_collide(World *world, Body *body, vec3s motion, Collision *collision,
+                                vec3s *travel) {
+  Mover mover;
+  begin_move(&mover, world, body);
+  motion = frame_direction(&mover.frame, limit_motion(motion));
+  mover_recover(&mover, motion);
+  vec3s start = mover.feet;
+  Contact contact;
+  bool blocked = mover_advance(&mover, motion, &contact) < 1;
+  if (blocked) *collision = mover_collision(&mover, &contact);
+  *travel = frame_world_direction(&mover.frame, v3_sub(mover.feet, start));
+  mover_end(&mover);
+  return blocked;
+}
+
+bool character_has_room(World *world, Body *body, float height) {
+  float extra =
+      height - max_f(body->character->settings.height, 2 * body->character->settings.radius);
+  if (extra <= 0 || !body->enabled) return true;
+  // The space that it would gain is the space that it would pass through on the way up.
+  Mover mover;
+  mover_begin(&mover, world, body);
+  mover.nearby->radius -= 2 * CHARACTER_SKIN; // a ceiling of exactly its height will do
+  Contact contact;
+  return mover_advance(&mover, v3(0, extra, 0), &contact) == 1;
+}
+
+Hash character_hash(Hash hash, const Character *character) {
+  const CharacterSettings *settings = &character->settings;
+  float numbers[] = {settings->radius,    settings->height,      settings->step_height,
+                     settings->max_slope, settings->snap_length, character->floor.height,
+                     character->mass,     character->push_force};
+  bool flags[] = {settings->floating,        settings->constant_speed, character->on_floor,
+                  character->on_wall,        character->on_ceiling,    character->crushed,
+                  character->follows_gravity};
+  vec3s vectors[] = {settings->up,       character->velocity, character->floor.normal,
+                     character->carried, character->borrowed, character->own_up};
+  return HASH_FIELD(HASH_FIELD(HASH_FIELD(HASH_FIELD(hash, numbers), flags), vectors),
+                    character->feet);
+}

@@ -1,0 +1,100 @@
+// Moving through the air, for a character that has an up. Level motion and rise are kept apart:
+// running at a steep slope must not climb it, and brushing a wall must not shorten a jump.
+#include "physics/character/footing.h"
+
+#define UP v3(0, 1, 0)
+
+typedef struct {
+  Plane surfaces[MAX_SLIDES], walls[MAX_SLIDES];
+  int surface_count, wall_count;
+  vec3s ramp;   ///< the last floor that it brushed on the way up
+  float lifted; ///< metres gained to clear steps
+} Flight;
+
+/// Whether a steep contact is the edge of a stair, rather than of a ledge with nothing below.
+static bool is_stair(Mover *mover, const Contact *contact, float *ledge) {
+  float step = mover->character->settings.step_height;
+  float limit = max_f(contact->point.y, mover->feet.y + step);
+  return footing_find_ledge(mover, contact, limit + CHARACTER_SKIN, ledge) &&
+         footing_has_tread(mover, contact, *ledge, step);
+}
+
+static bool land(Mover *mover, const Contact *floor) {
+  mover->floor = *floor;
+  return mover->on_floor = true;
+}
+
+static void stop_at_obstacle(Mover *mover, Flight *flight, const Contact *contact) {
+  vec3s *velocity = &mover->velocity;
+  flight->surfaces[flight->surface_count++] = (Plane){contact->normal, 0};
+  if (mover_record_obstacle(mover, contact) == TOUCH_CEILING) {
+    if (v3_dot(*velocity, contact->normal) < 0) *velocity = v3_slide(*velocity, contact->normal);
+  } else {
+    flight->walls[flight->wall_count++] = (Plane){contact->normal, 0};
+  }
+  // A fall along a steep slope keeps its speed: the slide takes sin(slope) of it each tick, which
+  // is what gravity gives, whatever the tick rate.
+  vec3s level =
+      clip_level_motion(v3(velocity->x, 0, velocity->z), UP, flight->walls, flight->wall_count);
+  velocity->x = level.x;
+  velocity->z = level.z;
+  vec3s climb = UP;
+  if (velocity->y > 0 && planes_solve(&climb, flight->surfaces, flight->surface_count) &&
+      climb.y < 0.01f)
+    velocity->y = 0; // wedged under overhangs
+  mover_bend(mover);
+}
+
+/// Returns whether it has landed.
+static bool meet(Mover *mover, Flight *flight, Contact *contact, bool rising) {
+  float ledge;
+  if (mover_can_stand_on(mover, contact->normal)) {
+    if (!rising) return land(mover, contact);
+    flight->ramp = contact->normal;
+    flight->surfaces[flight->surface_count++] = (Plane){contact->normal, 0};
+    mover_record(mover, contact, TOUCH_FLOOR);
+    return false;
+  }
+  if (is_stair(mover, contact, &ledge)) {
+    if (!rising && contact->normal.y > 0.05f) return land(mover, contact);
+    float gained = footing_lift(mover, ledge);
+    flight->lifted += gained;
+    if (gained >= CHARACTER_SKIN / 2) return false;
+  }
+  stop_at_obstacle(mover, flight, contact);
+  return !rising && footing_is_cradle(mover, flight->surfaces, flight->surface_count, contact) &&
+         land(mover, contact);
+}
+
+/// A character that is not rising and all but touches a floor is on it.
+static void feel_for_floor(Mover *mover) {
+  vec3s feet = mover->feet;
+  Contact contact;
+  if (mover_advance(mover, v3(0, -CHARACTER_SKIN, 0), &contact) < 1 &&
+      mover_can_stand_on(mover, contact.normal))
+    land(mover, &contact);
+  else mover->feet = feet;
+}
+
+float mover_fly(Mover *mover, vec3s level, float rise) {
+  Flight flight = {.ramp = UP};
+  float left = 1;
+  Contact contact;
+  for (int slide = 0; slide < MAX_SLIDES; slide++) {
+    vec3s motion = clip_level_motion(v3_scale(level, left), UP, flight.walls, flight.wall_count);
+    motion.y = rise > 0 ? max_f(rise * left, ramp_rise(flight.ramp, motion)) : rise * left;
+    if (!planes_solve(&motion, flight.surfaces, flight.surface_count) ||
+        v3_length(motion) < NEGLIGIBLE)
+      break;
+    float done = mover_advance(mover, motion, &contact);
+    if (done == 1) break;
+    left *= 1 - done;
+    if (meet(mover, &flight, &contact, rise > 0)) {
+      mover_bend(mover);
+      return left;
+    }
+  }
+  if (flight.lifted > 0) mover_advance(mover, v3(0, -flight.lifted, 0), &contact);
+  if (rise <= 0) feel_for_floor(mover);
+  return 0;
+}

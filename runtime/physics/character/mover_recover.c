@@ -1,0 +1,150 @@
+// Getting out of overlaps. Every way out is swept, so none leads through another surface.
+#include "physics/character/mover.h"
+
+#define SUNK 3e-5f        // metres of overlap that are only rounding
+#define CRUSH_DEPTH 0.02f // metres
+enum { MAX_CONTACTS = 16, MAX_ROUNDS = 4 };
+
+void mover_set_crushed(Mover *mover, const Body *crusher) {
+  World *world = mover->world;
+  if (crusher && !mover->character->crushed)
+    ARENA_PUSH(world->arena, &world->events,
+               (PhysicsEvent){.kind = PHYSICS_CRUSHED,
+                              .subject = mover->body->owner,
+                              .other = crusher->owner});
+  mover->character->crushed = crusher != NULL;
+}
+
+/// A slide that is no part of the move: it leaves no collisions and costs no velocity.
+static void shove(Mover *mover, vec3s motion, const Body *ignored) {
+  bool records = mover->records;
+  mover->records = false;
+  mover->ignored = ignored;
+  if (ignored) mover_refilter(mover);
+  mover_slide(mover, motion);
+  mover->ignored = NULL;
+  if (ignored) mover_refilter(mover);
+  mover->records = records;
+}
+
+/// The shortest way out of a convex solid that the capsule's middle is in; else zero.
+static vec3s way_out_of_solid(const Mover *mover, const PlacedShape *solid) {
+  const Nearby *capsule = mover->nearby;
+  vec3s up = mover->frame.axes.y;
+  vec3s way = v3_all(0);
+  Vec3d middle = d3_along(frame_world_point(&mover->frame, mover->feet), d3(up),
+                          capsule->base + capsule->segment / 2);
+  if (!box_contains(solid->bounds, (Box){d3_round(middle), d3_round(middle)})) return way;
+  vec3s inside = d3_round(transform_undo(&solid->to_world, middle));
+  float least = INFINITY;
+  for (size_t i = 0; i < triangle_mesh_count(solid->mesh); i++) {
+    vec3s corner = triangle_mesh_corner(solid->mesh, i, 0);
+    vec3s face = v3_cross(v3_sub(triangle_mesh_corner(solid->mesh, i, 1), corner),
+                          v3_sub(triangle_mesh_corner(solid->mesh, i, 2), corner));
+    vec3s normal = basis_apply_transposed(&solid->to_mesh, face);
+    if (v3_length2(normal) == 0) continue;
+    float depth = v3_dot(face, v3_sub(corner, inside)) / v3_length(normal);
+    if (depth < 0) return v3_all(0);
+    normal = v3_normalize(normal);
+    depth += capsule->radius + fabsf(v3_dot(normal, up)) * capsule->segment / 2;
+    if (depth < least) {
+      least = depth;
+      way = v3_scale(normal, depth);
+    }
+  }
+  return frame_direction(&mover->frame, way);
+}
+
+/// From inside a solid its faces push inward, or are out of reach, so it is left by another way.
+/// Returns the solid if the capsule is still in it.
+static const Body *leave_solid(Mover *mover) {
+  FOR_EACH (found, &mover->world->scratch->found) { // the bodies of the last gather
+    const Body *body = *found;
+    if (body->placed.kind != SHAPE_MESH || !body->placed.mesh->convex || !body_is_solid(body))
+      continue;
+    if (mover->sees_openings && body_is_wall(body)) continue;
+    vec3s way = way_out_of_solid(mover, &body->placed);
+    if (v3_length2(way) == 0) continue;
+    shove(mover, way, body);
+    return v3_length2(way_out_of_solid(mover, &body->placed)) > 0 ? body : NULL;
+  }
+  return NULL;
+}
+
+/// The least motion that clears the contacts, or only those with static bodies.
+static bool solve_contacts(const Mover *mover, const Contact *contacts, int count, bool static_only,
+                           vec3s *push) {
+  Plane planes[MAX_CONTACTS];
+  int used = 0;
+  float deepest = 0;
+  for (int i = 0; i < count; i++) {
+    if (static_only && mover_body_of(mover, &contacts[i])->kind != BODY_STATIC) continue;
+    planes[used++] = (Plane){contacts[i].normal, -contacts[i].gap};
+    deepest = max_f(deepest, -contacts[i].gap);
+  }
+  // Straight up off a floor, or each tick's rounding would be a step downhill.
+  *push = v3_all(0);
+  if (used && mover_can_stand_on(mover, planes[0].normal)) push->y = deepest / planes[0].normal.y;
+  // Surfaces that nearly face each other are cleared only a long way off: that is no way out.
+  return planes_solve(push, planes, used) && v3_length(*push) <= 30 * deepest;
+}
+
+/// Between the two back faces of a wall, the way out is through the nearer one.
+static bool leave_wall(Mover *mover, const Contact *deepest) {
+  float radius = mover->nearby->radius;
+  if (!deepest->behind || !deepest->on_face || deepest->gap > -radius / 4 ||
+      fabsf(deepest->normal.y) > 0.5f)
+    return false;
+  vec3s start = mover->feet;
+  mover->feet = v3_along(start, deepest->normal, -(2 * radius + deepest->gap));
+  Contact there;
+  if (!mover_contacts(mover, -radius / 4, &there, 1)) return true;
+  mover->feet = start;
+  return false;
+}
+
+/// There is no room. The level still counts before anything that moves, and its floor before the
+/// rest of it. Returns what crushes, if anything does.
+static const Body *make_do(Mover *mover, const Contact *contacts, int count) {
+  const Body *crusher = NULL;
+  for (int i = count - 1; i >= 0; i--) {
+    const Body *body = mover_body_of(mover, &contacts[i]);
+    if (body->kind == BODY_PLATFORM && contacts[i].gap < -CRUSH_DEPTH) crusher = body;
+  }
+  vec3s push;
+  if (solve_contacts(mover, contacts, count, true, &push)) {
+    shove(mover, push, crusher);
+  } else if (!leave_wall(mover, &contacts[0])) {
+    for (int i = 0; i < count; i++) {
+      if (contacts[i].gap > -CHARACTER_SKIN || !mover_can_stand_on(mover, contacts[i].normal) ||
+          contacts[i].point.y > mover->feet.y + mover->nearby->base)
+        continue;
+      mover->feet.y -= contacts[i].gap / contacts[i].normal.y;
+      break;
+    }
+  }
+  return crusher;
+}
+
+void mover_recover(Mover *mover, vec3s motion) {
+  Contact contacts[MAX_CONTACTS];
+  mover_cover(mover, (Box){mover->feet, mover->feet});
+  const Body *solid = leave_solid(mover);
+  const Body *crusher = solid && solid->kind == BODY_PLATFORM ? solid : NULL;
+  for (int round = 0; round < MAX_ROUNDS && mover_contacts(mover, -SUNK, contacts, 1); round++) {
+    // A creep sinks into a wall too slowly for a sweep to notice, yet it is on the wall.
+    vec3s normal = contacts[0].normal;
+    if (!round && !mover_can_stand_on(mover, normal) && contacts[0].on_face &&
+        v3_dot(normal, v3(motion.x, 0, motion.z)) < 0)
+      mover_record_obstacle(mover, &contacts[0]);
+    int count = mover_contacts(mover, -2 * contacts[0].gap, contacts, MAX_CONTACTS);
+    vec3s push;
+    if (!solve_contacts(mover, contacts, count, false, &push)) {
+      const Body *squeezer = make_do(mover, contacts, count);
+      if (squeezer) crusher = squeezer;
+      break;
+    }
+    shove(mover, push, NULL);
+  }
+  mover_set_crushed(mover, crusher);
+}

@@ -1,0 +1,144 @@
+// What volumes do to a body in a step. Buoyancy and drag are solved for the velocity that they
+// leave, so however thick the fluid and light the body, they cannot overshoot.
+#include "physics/rigid/solver.h"
+
+#define WAVE_DAMPING 0.3f // of critical: what bobbing loses to the waves that it would make
+
+/// The middle of the places at which the sub-steps feel a force. An orbit keeps its size with it.
+#define FELT_AT ((SUB_STEPS - 1) / (2.0f * SUB_STEPS))
+
+/// For each of its axes, the torque at one radian a second in a fluid of unit density.
+static vec3s turning_drag(vec3s size, vec3s areas) {
+  vec3s cubes = v3_divide(v3_mul(size, v3_mul(size, size)), 32);
+  return v3(areas.y * cubes.z + areas.z * cubes.y, areas.z * cubes.x + areas.x * cubes.z,
+            areas.x * cubes.y + areas.y * cubes.x);
+}
+
+static void set_drag(Bath *bath, const Rigid *rigid) {
+  vec3s size = v3_scale(box_half(bulk_box(rigid)), 2);
+  vec3s areas = v3_mul(bulk_coverage(rigid), v3(size.y * size.z, size.z * size.x, size.x * size.y));
+  float scale = rigid->bulk.drag_coefficient / (2 * rigid->settings.mass);
+  const Basis *inertia = &rigid->spread.inertia;
+  vec3s torques = v3_scale(turning_drag(size, areas), scale);
+  bath->drag = v3_scale(v3_add(areas, rigid->bulk.extra_area), scale);
+  bath->turning_drag =
+      v3(torques.x / inertia->x.x, torques.y / inertia->y.y, torques.z / inertia->z.z);
+}
+
+/// Radians a second, squared.
+static float bobbing_rate2(const Bath *bath) {
+  const Waterline *line = &bath->waterline;
+  return max_f(v3_dot(line->normal, v3_mul(bath->lift, bath->open)) * line->change / line->span, 0);
+}
+
+/// The torque is a step old when it acts, which would rock a light body ever harder if left whole.
+static void add_righting(Solver *solver, Moving *own, const Rigid *rigid, const Bath *bath,
+                         vec3s offset) {
+  if (rigid->hover || v3_length2(offset) == 0) return;
+  float rate2 = 3 * bobbing_rate2(bath);
+  float step = solver->seconds;
+  float seconds = step / SUB_STEPS;
+  vec3s torque = v3_scale(v3_cross(offset, bath->lift), bath->fluid.density * rigid->settings.mass);
+  own->twirl += f4_of(
+      v3_scale(basis_apply(&own->inverse_inertia, torque), seconds / (1 + rate2 * step * step)));
+  if (bath->waterline.depth > 0 && bath->waterline.depth < bath->waterline.span)
+    own->keep_spin /= 1 + seconds * (WAVE_DAMPING * sqrtf(rate2) + rate2 * step);
+}
+
+Field fluid_field(const Solver *solver, const Rigid *rigid) {
+  return rigid_field(solver->world, rigid,
+                     v3_along(d3_round(rigid->centre), rigid->velocity, FELT_AT * solver->seconds));
+}
+
+void fluid_add(Solver *solver, Rigid *rigid, int slot, const Field *field) {
+  Moving *own = &solver->movers.items[slot];
+  float travel =
+      (v3_length(rigid->velocity) + v3_length(rigid->pull) * solver->seconds) * solver->seconds;
+  Immersion immersion = immersion_of(solver->world, rigid, rigid->pull, travel);
+  float float_up =
+      v3_length(rigid->pull) * immersion.fluid.density * bulk_volume(rigid) / rigid->settings.mass;
+  if (float_up > 2 * v3_length(rigid->pull)) // a cork may reach a surface that is far above it
+    immersion =
+        immersion_of(solver->world, rigid, rigid->pull,
+                     min_f(travel + float_up * solver->seconds * solver->seconds, MAX_COORDINATE));
+  bool is_wet = immersion.fluid.density > 0 || immersion.waterline.change != 0;
+  if (!is_wet && v3_length2(field->spin) == 0) return;
+  Bath bath = {slot,
+               rigid,
+               immersion.fluid,
+               immersion.waterline,
+               field->spin,
+               v3_scale(rigid->velocity, FELT_AT * solver->seconds),
+               .open = v3_scale(own->inverse_mass, rigid->settings.mass)};
+  bath.fluid.flow = v3_add(bath.fluid.flow, field->gust);
+  if (is_wet) {
+    bath.lift =
+        v3_scale(rigid->pull, -bulk_squeezed_volume(solver->world, rigid) / rigid->settings.mass);
+    own->weight = v3_along(own->weight, bath.lift, bath.fluid.density);
+    set_drag(&bath, rigid);
+    add_righting(solver, own, rigid, &bath, immersion.offset);
+    own->is_driven = true;
+  }
+  ARRAY_PUSH(&solver->baths, bath);
+}
+
+/// The Coriolis force only turns a velocity, and so does this. With half of the sub-step's forces
+/// on each side of the turn, and the centrifugal force from where the body now is, no energy creeps
+/// in.
+static vec3s in_turning_frame(const Solver *solver, const Bath *bath, float seconds) {
+  const Motion *motion = &solver->motions.items[bath->slot];
+  vec3s velocity = f4_vector(motion->velocity);
+  vec3s spin = bath->frame_spin;
+  vec3s half = v3_scale(spin, seconds);
+  if (v3_length2(spin) == 0) return velocity;
+  vec3s extra = v3_scale(
+      v3_cross(v3_cross(spin, v3_sub(f4_vector(motion->shift), bath->felt_at)), spin), seconds);
+  vec3s middle =
+      v3_along(velocity, v3_sub(extra, f4_vector(solver->movers.items[bath->slot].kick)), 0.5f);
+  vec3s turned = v3_add(middle, v3_cross(middle, half));
+  return v3_along(v3_add(velocity, extra), v3_cross(turned, half), 2 / (1 + v3_length2(half)));
+}
+
+/// Adds the buoyancy of the depth at which this sub-step will end, and returns the density there.
+static float buoy(const Bath *bath, vec3s shift, vec3s *velocity, float seconds) {
+  const Waterline *line = &bath->waterline;
+  vec3s lift = v3_scale(v3_mul(bath->lift, bath->open), seconds);
+  float density = bath->fluid.density;
+  float wet = 0;
+  float rate2 = bobbing_rate2(bath);
+  if (line->change != 0) {
+    float dry = density - line->change * clamp_f(line->depth / line->span, 0, 1);
+    float depth = line->depth -
+                  v3_dot(line->normal, v3_along(shift, v3_along(*velocity, lift, dry), seconds));
+    wet = clamp_f(depth / (line->span * (1 + rate2 * seconds * seconds)), 0, 1);
+    density = max_f(dry + line->change * wet, 0);
+  }
+  *velocity = v3_along(*velocity, lift, density);
+  if (wet > 0 && wet < 1) {
+    float loss = 2 * WAVE_DAMPING * sqrtf(rate2) * seconds;
+    *velocity =
+        v3_along(*velocity, line->normal,
+                 -v3_dot(v3_sub(*velocity, bath->fluid.flow), line->normal) * loss / (1 + loss));
+  }
+  return density;
+}
+
+/// The share of a velocity that is left by a drag on the square of what is left. The three axes
+/// blend as an ellipsoid's silhouette does.
+static float kept_by_drag(const Bath *bath, vec3s drag, vec3s velocity, float density_seconds) {
+  Vec3d own = d3(basis_apply_transposed(&bath->rigid->axes, velocity));
+  double rate = d3_length((Vec3d){own.x * drag.x, own.y * drag.y, own.z * drag.z});
+  return (float)(2 / (1 + sqrt(1 + 4 * rate * density_seconds)));
+}
+
+void fluid_sub_step(Solver *solver, const Bath *bath, float seconds) {
+  Motion *motion = &solver->motions.items[bath->slot];
+  vec3s velocity = in_turning_frame(solver, bath, seconds);
+  float density_seconds = buoy(bath, f4_vector(motion->shift), &velocity, seconds) * seconds;
+  vec3s through = v3_sub(velocity, bath->fluid.flow);
+  velocity =
+      v3_along(bath->fluid.flow, through, kept_by_drag(bath, bath->drag, through, density_seconds));
+  motion->velocity = f4_of(v3_mul(velocity, bath->open));
+  motion->spin *=
+      f4(kept_by_drag(bath, bath->turning_drag, f4_vector(motion->spin), density_seconds));
+}

@@ -1,0 +1,254 @@
+#include "physics/fluid/volumes.h"
+
+#include "geometry/polytope.h"
+#include "physics/character/character.h"
+
+#define LAYER_SEAM 0.01f // metres past the top of one fluid at which the next is looked for
+
+enum { MAX_LAYERS = 8 };
+
+Volume *volume_create(World *world, Handle owner) {
+  Volume *volume = arena_alloc(world->arena, sizeof *volume);
+  *volume =
+      (Volume){{.density = -1, .mask = UINT32_MAX, .enabled = true}, owner, .is_boundless = true};
+  return volume;
+}
+
+static Box bounds_of(const Volume *volume) {
+  return volume->is_boundless ? box_around(v3_all(0), v3_all(8 * MAX_COORDINATE))
+                              : volume->placed.bounds;
+}
+
+static void wake_inside(World *world, const Volume *volume) {
+  if (world->rigid_tree.root) ARENA_PUSH(world->arena, &world->disturbed, bounds_of(volume));
+}
+
+static void unlist(World *world, const Volume *volume) {
+  size_t kept = 0;
+  FOR_EACH (known, &world->volumes) {
+    if (*known != volume) world->volumes.items[kept++] = *known;
+    else wake_inside(world, volume);
+  }
+  world->volumes.count = kept;
+}
+
+void volume_destroy(World *world, Volume *volume) {
+  unlist(world, volume);
+  ARENA_FREE(world->arena, &volume->faces);
+  arena_free(world->arena, volume, sizeof *volume);
+}
+
+/// Unlike its bounds, this does not change as it moves.
+static float extent_of(const Volume *volume) {
+  const PlacedShape *shape = &volume->placed;
+  if (volume->is_boundless) return INFINITY;
+  if (!shape->mesh) return v3_distance(shape->ends[0], shape->ends[1]) + 2 * shape->radius;
+  return v3_length(basis_apply(&shape->to_world.basis,
+                               v3_sub(shape->mesh->bounds.max, shape->mesh->bounds.min)));
+}
+
+/// Of two with one priority, the smaller is probably meant to lie in the larger.
+static bool outranks(const Volume *a, const Volume *b) {
+  if (a->settings.priority != b->settings.priority)
+    return a->settings.priority > b->settings.priority;
+  float own = extent_of(a);
+  float other = extent_of(b);
+  if (own < 0.999f * other || other < 0.999f * own) return own < other;
+  return a->owner.index > b->owner.index;
+}
+
+static void list_faces(World *world, Volume *volume) {
+  const PlacedShape *shape = &volume->placed;
+  volume->faces.count = 0;
+  if (!shape->mesh) return;
+  const Polytope *polytope = triangle_mesh_polytope(shape->mesh);
+  FOR_EACH (face, &polytope->faces) {
+    vec3s normal = basis_apply_transposed(&shape->to_mesh, face->normal);
+    normal = v3_normalize(v3_divide(normal, v3_largest(v3_abs(normal))));
+    vec3s on = basis_apply(&shape->to_world.basis,
+                           polytope->corners.items[polytope->loops.items[face->first]]);
+    ARENA_PUSH(world->arena, &volume->faces, (Border){normal, v3_dot(normal, on)});
+  }
+}
+
+void volume_place(World *world, Volume *volume, const Shape *shape, const Transform *pose,
+                  bool is_in_world) {
+  unlist(world, volume);
+  volume->pose = (Transform){basis_from_quat(basis_rotation(&pose->basis)), pose->origin};
+  volume->placed = shape_place(shape, pose);
+  volume->is_boundless = shape->kind == SHAPE_NONE;
+  list_faces(world, volume);
+  bool has_room = volume->is_boundless || volume->placed.kind != SHAPE_NONE;
+  if (!is_in_world || !volume->settings.enabled || !has_room ||
+      !v3_within(pose->origin, MAX_COORDINATE))
+    return;
+  ARENA_PUSH(world->arena, &world->volumes, volume);
+  Volume **list = world->volumes.items;
+  for (size_t i = world->volumes.count - 1; i > 0 && outranks(volume, list[i - 1]); i--) {
+    list[i] = list[i - 1];
+    list[i - 1] = volume;
+  }
+  wake_inside(world, volume);
+}
+
+static Border round_border(const PlacedShape *shape, vec3s point) {
+  vec3s axis = v3_sub(shape->ends[1], shape->ends[0]);
+  vec3s out = v3_sub(point, shape->ends[0]);
+  if (v3_length2(axis) > 0)
+    out = v3_along(out, axis, -clamp_f(v3_dot(out, axis) / v3_length2(axis), 0, 1));
+  return (Border){v3_normalize(out), shape->radius - v3_length(out)};
+}
+
+int volume_borders(const Volume *volume, vec3s point, float reach, Border *borders, int capacity) {
+  if (volume->is_boundless) return 0;
+  if (!box_overlaps(volume->placed.bounds, box_around(point, v3_all(reach)))) return -1;
+  if (volume->placed.kind == SHAPE_ROUND) {
+    borders[0] = round_border(&volume->placed, point);
+    return borders[0].depth < -reach ? -1 : borders[0].depth < reach;
+  }
+  int count = 0;
+  FOR_EACH (face, &volume->faces) { // the least deep are kept, in order
+    Border border = {face->normal,
+                     face->depth - v3_dot(face->normal, v3_sub(point, volume->pose.origin))};
+    if (border.depth < -reach) return -1;
+    if (border.depth >= (count == capacity ? borders[count - 1].depth : reach)) continue;
+    int at = count == capacity ? count - 1 : count++;
+    for (; at > 0 && borders[at - 1].depth > border.depth; at--) borders[at] = borders[at - 1];
+    borders[at] = border;
+  }
+  return count;
+}
+
+/// From 0 outside to 1 past its blend.
+static float weight_at(const Volume *volume, vec3s point, uint32_t layer) {
+  Border nearest;
+  float blend = volume->settings.blend;
+  int count =
+      volume->settings.mask & layer ? volume_borders(volume, point, blend, &nearest, 1) : -1;
+  if (count <= 0) return count == 0 ? 1 : 0;
+  return nearest.depth > 0 ? nearest.depth / blend : 0;
+}
+
+/// Beyond its radius it falls off as it would around a solid of that shape, and so does it within.
+static vec3s gravity_of(const Volume *volume, vec3s out) {
+  const VolumeSettings *own = &volume->settings;
+  if (own->gravity_mode == GRAVITY_UNIFORM) return basis_apply(&volume->pose.basis, own->gravity);
+  if (own->gravity_mode == GRAVITY_CYLINDRICAL) out = v3_slide(out, volume->pose.basis.y);
+  float strength =
+      own->gravity_form == GRAVITY_AS_STRENGTH ? -own->gravity.y : v3_length(own->gravity);
+  if (own->gravity_radius > 0) {
+    float radii = min_f(v3_length(out) / own->gravity_radius, 1e15f);
+    strength *=
+        radii < 1 ? radii : 1 / (own->gravity_mode == GRAVITY_SPHERICAL ? radii * radii : radii);
+  }
+  return v3_scale(v3_normalize(out), -strength);
+}
+
+static void add_frame(Field *field, const Volume *volume, vec3s out, float weight) {
+  vec3s spin = basis_apply(&volume->pose.basis, volume->settings.spin);
+  vec3s carried = v3_add(v3_cross(spin, v3_cross(spin, out)),
+                         basis_apply(&volume->pose.basis, volume->settings.acceleration));
+  field->frame = v3_along(field->frame, carried, -weight);
+  field->spin = v3_along(field->spin, spin, weight);
+  field->is_local = true;
+}
+
+Field volumes_field(const World *world, vec3s point, uint32_t layer) {
+  Field field = {.is_local = false};
+  float left = 1; // for the gravity of those of lower rank
+  FOR_EACH (each, &world->volumes) {
+    const Volume *volume = *each;
+    const VolumeSettings *own = &volume->settings;
+    bool has_frame = v3_length2(own->spin) + v3_length2(own->acceleration) > 0;
+    bool gusts = own->density < 0 && v3_length2(own->flow) > 0;
+    float weight = own->gravity_form || has_frame || gusts ? weight_at(volume, point, layer) : 0;
+    if (weight == 0) continue;
+    vec3s out = v3_sub(point, volume->pose.origin);
+    if (has_frame) add_frame(&field, volume, out, weight);
+    if (gusts)
+      field.gust = v3_along(field.gust, basis_apply(&volume->pose.basis, own->flow), weight);
+    if (!own->gravity_form) continue;
+    field.gravity = v3_along(field.gravity, gravity_of(volume, out), weight * left);
+    field.is_local = true;
+    if (!own->gravity_adds) left *= 1 - weight;
+  }
+  field.gravity = v3_along(field.gravity, world->gravity, left);
+  return field;
+}
+
+Fluid volumes_fluid(const World *world, vec3s point, uint32_t layer) {
+  Fluid fluid = {0};
+  float left = 1;
+  FOR_EACH (each, &world->volumes) {
+    const VolumeSettings *own = &(*each)->settings;
+    float weight = own->density >= 0 && left > 0 ? weight_at(*each, point, layer) : 0;
+    fluid.density += own->density * weight * left;
+    fluid.flow = v3_along(fluid.flow, basis_apply(&(*each)->pose.basis, own->flow),
+                          own->density * weight * left);
+    left *= 1 - weight;
+  }
+  if (fluid.density > 0) fluid.flow = v3_divide(fluid.flow, fluid.density);
+  return fluid;
+}
+
+/// How far a point inside is from the surface, that way.
+static float way_out(const Volume *volume, vec3s point, vec3s direction) {
+  if (volume->placed.kind == SHAPE_ROUND) { // as if on a ball, or across a tube
+    Border border = round_border(&volume->placed, point);
+    float radius = volume->placed.radius;
+    float out = radius - border.depth;
+    float along = out * v3_dot(border.normal, direction);
+    return sqrtf(max_f(along * along + border.depth * (radius + out), 0)) - along;
+  }
+  float least = 4 * MAX_COORDINATE;
+  FOR_EACH (face, &volume->faces) {
+    float nearing = v3_dot(face->normal, direction);
+    if (nearing > 1e-6f)
+      least =
+          min_f(least,
+                (face->depth - v3_dot(face->normal, v3_sub(point, volume->pose.origin))) / nearing);
+  }
+  return least;
+}
+
+static const Volume *fluid_at(const World *world, vec3s point, uint32_t layer) {
+  FOR_EACH (volume, &world->volumes)
+    if ((*volume)->settings.density >= 0 && weight_at(*volume, point, layer) > 0) return *volume;
+  return NULL;
+}
+
+float volumes_pressure(const World *world, vec3s point, uint32_t layer) {
+  vec3s up = v3_negate(v3_normalize(field_pull(volumes_field(world, point, layer))));
+  float pressure = 0;
+  for (int count = 0; count < MAX_LAYERS && v3_length2(up) > 0; count++) {
+    const Volume *volume = fluid_at(world, point, layer);
+    if (!volume || volume->is_boundless) break;
+    float height = way_out(volume, point, up);
+    vec3s pull = field_pull(volumes_field(world, v3_along(point, up, height / 2), layer));
+    pressure += volume->settings.density * height * max_f(-v3_dot(pull, up), 0);
+    point = v3_along(point, up, height + LAYER_SEAM);
+  }
+  return pressure;
+}
+
+static void orient(World *world, Body *body) {
+  Character *character = body->character;
+  Field field = volumes_field(world, body_middle(body), body->layer);
+  bool follows = field.is_local && character->follows_gravity;
+  vec3s up = follows ? v3_negate(field_pull(field)) : character->own_up;
+  if (follows && v3_length2(character->own_up) == 0) character->own_up = character->settings.up;
+  if (!follows) character->own_up = v3_all(0);
+  world->has_turned_characters |= follows;
+  if (v3_length2(up) < 1e-8f || v3_equal(v3_normalize(up), character->settings.up)) return;
+  character->settings.up = v3_normalize(up);
+  character_reshape(world, body);
+}
+
+void volumes_orient_characters(World *world) {
+  if (!world->volumes.count && !world->has_turned_characters) return;
+  world->has_turned_characters = false;
+  FOR_EACH (slot, &world->bodies.slots) {
+    Body *body = slot->item;
+    if (body && body->character && body->enabled) orient(world, body);
+  }
+}

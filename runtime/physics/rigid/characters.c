@@ -1,0 +1,133 @@
+// Characters among rigid bodies. To a character those are solid, and moving ones are platforms. It
+// pushes with a limited force. It loads its floor, and takes a blow, as a point with its mass
+// would.
+#include "physics/rigid/solver.h"
+
+#include "physics/character/mover.h"
+
+static Rigid *free_rigid(const World *world, Handle handle) {
+  const Body *body = world_body(world, handle);
+  return body && body->rigid && rigid_is_free(body->rigid) ? body->rigid : NULL;
+}
+
+/// At the end of the tick, so it counts what others have pushed with so far.
+static float speed_of_retreat(const Rigid *rigid, const Basis *inverse_inertia, vec3s way,
+                              vec3s lever, float seconds) {
+  vec3s velocity =
+      v3_along(rigid->velocity, v3_mul(rigid->force, rigid_inverse_mass(rigid)), seconds);
+  return v3_dot(velocity, way) +
+         v3_dot(v3_along(rigid->spin, basis_apply(inverse_inertia, rigid->torque), seconds), lever);
+}
+
+void dynamics_push_by_character(World *world, Body *body, vec3s asked, float seconds) {
+  Character *character = body->character;
+  float strength = character->push_force * seconds;
+  for (int i = 0; i < character->collision_count; i++) {
+    const Collision *collision = &character->collisions[i];
+    Rigid *rigid = free_rigid(world, collision->body);
+    if (!rigid || (character->on_floor && handle_equal(character->floor.body, collision->body)))
+      continue;
+    rigid_catch_up(world, rigid);
+    vec3s way = v3_negate(collision->normal);
+    vec3s arm = rigid_arm(rigid, d3(collision->position));
+    vec3s lever = v3_cross(arm, way);
+    if (character->on_floor) { // the ground takes what goes down, right under the body's centre
+      way = v3_slide(way, character->settings.up);
+      lever = v3_divide(lever, max_f(v3_length(way), 0.5f));
+      way = v3_normalize(way);
+    }
+    Basis inverse = rigid_inverse_inertia(rigid);
+    float give = v3_dot(v3_mul(way, rigid_inverse_mass(rigid)), way) +
+                 v3_dot(lever, basis_apply(&inverse, lever));
+    float wanted = v3_dot(asked, way);
+    float behind = wanted - speed_of_retreat(rigid, &inverse, way, lever, seconds);
+    float impulse = give > 0 ? clamp_f(behind / give, 0, strength) : 0;
+    // As a force, so that friction or a wall can hold it from the start.
+    rigid_apply_force(world, rigid, v3_scale(way, impulse / seconds),
+                      v3_scale(lever, impulse / seconds));
+    strength -= impulse;
+    // It keeps the speed that the body will have, so that one who gathers speed slowly can push
+    // too.
+    float kept = min_f(wanted - behind + impulse * give, wanted) - v3_dot(character->velocity, way);
+    if (kept > 0) character->velocity = v3_along(character->velocity, way, kept);
+  }
+}
+
+bool character_gives_way(const Body *body, vec3s direction) {
+  const Character *character = body->character;
+  return !(character->on_floor && v3_dot(direction, character->floor.normal) < -0.5f) &&
+         !(character->on_wall && v3_dot(direction, character->wall_normal) < -0.5f);
+}
+
+static void add_rider(Solver *solver, const Body *body, Rigid *floor) {
+  Character *character = body->character;
+  Rider rider = {solver_slot(solver, floor->body), .character = character};
+  const Moving *under = &solver->movers.items[rider.slot];
+  // Its feet have not followed the steps of this tick so far.
+  Vec3d foothold = character_foothold(character);
+  if (floor->body->unsettled)
+    foothold = transform_carry(&floor->body->settled, &floor->body->pose, foothold);
+  rider.arm = rigid_arm(floor, foothold);
+  rider.velocity = rigid_velocity_at(floor, rider.arm);
+  rider.kick = v3_scale(field_pull(volumes_field(solver->world, body_middle(body), body->layer)),
+                        solver->seconds / SUB_STEPS);
+  rider.inverse_mass = 1 / min_f(character->mass, HEAVIEST_RIDER * floor->settings.mass);
+  Basis give = basis_identity();
+  vec3s *columns[] = {&give.x, &give.y, &give.z};
+  for (int i = 0; i < 3; i++) {
+    vec3s way = *columns[i];
+    vec3s spin = basis_apply(&under->inverse_inertia, v3_cross(rider.arm, way));
+    vec3s answer = v3_add(v3_mul(way, under->inverse_mass), v3_cross(spin, rider.arm));
+    *columns[i] = v3_add(way, v3_divide(answer, rider.inverse_mass)); // near 1, for the inverse
+  }
+  give = basis_inverse(&give);
+  rider.shared_mass = basis_scale(&give, v3_all(1 / rider.inverse_mass));
+  solver->movers.items[rider.slot].is_driven = floor->is_ridden = true;
+  ARRAY_PUSH(&solver->riders, rider);
+}
+
+void riders_add(Solver *solver) {
+  FOR_EACH (handle, &solver->world->riders) {
+    const Body *body = world_body(solver->world, *handle);
+    if (!body || !body->enabled || !body->character->on_floor) continue;
+    Rigid *floor = free_rigid(solver->world, body->character->floor.body);
+    if (floor && !floor->sleeping) add_rider(solver, body, floor);
+  }
+}
+
+static void press(Solver *solver, Rider *rider, vec3s impulse) {
+  const Moving *under = &solver->movers.items[rider->slot];
+  Motion *motion = &solver->motions.items[rider->slot];
+  motion->velocity += f4_of(v3_mul(impulse, under->inverse_mass));
+  motion->spin += f4_of(basis_apply(&under->inverse_inertia, v3_cross(rider->arm, impulse)));
+  rider->velocity = v3_along(rider->velocity, impulse, -rider->inverse_mass);
+}
+
+void rider_warm_start(Solver *solver, Rider *rider, float seconds) {
+  rider->velocity = v3_add(rider->velocity, rider->kick);
+  press(solver, rider, v3_scale(rider->character->load, seconds / rider->inverse_mass));
+}
+
+void rider_solve(Solver *solver, Rider *rider, float seconds) {
+  const Motion *motion = &solver->motions.items[rider->slot];
+  vec3s spot = v3_add(f4_vector(motion->velocity), v3_cross(f4_vector(motion->spin), rider->arm));
+  vec3s impulse = basis_apply(&rider->shared_mass, v3_sub(rider->velocity, spot));
+  if (!v3_within(impulse, MAX_RIGID_SPEED / rider->inverse_mass)) return;
+  press(solver, rider, impulse);
+  rider->character->load = v3_along(rider->character->load, impulse, rider->inverse_mass / seconds);
+}
+
+void character_shove(Solver *solver, int slot) {
+  const Moving *own = &solver->movers.items[slot];
+  Character *character = own->body->character;
+  vec3s gain = v3_sub(f4_vector(solver->motions.items[slot].velocity), own->start_velocity);
+  if (character->on_floor) gain = v3_slide(gain, character->settings.up);
+  if (v3_length2(gain) < 1e-6f || !v3_within(gain, MAX_RIGID_SPEED)) return;
+  character->velocity = v3_add(character->velocity, gain);
+  // A script may well overwrite that velocity, so the move is made here as well.
+  Mover mover;
+  mover_begin(&mover, solver->world, own->body);
+  mover_slide(&mover, frame_direction(&mover.frame, v3_scale(gain, solver->seconds)));
+  mover_end(&mover);
+  ARENA_PUSH(solver->world->arena, &solver->world->shoved, own->body->handle);
+}

@@ -1,0 +1,127 @@
+#include "physics/rigid/collide.h"
+
+static const PolytopeFace TRIANGLE_FACES[] = {{.first = 0, .count = 3}, {.first = 3, .count = 3}};
+static const PolytopeEdge TRIANGLE_EDGES[] = {{0, 1, {0, 1}}, {1, 2, {0, 1}}, {2, 0, {0, 1}}};
+static const int TRIANGLE_LOOPS[] = {0, 1, 2, 2, 1, 0};
+static const Polytope TRIANGLE = {.faces = {(PolytopeFace *)TRIANGLE_FACES, 2, 0},
+                                  .edges = {(PolytopeEdge *)TRIANGLE_EDGES, 3, 0},
+                                  .loops = {(int *)TRIANGLE_LOOPS, 6, 0}};
+
+void piece_place(Piece *piece, const Shape *shape, const Basis *basis, vec3s position) {
+  piece->is_triangle = piece->is_mirrored = false;
+  piece->middle = position;
+  if (shape->kind == SHAPE_ROUND) {
+    vec3s half = v3_scale(basis->y, (shape->size.y - shape->size.x) / 2);
+    piece->polytope = NULL;
+    piece->corner_count = shape->size.y > shape->size.x ? 2 : 1;
+    piece->corners[0] = v3_sub(position, half);
+    piece->corners[1] = v3_add(position, half);
+    piece->radius = shape->size.x / 2 * sqrtf(max_f(v3_length2(basis->x), v3_length2(basis->z)));
+    return;
+  }
+  const Polytope *polytope = piece->polytope = triangle_mesh_polytope(shape->mesh);
+  Transform pose = {basis_scale(basis, shape->size), position};
+  const Basis *m = &pose.basis;
+  Basis for_normals = {v3_cross(m->y, m->z), v3_cross(m->z, m->x), v3_cross(m->x, m->y)};
+  piece->is_mirrored = v3_dot(m->x, for_normals.x) < 0;
+  piece->corner_count = (int)polytope->corners.count;
+  piece->radius = 0;
+  vec3s sum = v3_all(0);
+  for (int i = 0; i < piece->corner_count; i++)
+    sum = v3_add(sum, piece->corners[i] = transform_apply(&pose, polytope->corners.items[i]));
+  piece->middle = v3_divide(sum, (float)piece->corner_count);
+  for (size_t i = 0; i < polytope->faces.count; i++) {
+    const PolytopeFace *face = &polytope->faces.items[i];
+    vec3s normal = basis_apply(&for_normals, face->normal);
+    normal =
+        v3_scale(normal, (piece->is_mirrored ? -1.0f : 1.0f) / max_f(v3_length(normal), 1e-30f));
+    piece->sides[i] =
+        (Side){normal, v3_dot(normal, piece->corners[polytope->loops.items[face->first]])};
+  }
+}
+
+bool piece_from_triangle(Piece *piece, const vec3s corners[3]) {
+  vec3s normal = v3_cross(v3_sub(corners[1], corners[0]), v3_sub(corners[2], corners[0]));
+  float area = v3_length(normal);
+  if (!(area > 1e-10f)) return false;
+  piece->polytope = &TRIANGLE;
+  piece->corner_count = 3;
+  piece->radius = 0;
+  piece->is_triangle = true;
+  piece->is_mirrored = false;
+  for (int i = 0; i < 3; i++) piece->corners[i] = corners[i];
+  piece->middle = v3_scale(v3_add(v3_add(corners[0], corners[1]), corners[2]), 1.0f / 3);
+  normal = v3_scale(normal, 1 / area);
+  piece->sides[0] = (Side){normal, v3_dot(normal, corners[0])};
+  piece->sides[1] = (Side){v3_negate(normal), -piece->sides[0].offset};
+  return true;
+}
+
+void nearest_on_segments(vec3s p, vec3s p_end, vec3s q, vec3s q_end, float *on_p, float *on_q) {
+  vec3s u = v3_sub(p_end, p);
+  vec3s v = v3_sub(q_end, q);
+  vec3s apart = v3_sub(p, q);
+  float uu = v3_dot(u, u);
+  float vv = v3_dot(v, v);
+  float uv = v3_dot(u, v);
+  float along_u = v3_dot(u, apart);
+  float along_v = v3_dot(v, apart);
+  float skew = uu * vv - uv * uv;
+  float share = skew > 1e-7f * uu * vv ? clamp_f((uv * along_v - vv * along_u) / skew, 0, 1) : 0;
+  *on_q = vv > 0 ? clamp_f((uv * share + along_v) / vv, 0, 1) : 0;
+  *on_p = uu > 0 ? clamp_f((uv * *on_q - along_u) / uu, 0, 1) : 0;
+}
+
+static void bring_forward(TouchPoint *points, int place, int chosen) {
+  TouchPoint point = points[chosen];
+  points[chosen] = points[place];
+  points[place] = point;
+}
+
+int touch_points_reduce(TouchPoint *points, int count, vec3s normal) {
+  if (count <= MAX_CONTACT_POINTS) return count;
+  // Depth counts for more than breadth, but equal depths go by breadth, so that a face at rest
+  // keeps the same points.
+  int chosen = 0;
+  float best = -INFINITY;
+  vec3s aside = v3_perpendicular(normal);
+  for (int i = 0; i < count; i++) {
+    float score = 0.002f * v3_dot(points[i].at, aside) - points[i].gap;
+    if (score > best) {
+      best = score;
+      chosen = i;
+    }
+  }
+  bring_forward(points, 0, chosen);
+  for (int place = 1; place < MAX_CONTACT_POINTS; place++) {
+    vec3s across = v3_cross(normal, v3_sub(points[1].at, points[0].at));
+    best = -INFINITY;
+    chosen = place;
+    for (int i = place; i < count; i++) {
+      vec3s way = v3_sub(points[i].at, points[0].at);
+      float score = place == 1 ? v3_length(way) : v3_dot(way, across) * (place == 2 ? 1.0f : -1.0f);
+      score /= 1 + 20 * max_f(points[i].gap - points[0].gap, 0);
+      if (score > best) {
+        best = score;
+        chosen = i;
+      }
+    }
+    bring_forward(points, place, chosen);
+  }
+  return MAX_CONTACT_POINTS;
+}
+
+bool pieces_touch(const Piece *a, const Piece *b, const Approach *approach, Touching *touching) {
+  touching->count = 0;
+  if (a->polytope && b->polytope) return polytopes_touch(a, b, approach, touching);
+  if (!a->polytope && !b->polytope) return capsules_touch(a, b, approach, touching);
+  if (b->polytope) return capsule_touches_polytope(a, b, approach, touching);
+  Approach turned = {v3_negate(approach->motion), v3_negate(approach->support), approach->margin,
+                     approach->graze};
+  if (!capsule_touches_polytope(b, a, &turned, touching)) return false;
+  for (int i = 0; i < touching->count; i++)
+    touching->points[i].at =
+        v3_along(touching->points[i].at, touching->normal, -touching->points[i].gap);
+  touching->normal = v3_negate(touching->normal);
+  return true;
+}

@@ -1,0 +1,40 @@
+// One tick of all the rigid bodies.
+#pragma once
+
+#include "physics/rigid/rigid.h"
+
+/// Keeps two points at a distance, or for a rope within it.
+typedef struct {
+  Handle bodies[2]; ///< the second may be none, for the world
+  vec3s anchors[2]; ///< in each body's own space
+  float length;
+  uint32_t is_rope;
+  float tension; ///< newtons, on the last sub-step
+} Joint;
+
+void joint_wake(World *world, const Joint *joint);
+
+typedef struct {
+  Handle subject, other; ///< owners
+  bool began;
+  vec3s point, normal; ///< the normal points at the subject
+  float impulse;
+} ContactEvent;
+
+typedef struct Solver Solver;
+
+/// Working memory, outside the arena. All zeros to begin with.
+typedef struct {
+  ARRAY(Rigid *) rigids; ///< the caller fills these two before each tick
+  ARRAY(Joint *) joints;
+  Solver *solver;
+} DynamicsScratch;
+
+typedef ARRAY(ContactEvent) ContactEvents;
+
+/// Moves the bodies, sets their `moved`, and adds to `events`, which is in the arena.
+void dynamics_tick(World *world, DynamicsScratch *scratch, int tick_rate, ContactEvents *events);
+void dynamics_scratch_free(DynamicsScratch *scratch);
+
+/// Call after a character's move with the velocity that it asked for: it pushes what it met.
+void dynamics_push_by_character(World *world, Body *body, vec3s asked, float seconds);

@@ -1,0 +1,119 @@
+// Finds what a hover body stands on: along its own down if that is a floor, else straight below.
+#include "physics/rigid/solver.h"
+
+#include "physics/gates.h"
+
+#define STRIDE 0.35f  // of the ride height: how far the floor may drop away and still be walked on
+#define TAKE_OFF 1.0f // metres a second away from the floor at which it no longer may
+#define FOOT_SHARE 0.7f // of the capsule's radius: no gap narrower than twice this swallows a foot
+#define LEAST_UPRIGHT 0.3f // the cosine of the tilt past which it has no legs under it
+
+typedef struct {
+  World *world;
+  const BodyList *near;
+  vec3s centre, up;
+  float length, floor_cosine;
+} Probe;
+
+typedef struct {
+  Body *body;
+  CastHit hit;
+} Footing;
+
+static Footing cast(const Probe *probe, vec3s aside, vec3s way) {
+  Footing found = {NULL, {.fraction = 1}};
+  FOR_EACH (body, probe->near) {
+    CastHit hit = found.hit;
+    if (!shape_raycast(&(*body)->placed, v3_add(probe->centre, aside), way, &hit)) continue;
+    if (!body_is_wall(*body) || !gates_hide(probe->world, probe->centre, hit.position)) {
+      found.body = *body;
+      found.hit = hit;
+    }
+  }
+  return found;
+}
+
+static bool is_firm(const Probe *probe, const Footing *footing) {
+  return footing->body && v3_dot(footing->hit.normal, probe->up) >= probe->floor_cosine;
+}
+
+static const BodyList *bodies_near(World *world, const Rigid *rigid, Box region) {
+  BodyList *near = &world->scratch->found;
+  world_search(world, region, NOT_RIGID_SOLIDS);
+  for (const BroadNode *leaf = NULL; (leaf = broadphase_next(&world->rigid_tree, leaf, region, 1));)
+    ARRAY_PUSH(near, ((Rigid *)leaf->item)->body);
+  size_t kept = 0;
+  FOR_EACH (body, near)
+    if (rigid_may_collide(rigid->body, *body) && box_overlaps((*body)->placed.bounds, region))
+      near->items[kept++] = *body;
+  near->count = kept;
+  return near;
+}
+
+static Footing find_footing(Probe *probe, const Rigid *rigid) {
+  vec3s own_up = rigid->axes.y;
+  vec3s centre = probe->centre;
+  float foot = FOOT_SHARE * rigid->spread.inner;
+  vec3s leaning = v3_scale(own_up, -probe->length / max_f(v3_dot(own_up, probe->up), 0.5f));
+  vec3s plumb = v3_scale(probe->up, -probe->length);
+  Box region = box_include(box_between(centre, v3_add(centre, leaning)), v3_add(centre, plumb));
+  probe->near = bodies_near(probe->world, rigid, box_grow(region, foot));
+  Footing first = cast(probe, v3_all(0), leaning);
+  if (is_firm(probe, &first) || !probe->near->count) return first;
+  first = cast(probe, v3_all(0), plumb);
+  vec3s aside = v3_scale(v3_perpendicular(probe->up), foot);
+  for (int turn = 0; turn < 4 && !is_firm(probe, &first);
+       turn++, aside = v3_cross(probe->up, aside)) {
+    Footing other = cast(probe, aside, plumb);
+    if (is_firm(probe, &other)) return other;
+  }
+  return first;
+}
+
+void hover_probe(Solver *solver, Stand *stand) {
+  Rigid *rigid = stand->rigid;
+  const HoverSettings *settings = &rigid->hover->settings;
+  HoverState *state = &rigid->hover->state;
+  bool stood = world_body(solver->world, state->floor) != NULL;
+  state->floor = (Handle){0};
+  vec3s up = hover_up(solver->world, rigid);
+  if (stood) stand->up_rate = v3_divide(v3_sub(up, state->up), solver->seconds);
+  state->up = up;
+  state->mean_force = 0;
+  Probe probe = {solver->world,
+                 NULL,
+                 d3_round(rigid->centre),
+                 state->up,
+                 (1 + STRIDE) * settings->ride_height +
+                     v3_length(rigid->velocity) * solver->seconds,
+                 (float)maths_cos((settings->max_slope + 0.05) * (PI / 180))};
+  if (v3_dot(rigid->axes.y, probe.up) < LEAST_UPRIGHT || settings->ride_height == 0) return;
+  Footing footing = find_footing(&probe, rigid);
+  vec3s normal = footing.hit.normal;
+  float slant = v3_dot(normal, probe.up);
+  if (!footing.body || slant <= 0.1f) return;
+  if (footing.body->rigid && rigid_is_free(footing.body->rigid))
+    rigid_wake(solver->world, footing.body->rigid);
+
+  Stance stance = stance_of(solver, footing.body);
+  // Straight down to that plane. Along the probe, a lean on a slope would move it and so feed
+  // itself.
+  float height = v3_dot(v3_sub(probe.centre, footing.hit.position), normal) / slant;
+  stand->arm = v3_along(d3_round(d3_sub(rigid->centre, stance.centre)), probe.up, -height);
+  vec3s carried = v3_add(stance.velocity, v3_cross(stance.spin, stand->arm));
+  // A platform is already where the whole tick will leave it.
+  float early = footing.body->rigid ? 0 : (1 - solver->tick_share) * solver->tick_seconds;
+  stand->floor = footing.body;
+  stand->normal = normal;
+  stand->slant = slant;
+  stand->height = height + v3_dot(carried, normal) * early / slant;
+  stand->rest_height = settings->ride_height;
+
+  bool strides = stood && v3_dot(v3_sub(rigid->velocity, carried), normal) < TAKE_OFF;
+  stand->is_firm = is_firm(&probe, &footing) &&
+                   stand->height <= settings->ride_height * (strides ? 1 + STRIDE : 1.01f);
+  if (stand->is_firm) state->floor = footing.body->handle;
+  state->floor_normal = normal;
+  state->floor_velocity = carried;
+  state->height = stand->height;
+}

@@ -1,0 +1,146 @@
+// Stops a body that is fast enough to skip something. Every rigid body is still where the step
+// began.
+#include "physics/rigid/solver.h"
+
+#include "physics/gates.h"
+
+enum { MAX_FOLLOWERS = 8 }; ///< in a row
+
+typedef struct {
+  World *world;
+  const Body *body;
+  vec3s centre, middle;
+  Convex shrunk, ball; ///< the ball is for when the shrunk shape starts in an overlap
+} Sweep;
+
+static vec3s shift_of(const Solver *solver, int slot) {
+  vec3s shift = f4_vector(solver->motions.items[slot].shift);
+  float most = MAX_RIGID_SPEED * solver->seconds;
+  if (v3_within(shift, most)) return shift;
+  return v3_within(shift, 1e18f) ? v3_scale(v3_normalize(shift), most) : v3_all(0);
+}
+
+static bool is_fast(const Moving *mover, vec3s shift) {
+  return v3_length(shift) > mover->sweeps_beyond;
+}
+
+static void shrink(Sweep *sweep, const Rigid *rigid) {
+  const PlacedShape *placed = &sweep->body->placed;
+  Convex *shrunk = &sweep->shrunk;
+  *shrunk = sweep->ball =
+      (Convex){&sweep->centre, 1, transform_at(v3_all(0)), SWEPT_SHARE * rigid->spread.inner};
+  if (!shape_as_convex(placed, shrunk)) return;
+  float share = 1 - (1 - SWEPT_SHARE) * rigid->spread.inner / rigid->spread.outer;
+  if (placed->kind == SHAPE_ROUND) shrunk->radius *= SWEPT_SHARE;
+  else
+    shrunk->pose = (Transform){basis_scale(&shrunk->pose.basis, v3_all(share)),
+                               v3_lerp(sweep->centre, shrunk->pose.origin, share)};
+}
+
+/// The share of `way` that is free, starting at an offset; `most` if that is less.
+static float free_share(const Sweep *sweep, const Body *other, vec3s offset, vec3s way,
+                        float most) {
+  Box start = box_shift(sweep->body->placed.bounds, offset);
+  if (!box_overlaps(box_union(start, box_shift(start, way)), other->placed.bounds)) return most;
+  Convex shrunk = sweep->shrunk;
+  Convex ball = sweep->ball;
+  shrunk.pose.origin = v3_add(shrunk.pose.origin, offset);
+  ball.pose.origin = offset;
+  CastHit hit = {.fraction = most};
+  if (!shape_cast(&other->placed, &shrunk, way, &hit)) return most;
+  if (body_is_wall(other) && gates_hide(sweep->world, sweep->middle, hit.position)) return most;
+  if (hit.fraction == 0) {
+    hit.fraction = most;
+    shape_cast(&other->placed, &ball, way, &hit);
+  }
+  if (body_is_wall(other) && gates_hide(sweep->world, sweep->middle, hit.position)) return most;
+  return hit.fraction > 0 || !shape_overlaps(&other->placed, &ball) ? hit.fraction : most;
+}
+
+static void stop_at(Moving *mover, float share, vec3s obstacle_shift) {
+  if (1 - share > mover->lost_share) {
+    mover->lost_share = 1 - share;
+    mover->obstacle_shift = obstacle_shift;
+  }
+}
+
+/// How far a platform has yet to take a point, from this share of the tick on.
+static vec3s still_to_go(const Body *platform, float share, vec3s point) {
+  Transform pose = transform_blend(&platform->stepped, &platform->pose, share);
+  return d3_round(d3_sub(transform_carry(&pose, &platform->pose, d3(point)), d3(point)));
+}
+
+static void sweep_body(Solver *solver, int slot) {
+  World *world = solver->world;
+  Moving *own = &solver->movers.items[slot];
+  const Body *body = own->body;
+  vec3s shift = shift_of(solver, slot);
+  if (!is_fast(own, shift) || body->placed.kind == SHAPE_NONE) return;
+  Sweep sweep = {world, body, d3_round(own->rigid->centre), .middle = body_middle(body)};
+  shrink(&sweep, own->rigid);
+  float crossed_at; // nothing beyond a gate counts
+  gates_first_crossed(world, sweep.middle, v3_add(sweep.middle, shift), &crossed_at);
+
+  Box swept = box_union(body->placed.bounds, box_shift(body->placed.bounds, shift));
+  const BodyList *near = world_search(world, swept, NOT_RIGID_SOLIDS);
+  FOR_EACH (found, near) {
+    const Body *other = *found;
+    if (!rigid_may_collide(body, other)) continue;
+    vec3s offset = v3_all(0);
+    vec3s carried = v3_all(0);
+    if (platform_is_moving(world, other)) {
+      offset = still_to_go(other, solver->tick_share, sweep.centre);
+      carried = v3_sub(
+          offset, still_to_go(other, solver->tick_share + solver->seconds / solver->tick_seconds,
+                              v3_add(sweep.centre, shift)));
+      if (!v3_within(offset, MAX_RIGID_SPEED) || !v3_within(carried, MAX_RIGID_SPEED)) continue;
+    }
+    if (!is_fast(own, v3_sub(shift, carried))) continue;
+    float share = free_share(&sweep, other, offset, v3_sub(shift, carried), crossed_at);
+    if (share < crossed_at) stop_at(own, share, carried);
+  }
+
+  // Of two that would meet, the faster finds the other within its own move of its way.
+  swept = box_grow(swept, v3_length(shift));
+  for (const BroadNode *leaf = NULL;
+       (leaf = broadphase_next(&world->rigid_tree, leaf, swept, 1));) {
+    const Rigid *other = leaf->item;
+    if (!rigid_may_collide(body, other->body)) continue;
+    int other_slot = rigid_moves(other) ? other->body->slot : FIXED_SLOT;
+    Moving *second = &solver->movers.items[other_slot];
+    vec3s others = shift_of(solver, other_slot);
+    if (!is_fast(own, v3_sub(shift, others))) continue;
+    float share = free_share(&sweep, other->body, v3_all(0), v3_sub(shift, others), crossed_at);
+    if (share >= crossed_at) continue;
+    stop_at(own, share, v3_all(0));
+    if (is_fast(second, others)) stop_at(second, share, v3_all(0));
+  }
+}
+
+/// What pushed a body along in this step stops with it. True if that stopped any.
+static bool stop_followers(Solver *solver) {
+  bool stopped = false;
+  FOR_EACH (constraint, &solver->constraints) {
+    for (int side = 0; side < 2; side++) {
+      const Moving *leader = &solver->movers.items[constraint->slots[side]];
+      Moving *follower = &solver->movers.items[constraint->slots[!side]];
+      if (leader->lost_share <= follower->lost_share || !follower->rigid) continue;
+      vec3s shift = shift_of(solver, constraint->slots[!side]);
+      float toward = v3_dot(shift, f4_vector(constraint->normal)) * (side ? -1.0f : 1.0f);
+      if (toward <= follower->sweeps_beyond) continue;
+      follower->lost_share = leader->lost_share;
+      follower->obstacle_shift = leader->obstacle_shift;
+      stopped = true;
+    }
+  }
+  return stopped;
+}
+
+void rigids_sweep(Solver *solver) {
+  bool stopped = false;
+  for (int slot = 1; slot < (int)solver->movers.count; slot++) {
+    if (solver->movers.items[slot].rigid) sweep_body(solver, slot);
+    stopped |= solver->movers.items[slot].lost_share > 0;
+  }
+  for (int round = 0; stopped && round < MAX_FOLLOWERS; round++) stopped = stop_followers(solver);
+}
