@@ -8,8 +8,8 @@ newoption { trigger = "fuzz", description = "Adds libFuzzer to the sanitize conf
 local out = _OPTIONS.out or "build"
 
 -- In the order of docs/architecture.md: each may use only those before it.
-local FOLDERS = { "core", "geometry", "assets", "input", "physics", "nav", "camera", "scene",
-  "script", "sim", "bindings", "host", "net", "tools", "platform" }
+local FOLDERS = { "core", "geometry", "assets", "input", "physics", "nav", "camera", "script",
+  "scene", "nodes", "bindings", "host", "net", "tools", "platform" }
 
 local function when(config)
   if v5 then filter(config and "configurations:" .. config or {}) else configuration(config or {}) end

@@ -6,7 +6,7 @@ cd "$1"
 compiler=${2:-cc}
 lua=$($compiler -print-file-name=liblua5.4.a)
 wanted=$(nm -g --defined-only "$lua" liblope_host.a 2>/dev/null | awk '$3 ~ /^(lope|lua|luaL)_/ && $3 != "luaL_openlibs" { print "-u", $3 }')
-archives=$(for folder in host bindings sim script scene camera nav recast physics input assets geometry core; do echo "liblope_$folder.a"; done)
+archives=$(for folder in host bindings nodes scene script camera nav recast physics input assets geometry core; do echo "liblope_$folder.a"; done)
 # shellcheck disable=SC2086
 $($compiler -print-prog-name=ld) -r --force-group-allocation -o lope.o $wanted \
   --wrap=pow --wrap=lua_topointer --wrap=lua_resume --wrap=lua_resetthread --wrap=lua_closethread $archives "$lua"

@@ -1,6 +1,6 @@
 // Sounds for scripts/lope/audio.lua, which gives them names.
 #include "bindings/bindings.h"
-#include "bindings/class.h"
+#include "scene/class.h"
 
 enum { MAX_CUES = 1024 }; // on one tick; far more than can be heard
 

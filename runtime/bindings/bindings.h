@@ -16,7 +16,7 @@ void bindings_push_source(lua_State *L, const char *name);
 
 /// Pushes a module of scripts/lope/privileged.
 void bindings_push_privileged(lua_State *L, const char *name);
-void bindings_obey(lua_State *L, const Event *event);
+void bindings_run_command(lua_State *L, const Event *event);
 
 /// Pushes nil for NULL. Returns 1.
 int bindings_push_json(lua_State *L, const cJSON *json);
@@ -33,29 +33,16 @@ void open_rotations(lua_State *L);
 void open_maths(lua_State *L);
 void open_geometry(lua_State *L);
 void open_core(lua_State *L);
-void open_node(lua_State *L);
-void open_node3d(lua_State *L);
 void open_input(lua_State *L);
 void open_shapes(lua_State *L);
 void open_queries(lua_State *L);
-void open_bodies(lua_State *L);
-void open_character(lua_State *L);
-void open_gate(lua_State *L);
-void open_rigid(lua_State *L);
-void open_bulk(lua_State *L);
-void open_hover(lua_State *L);
-void open_volume(lua_State *L);
 void open_nav_mesh(lua_State *L);
 void open_nav_server(lua_State *L);
-void open_nav_nodes(lua_State *L);
-void open_nav_agent(lua_State *L);
-void open_camera(lua_State *L);
-void open_draw(lua_State *L);
+void open_environment(lua_State *L);
 void open_canvas(lua_State *L);
 
 // These go into "lope.host", which only the Lua half of the library uses.
 void open_host(lua_State *L);
-void open_host_classes(lua_State *L);
 void open_host_data(lua_State *L);
 void open_host_level(lua_State *L);
 void open_host_nav(lua_State *L);

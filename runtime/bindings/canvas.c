@@ -1,8 +1,8 @@
 // What scripts draw afresh on every tick: the canvas that `_draw` gets, and lope.draw's debug
 // marks.
 #include "bindings/bindings.h"
-#include "bindings/class.h"
-#include "scene/cameras.h"
+#include "nodes/camera.h"
+#include "scene/class.h"
 
 enum { MAX_MARKS = 1 << 20, MAX_TEXT = 4 << 20 };
 #define DEFAULT_TEXT_SIZE 22.0f
@@ -105,7 +105,7 @@ static int get_screen_size(lua_State *L) {
       lua_type(L, 1) == LUA_TNUMBER
           ? input_player(&sim->input, (int)check_integer(L, 1, "the player", 1, MAX_PLAYERS))
                 ->aspect
-          : cameras_aspect(&sim->input, running_node(sim));
+          : camera_aspect(&sim->input, running_node(sim));
   return push_vec2(L, SCREEN_HEIGHT * aspect, SCREEN_HEIGHT);
 }
 

@@ -1,6 +1,6 @@
 // The functions of `lope` itself, and those that only the Lua half of the library calls.
 #include "bindings/bindings.h"
-#include "bindings/class.h"
+#include "nodes/types.h"
 
 #include <string.h>
 
@@ -36,7 +36,7 @@ static int freeze(lua_State *L) {
   int64_t ticks = check_integer(L, 1, "the number of ticks", 0, MAX_TICKS);
   int player = sim_acting_player(sim_of(L));
   if (!lua_isnoneornil(L, 2))
-    scene_freeze(scene_of(L), check_node(L, 2, "what to freeze", ANY_KIND), ticks);
+    scene_freeze(scene_of(L), check_node(L, 2, "what to freeze", &NODE_TYPE), ticks);
   else if (player) scene_freeze_player(scene_of(L), player, ticks);
   else scene_freeze(scene_of(L), scene_of(L)->root, ticks);
   return 0;
@@ -91,7 +91,7 @@ void open_core(lua_State *L) {
 
 static Owner check_owner(lua_State *L, int index) {
   return lua_isinteger(L, index) ? lua_tointeger(L, index)
-                                 : owner_of(check_node(L, index, "the owner", ANY_KIND));
+                                 : owner_of(check_node(L, index, "the owner", &NODE_TYPE));
 }
 
 static int current_owner(lua_State *L) {
@@ -146,7 +146,7 @@ static int request_deferred(lua_State *L) {
 }
 
 static int free_now(lua_State *L) {
-  Node *node = check_node(L, 1, "what to free", ANY_KIND);
+  Node *node = check_node(L, 1, "what to free", &NODE_TYPE);
   if (node != scene_of(L)->root) nodes_free(L, node);
   return 0;
 }

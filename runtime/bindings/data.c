@@ -1,6 +1,6 @@
 // JSON on its way in, and saved data on its way out.
 #include "bindings/bindings.h"
-#include "bindings/class.h"
+#include "scene/class.h"
 
 enum { MAX_JSON = 4 << 20 };
 

@@ -1,7 +1,7 @@
 // lope.geometry: segments, triangles and polygons.
 #include "bindings/bindings.h"
-#include "bindings/check.h"
 #include "geometry/closest.h"
+#include "script/check.h"
 
 /// Reads the first `count` arguments. Given TAG_NONE, they may be all vec2 or all vec3.
 static ValueTag read_points(lua_State *L, ValueTag tag, Vec3d *points, int count) {

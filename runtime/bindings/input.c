@@ -1,6 +1,6 @@
 // lope.input. Polling answers for the player of the node whose code is running.
 #include "bindings/bindings.h"
-#include "bindings/class.h"
+#include "scene/class.h"
 
 static Input *input_of(lua_State *L) { return &sim_of(L)->input; }
 

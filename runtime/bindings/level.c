@@ -2,7 +2,7 @@
 #include "assets/level.h"
 
 #include "bindings/bindings.h"
-#include "bindings/class.h"
+#include "scene/class.h"
 
 static int push_mesh(lua_State *L, Mesh *mesh) {
   return mesh ? push_model(L, (Model){shape_mesh(&mesh->triangles, v3_all(1)), mesh}) : push_nil(L);

@@ -1,6 +1,6 @@
 // Game maths on plain numbers.
 #include "bindings/bindings.h"
-#include "bindings/check.h"
+#include "script/check.h"
 
 /// Defines a function of the numbers a, b and c.
 #define OF_THREE(name, result)                                                                     \

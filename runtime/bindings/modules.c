@@ -1,29 +1,26 @@
 // `require`, and the table of modules that are written in C.
 #include "bindings/bindings.h"
-#include "bindings/class.h"
-#include "bindings/value_type.h"
+#include "nodes/types.h"
 
 #include "assets/embedded.h"
 #include "script/heap.h"
 
 #include <string.h>
 
-enum { MAX_OPENERS = 12 };
+enum { MAX_OPENERS = 5 };
 
-/// Each is also a field of "lope.host". A file of the same name in scripts/lope goes before it.
+/// What is no node. Each module, and each that a node type names, is also a field of "lope.host".
+/// A file of the same name in scripts/lope goes before it.
 static const struct {
   const char *name;
   void (*openers[MAX_OPENERS])(lua_State *L);
 } NATIVE[] = {
-    {"core", {open_vectors, open_rotations, open_maths, open_core, open_node, open_node3d}},
+    {"core", {open_vectors, open_rotations, open_maths, open_core}},
     {"geometry", {open_geometry}},
     {"input", {open_input}},
-    {"physics",
-     {open_shapes, open_queries, open_bodies, open_character, open_rigid, open_bulk, open_hover,
-      open_volume, open_gate}},
-    {"nav", {open_nav_mesh, open_nav_server, open_nav_nodes, open_nav_agent}},
-    {"camera", {open_camera}},
-    {"draw", {open_draw, open_canvas}},
+    {"physics", {open_shapes, open_queries}},
+    {"nav", {open_nav_mesh, open_nav_server}},
+    {"draw", {open_environment, open_canvas}},
 };
 
 bool bindings_compile(lua_State *L, const char *source, size_t size, const char *file) {
@@ -103,6 +100,8 @@ static bool find_module(lua_State *L, const char *name, char path[MAX_PATH]) {
 static _Noreturn void fail_library_module(lua_State *L, const char *name) {
   lua_newtable(L);
   for (size_t i = 1; i < COUNT_OF(NATIVE); i++) set_field(L, NATIVE[i].name, push_boolean(L, true));
+  for (const NodeType *const *type = NODE_TYPES; *type; type++)
+    if (strcmp((*type)->module, "core") != 0) set_field(L, (*type)->module, push_boolean(L, true));
   for (const EmbeddedFile *file = embedded_files; file->path; file++) {
     if (strncmp(file->path, "lope/", 5) != 0) continue;
     lua_pushlstring(L, file->path + 5, strcspn(file->path + 5, "./"));
@@ -177,23 +176,38 @@ static int require(lua_State *L) {
   return 1;
 }
 
+/// Into the modules of "lope.host", which is at the top of the stack.
+static void define_classes(lua_State *L) {
+  for (const NodeType *const *type = NODE_TYPES; *type; type++) {
+    luaL_getsubtable(L, -1, (*type)->module);
+    class_define(L, *type);
+    lua_pop(L, 1);
+  }
+  lua_getfield(L, -1, "core");
+  lua_getfield(L, -1, NODE_TYPE.name);
+  class_instantiate(L, lua_gettop(L), scene_of(L)->root);
+  lua_setfield(L, -3, "root");
+  lua_pop(L, 2);
+}
+
 void bindings_open(lua_State *L) {
   lua_pushglobaltable(L);
   vm_set_functions(L, (luaL_Reg[]){{"require", require}, {0}});
   lua_rawgeti(L, LUA_REGISTRYINDEX, SLOT_MODULES);
   lua_newtable(L);
   open_host(L);
-  open_host_classes(L);
+  class_open_host(L);
   open_host_level(L);
   open_host_nav(L);
   open_host_audio(L);
   open_host_data(L);
-  sim_of(L)->obey = bindings_obey;
+  sim_of(L)->run_command = bindings_run_command;
   for (size_t i = 0; i < COUNT_OF(NATIVE); i++) {
     lua_newtable(L);
     for (size_t j = 0; NATIVE[i].openers[j]; j++) NATIVE[i].openers[j](L);
     lua_setfield(L, -2, NATIVE[i].name);
   }
+  define_classes(L);
   lua_setfield(L, -2, "lope.host");
   bindings_require(L, "lope");
   lua_pop(L, 3);

@@ -2,13 +2,8 @@
 #pragma once
 
 #include "bindings/bindings.h"
-#include "bindings/class.h"
-#include "scene/navigation.h"
-
-static inline NavMesh *check_navmesh(lua_State *L, int index, const char *what) {
-  if (value_tag(L, index) != TAG_NAVMESH) check_failed(L, index, what, "a NavigationMesh3D");
-  return &((NavMeshValue *)lua_touserdata(L, index))->value;
-}
+#include "nodes/navigation.h"
+#include "nodes/types.h"
 
 static inline NavMesh *check_self_navmesh(lua_State *L) {
   return check_navmesh(L, 1, "self (call methods with ':')");

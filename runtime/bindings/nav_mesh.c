@@ -22,7 +22,10 @@ static NavMesh *push_navmesh(lua_State *L, const NavSource *base) {
 }
 
 static int create(lua_State *L) {
-  if (lua_istable(L, 2) ? (lua_pushnil(L), lua_next(L, 2)) : !lua_isnoneornil(L, 2))
+  lua_settop(L, 2);
+  lua_pushnil(L);
+  bool has_arguments = lua_istable(L, 2) ? lua_next(L, 2) : !lua_isnil(L, 2);
+  if (has_arguments)
     vm_error(L,
              "NavigationMesh3D() takes no arguments; bake options go to bake_from_geometry, and a "
              "file to NavigationMesh3D.load");
@@ -63,13 +66,10 @@ static int add_triangle(lua_State *L) {
   return add_ground(L, points, 3, 0);
 }
 
-/// A vec2 stands for x and z.
 static const vec3s *check_corners(lua_State *L, size_t least, size_t most, size_t *count) {
-  bool flat = lua_istable(L, 2) && lua_rawgeti(L, 2, 1) && value_tag(L, -1) == TAG_VEC2;
-  vec3s *points = (vec3s *)check_points(L, 2, "the points", flat ? TAG_VEC2 : TAG_VEC3, count);
+  const vec3s *points = check_ground_points(L, 2, "the points", count);
   if (*count < least || *count > most)
     vm_error(L, "this needs from %zu to %zu points, not %zu", least, most, *count);
-  for (size_t i = 0; flat && i < *count; i++) points[i] = v3(points[i].x, 0, points[i].y);
   return points;
 }
 
@@ -232,10 +232,17 @@ static int bake_from_geometry(lua_State *L) {
   return bake_level(L, mesh, &level, options);
 }
 
-static void gather_nodes(lua_State *L, TriangleMesh *level, const Node *top, NodeKind kind) {
+static bool is_static_body(const Node *node) {
+  return node->body && node->body->kind == BODY_STATIC;
+}
+
+static bool is_mesh(const Node *node) { return node_is(node, &MESH_INSTANCE_TYPE); }
+
+static void gather_nodes(lua_State *L, TriangleMesh *level, const Node *top,
+                         bool (*counts)(const Node *)) {
   for (const Node *node = top; node; node = node_next(node, top)) {
     const Shape *shape = &node->model.shape;
-    if (node->kind != kind || shape_place(shape, &node->global).kind == SHAPE_NONE) continue;
+    if (!counts(node) || shape_place(shape, &node->global).kind == SHAPE_NONE) continue;
     Transform pose = {basis_scale(&node->global.basis, shape->size), node->global.origin};
     Primitive round = shape->size.y > shape->size.x ? PRIMITIVE_CYLINDER : PRIMITIVE_SPHERE;
     if (triangle_mesh_count(level) <= MAX_LEVEL_TRIANGLES)
@@ -248,10 +255,10 @@ static void gather_nodes(lua_State *L, TriangleMesh *level, const Node *top, Nod
 static int bake(lua_State *L) {
   NavMesh *mesh = check_self_navmesh(L);
   BakeOptions options = check_bake_options(L, 3);
-  const Node *top = check_node(L, 2, "the level", ANY_KIND);
+  const Node *top = check_node(L, 2, "the level", &NODE_TYPE);
   TriangleMesh level = {0};
-  gather_nodes(L, &level, top, NODE_STATIC_BODY);
-  if (!level.indices.count) gather_nodes(L, &level, top, NODE_MESH);
+  gather_nodes(L, &level, top, is_static_body);
+  if (!level.indices.count) gather_nodes(L, &level, top, is_mesh);
   if (triangle_mesh_count(&level) <= MAX_LEVEL_TRIANGLES)
     return bake_level(L, mesh, &level, options);
   triangle_mesh_free(&level);

@@ -1,7 +1,7 @@
 // The scripts in scripts/lope/privileged, and the tools that only they are given: much of Lua's
 // debug library. They reload code, and keep mods apart.
 #include "bindings/bindings.h"
-#include "bindings/class.h"
+#include "scene/class.h"
 #include "script/heap.h"
 
 #include <string.h>
@@ -168,7 +168,7 @@ void bindings_push_privileged(lua_State *L, const char *name) {
   lua_remove(L, -2);
 }
 
-void bindings_obey(lua_State *L, const Event *event) {
+void bindings_run_command(lua_State *L, const Event *event) {
   static const char *const NAMES[] = {"reload", "tune", "console", "mod_off"};
   bindings_push_privileged(L, "commands");
   lua_getfield(L, -1, NAMES[event->kind - EVENT_RELOAD]);

@@ -1,6 +1,6 @@
 // The rays, casts and overlaps of lope.physics.
 #include "bindings/bindings.h"
-#include "bindings/class.h"
+#include "nodes/types.h"
 #include "physics/gates.h"
 #include "physics/query.h"
 
@@ -19,7 +19,7 @@ static void read_excluded(lua_State *L, QueryFilter *filter) {
   for (size_t i = 0; i < count; i++, lua_pop(L, 1)) {
     if (single) lua_pushvalue(L, list);
     else lua_rawgeti(L, list, (lua_Integer)i + 1);
-    handles[i] = check_node(L, -1, "each of exclude", BODY_KINDS)->body->handle;
+    handles[i] = check_node(L, -1, "each of exclude", &COLLISION_OBJECT_TYPE)->body->handle;
   }
   filter->excluded = handles;
   filter->excluded_count = count;
@@ -117,7 +117,8 @@ static int intersect_point(lua_State *L) {
 
 static int is_embedded(lua_State *L) {
   return push_boolean(
-      L, query_is_embedded(world_of(L), check_node(L, 1, "the body", BODY_KINDS)->body));
+      L,
+      query_is_embedded(world_of(L), check_node(L, 1, "the body", &COLLISION_OBJECT_TYPE)->body));
 }
 
 static int set_gravity(lua_State *L) {

@@ -1,7 +1,7 @@
 // The shapes of lope.physics. Each can be drawn as well as collided with.
 #include "bindings/bindings.h"
-#include "bindings/class.h"
 #include "geometry/fill.h"
+#include "scene/class.h"
 
 #define MIN_SIZE 1e-4 // metres
 

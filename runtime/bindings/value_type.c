@@ -4,27 +4,6 @@
 
 #include <string.h>
 
-static int compare_names(const void *a, const void *b) {
-  return strcmp(*(const char *const *)a, *(const char *const *)b);
-}
-
-const char *push_nearest_key(lua_State *L, int table, const char *wrong) {
-  ARRAY(const char *) names = {0};
-  lua_pushvalue(L, table);
-  for (int depth = 0; depth < 64 && lua_istable(L, -1); depth++) {
-    for (lua_pushnil(L); lua_next(L, -2); lua_pop(L, 1))
-      if (lua_type(L, -2) == LUA_TSTRING) ARRAY_PUSH(&names, lua_tostring(L, -2));
-    if (luaL_getmetafield(L, -1, "__index") == LUA_TNIL) break;
-    lua_replace(L, -2);
-  }
-  lua_pop(L, 1);
-  if (names.count) qsort(names.items, names.count, sizeof *names.items, compare_names); // for ties
-  Suggestion suggestion = {.wrong = wrong};
-  FOR_EACH (name, &names) suggestion_consider(&suggestion, *name);
-  ARRAY_FREE(&names);
-  return lua_pushstring(L, suggestion_hint(&suggestion));
-}
-
 int value_type_method(lua_State *L) {
   lua_pushvalue(L, 2);
   if (lua_rawget(L, lua_upvalueindex(1)) != LUA_TNIL) return 1;

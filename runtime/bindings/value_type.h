@@ -1,7 +1,7 @@
 // What the immutable value types share: how they are declared, printed and refuse to change.
 #pragma once
 
-#include "bindings/check.h"
+#include "script/check.h"
 
 typedef struct {
   const char *name;
@@ -29,7 +29,3 @@ static inline char value_type_letter(lua_State *L) {
 
 /// Pushes "name(1, 2.5, 3)".
 int push_numbers_text(lua_State *L, const char *name, const float *numbers, int count);
-
-/// Pushes "; did you mean 'x'?" or "", from the string keys of a table and of those that it
-/// inherits from.
-const char *push_nearest_key(lua_State *L, int table, const char *wrong);

@@ -1,6 +1,8 @@
 // lope.h: reading a game.
 #include "host/embed.h"
 
+#include "nodes/types.h"
+
 #include <string.h>
 
 _Static_assert(sizeof(lope_look) == sizeof(VertexLook) && sizeof(vec3s) == 3 * sizeof(float),
@@ -11,7 +13,7 @@ bool lope_get_pose(lope_game *game, const char *name, lope_pose *pose) {
   const Node *root = game->run.game->sim->scene.root;
   const Node *node = root;
   if (game->is_ruined) return false;
-  while (node && (node->kind < NODE_SPATIAL || strcmp(node->name, name) != 0))
+  while (node && (!node_is(node, &NODE_3D_TYPE) || strcmp(node->name, name) != 0))
     node = node_next(node, root);
   if (!node) return error_set(&game->error, "there is no 3D node called '%.60s'", name);
   Pose found = {.position = node->global.origin};

@@ -4,7 +4,8 @@
 #include "bindings/bindings.h"
 #include "host/config.h"
 #include "host/saves.h"
-#include "script/values.h"
+#include "nodes/camera.h"
+#include "nodes/types.h"
 
 #include <string.h>
 #include <sys/stat.h>
@@ -148,10 +149,18 @@ static Game *create(const Opening *opening, Error *error) {
              opening->setup->time_limit > 0 ? opening->setup->time_limit : DEFAULT_TIME_LIMIT);
   game->arena = arena_create();
   if (game->arena)
-    game->sim = sim_create(&(SimSetup){game->arena, game->assets, &game->outputs, &game->watch,
-                                       &game->scratch, &game->nav, &game->dynamics,
-                                       (uint64_t)opening->setup->seed, opening->config.tick_rate,
-                                       opening->setup->is_match});
+    game->sim = sim_create(&(SimSetup){.types = NODE_TYPES,
+                                       .pointer_ray = camera_pointer_ray,
+                                       .arena = game->arena,
+                                       .assets = game->assets,
+                                       .outputs = &game->outputs,
+                                       .watch = &game->watch,
+                                       .scratch = &game->scratch,
+                                       .nav = &game->nav,
+                                       .dynamics = &game->dynamics,
+                                       .seed = (uint64_t)opening->setup->seed,
+                                       .tick_rate = opening->config.tick_rate,
+                                       .is_match = opening->setup->is_match});
   if (!game->sim) error_set(error, "there is not enough memory to start a game");
   else if (config_apply(&opening->config, &game->sim->input, error) &&
            add_files(game, opening, error))

@@ -3,7 +3,7 @@
 
 #include "host/lope.h"
 #include "host/mods.h"
-#include "sim/sim.h"
+#include "scene/sim.h"
 
 /// The program's exit statuses.
 typedef enum { STATUS_OK, STATUS_FAILED, STATUS_UNUSABLE } Status;

@@ -216,10 +216,3 @@ void world_step(World *world) {
     refresh_leaves(world); // of the dead
   world->steps++;
 }
-
-Hash body_hash(Hash hash, const Body *body) {
-  hash = hash_int(hash_int(hash_int(hash, body->kind), body->layer), body->mask);
-  hash = shape_hash(HASH_FIELD(HASH_FIELD(hash, body->friction), body->bounce), &body->shape);
-  FOR_EACH (visitor, &body->overlaps) hash = hash_int(hash, visitor->body.index);
-  return body->character ? character_hash(hash, body->character) : hash;
-}

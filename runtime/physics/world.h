@@ -162,5 +162,3 @@ const BodyList *world_peek(const World *world, Box bounds, uint64_t mask);
 
 /// Ends a tick: riders catch up with their platforms, then areas look at who came and went.
 void world_step(World *world);
-
-Hash body_hash(Hash hash, const Body *body);

@@ -1,6 +1,6 @@
 #include "platform/canvas_view.h"
 
-#include "scene/cameras.h"
+#include "nodes/camera.h"
 
 #include <stddef.h>
 
@@ -92,7 +92,7 @@ static void add_text(const Painter *painter, const Mark *mark, const char *text)
 static void add_world_text(const Painter *painter, const DrawList *list, Mark mark,
                            const char *text) {
   vec3s seen =
-      cameras_project(&list->lens, &list->eye, painter->width / painter->height, mark.position);
+      camera_project(&list->lens, &list->eye, painter->width / painter->height, mark.position);
   if (!(seen.z > list->lens.near) || !v3_within(seen, 1e6f)) return;
   Mark shadow = mark;
   mark.x = seen.x;

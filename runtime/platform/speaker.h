@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/transform.h"
-#include "sim/outputs.h"
+#include "scene/outputs.h"
 
 #include <SDL_mixer.h>
 

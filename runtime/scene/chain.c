@@ -1,6 +1,6 @@
 #include "scene/chain.h"
 
-#include "scene/cameras.h"
+#include "physics/query.h"
 
 #include <string.h>
 
@@ -21,13 +21,13 @@ static bool has_heard(const Held *held, const Listener *listener) {
   return false;
 }
 
-static void tell(const Delivery *delivery, Listener listener, bool heard_before) {
+static void notify(const Delivery *delivery, Listener listener, bool heard_before) {
   if (delivery->reading.begins) {
     Held *held = held_of(delivery);
     if (!heard_before || !has_heard(held, &listener))
       ARENA_PUSH(delivery->chain->input->arena, &held->listeners, listener);
   }
-  delivery->calls->tell(delivery->calls->context, &listener);
+  delivery->calls->deliver(delivery->calls->context, &listener);
 }
 
 static bool is_awake(const Node *node) { return node && node->in_tree && !node->paused; }
@@ -38,7 +38,7 @@ static void run_stage(const Delivery *delivery, Role role, bool heard_before) {
   for (size_t i = list->count; i > 0 && !chain->handled; i--) {
     const Node *node = scene_node(chain->scene, list->items[i - 1]);
     if (is_awake(node) && node_hears(node, delivery->reading.event.player))
-      tell(delivery, (Listener){.node = node->handle, .stage = role}, heard_before);
+      notify(delivery, (Listener){.node = node->handle, .stage = role}, heard_before);
   }
 }
 
@@ -57,20 +57,17 @@ static void pick(const Delivery *delivery) {
   Scene *scene = delivery->chain->scene;
   const Event *event = &delivery->reading.event;
   if (event->kind != EVENT_MOUSE_BUTTON && event->kind != EVENT_MOUSE_MOTION) return;
-  const Node *camera =
-      scene_list(scene, ROLE_INPUT_EVENT)->count ? cameras_current(scene, event->player) : NULL;
-  if (!camera || !v3_within(camera->global.origin, MAX_COORDINATE)) return;
-  vec3s direction = cameras_ray(camera, input_player(delivery->chain->input, event->player)->aspect,
-                                event->x, event->y);
+  if (!scene_list(scene, ROLE_INPUT_EVENT)->count) return;
+  vec3s from;
+  vec3s to;
+  if (!delivery->chain->pointer_ray(scene, delivery->chain->input, event, &from, &to)) return;
   QueryFilter filter = {
       .mask = UINT32_MAX, .areas = true, .accepts = stops_pointer, .context = scene};
   CastHit hit;
-  vec3s eye = camera->global.origin;
-  const Body *body = query_ray(scene->world, eye, v3_along(eye, direction, camera->camera.lens.far),
-                               &filter, &hit);
+  const Body *body = query_ray(scene->world, from, to, &filter, &hit);
   const Node *node = body ? picker_of(scene, body) : NULL;
   if (is_awake(node) && node_hears(node, event->player))
-    tell(delivery, (Listener){node->handle, ROLE_INPUT_EVENT, hit.position, hit.normal}, false);
+    notify(delivery, (Listener){node->handle, ROLE_INPUT_EVENT, hit.position, hit.normal}, false);
 }
 
 static void run_stages(const Delivery *delivery) {
@@ -78,7 +75,7 @@ static void run_stages(const Delivery *delivery) {
   bool heard_before =
       delivery->reading.begins && held_of(delivery)->listeners.count; // by another action
   run_stage(delivery, ROLE_INPUT, heard_before);
-  if (!chain->handled) tell(delivery, (Listener){.stage = STAGE_GUI}, heard_before);
+  if (!chain->handled) notify(delivery, (Listener){.stage = GUI_LISTENER}, heard_before);
   run_stage(delivery, ROLE_GUI_INPUT, heard_before);
   input_commit(chain->input, &delivery->reading, chain->handled);
   run_stage(delivery, ROLE_UNHANDLED_INPUT, heard_before);
@@ -95,46 +92,47 @@ static void run_release(const Delivery *delivery) {
   input_commit(chain->input, &delivery->reading, held->muted && !last);
   FOR_EACH (listener, &listeners) {
     const Node *node = scene_node(chain->scene, listener->node);
-    if (listener->stage == STAGE_GUI || is_awake(node))
-      delivery->calls->tell(delivery->calls->context, listener);
-    else if (node) ARENA_PUSH(arena, &chain->owed, (OwedRelease){*listener, delivery->reading});
+    if (listener->stage == GUI_LISTENER || is_awake(node))
+      delivery->calls->deliver(delivery->calls->context, listener);
+    else if (node)
+      ARENA_PUSH(arena, &chain->pending_releases, (PendingRelease){*listener, delivery->reading});
   }
   if (last) ARENA_FREE(arena, &listeners);
 }
 
-static void pay_owed(Chain *chain, const ChainCalls *calls) {
+static void deliver_pending_releases(Chain *chain, const ChainCalls *calls) {
   size_t kept = 0;
-  FOR_EACH (owed, &chain->owed) {
-    const Node *node = scene_node(chain->scene, owed->listener.node);
+  FOR_EACH (pending, &chain->pending_releases) {
+    const Node *node = scene_node(chain->scene, pending->listener.node);
     if (is_awake(node)) {
-      calls->begin(calls->context, &owed->reading);
-      calls->tell(calls->context, &owed->listener);
+      calls->begin(calls->context, &pending->reading);
+      calls->deliver(calls->context, &pending->listener);
     } else if (node) {
-      chain->owed.items[kept++] = *owed;
+      chain->pending_releases.items[kept++] = *pending;
     }
   }
-  chain->owed.count = kept;
+  chain->pending_releases.count = kept;
 }
 
-static void deliver(Chain *chain, const Event *event, const ChainCalls *calls) {
+static void run_event(Chain *chain, const Event *event, const ChainCalls *calls) {
   Delivery delivery = {.chain = chain, .calls = calls};
   if (!input_read(chain->input, event, &delivery.reading)) return;
   chain->handled = false;
   calls->begin(calls->context, &delivery.reading);
   if (delivery.reading.ends) run_release(&delivery);
   else run_stages(&delivery);
-  pay_owed(chain, calls);
+  deliver_pending_releases(chain, calls);
 }
 
 void chain_run(Chain *chain, const Event *events, size_t count, const ChainCalls *calls) {
-  pay_owed(chain, calls);
+  deliver_pending_releases(chain, calls);
   for (size_t i = 0; i < count; i++) {
     Event event = events[i];
     Event release;
     if (event_is_command(&event)) continue;
     event.tick = chain->scene->tick;
-    if (input_other_half(chain->input, &event, &release)) deliver(chain, &release, calls);
-    while (input_next_dropped(chain->input, &event, &release)) deliver(chain, &release, calls);
-    deliver(chain, &event, calls);
+    if (input_other_half(chain->input, &event, &release)) run_event(chain, &release, calls);
+    while (input_next_dropped(chain->input, &event, &release)) run_event(chain, &release, calls);
+    run_event(chain, &event, calls);
   }
 }

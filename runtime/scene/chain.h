@@ -7,24 +7,29 @@
 #include "scene/scene.h"
 
 /// A listener's stage is a Role, or this, for the GUI as a whole.
-enum { STAGE_GUI = ROLE_COUNT };
+enum { GUI_LISTENER = ROLE_COUNT };
 
 typedef struct {
   Listener listener;
   Reading reading;
-} OwedRelease;
+} PendingRelease;
+
+/// The line through the world that the pointer is over. False if the player has no camera.
+typedef bool (*PointerRay)(Scene *scene, const Input *input, const Event *event, vec3s *from,
+                           vec3s *to);
 
 typedef struct {
+  PointerRay pointer_ray;
   Scene *scene;
   Input *input;
-  bool handled; ///< set by a listener, to end the chain
-  ARRAY(OwedRelease) owed;
+  bool handled;                           ///< set by a listener, to end the chain
+  ARRAY(PendingRelease) pending_releases; ///< for listeners that were paused
 } Chain;
 
-/// How the chain reaches scripts. `begin` comes before the `tell`s of each reading.
+/// How the chain reaches scripts. `begin` comes before the `deliver`s of each reading.
 typedef struct {
   void (*begin)(void *context, const Reading *reading);
-  void (*tell)(void *context, const Listener *listener);
+  void (*deliver)(void *context, const Listener *listener);
   void *context;
 } ChainCalls;
 

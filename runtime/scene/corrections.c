@@ -32,7 +32,7 @@ PlayerSet corrections_measure(Corrections *corrections, const Scene *scene, int6
   PlayerSet moved = 0;
   for (const Node *node = scene->root; node; node = node_next(node, scene->root)) {
     Correction *own = correction_of(corrections, node);
-    if (!own || node->kind < NODE_SPATIAL) continue;
+    if (!own) continue;
     if (node->body && v3_distance(own->noted_global, node->global.origin) > UNSEEN)
       moved |= player_bit(node->player);
     own->shift = v3_add(own->shift, v3_sub(own->noted.position, node->pose.position));

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "assets/assets.h"
+#include "camera/lens.h"
 #include "scene/corrections.h"
 
 typedef struct {
@@ -14,6 +15,7 @@ typedef struct {
 /// A gate that the eye is in front of.
 typedef struct {
   DrawItem pane;       ///< the opening
+  Transform pose;      ///< of the opening, without its size
   Transform eye, exit; ///< where the view through it is from, and the plane behind which nothing is
   float distance;
 } DrawGate;
@@ -28,14 +30,19 @@ typedef struct {
   const Corrections *corrections; ///< optional
 } Viewpoint;
 
-typedef struct {
+struct DrawList {
   ARRAY(DrawItem) items;
   ARRAY(DrawGate) gates; ///< the nearest first
   Transform eye;         ///< without scale
   Lens lens;
   Environment environment;
   int player;
-} DrawList;
+
+  // For the hooks of node types, while it is being built.
+  const Scene *scene;
+  Assets *assets;
+  const Viewpoint *viewpoint;
+};
 
 /// Reuses the list's memory.
 void draw_list_build(DrawList *list, const Scene *scene, Assets *assets,

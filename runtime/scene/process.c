@@ -13,15 +13,18 @@ static void note_stop(Scene *scene, Node *node, bool stopped) {
     last->end = stopped ? INT64_MAX : scene->clock;
     return;
   }
-  if (last && node->stops.count == MAX_STOPS)
-    memmove(node->stops.items, node->stops.items + 1, --node->stops.count * sizeof *last);
+  if (last && node->stops.count == MAX_STOPS) {
+    node->stops.count--;
+    memmove(node->stops.items, node->stops.items + 1, node->stops.count * sizeof *last);
+  }
   ARENA_PUSH(scene->arena, &node->stops, (Stop){scene->clock, INT64_MAX});
 }
 
 void scene_inherit(Scene *scene, Node *top) {
   for (Node *node = top; node; node = node_next(node, top)) {
     const Node *parent = node->parent;
-    node->mode = node->process_mode ? node->process_mode : parent ? parent->mode : PROCESS_PAUSABLE;
+    ProcessMode inherited = parent ? parent->mode : PROCESS_PAUSABLE;
+    node->mode = node->process_mode == PROCESS_INHERIT ? inherited : node->process_mode;
     node->player = node->player_id || !parent ? node->player_id : parent->player;
     bool paused = scene->paused || scene->paused_players & player_bit(node->player);
     node->paused = node->mode == PROCESS_DISABLED ||
@@ -59,11 +62,12 @@ void scene_freeze_player(Scene *scene, int player, int64_t ticks) {
 }
 
 void scene_begin_tick(Scene *scene) {
-  scene->clock = ++scene->tick;
+  scene->tick++;
+  scene->clock = scene->tick;
   if (!scene->has_freezes) return;
   for (Node *node = scene->root; node; node = node_next(node, scene->root)) {
     node->freezing = node->freeze_left > 0;
-    node->freeze_left -= node->freezing && !node->paused; // a pause does not use a freeze up
+    if (node->freezing && !node->paused) node->freeze_left--; // a pause stops the countdown
   }
   scene->has_freezes = false;
   scene_inherit(scene, scene->root);

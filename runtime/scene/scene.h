@@ -2,11 +2,12 @@
 #pragma once
 
 #include "input/event.h"
+#include "nav/crowd/agent.h"
+#include "nav/store.h"
+#include "physics/rigid/dynamics.h"
 #include "scene/node.h"
 
 enum { MAX_NODES = 250000, MAX_TREE_DEPTH = 256 };
-
-typedef ARRAY(Handle) HandleList;
 
 typedef struct {
   Color sky_top, sky_horizon, ground, sun_color;
@@ -26,7 +27,8 @@ typedef struct {
   AgentNews news;
 } Arrival;
 
-typedef struct {
+struct Scene {
+  const NodeType *const *types; ///< all that there are, from the root's on; ends with NULL
   Arena *arena;
   World *world;
   NavStore *nav;
@@ -39,23 +41,24 @@ typedef struct {
   bool paused;
   PlayerSet paused_players; ///< in a match, each pauses alone
   bool has_freezes;
-  HandleList lists[ROLE_COUNT];
-  unsigned stale_lists;
+  NodeList role_lists[ROLE_COUNT];
+  ARRAY(NodeList) type_lists;
   uint64_t camera_choices;
   Handle views[MAX_PLAYERS]; ///< each player's camera at the end of the last tick
   Environment environment;
   ARRAY(KnownMap) maps;
   ARRAY(Arrival) arrivals; ///< of this tick
-} Scene;
+};
 
-void scene_init(Scene *scene, Arena *arena, World *world, NavStore *nav, DynamicsScratch *dynamics);
+/// For a scene that is all zeros but for its first five fields.
+void scene_init(Scene *scene);
 
 static inline Node *scene_node(const Scene *scene, Handle handle) {
   return pool_get(&scene->nodes, handle);
 }
 
 /// Outside the tree. NULL past MAX_NODES.
-Node *scene_create_node(Scene *scene, NodeKind kind, const char *name);
+Node *scene_create_node(Scene *scene, const NodeType *type, const char *name);
 
 /// For a node with no parent. Takes its descendants too.
 void scene_destroy_node(Scene *scene, Node *node);
@@ -64,15 +67,25 @@ bool scene_can_attach(const Node *parent, const Node *child, Error *error);
 void scene_attach(Scene *scene, Node *parent, Node *child);
 void scene_detach(Scene *scene, Node *child);
 
-void scene_rename(Scene *scene, Node *node, const char *name);
+// node_lists.c
 
-/// `roles` has a bit for each of the callback roles.
+void scene_init_lists(Scene *scene);
+
+/// The list that nodes of a type are in, or NULL.
+NodeList *scene_find_list(Scene *scene, const NodeType *type);
+
+/// Call when a node enters or leaves the tree, or its priority changes.
+void scene_reorder(Scene *scene, Node *node);
+
+/// `roles` has a bit for each Role.
 void scene_set_callbacks(Scene *scene, Node *node, unsigned roles);
-void scene_set_priority(Scene *scene, Node *node, int priority);
 
 /// The nodes in the tree with a role, in the order that they run. Asking again may rebuild the
 /// list, so one pass must end before the next of the same role begins.
 const HandleList *scene_list(Scene *scene, Role role);
+
+/// The same for the nodes that name this type as their `list`, in tree order.
+const HandleList *scene_nodes_of(Scene *scene, const NodeType *type);
 
 // process.c
 
@@ -91,8 +104,3 @@ void scene_begin_tick(Scene *scene);
 
 /// How many ticks the node has run on, from `tick` up to but not including this one.
 int64_t scene_ticks_run_since(const Scene *scene, const Node *node, int64_t tick);
-
-// scene_hash.c
-
-/// Every node, in the tree or not, with its body.
-Hash scene_hash(Hash hash, const Scene *scene);

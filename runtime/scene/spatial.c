@@ -1,6 +1,6 @@
 #include "scene/spatial.h"
 
-#include "scene/navigation.h"
+#include "physics/rigid/rigid.h"
 
 static const Transform *parent_space(const Node *node) {
   return node->parent && !node->top_level ? &node->parent->global : NULL;
@@ -12,54 +12,6 @@ static void remember_pose(const Scene *scene, Node *node) {
   node->previous_pose = node->pose;
 }
 
-/// An area under something that turns goes round that one's origin, as a blade does round a hand.
-static void find_pivot(const Scene *scene, const Node *area) {
-  if (!area->body->trail_count) area->body->pivot = v3_all(0);
-  for (const Node *node = area; node; node = node->top_level ? NULL : node->parent) {
-    if (node->moved_tick != scene->tick ||
-        fabsf(quat_dot(node->pose.rotation, node->previous_pose.rotation)) > 0.99999f)
-      continue;
-    vec3s pivot = d3_round(transform_undo(&area->global, d3(node->global.origin)));
-    if (v3_within(pivot, MAX_COORDINATE)) area->body->pivot = pivot;
-    return;
-  }
-}
-
-static void move_body(Scene *scene, Node *node) {
-  Body *body = node->body;
-  if (!v3_within(node->global.origin, MAX_COORDINATE)) return; // scaled out of the world
-  if (body->character) { // it is not swept: only its own moves are
-    if (!v3_equal(body->pose.origin, node->global.origin))
-      body_teleport(scene->world, body, &node->global);
-  } else if (node->teleported_tick == scene->tick) {
-    body_teleport(scene->world, body, &node->global);
-  } else {
-    if (body->kind == BODY_AREA) find_pivot(scene, node);
-    body_move(scene->world, body, &node->global);
-  }
-}
-
-void spatial_update_gate(Scene *scene, Node *node) {
-  GateData *own = &node->gate;
-  gate_set_open(scene->world, &own->opening, false);
-  own->opening = (Gate){node->handle,
-                        {basis_from_quat(basis_rotation(&node->global.basis)), node->global.origin},
-                        own->width / 2,
-                        own->height / 2};
-  gate_set_open(scene->world, &own->opening, node->in_tree && own->enabled);
-}
-
-void spatial_update_volume(Scene *scene, Node *node) {
-  volume_place(scene->world, node->volume, &node->model.shape, &node->global, node->in_tree);
-}
-
-static void after_placing(Scene *scene, Node *node) {
-  if (node->kind == NODE_VOLUME) spatial_update_volume(scene, node);
-  if (node->kind == NODE_GATE) spatial_update_gate(scene, node);
-  if (node->body) move_body(scene, node);
-  if (node_has_role(node, ROLE_NAV_MAP)) navigation_changed(scene);
-}
-
 static void update(Scene *scene, Node *node, bool position_changed);
 
 static void update_children(Scene *scene, const Node *node) {
@@ -69,13 +21,14 @@ static void update_children(Scene *scene, const Node *node) {
 
 /// A turn alone keeps the origin to the bit, so that it does not count as moving a character.
 static void update(Scene *scene, Node *node, bool position_changed) {
-  if (node_is_rigid(node) && node->body->rigid->moved) return; // it has its own new pose
+  const Rigid *rigid = node->body ? node->body->rigid : NULL;
+  if (rigid && rigid->moved) return; // it has its own new pose
   const Transform *parent = parent_space(node);
   Transform global = transform_from_pose(&node->pose);
   if (parent) global = transform_multiply(parent, &global);
   if (!position_changed) global.origin = node->global.origin;
   node->global = global;
-  after_placing(scene, node);
+  CALL_HOOK(node, placed, scene, node);
   update_children(scene, node);
 }
 
@@ -110,7 +63,7 @@ void spatial_set_global_position(Scene *scene, Node *node, vec3s position) {
   remember_pose(scene, node);
   node->pose.position = parent ? d3_round(transform_undo(parent, d3(position))) : position;
   node->global.origin = position;
-  after_placing(scene, node);
+  CALL_HOOK(node, placed, scene, node);
   update_children(scene, node);
 }
 
@@ -145,15 +98,15 @@ vec3s spatial_euler(const Node *node) {
 __attribute__((nonnull)) void spatial_teleport(Scene *scene, Node *top) {
   for (Node *node = top; node; node = node_next(node, top)) {
     node->teleported_tick = scene->tick;
-    if (node->kind == NODE_SPRING_ARM) node->arm.length = -1;
+    CALL_HOOK(node, teleported, node);
   }
   update(scene, top, true);
 }
 
 vec3s look_turn(const Look *look, vec3s angles, float right, float down) {
-  if (look->pitch_rate != 0)
-    angles.x = clamp_f(angles.x + down * look->pitch_rate, look->min_pitch, look->max_pitch);
-  angles.y += right * look->yaw_rate;
+  if (look->rate.pitch != 0)
+    angles.x = clamp_f(angles.x + down * look->rate.pitch, look->min_pitch, look->max_pitch);
+  angles.y += right * look->rate.yaw;
   if (fabsf(angles.y) > 2 * (float)PI)
     angles.y = (float)fmod(angles.y, 2 * PI); // keeps its precision
   return angles;

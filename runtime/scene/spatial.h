@@ -27,10 +27,6 @@ void spatial_look(Scene *scene, Node *node, float right, float down);
 /// `angles` turned by mouse counts.
 vec3s look_turn(const Look *look, vec3s angles, float right, float down);
 
-/// Call after changing a gate's own fields.
-void spatial_update_gate(Scene *scene, Node *node);
-void spatial_update_volume(Scene *scene, Node *node);
-
 /// Brings a character's node to where its body has moved.
 void spatial_follow_body(Scene *scene, Node *node);
 

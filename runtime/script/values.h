@@ -16,6 +16,21 @@ typedef enum {
   TAG_NAVMESH
 } ValueTag;
 
+/// Keys of a node's or a class's table that scripts cannot name.
+typedef enum {
+  HIDDEN_HANDLE = 1,
+  HIDDEN_LAST_NAME,
+  HIDDEN_TYPE,
+  HIDDEN_PARENT,
+  HIDDEN_METATABLE,
+  HIDDEN_IN_USE,
+  HIDDEN_NAVMESH
+} HiddenKey;
+
+static inline const void *hidden_key(HiddenKey key) {
+  return (const void *)(uintptr_t)key; // NOLINT(performance-no-int-to-ptr): never followed
+}
+
 /// A vec2 is a vec3 whose z is zero, so the two share their arithmetic.
 typedef struct {
   ValueTag tag;

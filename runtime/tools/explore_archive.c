@@ -1,4 +1,5 @@
 // The places that have been reached, the ways between them, and the way back to each.
+#include "nodes/types.h"
 #include "tools/explorer.h"
 
 #include "physics/character/character.h"
@@ -92,8 +93,8 @@ CellKey archive_key(const Explorer *explorer, const Node *player) {
     key.place[axis] = (int32_t)floorf(
         clamp_f(player->global.origin.raw[axis], -MAX_COORDINATE, MAX_COORDINATE) / CELL_SIZE +
         GRID_SHIFT);
-  key.is_at_wall =
-      (int16_t)(player && player->kind == NODE_CHARACTER && player->body->character->on_wall);
+  key.is_at_wall = (int16_t)(player && node_is(player, &CHARACTER_BODY_TYPE) &&
+                             player->body->character->on_wall);
   if (!player)
     key.place[1] = explorer_now(explorer) < 6000 ? explorer_now(explorer) / 60
                                                  : 100; // with nobody to follow, time is the place

@@ -1,9 +1,9 @@
 // What the game does not draw by itself: colliders, contacts, the navmesh, and some readings.
 #include "tools/studio.h"
 
+#include "nodes/navigation.h"
 #include "physics/character/character.h"
 #include "physics/rigid/hover.h"
-#include "scene/navigation.h"
 
 #include <inttypes.h>
 

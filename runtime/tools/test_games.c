@@ -1,6 +1,6 @@
 #include "tools/test_games.h"
 
-#include "bindings/check.h"
+#include "script/check.h"
 
 #include <inttypes.h>
 #include <string.h>

@@ -1,6 +1,6 @@
 // A `*_test.lua` file, in a VM of its own.
 #include "bindings/bindings.h"
-#include "bindings/check.h"
+#include "script/check.h"
 #include "tools/test_games.h"
 
 #include <string.h>

@@ -1,20 +1,21 @@
 #include "tools/track.h"
 
+#include "nodes/types.h"
 #include "physics/character/character.h"
 #include "physics/rigid/hover.h"
-#include "sim/nodes.h"
 
 #include <stdio.h>
 #include <string.h>
 
 static bool can_move(const Node *node) {
-  return node->kind == NODE_CHARACTER || node->kind == NODE_NAV_BODY || node_is_rigid(node);
+  return node_is(node, &CHARACTER_BODY_TYPE) || node_is(node, &NAVIGATION_BODY_TYPE) ||
+         node_is(node, &RIGID_BODY_TYPE);
 }
 
 Node *track_find_player(const Game *game, const char *name) {
   const Scene *scene = &game->sim->scene;
   for (Node *node = scene->root; node; node = node_next(node, scene->root))
-    if (node->kind != NODE_PLAIN &&
+    if (node_is(node, &NODE_3D_TYPE) &&
         (name ? strcmp(node->name, name) : strcasecmp(node->name, "Player")) == 0)
       return node;
   if (name) return NULL;
@@ -29,8 +30,8 @@ Node *track_find_player(const Game *game, const char *name) {
   for (Node *node = scene->root; node; node = node_next(node, scene->root)) {
     if (!can_move(node)) continue;
     float distance = top ? v3_distance(node->global.origin, top->global.origin)
-                     : node->kind == NODE_RIGID_BODY ? 1.0f
-                                                     : 0.0f;
+                     : node->type == &RIGID_BODY_TYPE ? 1.0f
+                                                      : 0.0f;
     if (distance < least) {
       least = distance;
       nearest = node;
@@ -40,9 +41,9 @@ Node *track_find_player(const Game *game, const char *name) {
 }
 
 bool track_is_grounded(const Game *game, const Node *node) {
-  if (node->kind == NODE_HOVER_BODY)
+  if (node_is(node, &HOVER_BODY_TYPE))
     return world_body(&game->sim->world, node->body->rigid->hover->state.floor) != NULL;
-  return node->kind != NODE_CHARACTER || node->body->character->on_floor ||
+  return !node_is(node, &CHARACTER_BODY_TYPE) || node->body->character->on_floor ||
          node->body->character->settings.floating;
 }
 
@@ -68,7 +69,7 @@ static int read_state(lua_State *L) {
 Sample track_sample(const Game *game, const Node *node) {
   if (!node || !v3_within(node->global.origin, MAX_COORDINATE)) return (Sample){0};
   Sample sample = {true, node->teleported_tick == game_now(game), node->global.origin, ""};
-  if (node->kind == NODE_CHARACTER || node->kind == NODE_HOVER_BODY)
+  if (node_is(node, &CHARACTER_BODY_TYPE) || node_is(node, &HOVER_BODY_TYPE))
     snprintf(sample.state, sizeof sample.state, "%s",
              track_is_grounded(game, node) ? "floor" : "air");
   lua_State *L = game->sim->vm->state;

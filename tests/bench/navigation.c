@@ -2,7 +2,7 @@
 //   navigation_bench paths MESH.obj QUERIES
 //   navigation_bench baked LEVEL.obj
 //   navigation_bench circle
-#include "scene/navigation.h"
+#include "nodes/navigation.h"
 #include "host/game.h"
 #include "nav/mesh/locate.h"
 #include "scene/spatial.h"
@@ -134,7 +134,7 @@ static Trips random_trips(const NavGraph *graph) {
 
 /// A new hole each time, and then the graph that answers queries.
 static double time_carves(Scene *scene, const Trips *trips) {
-  NavMesh mesh = *scene->root->first_child->region.mesh;
+  NavMesh mesh = *scene->nav->parts.items[0].mesh;
   uint32_t room[64];
   double total = 0;
   for (size_t i = 0; i < CARVES; i++) {
@@ -150,11 +150,15 @@ static double time_carves(Scene *scene, const Trips *trips) {
   return total / CARVES;
 }
 
+static NavAgent *agent_of(const Node *walker) {
+  return &((NavigationAgent *)walker->first_child)->agent;
+}
+
 static void set_off(Scene *scene, const Trips *trips) {
   Node *walker = scene->root->first_child->next;
   for (size_t i = 0; i < trips->count; i++, walker = walker->next) {
     spatial_set_position(scene, walker, trips->items[i].from);
-    agent_set_target(walker->first_child->agent, trips->items[i].to);
+    agent_set_target(agent_of(walker), trips->items[i].to);
   }
 }
 
@@ -169,10 +173,10 @@ static double time_crowd(Game *game, bool whole_ticks) {
     double begin = microseconds();
     for (int tick = 0; tick < CROWD_TICKS && whole_ticks; tick++) game_tick(game, NULL, 0);
     for (int tick = 0; tick < CROWD_TICKS && !whole_ticks; tick++) {
-      navigation_step(scene, TICK);
+      navigation_agents_step(scene, TICK);
       for (Node *node = scene->root->first_child->next; node; node = node->next)
-        spatial_set_position(
-            scene, node, v3_along(node->pose.position, node->first_child->agent->velocity, TICK));
+        spatial_set_position(scene, node,
+                             v3_along(node->pose.position, agent_of(node)->velocity, TICK));
     }
     best = min_d(best, microseconds() - begin);
     game_restore(game, &start);
@@ -217,7 +221,7 @@ static void circle(void) {
   while (arrived < COUNT && game_now(game) < 120 * 60L && game_tick(game, NULL, 0)) {
     arrived = 0;
     for (const Node *node = scene->root->first_child->next; node; node = node->next) {
-      arrived += node->first_child->agent->state == AGENT_FINISHED;
+      arrived += agent_of(node)->state == AGENT_FINISHED;
       for (const Node *other = node->next; other; other = other->next)
         overlap = max_f(overlap, 1 - v3_distance(node->global.origin, other->global.origin));
     }

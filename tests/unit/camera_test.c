@@ -91,7 +91,7 @@ static void orbit_in(const char *file, const char *mesh_name) {
                         &(Viewpoint){.player = 1, .blend = (float)step / 3, .aspect = 16.0f / 9});
         if (tick || step == 3) assert_near_plane_is_clear(level, &frame, 16.0f / 9, pivot);
       }
-      shortened += arm->arm.length < 4;
+      if (v3_length(arm->first_child->pose.position) < 4) shortened++;
     }
   }
   assert_in_range(shortened, PIVOTS * TICKS / 4, PIVOTS * TICKS - 100);

@@ -2,7 +2,7 @@
 #include "games.h"
 
 #include "nav/mesh/locate.h"
-#include "scene/navigation.h"
+#include "nodes/navigation.h"
 #include "scene/spatial.h"
 
 #include <stdio.h>
@@ -34,24 +34,26 @@ static bool is_on_mesh(const NavGraph *graph, vec3s point, double slack) {
   return nav_closest(graph, d3(point), slack).face != NAV_NONE;
 }
 
-static vec3s move(Scene *scene, Node *body, vec3s motion) {
-  body->walker.velocity = v3_divide(motion, TICK);
-  navigation_move_body(scene, body, TICK);
-  return body->global.origin;
+static vec3s move(Scene *scene, NavigationBody *body, vec3s motion) {
+  body->velocity = v3_divide(motion, TICK);
+  navigation_body_move(scene, body, TICK);
+  return body->node.global.origin;
 }
 
 static void wander(const char *level) {
   Game *game = open_baked(level);
   Scene *scene = &game->sim->scene;
-  Node *body = node_named(game, "Body");
+  NavigationBody *body = (NavigationBody *)node_named(game, "Body");
   NavGraph *graph = navigation_graph(scene, 1);
   Random random = {7};
   vec3s heading = v3_all(0);
   vec3s at = heading;
   int walls = 0;
   for (int i = 0; i < MOVES; i++) {
-    if (i % MOVES_FROM_ONE_START == 0)
-      spatial_set_position(scene, body, at = nav_round(graph, anywhere(graph, &random)));
+    if (i % MOVES_FROM_ONE_START == 0) {
+      at = nav_round(graph, anywhere(graph, &random));
+      spatial_set_position(scene, &body->node, at);
+    }
     if (i % 20 == 0)
       heading = v3_scale(random_point(&random, 1), powf(10, random_between(&random, -2.5f, 1.3f)));
     heading.y = 0;
@@ -59,13 +61,13 @@ static void wander(const char *level) {
     at = move(scene, body, heading);
     if (!is_on_mesh(graph, at, 0))
       fail_msg("%s, move %d: off the mesh at (%f, %f, %f)", level, i, at.x, at.y, at.z);
-    if (v3_length2(body->walker.wall_normal) == 0) {
+    if (v3_length2(body->wall_normal) == 0) {
       assert_near(p2_distance(p2(at), p2(v3_add(before, heading))), 0, 4 * graph->tolerance);
       continue;
     }
     if (++walls % 8)
       continue; // from against a wall, the way to the middle of its face is always open
-    Point middle = nav_face_middle(graph, body->walker.foot.place.face);
+    Point middle = nav_face_middle(graph, body->foot.place.face);
     at = move(scene, body, d3_round(p2_lift(p2_sub(middle, p2(at)), 0)));
     assert_near(p2_distance(p2(at), middle), 0, 4 * graph->tolerance);
   }

@@ -1,0 +1,43 @@
+#include "nodes/navigation.h"
+
+#include "nodes/types.h"
+
+enum { MAX_MAPS = 32 };
+
+void navigation_node_changed(Scene *scene, Node *node) {
+  (void)node;
+  navigation_changed(scene);
+}
+
+static bool is_in_range(const Transform *pose) {
+  const Basis *basis = &pose->basis;
+  return v3_within(pose->origin, MAX_COORDINATE) && v3_within(basis->x, 1e3f) &&
+         v3_within(basis->y, 1e3f) && v3_within(basis->z, 1e3f);
+}
+
+static NavGraph *assemble(Scene *scene, uint32_t layers) {
+  NavStore *store = scene->nav;
+  store->parts.count = 0;
+  store->links.count = 0;
+  const HandleList *list = scene_nodes_of(scene, &NAVIGATION_REGION_TYPE);
+  FOR_EACH (handle, list) {
+    const Node *node = scene_node(scene, *handle);
+    if (!is_in_range(&node->global)) continue;
+    if (node_is(node, &NAVIGATION_LINK_TYPE)) navigation_link_add(store, node, layers);
+    else navigation_region_add(store, node, layers);
+  }
+  return nav_store_graph(store, &(NavMap){store->parts.items, store->parts.count,
+                                          store->links.items, store->links.count});
+}
+
+NavGraph *navigation_graph(Scene *scene, uint32_t layers) {
+  FOR_EACH (map, &scene->maps) {
+    if (map->layers != layers) continue;
+    NavGraph *graph = nav_store_find(scene->nav, map->key);
+    return graph ? graph : assemble(scene, layers);
+  }
+  NavGraph *graph = assemble(scene, layers);
+  if (scene->maps.count == MAX_MAPS) scene->maps.count = 0;
+  ARENA_PUSH(scene->arena, &scene->maps, (KnownMap){layers, graph->key});
+  return graph;
+}

@@ -1,0 +1,56 @@
+// What the navigation nodes share: the map that regions and links make, and the crowd.
+#pragma once
+
+#include "scene/scene.h"
+
+/// Call after any change to a region, a link or a navmesh.
+static inline void navigation_changed(Scene *scene) { scene->maps.count = 0; }
+
+/// The same, in the form of a hook.
+void navigation_node_changed(Scene *scene, Node *node);
+
+/// The enabled regions and links that share a layer with the mask, as one graph. It lasts until
+/// the next one is asked for.
+NavGraph *navigation_graph(Scene *scene, uint32_t layers);
+
+/// Scaled parents can take a node further out than a script may put one.
+static inline vec3s navigation_position(const Node *node) {
+  return v3_within(node->global.origin, 2 * MAX_COORDINATE) ? node->global.origin : v3_all(0);
+}
+
+// navigation_region.c and navigation_link.c: each adds the node to the map that is being made, if
+// it is enabled and on one of the layers.
+
+void navigation_region_add(NavStore *store, const Node *node, uint32_t layers);
+void navigation_link_add(NavStore *store, const Node *node, uint32_t layers);
+
+/// The link with the number that a waypoint has, if it is still there.
+Node *navigation_link_find(const Scene *scene, int number);
+
+// navigation_agent.c
+
+typedef struct {
+  Node node;
+  NavAgent agent;
+} NavigationAgent;
+
+/// Gives every agent its velocity for the next tick, and fills `scene->arrivals`.
+void navigation_agents_step(Scene *scene, float seconds);
+
+// navigation_obstacle.c
+
+/// Adds its disc to the crowd, if it is enabled.
+void navigation_obstacle_add(Scene *scene, Node *node, float seconds);
+bool navigation_obstacle_is_enabled(const Node *node);
+
+// navigation_body.c
+
+typedef struct {
+  Node node;
+  NavFoot foot;
+  vec3s velocity, wall_normal;
+  uint32_t layers;
+} NavigationBody;
+
+/// Moves it by its velocity. True if it met a wall.
+bool navigation_body_move(Scene *scene, NavigationBody *body, float seconds);

@@ -1,0 +1,216 @@
+// SpringArm3D: holds its children at a distance, and pulls them in before a wall hides them.
+#include "camera/spring_arm.h"
+#include "nodes/camera.h"
+#include "nodes/types.h"
+#include "scene/draw_list.h"
+#include "scene/spatial.h"
+
+enum { MAX_BOUNDARY = 100000 };
+
+#define UNPLACED (-1.0f)
+
+typedef struct {
+  Node node;
+  float spring_length, radius, margin;
+  float ease_rate; ///< per second
+  uint32_t mask;
+  float length;           ///< as eased; or UNPLACED
+  ARRAY(Handle) excluded; ///< bodies
+  ARRAY(vec3s) boundary;
+  Model ground;
+} SpringArm;
+
+static void teleported(Node *node) { ((SpringArm *)node)->length = UNPLACED; }
+
+static void create(Scene *scene, Node *node) {
+  (void)scene;
+  teleported(node);
+}
+
+static void destroy(Scene *scene, Node *node) {
+  SpringArm *arm = (SpringArm *)node;
+  ARENA_FREE(scene->arena, &arm->excluded);
+  ARENA_FREE(scene->arena, &arm->boundary);
+}
+
+static Hash hash_state(Hash hash, const Node *node) {
+  const SpringArm *arm = (const SpringArm *)node;
+  hash = HASH_FIELD(hash, arm->length);
+  hash = hash_bytes(hash, arm->excluded.items, arm->excluded.count * sizeof(Handle));
+  return hash_bytes(hash, arm->boundary.items, arm->boundary.count * sizeof(vec3s));
+}
+
+/// An arm passes through the bodies that it hangs from.
+static bool stops_arm(const Body *body, const void *arm) {
+  for (const Node *node = arm; node; node = node->parent)
+    if (node->body == body) return false;
+  return true;
+}
+
+/// Casts an arm as if it stood at `pose`, out to `length`. The shift is in the arm's own space.
+static ArmReach cast(const Scene *scene, const Node *node, const Transform *pose, float length,
+                     float aspect, bool peek) {
+  const SpringArm *data = (const SpringArm *)node;
+  float stretch = v3_length(pose->basis.z);
+  if (!(stretch > 1e-6f && stretch < 1e3f) || !v3_within(pose->origin, MAX_COORDINATE))
+    return (ArmReach){v3_all(0), length};
+  Arm arm = {.pivot = pose->origin,
+             .direction = v3_divide(pose->basis.z, stretch),
+             .length = length * stretch,
+             .radius = data->radius,
+             .margin = data->margin};
+  for (const Node *below = node; below; below = node_next(below, node))
+    if (node_is(below, &CAMERA_TYPE))
+      arm.least_radius = max_f(arm.least_radius, lens_near_radius(camera_lens(below), aspect));
+  Transform world = transform_at(v3_all(0));
+  PlacedShape ground = shape_place(&data->ground.shape, &world);
+  ArmObstacles obstacles = {.world = scene->world,
+                            .filter = {.mask = data->mask,
+                                       .excluded = data->excluded.items,
+                                       .excluded_count = data->excluded.count,
+                                       .accepts = stops_arm,
+                                       .context = node},
+                            .peeks = peek,
+                            .boundary = data->boundary.items,
+                            .boundary_count = data->boundary.count,
+                            .ground = &ground};
+  ArmReach reach = spring_arm_cast(&arm, &obstacles, &scene->world->scratch->nearby);
+  Basis undo = basis_inverse(&pose->basis);
+  return (ArmReach){basis_apply(&undo, reach.shift),
+                    reach.length == arm.length ? length : reach.length / stretch};
+}
+
+static ArmReach cast_fully(const Sim *sim, const SpringArm *arm) {
+  const Node *node = &arm->node;
+  return cast(&sim->scene, node, &node->global, arm->spring_length,
+              camera_aspect(&sim->input, node), false);
+}
+
+static bool is_carried(const Node *child) {
+  return node_is(child, &NODE_3D_TYPE) && !child->top_level;
+}
+
+static void place_children(Sim *sim, SpringArm *arm, float seconds) {
+  ArmReach reach = cast_fully(sim, arm);
+  if (arm->length < 0) arm->length = reach.length;
+  else arm->length = spring_arm_ease(arm->length, reach.length, arm->ease_rate, seconds);
+  vec3s end = v3_add(reach.shift, v3(0, 0, arm->length));
+  FOR_EACH_CHILD (child, &arm->node)
+    if (is_carried(child)) spatial_set_position(&sim->scene, child, end);
+}
+
+static void update_arms(lua_State *L) {
+  Sim *sim = sim_of(L);
+  const HandleList *arms = scene_nodes_of(&sim->scene, &SPRING_ARM_TYPE);
+  FOR_EACH (handle, arms) {
+    Node *node = scene_node(&sim->scene, *handle);
+    place_children(sim, (SpringArm *)node, node_runs(node) ? sim_seconds(sim) : 0);
+  }
+}
+
+/// Those that were added or teleported since, so that no frame shows one unplaced.
+static void place_new_arms(lua_State *L) {
+  Sim *sim = sim_of(L);
+  const HandleList *arms = scene_nodes_of(&sim->scene, &SPRING_ARM_TYPE);
+  FOR_EACH (handle, arms) {
+    SpringArm *arm = (SpringArm *)scene_node(&sim->scene, *handle);
+    if (arm->length < 0) place_children(sim, arm, 0);
+  }
+}
+
+/// A frame has the arm where no tick has had it, so it is cast again from there.
+static void place_child(const DrawList *list, const Node *node, const Transform *place,
+                        const Node *child, Pose *pose) {
+  if (!is_carried(child)) return;
+  ArmReach reach =
+      cast(list->scene, node, place, max_f(pose->position.z, 0), list->viewpoint->aspect, true);
+  if (reach.length < pose->position.z || v3_length2(reach.shift) > 0)
+    pose->position = v3_add(reach.shift, v3(0, 0, reach.length));
+}
+
+static int get_boundary(lua_State *L, Node *node) {
+  const SpringArm *arm = (SpringArm *)node;
+  if (!arm->boundary.count) return push_nil(L);
+  lua_newtable(L);
+  FOR_EACH (corner, &arm->boundary) append(L, push_vec2(L, corner->x, corner->z));
+  return 1;
+}
+
+static void set_boundary(lua_State *L, Node *node) {
+  SpringArm *arm = (SpringArm *)node;
+  if (lua_isnil(L, NEW_VALUE)) {
+    arm->boundary.count = 0;
+    return;
+  }
+  size_t count;
+  const vec3s *corners = check_ground_points(L, NEW_VALUE, "boundary", &count);
+  if (count < 3 || count > MAX_BOUNDARY)
+    vm_error(L, "boundary needs 3 to %d corners", MAX_BOUNDARY);
+  arm->boundary.count = 0;
+  for (size_t i = 0; i < count; i++)
+    ARENA_PUSH(sim_of(L)->arena, &arm->boundary, v3(corners[i].x, 0, corners[i].z));
+}
+
+static SpringArm *self(lua_State *L) { return (SpringArm *)check_self(L, &SPRING_ARM_TYPE); }
+
+static int get_hit_length(lua_State *L) {
+  return push_float(L, cast_fully(sim_of(L), self(L)).length);
+}
+
+static int get_length(lua_State *L) {
+  const SpringArm *arm = self(L);
+  return arm->length < 0 ? get_hit_length(L) : push_float(L, arm->length);
+}
+
+/// Also forgets the bodies that have been freed.
+static int set_excluded(lua_State *L, bool excluded) {
+  SpringArm *arm = self(L);
+  Handle body = check_node(L, 2, "the body", &COLLISION_OBJECT_TYPE)->body->handle;
+  size_t kept = 0;
+  FOR_EACH (known, &arm->excluded)
+    if (!handle_equal(*known, body) && world_body(world_of(L), *known))
+      arm->excluded.items[kept++] = *known;
+  arm->excluded.count = kept;
+  if (excluded) ARENA_PUSH(sim_of(L)->arena, &arm->excluded, body);
+  return 0;
+}
+
+static int add_excluded_object(lua_State *L) { return set_excluded(L, true); }
+
+static int remove_excluded_object(lua_State *L) { return set_excluded(L, false); }
+
+static const Property PROPERTIES[] = {
+    {"spring_length", PROPERTY_NUMBER, FIELD(SpringArm, spring_length), .range = {0, 1e4},
+     .initial = {1}},
+    {"radius", PROPERTY_NUMBER, FIELD(SpringArm, radius), .range = {0, 100}, .initial = {0.2}},
+    {"margin", PROPERTY_NUMBER, FIELD(SpringArm, margin), .range = {0, 100}, .initial = {0.01}},
+    {"ease_rate", PROPERTY_NUMBER, FIELD(SpringArm, ease_rate), .range = {0, 1e6}, .initial = {5}},
+    {"collision_mask", PROPERTY_LAYERS, FIELD(SpringArm, mask), .initial = {1}},
+    {"boundary", PROPERTY_COMPUTED, .get = get_boundary, .set = set_boundary},
+    {"ground", PROPERTY_SHAPE, FIELD(SpringArm, ground)},
+    {0},
+};
+
+static const luaL_Reg METHODS[] = {
+    {"get_hit_length", get_hit_length},
+    {"get_length", get_length},
+    {"add_excluded_object", add_excluded_object},
+    {"remove_excluded_object", remove_excluded_object},
+    {0},
+};
+
+const NodeType SPRING_ARM_TYPE = {
+    .name = "SpringArm3D",
+    .module = "camera",
+    .parent = &NODE_3D_TYPE,
+    .properties = PROPERTIES,
+    .methods = METHODS,
+    .hash = hash_state,
+    .stages = {[STAGE_CAMERAS] = update_arms, [STAGE_SETTLE] = place_new_arms},
+    .size = sizeof(SpringArm),
+    .list = &SPRING_ARM_TYPE,
+    .create = create,
+    .destroy = destroy,
+    .teleported = teleported,
+    .place_child = place_child,
+};

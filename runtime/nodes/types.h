@@ -1,0 +1,35 @@
+// Every type of node. Each is defined by the file of its name in this folder.
+#pragma once
+
+#include "scene/class.h"
+
+/// A type comes after its parent.
+#define FOR_EACH_NODE_TYPE(X)                                                                      \
+  X(NODE)                                                                                          \
+  X(NODE_3D)                                                                                       \
+  X(MESH_INSTANCE)                                                                                 \
+  X(CAMERA)                                                                                        \
+  X(SPRING_ARM)                                                                                    \
+  X(COLLISION_OBJECT)                                                                              \
+  X(PHYSICS_BODY)                                                                                  \
+  X(STATIC_BODY)                                                                                   \
+  X(ANIMATABLE_BODY)                                                                               \
+  X(AREA)                                                                                          \
+  X(CHARACTER_BODY)                                                                                \
+  X(RIGID_BODY)                                                                                    \
+  X(HOVER_BODY)                                                                                    \
+  X(DISTANCE_JOINT)                                                                                \
+  X(PHYSICS_VOLUME)                                                                                \
+  X(GATE)                                                                                          \
+  X(NAVIGATION_REGION)                                                                             \
+  X(NAVIGATION_LINK)                                                                               \
+  X(NAVIGATION_AGENT)                                                                              \
+  X(NAVIGATION_OBSTACLE)                                                                           \
+  X(NAVIGATION_BODY)
+
+#define DECLARE_NODE_TYPE(name) extern const NodeType name##_TYPE;
+FOR_EACH_NODE_TYPE(DECLARE_NODE_TYPE)
+#undef DECLARE_NODE_TYPE
+
+/// In that order, and then NULL.
+extern const NodeType *const NODE_TYPES[];

@@ -1,0 +1,121 @@
+// What a type of node is: one table of data, in a file of its own in nodes/.
+#pragma once
+
+#include "core/hash.h"
+#include "core/transform.h"
+
+#include <lauxlib.h>
+
+typedef struct DrawList DrawList;
+typedef struct Node Node;
+typedef struct NodeType NodeType;
+typedef struct Scene Scene;
+
+/// What a script reads and writes, and the C type that holds it.
+typedef enum {
+  PROPERTY_NUMBER,    ///< float, within `range`
+  PROPERTY_INTEGER,   ///< int32_t, within `range`
+  PROPERTY_BOOLEAN,   ///< bool or uint32_t; with `bits`, only those of it
+  PROPERTY_LAYERS,    ///< uint32_t
+  PROPERTY_CHOICE,    ///< an enum or a bool: the place of a name among `choices`
+  PROPERTY_VECTOR,    ///< vec3s, each part within `range`; with no range, a point in the world
+  PROPERTY_DIRECTION, ///< vec3s, made unit
+  PROPERTY_COLOR,     ///< Color; nil is white
+  PROPERTY_STRING,    ///< char * in the arena, of up to `range.high` bytes
+  PROPERTY_SHAPE,     ///< Model, or nil
+  PROPERTY_NODE,      ///< Handle of a node of `node_type`, or nil
+  PROPERTY_CUSTOM,    ///< any bytes without padding or pointers; it needs `get` and `set`
+  PROPERTY_COMPUTED,  ///< none: `get` and `set` work through other rows, or what `hash` covers
+} PropertyKind;
+
+/// Where a property is kept. Write it with one of the two macros below.
+typedef struct {
+  size_t offset, size;
+  bool is_in_record;
+} PropertyField;
+
+/// A member of Node, or of the type's own struct.
+#define FIELD(Struct, member)                                                                      \
+  .field = {offsetof(Struct, member), sizeof(((Struct *)NULL)->member), false}
+
+/// A member of the struct that the type's `record` gives.
+#define RECORD_FIELD(Struct, member)                                                               \
+  .field = {offsetof(Struct, member), sizeof(((Struct *)NULL)->member), true}
+
+/// Where a setter finds the new value on the stack.
+enum { NEW_VALUE = 3 };
+
+/// One row gives a property its accessors, its errors, its default and its place in the hash.
+typedef struct {
+  const char *name;
+  PropertyKind kind;
+  PropertyField field;
+  struct {
+    double low, high;
+  } range;
+  double initial[3]; ///< the default; all zeros leaves the field as `create` made it
+  bool is_optional;  ///< nil is allowed, and is kept as `unset`
+  float unset;
+  uint32_t bits;
+  const char *const *choices; ///< ends with NULL
+  const NodeType *node_type;
+
+  void (*changed)(Scene *scene, Node *node); ///< after each assignment
+  int (*get)(lua_State *L, Node *node);      ///< optional: in place of what `kind` does
+  void (*set)(lua_State *L, Node *node);     ///< the same
+} Property;
+
+/// The points of a tick at which a type can work on all of its nodes. See tick.c.
+typedef enum {
+  STAGE_BEFORE_PHYSICS,
+  STAGE_PHYSICS,
+  STAGE_AFTER_PHYSICS,
+  STAGE_NAVIGATION,
+  STAGE_CAMERAS,
+  STAGE_SETTLE, ///< the last, and also after `main.lua`
+  NODE_STAGE_COUNT
+} NodeStage;
+
+/// Only the first three fields are needed. Each list ends with a row of zeros.
+struct NodeType {
+  const char *name;
+  const char *module; ///< "physics" puts its class in lope.physics
+  const NodeType *parent;
+  const char *noun; ///< for messages, in place of its name
+
+  // These add to the parent's.
+  const Property *properties;
+  void *(*record)(Node *node); ///< for RECORD_FIELD: state that a lower folder keeps
+  const luaL_Reg *methods;
+  const char *const *signals;
+  Hash (*hash)(Hash hash, const Node *node); ///< of the state that no row has
+
+  // These belong to the type as a whole.
+  const luaL_Reg *functions; ///< for its module
+  void (*stages[NODE_STAGE_COUNT])(lua_State *L);
+
+  // Each of these is the parent's unless it is given.
+  size_t size;          ///< of its struct, which starts with a Node
+  const NodeType *list; ///< itself, or another whose list it joins; see `scene_nodes_of`
+  bool moves_first;     ///< its `_physics_process` runs before others of the same priority
+  void (*create)(Scene *scene, Node *node);
+  void (*destroy)(Scene *scene, Node *node);
+  void (*entered_or_left)(Scene *scene, Node *node); ///< `in_tree` has changed
+  void (*placed)(Scene *scene, Node *node);          ///< `global` has been set
+  void (*teleported)(Node *node);                    ///< before it is placed
+
+  /// Adds to a frame, in which the node stands at `place`. Hidden nodes get this too.
+  void (*draw)(DrawList *list, const Node *node, const Transform *place);
+
+  /// Changes where a child stands in a frame, from the node's own `place` there.
+  void (*place_child)(const DrawList *list, const Node *node, const Transform *place,
+                      const Node *child, Pose *pose);
+};
+
+/// Calls the hook of a node's type, or of the nearest ancestor that has one, if any does.
+#define CALL_HOOK(node, hook, ...)                                                                 \
+  do {                                                                                             \
+    const NodeType *hooked = (node)->type;                                                         \
+    while (hooked && !hooked->hook) hooked = hooked->parent;                                       \
+    if (hooked) hooked->hook(__VA_ARGS__);                                                         \
+  } while (0)

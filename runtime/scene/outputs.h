@@ -1,0 +1,71 @@
+// What a tick sends to the world outside. None of it is game state.
+#pragma once
+
+#include "assets/assets.h"
+#include "scene/overlay.h"
+
+typedef struct {
+  const Sound *sound;
+  bool stops; ///< ends every playing copy of the sound; of all sounds when `sound` is NULL
+  bool loops, positional;
+  float volume; ///< 0 to 1
+  vec3s position;
+  float range; ///< metres at which it has faded to nothing
+} SoundCue;
+
+typedef enum {
+  TIME_INPUT,
+  TIME_WAITS,
+  TIME_MOVEMENT,
+  TIME_PHYSICS,
+  TIME_AGENTS,
+  TIME_PROCESS,
+  TIME_CAMERAS,
+  TIME_DRAW,
+  TIME_FREES,
+  STAGE_COUNT
+} TimedStage;
+
+/// The overlay starts afresh on each tick. The rest piles up until the host takes it.
+typedef struct {
+  Text printed, warnings;
+  Text notes; ///< the answers to commands, a line each
+  Text saved; ///< all of lope.saves as JSON, if it has changed
+  ARRAY(SoundCue) sounds;
+  Overlay overlay;
+  bool times_stages;
+  double stage_seconds[STAGE_COUNT]; ///< of the last tick, if that is set
+  Error unreadable; ///< the last level that failed to load, to tell a broken file from a broken
+                    ///< script
+} Outputs;
+
+typedef struct {
+  size_t printed, warnings, sounds;
+} OutputsMark;
+
+static inline OutputsMark outputs_mark(const Outputs *outputs) {
+  return (OutputsMark){outputs->printed.count, outputs->warnings.count, outputs->sounds.count};
+}
+
+/// For ticks that are undone, or that have been played before.
+static inline void outputs_take_back(Outputs *outputs, OutputsMark mark) {
+  if (mark.printed < outputs->printed.count) {
+    outputs->printed.count = mark.printed;
+    outputs->printed.items[mark.printed] = 0;
+  }
+  if (mark.warnings < outputs->warnings.count) {
+    outputs->warnings.count = mark.warnings;
+    outputs->warnings.items[mark.warnings] = 0;
+  }
+  outputs->sounds.count = mark.sounds;
+  outputs->saved.count = 0;
+}
+
+static inline void outputs_free(Outputs *outputs) {
+  ARRAY_FREE(&outputs->notes);
+  ARRAY_FREE(&outputs->saved);
+  ARRAY_FREE(&outputs->printed);
+  ARRAY_FREE(&outputs->warnings);
+  ARRAY_FREE(&outputs->sounds);
+  overlay_free(&outputs->overlay);
+}

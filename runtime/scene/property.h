@@ -1,0 +1,21 @@
+// All that follows from a type's rows: reading, writing, defaults, the hash and letting go.
+#pragma once
+
+#include "scene/scene.h"
+
+/// `type` is the one that has the row. Pushes the value and returns 1.
+int property_get(lua_State *L, Node *node, const NodeType *type, const Property *property);
+
+/// Takes the value at NEW_VALUE, or raises an error and changes nothing.
+void property_set(lua_State *L, Node *node, const NodeType *type, const Property *property);
+
+/// Whether its field has the size that its kind needs, and the row all else that the kind needs.
+bool property_is_well_formed(const NodeType *type, const Property *property);
+
+// These go through every row of a node's type and of its ancestors.
+void properties_init(Node *node);
+Hash properties_hash(Hash hash, Node *node);
+void properties_release(Scene *scene, Node *node);
+
+/// For a row's own `set`: changes a field of the kind PROPERTY_SHAPE.
+void property_store_shape(Scene *scene, Model *field, Model model);
