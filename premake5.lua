@@ -9,7 +9,7 @@ local out = _OPTIONS.out or "build"
 
 -- In the order of docs/architecture.md: each may use only those before it.
 local FOLDERS = { "core", "geometry", "assets", "input", "physics", "nav", "camera", "scene",
-  "script", "sim", "bindings", "host", "net", "tools", "platform" }
+  "script", "sim", "bindings", "host", "net", "render", "audio", "tools", "platform" }
 
 local function when(config)
   if v5 then filter(config and "configurations:" .. config or {}) else configuration(config or {}) end

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "platform/play.h"
-#include "platform/renderer.h"
+#include "render/renderer.h"
 #include "tools/gif.h"
 
 /// All zeros to begin with.

@@ -3,7 +3,7 @@
 
 #include "host/embed.h"
 #include "net/session.h"
-#include "platform/screen.h"
+#include "render/screen.h"
 
 #include <signal.h>
 

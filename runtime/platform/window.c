@@ -1,11 +1,11 @@
+#include "audio/speaker.h"
 #include "core/clock.h"
 #include "host/pacer.h"
 #include "platform/capture.h"
 #include "platform/devices.h"
 #include "platform/display.h"
 #include "platform/play.h"
-#include "platform/renderer.h"
-#include "platform/speaker.h"
+#include "render/renderer.h"
 #include "tools/error_screen.h"
 #include "tools/studio.h"
 

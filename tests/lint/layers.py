@@ -24,8 +24,10 @@ def include_faults():
             if own := re.match(r'#include "([^"/]*)', line):
                 if own[1] not in FOLDERS[:FOLDERS.index(folder) + 1]:
                     yield f"{place}: {folder} may include only itself and the folders before it"
-            elif re.match(r"#include <(SDL|epoxy)", line) and folder != "platform":
-                yield f"{place}: only platform may include SDL and OpenGL"
+            elif re.match(r"#include <SDL", line) and folder not in ("audio", "platform"):
+                yield f"{place}: only audio and platform may include SDL"
+            elif re.match(r"#include <epoxy", line) and folder not in ("render", "platform"):
+                yield f"{place}: only render and platform may include OpenGL"
             elif re.match(r"#include <(lua|lauxlib)", line) and folder not in KNOWS_LUA:
                 yield f"{place}: {folder} may not know of Lua"
 

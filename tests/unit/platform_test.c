@@ -1,9 +1,9 @@
 // SDL's side, with virtual pads and a dummy sound device.
 #include "games.h"
 
-#include "platform/batches.h"
+#include "audio/speaker.h"
 #include "platform/devices.h"
-#include "platform/speaker.h"
+#include "render/batches.h"
 
 static void assert_events(Devices *devices, const char *expected) {
   EventList events = {0};

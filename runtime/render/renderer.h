@@ -1,9 +1,9 @@
 // Draws whole frames of a game into a framebuffer of its own. Needs a current OpenGL context.
 #pragma once
 
-#include "platform/canvas_view.h"
-#include "platform/screen.h"
-#include "platform/world_view.h"
+#include "render/canvas_view.h"
+#include "render/screen.h"
+#include "render/world_view.h"
 
 typedef struct {
   Gpu gpu;

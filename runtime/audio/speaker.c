@@ -1,4 +1,4 @@
-#include "platform/speaker.h"
+#include "audio/speaker.h"
 
 #include <SDL.h>
 

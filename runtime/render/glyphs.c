@@ -1,4 +1,4 @@
-#include "platform/glyphs.h"
+#include "render/glyphs.h"
 
 void glyphs_bind(Glyphs *glyphs) {
   bool fresh = !glyphs->texture;

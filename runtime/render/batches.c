@@ -1,4 +1,4 @@
-#include "platform/batches.h"
+#include "render/batches.h"
 
 #include <stddef.h>
 

@@ -1,7 +1,7 @@
 // Draws the 3D part of a frame: sun shadows, meshes, sky and debug lines.
 #pragma once
 
-#include "platform/batches.h"
+#include "render/batches.h"
 #include "scene/overlay.h"
 
 enum { SHADOW_CASCADES = 3 };

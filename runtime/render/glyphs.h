@@ -2,7 +2,7 @@
 #pragma once
 
 #include "assets/font.h"
-#include "platform/gpu.h"
+#include "render/gpu.h"
 
 enum { GLYPH_ATLAS_SIDE = 1024, GLYPH_SLOTS = 4096, MAX_GLYPH_PIXELS = 160 };
 

@@ -1,6 +1,6 @@
-#include "platform/renderer.h"
+#include "render/renderer.h"
 
-#include "platform/gate_view.h"
+#include "render/gate_view.h"
 
 enum { SAMPLES = 4 };
 

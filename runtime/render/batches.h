@@ -2,7 +2,7 @@
 // Positions reach the GPU relative to the eye, so a level far from the origin does not shimmer.
 #pragma once
 
-#include "platform/gpu.h"
+#include "render/gpu.h"
 #include "scene/draw_list.h"
 
 #include <cglm/struct.h>

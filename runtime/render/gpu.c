@@ -1,4 +1,4 @@
-#include "platform/gpu.h"
+#include "render/gpu.h"
 
 #include "assets/files.h"
 

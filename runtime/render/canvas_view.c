@@ -1,4 +1,4 @@
-#include "platform/canvas_view.h"
+#include "render/canvas_view.h"
 
 #include "scene/cameras.h"
 

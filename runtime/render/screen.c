@@ -1,4 +1,4 @@
-#include "platform/screen.h"
+#include "render/screen.h"
 
 Screen screen_for(const Game *game, PlayerSet watchers) {
   const Handle *views = game->sim->scene.views;

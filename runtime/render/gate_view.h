@@ -1,7 +1,7 @@
 // Draws what is seen through gates, before the rest of a frame.
 #pragma once
 
-#include "platform/world_view.h"
+#include "render/world_view.h"
 
 /// Leaves each view in the framebuffer, with the depth of its gate, so that the rest is drawn over
 /// it only where it is nearer. A gate that is seen through another is not drawn.

@@ -1,4 +1,4 @@
-#include "platform/world_view.h"
+#include "render/world_view.h"
 
 #include <stddef.h>
 

@@ -1,7 +1,7 @@
 // Draws the 2D part of a frame: an overlay's marks.
 #pragma once
 
-#include "platform/glyphs.h"
+#include "render/glyphs.h"
 #include "scene/draw_list.h"
 #include "scene/overlay.h"
 

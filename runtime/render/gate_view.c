@@ -1,4 +1,4 @@
-#include "platform/gate_view.h"
+#include "render/gate_view.h"
 
 enum { MAX_VIEWS = 4 };
 
