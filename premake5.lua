@@ -9,7 +9,7 @@ local out = _OPTIONS.out or "build"
 
 -- In the order of docs/architecture.md: each may use only those before it.
 local FOLDERS = { "core", "geometry", "assets", "input", "physics", "nav", "camera", "scene",
-  "script", "sim", "bindings", "host", "net", "render", "audio", "tools", "platform" }
+  "script", "sim", "bindings", "host", "net", "render", "audio", "platform", "tools" }
 
 local function when(config)
   if v5 then filter(config and "configurations:" .. config or {}) else configuration(config or {}) end
@@ -111,12 +111,14 @@ solution "lope"
 local C_OPTIONS = "-std=c17 -Wstrict-prototypes -Wmissing-prototypes"
 local embedded = embed_files()
 
-local function program(name, sources, extra_packages)
+local function program(name, sources, extra_packages, folder_left_out)
   project(name)
   kind "ConsoleApp"
   files(sources)
   buildoptions { C_OPTIONS }
-  for i = #FOLDERS, 1, -1 do links { "lope_" .. FOLDERS[i] } end
+  for i = #FOLDERS, 1, -1 do
+    if FOLDERS[i] ~= folder_left_out then links { "lope_" .. FOLDERS[i] } end
+  end
   links { "lope_recast", "Recast", "stdc++" }
   -- Lua is linked statically so that some of its calls can be redirected: see vm.c and watch.c in runtime/script.
   links { ":liblua5.4.a",
@@ -146,6 +148,7 @@ end
 when()
 program("unit_tests", { "tests/unit/*.c", "tests/fuzz/targets.c" })
 links { "cmocka" } -- not by pkg-config, as a plain build does not install it
+program("bare_player", { "tests/bare_player/main.c" }, nil, "tools")
 program("character_bench", { "tests/bench/character.c" })
 program("rewind_bench", { "tests/bench/rewind.c" })
 program("net_bench", { "tests/bench/net.c", "tests/unit/party.c" })

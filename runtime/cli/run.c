@@ -1,6 +1,8 @@
 #include "cli/cli.h"
 
 #include "platform/play.h"
+#include "tools/capture.h"
+#include "tools/studio.h"
 
 #include <inttypes.h>
 
@@ -52,16 +54,25 @@ typedef struct {
 static PlayOptions begin_playing(const Request *request, lope_game *game, Session *session) {
   return (PlayOptions){.fps = (int)request->fps,
                        .screenshot = request->screenshot,
-                       .capture = request->capture,
-                       .capture_width = (int)request->capture_width,
-                       .capture_fps = (int)request->capture_fps,
-                       .paused = request->paused,
                        .player = (int)request->player,
                        .game = game,
                        .session = session,
                        .interruption = catch_interruptions(),
                        .unattended =
                            request->ticks != UNSET || request->screenshot || request->capture};
+}
+
+/// Attaches the tools that the request calls for, and plays to the end.
+static bool play(const Request *request, Run *run, PlayOptions how, Error *error) {
+  Studio studio;
+  Capture capture = {.width = (int)request->capture_width, .fps = (int)request->capture_fps};
+  bool has_studio = !request->headless;
+  if (has_studio) how.tools = studio_hooks(&studio, request->paused);
+  if (request->capture) how.recorder = capture_hooks(&capture);
+  bool played =
+      request->headless ? play_headless(run, &how, error) : play_in_window(run, &how, error);
+  bool captured = capture_finish(&capture, request->capture, error);
+  return played && captured;
 }
 
 static void print_hash(Hash hash) { printf("hash %016" PRIx64 "\n", hash); }
@@ -72,7 +83,7 @@ static int play_alone(const Request *request, const lope_options *options) {
   if (!game) return complain("%s", refusal.text);
   Error error;
   PlayOptions how = begin_playing(request, game, NULL);
-  bool played = (request->headless ? play_headless : play_in_window)(&game->run, &how, &error);
+  bool played = play(request, &game->run, how, &error);
   int status = lope_finish(game);
   play_print(&game->run);
   if (game->is_ruined) status = complain("%s", lope_get_error(game));
@@ -92,7 +103,7 @@ static int play_session(const Request *request, Session *session) {
     session_wait(session);
   }
   if (!run->game) return match_finish(match);
-  bool played = (request->headless ? play_headless : play_in_window)(run, &how, &error);
+  bool played = play(request, run, how, &error);
   int status = match_finish(match);
   play_print(run);
   if (!played) return complain("%s", error.text);
@@ -149,7 +160,8 @@ static int start(const Request *request, const CommandLine *line) {
                           .time_limit = (double)request->time_limit / 1000,
                           .keeps_saves = !request->replay,
                           .on_progress = show_progress};
-  int status = (request->host || request->join ? play_together : play_alone)(request, &options);
+  bool is_match = request->host || request->join;
+  int status = is_match ? play_together(request, &options) : play_alone(request, &options);
   return status_after_interruption(status);
 }
 
@@ -184,10 +196,9 @@ int command_run(int count, char **words) {
   if (line.operand_count > 1)
     return complain("run takes one game; put '%s' after -- to pass it to the game",
                     line.operands[1]);
-  if (line.operand_count)
-    *(!request.replay && text_ends_with(line.operands[0], ".replay") ? &request.replay
-                                                                     : &request.game) =
-        line.operands[0];
+  const char *operand = line.operand_count ? line.operands[0] : NULL;
+  if (operand && !request.replay && text_ends_with(operand, ".replay")) request.replay = operand;
+  else request.game = operand;
   if (!request.game) request.game = packed_game();
   return start(&request, &line);
 }

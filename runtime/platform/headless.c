@@ -1,33 +1,7 @@
 #include "core/clock.h"
 #include "host/pacer.h"
-#include "platform/capture.h"
 #include "platform/display.h"
-
-static void print_and_clear(Text *text, FILE *stream) {
-  if (!text->count) return;
-  if (stream == stderr) fflush(stdout); // keeps the two in order
-  fwrite(text->items, 1, text->count, stream);
-  text->count = 0;
-}
-
-void play_print(Run *run) {
-  print_and_clear(&run->game->outputs.printed, stdout);
-  print_and_clear(&run->game->outputs.warnings, stderr);
-  print_and_clear(&run->report, stderr);
-}
-
-Screen play_screen(const Game *game, const PlayOptions *options) {
-  PlayerSet own =
-      options->session && !options->player ? match_own_players(&options->session->match) : 0;
-  return own ? screen_for(game, own) : screen_for_run(game, options->player);
-}
-
-void play_match(const PlayOptions *options) {
-  Match *match = &options->session->match;
-  if (*options->interruption) match_leave(match);
-  session_update(options->session);
-  print_and_clear(&match->news, stderr);
-}
+#include "platform/play.h"
 
 static bool take_screenshot(Renderer *renderer, const Game *game, const PlayOptions *options,
                             Error *error) {
@@ -37,13 +11,12 @@ static bool take_screenshot(Renderer *renderer, const Game *game, const PlayOpti
   return renderer_save(renderer, options->screenshot, error);
 }
 
-static void play_in_real_time(Run *run, const PlayOptions *options, Renderer *renderer,
-                              Capture *capture) {
+static void play_in_real_time(Run *run, const PlayOptions *options, Renderer *renderer) {
   const Match *match = &options->session->match;
   while (match->phase != MATCH_OVER) {
     double began = clock_seconds();
     play_match(options);
-    capture_update(capture, renderer, run->game, options);
+    play_record(renderer, run->game, options);
     run->game->outputs.sounds.count = 0;
     play_print(run);
     fflush(stdout);
@@ -53,7 +26,13 @@ static void play_in_real_time(Run *run, const PlayOptions *options, Renderer *re
   }
 }
 
-static void play_ticks(Run *run, const PlayOptions *options, Renderer *renderer, Capture *capture) {
+static bool would_be_kept(const Run *run, const RecorderHooks *recorder) {
+  int64_t ticks_kept = (int64_t)recorder->seconds_kept * run->game->sim->tick_rate;
+  return run->options.last_tick == NO_LAST_TICK ||
+         run->options.last_tick - game_now(run->game) <= ticks_kept;
+}
+
+static void play_ticks(Run *run, const PlayOptions *options, Renderer *renderer) {
   Game *game = run->game;
   Pacer pacer = {0};
   DrawList list = {0};
@@ -61,10 +40,7 @@ static void play_ticks(Run *run, const PlayOptions *options, Renderer *renderer,
     int ticks = options->fps ? pacer_advance(&pacer, 1.0 / options->fps, game->sim->tick_rate) : 1;
     for (; ticks; ticks--) {
       lope_tick(options->game);
-      bool is_kept =
-          run->options.last_tick == NO_LAST_TICK ||
-          run->options.last_tick - game_now(game) <= (int64_t)GIF_SECONDS * game->sim->tick_rate;
-      if (is_kept) capture_update(capture, renderer, game, options);
+      if (would_be_kept(run, &options->recorder)) play_record(renderer, game, options);
     }
     lope_output output = lope_take_output(options->game);
     fputs(output.printed, stdout);
@@ -82,21 +58,31 @@ static void play_ticks(Run *run, const PlayOptions *options, Renderer *renderer,
   if (game->status == STATUS_FAILED) run_leave_replay(run);
 }
 
-bool play_headless(Run *run, const PlayOptions *options, Error *error) {
-  Game *game = run->game;
-  Display display;
-  Capture capture = {0};
-  bool draws = (options->screenshot || options->capture) && game->status != STATUS_UNUSABLE;
-  Renderer *renderer =
-      draws && display_open(&display, game->title, true, error) ? renderer_create(error) : NULL;
-  if (renderer || !draws)
-    (options->session ? play_in_real_time : play_ticks)(run, options, renderer, &capture);
-  if (!draws) return true;
-  if (renderer) capture_update(&capture, renderer, game, options);
-  bool saved = renderer && capture_finish(&capture, options, error) &&
-               (!options->screenshot || game->status == STATUS_UNUSABLE ||
-                take_screenshot(renderer, game, options, error));
+static void play(Run *run, const PlayOptions *options, Renderer *renderer) {
+  if (options->session) play_in_real_time(run, options, renderer);
+  else play_ticks(run, options, renderer);
+}
+
+static bool play_and_draw(Run *run, const PlayOptions *options, Error *error) {
+  Renderer *renderer = renderer_create(error);
+  if (!renderer) return false;
+  play(run, options, renderer);
+  play_record(renderer, run->game, options);
+  bool saved = !options->screenshot || run->game->status == STATUS_UNUSABLE ||
+               take_screenshot(renderer, run->game, options, error);
   renderer_destroy(renderer);
-  display_close(&display);
   return saved;
+}
+
+bool play_headless(Run *run, const PlayOptions *options, Error *error) {
+  bool draws = options->screenshot || options->recorder.record;
+  if (!draws || run->game->status == STATUS_UNUSABLE) {
+    play(run, options, NULL);
+    return true;
+  }
+  Display display;
+  bool played =
+      display_open(&display, run->game->title, true, error) && play_and_draw(run, options, error);
+  display_close(&display);
+  return played;
 }

@@ -1,25 +1,23 @@
+#include "platform/window.h"
+#include "audio/speaker.h"
+
 #include "audio/speaker.h"
 #include "core/clock.h"
 #include "host/pacer.h"
-#include "platform/capture.h"
 #include "platform/devices.h"
 #include "platform/display.h"
-#include "platform/play.h"
-#include "render/renderer.h"
-#include "tools/error_screen.h"
-#include "tools/studio.h"
+#include "platform/notices.h"
 
 enum { MAX_FPS = 500 }; // where the display gives no pace
 
-typedef struct {
+struct Window {
   Run *run;
   const PlayOptions *options;
+  const ToolHooks *tools; ///< optional
   Display display;
   Renderer *renderer;
   Devices devices;
   Speaker speaker;
-  Studio studio;
-  Capture capture;
   EventList events;
   Pacer pacer;
   Match *match;               ///< optional
@@ -27,15 +25,19 @@ typedef struct {
   float aspects[MAX_PLAYERS]; ///< the last that the game was sent, for each seat
   bool closed;
   Text failure; ///< once the game has stopped
-  Overlay error_screen;
-} Window;
+  Overlay notices;
+};
+
+static ToolClaims claims(const Window *window) {
+  return window->tools ? window->tools->claims(window->tools->context) : (ToolClaims){0};
+}
 
 /// The tools need the whole window.
 static Screen screen_of(const Window *window, bool as_drawn) {
   PlayOptions options = *window->options;
   options.player = window->player;
   Screen screen = play_screen(window->run->game, &options);
-  bool is_whole = as_drawn && (window->failure.count || studio_needs_pointer(&window->studio));
+  bool is_whole = as_drawn && (window->failure.count || claims(window).pointer);
   return is_whole ? screen_for(window->run->game, player_bit(screen.players[0])) : screen;
 }
 
@@ -61,8 +63,8 @@ static void watch_next_player(Window *window) {
 
 static void obey_key(Window *window, const SDL_KeyboardEvent *key) {
   SDL_Window *frame = window->display.window;
-  if (key->keysym.scancode == SDL_SCANCODE_ESCAPE && !is_live(window) &&
-      !window->studio.console.is_open && !key->repeat)
+  if (key->keysym.scancode == SDL_SCANCODE_ESCAPE && !is_live(window) && !claims(window).keyboard &&
+      !key->repeat)
     window->closed = true;
   if (key->keysym.scancode == SDL_SCANCODE_TAB && window->run->options.replay)
     watch_next_player(window);
@@ -72,7 +74,7 @@ static void obey_key(Window *window, const SDL_KeyboardEvent *key) {
                                        : SDL_WINDOW_FULLSCREEN_DESKTOP);
 }
 
-static void tell_shapes(Window *window, int width, int height) {
+static void send_aspects(Window *window, int width, int height) {
   Screen screen = screen_of(window, false);
   int drawn_rows = screen_of(window, true).rows;
   window->devices.window_height = (float)height / (float)drawn_rows;
@@ -83,9 +85,9 @@ static void tell_shapes(Window *window, int width, int height) {
     if (!(sim->players & player_bit(player_at(window, seat)))) continue;
     float *told = &window->aspects[seat - 1];
     if (*told == 0) *told = sim->input.players[player_at(window, seat) - 1].aspect;
-    if (aspect != *told)
-      ARRAY_PUSH(&window->events,
-                 (Event){.player = seat, .kind = EVENT_ASPECT, .value = *told = aspect});
+    if (aspect == *told) continue;
+    *told = aspect;
+    ARRAY_PUSH(&window->events, (Event){.player = seat, .kind = EVENT_ASPECT, .value = aspect});
   }
 }
 
@@ -104,14 +106,16 @@ static void read_events(Window *window) {
   int height;
   SDL_GetWindowSize(window->display.window, &width, &height);
   window->events.count = 0;
-  tell_shapes(window, width, height);
+  send_aspects(window, width, height);
   for (SDL_Event event; SDL_PollEvent(&event);) {
     if (event.type == SDL_QUIT) window->closed = true;
     if (event.type == SDL_KEYDOWN) obey_key(window, &event.key);
     devices_translate(&window->devices, &event, &window->events);
   }
-  FOR_EACH (event, &window->events)
-    if (!studio_take(&window->studio, event) && is_live(window)) send_to_game(window, event);
+  FOR_EACH (event, &window->events) {
+    if (window->tools && window->tools->take_event(window->tools->context, event)) continue;
+    if (is_live(window)) send_to_game(window, event);
+  }
 }
 
 static void note_match_failure(Window *window) {
@@ -126,7 +130,6 @@ static void note_match_failure(Window *window) {
 
 static void note_failure(Window *window) {
   Run *run = window->run;
-  if (window->match) return note_match_failure(window);
   if (run->game->status == STATUS_OK) window->failure.count = 0; // after a rewind
   if (run->game->status == STATUS_OK || window->failure.count) return;
   if (run->game->status == STATUS_FAILED) run_leave_replay(run);
@@ -135,13 +138,38 @@ static void note_failure(Window *window) {
 }
 
 static void add_unspent_mouse(const Window *window, Viewpoint *viewpoint) {
-  if (!first_player(window)->mouse_captured || window->studio.is_paused) return;
+  if (!first_player(window)->mouse_captured || claims(window).time) return;
   FOR_EACH (event, &window->run->pending) {
     if (event->kind == EVENT_MOUSE_MOTION) {
       viewpoint->mouse_right += event->dx;
       viewpoint->mouse_down += event->dy;
     }
   }
+}
+
+static void describe_wait(const Match *match, char *text, size_t size) {
+  if (match->phase == MATCH_CATCHING_UP)
+    snprintf(text, size, "Catching up: %.0f%%", 100 * match_progress(match));
+  else if (match->clock == 0) snprintf(text, size, "Waiting for players");
+}
+
+/// The game's own overlay, unless the player has to be told something.
+static const Overlay *overlay_with_notices(Window *window, float aspect) {
+  const Game *game = window->run->game;
+  const Font *font = &game->assets->font;
+  float width = SCREEN_HEIGHT * aspect;
+  if (window->failure.count) {
+    overlay_clear(&window->notices);
+    notice_add_error(&window->notices, font, width, window->failure.items,
+                     window->tools ? window->tools->error_hint : "Escape closes this window.");
+    return &window->notices;
+  }
+  char wait[64] = "";
+  if (window->match) describe_wait(window->match, wait, sizeof wait);
+  if (!*wait) return &game->outputs.overlay;
+  overlay_copy(&window->notices, &game->outputs.overlay);
+  notice_add_banner(&window->notices, font, width, wait, 56, NOTICE_BACK);
+  return &window->notices;
 }
 
 /// A replay keeps the shape of the window that it was made in.
@@ -159,12 +187,8 @@ static void draw(Window *window, float blend) {
       .corrections = window->match ? &window->match->rollback.corrections : NULL};
   float shown_height = max_f(min_f((float)height, (float)width / viewpoint.aspect), 1);
   add_unspent_mouse(window, &viewpoint);
-  if (window->failure.count)
-    error_screen_draw(&window->error_screen, &game->assets->font, window->failure.items,
-                      viewpoint.aspect);
-  const Overlay *overlay = studio_draw(
-      &window->studio, window->failure.count ? &window->error_screen : &game->outputs.overlay,
-      &viewpoint);
+  const Overlay *overlay = overlay_with_notices(window, viewpoint.aspect);
+  if (window->tools) overlay = window->tools->draw(window->tools->context, overlay, &viewpoint);
   renderer_draw(window->renderer, game, overlay, &screen, viewpoint,
                 (int)max_f(roundf(shown_height * viewpoint.aspect), 1), (int)roundf(shown_height));
   renderer_show(window->renderer, width, height);
@@ -176,49 +200,57 @@ static void restart(Window *window) {
   Run *run = window->run;
   Run fresh;
   Error error;
-  window->studio.wants_restart = false;
   RunOptions options = run->options;
   options.record = NULL; // until the old run has let go of the file
   Renderer *renderer = renderer_create(&error);
   if (!renderer || !run_open(&fresh, &options, &error)) {
     renderer_destroy(renderer);
-    studio_say(&window->studio, "%s", error.text);
+    text_add(&run->game->outputs.notes, "%s\n", error.text);
     return;
   }
   const char *record = run->options.record;
   speaker_close(&window->speaker);
-  studio_close(&window->studio);
+  window->tools->close(window->tools->context);
   renderer_destroy(window->renderer);
   run_close(run);
   *run = fresh;
   window->renderer = renderer;
-  window->speaker = (Speaker){0};
   speaker_open(&window->speaker);
-  studio_open(&window->studio, run, NULL, false);
-  if (record && !run_record(run, record, &error)) studio_say(&window->studio, "%s", error.text);
+  window->tools->open(window->tools->context, run, NULL);
+  if (record && !run_record(run, record, &error))
+    text_add(&run->game->outputs.notes, "%s\n", error.text);
   window->failure.count = 0;
   memset(window->aspects, 0, sizeof window->aspects);
 }
 
-static void run_frame(Window *window, double seconds) {
+static void play_without_tools(Window *window, int ticks) {
   Run *run = window->run;
-  read_events(window);
+  if (!window->match)
+    for (int i = 0; i < ticks; i++) run_tick(run);
+  Text *notes = &run->game->outputs.notes;
+  text_add_bytes(&run->report, text_string(notes), notes->count);
+  notes->count = 0;
+}
+
+static void play(Window *window, double seconds) {
   if (window->match && window->closed) match_leave(window->match);
   if (window->match) play_match(window->options);
-  studio_update(&window->studio, pacer_advance(&window->pacer, seconds, run->game->sim->tick_rate),
-                seconds);
-  if (window->studio.wants_restart) restart(window);
-  if (!window->studio.is_paused)
-    capture_update(&window->capture, window->renderer, run->game, window->options);
-  note_failure(window);
-  SDL_bool captured = is_live(window) && first_player(window)->mouse_captured &&
-                      !studio_needs_pointer(&window->studio);
+  int ticks = pacer_advance(&window->pacer, seconds, window->run->game->sim->tick_rate);
+  if (window->tools) {
+    bool restarts = window->tools->update(window->tools->context, ticks, seconds);
+    if (restarts) restart(window);
+  } else {
+    play_without_tools(window, ticks);
+  }
+  if (!claims(window).time) play_record(window->renderer, window->run->game, window->options);
+  if (window->match) note_match_failure(window);
+  else note_failure(window);
+}
+
+static void capture_mouse(const Window *window) {
+  SDL_bool captured =
+      is_live(window) && first_player(window)->mouse_captured && !claims(window).pointer;
   if (captured != SDL_GetRelativeMouseMode()) SDL_SetRelativeMouseMode(captured);
-  double owed = window->match ? fmod(window->match->clock, 1) : window->pacer.owed;
-  draw(window, run_is_over(run) ? 1 : (float)owed);
-  speaker_update(&window->speaker, &run->game->outputs, &window->renderer->list.eye);
-  play_print(run);
-  fflush(stdout);
 }
 
 static bool is_done(const Window *window) {
@@ -227,50 +259,77 @@ static bool is_done(const Window *window) {
     return window->match->phase == MATCH_OVER &&
            (!shows_error || window->closed || *window->options->interruption);
   return window->closed || *window->options->interruption ||
-         (run_is_over(window->run) && !shows_error && !window->studio.is_paused);
+         (run_is_over(window->run) && !shows_error && !claims(window).time);
 }
 
-static void run_frames(Window *window) {
-  int fps = window->options->fps;
-  SDL_GL_SetSwapInterval(fps ? 0 : 1);
+bool window_frame(Window *window, double seconds) {
+  Run *run = window->run;
+  read_events(window);
+  play(window, seconds);
+  capture_mouse(window);
+  double owed = window->match ? fmod(window->match->clock, 1) : window->pacer.owed;
+  draw(window, run_is_over(run) ? 1 : (float)owed);
+  speaker_update(&window->speaker, &run->game->outputs, &window->renderer->list.eye);
+  play_print(run);
+  fflush(stdout);
+  return !is_done(window);
+}
+
+static void free_window(Window *window) {
+  renderer_destroy(window->renderer);
+  display_close(&window->display);
+  overlay_free(&window->notices);
+  ARRAY_FREE(&window->events);
+  ARRAY_FREE(&window->failure);
+  free(window);
+}
+
+Window *window_open(Run *run, const PlayOptions *options, Error *error) {
+  Window *window = memory_new(1, sizeof *window);
+  *window = (Window){.run = run,
+                     .options = options,
+                     .tools = options->tools.open ? &options->tools : NULL,
+                     .match = options->session ? &options->session->match : NULL,
+                     .player = options->player};
+  if (display_open(&window->display, run->game->title, false, error))
+    window->renderer = renderer_create(error);
+  if (!window->renderer) {
+    free_window(window);
+    return NULL;
+  }
+  SDL_InitSubSystem(SDL_INIT_GAMECONTROLLER);
+  SDL_GL_SetSwapInterval(options->fps ? 0 : 1);
+  speaker_open(&window->speaker);
+  if (window->tools) window->tools->open(window->tools->context, run, window->match);
   draw(window, 1); // uploads the level before the clock starts
-  double last = clock_seconds();
-  double due = last;
-  do {
-    double now = clock_seconds();
-    run_frame(window, now - last);
-    last = now;
-    now = clock_seconds();
-    due = fmax(due + 1.0 / (fps ? fps : MAX_FPS), now);
-    SDL_Delay((Uint32)((due - now) * 1000));
-  } while (!is_done(window));
+  return window;
+}
+
+bool window_close(Window *window, Error *error) {
+  const char *screenshot = window->options->screenshot;
+  if (screenshot) draw(window, 1);
+  bool saved = !screenshot || renderer_save(window->renderer, screenshot, error);
+  if (window->tools) window->tools->close(window->tools->context);
+  speaker_close(&window->speaker);
+  devices_close(&window->devices);
+  free_window(window);
+  return saved;
 }
 
 bool play_in_window(Run *run, const PlayOptions *options, Error *error) {
   if (run->game->status == STATUS_UNUSABLE) return true;
-  Window window = {.run = run,
-                   .options = options,
-                   .match = options->session ? &options->session->match : NULL,
-                   .player = options->player};
-  if (display_open(&window.display, run->game->title, false, error))
-    window.renderer = renderer_create(error);
-  bool played = window.renderer != NULL;
-  if (played) {
-    SDL_InitSubSystem(SDL_INIT_GAMECONTROLLER);
-    speaker_open(&window.speaker);
-    studio_open(&window.studio, run, window.match, options->paused);
-    run_frames(&window);
-    if (options->screenshot) draw(&window, 1);
-    played = !options->screenshot || renderer_save(window.renderer, options->screenshot, error);
-    played = capture_finish(&window.capture, options, error) && played;
-    studio_close(&window.studio);
-    speaker_close(&window.speaker);
-    devices_close(&window.devices);
+  Window *window = window_open(run, options, error);
+  if (!window) return false;
+  double frame_seconds = 1.0 / (options->fps ? options->fps : MAX_FPS);
+  double last_began = clock_seconds();
+  double due = last_began;
+  for (bool goes_on = true; goes_on;) {
+    double began = clock_seconds();
+    goes_on = window_frame(window, began - last_began);
+    last_began = began;
+    double ended = clock_seconds();
+    due = fmax(due + frame_seconds, ended);
+    SDL_Delay((Uint32)((due - ended) * 1000));
   }
-  renderer_destroy(window.renderer);
-  display_close(&window.display);
-  overlay_free(&window.error_screen);
-  ARRAY_FREE(&window.events);
-  ARRAY_FREE(&window.failure);
-  return played;
+  return window_close(window, error);
 }

@@ -8,7 +8,9 @@
 
 enum { SPAN_SECONDS = 60 };
 
-void studio_open(Studio *studio, Run *run, const Match *match, bool is_paused) {
+static void open_studio(void *context, Run *run, const Match *match) {
+  Studio *studio = context;
+  bool is_paused = studio->opens_paused; // only the first time, and not on starting over
   *studio = (Studio){.run = run,
                      .match = match,
                      .timeline = {.run = run},
@@ -21,7 +23,8 @@ void studio_open(Studio *studio, Run *run, const Match *match, bool is_paused) {
   if (is_paused) timeline_play(&studio->timeline); // so that there is a picture
 }
 
-void studio_close(Studio *studio) {
+static void close_studio(void *context) {
+  Studio *studio = context;
   timeline_free(&studio->timeline);
   watcher_free(&studio->watcher);
   overlay_free(&studio->overlay);
@@ -92,41 +95,54 @@ static void step_by(Studio *studio, int64_t ticks) {
   else studio->wanted_tick = from + ticks < 1 ? 1 : from + ticks;
 }
 
-static bool take_key_in_match(Studio *studio, const char *key, bool repeats) {
-  int which = text_find(key, (const char *[]){"F1", "F3", "F2", "F5", NULL});
-  if (which == 0) studio->console.is_open ^= !repeats;
-  if (which == 1) studio->shows_line ^= !repeats;
-  if (which > 1) studio_say(studio, "A match cannot be rewound or started over.");
-  return which >= 0;
+static bool is_key(const char *key, const char *name) { return strcmp(key, name) == 0; }
+
+static void toggle(bool *flag, bool is_repeat) {
+  if (!is_repeat) *flag = !*flag;
 }
 
-static bool take_key(Studio *studio, const char *key, bool repeats) {
-  if (studio->match) return take_key_in_match(studio, key, repeats);
+static bool take_key_in_match(Studio *studio, const char *key, bool is_repeat) {
+  if (is_key(key, "F3")) toggle(&studio->shows_net_stats, is_repeat);
+  else if (is_key(key, "F2") || is_key(key, "F5"))
+    studio_say(studio, "A match cannot be rewound or started over.");
+  else return false;
+  return true;
+}
+
+static bool take_key_while_paused(Studio *studio, const char *key) {
   int64_t stride = studio->has_shift ? studio->run->game->sim->tick_rate / 2 + 1 : 1;
-  bool has_failed = studio->run->game->status != STATUS_OK;
-  switch (text_find(
-      key, (const char *[]){"F1", "F2", "F3", "F5", "Left", "Right", "Home", "End", NULL})) {
-  case 0: studio->console.is_open ^= !repeats; return true;
-  case 1:
-    if (!repeats) set_paused(studio, has_failed || !studio->is_paused);
-    return true;
-  case 2:
-    studio->panel.is_open ^= !repeats;
+  if (is_key(key, "Left")) step_by(studio, -stride);
+  else if (is_key(key, "Right")) step_by(studio, stride);
+  else if (is_key(key, "Home")) studio->wanted_tick = 1;
+  else if (is_key(key, "End")) studio->wanted_tick = studio->run->head;
+  else return false;
+  return true;
+}
+
+static bool take_key(Studio *studio, const char *key, bool is_repeat) {
+  if (is_key(key, "F1")) {
+    toggle(&studio->console.is_open, is_repeat);
+  } else if (studio->match) {
+    return take_key_in_match(studio, key, is_repeat);
+  } else if (is_key(key, "F2")) {
+    bool has_failed = studio->run->game->status != STATUS_OK;
+    if (!is_repeat) set_paused(studio, has_failed || !studio->is_paused);
+  } else if (is_key(key, "F3")) {
+    toggle(&studio->panel.is_open, is_repeat);
     panel_read(studio);
-    return true;
-  case 3: return studio->wants_restart = true;
-  case 4: return studio->is_paused && (step_by(studio, -stride), true);
-  case 5: return studio->is_paused && (step_by(studio, stride), true);
-  case 6: return studio->is_paused && (studio->wanted_tick = 1);
-  case 7: return studio->is_paused && (studio->wanted_tick = studio->run->head);
-  default: return false;
+  } else if (is_key(key, "F5")) {
+    studio->wants_restart = true;
+  } else {
+    return studio->is_paused && take_key_while_paused(studio, key);
   }
+  return true;
 }
 
 static void take_pointer_while_paused(Studio *studio, const Event *event) {
   if (event->kind == EVENT_MOUSE_BUTTON) {
     const char *button = control_name(CONTROL_MOUSE, event->code);
-    bool is_down = event->value != 0, on_bar = event->has_position && event->y >= STUDIO_BAR_TOP;
+    bool is_down = event->value != 0;
+    bool on_bar = event->has_position && event->y >= STUDIO_BAR_TOP;
     if (event->code == MOUSE_WHEEL_UP || event->code == MOUSE_WHEEL_DOWN) {
       studio->zoom = clamp_f(
           studio->zoom + event->value * (event->code == MOUSE_WHEEL_UP ? -0.15f : 0.15f), -1.5f, 3);
@@ -148,7 +164,16 @@ static void take_pointer_while_paused(Studio *studio, const Event *event) {
   studio->wanted_tick = (int64_t)max_d((double)first + share * (double)(last - first) + 0.5, 1);
 }
 
-bool studio_take(Studio *studio, const Event *event) {
+static ToolClaims claims(const void *context) {
+  const Studio *studio = context;
+  return (ToolClaims){.time = studio->is_paused,
+                      .pointer =
+                          studio->is_paused || studio->panel.is_open || studio->console.is_open,
+                      .keyboard = studio->console.is_open};
+}
+
+static bool take_event(void *context, const Event *event) {
+  Studio *studio = context;
   bool is_pointer = event->kind == EVENT_MOUSE_BUTTON || event->kind == EVENT_MOUSE_MOTION;
   const char *key = event->kind == EVENT_KEY ? control_name(CONTROL_KEY, event->code) : NULL;
   if (key && text_ends_with(key, "Shift")) studio->has_shift = event->value != 0;
@@ -157,7 +182,7 @@ bool studio_take(Studio *studio, const Event *event) {
   if (key && event->value != 0 && take_key(studio, key, event->repeat)) return true;
   if (studio->is_paused && is_pointer) take_pointer_while_paused(studio, event);
   bool is_release = event->kind == EVENT_MOUSE_BUTTON && event->value == 0;
-  return studio->is_paused || (is_pointer && !is_release && studio_needs_pointer(studio));
+  return studio->is_paused || (is_pointer && !is_release && claims(studio).pointer);
 }
 
 static void reload(void *context, const Event *event) {
@@ -190,15 +215,13 @@ static void take_notes(Studio *studio) {
   outputs->notes.count = 0;
 }
 
-void studio_update(Studio *studio, int ticks, double seconds) {
+static void play(Studio *studio, int ticks, double seconds) {
   Run *run = studio->run;
   Outputs *outputs = &run->game->outputs;
-  outputs->times_stages = studio->shows[SHOW_TIMES];
-  studio->notice_seconds -= seconds;
-  if (studio->match) return take_notes(studio);
   if (studio->wanted_tick >= 0) timeline_seek(&studio->timeline, studio->wanted_tick);
   studio->wanted_tick = -1;
-  if ((studio->since_look += seconds) >= LOOK_SECONDS) {
+  studio->since_look += seconds;
+  if (studio->since_look >= LOOK_SECONDS) {
     studio->since_look = 0;
     watcher_look(&studio->watcher, run->game, &(WatcherCalls){reload, refuse, studio});
     if (!studio->panel.held && !run->pending.count) panel_read(studio);
@@ -213,5 +236,29 @@ void studio_update(Studio *studio, int ticks, double seconds) {
                      run->game->status == STATUS_OK;
     if (has_ended && studio->was_paused) set_paused(studio, true);
   }
+}
+
+static bool update(void *context, int ticks, double seconds) {
+  Studio *studio = context;
+  studio->run->game->outputs.times_stages = studio->shows[SHOW_TIMES];
+  studio->notice_seconds -= seconds;
+  if (!studio->match) play(studio, ticks, seconds);
   take_notes(studio);
+  bool restarts = studio->wants_restart;
+  studio->wants_restart = false;
+  return restarts;
+}
+
+ToolHooks studio_hooks(Studio *studio, bool opens_paused) {
+  *studio = (Studio){.opens_paused = opens_paused};
+  return (ToolHooks){
+      .context = studio,
+      .open = open_studio,
+      .close = close_studio,
+      .take_event = take_event,
+      .update = update,
+      .claims = claims,
+      .draw = studio_draw,
+      .error_hint =
+          "Save a script to go on. F2 rewinds, F5 starts over, Escape closes this window."};
 }

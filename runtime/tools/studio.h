@@ -2,8 +2,8 @@
 // console. They are no part of the game. They read it, and change it only by events.
 #pragma once
 
-#include "net/match.h"
-#include "scene/draw_list.h"
+#include "platform/hooks.h"
+#include "platform/notices.h"
 #include "tools/timeline.h"
 #include "tools/watcher.h"
 
@@ -44,9 +44,9 @@ typedef struct {
 
 typedef struct {
   Run *run;
-  const Match
-      *match; ///< in one there is no editing: the console is a chat, and the panel shows the line
-  bool shows_line;
+  const Match *match; ///< optional. In one there is no editing, and the console is a chat
+  bool opens_paused;
+  bool shows_net_stats;
   Timeline timeline;
   Watcher watcher;
   Panel panel;
@@ -63,28 +63,17 @@ typedef struct {
   Overlay overlay;
 } Studio;
 
-void studio_open(Studio *studio, Run *run, const Match *match, bool is_paused);
-void studio_close(Studio *studio);
-
-/// False if the event is the game's.
-bool studio_take(Studio *studio, const Event *event);
-
-/// Once a frame, with the ticks that are due.
-void studio_update(Studio *studio, int ticks, double seconds);
-
-static inline bool studio_needs_pointer(const Studio *studio) {
-  return studio->is_paused || studio->panel.is_open || studio->console.is_open;
-}
-
-/// The overlay to draw in place of `under`. It may move the viewpoint's eye.
-const Overlay *studio_draw(Studio *studio, const Overlay *under, Viewpoint *viewpoint);
+/// Attaches it to a window, which opens and closes it. It must outlast the window.
+ToolHooks studio_hooks(Studio *studio, bool opens_paused);
 
 // For the studio's own files.
+
+const Overlay *studio_draw(void *context, const Overlay *under, Viewpoint *viewpoint);
 
 #define STUDIO_ROW 24.0f
 #define STUDIO_BAR_TOP (SCREEN_HEIGHT - 56)
 #define STUDIO_BAR_MARGIN 20.0f
-#define STUDIO_BACK ((Color){20, 22, 30, 225})
+#define STUDIO_BACK NOTICE_BACK
 #define STUDIO_FAINT ((Color){150, 158, 176, 255})
 #define STUDIO_ACCENT ((Color){255, 138, 61, 255})
 

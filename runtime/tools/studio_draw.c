@@ -74,24 +74,15 @@ static void draw_bar(Studio *studio) {
 }
 
 static void draw_message(Studio *studio, const Text *text, float y, Color back) {
-  float width;
-  int lines;
-  size_t length = text->count - (text->items[text->count - 1] == '\n');
-  font_measure(&studio->run->game->assets->font, text->items, &width, &lines);
-  lines -= length < text->count;
-  float left = max_f((studio->width - width * TEXT_SIZE) / 2, 12);
-  studio_rect(studio, left - 10, y, width * TEXT_SIZE + 20, (float)lines * TEXT_SIZE + 12, back);
-  studio_text(studio, left, y + 6, COLOR_WHITE, "%.*s", (int)length, text->items);
+  notice_add_banner(&studio->overlay, &studio->run->game->assets->font, studio->width,
+                    text_string(text), y, back);
 }
 
-static void draw_match(Studio *studio) {
-  const Match *match = studio->match;
+/// Below the window's own word on the match.
+static void draw_net_stats(Studio *studio) {
   Text text = {0};
-  if (match->phase == MATCH_CATCHING_UP)
-    text_add(&text, "Catching up: %.0f%%\n", 100 * match_progress(match));
-  else if (match->clock == 0) text_add(&text, "Waiting for players\n");
-  if (studio->shows_line) match_describe(match, &text);
-  if (text.count) draw_message(studio, &text, 56, STUDIO_BACK);
+  match_describe(studio->match, &text);
+  if (text.count) draw_message(studio, &text, 92, STUDIO_BACK);
   ARRAY_FREE(&text);
 }
 
@@ -110,7 +101,13 @@ static void orbit(const Studio *studio, const Node *camera, vec3s middle, Viewpo
       v3_along(viewpoint->eye.origin, viewpoint->eye.basis.z, 4 * (expf(studio->zoom) - 1));
 }
 
-const Overlay *studio_draw(Studio *studio, const Overlay *under, Viewpoint *viewpoint) {
+static vec3s centre_of_interest(const Node *player, const Node *camera) {
+  if (player) return player->global.origin;
+  return camera ? camera->global.origin : v3_all(0);
+}
+
+const Overlay *studio_draw(void *context, const Overlay *under, Viewpoint *viewpoint) {
+  Studio *studio = context;
   const Game *game = studio->run->game;
   const Scene *scene = &game->sim->scene;
   studio->width = SCREEN_HEIGHT * viewpoint->aspect;
@@ -118,7 +115,7 @@ const Overlay *studio_draw(Studio *studio, const Overlay *under, Viewpoint *view
   if (game->status == STATUS_OK) {
     const Node *player = track_find_player(game, NULL);
     const Node *camera = scene_node(scene, scene->views[viewpoint->player - 1]);
-    vec3s middle = player ? player->global.origin : camera ? camera->global.origin : v3_all(0);
+    vec3s middle = centre_of_interest(player, camera);
     if (studio->is_paused) {
       orbit(studio, camera, middle, viewpoint);
       viewpoint->blend = 1;
@@ -129,7 +126,7 @@ const Overlay *studio_draw(Studio *studio, const Overlay *under, Viewpoint *view
     if (studio->is_paused) draw_bar(studio);
     panel_draw(studio);
   }
-  if (studio->match) draw_match(studio);
+  if (studio->match && studio->shows_net_stats) draw_net_stats(studio);
   console_draw(studio);
   if (studio->notice.count && studio->notice_seconds > 0 && !studio->console.is_open)
     draw_message(studio, &studio->notice, 12, STUDIO_BACK);

@@ -4,7 +4,9 @@ import re
 import signal
 import struct
 import subprocess
+import time
 import unittest
+from pathlib import Path
 from xml.etree import ElementTree
 
 from common import LOPE, ROOT, SANITIZED, Case, Picture
@@ -13,6 +15,36 @@ FAULTY = ROOT / "tests/faulty"
 TOUR = ROOT / "scripts/demos/playground/tour.replay"
 FLOOR = "root:add_child(level.box { size = vec3(400, 1, 400), position = vec3(0, -0.5, 0) }) "
 PLAYER = 'local player = root:add_child(require "lope.player" { name = "Player" }) '
+
+
+class Headless(Case):
+    def start(self, source, *args):
+        """Returns once the game has played a minute of its own time."""
+        self.script(source + ' lope.wait(3600) warn("played")')
+        game = self.enterContext(subprocess.Popen([LOPE, "run", ".", "--headless", *args], cwd=self.folder,
+                                                  stderr=subprocess.PIPE, text=True))
+        self.addCleanup(game.kill)
+        self.assertIn("played", game.stderr.readline())
+        return game
+
+    @unittest.skipIf(SANITIZED, "ASan takes memory of its own")
+    def test_it_keeps_no_keyframes(self):
+        def peak_megabytes(kept):
+            game = self.start(f'KEPT = string.rep("x", {kept} << 20)')
+            status = Path(f"/proc/{game.pid}/status").read_text()
+            game.kill()
+            return int(re.search(r"VmHWM:\s*(\d+)", status)[1]) / 1024
+
+        # Making the string takes twice its size. Each keyframe would take that again.
+        self.assertLess(peak_megabytes(16) - peak_megabytes(0), 3 * 16)
+
+    def test_it_watches_no_files(self):
+        game = self.start("", "--record", "a.replay")
+        self.script("-- edited")
+        time.sleep(0.5)  # a window would have looked five times
+        game.terminate()
+        self.assertEqual(game.communicate(timeout=60)[1], "")
+        self.assertNotIn("reload", (self.folder / "a.replay").read_text())
 
 
 class Explore(Case):

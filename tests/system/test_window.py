@@ -5,9 +5,11 @@ import re
 import shutil
 import subprocess
 import time
+from pathlib import Path
 
 from common import DRAWING, LOPE, ROOT, Case, Picture
 
+BARE_PLAYER = Path(LOPE).with_name("bare_player")
 PLAYGROUND = ROOT / "scripts/demos/playground"
 
 JUMPER = """local RISE = 6
@@ -140,6 +142,31 @@ class Window(Case):
         self.write("floor.obj", floor.format(-1))
         self.logged("Reloaded floor.obj")
         self.assertEqual(self.ask("floor", "physics.raycast(vec3(3, 5, 3), vec3(3, -5, 3)).position.y"), "-1.0")
+
+    def test_a_game_plays_with_no_tools_linked(self):
+        self.script(JUMPER + """root:add_child(lope.Node { _input = function(_, event) print("got", event.key) end })
+            print("started")
+            while root:find_child("Player").velocity.y < 5 do lope.wait(1) end
+            error("jumped")""")
+        log = self.enterContext(open(self.folder / "log", "w"))
+        game = self.start([BARE_PLAYER, ".", "a.png"], self.env, stdout=log, stderr=log)
+        self.find_window()
+        self.logged("started")
+        self.xdotool("key", "F1", "F2", "F5")
+        self.logged(r"(?s)F1.*F2.*F5")
+        self.until(lambda: self.xdotool("key", "space") or "jumped" in (self.folder / "log").read_text())
+        self.assertIsNone(game.poll())
+        self.xdotool("key", "Escape")
+        self.assertEqual(game.wait(60), 1)
+        self.assertEqual((self.folder / "log").read_text().count("started"), 1)
+        self.assertLess(max(Picture(self.folder / "a.png")[640, 600]), 60)  # the error screen
+
+    def test_f5_starts_over(self):
+        self.script('print("started")')
+        self.start_logged(".")
+        self.logged("started")
+        self.xdotool("key", "F5")
+        self.logged("started\nstarted")
 
     def test_a_script_error_stays_on_screen_until_it_is_closed(self):
         self.script('lope.wait(2) error("boom")')
