@@ -2,7 +2,7 @@
 #include "bindings/bindings.h"
 #include "bindings/class.h"
 
-FLOAT_ACCESSORS(friction, node->body->friction, 0, 100, world_disturb(world_of(L), node->body))
+FLOAT_ACCESSORS(friction, node->body->friction, 0, 100, world_wake_near(world_of(L), node->body))
 FLOAT_ACCESSORS(bounce, node->body->bounce, 0, 1, )
 
 static int get_collision_mask(lua_State *L, Node *node) {
@@ -11,7 +11,7 @@ static int get_collision_mask(lua_State *L, Node *node) {
 
 static void set_collision_mask(lua_State *L, Node *node) {
   node->body->mask = check_layers(L, NEW_VALUE, "collision_mask");
-  world_disturb(world_of(L), node->body);
+  world_wake_near(world_of(L), node->body);
 }
 
 static int get_collision_layer(lua_State *L, Node *node) {

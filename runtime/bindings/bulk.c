@@ -3,12 +3,12 @@
 #include "bindings/class.h"
 #include "physics/fluid/immersion.h"
 
-#define BULK node->body->rigid->bulk
+#define BULK node->body->rigid->fluid_properties
 #define WAKE rigid_wake(world_of(L), node->body->rigid)
 #define MAX_SIZE 1e4f // metres
 
 static Rigid *caught_up(lua_State *L, const Node *node) {
-  rigid_catch_up(world_of(L), node->body->rigid);
+  rigid_sync_from_body(world_of(L), node->body->rigid);
   return node->body->rigid;
 }
 
@@ -27,7 +27,7 @@ FLOAT_ACCESSORS(drag_coefficient, BULK.drag_coefficient, 0, 1e3, WAKE)
 FLOAT_ACCESSORS(compressibility, BULK.compressibility, 0, 1, WAKE)
 
 static int get_volume(lua_State *L, Node *node) {
-  return push_float(L, bulk_volume(caught_up(L, node)));
+  return push_float(L, rigid_displaced_volume(caught_up(L, node)));
 }
 
 static void set_volume(lua_State *L, Node *node) {
@@ -36,7 +36,7 @@ static void set_volume(lua_State *L, Node *node) {
 }
 
 static int get_size(lua_State *L, Node *node) {
-  return push_vec3(L, v3_scale(box_half(bulk_box(caught_up(L, node))), 2));
+  return push_vec3(L, v3_scale(box_half(rigid_fluid_box(caught_up(L, node))), 2));
 }
 
 static void set_size(lua_State *L, Node *node) {
@@ -45,7 +45,7 @@ static void set_size(lua_State *L, Node *node) {
 }
 
 static int get_coverage(lua_State *L, Node *node) {
-  return push_vec3(L, bulk_coverage(caught_up(L, node)));
+  return push_vec3(L, rigid_drag_coverage(caught_up(L, node)));
 }
 
 static void set_coverage(lua_State *L, Node *node) {
@@ -73,9 +73,9 @@ static int get_pressure(lua_State *L) {
 
 static int get_buoyancy(lua_State *L) {
   const Rigid *rigid = self(L);
-  vec3s pull = field_pull(rigid_field(world_of(L), rigid, d3_round(rigid->centre)));
+  vec3s pull = field_effective_gravity(rigid_field(world_of(L), rigid, d3_round(rigid->centre)));
   return push_vec3(L, v3_scale(v3_negate(pull), density_around(L, rigid) *
-                                                    bulk_squeezed_volume(world_of(L), rigid)));
+                                                    rigid_compressed_volume(world_of(L), rigid)));
 }
 
 void open_bulk(lua_State *L) {

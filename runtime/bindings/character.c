@@ -62,7 +62,8 @@ BOOLEAN_ACCESSORS(follows_gravity, node->body->character->follows_gravity)
 
 static int get_gravity(lua_State *L) {
   const Body *body = check_self(L, KIND(NODE_CHARACTER))->body;
-  return push_vec3(L, field_pull(volumes_field(world_of(L), body_middle(body), body->layer)));
+  return push_vec3(
+      L, field_effective_gravity(volumes_field(world_of(L), body_middle(body), body->layer)));
 }
 
 static const char *const MODES[] = {"grounded", "floating", NULL};
@@ -83,7 +84,7 @@ static void set_velocity(lua_State *L, Node *node) {
 
 static void follow(Scene *scene, Node *node) {
   spatial_follow_body(scene, node);
-  if (scene->world->shoved.count) spatial_follow_shoved(scene);
+  if (scene->world->pushed_characters.count) spatial_follow_shoved(scene);
 }
 
 static int move_and_slide(lua_State *L) {

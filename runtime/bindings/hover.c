@@ -48,7 +48,7 @@ DIRECTION_ACCESSORS(facing)
 DIRECTION_ACCESSORS(target_up)
 
 static int get_up_direction(lua_State *L, Node *node) {
-  rigid_catch_up(world_of(L), RIGID);
+  rigid_sync_from_body(world_of(L), RIGID);
   return push_vec3(L, hover_up(world_of(L), RIGID));
 }
 

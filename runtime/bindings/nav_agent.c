@@ -25,8 +25,8 @@ static void set_target_position(lua_State *L, Node *node) {
 static int get_velocity(lua_State *L, Node *node) { return push_vec3(L, node->agent->velocity); }
 
 static void set_velocity(lua_State *L, Node *node) {
-  node->agent->wish = check_vector_within(L, NEW_VALUE, "velocity", TAG_VEC3, 1e9f);
-  node->agent->has_wish = true;
+  node->agent->velocity_override = check_vector_within(L, NEW_VALUE, "velocity", TAG_VEC3, 1e9f);
+  node->agent->has_override = true;
 }
 
 static Node *self_node(lua_State *L) { return check_self(L, KIND(NODE_NAV_AGENT)); }

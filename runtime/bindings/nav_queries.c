@@ -106,7 +106,7 @@ static int raycast(lua_State *L) {
     return push_hit(L, nav_round(graph, start), p2_unit(p2_sub(start.at, p2(from))), 0);
   Point back = p2_unit(p2_sub(p2(from), p2(to)));
   if (start.face == NAV_NONE) return push_hit(L, from, back, 0);
-  NavTrace trace = nav_trace(graph, start.face, start.at, nav_aim(p2(to)));
+  NavTrace trace = nav_trace(graph, start.face, start.at, nav_target(p2(to)));
   if (trace.arrived) return push_nil(L);
   return push_hit(L, nav_round(graph, nav_place(graph, trace.face, trace.at)),
                   trace.wall == NAV_NONE ? back : nav_wall_normal(graph, trace.wall),
@@ -193,7 +193,7 @@ static int draw(lua_State *L) {
     }
   }
   for (size_t i = 0; i < graph->links.count && overlay->lines.count < MAX_DRAWN_LINES; i++) {
-    const NavCorner *ends = &graph->corners.items[(size_t)graph->first_spot + 2 * i];
+    const NavCorner *ends = &graph->corners.items[(size_t)graph->first_link_end + 2 * i];
     NavEdge from = {ends[0].at, .face = ends[0].face};
     NavEdge to = {ends[1].at, .face = ends[1].face};
     ARRAY_PUSH(&overlay->lines, (DebugLine){vertex_of(graph, &from, DRAWN_LIFT),

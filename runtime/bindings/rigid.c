@@ -8,7 +8,7 @@
 #define WAKE rigid_wake(world_of(L), RIGID)
 
 static Rigid *caught_up(lua_State *L, const Node *node) {
-  rigid_catch_up(world_of(L), RIGID);
+  rigid_sync_from_body(world_of(L), RIGID);
   return RIGID;
 }
 
@@ -20,16 +20,18 @@ FLOAT_ACCESSORS(linear_damp, SETTINGS.linear_damp, 0, 1e6, )
 FLOAT_ACCESSORS(angular_damp, SETTINGS.angular_damp, 0, 1e6, )
 
 static int get_linear_velocity(lua_State *L, Node *node) { return push_vec3(L, RIGID->velocity); }
-static int get_angular_velocity(lua_State *L, Node *node) { return push_vec3(L, RIGID->spin); }
+static int get_angular_velocity(lua_State *L, Node *node) {
+  return push_vec3(L, RIGID->angular_velocity);
+}
 
 static void change_motion(lua_State *L, Node *node, vec3s velocity, vec3s spin) {
-  if (!v3_equal(velocity, RIGID->velocity) || !v3_equal(spin, RIGID->spin)) WAKE;
+  if (!v3_equal(velocity, RIGID->velocity) || !v3_equal(spin, RIGID->angular_velocity)) WAKE;
   rigid_set_velocity(RIGID, velocity, spin);
 }
 
 static void set_linear_velocity(lua_State *L, Node *node) {
   change_motion(L, node, check_vector_within(L, NEW_VALUE, "linear_velocity", TAG_VEC3, 1e9f),
-                RIGID->spin);
+                RIGID->angular_velocity);
 }
 
 static void set_angular_velocity(lua_State *L, Node *node) {
@@ -42,7 +44,7 @@ static int get_freeze(lua_State *L, Node *node) { return push_boolean(L, SETTING
 static void set_freeze(lua_State *L, Node *node) {
   SETTINGS.frozen = check_boolean(L, NEW_VALUE, "freeze");
   WAKE;
-  world_disturb(world_of(L), node->body);
+  world_wake_near(world_of(L), node->body);
 }
 
 static int get_can_sleep(lua_State *L, Node *node) { return push_boolean(L, SETTINGS.can_sleep); }
@@ -61,14 +63,14 @@ static void set_sleeping(lua_State *L, Node *node) {
     rigid_sleep(world_of(L), RIGID);
   } else {
     WAKE;
-    RIGID->still_for = 0;
+    RIGID->sleep_time = 0;
   }
 }
 
 static void set_lock(lua_State *L, Node *node, unsigned bit, const char *name) {
   SETTINGS.locks = (SETTINGS.locks & ~(1u << bit)) | (unsigned)check_boolean(L, NEW_VALUE, name)
                                                          << bit;
-  rigid_set_velocity(RIGID, RIGID->velocity, RIGID->spin);
+  rigid_set_velocity(RIGID, RIGID->velocity, RIGID->angular_velocity);
   WAKE;
 }
 
@@ -98,7 +100,7 @@ static void set_lock_rotation(lua_State *L, Node *node) {
 static vec3s arm_at(lua_State *L, int index, const Rigid *rigid) {
   if (lua_isnoneornil(L, index)) return v3_all(0);
   return v3_sub(check_point(L, index, "the offset"),
-                basis_apply(&rigid->axes, rigid->spread.centre));
+                basis_apply(&rigid->axes, rigid->mass_properties.centre));
 }
 
 typedef void (*Push)(World *world, Rigid *rigid, vec3s along, vec3s about);
@@ -138,7 +140,7 @@ static int get_angular_momentum(lua_State *L) {
 
 static int get_inertia_tensor(lua_State *L) {
   const Rigid *rigid = self(L);
-  return push_basis(L, basis_scale(&rigid->spread.inertia, v3_all(rigid->settings.mass)));
+  return push_basis(L, basis_scale(&rigid->mass_properties.inertia, v3_all(rigid->settings.mass)));
 }
 
 static int get_velocity_at(lua_State *L) {
@@ -149,7 +151,8 @@ static int get_velocity_at(lua_State *L) {
 
 static int get_gravity(lua_State *L) {
   const Rigid *rigid = self(L);
-  return push_vec3(L, field_pull(rigid_field(world_of(L), rigid, d3_round(rigid->centre))));
+  return push_vec3(
+      L, field_effective_gravity(rigid_field(world_of(L), rigid, d3_round(rigid->centre))));
 }
 
 static void add_contacts(lua_State *L, const Rigid *own, const Rigid *holder) {

@@ -1,7 +1,7 @@
 // The shapes of lope.physics. Each can be drawn as well as collided with.
 #include "bindings/bindings.h"
 #include "bindings/class.h"
-#include "geometry/fill.h"
+#include "geometry/occupancy.h"
 
 #define MIN_SIZE 1e-4 // metres
 
@@ -108,13 +108,13 @@ static int get_bounds(lua_State *L) {
 
 static int get_coverage(lua_State *L) {
   Shape shape = check_model(L, 1, "self (call methods with ':')").shape;
-  return push_vec3(L, fill_of(&shape).coverage);
+  return push_vec3(L, shape_occupancy(&shape).coverage);
 }
 
 static int get_volume(lua_State *L) {
   Shape shape = check_model(L, 1, "self (call methods with ':')").shape;
   if (!shape_is_solid(&shape)) vm_error(L, "only a round, convex or compound shape has a volume");
-  return push_number(L, mass_spread(&shape, v3_all(1)).volume);
+  return push_number(L, shape_mass_properties(&shape, v3_all(1)).volume);
 }
 
 static int shapes_equal(lua_State *L) {

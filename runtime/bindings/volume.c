@@ -97,7 +97,8 @@ static vec3s place_asked(lua_State *L) { return check_point(L, 1, "the point"); 
 
 static int gravity_at(lua_State *L) {
   if (lua_isnoneornil(L, 1)) return push_vec3(L, world_of(L)->gravity);
-  return push_vec3(L, field_pull(volumes_field(world_of(L), place_asked(L), UINT32_MAX)));
+  return push_vec3(L,
+                   field_effective_gravity(volumes_field(world_of(L), place_asked(L), UINT32_MAX)));
 }
 
 static int density_at(lua_State *L) {
@@ -107,7 +108,7 @@ static int density_at(lua_State *L) {
 static int flow_at(lua_State *L) {
   vec3s point = place_asked(L);
   return push_vec3(L, v3_add(volumes_fluid(world_of(L), point, UINT32_MAX).flow,
-                             volumes_field(world_of(L), point, UINT32_MAX).gust));
+                             volumes_field(world_of(L), point, UINT32_MAX).wind));
 }
 
 static int pressure_at(lua_State *L) {

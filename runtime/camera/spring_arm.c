@@ -26,7 +26,7 @@ static void gather(const Arm *arm, const ArmObstacles *obstacles, Nearby *nearby
   nearby_clear(nearby);
   if (obstacles->world) {
     Box bounds = box_shift(region, arm->pivot);
-    const BodyList *found = obstacles->peeks
+    const BodyList *found = obstacles->is_read_only
                                 ? world_peek(obstacles->world, bounds, obstacles->filter.mask)
                                 : world_search(obstacles->world, bounds, obstacles->filter.mask);
     FOR_EACH (body, found)
@@ -43,7 +43,7 @@ static void gather(const Arm *arm, const ArmObstacles *obstacles, Nearby *nearby
 static bool find_room(const Nearby *nearby, vec3s *shift) {
   for (int round = 0; round < 8; round++) {
     Contact contacts[MAX_CONTACTS];
-    if (!nearby_contacts(nearby, *shift, -NEARBY_GRAZE, contacts, 1)) return true;
+    if (!nearby_contacts(nearby, *shift, -NEARBY_SLOP, contacts, 1)) return true;
     int count = nearby_contacts(nearby, *shift, 0, contacts, MAX_CONTACTS);
     Plane planes[MAX_CONTACTS];
     for (int i = 0; i < count; i++) planes[i] = (Plane){contacts[i].normal, -contacts[i].gap};
@@ -57,12 +57,12 @@ static bool find_room(const Nearby *nearby, vec3s *shift) {
   return false;
 }
 
-ArmReach spring_arm_cast(const Arm *arm, const ArmObstacles *obstacles, Nearby *scratch) {
-  float least = arm->least_radius + CLEARANCE;
+ArmResult spring_arm_cast(const Arm *arm, const ArmObstacles *obstacles, Nearby *scratch) {
+  float least = arm->min_radius + CLEARANCE;
   scratch->radius = max_f(arm->radius, least);
   scratch->base = scratch->segment = 0;
   gather(arm, obstacles, scratch);
-  ArmReach reach = {v3_all(0), arm->length};
+  ArmResult reach = {v3_all(0), arm->length};
   while (!find_room(scratch, &reach.shift) && scratch->radius > least) {
     scratch->radius = max_f(scratch->radius * 0.7f, least);
     reach.shift = v3_all(0);

@@ -148,12 +148,12 @@ bool nearby_sweep(const Nearby *nearby, vec3s feet, vec3s motion, float *fractio
   bool hit = false;
   FOR_EACH (batch, &nearby->batches) {
     Mask4 active =
-        ~clear_of_planes(nearby, batch, bases, x4_scale(motions, f4(first)), -NEARBY_GRAZE);
+        ~clear_of_planes(nearby, batch, bases, x4_scale(motions, f4(first)), -NEARBY_SLOP);
     Float4 time = f4(0);
     Float4 target = f4(0);
     for (int round = 0; mask_bits(active); round++) {
       Distances now = measure(nearby, batch, x4_add(bases, x4_scale(motions, time)));
-      if (round == 0) target = f4_min(f4(-NEARBY_GRAZE), now.gap - 2 * ARRIVED);
+      if (round == 0) target = f4_min(f4(-NEARBY_SLOP), now.gap - 2 * ARRIVED);
       Float4 spare = now.gap - target;
       Float4 closing = -x4_dot(now.normal, motions);
       Mask4 arrived = active & (closing > 0) & (spare <= (round < 16 ? ARRIVED : INFINITY));
@@ -176,7 +176,8 @@ bool nearby_sweep(const Nearby *nearby, vec3s feet, vec3s motion, float *fractio
   return true;
 }
 
-bool nearby_column(const Nearby *nearby, vec3s point, float low, float high, Surface *surface) {
+bool nearby_probe_vertical(const Nearby *nearby, vec3s point, float low, float high,
+                           Surface *surface) {
   Vec3x4 points = x4_all(point);
   float nearest = INFINITY;
   FOR_EACH (batch, &nearby->batches) {

@@ -8,7 +8,7 @@
 
 /// Metres. A sweep lets the capsule sink this far before it reports a hit, so that the edges
 /// between flush faces, which are exactly as near as the faces, never count.
-#define NEARBY_GRAZE 2e-4f
+#define NEARBY_SLOP 2e-4f
 
 /// Four triangles, each padded by a radius: a capsule is one with two corners alike.
 typedef struct {
@@ -41,15 +41,15 @@ typedef struct {
 typedef struct {
   Basis axes;
   Vec3d origin;
-  bool level; ///< the axes are the world's
+  bool is_world_aligned; ///< the axes are the world's
 } Frame;
 
 static inline vec3s frame_direction(const Frame *frame, vec3s world) {
-  return frame->level ? world : basis_apply_transposed(&frame->axes, world);
+  return frame->is_world_aligned ? world : basis_apply_transposed(&frame->axes, world);
 }
 
 static inline vec3s frame_world_direction(const Frame *frame, vec3s local) {
-  return frame->level ? local : basis_apply(&frame->axes, local);
+  return frame->is_world_aligned ? local : basis_apply(&frame->axes, local);
 }
 
 static inline vec3s frame_point(const Frame *frame, Vec3d world) {
@@ -79,12 +79,13 @@ bool nearby_sweep(const Nearby *nearby, vec3s feet, vec3s motion, float *fractio
 /// A surface on a vertical line.
 typedef struct {
   float height;
-  float level; ///< the cosine of its slope
+  float slope_cosine; ///< the cosine of its slope
 } Surface;
 
 /// Of the faces that cross the vertical line through `point` between two heights, the one
 /// nearest to the point.
-bool nearby_column(const Nearby *nearby, vec3s point, float low, float high, Surface *surface);
+bool nearby_probe_vertical(const Nearby *nearby, vec3s point, float low, float high,
+                           Surface *surface);
 
 /// The sine of the slope of the edge that a contact lies on; 0 at a corner.
 float nearby_edge_rise(const Nearby *nearby, const Contact *contact);

@@ -98,7 +98,7 @@ static void add_mesh(Nearby *nearby, const Frame *frame, Box region, const Place
                      uint32_t source) {
   const Transform *to_world = &shape->to_world;
   Basis identity = basis_identity();
-  bool turned = !frame->level || !basis_equal(&to_world->basis, &identity);
+  bool turned = !frame->is_world_aligned || !basis_equal(&to_world->basis, &identity);
   vec3s pivot = d3_round(d3_sub(frame->origin, d3(to_world->origin)));
   if (turned) pivot = basis_apply(&shape->to_mesh, pivot);
   vec3s shift = frame_point(frame, transform_apply_exactly(to_world, d3(pivot)));

@@ -23,8 +23,8 @@ void triangle_mesh_free(TriangleMesh *mesh) {
   tree_destroy(mesh->tree);
   polytope_destroy(mesh->polytope);
   ARRAY_FREE(&mesh->pieces);
-  free(mesh->fill);
+  free(mesh->occupancy);
   mesh->tree = NULL;
   mesh->polytope = NULL;
-  mesh->fill = NULL;
+  mesh->occupancy = NULL;
 }

@@ -7,7 +7,7 @@
 
 typedef struct TriangleTree TriangleTree;
 typedef struct Polytope Polytope;
-typedef struct Fill Fill;
+typedef struct Occupancy Occupancy;
 typedef struct ShapePiece ShapePiece;
 
 typedef struct {
@@ -18,7 +18,7 @@ typedef struct {
   Hash hash;                ///< set by triangle_mesh_finish
   TriangleTree *tree;       ///< a cache; use triangle_mesh_tree
   Polytope *polytope;       ///< a cache; use triangle_mesh_polytope
-  Fill *fill;               ///< a cache; use fill_of
+  Occupancy *occupancy;     ///< a cache; use shape_occupancy
   ARRAY(ShapePiece) pieces; ///< of a compound, whose triangles are theirs
 } TriangleMesh;
 

@@ -19,7 +19,7 @@ static bool set_is_empty(ActionSet set) {
 }
 static bool is_analog(Control control) { return control.kind >= CONTROL_AXIS; }
 
-Held *input_held(Input *input, int player, Control control) {
+HeldControl *input_held(Input *input, int player, Control control) {
   FOR_EACH (held, &input_player(input, player)->held)
     if (control_equal(held->control, control)) return held;
   return NULL;
@@ -33,7 +33,7 @@ static ActionSet actions_of(const PlayerInput *player, Control control) {
   return bound;
 }
 
-static ActionSet actions_held_by(const Input *input, const Held *held) {
+static ActionSet actions_held_by(const Input *input, const HeldControl *held) {
   ActionSet holds = {0};
   for (size_t action = 0; action < input->actions.count; action++) {
     float threshold = input->actions.items[action].deadzone *
@@ -61,11 +61,12 @@ static bool read_control(Input *input, Reading *reading) {
   Event *event = &reading->event;
   PlayerInput *player = input_player(input, event->player);
   if (!find_control(input, event, &reading->control)) return false;
-  Held *held = input_held(input, event->player, reading->control);
+  HeldControl *held = input_held(input, event->player, reading->control);
   bool analog = is_analog(reading->control), fresh = !held;
   if (fresh && (event->value == 0 || event->repeat)) return false;
   if (fresh) {
-    ARENA_PUSH(input->arena, &player->held, (Held){.control = reading->control, .muted = true});
+    ARENA_PUSH(input->arena, &player->held,
+               (HeldControl){.control = reading->control, .muted = true});
     held = &player->held.items[player->held.count - 1];
   }
   if (fresh || (analog && set_is_empty(held->holds)))
@@ -138,7 +139,7 @@ static void update_action(const Input *input, PlayerInput *player, size_t action
 void input_commit(Input *input, const Reading *reading, bool handled) {
   if (!reading->has_control || reading->event.repeat) return;
   PlayerInput *player = input_player(input, reading->event.player);
-  Held *held = input_held(input, reading->event.player, reading->control);
+  HeldControl *held = input_held(input, reading->event.player, reading->control);
   if (reading->begins && handled) held->claimed = true;
   else if (is_analog(held->control) && set_is_empty(held->holds)) held->claimed = false;
   held->muted = handled;
@@ -151,7 +152,7 @@ void input_commit(Input *input, const Reading *reading, bool handled) {
   }
   if (held->value > 0) return;
   ARENA_FREE(input->arena, &held->listeners);
-  for (const Held *last = &player->held.items[--player->held.count]; held < last; held++)
+  for (const HeldControl *last = &player->held.items[--player->held.count]; held < last; held++)
     held[0] = held[1];
 }
 

@@ -56,12 +56,12 @@ typedef struct {
   bool claimed;    ///< its press was handled: polling ignores it until it is let go
   bool muted;      ///< its last movement was handled
   ListenerList listeners;
-} Held;
+} HeldControl;
 
 typedef struct {
   ARRAY(Binding) bindings;
   ARRAY(ActionState) actions;
-  ARRAY(Held) held;
+  ARRAY(HeldControl) held;
   float pointer_x, pointer_y; ///< screen units
   float aspect;
   bool mouse_captured, has_pad;
@@ -105,7 +105,7 @@ bool input_other_half(Input *input, const Event *event, Event *release);
 void input_commit(Input *input, const Reading *reading, bool handled);
 
 /// NULL once the control is at rest. The pointer lasts until the next read or commit.
-Held *input_held(Input *input, int player, Control control);
+HeldControl *input_held(Input *input, int player, Control control);
 
 /// Makes the release of something that a loss of focus or of a pad lets go. False when none is
 /// left.

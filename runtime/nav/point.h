@@ -38,14 +38,14 @@ static inline double p2_turn(Point a, Point b, Point c) {
 }
 
 /// How far along ab the foot of `point` is: 0 at a, 1 at b.
-static inline double p2_share(Point point, Point a, Point b) {
+static inline double p2_fraction_along(Point point, Point a, Point b) {
   Point ab = p2_sub(b, a);
   double length2 = p2_dot(ab, ab);
   return length2 > 0 ? p2_dot(p2_sub(point, a), ab) / length2 : 0;
 }
 
 static inline Point p2_on_segment(Point point, Point a, Point b) {
-  double share = p2_share(point, a, b);
+  double share = p2_fraction_along(point, a, b);
   return share <= 0 ? a : share >= 1 ? b : p2_lerp(a, b, share);
 }
 

@@ -72,7 +72,7 @@ static bool passed_through(const Body *body, const Body *area) {
   return false;
 }
 
-static void report(World *world, PhysicsEventKind kind, const Body *area, Visitor visitor) {
+static void report(World *world, PhysicsEventKind kind, const Body *area, Overlap visitor) {
   ARENA_PUSH(world->arena, &world->events,
              (PhysicsEvent){kind, area->owner, visitor.owner, visitor.is_area});
 }
@@ -87,13 +87,13 @@ static bool holds(const Body *area, const Body *body) {
 }
 
 static void find_arrivals(World *world, Body *area) {
-  const BodyList *found = world_search(world, area->reach, area->mask);
+  const BodyList *found = world_search(world, area->swept_bounds, area->mask);
   FOR_EACH (candidate, found) {
     const Body *body = *candidate;
     if (body->marked || !watches(area, body)) continue;
     bool stays = holds(area, body);
     if (!stays && !passed_through(body, area)) continue;
-    Visitor visitor = {body->handle, body->owner, body->kind == BODY_AREA};
+    Overlap visitor = {body->handle, body->owner, body->kind == BODY_AREA};
     report(world, PHYSICS_ENTERED, area, visitor);
     if (stays) ARENA_PUSH(world->arena, &area->overlaps, visitor);
     else report(world, PHYSICS_EXITED, area, visitor);
@@ -109,7 +109,7 @@ static void update_area(World *world, Body *area) {
   }
   if (area->enabled) find_arrivals(world, area);
   for (size_t i = 0; i < area->overlaps.count; i++) {
-    Visitor visitor = area->overlaps.items[i];
+    Overlap visitor = area->overlaps.items[i];
     Body *body = world_body(world, visitor.body);
     if (body) body->marked = false;
     if (i >= known || (watches(area, body) && holds(area, body)))
@@ -140,10 +140,11 @@ void areas_notice_trail(World *world, const Body *body) {
   if (body->placed.kind == SHAPE_NONE) return;
   FOR_EACH (handle, &world->areas) {
     Body *area = world_body(world, *handle);
-    if (!area || area->placed.kind == SHAPE_NONE || !box_overlaps(area->reach, body->reach) ||
-        !watches(area, body) || is_visiting(area, body) || !passed_through(body, area))
+    if (!area || area->placed.kind == SHAPE_NONE ||
+        !box_overlaps(area->swept_bounds, body->swept_bounds) || !watches(area, body) ||
+        is_visiting(area, body) || !passed_through(body, area))
       continue;
-    Visitor visitor = {body->handle, body->owner, body->kind == BODY_AREA};
+    Overlap visitor = {body->handle, body->owner, body->kind == BODY_AREA};
     report(world, PHYSICS_ENTERED, area, visitor);
     ARENA_PUSH(world->arena, &area->overlaps, visitor); // the next update sees whether it has left
   }

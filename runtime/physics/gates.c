@@ -122,7 +122,7 @@ const Gate *gates_intercept(const World *world, vec3s from, vec3s to, float reac
   float fraction;
   const Gate *gate = gates_first_crossed(world, from, to, &fraction);
   // A cast that misses the gate may ignore its wall only by ending on the threshold.
-  if (*body && body_is_wall(*body) && gates_hide(world, from, hit->position) &&
+  if (*body && body_is_cut_by_gates(*body) && gates_hide(world, from, hit->position) &&
       (gate || v3_distance(hit->position, to) < reach || gates_hide(world, to, to)))
     *body = NULL;
   if (!gate || (*body && hit->fraction < fraction)) return NULL;
@@ -139,7 +139,7 @@ void gate_set_open(World *world, Gate *gate, bool is_open) {
   world->gates.count = kept;
   if (is_open) ARENA_PUSH(world->arena, &world->gates, gate);
   if (world->rigid_tree.root && (is_open || kept < count))
-    ARENA_PUSH(world->arena, &world->disturbed, bounds_of(gate));
+    ARENA_PUSH(world->arena, &world->wake_regions, bounds_of(gate));
 }
 
 void gates_report_crossings(World *world) {

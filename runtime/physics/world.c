@@ -33,14 +33,15 @@ static void disturb(World *world, const Body *body, Box place) {
   if (!world->rigid_tree.root || !body->enabled || !body_is_solid(body) ||
       body->placed.kind == SHAPE_NONE)
     return;
-  Box *last = world->disturbed.count ? &world->disturbed.items[world->disturbed.count - 1] : NULL;
-  if (last && (world->disturbed.count == MAX_DISTURBED ||
+  Box *last =
+      world->wake_regions.count ? &world->wake_regions.items[world->wake_regions.count - 1] : NULL;
+  if (last && (world->wake_regions.count == MAX_DISTURBED ||
                box_contains(box_grow(*last, LEAF_MARGIN), place)))
     *last = box_union(*last, place);
-  else ARENA_PUSH(world->arena, &world->disturbed, place);
+  else ARENA_PUSH(world->arena, &world->wake_regions, place);
 }
 
-void world_disturb(World *world, const Body *body) { disturb(world, body, body->placed.bounds); }
+void world_wake_near(World *world, const Body *body) { disturb(world, body, body->placed.bounds); }
 
 static void drop_leaf(World *world, Body *body) {
   if (body->leaf) broadphase_remove(&world->broadphase, world->arena, body->leaf);
@@ -69,12 +70,12 @@ static void refresh_leaves(World *world) {
     Body *body = world_body(world, *handle);
     if (!body) continue;
     body->stale = false;
-    if (body->leaf && box_contains(body->leaf->bounds, body->reach) &&
-        box_contains(box_grow(body->reach, 4 * LEAF_MARGIN), body->leaf->bounds))
+    if (body->leaf && box_contains(body->leaf->bounds, body->swept_bounds) &&
+        box_contains(box_grow(body->swept_bounds, 4 * LEAF_MARGIN), body->leaf->bounds))
       continue;
     drop_leaf(world, body);
     if (!body->enabled || body->placed.kind == SHAPE_NONE) continue;
-    Box bounds = box_grow(body->reach, body->kind == BODY_STATIC ? 0 : LEAF_MARGIN);
+    Box bounds = box_grow(body->swept_bounds, body->kind == BODY_STATIC ? 0 : LEAF_MARGIN);
     body->leaf = broadphase_add(&world->broadphase, world->arena, bounds, layers_of(body), body);
   }
   world->stale.count = 0;
@@ -92,22 +93,22 @@ const BodyList *world_peek(const World *world, Box bounds, uint64_t mask) {
   for (const BroadNode *leaf = NULL;
        (leaf = broadphase_next(&world->broadphase, leaf, bounds, mask));) {
     Body *body = leaf->item;
-    if (box_overlaps(body->reach, bounds)) ARRAY_PUSH(found, body);
+    if (box_overlaps(body->swept_bounds, bounds)) ARRAY_PUSH(found, body);
   }
   return found;
 }
 
 void body_set_enabled(World *world, Body *body, bool enabled) {
-  world_disturb(world, body);
+  world_wake_near(world, body);
   body->enabled = enabled;
-  world_disturb(world, body);
+  world_wake_near(world, body);
   drop_leaf(world, body);
   mark_stale(world, body);
 }
 
 void body_set_layer(World *world, Body *body, uint32_t layer) {
   body->layer = layer;
-  world_disturb(world, body);
+  world_wake_near(world, body);
   drop_leaf(world, body);
   mark_stale(world, body);
 }
@@ -115,16 +116,16 @@ void body_set_layer(World *world, Body *body, uint32_t layer) {
 static void place(World *world, Body *body) {
   body->placed = body->character ? character_capsule(body->character, body->pose.origin)
                                  : shape_place(&body->shape, &body->pose);
-  body->reach =
-      body->trail_count ? box_union(body->reach, body->placed.bounds) : body->placed.bounds;
+  body->swept_bounds =
+      body->trail_count ? box_union(body->swept_bounds, body->placed.bounds) : body->placed.bounds;
   if (body->placed.kind == SHAPE_NONE) drop_leaf(world, body);
   mark_stale(world, body);
 }
 
 static void place_by_hand(World *world, Body *body) {
-  world_disturb(world, body);
+  world_wake_near(world, body);
   place(world, body);
-  world_disturb(world, body);
+  world_wake_near(world, body);
 }
 
 void body_set_shape(World *world, Body *body, Shape shape) {
@@ -140,7 +141,7 @@ void body_teleport(World *world, Body *body, const Transform *pose) {
   body->trail_count = 0;
   if (body->character) character_teleported(body);
   body->changes |= BODY_PLACED;
-  body->stepped_in = 0;
+  body->moved_in_step = 0;
   place_by_hand(world, body);
 }
 
@@ -179,7 +180,7 @@ static void reach_round_turn(Body *body, const Basis *before) {
   float angle = v3_length(basis_turn_to(before, &body->pose.basis));
   float radius = v3_distance(body_middle(body), transform_apply(&body->pose, body->pivot)) +
                  v3_length(box_half(body->placed.bounds));
-  body->reach = box_grow(body->reach, radius * min_f(angle * angle / 8, 1));
+  body->swept_bounds = box_grow(body->swept_bounds, radius * min_f(angle * angle / 8, 1));
 }
 
 void body_move(World *world, Body *body, const Transform *pose) {
@@ -189,8 +190,8 @@ void body_move(World *world, Body *body, const Transform *pose) {
   }
   if (body->kind == BODY_PLATFORM) {
     unsettle(world, body);
-    if (body->stepped_in != world->steps + 1) body->stepped = body->pose;
-    body->stepped_in = world->steps + 1;
+    if (body->moved_in_step != world->steps + 1) body->tick_start_pose = body->pose;
+    body->moved_in_step = world->steps + 1;
   }
   if (body->kind == BODY_AREA && !body->trail_count) body->settled = body->pose;
   Basis before = body->pose.basis;
@@ -198,7 +199,7 @@ void body_move(World *world, Body *body, const Transform *pose) {
   body_pass_through(world, body, pose->origin);
   if (body->kind != BODY_AREA && body->kind != BODY_PLATFORM) return;
   if (!basis_equal(&before, &pose->basis)) reach_round_turn(body, &before);
-  disturb(world, body, body->reach);
+  disturb(world, body, body->swept_bounds);
 }
 
 void world_step(World *world) {
@@ -209,7 +210,7 @@ void world_step(World *world) {
     Body *body = world_body(world, *handle);
     if (!body) continue;
     body->trail_count = 0;
-    body->reach = body->placed.bounds;
+    body->swept_bounds = body->placed.bounds;
   }
   world->travelled.count = 0;
   if (world->stale.count > 2 * (size_t)world->bodies.live + 64)

@@ -28,7 +28,7 @@ enum { BODY_PLACED = 1, BODY_RESHAPED = 2 };
 typedef struct {
   Handle body, owner;
   bool is_area;
-} Visitor;
+} Overlap;
 
 typedef struct {
   Handle handle;
@@ -42,7 +42,7 @@ typedef struct {
   PlacedShape placed;
 
   // Where it has been since the last step, so that no area is skipped.
-  Box reach;
+  Box swept_bounds;
   vec3s trail[MAX_TRAIL]; ///< earlier origins, oldest first
   int trail_count;
 
@@ -55,15 +55,15 @@ typedef struct {
   Box settled_bounds; ///< of a platform
   vec3s pivot;        ///< of an area: the point of its own space that it turns about
   bool unsettled;     ///< of a platform
-  ARRAY(Visitor) overlaps; ///< of an area: what was inside at the last step, in order of entry
+  ARRAY(Overlap) overlaps; ///< of an area: what was inside at the last step, in order of entry
 
   // For rigid/.
   Rigid *rigid;
   unsigned changes;
-  float loose_mass;    ///< of a rigid body that a push can move any way; else 0
-  Transform stepped;   ///< of a platform: its pose before it moved on this tick
-  uint64_t stepped_in; ///< the world's `steps` plus one, if that is set
-  int slot;            ///< among the solver's bodies, if it is there
+  float pushable_mass;       ///< of a rigid body that a push can move any way; else 0
+  Transform tick_start_pose; ///< of a platform: its pose before it moved on this tick
+  uint64_t moved_in_step;    ///< the world's `steps` plus one, if that is set
+  int slot;                  ///< among the solver's bodies, if it is there
 } Body;
 
 static inline bool body_is_solid(const Body *body) { return body->kind < BODY_AREA; }
@@ -74,7 +74,7 @@ static inline vec3s body_middle(const Body *body) {
 }
 
 /// Whether a gate's opening cuts through it.
-static inline bool body_is_wall(const Body *body) {
+static inline bool body_is_cut_by_gates(const Body *body) {
   return body->kind <= BODY_PLATFORM && body->placed.kind == SHAPE_MESH;
 }
 
@@ -108,14 +108,14 @@ typedef struct {
   ARRAY(Volume *) volumes;    ///< those that act, the highest in rank first
   bool has_turned_characters; ///< some may have their up from a volume
   ARRAY(Handle) travelled, unsettled, areas;
-  ARRAY(Handle) shoved;       ///< characters that platforms moved; the caller empties this
-  ARRAY(PhysicsEvent) events; ///< the caller empties this
+  ARRAY(Handle) pushed_characters; ///< characters that platforms moved; the caller empties this
+  ARRAY(PhysicsEvent) events;      ///< the caller empties this
 
   // For rigid/.
   Broadphase rigid_tree;
-  ARRAY(Box) disturbed; ///< where something solid has come, gone or moved
-  ARRAY(Handle) riders; ///< characters that stand on rigid bodies
-  vec3s felt_gravity;
+  ARRAY(Box) wake_regions; ///< where something solid has come, gone or moved
+  ARRAY(Handle) riders;    ///< characters that stand on rigid bodies
+  vec3s last_gravity;
   uint64_t rigid_steps;
 } World;
 
@@ -147,7 +147,7 @@ void body_move(World *world, Body *body, const Transform *pose);
 void body_move_by_itself(World *world, Body *body, const Transform *pose, bool has_riders);
 
 /// Lets the rigid bodies around a body know that it is changing.
-void world_disturb(World *world, const Body *body);
+void world_wake_near(World *world, const Body *body);
 
 /// Notes a place that a body passes on its way to where `body_move` will leave it.
 void body_pass_through(World *world, Body *body, vec3s origin);

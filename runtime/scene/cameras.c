@@ -42,12 +42,12 @@ static bool stops_arm(const Body *body, const void *arm) {
   return true;
 }
 
-ArmReach cameras_cast_arm(const Scene *scene, const Node *node, const Transform *pose, float length,
-                          float aspect, bool peek) {
+ArmResult cameras_cast_arm(const Scene *scene, const Node *node, const Transform *pose,
+                           float length, float aspect, bool peek) {
   const ArmData *data = &node->arm;
   float stretch = v3_length(pose->basis.z);
   if (!(stretch > 1e-6f && stretch < 1e3f) || !v3_within(pose->origin, MAX_COORDINATE))
-    return (ArmReach){v3_all(0), length};
+    return (ArmResult){v3_all(0), length};
   Arm arm = {.pivot = pose->origin,
              .direction = v3_divide(pose->basis.z, stretch),
              .length = length * stretch,
@@ -55,7 +55,7 @@ ArmReach cameras_cast_arm(const Scene *scene, const Node *node, const Transform 
              .margin = data->margin};
   for (const Node *below = node; below; below = node_next(below, node))
     if (below->kind == NODE_CAMERA)
-      arm.least_radius = max_f(arm.least_radius, lens_near_radius(&below->camera.lens, aspect));
+      arm.min_radius = max_f(arm.min_radius, lens_near_radius(&below->camera.lens, aspect));
   Transform world = transform_at(v3_all(0));
   PlacedShape ground = shape_place(&data->ground.shape, &world);
   ArmObstacles obstacles = {.world = scene->world,
@@ -64,20 +64,20 @@ ArmReach cameras_cast_arm(const Scene *scene, const Node *node, const Transform 
                                        .excluded_count = data->excluded.count,
                                        .accepts = stops_arm,
                                        .context = node},
-                            .peeks = peek,
+                            .is_read_only = peek,
                             .boundary = data->boundary.items,
                             .boundary_count = data->boundary.count,
                             .ground = &ground};
-  ArmReach reach = spring_arm_cast(&arm, &obstacles, &scene->world->scratch->nearby);
+  ArmResult reach = spring_arm_cast(&arm, &obstacles, &scene->world->scratch->nearby);
   Basis undo = basis_inverse(&pose->basis);
-  return (ArmReach){basis_apply(&undo, reach.shift),
-                    reach.length == arm.length ? length : reach.length / stretch};
+  return (ArmResult){basis_apply(&undo, reach.shift),
+                     reach.length == arm.length ? length : reach.length / stretch};
 }
 
 static void place_arm(Scene *scene, const Input *input, Node *node, float seconds) {
   ArmData *arm = &node->arm;
-  ArmReach reach = cameras_cast_arm(scene, node, &node->global, arm->spring_length,
-                                    cameras_aspect(input, node), false);
+  ArmResult reach = cameras_cast_arm(scene, node, &node->global, arm->spring_length,
+                                     cameras_aspect(input, node), false);
   arm->length = arm->length < 0
                     ? reach.length
                     : spring_arm_ease(arm->length, reach.length, arm->ease_rate, seconds);

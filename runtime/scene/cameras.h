@@ -21,8 +21,8 @@ vec3s cameras_ray(const Node *camera, float aspect, float x, float y);
 vec3s cameras_project(const Lens *lens, const Transform *eye, float aspect, vec3s point);
 
 /// Casts an arm as if it stood at `pose`, out to `length`. The shift is in the arm's own space.
-ArmReach cameras_cast_arm(const Scene *scene, const Node *node, const Transform *pose, float length,
-                          float aspect, bool peek);
+ArmResult cameras_cast_arm(const Scene *scene, const Node *node, const Transform *pose,
+                           float length, float aspect, bool peek);
 
 /// Puts the children of every arm at its end.
 void cameras_update_arms(Scene *scene, const Input *input, float seconds);

@@ -10,12 +10,12 @@ typedef struct {
   Reading reading;
 } Delivery;
 
-static Held *held_of(const Delivery *delivery) {
+static HeldControl *held_of(const Delivery *delivery) {
   return input_held(delivery->chain->input, delivery->reading.event.player,
                     delivery->reading.control);
 }
 
-static bool has_heard(const Held *held, const Listener *listener) {
+static bool has_heard(const HeldControl *held, const Listener *listener) {
   FOR_EACH (known, &held->listeners)
     if (known->stage == listener->stage && handle_equal(known->node, listener->node)) return true;
   return false;
@@ -23,7 +23,7 @@ static bool has_heard(const Held *held, const Listener *listener) {
 
 static void tell(const Delivery *delivery, Listener listener, bool heard_before) {
   if (delivery->reading.begins) {
-    Held *held = held_of(delivery);
+    HeldControl *held = held_of(delivery);
     if (!heard_before || !has_heard(held, &listener))
       ARENA_PUSH(delivery->chain->input->arena, &held->listeners, listener);
   }
@@ -88,7 +88,7 @@ static void run_stages(const Delivery *delivery) {
 static void run_release(const Delivery *delivery) {
   Chain *chain = delivery->chain;
   Arena *arena = chain->input->arena;
-  Held *held = held_of(delivery);
+  HeldControl *held = held_of(delivery);
   ListenerList listeners = held->listeners;
   bool last = held->value == 0 || memcmp(&held->holds, &(ActionSet){0}, sizeof(ActionSet)) == 0;
   if (last) held->listeners = (ListenerList){0};

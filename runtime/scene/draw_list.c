@@ -59,8 +59,8 @@ static void add_tree(const Builder *builder, const Node *node, const Transform *
   if (node->parent && node->parent->kind == NODE_SPRING_ARM && node->kind >= NODE_SPATIAL &&
       !node->top_level) {
     // The arm is drawn where no tick has had it, so it is cast again from there.
-    ArmReach reach = cameras_cast_arm(builder->scene, node->parent, parent,
-                                      max_f(pose.position.z, 0), builder->viewpoint->aspect, true);
+    ArmResult reach = cameras_cast_arm(builder->scene, node->parent, parent,
+                                       max_f(pose.position.z, 0), builder->viewpoint->aspect, true);
     if (reach.length < pose.position.z || v3_length2(reach.shift) > 0)
       pose.position = v3_add(reach.shift, v3(0, 0, reach.length));
   }

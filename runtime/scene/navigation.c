@@ -53,7 +53,7 @@ Hash navigation_hash(Hash hash, const Node *node) {
   }
   case NODE_NAV_BODY:
     hash = HASH_FIELD(HASH_FIELD(hash, node->walker.velocity), node->walker.wall_normal);
-    return nav_foot_hash(hash_int(hash, node->walker.layers), &node->walker.foot);
+    return nav_tracker_hash(hash_int(hash, node->walker.layers), &node->walker.foot);
   default: return hash;
   }
 }
@@ -144,10 +144,10 @@ static void plan_move(Scene *scene, Node *node, float seconds) {
   NavAgent *agent = node->agent;
   const AgentSettings *settings = &agent->settings;
   bool runs = node_runs(node);
-  if (runs && (agent->state != AGENT_IDLE || agent->has_wish)) {
+  if (runs && (agent->state != AGENT_IDLE || agent->has_override)) {
     AgentContext context = context_of(scene, node, seconds);
-    AgentNews news = agent_plan_move(agent, &context);
-    if (news != AGENT_NO_NEWS)
+    AgentEvent news = agent_plan_move(agent, &context);
+    if (news != AGENT_NO_EVENT)
       ARENA_PUSH(scene->arena, &scene->arrivals, (Arrival){node->handle, news});
   } else if (runs) {
     agent->velocity = v3_all(0);
@@ -157,14 +157,14 @@ static void plan_move(Scene *scene, Node *node, float seconds) {
   if (!settings->avoids) return;
   Disc disc = {p2(at),
                runs ? p2(agent->velocity) : (Point){0, 0},
-               yields ? p2_unit(agent->wanted) : (Point){0, 0},
+               yields ? p2_unit(agent->preferred_velocity) : (Point){0, 0},
                at.y,
                settings->radius,
                settings->height,
                settings->avoidance_layers,
                yields,
-               .settled_for = agent->state == AGENT_FINISHED ? &agent->target : NULL};
-  if (yields && !agent->has_wish)
+               .settled_target = agent->state == AGENT_FINISHED ? &agent->target : NULL};
+  if (yields && !agent->has_override)
     agent_state_claim(agent, &disc, (int)scene->nav->crowd.discs.count);
   ARRAY_PUSH(&scene->nav->crowd.discs, disc);
 }
@@ -204,7 +204,7 @@ static NavPlace clear_of_corner(const NavGraph *graph, NavPlace place, int wall)
 bool navigation_move_body(Scene *scene, Node *node, float seconds) {
   WalkerData *own = &node->walker;
   NavGraph *graph = navigation_graph(scene, own->layers);
-  nav_foot_follow(graph, &own->foot, position_of(node));
+  nav_tracker_update(graph, &own->foot, position_of(node));
   own->wall_normal = v3_all(0);
   NavPlace from = own->foot.place;
   if (from.face == NAV_NONE) return false;

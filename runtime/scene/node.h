@@ -101,7 +101,7 @@ typedef struct {
 
 /// Of a NavigationBody3D.
 typedef struct {
-  NavFoot foot;
+  NavTracker foot;
   vec3s velocity, wall_normal;
   uint32_t layers;
 } WalkerData;

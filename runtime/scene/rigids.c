@@ -44,7 +44,7 @@ void rigids_tick(Scene *scene, int tick_rate) {
     fetch_nodes_ahead(scene, list, handle);
     Node *node = scene_node(scene, *handle);
     if (node->body) {
-      node->body->rigid->held = !node_runs(node);
+      node->body->rigid->is_paused = !node_runs(node);
       ARRAY_PUSH(&scratch->rigids, node->body->rigid);
     } else if (holds_bodies(scene, &node->joint)) {
       ARRAY_PUSH(&scratch->joints, &node->joint);

@@ -23,7 +23,7 @@ typedef struct {
 
 typedef struct {
   Handle agent;
-  AgentNews news;
+  AgentEvent news;
 } Arrival;
 
 typedef struct {

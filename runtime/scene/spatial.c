@@ -192,9 +192,9 @@ void spatial_follow_rigid(Scene *scene, Node *node) {
 
 void spatial_follow_shoved(Scene *scene) {
   World *world = scene->world;
-  FOR_EACH (handle, &world->shoved) {
+  FOR_EACH (handle, &world->pushed_characters) {
     const Body *body = world_body(world, *handle);
     if (body) spatial_follow_body(scene, scene_node(scene, body->owner));
   }
-  world->shoved.count = 0;
+  world->pushed_characters.count = 0;
 }

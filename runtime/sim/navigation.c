@@ -5,8 +5,8 @@
 
 static void emit_link_reached(lua_State *L, const Node *node) {
   Handle agent = node->handle;
-  const Milestone *exit = &node->agent->path.items[node->agent->corner];
-  const Milestone *entry = exit - 1;
+  const AgentWaypoint *exit = &node->agent->path.items[node->agent->corner];
+  const AgentWaypoint *entry = exit - 1;
   const Node *link = navigation_link(&sim_of(L)->scene, entry->link);
   Handle link_handle = link ? link->handle : (Handle){0};
   push_node(L, node);

@@ -71,10 +71,10 @@ static void compare_paths(uint64_t first_seed, uint64_t mazes, int most_holes, i
       double costs[2];
       for (int lists = 0; lists < 2; lists++) { // both ways of searching
         NavSearch *search = nav_search_of(maze.graph);
-        bool can_list = search->lists_views;
-        search->lists_views &= lists;
+        bool can_list = search->has_visibility_graph;
+        search->has_visibility_graph &= lists;
         nav_path_find(maze.graph, start, goal, &path);
-        search->lists_views = can_list;
+        search->has_visibility_graph = can_list;
         costs[lists] = cost_of(&maze, &path);
         if (costs[lists] != shortest && !(fabs(costs[lists] - shortest) < 0.006))
           fail_msg("maze %d, query %d, lists %d: %.6f, but the shortest is %.6f", (int)seed, query,
@@ -149,7 +149,7 @@ TEST(a_ray_stops_at_the_first_block) {
     for (int i = 0; i < 50; i++) {
       Point from = maze_random_open_point(&maze, &random);
       Point to = maze_random_open_point(&maze, &random);
-      NavTrace trace = nav_trace(maze.graph, place_of(&maze, from).face, from, nav_aim(to));
+      NavTrace trace = nav_trace(maze.graph, place_of(&maze, from).face, from, nav_target(to));
       double first = maze_first_hit(&maze, from, to);
       // It may go on past a corner that it only brushes.
       if (trace.fraction > first + 1e-3)
@@ -182,10 +182,10 @@ TEST(a_slide_ends_where_no_step_brings_it_nearer) {
       assert_int_equal(maze.graph->faces.items[slide.face].island, island);
       assert_true(p2_distance(place.at, slide.at) <= p2_distance(place.at, to) + 1e-4);
       place = nav_place(maze.graph, slide.face, slide.at);
-      for (int j = 0; j < 8 && left > 1e-3 && !slide.is_spent; j++) {
+      for (int j = 0; j < 8 && left > 1e-3 && !slide.ran_out; j++) {
         Point step = p2_unit(p2(random_point(&random, 1)));
-        NavTrace trace =
-            nav_trace(maze.graph, place.face, place.at, nav_aim(p2_along(place.at, step, 0.001)));
+        NavTrace trace = nav_trace(maze.graph, place.face, place.at,
+                                   nav_target(p2_along(place.at, step, 0.001)));
         if (trace.arrived && p2_distance(trace.at, to) < left - 0.0005)
           fail_msg("maze %d, move %d: stuck at (%f, %f)", (int)seed, i, place.at.x, place.at.z);
       }

@@ -21,8 +21,8 @@ void agent_set_target(NavAgent *agent, vec3s target) {
   // A script may set its target on every tick, and one that has finished should then stay so.
   float little = agent->settings.target_desired_distance / 4;
   bool is_at_rest = agent->state == AGENT_FINISHED &&
-                    v3_distance(agent->foot.position, agent->rested_at) <= little + 0.01f &&
-                    v3_distance(target, agent->rested_for) <= little;
+                    v3_distance(agent->tracker.position, agent->rested_at) <= little + 0.01f &&
+                    v3_distance(target, agent->rested_target) <= little;
   bool is_under_way = agent->state == AGENT_WALKING || agent->state == AGENT_ON_LINK;
   if (is_at_rest || (is_under_way && v3_equal(agent->target, target))) {
     agent->target = target;
@@ -35,34 +35,34 @@ void agent_set_target(NavAgent *agent, vec3s target) {
   agent->crowded_out = false;
 }
 
-void agent_calm_down(NavAgent *agent) {
-  agent->swerve = agent->jammed_for = agent->stalled_for = agent->least_left = 0;
-  agent->right_of_way = (RightOfWay){.held_up = 0};
-  agent->detour = 0;
+void agent_reset_avoidance(NavAgent *agent) {
+  agent->swerve = agent->jammed_for = agent->stalled_for = agent->best_distance = 0;
+  agent->right_of_way = (RightOfWay){.slowdown = 0};
+  agent->bypass_side = 0;
 }
 
 void agent_stop(NavAgent *agent) {
   agent->state = AGENT_IDLE;
   agent->path.count = 0;
   agent->velocity = v3_all(0);
-  agent->has_wish = agent->reachable = agent->retargeted = false;
-  agent_calm_down(agent);
+  agent->has_override = agent->reachable = agent->retargeted = false;
+  agent_reset_avoidance(agent);
 }
 
 Hash agent_hash(Hash hash, const NavAgent *agent) {
   vec3s vectors[] = {agent->target,
                      agent->rested_at,
-                     agent->rested_for,
+                     agent->rested_target,
                      agent->velocity,
-                     agent->wish,
+                     agent->velocity_override,
                      v3(agent->link_lift, agent->swerve, agent->jammed_for),
-                     v3((float)agent->detour, agent->least_left, agent->stalled_for)};
-  uint64_t numbers[] = {agent->state,     agent->has_wish,           agent->retargeted,
-                        agent->reachable, agent->crowded_out,        agent->corner,
-                        agent->next,      (uint64_t)agent->unchecked};
+                     v3((float)agent->bypass_side, agent->best_distance, agent->stalled_for)};
+  uint64_t numbers[] = {
+      agent->state,       agent->has_override, agent->retargeted, agent->reachable,
+      agent->crowded_out, agent->corner,       agent->next,       (uint64_t)agent->ticks_unchecked};
   hash = HASH_FIELD(HASH_FIELD(HASH_FIELD(hash, agent->settings), vectors), numbers);
   FOR_EACH (waypoint, &agent->path) hash = HASH_FIELD(hash, waypoint->at);
-  return nav_foot_hash(HASH_FIELD(hash, agent->right_of_way), &agent->foot);
+  return nav_tracker_hash(HASH_FIELD(hash, agent->right_of_way), &agent->tracker);
 }
 
 static Point point_of(const NavAgent *agent, size_t waypoint) {
@@ -71,14 +71,14 @@ static Point point_of(const NavAgent *agent, size_t waypoint) {
 
 double agent_distance_left(const NavAgent *agent) {
   if (!agent->path.count) return 0;
-  const Milestone *corner = &agent->path.items[agent->corner];
-  return p2_distance(p2(agent->foot.position), p2(corner->at)) + corner->left;
+  const AgentWaypoint *corner = &agent->path.items[agent->corner];
+  return p2_distance(p2(agent->tracker.position), p2(corner->at)) + corner->distance_left;
 }
 
 /// Whether it can walk straight to a waypoint, and where that is on the surface.
 static bool sees(const NavAgent *agent, NavGraph *graph, vec3s waypoint, NavPlace *place) {
-  NavTrace trace =
-      nav_trace(graph, agent->foot.place.face, agent->foot.place.at, nav_aim(p2(waypoint)));
+  NavTrace trace = nav_trace(graph, agent->tracker.place.face, agent->tracker.place.at,
+                             nav_target(p2(waypoint)));
   if (!trace.arrived) return false;
   *place = nav_place(graph, trace.face, trace.at);
   return fabs(place->y - waypoint.y) < SAME_STOREY;
@@ -87,18 +87,19 @@ static bool sees(const NavAgent *agent, NavGraph *graph, vec3s waypoint, NavPlac
 /// Appends the path that was just found.
 static void extend_path(NavAgent *agent, const AgentContext *context) {
   FOR_EACH (waypoint, &context->scratch->waypoints)
-    ARENA_PUSH(context->arena, &agent->path,
-               (Milestone){waypoint->at, .link = waypoint->link, .steers = waypoint->steers});
-  Milestone *path = agent->path.items;
+    ARENA_PUSH(
+        context->arena, &agent->path,
+        (AgentWaypoint){waypoint->at, .link = waypoint->link, .is_corner = waypoint->is_corner});
+  AgentWaypoint *path = agent->path.items;
   uint32_t count = (uint32_t)agent->path.count;
   if (!count) return;
-  path[count - 1].after = count - 1;
+  path[count - 1].next_corner = count - 1;
   for (uint32_t i = 1, j = count - 1; i < count; i++, j--) {
-    path[i].before = path[i - 1].steers ? i - 1 : path[i - 1].before;
-    path[j - 1].after = path[j].steers ? j : path[j].after;
+    path[i].previous_corner = path[i - 1].is_corner ? i - 1 : path[i - 1].previous_corner;
+    path[j - 1].next_corner = path[j].is_corner ? j : path[j].next_corner;
     vec3s step = v3_sub(path[j].at, path[j - 1].at);
     if (path[j - 1].link == NAV_NONE) step.y = 0;
-    path[j - 1].left = path[j].left + v3_length(step);
+    path[j - 1].distance_left = path[j].distance_left + v3_length(step);
   }
 }
 
@@ -106,13 +107,13 @@ static void take_path(NavAgent *agent, const AgentContext *context) {
   agent->path.count = 0;
   extend_path(agent, context);
   agent->next = agent->path.count && agent->path.items->link == NAV_NONE;
-  agent->corner = agent->next ? agent->path.items->after : 0;
+  agent->corner = agent->next ? agent->path.items->next_corner : 0;
 }
 
 /// Which way the path turns at a corner, for one who comes from where the agent is.
 static double turn_at(const NavAgent *agent, size_t corner) {
-  return p2_turn(agent->foot.place.at, point_of(agent, corner),
-                 point_of(agent, agent->path.items[corner].after));
+  return p2_turn(agent->tracker.place.at, point_of(agent, corner),
+                 point_of(agent, agent->path.items[corner].next_corner));
 }
 
 /// Goes round the old corner after all if that is nearly as good, so that a target that wavers
@@ -125,16 +126,16 @@ static void prefer_corner(NavAgent *agent, const AgentContext *context, vec3s co
       !nav_path_find(context->graph, place, goal, path))
     return;
   const Waypoint *rest = path->waypoints.items;
-  double length = p2_distance(agent->foot.place.at, place.at);
+  double length = p2_distance(agent->tracker.place.at, place.at);
   double best = agent_distance_left(agent);
   size_t onward = 0;
   for (size_t i = 1; i < path->waypoints.count; i++) {
     if (rest[i - 1].link != NAV_NONE) return; // its cost is not its length
     length += p2_distance(p2(rest[i - 1].at), p2(rest[i].at));
-    if (!onward && rest[i].steers) onward = i;
+    if (!onward && rest[i].is_corner) onward = i;
   }
   if (length > best * (1 + LOYALTY_SHARE) + LOYALTY_METRES ||
-      p2_turn(agent->foot.place.at, place.at, p2(rest[onward].at)) * turn <= 0)
+      p2_turn(agent->tracker.place.at, place.at, p2(rest[onward].at)) * turn <= 0)
     return;
   agent->path.count = agent->corner = agent->next = 1;
   extend_path(agent, context);
@@ -149,7 +150,7 @@ static void find_path(NavAgent *agent, const AgentContext *context) {
   bool had_corner = agent->retargeted && agent->path_graph == graph->key && turns_at_corner(agent);
   vec3s corner = had_corner ? agent->path.items[agent->corner].at : v3_all(0);
   double turn = had_corner ? turn_at(agent, agent->corner) : 0;
-  NavPlace from = agent->foot.place;
+  NavPlace from = agent->tracker.place;
   NavPlace goal = nav_locate(graph, d3(agent->target), INFINITY, NULL);
   bool found = nav_path_find(graph, from, goal, context->scratch);
   agent->reachable = found && p2_distance(goal.at, p2(agent->target)) <=
@@ -163,7 +164,7 @@ static void find_path(NavAgent *agent, const AgentContext *context) {
   take_path(agent, context);
   agent->path_graph = graph->key;
   agent->retargeted = false;
-  agent->unchecked =
+  agent->ticks_unchecked =
       (int)((uint32_t)from.face % (CHECK_TICKS / 2)); // so that not all check at once
   if (had_corner && turns_at_corner(agent) &&
       !v3_equal(agent->path.items[agent->corner].at, corner))
@@ -172,10 +173,10 @@ static void find_path(NavAgent *agent, const AgentContext *context) {
 
 /// An owner that heads for `next` with nothing to stop it leaves the mesh to cut a corner.
 static bool is_cutting_corner(const NavAgent *agent, const NavGraph *graph) {
-  Point at = p2(agent->foot.position);
+  Point at = p2(agent->tracker.position);
   Point corner = point_of(agent, agent->corner);
-  Point before = point_of(agent, agent->path.items[agent->corner].before);
-  return p2_size(p2_sub(at, agent->foot.place.at)) > 4 * graph->tolerance &&
+  Point before = point_of(agent, agent->path.items[agent->corner].previous_corner);
+  return p2_size(p2_sub(at, agent->tracker.place.at)) > 4 * graph->tolerance &&
          p2_distance(at, p2_on_segment(at, before, corner)) <=
              agent->settings.path_desired_distance;
 }
@@ -183,11 +184,11 @@ static bool is_cutting_corner(const NavAgent *agent, const NavGraph *graph) {
 /// A corner is behind it once the next one is in sight, however far it has overshot.
 static bool has_rounded_corner(const NavAgent *agent, NavGraph *graph) {
   Point corner = point_of(agent, agent->corner);
-  Point past = p2_sub(agent->foot.place.at, corner);
+  Point past = p2_sub(agent->tracker.place.at, corner);
   if (p2_size(past) <= 4 * graph->tolerance) return true;
   if (agent->next > agent->corner && is_cutting_corner(agent, graph)) return true;
-  size_t following = agent->path.items[agent->corner].after;
-  Point in = p2_sub(corner, point_of(agent, agent->path.items[agent->corner].before));
+  size_t following = agent->path.items[agent->corner].next_corner;
+  Point in = p2_sub(corner, point_of(agent, agent->path.items[agent->corner].previous_corner));
   Point out = p2_sub(point_of(agent, following), corner);
   if (p2_dot(in, past) < 0 && p2_cross(out, past) * p2_cross(in, out) > 0) return false;
   NavPlace place;
@@ -196,12 +197,12 @@ static bool has_rounded_corner(const NavAgent *agent, NavGraph *graph) {
 
 /// An owner that heads for `next` may skip a waypoint early, but never at a hairpin.
 static bool is_done_with(const NavAgent *agent, size_t waypoint, bool is_confined) {
-  const Milestone *own = &agent->path.items[waypoint];
-  Point way = p2_sub(p2(own->at), agent->foot.place.at);
+  const AgentWaypoint *own = &agent->path.items[waypoint];
+  Point way = p2_sub(p2(own->at), agent->tracker.place.at);
   Point corner = point_of(agent, agent->corner);
   bool is_near = p2_length(way) <= agent->settings.path_desired_distance;
   if (waypoint < agent->corner) return is_near || p2_dot(way, p2_sub(corner, p2(own->at))) < 0;
-  Point in = p2_sub(corner, agent->foot.place.at);
+  Point in = p2_sub(corner, agent->tracker.place.at);
   Point out = p2_sub(p2(own[1].at), corner);
   return is_near && !is_confined && own->link == NAV_NONE &&
          p2_dot(in, out) >= HAIRPIN * p2_length(in) * p2_length(out);
@@ -211,7 +212,7 @@ static void advance(NavAgent *agent, const AgentContext *context) {
   NavGraph *graph = context->graph;
   while (turns_at_corner(agent) && has_rounded_corner(agent, graph)) {
     if (agent->next <= agent->corner) agent->next = agent->corner + 1;
-    agent->corner = agent->path.items[agent->corner].after;
+    agent->corner = agent->path.items[agent->corner].next_corner;
   }
   while (agent->next + 1 < agent->path.count &&
          is_done_with(agent, agent->next, context->is_confined))
@@ -220,19 +221,19 @@ static void advance(NavAgent *agent, const AgentContext *context) {
 
 /// Others, or its owner, may have pushed it behind a wall.
 static bool has_lost_sight(NavAgent *agent, NavGraph *graph) {
-  if (agent->unchecked < CHECK_TICKS || !agent->path.count || is_cutting_corner(agent, graph))
+  if (agent->ticks_unchecked < CHECK_TICKS || !agent->path.count || is_cutting_corner(agent, graph))
     return false;
-  agent->unchecked = 0;
+  agent->ticks_unchecked = 0;
   NavPlace place;
   return !sees(agent, graph, agent->path.items[agent->corner].at, &place);
 }
 
 void agent_refresh(NavAgent *agent, const AgentContext *context) {
   NavGraph *graph = context->graph;
-  if (p2_size(p2_sub(p2(context->position), p2(agent->foot.position))) >
+  if (p2_size(p2_sub(p2(context->position), p2(agent->tracker.position))) >
       2 * agent->settings.max_speed * context->seconds + 0.5)
-    agent->unchecked = CHECK_TICKS; // it has been put somewhere else
-  nav_foot_follow(graph, &agent->foot, context->position);
+    agent->ticks_unchecked = CHECK_TICKS; // it has been put somewhere else
+  nav_tracker_update(graph, &agent->tracker, context->position);
   bool map_changed = agent->path_graph != graph->key;
   if (agent->state == AGENT_FINISHED && !agent->reachable && map_changed) {
     find_path(agent, context);

@@ -20,17 +20,18 @@ typedef struct {
 /// A waypoint, with what an agent would otherwise work out on every tick.
 typedef struct {
   vec3s at;
-  float left;             ///< metres to the end, as seen from above
-  uint32_t before, after; ///< the nearest waypoints that it steers for, either side; or the ends
+  float distance_left; ///< metres to the end, as seen from above
+  uint32_t previous_corner,
+      next_corner; ///< the nearest waypoints that it steers for, either side; or the ends
   int link;
-  bool steers;
-} Milestone;
+  bool is_corner;
+} AgentWaypoint;
 
 /// See right_of_way.c. The times are seconds.
 typedef struct {
-  Point way_out;    ///< a velocity; zero if it goes on along its path
-  float held_up;    ///< the share of its speed that others have lately cost it
-  float walled_for; ///< counts down from when it last found a wall close by
+  Point retreat_velocity; ///< a velocity; zero if it goes on along its path
+  float slowdown;         ///< the share of its speed that others have lately cost it
+  float near_wall_for;    ///< counts down from when it last found a wall close by
   float borrows_for, cornered_for, outranks_for;
   int borrowed_rank;
 } RightOfWay;
@@ -39,25 +40,25 @@ typedef struct {
   AgentSettings settings;
   AgentState state;
   vec3s target, velocity;
-  vec3s rested_at, rested_for; ///< its position and its target when it finished
-  vec3s wish;                  ///< a velocity to take in place of the path's, for one tick
-  bool has_wish;
+  vec3s rested_at, rested_target; ///< its position and its target when it finished
+  vec3s velocity_override;        ///< a velocity to take in place of the path's, for one tick
+  bool has_override;
 
-  NavFoot foot;
-  ARRAY(Milestone) path;
-  Hash path_graph; ///< that the path was found on
-  bool retargeted; ///< since then
-  bool reachable;  ///< otherwise the path ends as near to the target as it can
-  size_t corner;   ///< the waypoint that it steers for
-  size_t next;     ///< the waypoint that it tells its owner of
-  int unchecked;   ///< ticks since it made sure that it can still see its corner
-  float link_lift; ///< on a link: its height over the surface before
-  Point wanted;    ///< this tick's velocity, before avoidance
+  NavTracker tracker;
+  ARRAY(AgentWaypoint) path;
+  Hash path_graph;          ///< that the path was found on
+  bool retargeted;          ///< since then
+  bool reachable;           ///< otherwise the path ends as near to the target as it can
+  size_t corner;            ///< the waypoint that it steers for
+  size_t next;              ///< the waypoint that it tells its owner of
+  int ticks_unchecked;      ///< ticks since it made sure that it can still see its corner
+  float link_lift;          ///< on a link: its height over the surface before
+  Point preferred_velocity; ///< this tick's velocity, before avoidance
   float swerve;    ///< radians by which it aims to one side of a blockage; negative is the right
-  int detour;      ///< the side that it is passing something on: 1 for the left, -1, or 0
-  float least_left, stalled_for; ///< its best distance from the end, and the seconds since
-  bool crowded_out;              ///< what stands around its target keeps it from getting nearer
-  float jammed_for;              ///< seconds
+  int bypass_side; ///< the side that it is passing something on: 1 for the left, -1, or 0
+  float best_distance, stalled_for; ///< its best distance from the end, and the seconds since
+  bool crowded_out;                 ///< what stands around its target keeps it from getting nearer
+  float jammed_for;                 ///< seconds
 
   RightOfWay right_of_way;
 } NavAgent;
@@ -77,7 +78,7 @@ void agent_set_target(NavAgent *agent, vec3s target);
 void agent_stop(NavAgent *agent);
 
 /// Forgets what it was getting round.
-void agent_calm_down(NavAgent *agent);
+void agent_reset_avoidance(NavAgent *agent);
 Hash agent_hash(Hash hash, const NavAgent *agent);
 
 /// Brings its footing, its path and its place on the path up to date.
@@ -91,20 +92,20 @@ static inline bool agent_has_reached(const NavAgent *agent) {
 double agent_distance_left(const NavAgent *agent);
 
 static inline bool agent_can_walk(const NavAgent *agent, const AgentContext *context, Point way) {
-  const NavPlace *from = &agent->foot.place;
+  const NavPlace *from = &agent->tracker.place;
   return from->face == NAV_NONE ||
-         nav_trace(context->graph, from->face, from->at, nav_aim(p2_add(from->at, way))).arrived;
+         nav_trace(context->graph, from->face, from->at, nav_target(p2_add(from->at, way))).arrived;
 }
 
 // steering.c
 
-typedef enum { AGENT_NO_NEWS, AGENT_REACHED, AGENT_STOPPED_SHORT, AGENT_ENTERED_LINK } AgentNews;
+typedef enum { AGENT_NO_EVENT, AGENT_REACHED, AGENT_STOPPED_SHORT, AGENT_ENTERED_LINK } AgentEvent;
 
 /// The first half of a tick: decides where it wants to go.
-AgentNews agent_plan_move(NavAgent *agent, const AgentContext *context);
+AgentEvent agent_plan_move(NavAgent *agent, const AgentContext *context);
 
 static inline bool agent_is_steering(const NavAgent *agent) {
-  return agent->state == AGENT_WALKING || agent->has_wish;
+  return agent->state == AGENT_WALKING || agent->has_override;
 }
 
 /// The second half, for one that is steering: sets its velocity. `disc` is none if it avoids

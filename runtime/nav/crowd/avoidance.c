@@ -40,9 +40,9 @@ static Point way_apart(int own, int other) {
 void avoidance_begin(Avoidance *rules, const Crowd *crowd, int disc, uint32_t mask,
                      double max_speed, double horizon, double seconds) {
   const Disc *own = &crowd->discs.items[disc];
-  rules->firm_count = rules->soft_count = rules->still_count = rules->claimant_count = 0;
+  rules->hard_count = rules->soft_count = rules->stationary_count = rules->claimant_count = 0;
   rules->is_hemmed_in = false;
-  rules->settled_for = NULL;
+  rules->settled_target = NULL;
   rules->max_speed = max_speed;
   rules->push = (Point){0, 0};
   horizon = max_d(horizon, seconds);
@@ -58,16 +58,17 @@ void avoidance_begin(Avoidance *rules, const Crowd *crowd, int disc, uint32_t ma
     double share = other->yields ? 0.5 : 1;
     Point away = distance > 0 ? p2_scale(apart, -1 / distance) : way_apart(disc, neighbours[i]);
     if (gap * share < max_speed * seconds)
-      rules->firm[rules->firm_count++] = (HalfPlane){away, -max_d(gap, 0) * share / seconds};
+      rules->hard[rules->hard_count++] = (HalfPlane){away, -max_d(gap, 0) * share / seconds};
     bool is_close =
         other->yields & (gap < 1.5 * own->radius); // no branches: they would be mispredicted
     rules->is_hemmed_in |= is_close;
     rules->claimants[rules->claimant_count] = other;
     rules->claimant_count +=
         is_close & ((other->claims_way & (other->rank < own->rank)) | (other->rank == own->rank));
-    if (other->settled_for && gap < own->radius) rules->settled_for = other->settled_for;
+    if (other->settled_target && gap < own->radius) rules->settled_target = other->settled_target;
     if (!other->yields && p2_size(other->velocity) == 0 && distance > 0) {
-      rules->still[rules->still_count++] = (Circle){apart, (double)own->radius + other->radius};
+      rules->stationary[rules->stationary_count++] =
+          (Circle){apart, (double)own->radius + other->radius};
       if (gap > -1e-3) continue;
     }
     // Of two who go the same way, the one behind does all of the looking out.
@@ -77,8 +78,8 @@ void avoidance_begin(Avoidance *rules, const Crowd *crowd, int disc, uint32_t ma
     }
     HalfPlane soft = {away, -gap * share / PARTING_TIME};
     if (gap > 1e-9) soft = look_ahead(own, other, apart, horizon, share);
-    else rules->push = p2_along(rules->push, away, soft.least);
-    if (soft.least > -max_speed) rules->soft[rules->soft_count++] = soft;
+    else rules->push = p2_along(rules->push, away, soft.offset);
+    if (soft.offset > -max_speed) rules->soft[rules->soft_count++] = soft;
   }
 }
 
@@ -86,15 +87,15 @@ void avoidance_begin(Avoidance *rules, const Crowd *crowd, int disc, uint32_t ma
 static bool best_on_border(const HalfPlane *planes, int last, double max_speed, Point wanted,
                            Point *best) {
   HalfPlane own = planes[last];
-  if (fabs(own.least) > max_speed) return false;
-  Point middle = p2_scale(own.normal, own.least);
+  if (fabs(own.offset) > max_speed) return false;
+  Point middle = p2_scale(own.normal, own.offset);
   Point along = p2_left(own.normal);
-  double reach = sqrt(max_speed * max_speed - own.least * own.least);
+  double reach = sqrt(max_speed * max_speed - own.offset * own.offset);
   // The low bound, and minus the high one. Masks choose, as a branch on the side is a coin toss.
   Double2 bounds = {-reach, -reach};
   for (int i = 0; i < last; i++) {
     double rate = p2_dot(along, planes[i].normal);
-    double missing = planes[i].least - p2_dot(middle, planes[i].normal) - 1e-9;
+    double missing = planes[i].offset - p2_dot(middle, planes[i].normal) - 1e-9;
     if (rate == 0 && missing > 0) return false;
     double limit = missing / rate;
     Double2 limits = {limit, -limit};
@@ -111,7 +112,7 @@ static bool solve(const HalfPlane *planes, int count, double max_speed, Point wa
   double speed = p2_length(wanted);
   *best = speed > max_speed ? p2_scale(wanted, max_speed / speed) : wanted;
   for (int i = 0; i < count; i++)
-    if (p2_dot(*best, planes[i].normal) < planes[i].least - 1e-9 &&
+    if (p2_dot(*best, planes[i].normal) < planes[i].offset - 1e-9 &&
         !best_on_border(planes, i, max_speed, wanted, best))
       return false;
   return true;
@@ -120,20 +121,20 @@ static bool solve(const HalfPlane *planes, int count, double max_speed, Point wa
 Point avoidance_choose(const Avoidance *rules, Point wanted) {
   HalfPlane planes[2 * MAX_NEIGHBOURS + 1];
   int count = 0;
-  for (int i = 0; i < rules->firm_count; i++) planes[count++] = rules->firm[i];
+  for (int i = 0; i < rules->hard_count; i++) planes[count++] = rules->hard[i];
   for (int i = 0; i < rules->soft_count; i++) planes[count++] = rules->soft[i];
   Point best;
   if (solve(planes, count, rules->max_speed, wanted, &best)) return best;
-  for (int i = rules->firm_count; i < count; i++) planes[i].least = min_d(planes[i].least, 0);
+  for (int i = rules->hard_count; i < count; i++) planes[i].offset = min_d(planes[i].offset, 0);
   return solve(planes, count, rules->max_speed, p2_add(wanted, rules->push), &best) ? best
                                                                                     : (Point){0, 0};
 }
 
-double avoidance_share(const Avoidance *rules, Point velocity) {
+double avoidance_allowed_fraction(const Avoidance *rules, Point velocity) {
   double share = 1;
-  for (int i = 0; i < rules->firm_count; i++) {
-    double part = p2_dot(velocity, rules->firm[i].normal);
-    double least = rules->firm[i].least - 1e-3;
+  for (int i = 0; i < rules->hard_count; i++) {
+    double part = p2_dot(velocity, rules->hard[i].normal);
+    double least = rules->hard[i].offset - 1e-3;
     if (part < least) share = min_d(share, least / part);
   }
   return share;

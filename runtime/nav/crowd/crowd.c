@@ -27,7 +27,7 @@ void crowd_index(Crowd *crowd) {
   for (crowd->side = LEAST_SIDE; (size_t)crowd->side * (size_t)crowd->side < 4 * count;)
     crowd->side *= 2;
   crowd->cell_size = max_f((float)(2 * radii / (double)count), 0.25f);
-  crowd->widest = 0;
+  crowd->max_radius = 0;
   size_t cells = (size_t)crowd->side * (size_t)crowd->side;
   ARRAY_RESERVE(&crowd->starts, cells + 2);
   ARRAY_RESERVE(&crowd->entries, count);
@@ -43,7 +43,7 @@ void crowd_index(Crowd *crowd) {
       continue;
     }
     crowd->entries.items[starts[slot_of_disc(crowd, disc) + 1]++] = entry;
-    crowd->widest = max_f(crowd->widest, disc->radius);
+    crowd->max_radius = max_f(crowd->max_radius, disc->radius);
   }
 }
 
@@ -107,7 +107,7 @@ static inline void look_at(Looking *look, const GridEntry *entries, size_t first
 static void look_within(Looking *look, float limit) {
   const Crowd *crowd = look->crowd;
   const uint32_t *starts = crowd->starts.items;
-  float reach = limit + crowd->widest;
+  float reach = limit + crowd->max_radius;
   int first = cell_of(crowd, look->x - reach);
   int last = cell_of(crowd, look->x + reach);
   int top = cell_of(crowd, look->z - reach);

@@ -16,10 +16,10 @@ typedef struct {
   Point heading; ///< unit: where it wants to go; zero unless it yields
   float y, radius, height;
   uint32_t layers;
-  bool yields;              ///< it does its half of the avoiding
-  const vec3s *settled_for; ///< the target of an agent that has finished
-  int rank;                 ///< the lower has the right of way
-  float speed;              ///< its highest
+  bool yields;                 ///< it does its half of the avoiding
+  const vec3s *settled_target; ///< the target of an agent that has finished
+  int rank;                    ///< the lower has the right of way
+  float max_speed;             ///< its highest
   bool claims_way;
 } Disc;
 
@@ -37,7 +37,7 @@ typedef struct {
   ARRAY(GridEntry) entries, large;
   ARRAY(uint32_t) starts; ///< of each cell's entries
   int side;               ///< in cells: a power of two
-  float cell_size, widest;
+  float cell_size, max_radius;
 } Crowd;
 
 /// Call after adding the discs and before asking for neighbours.
@@ -57,7 +57,7 @@ int crowd_neighbours(const Crowd *crowd, int disc, uint32_t mask, float range,
 /// The velocities whose part along `normal` is at least `least`.
 typedef struct {
   Point normal;
-  double least;
+  double offset;
 } HalfPlane;
 
 /// From the centre of the disc that looks at it, and grown by that one's radius.
@@ -68,14 +68,14 @@ typedef struct {
 
 /// What one disc may do on this tick. Standing still always keeps the firm rules.
 typedef struct {
-  HalfPlane firm[MAX_NEIGHBOURS + 1], soft[MAX_NEIGHBOURS];
-  Circle still[MAX_NEIGHBOURS];
+  HalfPlane hard[MAX_NEIGHBOURS + 1], soft[MAX_NEIGHBOURS];
+  Circle stationary[MAX_NEIGHBOURS];
   bool is_hemmed_in;                     ///< one who steers nearly touches it
   const Disc *claimants[MAX_NEIGHBOURS]; ///< those of them with its rank, or a better claim
-  int firm_count, soft_count, still_count, claimant_count;
+  int hard_count, soft_count, stationary_count, claimant_count;
   double max_speed;
-  const vec3s *settled_for; ///< of a neighbour that has settled, if it is within a step or so
-  Point push;               ///< out of those that it already overlaps
+  const vec3s *settled_target; ///< of a neighbour that has settled, if it is within a step or so
+  Point push;                  ///< out of those that it already overlaps
 } Avoidance;
 
 void avoidance_begin(Avoidance *rules, const Crowd *crowd, int disc, uint32_t mask,
@@ -85,10 +85,10 @@ void avoidance_begin(Avoidance *rules, const Crowd *crowd, int disc, uint32_t ma
 Point avoidance_choose(const Avoidance *rules, Point wanted);
 
 /// How much of a velocity, from 0 to 1, the firm rules allow.
-double avoidance_share(const Avoidance *rules, Point velocity);
+double avoidance_allowed_fraction(const Avoidance *rules, Point velocity);
 
-// detour.c
+// bypass.c
 
 /// Whether something stands within `reach` in a unit direction. If so, gives the points at which
 /// to pass it on the right and on the left.
-bool avoidance_find_detours(const Avoidance *rules, Point direction, double reach, Point ways[2]);
+bool avoidance_find_bypasses(const Avoidance *rules, Point direction, double reach, Point ways[2]);

@@ -13,7 +13,7 @@
 enum { CORNERED_RANKS = 1 << 28 };
 
 static bool is_backing_off(const NavAgent *agent) {
-  return agent->right_of_way.borrows_for > 0 && p2_size(agent->right_of_way.way_out) > 0;
+  return agent->right_of_way.borrows_for > 0 && p2_size(agent->right_of_way.retreat_velocity) > 0;
 }
 
 void agent_state_claim(const NavAgent *agent, Disc *disc, int number) {
@@ -21,10 +21,10 @@ void agent_state_claim(const NavAgent *agent, Disc *disc, int number) {
   bool borrows = own->borrows_for > 0, is_cornered = own->outranks_for > 0;
   disc->rank = borrows ? own->borrowed_rank : is_cornered ? number - CORNERED_RANKS : number;
   disc->claims_way = borrows || is_cornered ||
-                     (own->held_up > HELD_UP && own->walled_for > 0 &&
+                     (own->slowdown > HELD_UP && own->near_wall_for > 0 &&
                       agent_distance_left(agent) > 2 * agent->settings.radius);
-  disc->speed = agent->settings.max_speed;
-  if (is_backing_off(agent)) disc->heading = p2_unit(own->way_out);
+  disc->max_speed = agent->settings.max_speed;
+  if (is_backing_off(agent)) disc->heading = p2_unit(own->retreat_velocity);
 }
 
 /// The one with the best claim among those whom it stands in front of.
@@ -52,7 +52,7 @@ static Point way_out_for(const NavAgent *agent, const AgentContext *context, con
   double side = aside < 0 ? -1 : 1;
   // It keeps pace with the other, so as to stay near enough to see it pass.
   double gap = (p2_length(apart) - reach) / own->radius;
-  double speed = min_d(agent->settings.max_speed, other->speed * max_d(2 - gap, 0.1));
+  double speed = min_d(agent->settings.max_speed, other->max_speed * max_d(2 - gap, 0.1));
   for (int i = 0; i < 2; i++, side = -side) {
     Point step = p2_scale(left, side * reach - aside);
     if (fabs(aside) < reach && agent_can_walk(agent, context, step))
@@ -80,15 +80,15 @@ bool agent_gives_way(NavAgent *agent, const AgentContext *context, const Avoidan
                      const Disc *own) {
   RightOfWay *state = &agent->right_of_way;
   float seconds = (float)context->seconds;
-  double full = p2_dot(agent->wanted, agent->wanted);
-  double along = p2_dot(p2(agent->velocity), agent->wanted);
+  double full = p2_dot(agent->preferred_velocity, agent->preferred_velocity);
+  double along = p2_dot(p2(agent->velocity), agent->preferred_velocity);
   float lost = full > 0 && rules->is_hemmed_in ? 1 - clamp_f((float)(along / full), 0, 1) : 0;
-  state->held_up += (lost - state->held_up) * min_f(seconds / MEMORY, 1);
-  if (state->held_up < 1e-3f) state->held_up = 0;
-  state->walled_for = max_f(state->walled_for - seconds, 0);
-  if (state->held_up > HELD_UP && state->walled_for == 0 &&
+  state->slowdown += (lost - state->slowdown) * min_f(seconds / MEMORY, 1);
+  if (state->slowdown < 1e-3f) state->slowdown = 0;
+  state->near_wall_for = max_f(state->near_wall_for - seconds, 0);
+  if (state->slowdown > HELD_UP && state->near_wall_for == 0 &&
       has_wall_ahead(agent, context, own->heading))
-    state->walled_for = WALL_MEMORY;
+    state->near_wall_for = WALL_MEMORY;
   state->borrows_for = max_f(state->borrows_for - seconds, 0);
   state->outranks_for = max_f(state->outranks_for - seconds, 0);
   const Disc *other = find_claimant(state, rules, own);
@@ -97,14 +97,14 @@ bool agent_gives_way(NavAgent *agent, const AgentContext *context, const Avoidan
     return is_backing_off(agent);
   }
 
-  bool is_against = p2_dot(agent->wanted, other->heading) < 0 &&
-                    p2_dot(agent->wanted, p2_sub(other->at, own->at)) > 0;
-  state->way_out = is_against ? way_out_for(agent, context, own, other) : (Point){0, 0};
+  bool is_against = p2_dot(agent->preferred_velocity, other->heading) < 0 &&
+                    p2_dot(agent->preferred_velocity, p2_sub(other->at, own->at)) > 0;
+  state->retreat_velocity = is_against ? way_out_for(agent, context, own, other) : (Point){0, 0};
   state->borrowed_rank = other->rank;
   state->borrows_for = COURTESY;
   state->outranks_for = 0;
   bool is_cornered = is_against && other->rank >= 0 &&
-                     p2_length(p2(agent->velocity)) < 0.1 * p2_length(state->way_out) &&
+                     p2_length(p2(agent->velocity)) < 0.1 * p2_length(state->retreat_velocity) &&
                      is_at_dead_end(agent, context, other->heading);
   state->cornered_for = is_cornered ? state->cornered_for + seconds : 0;
   if (state->cornered_for > CORNERED) *state = (RightOfWay){.outranks_for = CORNERED};

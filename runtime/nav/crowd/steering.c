@@ -19,8 +19,8 @@
 enum { WALL_TICKS = 4 }; ///< a tick against a wall counts as this many toward a check of the path
 
 static Point wanted_on_path(const NavAgent *agent, double seconds) {
-  const Milestone *corner = &agent->path.items[agent->corner];
-  Point way = p2_sub(p2(corner->at), agent->foot.place.at);
+  const AgentWaypoint *corner = &agent->path.items[agent->corner];
+  Point way = p2_sub(p2(corner->at), agent->tracker.place.at);
   double distance = p2_length(way);
   double speed = agent->settings.max_speed;
   if (distance == 0) return way;
@@ -28,8 +28,8 @@ static Point wanted_on_path(const NavAgent *agent, double seconds) {
     bool goes_on = agent->corner + 1 < agent->path.count && corner->link == NAV_NONE;
     Point out = way;
     if (goes_on)
-      out =
-          p2_sub(p2(agent->path.items[agent->path.items[agent->corner].after].at), p2(corner->at));
+      out = p2_sub(p2(agent->path.items[agent->path.items[agent->corner].next_corner].at),
+                   p2(corner->at));
     double onward = p2_length(out);
     if (!goes_on || onward < 2 * speed * seconds ||
         p2_dot(way, out) < RUNS_THROUGH * distance * onward)
@@ -41,19 +41,20 @@ static Point wanted_on_path(const NavAgent *agent, double seconds) {
 /// Seen from above, the side of a ramp may be the edge of a floor too. A leg along it keeps a hair
 /// to the outside of its turn, where there is only the one of the two that it means.
 static Point clear_of_edge(const NavAgent *agent, const AgentContext *context, Point velocity) {
-  const Milestone *path = agent->path.items;
-  const Milestone *to = &path[agent->corner];
-  const Milestone *from = &path[to->before];
+  const AgentWaypoint *path = agent->path.items;
+  const AgentWaypoint *to = &path[agent->corner];
+  const AgentWaypoint *from = &path[to->previous_corner];
   if (from->at.y == to->at.y) return velocity;
   Point leg = p2_sub(p2(to->at), p2(from->at));
-  Point off = p2_sub(agent->foot.place.at, p2(from->at));
+  Point off = p2_sub(agent->tracker.place.at, p2(from->at));
   double hair = HAIR * context->graph->tolerance;
   double aside = p2_cross(leg, off);
   if (aside * aside >= hair * hair * p2_dot(leg, leg)) return velocity;
-  double turn = to->before ? p2_turn(p2(path[from->before].at), p2(from->at), p2(to->at))
-                           : p2_turn(p2(from->at), p2(to->at), p2(path[to->after].at));
-  bool ends_now =
-      p2_distance(agent->foot.place.at, p2(to->at)) <= 2 * p2_length(velocity) * context->seconds;
+  double turn = to->previous_corner
+                    ? p2_turn(p2(path[from->previous_corner].at), p2(from->at), p2(to->at))
+                    : p2_turn(p2(from->at), p2(to->at), p2(path[to->next_corner].at));
+  bool ends_now = p2_distance(agent->tracker.place.at, p2(to->at)) <=
+                  2 * p2_length(velocity) * context->seconds;
   if (turn == 0 || ends_now) return velocity;
   return p2_along(velocity, p2_left(p2_unit(leg)), (turn > 0 ? -hair : hair) / context->seconds);
 }
@@ -74,8 +75,8 @@ static bool crosses_link(NavAgent *agent, const AgentContext *context, vec3s exp
   bool followed = v3_distance(position, expected) <= slack;
   bool has_landed = distance <= agent->settings.path_desired_distance &&
                     distance < v3_distance(position, agent->path.items[agent->corner - 1].at) &&
-                    p2_distance(agent->foot.place.at, p2(position)) <= slack &&
-                    fabs(agent->foot.place.y - end.y) < 0.5;
+                    p2_distance(agent->tracker.place.at, p2(position)) <= slack &&
+                    fabs(agent->tracker.place.y - end.y) < 0.5;
   if (distance <= slack || (!followed && has_landed)) return false;
   agent->velocity =
       v3_scale(way, (float)min_d(agent->settings.max_speed / distance, 1 / context->seconds));
@@ -83,42 +84,43 @@ static bool crosses_link(NavAgent *agent, const AgentContext *context, vec3s exp
 }
 
 static bool is_at_link(const NavAgent *agent) {
-  const Milestone *corner = &agent->path.items[agent->corner];
+  const AgentWaypoint *corner = &agent->path.items[agent->corner];
   double reach = min_f(agent->settings.path_desired_distance, agent->settings.radius) + ARRIVED;
-  return corner->link != NAV_NONE && p2_distance(p2(corner->at), agent->foot.place.at) <= reach;
+  return corner->link != NAV_NONE && p2_distance(p2(corner->at), agent->tracker.place.at) <= reach;
 }
 
-AgentNews agent_plan_move(NavAgent *agent, const AgentContext *context) {
-  vec3s expected = v3_along(agent->foot.position, agent->velocity, (float)context->seconds);
-  agent->unchecked += agent->state == AGENT_WALKING;
+AgentEvent agent_plan_move(NavAgent *agent, const AgentContext *context) {
+  vec3s expected = v3_along(agent->tracker.position, agent->velocity, (float)context->seconds);
+  agent->ticks_unchecked += agent->state == AGENT_WALKING;
   agent_refresh(agent, context);
   if (agent->state == AGENT_ON_LINK) {
-    agent->has_wish = false;
-    if (crosses_link(agent, context, expected)) return AGENT_NO_NEWS;
+    agent->has_override = false;
+    if (crosses_link(agent, context, expected)) return AGENT_NO_EVENT;
     leave_link(agent);
     agent_refresh(agent, context);
   }
-  AgentNews news = AGENT_NO_NEWS;
+  AgentEvent news = AGENT_NO_EVENT;
   double near_enough =
       agent->settings.target_desired_distance + ARRIVED + context->graph->tolerance;
   if (agent->state == AGENT_WALKING &&
       (agent->crowded_out || agent_distance_left(agent) <= near_enough)) {
     agent->state = AGENT_FINISHED;
     agent->rested_at = context->position;
-    agent->rested_for = agent->target;
-    agent_calm_down(agent);
+    agent->rested_target = agent->target;
+    agent_reset_avoidance(agent);
     news = agent_has_reached(agent) ? AGENT_REACHED : AGENT_STOPPED_SHORT;
   } else if (agent->state == AGENT_WALKING && is_at_link(agent)) {
     agent->state = AGENT_ON_LINK;
-    agent->has_wish = false;
-    agent->link_lift = context->position.y - (float)agent->foot.place.y;
+    agent->has_override = false;
+    agent->link_lift = context->position.y - (float)agent->tracker.place.y;
     agent->next = ++agent->corner;
     if (!crosses_link(agent, context, context->position)) agent->velocity = v3_all(0);
     return AGENT_ENTERED_LINK;
   }
-  if (agent->has_wish) agent->wanted = p2(agent->wish);
+  if (agent->has_override) agent->preferred_velocity = p2(agent->velocity_override);
   else if (agent->state == AGENT_WALKING)
-    agent->wanted = clear_of_edge(agent, context, wanted_on_path(agent, context->seconds));
+    agent->preferred_velocity =
+        clear_of_edge(agent, context, wanted_on_path(agent, context->seconds));
   else agent->velocity = v3_all(0);
   return news;
 }
@@ -134,9 +136,9 @@ static Point turned(Point way, double angle) {
 /// Near a corner it swerves to the outside of the turn, where there is room for more lanes.
 /// Elsewhere all swerve to the same side, so that a jam starts to turn like a roundabout.
 static double side_with_room(const NavAgent *agent) {
-  const Milestone *corner = &agent->path.items[agent->corner];
-  Point at = agent->foot.place.at;
-  Point onward = p2(agent->path.items[corner->after].at);
+  const AgentWaypoint *corner = &agent->path.items[agent->corner];
+  Point at = agent->tracker.place.at;
+  Point onward = p2(agent->path.items[corner->next_corner].at);
   bool is_near = p2_distance(at, p2(corner->at)) < CORNER_RADII * agent->settings.radius;
   double turn = is_near && corner->link == NAV_NONE ? p2_turn(at, p2(corner->at), onward) : 0;
   return turn > 0 ? -1 : 1;
@@ -146,23 +148,23 @@ static void update_swerve(NavAgent *agent, const Avoidance *rules, Point aimed, 
                           double seconds) {
   bool meets_traffic = false;
   for (int i = 0; i < rules->soft_count; i++)
-    meets_traffic |= p2_dot(allowed, rules->soft[i].normal) < rules->soft[i].least + 1e-6;
+    meets_traffic |= p2_dot(allowed, rules->soft[i].normal) < rules->soft[i].offset + 1e-6;
   double full = p2_dot(aimed, aimed);
   double apt = 0;
   if (meets_traffic && full > 0)
     apt = side_with_room(agent) * MAX_SWERVE * clamp_d(1 - p2_dot(allowed, aimed) / full, 0, 1);
   Point got = p2(agent->velocity);
-  bool jammed = (apt != 0 || agent->detour) && p2_dot(got, got) < 0.01 * full;
+  bool jammed = (apt != 0 || agent->bypass_side) && p2_dot(got, got) < 0.01 * full;
   float before = agent->jammed_for;
   agent->jammed_for = jammed && before < 2 * PATIENCE ? before + (float)seconds : 0;
   if (agent->jammed_for > PATIENCE) apt = -apt;
-  if (agent->jammed_for > PATIENCE && before <= PATIENCE) agent->detour = -agent->detour;
+  if (agent->jammed_for > PATIENCE && before <= PATIENCE) agent->bypass_side = -agent->bypass_side;
   double step = SWERVE_RATE * seconds;
   agent->swerve += (float)clamp_d(apt - agent->swerve, -step, step);
 }
 
 static NavSlide slide_with(const NavAgent *agent, const AgentContext *context, Point velocity) {
-  const NavPlace *from = &agent->foot.place;
+  const NavPlace *from = &agent->tracker.place;
   return nav_slide(context->graph, from->face, from->at,
                    p2_along(from->at, velocity, context->seconds));
 }
@@ -170,21 +172,21 @@ static NavSlide slide_with(const NavAgent *agent, const AgentContext *context, P
 /// Keeps the move on the surface and within the rules, and gives it the rise of the ground.
 static vec3s velocity_on_surface(NavAgent *agent, const AgentContext *context, Avoidance *rules,
                                  Point aimed, Point velocity) {
-  NavPlace from = agent->foot.place;
+  NavPlace from = agent->tracker.place;
   double rate = 1 / context->seconds;
   NavSlide slide = slide_with(agent, context, velocity);
-  if (slide.wall != NAV_NONE) agent->unchecked += WALL_TICKS - 1;
-  if (slide.wall != NAV_NONE && rules->firm_count + rules->soft_count) {
+  if (slide.wall != NAV_NONE) agent->ticks_unchecked += WALL_TICKS - 1;
+  if (slide.wall != NAV_NONE && rules->hard_count + rules->soft_count) {
     Point normal = nav_wall_normal(context->graph, slide.wall);
     double room = max_d(p2_dot(p2_sub(from.at, slide.at), normal), 0);
-    rules->firm[rules->firm_count++] = (HalfPlane){normal, -room * rate};
+    rules->hard[rules->hard_count++] = (HalfPlane){normal, -room * rate};
     slide = slide_with(agent, context, avoidance_choose(rules, aimed));
-    rules->firm_count--;
+    rules->hard_count--;
   }
   velocity = p2_scale(p2_sub(slide.at, from.at), rate);
   double rise = (nav_height(context->graph, slide.face, slide.at) - from.y) * rate;
   double speed = d3_length(p2_lift(velocity, rise));
-  double share = avoidance_share(rules, velocity);
+  double share = avoidance_allowed_fraction(rules, velocity);
   if (speed > rules->max_speed * (1 + 1e-6))
     share = min_d(share, max_d(rules->max_speed / speed, 0.5));
   if (share < 1) {
@@ -201,27 +203,28 @@ static vec3s velocity_on_surface(NavAgent *agent, const AgentContext *context, A
 static Point wanted_with_detour(NavAgent *agent, const AgentContext *context,
                                 const Avoidance *rules) {
   Point ways[2];
-  Point way = p2_sub(p2(agent->path.items[agent->corner].at), agent->foot.place.at);
-  double reach = rules->still_count ? p2_length(way) : 0;
+  Point way = p2_sub(p2(agent->path.items[agent->corner].at), agent->tracker.place.at);
+  double reach = rules->stationary_count ? p2_length(way) : 0;
   if (agent->corner + 1 == agent->path.count) reach -= agent->settings.target_desired_distance;
-  if (reach <= 0 || !avoidance_find_detours(rules, p2_unit(way), reach, ways)) {
-    agent->detour = 0;
-    return agent->wanted;
+  if (reach <= 0 || !avoidance_find_bypasses(rules, p2_unit(way), reach, ways)) {
+    agent->bypass_side = 0;
+    return agent->preferred_velocity;
   }
-  if (!agent->detour) {
+  if (!agent->bypass_side) {
     int side = p2_dot(way, p2_unit(ways[1])) > p2_dot(way, p2_unit(ways[0])) + 1e-6;
     if (!agent_can_walk(agent, context, ways[side]) && agent_can_walk(agent, context, ways[!side]))
       side = !side;
-    agent->detour = side ? 1 : -1;
+    agent->bypass_side = side ? 1 : -1;
   }
-  return p2_scale(p2_unit(ways[agent->detour > 0]), p2_length(agent->wanted));
+  return p2_scale(p2_unit(ways[agent->bypass_side > 0]), p2_length(agent->preferred_velocity));
 }
 
 /// Whether it is up against something that covers every place where it could finish.
 static bool touches_what_covers_target(const NavAgent *agent, const Avoidance *rules) {
   if (agent->corner + 1 != agent->path.count) return false;
-  Point way = p2_sub(p2(agent->path.items[agent->corner].at), agent->foot.place.at);
-  for (const Circle *circle = rules->still; circle < rules->still + rules->still_count; circle++)
+  Point way = p2_sub(p2(agent->path.items[agent->corner].at), agent->tracker.place.at);
+  for (const Circle *circle = rules->stationary;
+       circle < rules->stationary + rules->stationary_count; circle++)
     if (p2_distance(way, circle->centre) + agent->settings.target_desired_distance <
             1.05 * circle->radius &&
         p2_length(circle->centre) < 1.1 * circle->radius &&
@@ -233,13 +236,13 @@ static bool touches_what_covers_target(const NavAgent *agent, const Avoidance *r
 /// One that cannot get any nearer settles: soon beside those who share its target, and in the end
 /// beside whatever it keeps circling.
 static void watch_for_full_house(NavAgent *agent, const Avoidance *rules, double seconds) {
-  bool shares = rules->settled_for &&
-                v3_distance(*rules->settled_for, agent->target) <= agent->settings.radius;
-  bool circles = agent->detour && agent->corner + 1 == agent->path.count;
-  if (!shares && !circles && agent->least_left == 0) return;
+  bool shares = rules->settled_target &&
+                v3_distance(*rules->settled_target, agent->target) <= agent->settings.radius;
+  bool circles = agent->bypass_side && agent->corner + 1 == agent->path.count;
+  if (!shares && !circles && agent->best_distance == 0) return;
   float left = (float)agent_distance_left(agent);
-  if (agent->least_left == 0 || left < agent->least_left - agent->settings.radius / 2) {
-    agent->least_left = left;
+  if (agent->best_distance == 0 || left < agent->best_distance - agent->settings.radius / 2) {
+    agent->best_distance = left;
     agent->stalled_for = 0;
   }
   agent->stalled_for += (float)seconds;
@@ -254,30 +257,30 @@ void agent_choose_velocity(NavAgent *agent, const AgentContext *context, const C
                            int disc) {
   const AgentSettings *settings = &agent->settings;
   Avoidance rules;
-  rules.firm_count = rules.soft_count = rules.still_count = 0;
-  rules.settled_for = NULL;
+  rules.hard_count = rules.soft_count = rules.stationary_count = 0;
+  rules.settled_target = NULL;
   rules.max_speed = settings->max_speed;
   rules.push = (Point){0, 0};
   if (disc != NAV_NONE) {
     // What is beyond the end of its path is not in its way.
     double ahead = settings->time_horizon * settings->max_speed;
-    double left = agent->has_wish ? ahead : agent_distance_left(agent);
+    double left = agent->has_override ? ahead : agent_distance_left(agent);
     double horizon = settings->time_horizon * (left < ahead ? left / ahead : 1);
     avoidance_begin(&rules, crowd, disc, settings->avoidance_mask, settings->max_speed, horizon,
                     context->seconds);
   }
-  bool gives_way = disc != NAV_NONE && !agent->has_wish &&
+  bool gives_way = disc != NAV_NONE && !agent->has_override &&
                    agent_gives_way(agent, context, &rules, &crowd->discs.items[disc]);
   Point aimed;
-  if (gives_way) aimed = agent->right_of_way.way_out;
-  else if (agent->has_wish) aimed = turned(agent->wanted, agent->swerve);
+  if (gives_way) aimed = agent->right_of_way.retreat_velocity;
+  else if (agent->has_override) aimed = turned(agent->preferred_velocity, agent->swerve);
   else aimed = turned(wanted_with_detour(agent, context, &rules), agent->swerve);
   Point allowed = avoidance_choose(&rules, aimed);
-  agent->velocity = agent->foot.place.face == NAV_NONE
+  agent->velocity = agent->tracker.place.face == NAV_NONE
                         ? d3_round(p2_lift(allowed, 0))
                         : velocity_on_surface(agent, context, &rules, aimed, allowed);
-  if (agent->has_wish || gives_way) agent->swerve = 0;
+  if (agent->has_override || gives_way) agent->swerve = 0;
   else update_swerve(agent, &rules, aimed, allowed, context->seconds);
-  if (!agent->has_wish) watch_for_full_house(agent, &rules, context->seconds);
-  agent->has_wish = false;
+  if (!agent->has_override) watch_for_full_house(agent, &rules, context->seconds);
+  agent->has_override = false;
 }

@@ -26,7 +26,7 @@ static void pack(NavGraph *graph, const Draft *draft) {
   FOR_EACH (edge, &graph->edges) {
     if (edge->twin == NAV_NONE) continue;
     edge->twin = places[edge->twin];
-    edge->beyond = graph->edges.items[edge->twin].face;
+    edge->neighbour = graph->edges.items[edge->twin].face;
   }
   free(places);
 }
@@ -66,7 +66,7 @@ static bool describe_corner(const NavGraph *graph, int wall, NavCorner *corner) 
   if (wraps || p2_dot(first, last) > SHARPEST) return true;
   // The sum fails when the corner is nearly straight, and the difference when it is sharp.
   corner->inward = p2_unit(p2_add(p2_add(first, last), p2_left(p2_sub(last, first))));
-  corner->reach = p2_dot(first, corner->inward);
+  corner->tangent_limit = p2_dot(first, corner->inward);
   return true;
 }
 
@@ -81,8 +81,8 @@ static void find_corners(NavGraph *graph) {
     }
   }
   FOR_EACH (edge, &graph->edges) edge->corner = NAV_NONE;
-  graph->first_spot = (int)graph->corners.count;
-  for (int corner = 0; corner < graph->first_spot; corner++)
+  graph->first_link_end = (int)graph->corners.count;
+  for (int corner = 0; corner < graph->first_link_end; corner++)
     for (int edge = graph->corners.items[corner].wall; edge != NAV_NONE;
          edge = nav_fan_next(graph, edge))
       edges[edge].corner = corner;
@@ -99,7 +99,7 @@ static void find_islands(NavGraph *graph) {
     for (int count = 1; count;) {
       const NavFace *face = &faces[pending[--count]];
       for (int edge = face->first; edge < face->first + face->count; edge++) {
-        int beyond = graph->edges.items[edge].beyond;
+        int beyond = graph->edges.items[edge].neighbour;
         if (beyond == NAV_NONE || faces[beyond].island != NAV_NONE) continue;
         faces[beyond].island = face->island;
         pending[count++] = beyond;
@@ -154,7 +154,7 @@ void nav_graph_draft(const NavGraph *ground, Draft *draft) {
       DraftEdge *edge = &draft->edges.items[first + i];
       edge->at = own->at;
       edge->corner = own->corner;
-      if (own->twin != NAV_NONE) edge->twin = own->twin - own->beyond; // less the repeated edges
+      if (own->twin != NAV_NONE) edge->twin = own->twin - own->neighbour; // less the repeated edges
     }
   }
 }
@@ -174,8 +174,8 @@ static void add_spot(NavGraph *graph, NavPlace place) {
                                           place.face,
                                           NAV_NONE,
                                           NAV_NONE,
-                                          face->first_spot});
-  face->first_spot = (int)graph->corners.count - 1;
+                                          face->first_link_end});
+  face->first_link_end = (int)graph->corners.count - 1;
 }
 
 void nav_graph_add_link(NavGraph *graph, NavPlace from, NavPlace to, NavLink link) {

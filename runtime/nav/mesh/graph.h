@@ -10,8 +10,8 @@
 /// A face's edges are in a row, and one more repeats the first, so each ends where the next starts.
 typedef struct {
   Point at;
-  int twin;   ///< none for a wall
-  int beyond; ///< the twin's face
+  int twin;      ///< none for a wall
+  int neighbour; ///< the twin's face
   int face;
   int corner; ///< the one at its start, if any
 } NavEdge;
@@ -19,19 +19,19 @@ typedef struct {
 typedef struct {
   int first, count; ///< its edges
   int patch;
-  int island;     ///< faces that can be walked between have the same
-  int first_spot; ///< a chain of the ends of links in it
+  int island;         ///< faces that can be walked between have the same
+  int first_link_end; ///< a chain of the ends of links in it
 } NavFace;
 
 /// A place where a path can bend: a vertex that juts into the open, or the end of a link.
 typedef struct {
   Point at;
   Point inward; ///< unit, into the middle of what it is a corner of; zero if paths may bend any way
-  double reach; ///< a unit direction grazes it if its part along `inward` is at most this
+  double tangent_limit; ///< a unit direction grazes it if its part along `inward` is at most this
   int face;
-  int wall;      ///< the wall that starts at it; none for the end of a link
-  int original;  ///< the same corner of the uncarved graph, if any
-  int next_spot; ///< for the end of a link
+  int wall;          ///< the wall that starts at it; none for the end of a link
+  int original;      ///< the same corner of the uncarved graph, if any
+  int next_link_end; ///< for the end of a link
 } NavCorner;
 
 /// Its ends are the corners `first_spot + 2 * i` and the one after.
@@ -67,7 +67,7 @@ typedef struct NavGraph {
   ARRAY(NavFace) faces;
   ARRAY(NavCorner) corners;
   ARRAY(NavLink) links;
-  int first_spot, island_count;
+  int first_link_end, island_count;
   BoxTree tree;
 
   NavSearch *search; ///< made by the first search for a path

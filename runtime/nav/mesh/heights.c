@@ -184,11 +184,11 @@ static void add_patch(Heights *heights, const Merging *merging, int face) {
 typedef struct {
   Hash key; ///< of its two ends, in either order
   int triangle, corner;
-} Side;
+} KeyedEdge;
 
 static int compare_sides(const void *a, const void *b) {
-  Hash left = ((const Side *)a)->key;
-  Hash right = ((const Side *)b)->key;
+  Hash left = ((const KeyedEdge *)a)->key;
+  Hash right = ((const KeyedEdge *)b)->key;
   return (left > right) - (left < right);
 }
 
@@ -201,23 +201,23 @@ static Hash hash_corner(const HeightTriangle *triangle, int corner) {
 static void link_triangles(Heights *heights) {
   HeightTriangle *triangles = heights->triangles.items;
   size_t count = 3 * heights->triangles.count;
-  Side *sides = memory_new(count + 1, sizeof *sides);
+  KeyedEdge *sides = memory_new(count + 1, sizeof *sides);
   for (size_t i = 0; i < count; i++) {
     int corner = (int)(i % 3);
-    sides[i] = (Side){hash_corner(&triangles[i / 3], corner) +
-                          hash_corner(&triangles[i / 3], (corner + 1) % 3),
-                      (int)(i / 3), corner};
+    sides[i] = (KeyedEdge){hash_corner(&triangles[i / 3], corner) +
+                               hash_corner(&triangles[i / 3], (corner + 1) % 3),
+                           (int)(i / 3), corner};
   }
   qsort(sides, count, sizeof *sides, compare_sides);
   for (size_t first = 0, end = 0; first < count; first = end) {
     while (end < count && sides[end].key == sides[first].key) end++;
     if (end != first + 2) continue;
-    Side a = sides[first];
-    Side b = sides[first + 1];
+    KeyedEdge a = sides[first];
+    KeyedEdge b = sides[first + 1];
     if (p2_equal(triangles[a.triangle].corners[a.corner], triangles[b.triangle].corners[b.corner]))
       continue; // they overlap
-    triangles[a.triangle].beyond[a.corner] = b.triangle;
-    triangles[b.triangle].beyond[b.corner] = a.triangle;
+    triangles[a.triangle].neighbours[a.corner] = b.triangle;
+    triangles[b.triangle].neighbours[b.corner] = a.triangle;
   }
   free(sides);
 }

@@ -6,10 +6,10 @@
 #include "nav/mesh/source.h"
 
 typedef struct {
-  Point corners[3]; ///< with the inside on the left
-  Point slope;      ///< the rise for a metre along each axis
-  double y;         ///< at the first corner
-  int beyond[3];    ///< the triangle across the edge from each corner, where exactly one fits
+  Point corners[3];  ///< with the inside on the left
+  Point slope;       ///< the rise for a metre along each axis
+  double y;          ///< at the first corner
+  int neighbours[3]; ///< the triangle across the edge from each corner, where exactly one fits
 } HeightTriangle;
 
 typedef struct {

@@ -118,7 +118,7 @@ static double rise_from(const Join *join, int edge) {
       inner = vertex(join, start_of(join, other));
     }
   }
-  double foot = a.y + (b.y - a.y) * p2_share(p2_under(inner), p2_under(a), p2_under(b));
+  double foot = a.y + (b.y - a.y) * p2_fraction_along(p2_under(inner), p2_under(a), p2_under(b));
   return furthest > 0 ? (inner.y - foot) / furthest : 0;
 }
 
@@ -204,8 +204,8 @@ static double gap_between(const Join *join, int edge, int other, double least) {
   Vec3d b = vertex(join, end_of(join, edge));
   Vec3d c = vertex(join, end_of(join, other));
   Vec3d d = vertex(join, start_of(join, other));
-  double from = p2_share(p2_under(c), p2_under(a), p2_under(b));
-  double to = p2_share(p2_under(d), p2_under(a), p2_under(b));
+  double from = p2_fraction_along(p2_under(c), p2_under(a), p2_under(b));
+  double to = p2_fraction_along(p2_under(d), p2_under(a), p2_under(b));
   double first = max_d(from, 0);
   double last = min_d(to, 1);
   if ((last - first) * p2_distance(p2_under(a), p2_under(b)) <= least) return INFINITY;
@@ -239,11 +239,11 @@ static void add_junctions(const Join *join, const Walls *walls, int edge, Number
       continue;
     for (int end = 0; end < 2; end++) {
       int number = end ? end_of(join, other) : start_of(join, other);
-      double share = p2_share(p2_under(vertex(join, number)), a, b);
+      double share = p2_fraction_along(p2_under(vertex(join, number)), a, b);
       if (share <= 0 || share >= 1 || has_vertex(join, edges[edge].face, number)) continue;
       size_t place = ring->count;
       while (place > first &&
-             p2_share(p2_under(vertex(join, ring->items[place - 1])), a, b) > share)
+             p2_fraction_along(p2_under(vertex(join, ring->items[place - 1])), a, b) > share)
         place--;
       if (place > first && ring->items[place - 1] == number) continue;
       ARRAY_PUSH(ring, number);

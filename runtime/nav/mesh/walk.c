@@ -15,7 +15,7 @@ typedef struct {
   NavGraph *graph;
   Point from, direction;
   double length;
-  NavAim aim;
+  NavTarget aim;
   NavTrace blocked, grazed; ///< the furthest wall, and the nearest miss of the aim
   double blocked_at, missed_by;
 } Tracing;
@@ -44,8 +44,8 @@ static void cross_edge(Tracing *trace, int step, int number, double side_a, doub
   double furthest = along + max_d(first * run, last * run);
   if (furthest < -tolerance || nearest > trace->length + tolerance) return;
   double crossing = clamp_d(along + middle * run, 0, trace->length);
-  if (edge->twin != NAV_NONE && graph->traced[edge->beyond] != graph->traces)
-    visit(graph, (TraceStep){edge->beyond, step, crossing});
+  if (edge->twin != NAV_NONE && graph->traced[edge->neighbour] != graph->traces)
+    visit(graph, (TraceStep){edge->neighbour, step, crossing});
   if (edge->twin == NAV_NONE && side_b > side_a && crossing >= trace->blocked_at) {
     Point at = p2_along(trace->from, trace->direction, crossing);
     trace->blocked_at = crossing;
@@ -65,7 +65,7 @@ static void cross_edge(Tracing *trace, int step, int number, double side_a, doub
   trace->grazed = (NavTrace){true, near, edge->face, NAV_NONE, 1, step};
 }
 
-static bool has_aim(const NavGraph *graph, int face, NavAim aim) {
+static bool has_aim(const NavGraph *graph, int face, NavTarget aim) {
   const NavFace *own = &graph->faces.items[face];
   if (aim.corner == NAV_NONE)
     return (aim.face == NAV_NONE || aim.face == face) && nav_face_contains(graph, face, aim.at);
@@ -74,7 +74,7 @@ static bool has_aim(const NavGraph *graph, int face, NavAim aim) {
   return false;
 }
 
-NavTrace nav_trace(NavGraph *graph, int face, Point from, NavAim aim) {
+NavTrace nav_trace(NavGraph *graph, int face, Point from, NavTarget aim) {
   if (++graph->traces == 0) {
     memset(graph->traced, 0, graph->faces.count * sizeof *graph->traced);
     graph->traces = 1;
@@ -122,7 +122,7 @@ static void note_bend(const NavGraph *graph, NavSlide *slide) {
 /// if that helps, and says whether the way is free from there.
 static int follow_wall(const NavGraph *graph, NavSlide *slide, int wall, Point to, bool *is_free) {
   const NavEdge *edges = graph->edges.items;
-  double share = p2_share(to, edges[wall].at, edges[wall + 1].at);
+  double share = p2_fraction_along(to, edges[wall].at, edges[wall + 1].at);
   slide->wall = wall;
   slide->face = edges[wall].face;
   slide->at = p2_on_segment(to, edges[wall].at, edges[wall + 1].at);
@@ -145,10 +145,10 @@ static int follow_wall(const NavGraph *graph, NavSlide *slide, int wall, Point t
 /// Takes the length of the last stretch out of what is left, and cuts the stretch short if need be.
 static void spend(NavGraph *graph, NavSlide *slide, int face, Point from, double *left) {
   double length = p2_distance(from, slide->at);
-  slide->is_spent = length > *left + graph->tolerance / 8;
-  if (slide->is_spent) {
+  slide->ran_out = length > *left + graph->tolerance / 8;
+  if (slide->ran_out) {
     NavTrace trace =
-        nav_trace(graph, face, from, nav_aim(p2_lerp(from, slide->at, *left / length)));
+        nav_trace(graph, face, from, nav_target(p2_lerp(from, slide->at, *left / length)));
     slide->at = trace.at;
     slide->face = trace.face;
     slide->wedged = false;
@@ -161,18 +161,18 @@ NavSlide nav_slide(NavGraph *graph, int face, Point from, Point to) {
   slide.at = from;
   slide.face = face;
   slide.wall = NAV_NONE;
-  slide.wedged = slide.is_spent = false;
+  slide.wedged = slide.ran_out = false;
   slide.bend_count = 0;
   bool is_free = true;
   double left = p2_distance(from, to);
   double set_off_from = INFINITY;
-  for (int turns = 0, wall = NAV_NONE; turns < MAX_SLIDE_WALLS && !slide.is_spent; turns++) {
+  for (int turns = 0, wall = NAV_NONE; turns < MAX_SLIDE_WALLS && !slide.ran_out; turns++) {
     from = slide.at;
     face = slide.face;
     if (is_free) {
       if (p2_distance(from, to) >= set_off_from) break;
       set_off_from = p2_distance(from, to);
-      NavTrace trace = nav_trace(graph, face, from, nav_aim(to));
+      NavTrace trace = nav_trace(graph, face, from, nav_target(to));
       slide.at = trace.at;
       slide.face = trace.face;
       wall = trace.wall;
@@ -188,11 +188,11 @@ NavSlide nav_slide(NavGraph *graph, int face, Point from, Point to) {
   return slide;
 }
 
-static bool keeps_footing(NavGraph *graph, NavFoot *foot, vec3s position) {
+static bool keeps_footing(NavGraph *graph, NavTracker *foot, vec3s position) {
   if (foot->graph != graph->key || foot->place.face == NAV_NONE) return false;
   if (v3_equal(foot->position, position)) return true;
   if (p2_size(p2_sub(p2(position), foot->place.at)) > MAX_FOLLOWED) return false;
-  NavTrace trace = nav_trace(graph, foot->place.face, foot->place.at, nav_aim(p2(position)));
+  NavTrace trace = nav_trace(graph, foot->place.face, foot->place.at, nav_target(p2(position)));
   if (!trace.arrived) return false;
   NavPlace place = nav_place(graph, trace.face, trace.at);
   if (fabs(position.y - place.y) > MAX_LIFT) return false;
@@ -200,7 +200,7 @@ static bool keeps_footing(NavGraph *graph, NavFoot *foot, vec3s position) {
   return true;
 }
 
-void nav_foot_follow(NavGraph *graph, NavFoot *foot, vec3s position) {
+void nav_tracker_update(NavGraph *graph, NavTracker *foot, vec3s position) {
   if (!keeps_footing(graph, foot, position)) {
     // The nearest place tells the storey, even when what was underfoot has just been carved away.
     foot->place = nav_closest(graph, d3(position), INFINITY);
@@ -213,6 +213,6 @@ void nav_foot_follow(NavGraph *graph, NavFoot *foot, vec3s position) {
   foot->position = position;
 }
 
-Hash nav_foot_hash(Hash hash, const NavFoot *foot) {
+Hash nav_tracker_hash(Hash hash, const NavTracker *foot) {
   return hash_int(HASH_FIELD(hash, foot->place.at), (uint64_t)foot->place.face);
 }

@@ -7,9 +7,9 @@
 typedef struct {
   Point at;
   int face, corner; ///< either or both may be none
-} NavAim;
+} NavTarget;
 
-static inline NavAim nav_aim(Point at) { return (NavAim){at, NAV_NONE, NAV_NONE}; }
+static inline NavTarget nav_target(Point at) { return (NavTarget){at, NAV_NONE, NAV_NONE}; }
 
 typedef struct {
   bool arrived;
@@ -21,7 +21,7 @@ typedef struct {
 } NavTrace;
 
 /// Walks a straight line from a point of a face. Brushing a wall or a corner does not stop it.
-NavTrace nav_trace(NavGraph *graph, int face, Point from, NavAim aim);
+NavTrace nav_trace(NavGraph *graph, int face, Point from, NavTarget aim);
 
 /// Unit, from a wall into the open.
 Point nav_wall_normal(const NavGraph *graph, int wall);
@@ -31,9 +31,9 @@ enum { NAV_MAX_BENDS = 4 };
 typedef struct {
   Point at;
   int face;
-  int wall;      ///< the last that it met, if any
-  bool wedged;   ///< it ended in a corner, held by two walls
-  bool is_spent; ///< the way round was longer than the move
+  int wall;     ///< the last that it met, if any
+  bool wedged;  ///< it ended in a corner, held by two walls
+  bool ran_out; ///< the way round was longer than the move
   int bend_count;
   NavPlace bends[NAV_MAX_BENDS]; ///< the first places where it changed direction
 } NavSlide;
@@ -46,9 +46,9 @@ typedef struct {
   Hash graph;
   vec3s position; ///< its own, which may be off the surface
   NavPlace place;
-} NavFoot;
+} NavTracker;
 
 /// Brings a foot up to date. It keeps to the storey and the side of a wall that it was on.
-void nav_foot_follow(NavGraph *graph, NavFoot *foot, vec3s position);
+void nav_tracker_update(NavGraph *graph, NavTracker *foot, vec3s position);
 
-Hash nav_foot_hash(Hash hash, const NavFoot *foot);
+Hash nav_tracker_hash(Hash hash, const NavTracker *foot);

@@ -24,7 +24,7 @@ typedef struct {
   ARRAY(Sighting) sightings;
   size_t *first; ///< of each corner's
   double *distances;
-  Glimpses glimpses;
+  FaceViews glimpses;
 } Survey;
 
 static bool looks_affordable(const NavGraph *ground, NavSearch *search, bool *keeps_glimpses) {
@@ -34,7 +34,7 @@ static bool looks_affordable(const NavGraph *ground, NavSearch *search, bool *ke
   search->sight.work = 0;
   for (size_t i = 0; i < samples; i++) {
     sight_from_corner(&search->sight, (int)(i * count / samples), (Point){0, 0});
-    views_look(search);
+    visibility_flood(search);
     seen += search->sight.seen.count;
   }
   size_t work = search->sight.work;
@@ -52,9 +52,9 @@ static bool list_views(Survey *survey) {
       return false;
     size_t glimpsed = survey->glimpses.count;
     survey->keeps_glimpses &= glimpsed <= 2 * (size_t)MAX_GLIMPSES;
-    search->sight.glimpses = survey->keeps_glimpses ? &survey->glimpses : NULL;
-    views_list(survey->ground, search, corner);
-    search->sight.glimpses = NULL;
+    search->sight.face_views = survey->keeps_glimpses ? &survey->glimpses : NULL;
+    visibility_list_edges(survey->ground, search, corner);
+    search->sight.face_views = NULL;
     for (size_t i = glimpsed; i < survey->glimpses.count; i++)
       survey->glimpses.items[i].corner = corner;
     FOR_EACH (other, &search->sight.seen)
@@ -67,8 +67,9 @@ static bool list_views(Survey *survey) {
 
 static void file_glimpses(Survey *survey) {
   size_t faces = survey->ground->faces.count;
-  uint32_t *first = survey->search->first_glimpse = memory_new(faces + 2, sizeof *first);
-  Glimpse *filed = survey->search->glimpses = memory_new(survey->glimpses.count + 1, sizeof *filed);
+  uint32_t *first = survey->search->first_face_view = memory_new(faces + 2, sizeof *first);
+  FaceView *filed = survey->search->face_views =
+      memory_new(survey->glimpses.count + 1, sizeof *filed);
   FOR_EACH (glimpse, &survey->glimpses) first[glimpse->face + 2]++;
   for (size_t i = 2; i < faces + 2; i++) first[i] += first[i - 1];
   FOR_EACH (glimpse, &survey->glimpses) {
@@ -80,7 +81,7 @@ static void file_glimpses(Survey *survey) {
 static void reach(Survey *survey, int corner, double distance) {
   if (distance >= survey->distances[corner]) return;
   survey->distances[corner] = distance;
-  heap_push(&survey->search->queue, distance, corner);
+  heap_push(&survey->search->open_list, distance, corner);
 }
 
 /// Measures from one landmark on each island, which is beside the corner given for it.
@@ -94,12 +95,12 @@ static void measure_from(Survey *survey, const int *landmarks) {
     int face = corners[landmarks[island]].face;
     Point at = nav_face_middle(ground, face);
     sight_from_point(&search->sight, face, at);
-    views_look(search);
+    visibility_flood(search);
     FOR_EACH (corner, &search->sight.seen)
       reach(survey, *corner, p2_distance(at, corners[*corner].at));
   }
-  while (search->queue.count) {
-    HeapEntry next = heap_pop(&search->queue);
+  while (search->open_list.count) {
+    HeapEntry next = heap_pop(&search->open_list);
     if (next.key > survey->distances[next.item]) continue;
     for (size_t i = survey->first[next.item]; i < survey->first[next.item + 1]; i++)
       reach(survey, survey->sightings.items[i].corner,
@@ -123,7 +124,8 @@ static void measure_bearings(Survey *survey) {
     for (int corner = 0; corner < count; corner++) {
       double distance = min_d(survey->distances[corner], 1e30);
       nearest[corner] = round <= 0 ? distance : min_d(nearest[corner], distance);
-      if (round >= 0) survey->search->bearings[corner].to[round / 4][round % 4] = (float)distance;
+      if (round >= 0)
+        survey->search->landmark_distances[corner].to[round / 4][round % 4] = (float)distance;
     }
   }
   free(nearest);
@@ -138,7 +140,7 @@ bool landmarks_prepare(const NavGraph *ground, NavSearch *search) {
                    .distances = memory_new(count, sizeof(double))};
   bool listed = list_views(&survey);
   if (listed) measure_bearings(&survey);
-  else ARRAY_FREE(&search->legs);
+  else ARRAY_FREE(&search->edges);
   if (listed && survey.keeps_glimpses) file_glimpses(&survey);
   ARRAY_FREE(&survey.glimpses);
   ARRAY_FREE(&survey.sightings);
@@ -147,19 +149,19 @@ bool landmarks_prepare(const NavGraph *ground, NavSearch *search) {
   return listed;
 }
 
-void landmarks_measure(NavGraph *graph, int corner, Bearings *bearings) {
+void landmarks_measure(NavGraph *graph, int corner, LandmarkDistances *bearings) {
   NavGraph *ground = graph->ground;
   NavSearch *search = nav_search_of(ground);
   const NavCorner *own = &graph->corners.items[corner];
   int face = graph->faces.items[own->face].patch;
   sight_from_point(&search->sight, face, nav_face_inside(ground, face, own->at));
-  views_look(search);
+  visibility_flood(search);
   // With a landmark in sight this is too long, yet it changes by at most a metre for each metre
   // walked, which is all that the bounds need.
   for (int i = 0; i < LANDMARK_GROUPS; i++) bearings->to[i] = f4(1e30f);
   FOR_EACH (other, &search->sight.seen) {
     Float4 leg = f4((float)p2_distance(own->at, ground->corners.items[*other].at));
     for (int i = 0; i < LANDMARK_GROUPS; i++)
-      bearings->to[i] = f4_min(bearings->to[i], search->bearings[*other].to[i] + leg);
+      bearings->to[i] = f4_min(bearings->to[i], search->landmark_distances[*other].to[i] + leg);
   }
 }

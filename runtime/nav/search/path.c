@@ -21,20 +21,21 @@ static void drop_collinear(NavPath *path, double slack) {
     Waypoint *own = &points[i];
     Waypoint *after = own + 1;
     // The middle of a leg has no idle points to begin with.
-    if (!(before->steers | own->steers | after->steers) || own->link != NAV_NONE ||
+    if (!(before->is_corner | own->is_corner | after->is_corner) || own->link != NAV_NONE ||
         before->link != NAV_NONE || !is_between(d3(before->at), d3(own->at), d3(after->at), slack))
       points[kept++] = *own;
-    else if (own->steers) // a corner that is nearly in line may still keep a long leg off the wall
-      before->steers = after->steers = true;
+    else if (own->is_corner) // a corner that is nearly in line may still keep a long leg off the
+                             // wall
+      before->is_corner = after->is_corner = true;
   }
   points[kept] = points[last];
   path->waypoints.count = kept + 1;
 }
 
-static NavAim aim_at(const NavGraph *graph, int corner) {
+static NavTarget aim_at(const NavGraph *graph, int corner) {
   const NavCorner *own = &graph->corners.items[corner];
-  return own->wall == NAV_NONE ? (NavAim){own->at, own->face, NAV_NONE}
-                               : (NavAim){own->at, NAV_NONE, corner};
+  return own->wall == NAV_NONE ? (NavTarget){own->at, own->face, NAV_NONE}
+                               : (NavTarget){own->at, NAV_NONE, corner};
 }
 
 bool nav_path_find(NavGraph *graph, NavPlace from, NavPlace to, NavPath *path) {
@@ -48,14 +49,14 @@ bool nav_path_find(NavGraph *graph, NavPlace from, NavPlace to, NavPath *path) {
     const NavCorner *corner = &graph->corners.items[step->corner];
     if (step->by_link) {
       path->waypoints.items[path->waypoints.count - 1].link =
-          graph->links.items[(step->corner - graph->first_spot) / 2].number;
+          graph->links.items[(step->corner - graph->first_link_end) / 2].number;
       end = (LegEnd){nav_place(graph, corner->face, corner->at), NAV_NONE, corner->at};
     } else {
       nav_profile_leg(graph, path, &end, aim_at(graph, step->corner), corner->face);
     }
     nav_path_add(path, end.place.at, end.place.y, true);
   }
-  nav_profile_leg(graph, path, &end, (NavAim){to.at, to.face, NAV_NONE}, to.face);
+  nav_profile_leg(graph, path, &end, (NavTarget){to.at, to.face, NAV_NONE}, to.face);
   ARRAY_PUSH(&path->waypoints, (Waypoint){nav_round(graph, to), true, NAV_NONE});
   drop_collinear(path, graph->tolerance / 2);
   return true;

@@ -5,8 +5,8 @@
 
 typedef struct {
   vec3s at;
-  bool steers; ///< the path turns or ends here; at other waypoints only its slope changes
-  int link;    ///< the number of the link that is taken from here to the next waypoint, if any
+  bool is_corner; ///< the path turns or ends here; at other waypoints only its slope changes
+  int link;       ///< the number of the link that is taken from here to the next waypoint, if any
 } Waypoint;
 
 /// A stretch of a straight leg that lies on one plane, in shares of the leg.

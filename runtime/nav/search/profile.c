@@ -104,7 +104,7 @@ static void cross_face(Profile *leg, int face, double first, double last) {
 }
 
 /// The sure way: through the faces, and in each through every triangle of its patch.
-static NavPlace cross_faces(Profile *leg, NavAim aim, int face) {
+static NavPlace cross_faces(Profile *leg, NavTarget aim, int face) {
   NavGraph *graph = leg->graph;
   NavPath *path = leg->path;
   NavTrace trace = nav_trace(graph, leg->from.face, leg->from.at, aim);
@@ -143,12 +143,12 @@ static int cross_triangles(Profile *leg, int number, Point from, Point to) {
     double share = p2_cross(p2_sub(start, from), edge) / p2_cross(way, edge);
     if (!(share < last)) return number;
     if (share > 0) add_point(leg, share, height_on(triangle, p2_along(from, way, share)));
-    number = triangle->beyond[STARTS[left]];
+    number = triangle->neighbours[STARTS[left]];
   }
   return NAV_NONE;
 }
 
-void nav_profile_leg(NavGraph *graph, NavPath *path, LegEnd *end, NavAim aim, int face) {
+void nav_profile_leg(NavGraph *graph, NavPath *path, LegEnd *end, NavTarget aim, int face) {
   NavPlace from = end->place;
   if (graph->heights.level) {
     end->place = (NavPlace){aim.at, from.y, face};

@@ -12,9 +12,9 @@ typedef struct {
   Point start, goal;
   double shortcut; ///< at least the cost from the last link that beats walking, on to the goal
   bool has_bounds;
-  Bearings least, most; ///< the goal's bearings, as the corners that see it bound them
-  double best;          ///< the cost of the best way so far
-  int last;             ///< its last corner
+  LandmarkDistances least, most; ///< the goal's bearings, as the corners that see it bound them
+  double best;                   ///< the cost of the best way so far
+  int last;                      ///< its last corner
 } Query;
 
 static int island_of_corner(const NavGraph *graph, int corner) {
@@ -23,13 +23,13 @@ static int island_of_corner(const NavGraph *graph, int corner) {
 
 /// The other end of a link that can be entered at this corner, or none.
 static int link_exit(const NavGraph *graph, int corner) {
-  int end = corner - graph->first_spot;
+  int end = corner - graph->first_link_end;
   if (end < 0 || (end % 2 && !graph->links.items[end / 2].both_ways)) return NAV_NONE;
-  return graph->first_spot + (end ^ 1);
+  return graph->first_link_end + (end ^ 1);
 }
 
 static double link_cost(const NavGraph *graph, int corner) {
-  return graph->links.items[(corner - graph->first_spot) / 2].cost;
+  return graph->links.items[(corner - graph->first_link_end) / 2].cost;
 }
 
 NavSearch *nav_search_of(NavGraph *graph) {
@@ -37,40 +37,45 @@ NavSearch *nav_search_of(NavGraph *graph) {
   size_t count = graph->corners.count + 1;
   NavSearch *search = graph->search = memory_new(1, sizeof *search);
   search->sight = (Sight){.graph = graph, .goal.face = NAV_NONE};
-  search->views = memory_new(count, sizeof *search->views);
-  search->visits = memory_new(count, sizeof *search->visits);
+  search->lists = memory_new(count, sizeof *search->lists);
+  search->nodes = memory_new(count, sizeof *search->nodes);
   search->listed_in = memory_new(count, sizeof *search->listed_in);
-  search->bearings = aligned_alloc(sizeof(Bearings), count * sizeof(Bearings)); // a cache line each
-  if (!search->bearings) memory_exhausted();
-  search->has_bearings = memory_new(count, sizeof *search->has_bearings);
-  ARRAY_RESERVE(&search->legs, 1);
-  search->lists_views = graph->ground == graph ? landmarks_prepare(graph, search)
-                                               : nav_search_of(graph->ground)->lists_views;
+  search->landmark_distances = aligned_alloc(
+      sizeof(LandmarkDistances), count * sizeof(LandmarkDistances)); // a cache line each
+  if (!search->landmark_distances) memory_exhausted();
+  search->has_landmark_distances = memory_new(count, sizeof *search->has_landmark_distances);
+  ARRAY_RESERVE(&search->edges, 1);
+  search->has_visibility_graph = graph->ground == graph
+                                     ? landmarks_prepare(graph, search)
+                                     : nav_search_of(graph->ground)->has_visibility_graph;
   return search;
 }
 
 size_t nav_search_bytes(const NavGraph *graph) {
   if (!graph->search) return 0;
-  size_t glimpses = graph->search->glimpses ? graph->search->first_glimpse[graph->faces.count] : 0;
-  return glimpses * sizeof(Glimpse) +
-         graph->corners.count * (sizeof(View) + sizeof(Visit) + sizeof(Bearings)) +
-         graph->search->legs.capacity * sizeof(Leg) + graph->search->leads.capacity * sizeof(Lead);
+  size_t glimpses =
+      graph->search->face_views ? graph->search->first_face_view[graph->faces.count] : 0;
+  return glimpses * sizeof(FaceView) +
+         graph->corners.count *
+             (sizeof(VisibilityList) + sizeof(SearchNode) + sizeof(LandmarkDistances)) +
+         graph->search->edges.capacity * sizeof(VisibilityEdge) +
+         graph->search->cone_nodes.capacity * sizeof(ConeNode);
 }
 
 void nav_search_destroy(NavSearch *search) {
   if (!search) return;
   sight_free(&search->sight);
-  ARRAY_FREE(&search->legs);
-  ARRAY_FREE(&search->queue);
-  ARRAY_FREE(&search->leads);
+  ARRAY_FREE(&search->edges);
+  ARRAY_FREE(&search->open_list);
+  ARRAY_FREE(&search->cone_nodes);
   ARRAY_FREE(&search->route);
-  free(search->views);
-  free(search->glimpses);
-  free(search->first_glimpse);
-  free(search->visits);
+  free(search->lists);
+  free(search->face_views);
+  free(search->first_face_view);
+  free(search->nodes);
   free(search->listed_in);
-  free(search->bearings);
-  free(search->has_bearings);
+  free(search->landmark_distances);
+  free(search->has_landmark_distances);
   free(search);
 }
 
@@ -81,14 +86,14 @@ bool *nav_reachable_islands(const NavGraph *graph, int from) {
   int *first = pending + islands;
   int *next = first + islands; // chains of ends, as numbers plus one
   for (int end = 0; end < 2 * (int)graph->links.count; end++) {
-    int island = island_of_corner(graph, graph->first_spot + end);
+    int island = island_of_corner(graph, graph->first_link_end + end);
     next[end] = first[island];
     first[island] = end + 1;
   }
   reached[pending[0] = from] = true;
   for (int count = 1; count;) {
     for (int end = first[pending[--count]]; end; end = next[end - 1]) {
-      int exit = link_exit(graph, graph->first_spot + end - 1);
+      int exit = link_exit(graph, graph->first_link_end + end - 1);
       if (exit != NAV_NONE && !reached[island_of_corner(graph, exit)])
         reached[pending[count++] = island_of_corner(graph, exit)] = true;
     }
@@ -106,32 +111,33 @@ static bool has_way(const NavGraph *graph, NavPlace from, NavPlace to) {
   return found;
 }
 
-static const Bearings *bearings_of(Query *query, int corner) {
+static const LandmarkDistances *bearings_of(Query *query, int corner) {
   NavGraph *graph = query->graph;
   NavSearch *search = query->search;
-  if (graph->ground == graph) return &search->bearings[corner];
+  if (graph->ground == graph) return &search->landmark_distances[corner];
   int original = graph->corners.items[corner].original;
-  if (original != NAV_NONE) return &graph->ground->search->bearings[original];
-  if (!search->has_bearings[corner]) landmarks_measure(graph, corner, &search->bearings[corner]);
-  search->has_bearings[corner] = true;
-  return &search->bearings[corner];
+  if (original != NAV_NONE) return &graph->ground->search->landmark_distances[original];
+  if (!search->has_landmark_distances[corner])
+    landmarks_measure(graph, corner, &search->landmark_distances[corner]);
+  search->has_landmark_distances[corner] = true;
+  return &search->landmark_distances[corner];
 }
 
 static float least_rest(Query *query, int corner) {
   double straight = p2_distance(query->graph->corners.items[corner].at, query->goal);
   float rest = (float)(min_d(straight, query->shortcut) * (1 - 1e-7));
   if (!query->has_bounds) return rest;
-  const Bearings *own = bearings_of(query, corner);
+  const LandmarkDistances *own = bearings_of(query, corner);
   Float4 bound = f4(rest);
   for (int i = 0; i < LANDMARK_GROUPS; i++)
     bound = f4_max(bound, f4_max(query->least.to[i] - own->to[i], own->to[i] - query->most.to[i]));
   return max_f(max_f(bound[0], bound[1]), max_f(bound[2], bound[3]));
 }
 
-static Visit *visit_of(NavSearch *search, int corner) {
-  Visit *visit = &search->visits[corner];
+static SearchNode *visit_of(NavSearch *search, int corner) {
+  SearchNode *visit = &search->nodes[corner];
   if (visit->search != search->searches)
-    *visit = (Visit){INFINITY, -1, -1, NAV_NONE, search->searches};
+    *visit = (SearchNode){INFINITY, -1, -1, NAV_NONE, search->searches};
   return visit;
 }
 
@@ -143,22 +149,22 @@ static void offer_goal(Query *query, int last, double cost) {
 }
 
 static inline void reach(Query *query, int corner, int parent, double cost) {
-  Visit *visit = visit_of(query->search, corner);
+  SearchNode *visit = visit_of(query->search, corner);
   if (cost >= visit->cost) return;
-  if (visit->rest < 0) visit->rest = least_rest(query, corner);
+  if (visit->heuristic < 0) visit->heuristic = least_rest(query, corner);
   visit->cost = cost;
   visit->parent = parent;
-  if (visit->last_leg >= 0) offer_goal(query, corner, cost + visit->last_leg);
-  if (cost + visit->rest >= query->best) return;
-  heap_push(&query->search->queue, cost + visit->rest, corner);
+  if (visit->goal_distance >= 0) offer_goal(query, corner, cost + visit->goal_distance);
+  if (cost + visit->heuristic >= query->best) return;
+  heap_push(&query->search->open_list, cost + visit->heuristic, corner);
   // On a large map the time goes in waiting for memory.
-  __builtin_prefetch(&query->search->legs.items[query->search->views[corner].first[1]]);
+  __builtin_prefetch(&query->search->edges.items[query->search->lists[corner].first[1]]);
 }
 
 /// Marks the corners that a way can end from, and bounds the goal's bearings by theirs.
 static void look_from_goal(Query *query, int face) {
   NavSearch *search = query->search;
-  views_look_from(search, face, query->goal);
+  visibility_from_point(search, face, query->goal);
   query->has_bounds = !query->graph->links.count; // a link can be shorter than any walk
   for (int i = 0; i < LANDMARK_GROUPS; i++) {
     query->least.to[i] = f4(1e30f);
@@ -168,8 +174,8 @@ static void look_from_goal(Query *query, int face) {
     const NavCorner *own = &query->graph->corners.items[*corner];
     Point way = p2_sub(query->goal, own->at);
     double length = p2_length(way);
-    if (!corner_is_grazed(own, way, length)) continue;
-    visit_of(search, *corner)->last_leg = (float)length;
+    if (!corner_is_tangent(own, way, length)) continue;
+    visit_of(search, *corner)->goal_distance = (float)length;
     for (int i = 0; query->has_bounds && i < LANDMARK_GROUPS; i++) {
       Float4 bearing = bearings_of(query, *corner)->to[i];
       Float4 leg = f4((float)length);
@@ -184,7 +190,7 @@ static Point position_of(const Query *query, int corner) {
 }
 
 static double cost_of(const Query *query, int corner) {
-  return corner == START ? 0 : query->search->visits[corner].cost;
+  return corner == START ? 0 : query->search->nodes[corner].cost;
 }
 
 /// Goes on to what the sight has seen from a corner or the start.
@@ -196,41 +202,41 @@ static void take_sightings(Query *query, int eye) {
     const NavCorner *own = &query->graph->corners.items[*corner];
     Point way = p2_sub(own->at, sight->eye);
     double length = p2_length(way);
-    if (corner_is_grazed(own, way, length)) reach(query, *corner, eye, cost + length);
+    if (corner_is_tangent(own, way, length)) reach(query, *corner, eye, cost + length);
   }
 }
 
 static Point arrival_at(const Query *query, int corner) {
   return p2_sub(position_of(query, corner),
-                position_of(query, query->search->visits[corner].parent));
+                position_of(query, query->search->nodes[corner].parent));
 }
 
 static void take_legs(Query *query, int corner) {
   NavSearch *search = query->search;
   const NavCorner *own = &query->graph->corners.items[corner];
-  const View *view = &search->views[corner];
-  if (!view->listed) views_list(query->graph, search, corner);
+  const VisibilityList *view = &search->lists[corner];
+  if (!view->listed) visibility_list_edges(query->graph, search, corner);
   Point arriving = p2_unit(arrival_at(query, corner));
   bool either_side = p2_size(arriving) == 0;
   int side = corner_side(own, arriving);
-  float taut = (float)(p2_dot(arriving, own->inward) - NAV_LEEWAY);
-  double cost = search->visits[corner].cost;
-  const Leg *legs = search->legs.items;
+  float taut = (float)(p2_dot(arriving, own->inward) - NAV_ANGLE_TOLERANCE);
+  double cost = search->nodes[corner].cost;
+  const VisibilityEdge *legs = search->edges.items;
   ptrdiff_t first = view->first[1];
   ptrdiff_t end = first;
   if (either_side) {
     first = view->first[0];
     end = view->first[2];
   }
-  while (side && end < view->first[2] && legs[end].lean >= taut) end++;
-  while (!side && first > view->first[0] && legs[first - 1].lean >= taut) first--;
-  for (const Leg *leg = legs + first; leg < legs + end; leg++) {
-    __builtin_prefetch(&search->visits[leg->to]);
-    __builtin_prefetch(&search->views[leg->to]);
-    __builtin_prefetch(&search->bearings[leg->to]);
+  while (side && end < view->first[2] && legs[end].inward_cosine >= taut) end++;
+  while (!side && first > view->first[0] && legs[first - 1].inward_cosine >= taut) first--;
+  for (const VisibilityEdge *leg = legs + first; leg < legs + end; leg++) {
+    __builtin_prefetch(&search->nodes[leg->to]);
+    __builtin_prefetch(&search->lists[leg->to]);
+    __builtin_prefetch(&search->landmark_distances[leg->to]);
     __builtin_prefetch(&query->graph->corners.items[leg->to]);
   }
-  for (const Leg *leg = legs + first; leg < legs + end; leg++)
+  for (const VisibilityEdge *leg = legs + first; leg < legs + end; leg++)
     reach(query, leg->to, corner, cost + leg->length);
 }
 
@@ -265,27 +271,27 @@ static void queue_cones(Query *query, int eye, double at_least) {
     double rest = min_d(least_through(query, sight->eye, *cone), query->shortcut);
     double key = max_d(at_least, cost_of(query, eye) + rest);
     if (key >= query->best) continue;
-    heap_push(&search->queue, key, ~(int)search->leads.count);
-    ARRAY_PUSH(&search->leads, (Lead){*cone, eye});
+    heap_push(&search->open_list, key, ~(int)search->cone_nodes.count);
+    ARRAY_PUSH(&search->cone_nodes, (ConeNode){*cone, eye});
   }
 }
 
 static void take_next(Query *query) {
   NavSearch *search = query->search;
-  HeapEntry next = heap_pop(&search->queue);
+  HeapEntry next = heap_pop(&search->open_list);
   if (next.item < 0) {
-    Lead lead = search->leads.items[~next.item];
-    sight_begin(&search->sight, position_of(query, lead.eye));
+    ConeNode lead = search->cone_nodes.items[~next.item];
+    sight_begin(&search->sight, position_of(query, lead.root));
     sight_advance(&search->sight, lead.cone);
-    queue_cones(query, lead.eye, next.key);
+    queue_cones(query, lead.root, next.key);
     return;
   }
   int corner = next.item;
   int exit = link_exit(query->graph, corner);
-  const Visit *visit = &search->visits[corner];
-  if (next.key > visit->cost + visit->rest) return; // it has been reached a shorter way since
+  const SearchNode *visit = &search->nodes[corner];
+  if (next.key > visit->cost + visit->heuristic) return; // it has been reached a shorter way since
   if (exit != NAV_NONE) reach(query, exit, corner, visit->cost + link_cost(query->graph, corner));
-  if (search->lists_views) {
+  if (search->has_visibility_graph) {
     take_legs(query, corner);
     return;
   }
@@ -295,7 +301,7 @@ static void take_next(Query *query) {
 
 static double least_by_shortcut(const NavGraph *graph, Point goal) {
   double least = INFINITY;
-  for (int end = graph->first_spot; end < (int)graph->corners.count; end++) {
+  for (int end = graph->first_link_end; end < (int)graph->corners.count; end++) {
     int exit = link_exit(graph, end);
     if (exit == NAV_NONE) continue;
     Point at = graph->corners.items[exit].at;
@@ -308,22 +314,22 @@ static double least_by_shortcut(const NavGraph *graph, Point goal) {
 static void run(Query *query, int first_face, int last_face) {
   NavSearch *search = query->search;
   if (++search->searches == 0) {
-    memset(search->visits, 0, query->graph->corners.count * sizeof *search->visits);
+    memset(search->nodes, 0, query->graph->corners.count * sizeof *search->nodes);
     search->searches = 1;
   }
-  search->queue.count = search->leads.count = 0;
-  if (search->lists_views) look_from_goal(query, last_face);
+  search->open_list.count = search->cone_nodes.count = 0;
+  if (search->has_visibility_graph) look_from_goal(query, last_face);
   search->sight.goal = (NavPlace){query->goal, 0, last_face};
-  if (search->lists_views) views_look_from(search, first_face, query->start);
+  if (search->has_visibility_graph) visibility_from_point(search, first_face, query->start);
   else sight_from_point(&search->sight, first_face, query->start);
   queue_cones(query, START, 0);
-  while (search->queue.count && search->queue.items[0].key < query->best) take_next(query);
+  while (search->open_list.count && search->open_list.items[0].key < query->best) take_next(query);
   search->sight.goal.face = NAV_NONE;
 }
 
 /// Where one end of a link sees the other, the way between may have been walked.
 static bool came_by_link(const Query *query, int corner) {
-  const Visit *visits = query->search->visits;
+  const SearchNode *visits = query->search->nodes;
   int parent = visits[corner].parent;
   return parent != START && link_exit(query->graph, parent) == corner &&
          visits[corner].cost >= visits[parent].cost + link_cost(query->graph, parent);
@@ -342,11 +348,11 @@ bool nav_search(NavGraph *graph, NavPlace from, NavPlace to, const Route **route
                  least_by_shortcut(graph, to.at),
                  .best = INFINITY};
   if (query.shortcut >= p2_distance(from.at, to.at) &&
-      nav_trace(graph, from.face, from.at, (NavAim){to.at, to.face, NAV_NONE}).arrived)
+      nav_trace(graph, from.face, from.at, (NavTarget){to.at, to.face, NAV_NONE}).arrived)
     return true;
   run(&query, from.face, to.face);
   if (query.best == INFINITY) return false;
-  for (int corner = query.last; corner != START; corner = search->visits[corner].parent)
+  for (int corner = query.last; corner != START; corner = search->nodes[corner].parent)
     ARRAY_PUSH(corners, (RouteStep){corner, came_by_link(&query, corner)});
   for (size_t i = 0, j = corners->count; i + 1 < j; i++, j--) {
     RouteStep first = corners->items[i];

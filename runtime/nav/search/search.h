@@ -34,69 +34,70 @@ enum { LANDMARK_GROUPS = 4, LANDMARKS = 4 * LANDMARK_GROUPS };
 /// only makes ways longer, so the bounds that these give hold for every graph derived from it.
 typedef struct {
   Float4 to[LANDMARK_GROUPS];
-} Bearings;
+} LandmarkDistances;
 
 /// A straight way from one corner to another that grazes both.
 typedef struct {
   int to;
   float length;
-  float lean; ///< its direction's part along the first corner's `inward`
-} Leg;
+  float inward_cosine; ///< its direction's part along the first corner's `inward`
+} VisibilityEdge;
 
 /// A corner's legs with it on their right, then on their left; the sharpest turns are in the
 /// middle.
 typedef struct {
   uint32_t first[3];
   bool listed;
-} View;
+} VisibilityList;
 
 /// What one search knows of a corner.
 typedef struct {
-  double cost;    ///< from the start
-  float rest;     ///< at least, to the goal
-  float last_leg; ///< its length if this corner sees the goal, or else negative
+  double cost;         ///< from the start
+  float heuristic;     ///< at least, to the goal
+  float goal_distance; ///< its length if this corner sees the goal, or else negative
   int parent;
   uint32_t search; ///< the one that these are from
-} Visit;
+} SearchNode;
 
 /// A cone on the queue.
 typedef struct {
   Cone cone;
-  int eye; ///< a corner, or the start
-} Lead;
+  int root; ///< a corner, or the start
+} ConeNode;
 
 struct NavSearch {
-  bool lists_views;
-  View *views;
-  ARRAY(Leg) legs;
-  Glimpse *glimpses; ///< of a small ground, face by face
-  uint32_t *first_glimpse;
-  Bearings *bearings; ///< for each corner of the ground; in a derived graph, as they are needed
-  bool *has_bearings;
+  bool has_visibility_graph;
+  VisibilityList *lists;
+  ARRAY(VisibilityEdge) edges;
+  FaceView *face_views; ///< of a small ground, face by face
+  uint32_t *first_face_view;
+  LandmarkDistances *
+      landmark_distances; ///< for each corner of the ground; in a derived graph, as they are needed
+  bool *has_landmark_distances;
 
   // Working memory.
   Sight sight;
-  Heap queue;
-  Visit *visits;
+  Heap open_list;
+  SearchNode *nodes;
   uint32_t searches;
   uint64_t *listed_in, listings; ///< for each corner, the last list that it was put on
-  ARRAY(Lead) leads;
+  ARRAY(ConeNode) cone_nodes;
   Route route;
 };
 
 /// The graph's search, which is prepared on first use.
 NavSearch *nav_search_of(NavGraph *graph);
 
-// views.c
+// visibility.c
 
 /// Floods the search's sight, and leaves each corner once in its `seen`.
-void views_look(NavSearch *search);
+void visibility_flood(NavSearch *search);
 
 /// Leaves in `seen` at least the corners that a line from a point grazes.
-void views_look_from(NavSearch *search, int face, Point eye);
+void visibility_from_point(NavSearch *search, int face, Point eye);
 
 /// Leaves in `seen` what a corner sees in directions that graze it, and lists its legs.
-void views_list(const NavGraph *graph, NavSearch *search, int corner);
+void visibility_list_edges(const NavGraph *graph, NavSearch *search, int corner);
 
 // landmarks.c
 
@@ -104,4 +105,4 @@ void views_list(const NavGraph *graph, NavSearch *search, int corner);
 bool landmarks_prepare(const NavGraph *ground, NavSearch *search);
 
 /// The bearings of a corner that carving made.
-void landmarks_measure(NavGraph *graph, int corner, Bearings *bearings);
+void landmarks_measure(NavGraph *graph, int corner, LandmarkDistances *bearings);

@@ -29,8 +29,8 @@ static void find_spots(Sight *sight, int face, const Wedge *wedge) {
   const NavCorner *corners = sight->graph->corners.items;
   if (face == sight->goal.face)
     sight->sees_goal |= !wedge || shows(sight, *wedge, p2_sub(sight->goal.at, sight->eye));
-  for (int spot = sight->graph->faces.items[face].first_spot; spot != NAV_NONE;
-       spot = corners[spot].next_spot)
+  for (int spot = sight->graph->faces.items[face].first_link_end; spot != NAV_NONE;
+       spot = corners[spot].next_link_end)
     if (!wedge || shows(sight, *wedge, p2_sub(corners[spot].at, sight->eye)))
       ARRAY_PUSH(&sight->seen, spot);
 }
@@ -61,7 +61,7 @@ static void look_out(Sight *sight, int face, const Wedge *limits, int limit_coun
     for (int i = 0; i < limit_count; i++) add_overlap(sight, cone, limits[i]);
   }
   find_spots(sight, face, NULL);
-  if (sight->glimpses) ARRAY_PUSH(sight->glimpses, (Glimpse){.face = face});
+  if (sight->face_views) ARRAY_PUSH(sight->face_views, (FaceView){.face = face});
 }
 
 void sight_from_point(Sight *sight, int face, Point eye) {
@@ -70,8 +70,8 @@ void sight_from_point(Sight *sight, int face, Point eye) {
 }
 
 static Wedge widened(Point right, Point left) {
-  return (Wedge){p2_along(right, p2_left(right), -2 * NAV_LEEWAY),
-                 p2_along(left, p2_left(left), 2 * NAV_LEEWAY)};
+  return (Wedge){p2_along(right, p2_left(right), -2 * NAV_ANGLE_TOLERANCE),
+                 p2_along(left, p2_left(left), 2 * NAV_ANGLE_TOLERANCE)};
 }
 
 void sight_from_corner(Sight *sight, int corner, Point arriving) {
@@ -127,15 +127,16 @@ void sight_advance(Sight *sight, Cone cone) {
     if (edges[edge].twin != NAV_NONE) {
       __builtin_prefetch(&edges[edges[edge].twin]);
       __builtin_prefetch(&edges[edges[edge].twin + 2]);
-      __builtin_prefetch(&graph->faces.items[edges[edge].beyond]);
+      __builtin_prefetch(&graph->faces.items[edges[edge].neighbour]);
       Wedge wedge = {p2_cross(right, start) > 0 ? start : right, before_left > 0 ? to : left};
       if (is_open(wedge, noise))
         sight->cones.items[sight->cones.count++] = (Cone){wedge, edges[edge].twin, cone.depth + 1};
     }
     if (beyond) break;
   }
-  if (own->first_spot != NAV_NONE || face == sight->goal.face) find_spots(sight, face, &cone.wedge);
-  if (sight->glimpses) ARRAY_PUSH(sight->glimpses, (Glimpse){cone.wedge, 0, face});
+  if (own->first_link_end != NAV_NONE || face == sight->goal.face)
+    find_spots(sight, face, &cone.wedge);
+  if (sight->face_views) ARRAY_PUSH(sight->face_views, (FaceView){cone.wedge, 0, face});
   sight->work++;
 }
 
@@ -146,12 +147,12 @@ void sight_flood(Sight *sight) {
   sight->cones.count = 0;
 }
 
-void sight_from_glimpses(Sight *sight, Point eye, const Glimpse *first, const Glimpse *end) {
+void sight_from_face_views(Sight *sight, Point eye, const FaceView *first, const FaceView *end) {
   sight_begin(sight, eye);
   ARRAY_RESERVE(&sight->seen, (size_t)(end - first) + 1);
   const NavCorner *corners = sight->graph->corners.items;
   size_t count = 0;
-  for (const Glimpse *glimpse = first; glimpse < end; glimpse++) {
+  for (const FaceView *glimpse = first; glimpse < end; glimpse++) {
     Point direction = p2_sub(eye, corners[glimpse->corner].at);
     sight->seen.items[count] = glimpse->corner;
     double slack = -SEEN_WITHIN * p2_size(direction); // their rays are of unit length

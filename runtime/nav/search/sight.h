@@ -19,9 +19,9 @@ typedef struct {
 typedef struct {
   Wedge wedge; ///< all zeros for the whole face
   int corner, face;
-} Glimpse;
+} FaceView;
 
-typedef ARRAY(Glimpse) Glimpses;
+typedef ARRAY(FaceView) FaceViews;
 
 typedef struct {
   const NavGraph *graph;
@@ -30,8 +30,8 @@ typedef struct {
   ARRAY(int) seen;   ///< corners, some of them more than once
   NavPlace goal;     ///< optional: a point to look out for
   bool sees_goal;
-  Glimpses *glimpses; ///< optional: gets one for each face that is looked into
-  size_t work;        ///< faces looked through, in all
+  FaceViews *face_views; ///< optional: gets one for each face that is looked into
+  size_t work;           ///< faces looked through, in all
 } Sight;
 
 /// Empties the lists.
@@ -57,16 +57,17 @@ void sight_advance(Sight *sight, Cone cone);
 void sight_flood(Sight *sight);
 
 /// Sees from a point what has a glimpse of it. That is far quicker than a flood.
-void sight_from_glimpses(Sight *sight, Point eye, const Glimpse *first, const Glimpse *end);
+void sight_from_face_views(Sight *sight, Point eye, const FaceView *first, const FaceView *end);
 
 void sight_free(Sight *sight);
 
 /// Radians by which tests of direction give the benefit of the doubt. Too much costs only time.
-#define NAV_LEEWAY 1e-6
+#define NAV_ANGLE_TOLERANCE 1e-6
 
 /// Whether a line along a vector of this length touches a corner without cutting into it.
-static inline bool corner_is_grazed(const NavCorner *corner, Point way, double length) {
-  return fabs(p2_dot(way, corner->inward)) <= (corner->reach + NAV_LEEWAY) * length;
+static inline bool corner_is_tangent(const NavCorner *corner, Point way, double length) {
+  return fabs(p2_dot(way, corner->inward)) <=
+         (corner->tangent_limit + NAV_ANGLE_TOLERANCE) * length;
 }
 
 /// Which side a corner is on for one who passes it in a direction: 1 for the left.

@@ -31,7 +31,7 @@ void character_reshape(World *world, Body *body) {
 void character_teleported(Body *body) {
   Character *character = body->character;
   character->feet = d3(body->pose.origin);
-  character->stance = character->carried = v3_all(0);
+  character->last_up = character->carried = v3_all(0);
   character->floor.body = (Handle){0};
 }
 
@@ -50,8 +50,8 @@ PlacedShape character_capsule(const Character *character, vec3s feet) {
 /// gravity would swing it through the floor.
 static void take_stance(Character *character) {
   vec3s up = character->settings.up;
-  vec3s before = character->stance;
-  character->stance = up;
+  vec3s before = character->last_up;
+  character->last_up = up;
   if (v3_length2(before) == 0 || v3_dot(before, up) > 0.9f) return;
   float half = max_f(character->settings.height / 2, character->settings.radius);
   character->feet = d3_along(character->feet, d3(v3_sub(before, up)), half);
@@ -93,15 +93,15 @@ static void move_grounded(Mover *mover, vec3s motion) {
 static void exchange_velocity(const World *world, Character *character, bool was_on_floor) {
   if (was_on_floor && !character->on_floor) {
     character->velocity = v3_add(character->velocity, character->platform_velocity);
-    character->borrowed = v3_slide(character->platform_velocity, character->settings.up);
-  } else if (character->on_floor && v3_length2(character->borrowed) > 0) {
+    character->inherited_velocity = v3_slide(character->platform_velocity, character->settings.up);
+  } else if (character->on_floor && v3_length2(character->inherited_velocity) > 0) {
     const Body *floor = world_body(world, character->floor.body);
-    float share =
-        v3_dot(character->velocity, character->borrowed) / v3_length2(character->borrowed);
+    float share = v3_dot(character->velocity, character->inherited_velocity) /
+                  v3_length2(character->inherited_velocity);
     if (floor && (floor->kind == BODY_PLATFORM || floor->rigid))
       character->velocity =
-          v3_along(character->velocity, character->borrowed, -clamp_f(share, 0, 1));
-    character->borrowed = v3_all(0);
+          v3_along(character->velocity, character->inherited_velocity, -clamp_f(share, 0, 1));
+    character->inherited_velocity = v3_all(0);
   }
 }
 
@@ -114,12 +114,12 @@ void character_move_and_slide(World *world, Body *body, float seconds) {
   character->collision_count = 0;
   character->platform_velocity = v3_divide(character->carried, seconds);
   character->carried = v3_all(0);
-  mover.records = true;
+  mover.records_collisions = true;
   mover.velocity = frame_direction(&mover.frame, character->velocity);
   vec3s motion = limit_motion(v3_scale(mover.velocity, seconds));
   vec3s asked = mover.velocity;
 
-  mover_expect(&mover, motion);
+  mover_gather_for_motion(&mover, motion);
   mover_recover(&mover, motion);
   if (character->settings.floating) {
     mover.on_floor = false;
@@ -172,8 +172,8 @@ Hash character_hash(Hash hash, const Character *character) {
   bool flags[] = {settings->floating,        settings->constant_speed, character->on_floor,
                   character->on_wall,        character->on_ceiling,    character->crushed,
                   character->follows_gravity};
-  vec3s vectors[] = {settings->up,       character->velocity, character->floor.normal,
-                     character->carried, character->borrowed, character->own_up};
+  vec3s vectors[] = {settings->up,       character->velocity,           character->floor.normal,
+                     character->carried, character->inherited_velocity, character->saved_up};
   return HASH_FIELD(HASH_FIELD(HASH_FIELD(HASH_FIELD(hash, numbers), flags), vectors),
                     character->feet);
 }

@@ -37,13 +37,13 @@ struct Character {
   CharacterSettings settings;
   float mass, push_force; ///< kilograms and newtons, against rigid bodies
   bool rides_rigid;       ///< it is among the world's `riders`
-  vec3s load;             ///< newtons a kilogram that it put on a rigid floor in the last sub-step
+  vec3s floor_load;       ///< newtons a kilogram that it put on a rigid floor in the last sub-step
   bool follows_gravity;   ///< volumes give it its up
-  vec3s own_up;           ///< to go back to on leaving them; zero outside
+  vec3s saved_up;         ///< to go back to on leaving them; zero outside
   float floor_cosine;     ///< of `max_slope`
   vec3s velocity;         ///< metres a second, not counting a platform's
   Vec3d feet;             ///< doubles, so that a creep is as even 5 km out as at the origin
-  vec3s stance;           ///< the up of its last move; zero after a teleport
+  vec3s last_up;          ///< the up of its last move; zero after a teleport
 
   // What the last move found.
   bool on_floor, on_wall, on_ceiling, crushed;
@@ -54,10 +54,10 @@ struct Character {
   Collision collisions[MAX_COLLISIONS];
   int collision_count;
 
-  vec3s carried;           ///< how far a platform has taken it since its last move
-  uint64_t carried_step;   ///< and in which step
-  vec3s platform_velocity; ///< at its last move
-  vec3s borrowed;          ///< the level velocity that a platform handed over when it left
+  vec3s carried;            ///< how far a platform has taken it since its last move
+  uint64_t carried_step;    ///< and in which step
+  vec3s platform_velocity;  ///< at its last move
+  vec3s inherited_velocity; ///< the level velocity that a platform handed over when it left
 };
 
 /// Moves by `velocity * seconds`, slides along what it meets, and leaves the slid velocity.
@@ -74,7 +74,7 @@ bool character_has_room(World *world, Body *body, float height);
 void character_reshape(World *world, Body *body);
 
 /// Where it touches its floor.
-static inline Vec3d character_foothold(const Character *character) {
+static inline Vec3d character_ground_point(const Character *character) {
   return d3_along(character->feet, d3(v3_sub(character->settings.up, character->floor.normal)),
                   character->settings.radius);
 }

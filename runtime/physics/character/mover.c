@@ -7,7 +7,7 @@ void mover_begin(Mover *mover, World *world, Body *body) {
   Character *character = body->character;
   const CharacterSettings *settings = &character->settings;
   Frame frame = {basis_identity(), character->feet, v3_equal(settings->up, v3(0, 1, 0))};
-  if (!frame.level) {
+  if (!frame.is_world_aligned) {
     vec3s side = v3_perpendicular(settings->up);
     frame.axes = (Basis){side, settings->up, v3_cross(side, settings->up)};
   }
@@ -17,7 +17,7 @@ void mover_begin(Mover *mover, World *world, Body *body) {
                    .frame = frame,
                    .nearby = &world->scratch->nearby,
                    .middle = body_middle(body),
-                   .covered = box_empty(),
+                   .gathered = box_empty(),
                    .on_floor = character->on_floor};
   mover->floor = (Contact){.normal = frame_direction(&frame, character->floor.normal),
                            .point = v3(0, character->floor.height, 0),
@@ -32,7 +32,7 @@ void mover_keep_floor(Mover *mover) {
   Character *character = mover->character;
   if (!mover->on_floor ||
       !handle_equal(character->floor.body, mover_body_of(mover, &mover->floor)->handle))
-    character->load = v3_all(0);
+    character->floor_load = v3_all(0);
   character->on_floor = mover->on_floor;
   character->floor = (Floor){0};
   if (!mover->on_floor) return;
@@ -53,7 +53,7 @@ void mover_end(Mover *mover) {
   body_pass_through(mover->world, mover->body, d3_round(mover->character->feet));
 }
 
-void mover_bend(Mover *mover) {
+void mover_mark_trail(Mover *mover) {
   if (!mover->world->areas.count || mover->only) return;
   vec3s feet = d3_round(frame_world_point(&mover->frame, mover->feet));
   if (v3_distance(feet, mover->body->pose.origin) > mover->nearby->radius / 2)
@@ -104,10 +104,10 @@ static void cut_openings(Nearby *nearby, size_t first, const Openings *openings,
 }
 
 static void gather(Mover *mover, Box region) {
-  mover->covered = region;
+  mover->gathered = region;
   Transform to_world = {mover->frame.axes, d3_round(mover->frame.origin)};
-  Box bounds =
-      mover->frame.level ? box_shift(region, to_world.origin) : transform_box(&to_world, region);
+  Box bounds = mover->frame.is_world_aligned ? box_shift(region, to_world.origin)
+                                             : transform_box(&to_world, region);
   bounds = box_grow(bounds, 1e-6f * v3_largest(v3_abs(to_world.origin)));
   const BodyList *found = world_search(mover->world, bounds, mover->body->mask);
   nearby_clear(mover->nearby);
@@ -121,13 +121,13 @@ static void gather(Mover *mover, Box region) {
     if (!is_in_the_way(mover, *body)) continue;
     size_t first = mover->nearby->count;
     nearby_add(mover->nearby, &mover->frame, region, &(*body)->placed, (*body)->handle.index);
-    if (openings.count && body_is_wall(*body))
+    if (openings.count && body_is_cut_by_gates(*body))
       cut_openings(mover->nearby, first, &openings, (*body)->handle.index);
   }
   nearby_finish(mover->nearby);
 }
 
-void mover_expect(Mover *mover, vec3s motion) {
+void mover_gather_for_motion(Mover *mover, vec3s motion) {
   float length = v3_length(motion);
   if (length > LONGEST_SWEEP) return;
   Box start = capsule_box(mover, mover->feet);
@@ -140,20 +140,20 @@ void mover_expect(Mover *mover, vec3s motion) {
   gather(mover, box_grow(region, 0.01f + length / 2)); // a slide turns aside by half at most
 }
 
-void mover_cover(Mover *mover, Box region) {
-  if (box_contains(mover->covered, region)) return;
+void mover_gather_region(Mover *mover, Box region) {
+  if (box_contains(mover->gathered, region)) return;
   region = box_union(region, capsule_box(mover, mover->feet));
   gather(mover, box_grow(region, mover->nearby->radius / 2));
 }
 
 int mover_contacts(Mover *mover, float reach, Contact *contacts, int capacity) {
-  mover_cover(mover, box_grow(capsule_box(mover, mover->feet), max_f(reach, 0)));
+  mover_gather_region(mover, box_grow(capsule_box(mover, mover->feet), max_f(reach, 0)));
   return nearby_contacts(mover->nearby, mover->feet, reach, contacts, capacity);
 }
 
 static inline bool sweep(Mover *mover, vec3s motion, float *fraction, Contact *contact) {
   Box start = capsule_box(mover, mover->feet);
-  mover_cover(mover, box_union(start, box_shift(start, motion)));
+  mover_gather_region(mover, box_union(start, box_shift(start, motion)));
   bool hit = nearby_sweep(mover->nearby, mover->feet, motion, fraction, contact);
   mover->feet = v3_along(mover->feet, motion, *fraction);
   return hit;
@@ -182,9 +182,9 @@ void mover_slide(Mover *mover, vec3s motion) {
     motion = v3_scale(motion, 1 - done);
     surfaces[count++] = (Plane){contact.normal, 0};
     mover_record(mover, &contact, TOUCH_WALL);
-    mover_bend(mover);
+    mover_mark_trail(mover);
   }
-  if (mover->records) planes_solve(&mover->velocity, surfaces, count);
+  if (mover->records_collisions) planes_solve(&mover->velocity, surfaces, count);
 }
 
 vec3s clip_level_motion(vec3s level, vec3s ramp, const Plane *surfaces, int count) {
@@ -207,7 +207,7 @@ Collision mover_collision(const Mover *mover, const Contact *contact) {
 }
 
 void mover_record(Mover *mover, const Contact *contact, Touch touch) {
-  if (!mover->records) return;
+  if (!mover->records_collisions) return;
   Character *character = mover->character;
   Collision collision = mover_collision(mover, contact);
   if (touch == TOUCH_WALL) {

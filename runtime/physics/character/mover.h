@@ -19,7 +19,7 @@ typedef struct {
   Nearby *nearby;
   vec3s middle;       ///< in the world, as the move begins
   bool sees_openings; ///< gates have cut into what is nearby
-  Box covered;        ///< `nearby` holds every triangle in here
+  Box gathered;       ///< `nearby` holds every triangle in here
 
   // Which bodies are in the way, besides what the mask says. Call mover_refilter after a change.
   const Body *only, *ignored;
@@ -29,7 +29,7 @@ typedef struct {
   bool on_floor;
   Contact floor; ///< while on the floor; a contact's source is the index of its body
   float step_rise;
-  bool records; ///< whether touches become the character's collisions
+  bool records_collisions; ///< whether touches become the character's collisions
 } Mover;
 
 void mover_begin(Mover *mover, World *world, Body *body);
@@ -40,13 +40,13 @@ void mover_keep_floor(Mover *mover);
 /// Puts the character where the mover is.
 void mover_end(Mover *mover);
 
-static inline void mover_refilter(Mover *mover) { mover->covered = box_empty(); }
+static inline void mover_refilter(Mover *mover) { mover->gathered = box_empty(); }
 
 /// Gathers at once what this motion is likely to need.
-void mover_expect(Mover *mover, vec3s motion);
+void mover_gather_for_motion(Mover *mover, vec3s motion);
 
 /// Makes sure that `nearby` holds the triangles in a region. Contacts' indices may go stale.
-void mover_cover(Mover *mover, Box region);
+void mover_gather_region(Mover *mover, Box region);
 
 int mover_contacts(Mover *mover, float reach, Contact *contacts, int capacity);
 
@@ -57,7 +57,7 @@ float mover_advance(Mover *mover, vec3s motion, Contact *contact);
 void mover_slide(Mover *mover, vec3s motion);
 
 /// Marks a bend in the path, so that an area inside the bend is not entered.
-void mover_bend(Mover *mover);
+void mover_mark_trail(Mover *mover);
 
 Collision mover_collision(const Mover *mover, const Contact *contact);
 

@@ -1,6 +1,6 @@
 // Moving through the air, for a character that has an up. Level motion and rise are kept apart:
 // running at a steep slope must not climb it, and brushing a wall must not shorten a jump.
-#include "physics/character/footing.h"
+#include "physics/character/ground.h"
 
 #define UP v3(0, 1, 0)
 
@@ -15,8 +15,8 @@ typedef struct {
 static bool is_stair(Mover *mover, const Contact *contact, float *ledge) {
   float step = mover->character->settings.step_height;
   float limit = max_f(contact->point.y, mover->feet.y + step);
-  return footing_find_ledge(mover, contact, limit + CHARACTER_SKIN, ledge) &&
-         footing_has_tread(mover, contact, *ledge, step);
+  return ground_find_ledge(mover, contact, limit + CHARACTER_SKIN, ledge) &&
+         ground_has_tread(mover, contact, *ledge, step);
 }
 
 static bool land(Mover *mover, const Contact *floor) {
@@ -42,7 +42,7 @@ static void stop_at_obstacle(Mover *mover, Flight *flight, const Contact *contac
   if (velocity->y > 0 && planes_solve(&climb, flight->surfaces, flight->surface_count) &&
       climb.y < 0.01f)
     velocity->y = 0; // wedged under overhangs
-  mover_bend(mover);
+  mover_mark_trail(mover);
 }
 
 /// Returns whether it has landed.
@@ -57,12 +57,12 @@ static bool meet(Mover *mover, Flight *flight, Contact *contact, bool rising) {
   }
   if (is_stair(mover, contact, &ledge)) {
     if (!rising && contact->normal.y > 0.05f) return land(mover, contact);
-    float gained = footing_lift(mover, ledge);
+    float gained = ground_step_up(mover, ledge);
     flight->lifted += gained;
     if (gained >= CHARACTER_SKIN / 2) return false;
   }
   stop_at_obstacle(mover, flight, contact);
-  return !rising && footing_is_cradle(mover, flight->surfaces, flight->surface_count, contact) &&
+  return !rising && ground_is_crease(mover, flight->surfaces, flight->surface_count, contact) &&
          land(mover, contact);
 }
 
@@ -90,7 +90,7 @@ float mover_fly(Mover *mover, vec3s level, float rise) {
     if (done == 1) break;
     left *= 1 - done;
     if (meet(mover, &flight, &contact, rise > 0)) {
-      mover_bend(mover);
+      mover_mark_trail(mover);
       return left;
     }
   }

@@ -17,14 +17,14 @@ void mover_set_crushed(Mover *mover, const Body *crusher) {
 
 /// A slide that is no part of the move: it leaves no collisions and costs no velocity.
 static void shove(Mover *mover, vec3s motion, const Body *ignored) {
-  bool records = mover->records;
-  mover->records = false;
+  bool records = mover->records_collisions;
+  mover->records_collisions = false;
   mover->ignored = ignored;
   if (ignored) mover_refilter(mover);
   mover_slide(mover, motion);
   mover->ignored = NULL;
   if (ignored) mover_refilter(mover);
-  mover->records = records;
+  mover->records_collisions = records;
 }
 
 /// The shortest way out of a convex solid that the capsule's middle is in; else zero.
@@ -62,7 +62,7 @@ static const Body *leave_solid(Mover *mover) {
     const Body *body = *found;
     if (body->placed.kind != SHAPE_MESH || !body->placed.mesh->convex || !body_is_solid(body))
       continue;
-    if (mover->sees_openings && body_is_wall(body)) continue;
+    if (mover->sees_openings && body_is_cut_by_gates(body)) continue;
     vec3s way = way_out_of_solid(mover, &body->placed);
     if (v3_length2(way) == 0) continue;
     shove(mover, way, body);
@@ -128,7 +128,7 @@ static const Body *make_do(Mover *mover, const Contact *contacts, int count) {
 
 void mover_recover(Mover *mover, vec3s motion) {
   Contact contacts[MAX_CONTACTS];
-  mover_cover(mover, (Box){mover->feet, mover->feet});
+  mover_gather_region(mover, (Box){mover->feet, mover->feet});
   const Body *solid = leave_solid(mover);
   const Body *crusher = solid && solid->kind == BODY_PLATFORM ? solid : NULL;
   for (int round = 0; round < MAX_ROUNDS && mover_contacts(mover, -SUNK, contacts, 1); round++) {

@@ -1,6 +1,6 @@
 // Moving on the floor. Each stride goes forward, over ramps and steps and along walls, and then
 // comes down onto whatever is underfoot.
-#include "physics/character/footing.h"
+#include "physics/character/ground.h"
 
 enum { MAX_STRIDES = 64 };
 
@@ -24,16 +24,16 @@ static vec3s along_ramp(const Mover *mover, const Stride *stride, vec3s level) {
 }
 
 static void meet(Mover *mover, Stride *stride, const Contact *contact) {
-  float limit = footing_stair_limit(mover, contact);
+  float limit = ground_stair_limit(mover, contact);
   float ledge;
-  if (footing_is_floor(mover, contact, limit)) {
+  if (ground_is_floor(mover, contact, limit)) {
     stride->ramp = contact->normal;
     stride->may_descend = false;
     return;
   }
   if (!mover_can_stand_on(mover, contact->normal) &&
-      footing_find_ledge(mover, contact, limit, &ledge)) {
-    float gained = footing_lift(mover, ledge);
+      ground_find_ledge(mover, contact, limit, &ledge)) {
+    float gained = ground_step_up(mover, ledge);
     stride->lifted += gained;
     if (gained >= CHARACTER_SKIN / 2) {
       stride->ramp = UP;
@@ -45,7 +45,7 @@ static void meet(Mover *mover, Stride *stride, const Contact *contact) {
   // The ramp may have ended before this ceiling. If not, the next sweep finds it again.
   if (contact->normal.y < -0.01f) stride->ramp = UP;
   mover_record_obstacle(mover, contact);
-  mover_bend(mover);
+  mover_mark_trail(mover);
 }
 
 static void go_forward(Mover *mover, Stride *stride, vec3s level) {
@@ -65,12 +65,12 @@ static void go_forward(Mover *mover, Stride *stride, vec3s level) {
 static bool holds_on_edge(Mover *mover, const Contact *contact, float limit, vec3s travel) {
   float ledge;
   if (mover_can_stand_on(mover, contact->normal) ||
-      !footing_find_ledge(mover, contact, limit, &ledge))
+      !ground_find_ledge(mover, contact, limit, &ledge))
     return false;
   bool leaving = contact->normal.x * travel.x + contact->normal.z * travel.z > NEGLIGIBLE;
   return !leaving ||
-         footing_has_tread(mover, contact, ledge,
-                           max_f(mover_snap_length(mover), mover->character->settings.step_height));
+         ground_has_tread(mover, contact, ledge,
+                          max_f(mover_snap_length(mover), mover->character->settings.step_height));
 }
 
 /// Comes down by at most `reach`, sliding off what is too steep. False if that finds no floor.
@@ -81,12 +81,12 @@ static bool come_down(Mover *mover, float reach, float limit, vec3s travel, Cont
     if (count && !planes_solve(&motion, steep, count)) return false;
     float done = mover_advance(mover, motion, floor);
     if (done == 1) return false;
-    if (floor->point.y > limit) limit = max_f(limit, footing_stair_limit(mover, floor));
-    if (footing_is_floor(mover, floor, limit) || holds_on_edge(mover, floor, limit, travel))
+    if (floor->point.y > limit) limit = max_f(limit, ground_stair_limit(mover, floor));
+    if (ground_is_floor(mover, floor, limit) || holds_on_edge(mover, floor, limit, travel))
       return true;
     reach *= 1 - done;
     steep[count++] = (Plane){floor->normal, 0};
-    if (footing_is_cradle(mover, steep, count, floor)) return true;
+    if (ground_is_crease(mover, steep, count, floor)) return true;
   }
   return false;
 }
@@ -112,7 +112,7 @@ static void take_stride(Mover *mover, vec3s level, float length, vec3s velocity)
   float slope = length * min_f(mover_max_gradient(mover), 2);
   float drop =
       mover_snap_length(mover) + (mover_snap_length(mover) > 0 ? slope : 0) + 2 * CHARACTER_SKIN;
-  float limit = max_f(footing_step_limit(mover, top), stride.highest_ledge + CHARACTER_SKIN);
+  float limit = max_f(ground_step_limit(mover, top), stride.highest_ledge + CHARACTER_SKIN);
   mover->on_floor = come_down(mover, max_f(travel.y, 0) + drop, limit, travel, &after) &&
                     after.point.y >= before.point.y + min_f(travel.y, 0) - drop;
   if (!mover->on_floor) {

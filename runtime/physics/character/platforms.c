@@ -20,7 +20,7 @@ static vec3s motion_of(const Mover *mover, const Body *platform, vec3s offset) {
 static void end_move(Mover *mover) {
   if (v3_length2(mover->feet) == 0 && !mover->body->trail_count) return;
   mover_end(mover);
-  ARENA_PUSH(mover->world->arena, &mover->world->shoved, mover->body->handle);
+  ARENA_PUSH(mover->world->arena, &mover->world->pushed_characters, mover->body->handle);
 }
 
 static void begin_shove(Mover *mover, World *world, Body *body, const Body *platform) {

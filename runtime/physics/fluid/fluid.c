@@ -14,104 +14,112 @@ static vec3s turning_drag(vec3s size, vec3s areas) {
             areas.x * cubes.y + areas.y * cubes.x);
 }
 
-static void set_drag(Bath *bath, const Rigid *rigid) {
-  vec3s size = v3_scale(box_half(bulk_box(rigid)), 2);
-  vec3s areas = v3_mul(bulk_coverage(rigid), v3(size.y * size.z, size.z * size.x, size.x * size.y));
-  float scale = rigid->bulk.drag_coefficient / (2 * rigid->settings.mass);
-  const Basis *inertia = &rigid->spread.inertia;
+static void set_drag(FluidBody *bath, const Rigid *rigid) {
+  vec3s size = v3_scale(box_half(rigid_fluid_box(rigid)), 2);
+  vec3s areas =
+      v3_mul(rigid_drag_coverage(rigid), v3(size.y * size.z, size.z * size.x, size.x * size.y));
+  float scale = rigid->fluid_properties.drag_coefficient / (2 * rigid->settings.mass);
+  const Basis *inertia = &rigid->mass_properties.inertia;
   vec3s torques = v3_scale(turning_drag(size, areas), scale);
-  bath->drag = v3_scale(v3_add(areas, rigid->bulk.extra_area), scale);
-  bath->turning_drag =
+  bath->drag = v3_scale(v3_add(areas, rigid->fluid_properties.extra_area), scale);
+  bath->angular_drag =
       v3(torques.x / inertia->x.x, torques.y / inertia->y.y, torques.z / inertia->z.z);
 }
 
 /// Radians a second, squared.
-static float bobbing_rate2(const Bath *bath) {
+static float bobbing_rate2(const FluidBody *bath) {
   const Waterline *line = &bath->waterline;
-  return max_f(v3_dot(line->normal, v3_mul(bath->lift, bath->open)) * line->change / line->span, 0);
+  return max_f(v3_dot(line->normal, v3_mul(bath->buoyancy, bath->free_axes)) *
+                   line->density_change / line->span,
+               0);
 }
 
 /// The torque is a step old when it acts, which would rock a light body ever harder if left whole.
-static void add_righting(Solver *solver, Moving *own, const Rigid *rigid, const Bath *bath,
+static void add_righting(Solver *solver, SolverBody *own, const Rigid *rigid, const FluidBody *bath,
                          vec3s offset) {
   if (rigid->hover || v3_length2(offset) == 0) return;
   float rate2 = 3 * bobbing_rate2(bath);
   float step = solver->seconds;
   float seconds = step / SUB_STEPS;
-  vec3s torque = v3_scale(v3_cross(offset, bath->lift), bath->fluid.density * rigid->settings.mass);
-  own->twirl += f4_of(
+  vec3s torque =
+      v3_scale(v3_cross(offset, bath->buoyancy), bath->fluid.density * rigid->settings.mass);
+  own->angular_increment += f4_of(
       v3_scale(basis_apply(&own->inverse_inertia, torque), seconds / (1 + rate2 * step * step)));
   if (bath->waterline.depth > 0 && bath->waterline.depth < bath->waterline.span)
-    own->keep_spin /= 1 + seconds * (WAVE_DAMPING * sqrtf(rate2) + rate2 * step);
+    own->angular_damping_factor /= 1 + seconds * (WAVE_DAMPING * sqrtf(rate2) + rate2 * step);
 }
 
-Field fluid_field(const Solver *solver, const Rigid *rigid) {
+ForceField fluid_field(const Solver *solver, const Rigid *rigid) {
   return rigid_field(solver->world, rigid,
                      v3_along(d3_round(rigid->centre), rigid->velocity, FELT_AT * solver->seconds));
 }
 
-void fluid_add(Solver *solver, Rigid *rigid, int slot, const Field *field) {
-  Moving *own = &solver->movers.items[slot];
+void fluid_add(Solver *solver, Rigid *rigid, int slot, const ForceField *field) {
+  SolverBody *own = &solver->bodies.items[slot];
   float travel =
-      (v3_length(rigid->velocity) + v3_length(rigid->pull) * solver->seconds) * solver->seconds;
-  Immersion immersion = immersion_of(solver->world, rigid, rigid->pull, travel);
-  float float_up =
-      v3_length(rigid->pull) * immersion.fluid.density * bulk_volume(rigid) / rigid->settings.mass;
-  if (float_up > 2 * v3_length(rigid->pull)) // a cork may reach a surface that is far above it
+      (v3_length(rigid->velocity) + v3_length(rigid->effective_gravity) * solver->seconds) *
+      solver->seconds;
+  Immersion immersion = immersion_of(solver->world, rigid, rigid->effective_gravity, travel);
+  float float_up = v3_length(rigid->effective_gravity) * immersion.fluid.density *
+                   rigid_displaced_volume(rigid) / rigid->settings.mass;
+  if (float_up >
+      2 * v3_length(rigid->effective_gravity)) // a cork may reach a surface that is far above it
     immersion =
-        immersion_of(solver->world, rigid, rigid->pull,
+        immersion_of(solver->world, rigid, rigid->effective_gravity,
                      min_f(travel + float_up * solver->seconds * solver->seconds, MAX_COORDINATE));
-  bool is_wet = immersion.fluid.density > 0 || immersion.waterline.change != 0;
-  if (!is_wet && v3_length2(field->spin) == 0) return;
-  Bath bath = {slot,
-               rigid,
-               immersion.fluid,
-               immersion.waterline,
-               field->spin,
-               v3_scale(rigid->velocity, FELT_AT * solver->seconds),
-               .open = v3_scale(own->inverse_mass, rigid->settings.mass)};
-  bath.fluid.flow = v3_add(bath.fluid.flow, field->gust);
+  bool is_wet = immersion.fluid.density > 0 || immersion.waterline.density_change != 0;
+  if (!is_wet && v3_length2(field->frame_angular_velocity) == 0) return;
+  FluidBody bath = {slot,
+                    rigid,
+                    immersion.fluid,
+                    immersion.waterline,
+                    field->frame_angular_velocity,
+                    v3_scale(rigid->velocity, FELT_AT * solver->seconds),
+                    .free_axes = v3_scale(own->inverse_mass, rigid->settings.mass)};
+  bath.fluid.flow = v3_add(bath.fluid.flow, field->wind);
   if (is_wet) {
-    bath.lift =
-        v3_scale(rigid->pull, -bulk_squeezed_volume(solver->world, rigid) / rigid->settings.mass);
-    own->weight = v3_along(own->weight, bath.lift, bath.fluid.density);
+    bath.buoyancy = v3_scale(rigid->effective_gravity,
+                             -rigid_compressed_volume(solver->world, rigid) / rigid->settings.mass);
+    own->net_gravity = v3_along(own->net_gravity, bath.buoyancy, bath.fluid.density);
     set_drag(&bath, rigid);
     add_righting(solver, own, rigid, &bath, immersion.offset);
     own->is_driven = true;
   }
-  ARRAY_PUSH(&solver->baths, bath);
+  ARRAY_PUSH(&solver->fluid_bodies, bath);
 }
 
 /// The Coriolis force only turns a velocity, and so does this. With half of the sub-step's forces
 /// on each side of the turn, and the centrifugal force from where the body now is, no energy creeps
 /// in.
-static vec3s in_turning_frame(const Solver *solver, const Bath *bath, float seconds) {
-  const Motion *motion = &solver->motions.items[bath->slot];
+static vec3s in_turning_frame(const Solver *solver, const FluidBody *bath, float seconds) {
+  const BodyState *motion = &solver->states.items[bath->slot];
   vec3s velocity = f4_vector(motion->velocity);
-  vec3s spin = bath->frame_spin;
+  vec3s spin = bath->frame_angular_velocity;
   vec3s half = v3_scale(spin, seconds);
   if (v3_length2(spin) == 0) return velocity;
   vec3s extra = v3_scale(
-      v3_cross(v3_cross(spin, v3_sub(f4_vector(motion->shift), bath->felt_at)), spin), seconds);
+      v3_cross(v3_cross(spin, v3_sub(f4_vector(motion->delta_position), bath->sampled_at)), spin),
+      seconds);
   vec3s middle =
-      v3_along(velocity, v3_sub(extra, f4_vector(solver->movers.items[bath->slot].kick)), 0.5f);
+      v3_along(velocity,
+               v3_sub(extra, f4_vector(solver->bodies.items[bath->slot].velocity_increment)), 0.5f);
   vec3s turned = v3_add(middle, v3_cross(middle, half));
   return v3_along(v3_add(velocity, extra), v3_cross(turned, half), 2 / (1 + v3_length2(half)));
 }
 
 /// Adds the buoyancy of the depth at which this sub-step will end, and returns the density there.
-static float buoy(const Bath *bath, vec3s shift, vec3s *velocity, float seconds) {
+static float buoy(const FluidBody *bath, vec3s shift, vec3s *velocity, float seconds) {
   const Waterline *line = &bath->waterline;
-  vec3s lift = v3_scale(v3_mul(bath->lift, bath->open), seconds);
+  vec3s lift = v3_scale(v3_mul(bath->buoyancy, bath->free_axes), seconds);
   float density = bath->fluid.density;
   float wet = 0;
   float rate2 = bobbing_rate2(bath);
-  if (line->change != 0) {
-    float dry = density - line->change * clamp_f(line->depth / line->span, 0, 1);
+  if (line->density_change != 0) {
+    float dry = density - line->density_change * clamp_f(line->depth / line->span, 0, 1);
     float depth = line->depth -
                   v3_dot(line->normal, v3_along(shift, v3_along(*velocity, lift, dry), seconds));
     wet = clamp_f(depth / (line->span * (1 + rate2 * seconds * seconds)), 0, 1);
-    density = max_f(dry + line->change * wet, 0);
+    density = max_f(dry + line->density_change * wet, 0);
   }
   *velocity = v3_along(*velocity, lift, density);
   if (wet > 0 && wet < 1) {
@@ -125,20 +133,22 @@ static float buoy(const Bath *bath, vec3s shift, vec3s *velocity, float seconds)
 
 /// The share of a velocity that is left by a drag on the square of what is left. The three axes
 /// blend as an ellipsoid's silhouette does.
-static float kept_by_drag(const Bath *bath, vec3s drag, vec3s velocity, float density_seconds) {
+static float kept_by_drag(const FluidBody *bath, vec3s drag, vec3s velocity,
+                          float density_seconds) {
   Vec3d own = d3(basis_apply_transposed(&bath->rigid->axes, velocity));
   double rate = d3_length((Vec3d){own.x * drag.x, own.y * drag.y, own.z * drag.z});
   return (float)(2 / (1 + sqrt(1 + 4 * rate * density_seconds)));
 }
 
-void fluid_sub_step(Solver *solver, const Bath *bath, float seconds) {
-  Motion *motion = &solver->motions.items[bath->slot];
+void fluid_sub_step(Solver *solver, const FluidBody *bath, float seconds) {
+  BodyState *motion = &solver->states.items[bath->slot];
   vec3s velocity = in_turning_frame(solver, bath, seconds);
-  float density_seconds = buoy(bath, f4_vector(motion->shift), &velocity, seconds) * seconds;
+  float density_seconds =
+      buoy(bath, f4_vector(motion->delta_position), &velocity, seconds) * seconds;
   vec3s through = v3_sub(velocity, bath->fluid.flow);
   velocity =
       v3_along(bath->fluid.flow, through, kept_by_drag(bath, bath->drag, through, density_seconds));
-  motion->velocity = f4_of(v3_mul(velocity, bath->open));
-  motion->spin *=
-      f4(kept_by_drag(bath, bath->turning_drag, f4_vector(motion->spin), density_seconds));
+  motion->velocity = f4_of(v3_mul(velocity, bath->free_axes));
+  motion->angular_velocity *= f4(
+      kept_by_drag(bath, bath->angular_drag, f4_vector(motion->angular_velocity), density_seconds));
 }

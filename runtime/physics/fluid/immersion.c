@@ -2,48 +2,49 @@
 // under. For an upright box that is exact. A ball is one cell, with the formula for its cap.
 #include "physics/fluid/immersion.h"
 
-#include "geometry/fill.h"
+#include "geometry/occupancy.h"
 
 #define FLESH_DENSITY 985.0f
 #define SURFACE_SKIN 0.01f // metres to each side of a surface at which its two fluids are read
 
 enum { MAX_FLUIDS = 6, MAX_BORDERS = 6 };
 
-static bool has_own_size(const Rigid *rigid) { return rigid->bulk.size.x > 0; }
+static bool has_own_size(const Rigid *rigid) { return rigid->fluid_properties.size.x > 0; }
 
-Box bulk_box(const Rigid *rigid) {
-  if (has_own_size(rigid)) return box_around(v3_all(0), v3_scale(rigid->bulk.size, 0.5f));
+Box rigid_fluid_box(const Rigid *rigid) {
+  if (has_own_size(rigid))
+    return box_around(v3_all(0), v3_scale(rigid->fluid_properties.size, 0.5f));
   Box bounds = shape_bounds(&rigid->body->shape);
   bounds = box_between(v3_mul(bounds.min, rigid->scale), v3_mul(bounds.max, rigid->scale));
-  return box_around(v3_sub(box_centre(bounds), rigid->spread.centre),
+  return box_around(v3_sub(box_centre(bounds), rigid->mass_properties.centre),
                     v3_max(box_half(bounds), v3_all(5e-5f)));
 }
 
-float bulk_volume(const Rigid *rigid) {
-  if (rigid->bulk.volume >= 0) return rigid->bulk.volume;
-  return rigid->hover ? rigid->settings.mass / FLESH_DENSITY : rigid->spread.volume;
+float rigid_displaced_volume(const Rigid *rigid) {
+  if (rigid->fluid_properties.volume >= 0) return rigid->fluid_properties.volume;
+  return rigid->hover ? rigid->settings.mass / FLESH_DENSITY : rigid->mass_properties.volume;
 }
 
-static Fill fill_of_body(const Rigid *rigid) {
-  return has_own_size(rigid) ? fill_whole() : fill_of(&rigid->body->shape);
+static Occupancy fill_of_body(const Rigid *rigid) {
+  return has_own_size(rigid) ? occupancy_of_box() : shape_occupancy(&rigid->body->shape);
 }
 
-vec3s bulk_coverage(const Rigid *rigid) {
-  if (rigid->bulk.coverage.x >= 0) return rigid->bulk.coverage;
-  return has_own_size(rigid) ? v3_all(1) : fill_of(&rigid->body->shape).coverage;
+vec3s rigid_drag_coverage(const Rigid *rigid) {
+  if (rigid->fluid_properties.coverage.x >= 0) return rigid->fluid_properties.coverage;
+  return has_own_size(rigid) ? v3_all(1) : shape_occupancy(&rigid->body->shape).coverage;
 }
 
-float bulk_squeezed_volume(const World *world, const Rigid *rigid) {
-  float gas = rigid->bulk.compressibility;
-  if (gas == 0) return bulk_volume(rigid);
+float rigid_compressed_volume(const World *world, const Rigid *rigid) {
+  float gas = rigid->fluid_properties.compressibility;
+  if (gas == 0) return rigid_displaced_volume(rigid);
   float pressure = volumes_pressure(world, d3_round(rigid->centre), rigid->body->layer);
-  return bulk_volume(rigid) * (1 - gas + gas / (1 + pressure / ONE_ATMOSPHERE));
+  return rigid_displaced_volume(rigid) * (1 - gas + gas / (1 + pressure / ONE_ATMOSPHERE));
 }
 
 typedef struct {
   const Volume *volume;
   int count;
-  Border borders[MAX_BORDERS];
+  BoundaryPlane borders[MAX_BORDERS];
   float halves[MAX_BORDERS]; ///< of the body, across each
 } NearFluid;
 
@@ -63,12 +64,12 @@ static void find_fluids(Surroundings *around, const World *world, uint32_t layer
     if (settings->density < 0 || !(settings->mask & layer)) continue;
     NearFluid *own = &around->fluids[around->count];
     own->volume = *volume;
-    int found = volume_borders(*volume, around->middle, radius + travel + settings->blend,
-                               own->borders, MAX_BORDERS);
+    int found = volume_boundary_planes(*volume, around->middle, radius + travel + settings->blend,
+                                       own->borders, MAX_BORDERS);
     if (found < 0) continue;
     own->count = 0;
     for (int i = 0; i < found; i++) {
-      Border border = own->borders[i];
+      BoundaryPlane border = own->borders[i];
       vec3s across = v3_abs(basis_apply_transposed(&around->halves, border.normal));
       float half = around->is_ball ? radius : max_f(across.x + across.y + across.z, 5e-5f);
       if (border.depth < half + travel + settings->blend) {
@@ -81,7 +82,7 @@ static void find_fluids(Surroundings *around, const World *world, uint32_t layer
 }
 
 static float half_across(const Surroundings *around, const NearFluid *own, int border) {
-  return around->is_ball ? own->halves[border] : own->halves[border] / FILL_SIDE;
+  return around->is_ball ? own->halves[border] : own->halves[border] / OCCUPANCY_SIDE;
 }
 
 static float share_inside(const Surroundings *around, const NearFluid *own, int border,
@@ -147,12 +148,13 @@ static void add_cell(Immersion *sum, const Surroundings *around, vec3s cell, flo
 }
 
 static void add_cells(Immersion *sum, const Surroundings *around, const Rigid *rigid) {
-  Fill fill = fill_of_body(rigid);
+  Occupancy fill = fill_of_body(rigid);
   vec3s dry_centre = v3_all(0);
-  for (int i = 0; i < FILL_CELLS; i++) {
-    int steps[] = {i % FILL_SIDE - 1, i / FILL_SIDE % FILL_SIDE - 1,
-                   i / (FILL_SIDE * FILL_SIDE) - 1};
-    vec3s place = v3_scale(v3((float)steps[0], (float)steps[1], (float)steps[2]), 2.0f / FILL_SIDE);
+  for (int i = 0; i < OCCUPANCY_CELLS; i++) {
+    int steps[] = {i % OCCUPANCY_SIDE - 1, i / OCCUPANCY_SIDE % OCCUPANCY_SIDE - 1,
+                   i / (OCCUPANCY_SIDE * OCCUPANCY_SIDE) - 1};
+    vec3s place =
+        v3_scale(v3((float)steps[0], (float)steps[1], (float)steps[2]), 2.0f / OCCUPANCY_SIDE);
     vec3s cell = basis_apply(&around->halves, place);
     add_cell(sum, around, cell, fill.cells[i]);
     dry_centre = v3_along(dry_centre, cell, fill.cells[i]);
@@ -168,13 +170,13 @@ static Waterline find_waterline(const World *world, const Surroundings *around, 
   for (const NearFluid *own = around->fluids; own < around->fluids + around->count; own++) {
     float blend = own->volume->settings.blend;
     for (int i = 0; i < own->count; i++) {
-      Border border = own->borders[i];
+      BoundaryPlane border = own->borders[i];
       if (fabsf(v3_dot(border.normal, pull)) <= 0.1f * v3_length(pull)) continue;
       vec3s on = v3_along(around->middle, border.normal, border.depth);
       float change =
           volumes_fluid(world, v3_along(on, border.normal, -blend - SURFACE_SKIN), layer).density -
           volumes_fluid(world, v3_along(on, border.normal, SURFACE_SKIN), layer).density;
-      if (change * v3_dot(border.normal, pull) < best.change * v3_dot(best.normal, pull))
+      if (change * v3_dot(border.normal, pull) < best.density_change * v3_dot(best.normal, pull))
         best = (Waterline){border.normal, border.depth + own->halves[i], 2 * own->halves[i] + blend,
                            change};
     }
@@ -183,12 +185,12 @@ static Waterline find_waterline(const World *world, const Surroundings *around, 
 }
 
 Immersion immersion_of(const World *world, const Rigid *rigid, vec3s pull, float travel) {
-  Box box = bulk_box(rigid);
+  Box box = rigid_fluid_box(rigid);
   vec3s half = box_half(box);
   Surroundings around;
   around.middle = v3_add(d3_round(rigid->centre), basis_apply(&rigid->axes, box_centre(box)));
   around.halves = basis_scale(&rigid->axes, half);
-  around.is_ball = !has_own_size(rigid) && rigid_is_ball(rigid);
+  around.is_ball = !has_own_size(rigid) && rigid_is_sphere(rigid);
   find_fluids(&around, world, rigid->body->layer, around.is_ball ? half.x : v3_length(half),
               travel);
   Immersion sum = {.waterline = find_waterline(world, &around, rigid->body->layer, pull)};

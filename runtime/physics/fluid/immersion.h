@@ -4,20 +4,20 @@
 #include "physics/fluid/volumes.h"
 #include "physics/rigid/rigid.h"
 
-/// A body's `Bulk`, with what was left unset taken from its shape.
-Box bulk_box(const Rigid *rigid); ///< from its centre of mass, in its own axes
-float bulk_volume(const Rigid *rigid);
-vec3s bulk_coverage(const Rigid *rigid);
+/// A body's `FluidProperties`, with what was left unset taken from its shape.
+Box rigid_fluid_box(const Rigid *rigid); ///< from its centre of mass, in its own axes
+float rigid_displaced_volume(const Rigid *rigid);
+vec3s rigid_drag_coverage(const Rigid *rigid);
 
 /// Cubic metres, at the pressure where it is.
-float bulk_squeezed_volume(const World *world, const Rigid *rigid);
+float rigid_compressed_volume(const World *world, const Rigid *rigid);
 
 /// A surface between two fluids, along which the buoyancy changes as the body moves.
 typedef struct {
   vec3s normal;
-  float depth;  ///< of the body's lowest point, along `normal`
-  float span;   ///< the depth at which it is all under
-  float change; ///< of density, on going under; 0 if there is no such surface
+  float depth;          ///< of the body's lowest point, along `normal`
+  float span;           ///< the depth at which it is all under
+  float density_change; ///< of density, on going under; 0 if there is no such surface
 } Waterline;
 
 typedef struct {

@@ -20,7 +20,7 @@ static Box bounds_of(const Volume *volume) {
 }
 
 static void wake_inside(World *world, const Volume *volume) {
-  if (world->rigid_tree.root) ARENA_PUSH(world->arena, &world->disturbed, bounds_of(volume));
+  if (world->rigid_tree.root) ARENA_PUSH(world->arena, &world->wake_regions, bounds_of(volume));
 }
 
 static void unlist(World *world, const Volume *volume) {
@@ -67,7 +67,7 @@ static void list_faces(World *world, Volume *volume) {
     normal = v3_normalize(v3_divide(normal, v3_largest(v3_abs(normal))));
     vec3s on = basis_apply(&shape->to_world.basis,
                            polytope->corners.items[polytope->loops.items[face->first]]);
-    ARENA_PUSH(world->arena, &volume->faces, (Border){normal, v3_dot(normal, on)});
+    ARENA_PUSH(world->arena, &volume->faces, (BoundaryPlane){normal, v3_dot(normal, on)});
   }
 }
 
@@ -91,15 +91,16 @@ void volume_place(World *world, Volume *volume, const Shape *shape, const Transf
   wake_inside(world, volume);
 }
 
-static Border round_border(const PlacedShape *shape, vec3s point) {
+static BoundaryPlane round_border(const PlacedShape *shape, vec3s point) {
   vec3s axis = v3_sub(shape->ends[1], shape->ends[0]);
   vec3s out = v3_sub(point, shape->ends[0]);
   if (v3_length2(axis) > 0)
     out = v3_along(out, axis, -clamp_f(v3_dot(out, axis) / v3_length2(axis), 0, 1));
-  return (Border){v3_normalize(out), shape->radius - v3_length(out)};
+  return (BoundaryPlane){v3_normalize(out), shape->radius - v3_length(out)};
 }
 
-int volume_borders(const Volume *volume, vec3s point, float reach, Border *borders, int capacity) {
+int volume_boundary_planes(const Volume *volume, vec3s point, float reach, BoundaryPlane *borders,
+                           int capacity) {
   if (volume->is_boundless) return 0;
   if (!box_overlaps(volume->placed.bounds, box_around(point, v3_all(reach)))) return -1;
   if (volume->placed.kind == SHAPE_ROUND) {
@@ -108,8 +109,8 @@ int volume_borders(const Volume *volume, vec3s point, float reach, Border *borde
   }
   int count = 0;
   FOR_EACH (face, &volume->faces) { // the least deep are kept, in order
-    Border border = {face->normal,
-                     face->depth - v3_dot(face->normal, v3_sub(point, volume->pose.origin))};
+    BoundaryPlane border = {face->normal,
+                            face->depth - v3_dot(face->normal, v3_sub(point, volume->pose.origin))};
     if (border.depth < -reach) return -1;
     if (border.depth >= (count == capacity ? borders[count - 1].depth : reach)) continue;
     int at = count == capacity ? count - 1 : count++;
@@ -121,10 +122,11 @@ int volume_borders(const Volume *volume, vec3s point, float reach, Border *borde
 
 /// From 0 outside to 1 past its blend.
 static float weight_at(const Volume *volume, vec3s point, uint32_t layer) {
-  Border nearest;
+  BoundaryPlane nearest;
   float blend = volume->settings.blend;
-  int count =
-      volume->settings.mask & layer ? volume_borders(volume, point, blend, &nearest, 1) : -1;
+  int count = volume->settings.mask & layer
+                  ? volume_boundary_planes(volume, point, blend, &nearest, 1)
+                  : -1;
   if (count <= 0) return count == 0 ? 1 : 0;
   return nearest.depth > 0 ? nearest.depth / blend : 0;
 }
@@ -144,17 +146,17 @@ static vec3s gravity_of(const Volume *volume, vec3s out) {
   return v3_scale(v3_normalize(out), -strength);
 }
 
-static void add_frame(Field *field, const Volume *volume, vec3s out, float weight) {
+static void add_frame(ForceField *field, const Volume *volume, vec3s out, float weight) {
   vec3s spin = basis_apply(&volume->pose.basis, volume->settings.spin);
   vec3s carried = v3_add(v3_cross(spin, v3_cross(spin, out)),
                          basis_apply(&volume->pose.basis, volume->settings.acceleration));
-  field->frame = v3_along(field->frame, carried, -weight);
-  field->spin = v3_along(field->spin, spin, weight);
+  field->frame_acceleration = v3_along(field->frame_acceleration, carried, -weight);
+  field->frame_angular_velocity = v3_along(field->frame_angular_velocity, spin, weight);
   field->is_local = true;
 }
 
-Field volumes_field(const World *world, vec3s point, uint32_t layer) {
-  Field field = {.is_local = false};
+ForceField volumes_field(const World *world, vec3s point, uint32_t layer) {
+  ForceField field = {.is_local = false};
   float left = 1; // for the gravity of those of lower rank
   FOR_EACH (each, &world->volumes) {
     const Volume *volume = *each;
@@ -166,7 +168,7 @@ Field volumes_field(const World *world, vec3s point, uint32_t layer) {
     vec3s out = v3_sub(point, volume->pose.origin);
     if (has_frame) add_frame(&field, volume, out, weight);
     if (gusts)
-      field.gust = v3_along(field.gust, basis_apply(&volume->pose.basis, own->flow), weight);
+      field.wind = v3_along(field.wind, basis_apply(&volume->pose.basis, own->flow), weight);
     if (!own->gravity_form) continue;
     field.gravity = v3_along(field.gravity, gravity_of(volume, out), weight * left);
     field.is_local = true;
@@ -194,7 +196,7 @@ Fluid volumes_fluid(const World *world, vec3s point, uint32_t layer) {
 /// How far a point inside is from the surface, that way.
 static float way_out(const Volume *volume, vec3s point, vec3s direction) {
   if (volume->placed.kind == SHAPE_ROUND) { // as if on a ball, or across a tube
-    Border border = round_border(&volume->placed, point);
+    BoundaryPlane border = round_border(&volume->placed, point);
     float radius = volume->placed.radius;
     float out = radius - border.depth;
     float along = out * v3_dot(border.normal, direction);
@@ -218,13 +220,14 @@ static const Volume *fluid_at(const World *world, vec3s point, uint32_t layer) {
 }
 
 float volumes_pressure(const World *world, vec3s point, uint32_t layer) {
-  vec3s up = v3_negate(v3_normalize(field_pull(volumes_field(world, point, layer))));
+  vec3s up = v3_negate(v3_normalize(field_effective_gravity(volumes_field(world, point, layer))));
   float pressure = 0;
   for (int count = 0; count < MAX_LAYERS && v3_length2(up) > 0; count++) {
     const Volume *volume = fluid_at(world, point, layer);
     if (!volume || volume->is_boundless) break;
     float height = way_out(volume, point, up);
-    vec3s pull = field_pull(volumes_field(world, v3_along(point, up, height / 2), layer));
+    vec3s pull =
+        field_effective_gravity(volumes_field(world, v3_along(point, up, height / 2), layer));
     pressure += volume->settings.density * height * max_f(-v3_dot(pull, up), 0);
     point = v3_along(point, up, height + LAYER_SEAM);
   }
@@ -233,11 +236,11 @@ float volumes_pressure(const World *world, vec3s point, uint32_t layer) {
 
 static void orient(World *world, Body *body) {
   Character *character = body->character;
-  Field field = volumes_field(world, body_middle(body), body->layer);
+  ForceField field = volumes_field(world, body_middle(body), body->layer);
   bool follows = field.is_local && character->follows_gravity;
-  vec3s up = follows ? v3_negate(field_pull(field)) : character->own_up;
-  if (follows && v3_length2(character->own_up) == 0) character->own_up = character->settings.up;
-  if (!follows) character->own_up = v3_all(0);
+  vec3s up = follows ? v3_negate(field_effective_gravity(field)) : character->saved_up;
+  if (follows && v3_length2(character->saved_up) == 0) character->saved_up = character->settings.up;
+  if (!follows) character->saved_up = v3_all(0);
   world->has_turned_characters |= follows;
   if (v3_length2(up) < 1e-8f || v3_equal(v3_normalize(up), character->settings.up)) return;
   character->settings.up = v3_normalize(up);

@@ -27,7 +27,7 @@ typedef struct {
 typedef struct {
   vec3s normal; ///< outwards
   float depth;  ///< of the point; negative outside
-} Border;
+} BoundaryPlane;
 
 struct Volume {
   VolumeSettings settings;
@@ -35,7 +35,7 @@ struct Volume {
   Transform pose; ///< without scale
   PlacedShape placed;
   bool is_boundless;
-  ARRAY(Border) faces; ///< from `pose.origin`
+  ARRAY(BoundaryPlane) faces; ///< from `pose.origin`
 };
 
 Volume *volume_create(World *world, Handle owner);
@@ -47,20 +47,23 @@ void volume_place(World *world, Volume *volume, const Shape *shape, const Transf
 
 /// Its borders that a point is less than `reach` inside. Returns how many, or -1 if the point is
 /// more than `reach` outside.
-int volume_borders(const Volume *volume, vec3s point, float reach, Border *borders, int capacity);
+int volume_boundary_planes(const Volume *volume, vec3s point, float reach, BoundaryPlane *borders,
+                           int capacity);
 
 /// What pulls at a point, with all the volumes that share a layer with it blended.
 typedef struct {
   vec3s gravity;
-  vec3s frame;   ///< centrifugal, and from the frame's acceleration
-  vec3s spin;    ///< of the frame, for the Coriolis force
-  vec3s gust;    ///< the flow of volumes that have no fluid of their own
-  bool is_local; ///< some volume has a say in the pull
-} Field;
+  vec3s frame_acceleration;     ///< centrifugal, and from the frame's acceleration
+  vec3s frame_angular_velocity; ///< of the frame, for the Coriolis force
+  vec3s wind;                   ///< the flow of volumes that have no fluid of their own
+  bool is_local;                ///< some volume has a say in the pull
+} ForceField;
 
-Field volumes_field(const World *world, vec3s point, uint32_t layer);
+ForceField volumes_field(const World *world, vec3s point, uint32_t layer);
 
-static inline vec3s field_pull(Field field) { return v3_add(field.gravity, field.frame); }
+static inline vec3s field_effective_gravity(ForceField field) {
+  return v3_add(field.gravity, field.frame_acceleration);
+}
 
 typedef struct {
   float density;

@@ -7,7 +7,7 @@
 
 static Rigid *free_rigid(const World *world, Handle handle) {
   const Body *body = world_body(world, handle);
-  return body && body->rigid && rigid_is_free(body->rigid) ? body->rigid : NULL;
+  return body && body->rigid && rigid_is_dynamic(body->rigid) ? body->rigid : NULL;
 }
 
 /// At the end of the tick, so it counts what others have pushed with so far.
@@ -16,7 +16,9 @@ static float speed_of_retreat(const Rigid *rigid, const Basis *inverse_inertia, 
   vec3s velocity =
       v3_along(rigid->velocity, v3_mul(rigid->force, rigid_inverse_mass(rigid)), seconds);
   return v3_dot(velocity, way) +
-         v3_dot(v3_along(rigid->spin, basis_apply(inverse_inertia, rigid->torque), seconds), lever);
+         v3_dot(v3_along(rigid->angular_velocity, basis_apply(inverse_inertia, rigid->torque),
+                         seconds),
+                lever);
 }
 
 void dynamics_push_by_character(World *world, Body *body, vec3s asked, float seconds) {
@@ -27,7 +29,7 @@ void dynamics_push_by_character(World *world, Body *body, vec3s asked, float sec
     Rigid *rigid = free_rigid(world, collision->body);
     if (!rigid || (character->on_floor && handle_equal(character->floor.body, collision->body)))
       continue;
-    rigid_catch_up(world, rigid);
+    rigid_sync_from_body(world, rigid);
     vec3s way = v3_negate(collision->normal);
     vec3s arm = rigid_arm(rigid, d3(collision->position));
     vec3s lever = v3_cross(arm, way);
@@ -53,7 +55,7 @@ void dynamics_push_by_character(World *world, Body *body, vec3s asked, float sec
   }
 }
 
-bool character_gives_way(const Body *body, vec3s direction) {
+bool character_can_be_pushed(const Body *body, vec3s direction) {
   const Character *character = body->character;
   return !(character->on_floor && v3_dot(direction, character->floor.normal) < -0.5f) &&
          !(character->on_wall && v3_dot(direction, character->wall_normal) < -0.5f);
@@ -61,17 +63,18 @@ bool character_gives_way(const Body *body, vec3s direction) {
 
 static void add_rider(Solver *solver, const Body *body, Rigid *floor) {
   Character *character = body->character;
-  Rider rider = {solver_slot(solver, floor->body), .character = character};
-  const Moving *under = &solver->movers.items[rider.slot];
+  RiderConstraint rider = {solver_slot(solver, floor->body), .character = character};
+  const SolverBody *under = &solver->bodies.items[rider.slot];
   // Its feet have not followed the steps of this tick so far.
-  Vec3d foothold = character_foothold(character);
+  Vec3d foothold = character_ground_point(character);
   if (floor->body->unsettled)
     foothold = transform_carry(&floor->body->settled, &floor->body->pose, foothold);
   rider.arm = rigid_arm(floor, foothold);
   rider.velocity = rigid_velocity_at(floor, rider.arm);
-  rider.kick = v3_scale(field_pull(volumes_field(solver->world, body_middle(body), body->layer)),
-                        solver->seconds / SUB_STEPS);
-  rider.inverse_mass = 1 / min_f(character->mass, HEAVIEST_RIDER * floor->settings.mass);
+  rider.velocity_increment = v3_scale(
+      field_effective_gravity(volumes_field(solver->world, body_middle(body), body->layer)),
+      solver->seconds / SUB_STEPS);
+  rider.inverse_mass = 1 / min_f(character->mass, MAX_RIDER_MASS_RATIO * floor->settings.mass);
   Basis give = basis_identity();
   vec3s *columns[] = {&give.x, &give.y, &give.z};
   for (int i = 0; i < 3; i++) {
@@ -81,8 +84,8 @@ static void add_rider(Solver *solver, const Body *body, Rigid *floor) {
     *columns[i] = v3_add(way, v3_divide(answer, rider.inverse_mass)); // near 1, for the inverse
   }
   give = basis_inverse(&give);
-  rider.shared_mass = basis_scale(&give, v3_all(1 / rider.inverse_mass));
-  solver->movers.items[rider.slot].is_driven = floor->is_ridden = true;
+  rider.effective_mass = basis_scale(&give, v3_all(1 / rider.inverse_mass));
+  solver->bodies.items[rider.slot].is_driven = floor->is_ridden = true;
   ARRAY_PUSH(&solver->riders, rider);
 }
 
@@ -95,32 +98,35 @@ void riders_add(Solver *solver) {
   }
 }
 
-static void press(Solver *solver, Rider *rider, vec3s impulse) {
-  const Moving *under = &solver->movers.items[rider->slot];
-  Motion *motion = &solver->motions.items[rider->slot];
+static void press(Solver *solver, RiderConstraint *rider, vec3s impulse) {
+  const SolverBody *under = &solver->bodies.items[rider->slot];
+  BodyState *motion = &solver->states.items[rider->slot];
   motion->velocity += f4_of(v3_mul(impulse, under->inverse_mass));
-  motion->spin += f4_of(basis_apply(&under->inverse_inertia, v3_cross(rider->arm, impulse)));
+  motion->angular_velocity +=
+      f4_of(basis_apply(&under->inverse_inertia, v3_cross(rider->arm, impulse)));
   rider->velocity = v3_along(rider->velocity, impulse, -rider->inverse_mass);
 }
 
-void rider_warm_start(Solver *solver, Rider *rider, float seconds) {
-  rider->velocity = v3_add(rider->velocity, rider->kick);
-  press(solver, rider, v3_scale(rider->character->load, seconds / rider->inverse_mass));
+void rider_warm_start(Solver *solver, RiderConstraint *rider, float seconds) {
+  rider->velocity = v3_add(rider->velocity, rider->velocity_increment);
+  press(solver, rider, v3_scale(rider->character->floor_load, seconds / rider->inverse_mass));
 }
 
-void rider_solve(Solver *solver, Rider *rider, float seconds) {
-  const Motion *motion = &solver->motions.items[rider->slot];
-  vec3s spot = v3_add(f4_vector(motion->velocity), v3_cross(f4_vector(motion->spin), rider->arm));
-  vec3s impulse = basis_apply(&rider->shared_mass, v3_sub(rider->velocity, spot));
+void rider_solve(Solver *solver, RiderConstraint *rider, float seconds) {
+  const BodyState *motion = &solver->states.items[rider->slot];
+  vec3s spot = v3_add(f4_vector(motion->velocity),
+                      v3_cross(f4_vector(motion->angular_velocity), rider->arm));
+  vec3s impulse = basis_apply(&rider->effective_mass, v3_sub(rider->velocity, spot));
   if (!v3_within(impulse, MAX_RIGID_SPEED / rider->inverse_mass)) return;
   press(solver, rider, impulse);
-  rider->character->load = v3_along(rider->character->load, impulse, rider->inverse_mass / seconds);
+  rider->character->floor_load =
+      v3_along(rider->character->floor_load, impulse, rider->inverse_mass / seconds);
 }
 
-void character_shove(Solver *solver, int slot) {
-  const Moving *own = &solver->movers.items[slot];
+void character_apply_push(Solver *solver, int slot) {
+  const SolverBody *own = &solver->bodies.items[slot];
   Character *character = own->body->character;
-  vec3s gain = v3_sub(f4_vector(solver->motions.items[slot].velocity), own->start_velocity);
+  vec3s gain = v3_sub(f4_vector(solver->states.items[slot].velocity), own->start_velocity);
   if (character->on_floor) gain = v3_slide(gain, character->settings.up);
   if (v3_length2(gain) < 1e-6f || !v3_within(gain, MAX_RIGID_SPEED)) return;
   character->velocity = v3_add(character->velocity, gain);
@@ -129,5 +135,5 @@ void character_shove(Solver *solver, int slot) {
   mover_begin(&mover, solver->world, own->body);
   mover_slide(&mover, frame_direction(&mover.frame, v3_scale(gain, solver->seconds)));
   mover_end(&mover);
-  ARENA_PUSH(solver->world->arena, &solver->world->shoved, own->body->handle);
+  ARENA_PUSH(solver->world->arena, &solver->world->pushed_characters, own->body->handle);
 }

@@ -7,7 +7,7 @@ static const Polytope TRIANGLE = {.faces = {(PolytopeFace *)TRIANGLE_FACES, 2, 0
                                   .edges = {(PolytopeEdge *)TRIANGLE_EDGES, 3, 0},
                                   .loops = {(int *)TRIANGLE_LOOPS, 6, 0}};
 
-void piece_place(Piece *piece, const Shape *shape, const Basis *basis, vec3s position) {
+void piece_place(ConvexPiece *piece, const Shape *shape, const Basis *basis, vec3s position) {
   piece->is_triangle = piece->is_mirrored = false;
   piece->middle = position;
   if (shape->kind == SHAPE_ROUND) {
@@ -35,12 +35,12 @@ void piece_place(Piece *piece, const Shape *shape, const Basis *basis, vec3s pos
     vec3s normal = basis_apply(&for_normals, face->normal);
     normal =
         v3_scale(normal, (piece->is_mirrored ? -1.0f : 1.0f) / max_f(v3_length(normal), 1e-30f));
-    piece->sides[i] =
-        (Side){normal, v3_dot(normal, piece->corners[polytope->loops.items[face->first]])};
+    piece->planes[i] =
+        (FacePlane){normal, v3_dot(normal, piece->corners[polytope->loops.items[face->first]])};
   }
 }
 
-bool piece_from_triangle(Piece *piece, const vec3s corners[3]) {
+bool piece_from_triangle(ConvexPiece *piece, const vec3s corners[3]) {
   vec3s normal = v3_cross(v3_sub(corners[1], corners[0]), v3_sub(corners[2], corners[0]));
   float area = v3_length(normal);
   if (!(area > 1e-10f)) return false;
@@ -52,8 +52,8 @@ bool piece_from_triangle(Piece *piece, const vec3s corners[3]) {
   for (int i = 0; i < 3; i++) piece->corners[i] = corners[i];
   piece->middle = v3_scale(v3_add(v3_add(corners[0], corners[1]), corners[2]), 1.0f / 3);
   normal = v3_scale(normal, 1 / area);
-  piece->sides[0] = (Side){normal, v3_dot(normal, corners[0])};
-  piece->sides[1] = (Side){v3_negate(normal), -piece->sides[0].offset};
+  piece->planes[0] = (FacePlane){normal, v3_dot(normal, corners[0])};
+  piece->planes[1] = (FacePlane){v3_negate(normal), -piece->planes[0].offset};
   return true;
 }
 
@@ -72,13 +72,13 @@ void nearest_on_segments(vec3s p, vec3s p_end, vec3s q, vec3s q_end, float *on_p
   *on_p = uu > 0 ? clamp_f((uv * *on_q - along_u) / uu, 0, 1) : 0;
 }
 
-static void bring_forward(TouchPoint *points, int place, int chosen) {
-  TouchPoint point = points[chosen];
+static void bring_forward(ContactPoint *points, int place, int chosen) {
+  ContactPoint point = points[chosen];
   points[chosen] = points[place];
   points[place] = point;
 }
 
-int touch_points_reduce(TouchPoint *points, int count, vec3s normal) {
+int contact_points_reduce(ContactPoint *points, int count, vec3s normal) {
   if (count <= MAX_CONTACT_POINTS) return count;
   // Depth counts for more than breadth, but equal depths go by breadth, so that a face at rest
   // keeps the same points.
@@ -86,7 +86,7 @@ int touch_points_reduce(TouchPoint *points, int count, vec3s normal) {
   float best = -INFINITY;
   vec3s aside = v3_perpendicular(normal);
   for (int i = 0; i < count; i++) {
-    float score = 0.002f * v3_dot(points[i].at, aside) - points[i].gap;
+    float score = 0.002f * v3_dot(points[i].position, aside) - points[i].separation;
     if (score > best) {
       best = score;
       chosen = i;
@@ -94,13 +94,13 @@ int touch_points_reduce(TouchPoint *points, int count, vec3s normal) {
   }
   bring_forward(points, 0, chosen);
   for (int place = 1; place < MAX_CONTACT_POINTS; place++) {
-    vec3s across = v3_cross(normal, v3_sub(points[1].at, points[0].at));
+    vec3s across = v3_cross(normal, v3_sub(points[1].position, points[0].position));
     best = -INFINITY;
     chosen = place;
     for (int i = place; i < count; i++) {
-      vec3s way = v3_sub(points[i].at, points[0].at);
+      vec3s way = v3_sub(points[i].position, points[0].position);
       float score = place == 1 ? v3_length(way) : v3_dot(way, across) * (place == 2 ? 1.0f : -1.0f);
-      score /= 1 + 20 * max_f(points[i].gap - points[0].gap, 0);
+      score /= 1 + 20 * max_f(points[i].separation - points[0].separation, 0);
       if (score > best) {
         best = score;
         chosen = i;
@@ -111,17 +111,18 @@ int touch_points_reduce(TouchPoint *points, int count, vec3s normal) {
   return MAX_CONTACT_POINTS;
 }
 
-bool pieces_touch(const Piece *a, const Piece *b, const Approach *approach, Touching *touching) {
+bool collide_pieces(const ConvexPiece *a, const ConvexPiece *b, const ContactQuery *approach,
+                    ContactPatch *touching) {
   touching->count = 0;
-  if (a->polytope && b->polytope) return polytopes_touch(a, b, approach, touching);
-  if (!a->polytope && !b->polytope) return capsules_touch(a, b, approach, touching);
-  if (b->polytope) return capsule_touches_polytope(a, b, approach, touching);
-  Approach turned = {v3_negate(approach->motion), v3_negate(approach->support), approach->margin,
-                     approach->graze};
-  if (!capsule_touches_polytope(b, a, &turned, touching)) return false;
+  if (a->polytope && b->polytope) return collide_polytopes(a, b, approach, touching);
+  if (!a->polytope && !b->polytope) return collide_capsules(a, b, approach, touching);
+  if (b->polytope) return collide_capsule_polytope(a, b, approach, touching);
+  ContactQuery turned = {v3_negate(approach->motion), v3_negate(approach->support_normal),
+                         approach->speculative_distance, approach->overlap_tolerance};
+  if (!collide_capsule_polytope(b, a, &turned, touching)) return false;
   for (int i = 0; i < touching->count; i++)
-    touching->points[i].at =
-        v3_along(touching->points[i].at, touching->normal, -touching->points[i].gap);
+    touching->points[i].position =
+        v3_along(touching->points[i].position, touching->normal, -touching->points[i].separation);
   touching->normal = v3_negate(touching->normal);
   return true;
 }

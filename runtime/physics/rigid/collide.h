@@ -15,7 +15,7 @@ enum { MAX_CONTACT_POINTS = 4, MAX_PIECE_FACES = 2 * MAX_HULL_CORNERS };
 typedef struct {
   vec3s normal;
   float offset; ///< of the plane from the origin
-} Side;
+} FacePlane;
 
 /// A polytope in its place, or a capsule. A triangle is a polytope with two faces.
 typedef struct {
@@ -25,47 +25,49 @@ typedef struct {
   vec3s middle;
   bool is_triangle, is_mirrored;
   vec3s corners[MAX_HULL_CORNERS];
-  Side sides[MAX_PIECE_FACES];
-} Piece;
+  FacePlane planes[MAX_PIECE_FACES];
+} ConvexPiece;
 
 /// For a round or convex shape.
-void piece_place(Piece *piece, const Shape *shape, const Basis *basis, vec3s position);
+void piece_place(ConvexPiece *piece, const Shape *shape, const Basis *basis, vec3s position);
 
 /// False for a triangle with no area.
-bool piece_from_triangle(Piece *piece, const vec3s corners[3]);
+bool piece_from_triangle(ConvexPiece *piece, const vec3s corners[3]);
 
 typedef struct {
-  vec3s motion;  ///< of the first piece, seen from the second, over the coming step
-  vec3s support; ///< unit or zero: how the first is held up now, which settles ties
-  float margin;  ///< metres of gap up to which contacts are wanted
-  float graze;   ///< metres of overlap that still count as apart
-} Approach;
+  vec3s motion;               ///< of the first piece, seen from the second, over the coming step
+  vec3s support_normal;       ///< unit or zero: how the first is held up now, which settles ties
+  float speculative_distance; ///< metres of gap up to which contacts are wanted
+  float overlap_tolerance;    ///< metres of overlap that still count as apart
+} ContactQuery;
 
 typedef struct {
-  vec3s at; ///< on the first piece
-  float gap;
-} TouchPoint;
+  vec3s position; ///< on the first piece
+  float separation;
+} ContactPoint;
 
 typedef struct {
   vec3s normal; ///< from the second piece to the first
   int count;
-  TouchPoint points[MAX_CONTACT_POINTS];
-} Touching;
+  ContactPoint points[MAX_CONTACT_POINTS];
+} ContactPatch;
 
-bool pieces_touch(const Piece *a, const Piece *b, const Approach *approach, Touching *touching);
+bool collide_pieces(const ConvexPiece *a, const ConvexPiece *b, const ContactQuery *approach,
+                    ContactPatch *touching);
 
 /// Keeps the deepest of some points, and those that span the most with it.
-int touch_points_reduce(TouchPoint *points, int count, vec3s normal);
+int contact_points_reduce(ContactPoint *points, int count, vec3s normal);
 
 // For the files that do the work.
 
 /// Lower is better. `normal` is from the second piece to the first.
-static inline float approach_hindrance(const Approach *approach, vec3s normal, float gap) {
+static inline float contact_axis_cost(const ContactQuery *approach, vec3s normal, float gap) {
   float lost = max_f(0, -v3_dot(approach->motion, normal) - max_f(gap, 0));
-  return v3_dot(normal, approach->support) > 0.95f ? lost - approach->graze : lost;
+  return v3_dot(normal, approach->support_normal) > 0.95f ? lost - approach->overlap_tolerance
+                                                          : lost;
 }
 
-static inline vec3s piece_face_corner(const Piece *piece, int face, int number) {
+static inline vec3s piece_face_corner(const ConvexPiece *piece, int face, int number) {
   const PolytopeFace *own = &piece->polytope->faces.items[face];
   return piece
       ->corners[piece->polytope->loops
@@ -75,7 +77,9 @@ static inline vec3s piece_face_corner(const Piece *piece, int face, int number) 
 /// How far along each of two segments they come nearest.
 void nearest_on_segments(vec3s p, vec3s p_end, vec3s q, vec3s q_end, float *on_p, float *on_q);
 
-bool polytopes_touch(const Piece *a, const Piece *b, const Approach *approach, Touching *touching);
-bool capsules_touch(const Piece *a, const Piece *b, const Approach *approach, Touching *touching);
-bool capsule_touches_polytope(const Piece *a, const Piece *b, const Approach *approach,
-                              Touching *touching);
+bool collide_polytopes(const ConvexPiece *a, const ConvexPiece *b, const ContactQuery *approach,
+                       ContactPatch *touching);
+bool collide_capsules(const ConvexPiece *a, const ConvexPiece *b, const ContactQuery *approach,
+                      ContactPatch *touching);
+bool collide_capsule_polytope(const ConvexPiece *a, const ConvexPiece *b,
+                              const ContactQuery *approach, ContactPatch *touching);

@@ -1,15 +1,16 @@
 // Spheres and capsules, against each other and against polytopes.
 #include "physics/rigid/collide.h"
 
-static void add_point(Touching *touching, const Piece *a, vec3s centre, float gap, float margin) {
+static void add_point(ContactPatch *touching, const ConvexPiece *a, vec3s centre, float gap,
+                      float margin) {
   if (gap <= margin)
     touching->points[touching->count++] =
-        (TouchPoint){v3_along(centre, touching->normal, -a->radius), gap};
+        (ContactPoint){v3_along(centre, touching->normal, -a->radius), gap};
 }
 
 /// Two that lie side by side touch along a line: this adds its ends.
-static void add_line(Touching *touching, const Piece *a, vec3s from, vec3s to, float reach,
-                     float margin) {
+static void add_line(ContactPatch *touching, const ConvexPiece *a, vec3s from, vec3s to,
+                     float reach, float margin) {
   vec3s own = v3_sub(a->corners[1], a->corners[0]);
   vec3s other = v3_sub(to, from);
   float along = v3_dot(own, other);
@@ -20,13 +21,14 @@ static void add_line(Touching *touching, const Piece *a, vec3s from, vec3s to, f
     vec3s centre = v3_along(a->corners[0], own, share);
     vec3s way = v3_sub(centre, from);
     vec3s apart = v3_along(way, other, -clamp_f(v3_dot(way, other) / v3_length2(other), 0, 1));
-    if (v3_distance(v3_along(centre, touching->normal, -a->radius), touching->points[0].at) >
+    if (v3_distance(v3_along(centre, touching->normal, -a->radius), touching->points[0].position) >
         0.1f * a->radius)
       add_point(touching, a, centre, v3_dot(apart, touching->normal) - reach, margin);
   }
 }
 
-bool capsules_touch(const Piece *a, const Piece *b, const Approach *approach, Touching *touching) {
+bool collide_capsules(const ConvexPiece *a, const ConvexPiece *b, const ContactQuery *approach,
+                      ContactPatch *touching) {
   float on_a;
   float on_b;
   float reach = a->radius + b->radius;
@@ -35,7 +37,7 @@ bool capsules_touch(const Piece *a, const Piece *b, const Approach *approach, To
   vec3s apart = v3_sub(centre, v3_lerp(b->corners[0], b->corners[1], on_b));
   vec3s at_impact = apart;
   float distance = v3_length(apart);
-  if (distance - reach > approach->margin) return false;
+  if (distance - reach > approach->speculative_distance) return false;
   if (a->corner_count + b->corner_count == 2 &&
       distance > reach) { // balls part along the line they will meet on
     float speed2 = v3_length2(approach->motion);
@@ -47,23 +49,24 @@ bool capsules_touch(const Piece *a, const Piece *b, const Approach *approach, To
   }
   touching->normal = v3_length2(at_impact) > 1e-16f ? v3_normalize(at_impact) : v3(0, 1, 0);
   add_point(touching, a, centre, v3_dot(apart, touching->normal) - reach, INFINITY);
-  add_line(touching, a, b->corners[0], b->corners[1], reach, approach->margin);
+  add_line(touching, a, b->corners[0], b->corners[1], reach, approach->speculative_distance);
   return true;
 }
 
-static float height_over(const Side *side, vec3s point) {
+static float height_over(const FacePlane *side, vec3s point) {
   return v3_dot(side->normal, point) - side->offset;
 }
 
 /// The part of the capsule's segment that is right over a face.
-static bool clip_to_face(const Piece *a, const Piece *b, int face, float *first, float *last) {
+static bool clip_to_face(const ConvexPiece *a, const ConvexPiece *b, int face, float *first,
+                         float *last) {
   int count = b->polytope->faces.items[face].count;
   vec3s before = piece_face_corner(b, face, count - 1);
   *first = 0;
   *last = 1;
   for (int i = 0; i < count; i++) {
     vec3s corner = piece_face_corner(b, face, i);
-    vec3s inward = v3_cross(b->sides[face].normal, v3_sub(corner, before));
+    vec3s inward = v3_cross(b->planes[face].normal, v3_sub(corner, before));
     float from = v3_dot(inward, v3_sub(a->corners[0], corner));
     float to = v3_dot(inward, v3_sub(a->corners[1], corner));
     if (from < 0 && to < 0) return false;
@@ -75,16 +78,16 @@ static bool clip_to_face(const Piece *a, const Piece *b, int face, float *first,
 }
 
 /// Gives the least gap of the points that it adds; infinite with none.
-static float touch_face(const Piece *a, const Piece *b, int face, float margin,
-                        Touching *touching) {
+static float touch_face(const ConvexPiece *a, const ConvexPiece *b, int face, float margin,
+                        ContactPatch *touching) {
   float shares[2];
   float least = INFINITY;
-  touching->normal = b->sides[face].normal;
+  touching->normal = b->planes[face].normal;
   touching->count = 0;
   if (!clip_to_face(a, b, face, &shares[0], &shares[1])) return least;
   for (int i = 0; i < (a->corner_count > 1 ? 2 : 1); i++) {
     vec3s centre = v3_lerp(a->corners[0], a->corners[1], shares[i]);
-    float gap = height_over(&b->sides[face], centre) - a->radius;
+    float gap = height_over(&b->planes[face], centre) - a->radius;
     add_point(touching, a, centre, gap, margin);
     least = min_f(least, gap);
   }
@@ -97,7 +100,7 @@ typedef struct {
   float distance2;
 } NearestEdge;
 
-static NearestEdge find_nearest_edge(const Piece *a, const Piece *b) {
+static NearestEdge find_nearest_edge(const ConvexPiece *a, const ConvexPiece *b) {
   NearestEdge best = {.distance2 = INFINITY};
   FOR_EACH (edge, &b->polytope->edges) {
     float on_a;
@@ -113,49 +116,52 @@ static NearestEdge find_nearest_edge(const Piece *a, const Piece *b) {
   return best;
 }
 
-bool capsule_touches_polytope(const Piece *a, const Piece *b, const Approach *approach,
-                              Touching *touching) {
+bool collide_capsule_polytope(const ConvexPiece *a, const ConvexPiece *b,
+                              const ContactQuery *approach, ContactPatch *touching) {
   int widest = 0;
   int kindest = -1;
   float widest_gap = -INFINITY;
   float least_hindrance = INFINITY;
   for (int face = 0; face < (int)b->polytope->faces.count; face++) {
-    const Side *side = &b->sides[face];
+    const FacePlane *side = &b->planes[face];
     float gap =
         min_f(height_over(side, a->corners[0]), height_over(side, a->corners[1])) - a->radius;
-    if (gap > approach->margin) return false;
+    if (gap > approach->speculative_distance) return false;
     if (gap > widest_gap) {
       widest_gap = gap;
       widest = face;
     }
-    float hindrance =
-        gap > -approach->graze ? approach_hindrance(approach, side->normal, gap) : INFINITY;
+    float hindrance = gap > -approach->overlap_tolerance
+                          ? contact_axis_cost(approach, side->normal, gap)
+                          : INFINITY;
     if (hindrance < least_hindrance) {
       least_hindrance = hindrance;
       kindest = face;
     }
   }
-  float face_gap = touch_face(a, b, widest, approach->margin, touching);
+  float face_gap = touch_face(a, b, widest, approach->speculative_distance, touching);
   float gap = face_gap;
   if (face_gap > widest_gap + 1e-5f && face_gap > -a->radius) { // an edge may be nearer
     NearestEdge near = find_nearest_edge(a, b);
     float distance = sqrtf(near.distance2);
-    if (near.edge && distance - a->radius < face_gap - 0.1f * approach->graze && distance > 1e-6f) {
+    if (near.edge && distance - a->radius < face_gap - 0.1f * approach->overlap_tolerance &&
+        distance > 1e-6f) {
       gap = distance - a->radius;
-      if (gap > approach->margin) return false;
+      if (gap > approach->speculative_distance) return false;
       // With its segment inside, the nearest edge would pull it further in.
       bool inside = !b->is_triangle && v3_dot(near.apart, v3_sub(near.centre, b->middle)) < 0;
       touching->normal = v3_divide(near.apart, inside ? -distance : distance);
       touching->count = 0;
-      add_point(touching, a, near.centre, inside ? -distance - a->radius : gap, approach->margin);
+      add_point(touching, a, near.centre, inside ? -distance - a->radius : gap,
+                approach->speculative_distance);
       add_line(touching, a, b->corners[near.edge->from], b->corners[near.edge->to], a->radius,
-               approach->margin);
+               approach->speculative_distance);
     }
   }
   // Only what it is closing in on is worth another face: an edge that it rolls off is not.
   bool is_closing = v3_dot(approach->motion, touching->normal) < -1e-6f;
   if (kindest >= 0 && is_closing &&
-      least_hindrance <= approach_hindrance(approach, touching->normal, gap))
-    touch_face(a, b, kindest, approach->margin, touching);
+      least_hindrance <= contact_axis_cost(approach, touching->normal, gap))
+    touch_face(a, b, kindest, approach->speculative_distance, touching);
   return touching->count > 0;
 }

@@ -47,4 +47,4 @@ float hover_stiffness(const Rigid *rigid);
 vec3s hover_up(const World *world, const Rigid *rigid);
 
 /// Once a tick, so that a velocity that a script sets counts as acceleration too.
-void hover_feel_acceleration(const World *world, Rigid *rigid, float tick_seconds);
+void hover_measure_acceleration(const World *world, Rigid *rigid, float tick_seconds);

@@ -25,7 +25,7 @@ static Footing cast(const Probe *probe, vec3s aside, vec3s way) {
   FOR_EACH (body, probe->near) {
     CastHit hit = found.hit;
     if (!shape_raycast(&(*body)->placed, v3_add(probe->centre, aside), way, &hit)) continue;
-    if (!body_is_wall(*body) || !gates_hide(probe->world, probe->centre, hit.position)) {
+    if (!body_is_cut_by_gates(*body) || !gates_hide(probe->world, probe->centre, hit.position)) {
       found.body = *body;
       found.hit = hit;
     }
@@ -53,7 +53,7 @@ static const BodyList *bodies_near(World *world, const Rigid *rigid, Box region)
 static Footing find_footing(Probe *probe, const Rigid *rigid) {
   vec3s own_up = rigid->axes.y;
   vec3s centre = probe->centre;
-  float foot = FOOT_SHARE * rigid->spread.inner;
+  float foot = FOOT_SHARE * rigid->mass_properties.min_extent;
   vec3s leaning = v3_scale(own_up, -probe->length / max_f(v3_dot(own_up, probe->up), 0.5f));
   vec3s plumb = v3_scale(probe->up, -probe->length);
   Box region = box_include(box_between(centre, v3_add(centre, leaning)), v3_add(centre, plumb));
@@ -70,7 +70,7 @@ static Footing find_footing(Probe *probe, const Rigid *rigid) {
   return first;
 }
 
-void hover_probe(Solver *solver, Stand *stand) {
+void hover_probe(Solver *solver, HoverConstraint *stand) {
   Rigid *rigid = stand->rigid;
   const HoverSettings *settings = &rigid->hover->settings;
   HoverState *state = &rigid->hover->state;
@@ -92,27 +92,27 @@ void hover_probe(Solver *solver, Stand *stand) {
   vec3s normal = footing.hit.normal;
   float slant = v3_dot(normal, probe.up);
   if (!footing.body || slant <= 0.1f) return;
-  if (footing.body->rigid && rigid_is_free(footing.body->rigid))
+  if (footing.body->rigid && rigid_is_dynamic(footing.body->rigid))
     rigid_wake(solver->world, footing.body->rigid);
 
-  Stance stance = stance_of(solver, footing.body);
+  Kinematics stance = body_kinematics(solver, footing.body);
   // Straight down to that plane. Along the probe, a lean on a slope would move it and so feed
   // itself.
   float height = v3_dot(v3_sub(probe.centre, footing.hit.position), normal) / slant;
   stand->arm = v3_along(d3_round(d3_sub(rigid->centre, stance.centre)), probe.up, -height);
-  vec3s carried = v3_add(stance.velocity, v3_cross(stance.spin, stand->arm));
+  vec3s carried = v3_add(stance.velocity, v3_cross(stance.angular_velocity, stand->arm));
   // A platform is already where the whole tick will leave it.
-  float early = footing.body->rigid ? 0 : (1 - solver->tick_share) * solver->tick_seconds;
+  float early = footing.body->rigid ? 0 : (1 - solver->tick_fraction) * solver->tick_seconds;
   stand->floor = footing.body;
   stand->normal = normal;
-  stand->slant = slant;
+  stand->slope_cosine = slant;
   stand->height = height + v3_dot(carried, normal) * early / slant;
   stand->rest_height = settings->ride_height;
 
   bool strides = stood && v3_dot(v3_sub(rigid->velocity, carried), normal) < TAKE_OFF;
-  stand->is_firm = is_firm(&probe, &footing) &&
-                   stand->height <= settings->ride_height * (strides ? 1 + STRIDE : 1.01f);
-  if (stand->is_firm) state->floor = footing.body->handle;
+  stand->is_walkable = is_firm(&probe, &footing) &&
+                       stand->height <= settings->ride_height * (strides ? 1 + STRIDE : 1.01f);
+  if (stand->is_walkable) state->floor = footing.body->handle;
   state->floor_normal = normal;
   state->floor_velocity = carried;
   state->height = stand->height;

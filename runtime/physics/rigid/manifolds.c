@@ -11,7 +11,7 @@ enum { MAX_MANIFOLDS = 12, MAX_MERGED = 32 };
 
 typedef struct {
   Solver *solver;
-  Approach approach;
+  ContactQuery approach;
   Vec3d origin;
   bool is_fast;      ///< it moves further than it is thick
   Box bounds;        ///< of the first body's piece, with the margin
@@ -19,24 +19,25 @@ typedef struct {
 } Search;
 
 /// A fast body would be turned aside by the plane of an edge that it only flies past.
-static bool is_near_miss(const Search *search, const Touching *touching) {
+static bool is_near_miss(const Search *search, const ContactPatch *touching) {
   for (int i = 0; i < touching->count; i++)
-    if (touching->points[i].gap <= search->approach.graze) return false;
-  const Piece *a = &search->solver->pieces[0];
-  const Piece *b = &search->solver->pieces[1];
+    if (touching->points[i].separation <= search->approach.overlap_tolerance) return false;
+  const ConvexPiece *a = &search->solver->pieces[0];
+  const ConvexPiece *b = &search->solver->pieces[1];
   Transform here = transform_at(v3_all(0));
-  return !convex_cast(
-      &(Convex){a->corners, (size_t)a->corner_count, here, a->radius + search->approach.graze},
-      search->approach.motion, &(Convex){b->corners, (size_t)b->corner_count, here, b->radius},
-      &(CastHit){.fraction = 1});
+  return !convex_cast(&(Convex){a->corners, (size_t)a->corner_count, here,
+                                a->radius + search->approach.overlap_tolerance},
+                      search->approach.motion,
+                      &(Convex){b->corners, (size_t)b->corner_count, here, b->radius},
+                      &(CastHit){.fraction = 1});
 }
 
 static void touch(Search *search) {
-  Touching touching;
+  ContactPatch touching;
   Solver *solver = search->solver;
-  if (pieces_touch(&solver->pieces[0], &solver->pieces[1], &search->approach, &touching) &&
+  if (collide_pieces(&solver->pieces[0], &solver->pieces[1], &search->approach, &touching) &&
       !(search->is_fast && is_near_miss(search, &touching)))
-    ARRAY_PUSH(&solver->found, touching);
+    ARRAY_PUSH(&solver->patches, touching);
 }
 
 static void touch_triangle(void *context, const vec3s corners[3]) {
@@ -97,18 +98,18 @@ static void touch_shape(Search *search, const Shape *shape, const Basis *basis, 
 
 /// The origin of a rigid body's shape, from its centre of mass.
 static vec3s origin_of(const Rigid *rigid) {
-  return v3_negate(basis_apply(&rigid->axes, rigid->spread.centre));
+  return v3_negate(basis_apply(&rigid->axes, rigid->mass_properties.centre));
 }
 
-static void touch_body(Search *search, const Body *other, const Stance *stance) {
-  const Piece *own = &search->solver->pieces[0];
+static void touch_body(Search *search, const Body *other, const Kinematics *stance) {
+  const ConvexPiece *own = &search->solver->pieces[0];
   search->bounds = box_empty();
   for (int i = 0; i < own->corner_count; i++)
     search->bounds = box_include(search->bounds, own->corners[i]);
-  search->bounds = box_grow(search->bounds, own->radius + search->approach.margin);
+  search->bounds = box_grow(search->bounds, own->radius + search->approach.speculative_distance);
   Vec3d position = d3_sub(stance->centre, search->origin);
   if (other->kind == BODY_CHARACTER) {
-    Piece *capsule = &search->solver->pieces[1];
+    ConvexPiece *capsule = &search->solver->pieces[1];
     capsule->polytope = NULL;
     capsule->corner_count = 2;
     capsule->radius = other->placed.radius;
@@ -124,7 +125,7 @@ static void touch_body(Search *search, const Body *other, const Stance *stance) 
 }
 
 static void touch_pieces(Search *search, const Shape *shape, const Transform *pose,
-                         const Body *other, const Stance *stance) {
+                         const Body *other, const Kinematics *stance) {
   if (is_one_piece(shape)) {
     piece_place(&search->solver->pieces[0], shape, &pose->basis, pose->origin);
     touch_body(search, other, stance);
@@ -137,39 +138,40 @@ static void touch_pieces(Search *search, const Shape *shape, const Transform *po
   }
 }
 
-static float least_gap(const Touching *touching) {
+static float least_gap(const ContactPatch *touching) {
   float least = INFINITY;
-  for (int i = 0; i < touching->count; i++) least = min_f(least, touching->points[i].gap);
+  for (int i = 0; i < touching->count; i++) least = min_f(least, touching->points[i].separation);
   return least;
 }
 
 /// Takes the deepest of what was found, with everything that has the same normal.
-static Touching take_deepest(Solver *solver, float apart) {
-  const Touching *deepest = solver->found.items;
-  FOR_EACH (touching, &solver->found)
+static ContactPatch take_deepest(Solver *solver, float apart) {
+  const ContactPatch *deepest = solver->patches.items;
+  FOR_EACH (touching, &solver->patches)
     if (least_gap(touching) < least_gap(deepest)) deepest = touching;
-  Touching merged = *deepest;
-  TouchPoint points[MAX_MERGED];
+  ContactPatch merged = *deepest;
+  ContactPoint points[MAX_MERGED];
   int count = 0;
   size_t kept = 0;
-  FOR_EACH (touching, &solver->found) {
+  FOR_EACH (touching, &solver->patches) {
     if (touching != deepest && !(v3_dot(touching->normal, merged.normal) > SAME_NORMAL)) {
-      solver->found.items[kept++] = *touching;
+      solver->patches.items[kept++] = *touching;
       continue;
     }
     if (count + touching->count > MAX_MERGED)
-      count = touch_points_reduce(points, count, merged.normal);
+      count = contact_points_reduce(points, count, merged.normal);
     for (int i = 0; i < touching->count; i++) {
       int place = 0;
-      while (place < count && v3_distance(points[place].at, touching->points[i].at) > apart)
+      while (place < count &&
+             v3_distance(points[place].position, touching->points[i].position) > apart)
         place++;
-      if (place == count || touching->points[i].gap < points[place].gap)
+      if (place == count || touching->points[i].separation < points[place].separation)
         points[place] = touching->points[i];
       count += place == count;
     }
   }
-  solver->found.count = kept;
-  merged.count = touch_points_reduce(points, count, merged.normal);
+  solver->patches.count = kept;
+  merged.count = contact_points_reduce(points, count, merged.normal);
   for (int i = 0; i < merged.count; i++) merged.points[i] = points[i];
   return merged;
 }
@@ -185,32 +187,32 @@ static void inherit(Manifold *made, int count, const Manifold *old) {
     }
   }
   if (!heir) return;
-  heir->friction = v3_add(heir->friction, old->friction);
-  heir->twist += old->twist;
+  heir->friction_impulse = v3_add(heir->friction_impulse, old->friction_impulse);
+  heir->twist_impulse += old->twist_impulse;
   for (const ManifoldPoint *point = old->points; point < old->points + old->count; point++) {
     ManifoldPoint *nearest = heir->points;
     for (ManifoldPoint *other = nearest + 1; other < heir->points + heir->count; other++)
-      if (v3_length2(v3_sub(other->on_first, point->on_first)) <
-          v3_length2(v3_sub(nearest->on_first, point->on_first)))
+      if (v3_length2(v3_sub(other->anchor_a, point->anchor_a)) <
+          v3_length2(v3_sub(nearest->anchor_a, point->anchor_a)))
         nearest = other;
-    nearest->impulse += point->impulse;
+    nearest->normal_impulse += point->normal_impulse;
   }
 }
 
-void manifolds_make(Solver *solver, Rigid *rigid, Pair *pair, const Body *other,
-                    const Stance *stance, Approach approach) {
+void manifolds_make(Solver *solver, Rigid *rigid, ContactPair *pair, const Body *other,
+                    const Kinematics *stance, ContactQuery approach) {
   Search search;
   search.solver = solver;
   search.approach = approach;
   search.origin = rigid->centre;
   search.openings.count = 0;
-  search.is_fast = v3_length(approach.motion) > rigid->spread.inner;
+  search.is_fast = v3_length(approach.motion) > rigid->mass_properties.min_extent;
   Basis axes = basis_identity();
-  if (solver->world->gates.count && body_is_wall(other))
+  if (solver->world->gates.count && body_is_cut_by_gates(other))
     gates_find_openings(solver->world, body_middle(rigid->body),
-                        box_grow(rigid->body->placed.bounds, approach.margin), &axes, rigid->centre,
-                        &search.openings);
-  solver->found.count = 0;
+                        box_grow(rigid->body->placed.bounds, approach.speculative_distance), &axes,
+                        rigid->centre, &search.openings);
+  solver->patches.count = 0;
   touch_pieces(&search, &rigid->body->shape,
                &(Transform){basis_scale(&rigid->axes, rigid->scale), origin_of(rigid)}, other,
                stance);
@@ -219,14 +221,15 @@ void manifolds_make(Solver *solver, Rigid *rigid, Pair *pair, const Body *other,
   pair->made_at = rigid->centre;
   Manifold made[MAX_MANIFOLDS];
   int count = 0;
-  for (; solver->found.count && count < MAX_MANIFOLDS; count++) {
-    Touching touching = take_deepest(solver, rigid->spread.inner / 50);
+  for (; solver->patches.count && count < MAX_MANIFOLDS; count++) {
+    ContactPatch touching = take_deepest(solver, rigid->mass_properties.min_extent / 50);
     made[count] = (Manifold){basis_apply_transposed(&stance->axes, touching.normal), touching.count,
-                             .twist = 0};
+                             .twist_impulse = 0};
     for (int i = 0; i < touching.count; i++) {
-      TouchPoint point = touching.points[i];
-      vec3s on_second = v3_add(v3_along(point.at, touching.normal, -point.gap), to_second);
-      made[count].points[i] = (ManifoldPoint){basis_apply_transposed(&rigid->axes, point.at),
+      ContactPoint point = touching.points[i];
+      vec3s on_second =
+          v3_add(v3_along(point.position, touching.normal, -point.separation), to_second);
+      made[count].points[i] = (ManifoldPoint){basis_apply_transposed(&rigid->axes, point.position),
                                               basis_apply_transposed(&stance->axes, on_second), 0};
     }
   }

@@ -82,19 +82,19 @@ static float reach_from(const PlacedShape *placed, vec3s centre) {
                                     : reach; // round pieces bulge past their triangles
 }
 
-MassSpread mass_spread(const Shape *shape, vec3s scale) {
+MassProperties shape_mass_properties(const Shape *shape, vec3s scale) {
   Basis identity = basis_identity();
   Transform pose = {basis_scale(&identity, scale), v3_all(0)};
   Moments moments = {.inner = INFINITY};
   add_shape(&moments, shape, &pose);
   PlacedShape placed = shape_place(shape, &pose);
   if (!(moments.volume > 1e-15) || placed.kind == SHAPE_NONE)
-    return (MassSpread){v3_all(0), basis_scale(&identity, v3_all(0.1f)), 0, 0.5f, 0.5f};
+    return (MassProperties){v3_all(0), basis_scale(&identity, v3_all(0.1f)), 0, 0.5f, 0.5f};
   Vec3d centre = d3_scale(moments.first, 1 / moments.volume);
   add_product(&moments, centre, -moments.volume);
   double trace = moments.products[0][0] + moments.products[1][1] + moments.products[2][2];
-  MassSpread spread = {d3_round(centre), identity, (float)moments.volume,
-                       max_f(moments.inner, 1e-3f), reach_from(&placed, d3_round(centre))};
+  MassProperties spread = {d3_round(centre), identity, (float)moments.volume,
+                           max_f(moments.inner, 1e-3f), reach_from(&placed, d3_round(centre))};
   vec3s *columns[] = {&spread.inertia.x, &spread.inertia.y, &spread.inertia.z};
   for (int i = 0; i < 9;
        i++) { // a needle gets a little about its own axis, or it would spin wildly

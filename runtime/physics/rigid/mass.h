@@ -4,12 +4,12 @@
 #include "geometry/shape.h"
 
 typedef struct {
-  vec3s centre;  ///< of mass, from the shape's origin
-  Basis inertia; ///< about that, for one kilogram
-  float volume;  ///< cubic metres
-  float inner;   ///< half of its least thickness, near enough
-  float outer;   ///< the furthest that it reaches from its centre
-} MassSpread;
+  vec3s centre;     ///< of mass, from the shape's origin
+  Basis inertia;    ///< about that, for one kilogram
+  float volume;     ///< cubic metres
+  float min_extent; ///< half of its least thickness, near enough
+  float max_extent; ///< the furthest that it reaches from its centre
+} MassProperties;
 
 /// Whether a shape has an inside: it is round, convex or a compound.
 static inline bool shape_is_solid(const Shape *shape) {
@@ -18,4 +18,4 @@ static inline bool shape_is_solid(const Shape *shape) {
 }
 
 /// With no solid shape, that of a ball 1 m across.
-MassSpread mass_spread(const Shape *shape, vec3s scale);
+MassProperties shape_mass_properties(const Shape *shape, vec3s scale);

@@ -22,23 +22,23 @@ static inline void fetch_bodies_ahead(const DynamicsScratch *scratch, Rigid *con
 static inline void fetch_pairs_ahead(const DynamicsScratch *scratch, Rigid *const *at) {
   fetch_bodies_ahead(scratch, at);
   if (rigids_left(scratch, at) <= 4) return;
-  memory_prefetch(at[4]->pairs.items, at[4]->pairs.count * sizeof(Pair));
+  memory_prefetch(at[4]->pairs.items, at[4]->pairs.count * sizeof(ContactPair));
   FOR_EACH (pair, &at[2]->pairs)
     memory_prefetch(pair->manifolds.items, pair->manifolds.count * sizeof(Manifold));
 }
 
-static inline void fetch_movers_ahead(const Solver *solver, int slot) {
-  if (solver->movers.count <= FEW_BODIES || (size_t)slot + 6 >= solver->movers.count) return;
-  const Moving *later = &solver->movers.items[slot + 6];
+static inline void fetch_solver_bodies_ahead(const Solver *solver, int slot) {
+  if (solver->bodies.count <= FEW_BODIES || (size_t)slot + 6 >= solver->bodies.count) return;
+  const SolverBody *later = &solver->bodies.items[slot + 6];
   memory_prefetch(later->body, sizeof(Body));
   if (later->rigid) memory_prefetch(later->rigid, sizeof(Rigid));
 }
 
 static inline void fetch_results_ahead(const Solver *solver, size_t constraint) {
-  if (constraint + 8 >= solver->constraints.count) return;
-  const Constraint *later = &solver->constraints.items[constraint + 8];
-  memory_prefetch(later->pair, sizeof(Pair));
+  if (constraint + 8 >= solver->contacts.count) return;
+  const ContactConstraint *later = &solver->contacts.items[constraint + 8];
+  memory_prefetch(later->pair, sizeof(ContactPair));
   memory_prefetch(later->manifold, sizeof(Manifold));
   __builtin_prefetch(&later->rigid->centre);
-  __builtin_prefetch(&solver->movers.items[later->slots[1]]);
+  __builtin_prefetch(&solver->bodies.items[later->slots[1]]);
 }

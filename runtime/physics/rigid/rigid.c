@@ -5,12 +5,13 @@
 
 void rigid_init(World *world, Body *body) {
   Rigid *rigid = body->rigid = arena_alloc(world->arena, sizeof *rigid);
-  *rigid = (Rigid){body,
-                   {.mass = 1, .gravity_scale = 1, .can_sleep = true},
-                   .rotation = quat_identity(),
-                   .bulk = {.volume = -1, .coverage = v3_all(-1), .drag_coefficient = 1}};
+  *rigid =
+      (Rigid){body,
+              {.mass = 1, .gravity_scale = 1, .can_sleep = true},
+              .rotation = quat_identity(),
+              .fluid_properties = {.volume = -1, .coverage = v3_all(-1), .drag_coefficient = 1}};
   body->changes = BODY_PLACED | BODY_RESHAPED;
-  rigid_catch_up(world, rigid);
+  rigid_sync_from_body(world, rigid);
 }
 
 void rigid_release(World *world, Body *body) {
@@ -33,9 +34,10 @@ static Basis inertia_of_box(vec3s half) {
 }
 
 static void measure(Rigid *rigid) {
-  rigid->spread = mass_spread(&rigid->body->shape, rigid->scale);
-  if (rigid->hover) rigid->spread.inertia = inertia_of_box(box_half(bulk_box(rigid)));
-  const Basis *inertia = &rigid->spread.inertia;
+  rigid->mass_properties = shape_mass_properties(&rigid->body->shape, rigid->scale);
+  if (rigid->hover)
+    rigid->mass_properties.inertia = inertia_of_box(box_half(rigid_fluid_box(rigid)));
+  const Basis *inertia = &rigid->mass_properties.inertia;
   float size = inertia->x.x;
   Basis unit = basis_scale(inertia, v3_all(1 / size));
   Basis inverse = basis_inverse(&unit); // or a tiny one underflows
@@ -45,7 +47,7 @@ static void measure(Rigid *rigid) {
                         1e-4f;
 }
 
-void rigid_catch_up(World *world, Rigid *rigid) {
+void rigid_sync_from_body(World *world, Rigid *rigid) {
   Body *body = rigid->body;
   if (!body->changes) return;
   vec3s scale;
@@ -56,7 +58,7 @@ void rigid_catch_up(World *world, Rigid *rigid) {
   if (rescaled) rigid->scale = scale;
   if (rescaled || (body->changes & BODY_RESHAPED)) measure(rigid);
   rigid->centre =
-      d3_add(d3(body->pose.origin), d3(basis_apply(&rigid->axes, rigid->spread.centre)));
+      d3_add(d3(body->pose.origin), d3(basis_apply(&rigid->axes, rigid->mass_properties.centre)));
   rigid->needs_pairs = true;
   body->changes = 0;
   rigid_wake(world, rigid);
@@ -65,12 +67,13 @@ void rigid_catch_up(World *world, Rigid *rigid) {
 Transform rigid_pose(const Rigid *rigid) {
   return (Transform){
       basis_scale(&rigid->axes, rigid->scale),
-      d3_round(d3_sub(rigid->centre, d3(basis_apply(&rigid->axes, rigid->spread.centre))))};
+      d3_round(
+          d3_sub(rigid->centre, d3(basis_apply(&rigid->axes, rigid->mass_properties.centre))))};
 }
 
-Field rigid_field(const World *world, const Rigid *rigid, vec3s point) {
-  Field field = world->volumes.count ? volumes_field(world, point, rigid->body->layer)
-                                     : (Field){.gravity = world->gravity};
+ForceField rigid_field(const World *world, const Rigid *rigid, vec3s point) {
+  ForceField field = world->volumes.count ? volumes_field(world, point, rigid->body->layer)
+                                          : (ForceField){.gravity = world->gravity};
   field.gravity = v3_scale(field.gravity, rigid->settings.gravity_scale);
   return field;
 }
@@ -79,17 +82,17 @@ void rigid_wake(World *world, Rigid *rigid) {
   while (rigid && rigid->sleeping) {
     const Body *next = world_body(world, rigid->island_next);
     rigid->sleeping = false;
-    rigid->still_for = 0;
+    rigid->sleep_time = 0;
     rigid = next ? next->rigid : NULL;
   }
 }
 
 void rigid_sleep(World *world, Rigid *rigid) {
-  rigid_catch_up(world, rigid);
+  rigid_sync_from_body(world, rigid);
   if (rigid->sleeping) return;
   rigid->sleeping = true;
   rigid->island_next = rigid->body->handle;
-  rigid->velocity = rigid->spin = v3_all(0);
+  rigid->velocity = rigid->angular_velocity = v3_all(0);
 }
 
 static vec3s unlocked(const Rigid *rigid, unsigned first_bit) {
@@ -123,8 +126,8 @@ Basis rigid_inverse_inertia(const Rigid *rigid) {
 }
 
 vec3s rigid_angular_momentum(const Rigid *rigid) {
-  vec3s own =
-      basis_apply(&rigid->spread.inertia, basis_apply_transposed(&rigid->axes, rigid->spin));
+  vec3s own = basis_apply(&rigid->mass_properties.inertia,
+                          basis_apply_transposed(&rigid->axes, rigid->angular_velocity));
   return v3_scale(basis_apply(&rigid->axes, own), rigid->settings.mass);
 }
 
@@ -137,19 +140,19 @@ static vec3s limited(vec3s v, float limit) {
 
 void rigid_set_velocity(Rigid *rigid, vec3s velocity, vec3s spin) {
   rigid->velocity = limited(velocity, MAX_RIGID_SPEED);
-  rigid->spin = limited(spin, MAX_RIGID_SPIN);
+  rigid->angular_velocity = limited(spin, MAX_RIGID_ANGULAR_SPEED);
   if (!rigid->settings.locks) return;
   rigid->velocity = v3_add(v3_mul(rigid->velocity, unlocked(rigid, 0)), v3_all(0));
-  rigid->spin = v3_add(v3_mul(rigid->spin, unlocked(rigid, 3)), v3_all(0));
+  rigid->angular_velocity = v3_add(v3_mul(rigid->angular_velocity, unlocked(rigid, 3)), v3_all(0));
 }
 
 void rigid_apply_impulse(World *world, Rigid *rigid, vec3s impulse, vec3s turning) {
-  rigid_catch_up(world, rigid);
+  rigid_sync_from_body(world, rigid);
   if (rigid->settings.frozen || v3_length2(impulse) + v3_length2(turning) == 0) return;
   rigid_wake(world, rigid);
   Basis inverse = rigid_inverse_inertia(rigid);
   rigid_set_velocity(rigid, v3_add(rigid->velocity, v3_mul(impulse, rigid_inverse_mass(rigid))),
-                     v3_add(rigid->spin, basis_apply(&inverse, turning)));
+                     v3_add(rigid->angular_velocity, basis_apply(&inverse, turning)));
 }
 
 void rigid_apply_force(World *world, Rigid *rigid, vec3s force, vec3s torque) {
@@ -160,10 +163,11 @@ void rigid_apply_force(World *world, Rigid *rigid, vec3s force, vec3s torque) {
 }
 
 Hash rigid_hash(Hash hash, const Rigid *rigid) {
-  vec3s vectors[] = {rigid->velocity, rigid->spin, rigid->force, rigid->torque, rigid->support};
+  vec3s vectors[] = {rigid->velocity, rigid->angular_velocity, rigid->force, rigid->torque,
+                     rigid->support_normal};
   hash = HASH_FIELD(HASH_FIELD(HASH_FIELD(hash, rigid->settings), rigid->centre), vectors);
-  hash = hash_int(HASH_FIELD(hash, rigid->still_for), rigid->sleeping);
-  hash = HASH_FIELD(hash, rigid->bulk);
+  hash = hash_int(HASH_FIELD(hash, rigid->sleep_time), rigid->sleeping);
+  hash = HASH_FIELD(hash, rigid->fluid_properties);
   if (rigid->hover) hash = hash_bytes(hash, rigid->hover, sizeof *rigid->hover);
   FOR_EACH (pair, &rigid->pairs)
     hash =

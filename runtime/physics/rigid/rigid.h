@@ -5,12 +5,12 @@
 #include "physics/rigid/collide.h"
 #include "physics/rigid/mass.h"
 
-#define MAX_RIGID_SPEED 1e4f  // metres a second
-#define MAX_RIGID_SPIN 500.0f // radians a second
+#define MAX_RIGID_SPEED 1e4f           // metres a second
+#define MAX_RIGID_ANGULAR_SPEED 500.0f // radians a second
 
 typedef struct {
-  vec3s on_first, on_second; ///< from each centre, in its own axes; else from `made_at`
-  float impulse;             ///< of the last sub-step, to start the next from
+  vec3s anchor_a, anchor_b; ///< from each centre, in its own axes; else from `made_at`
+  float normal_impulse;     ///< of the last sub-step, to start the next from
 } ManifoldPoint;
 
 /// Where two bodies touch with one normal.
@@ -18,15 +18,16 @@ typedef struct {
   vec3s normal; ///< from the second to the first, in the second's axes
   int count;
   ManifoldPoint points[MAX_CONTACT_POINTS];
-  vec3s friction; ///< impulses of the last sub-step
-  float twist;
+  vec3s friction_impulse; ///< impulses of the last sub-step
+  float twist_impulse;
 } Manifold;
 
 /// A rigid body and another body that is near it.
 typedef struct {
   Handle other, other_owner;
-  uint64_t step; ///< the last in which it was looked at
-  float margin;  ///< that the manifolds were made with; negative if they must be made again
+  uint64_t step;              ///< the last in which it was looked at
+  float speculative_distance; ///< that the manifolds were made with; negative if they must be made
+                              ///< again
   bool touching;
   ARRAY(Manifold) manifolds;
 
@@ -35,10 +36,10 @@ typedef struct {
   vec3s point, normal; ///< of the strongest contact, in the world
 
   // How the first stood and moved, seen from the second, when the manifolds were made.
-  vec3s offset, motion;
-  versors turn;
+  vec3s relative_position, relative_motion;
+  versors relative_rotation;
   Vec3d made_at; ///< in the world
-} Pair;
+} ContactPair;
 
 typedef struct {
   float mass; ///< kilograms
@@ -55,7 +56,7 @@ typedef struct {
   vec3s extra_area; ///< square metres that face each of its axes, beside its own
   float drag_coefficient;
   float compressibility; ///< the share of its volume that is gas, at one atmosphere
-} Bulk;
+} FluidProperties;
 
 typedef struct Hover Hover;
 
@@ -64,62 +65,62 @@ struct Rigid {
   RigidSettings settings;
   Vec3d centre; ///< of mass
   versors rotation;
-  vec3s velocity, spin, force, torque;
+  vec3s velocity, angular_velocity, force, torque;
 
-  vec3s pull;   ///< of gravity and any frame, in the last step
-  Hover *hover; ///< NULL for a plain body
+  vec3s effective_gravity; ///< of gravity and any frame, in the last step
+  Hover *hover;            ///< NULL for a plain body
 
   vec3s scale;
-  MassSpread spread;
+  MassProperties mass_properties;
   Basis axes;            ///< `rotation` as a matrix
   Basis inverse_inertia; ///< in its own axes, for one kilogram
   bool is_isotropic;
 
   bool sleeping;
-  bool held;      ///< its node does not run on this tick
-  bool is_ridden; ///< a character stands on it
-  bool moved;     ///< and its node has yet to follow
-  bool
-      is_through; ///< a gate, earlier in this tick; until a script has carried it, it meets nothing
-  float still_for;
-  Handle island_next; ///< a ring of those that fell asleep together
-  vec3s support;      ///< the normal of its strongest contact with what is not rigid
+  bool is_paused;    ///< its node does not run on this tick
+  bool is_ridden;    ///< a character stands on it
+  bool moved;        ///< and its node has yet to follow
+  bool crossed_gate; ///< a gate, earlier in this tick; until a script has carried it, it meets
+                     ///< nothing
+  float sleep_time;
+  Handle island_next;   ///< a ring of those that fell asleep together
+  vec3s support_normal; ///< the normal of its strongest contact with what is not rigid
 
-  ARRAY(Pair) pairs; ///< of two rigid bodies, the one with the lower index has it
+  ARRAY(ContactPair) pairs; ///< of two rigid bodies, the one with the lower index has it
   BroadNode *leaf;
   bool needs_pairs; ///< what is around it may have changed
-  Bulk bulk;
+  FluidProperties fluid_properties;
 };
 
 void rigid_init(World *world, Body *body);
 void rigid_release(World *world, Body *body);
 
 /// Takes the body's pose and shape, if a script has changed them. All of the functions below do.
-void rigid_catch_up(World *world, Rigid *rigid);
+void rigid_sync_from_body(World *world, Rigid *rigid);
 
 /// Gives the body the rigid's pose.
 Transform rigid_pose(const Rigid *rigid);
 
-static inline bool rigid_is_free(const Rigid *rigid) {
-  return rigid->body->enabled && !rigid->settings.frozen && !rigid->held;
+static inline bool rigid_is_dynamic(const Rigid *rigid) {
+  return rigid->body->enabled && !rigid->settings.frozen && !rigid->is_paused;
 }
-static inline bool rigid_moves(const Rigid *rigid) {
-  return rigid_is_free(rigid) && !rigid->sleeping;
+static inline bool rigid_is_awake(const Rigid *rigid) {
+  return rigid_is_dynamic(rigid) && !rigid->sleeping;
 }
 
-static inline bool rigid_is_ball(const Rigid *rigid) {
-  return rigid->spread.outer <= rigid->spread.inner;
+static inline bool rigid_is_sphere(const Rigid *rigid) {
+  return rigid->mass_properties.max_extent <= rigid->mass_properties.min_extent;
 }
 
 static inline bool rigid_may_collide(const Body *own, const Body *other) {
   return own != other && own->enabled && other->enabled && own->placed.kind != SHAPE_NONE &&
-         other->placed.kind != SHAPE_NONE && !own->rigid->is_through &&
-         !(other->rigid && other->rigid->is_through) &&
+         other->placed.kind != SHAPE_NONE && !own->rigid->crossed_gate &&
+         !(other->rigid && other->rigid->crossed_gate) &&
          ((own->mask & other->layer) || (other->rigid && (other->mask & own->layer)));
 }
 
 /// What it would feel at a point, with its `gravity_scale`.
-Field rigid_field(const World *world, const Rigid *rigid, vec3s point);
+ForceField rigid_field(const World *world, const Rigid *rigid, vec3s point);
 
 /// Also wakes those that it fell asleep with.
 void rigid_wake(World *world, Rigid *rigid);
@@ -144,7 +145,7 @@ static inline vec3s rigid_arm(const Rigid *rigid, Vec3d point) {
   return d3_round(d3_sub(point, rigid->centre));
 }
 static inline vec3s rigid_velocity_at(const Rigid *rigid, vec3s arm) {
-  return v3_add(rigid->velocity, v3_cross(rigid->spin, arm));
+  return v3_add(rigid->velocity, v3_cross(rigid->angular_velocity, arm));
 }
 
 Hash rigid_hash(Hash hash, const Rigid *rigid);

@@ -15,10 +15,10 @@ static double distance_to(const Circle *circle, Point direction) {
 static unsigned group_of(const Avoidance *rules, int first) {
   unsigned group = 1u << first;
   for (unsigned pending = group; pending;) {
-    const Circle *own = &rules->still[__builtin_ctz(pending)];
+    const Circle *own = &rules->stationary[__builtin_ctz(pending)];
     pending &= pending - 1;
-    for (int i = 0; i < rules->still_count; i++) {
-      const Circle *other = &rules->still[i];
+    for (int i = 0; i < rules->stationary_count; i++) {
+      const Circle *other = &rules->stationary[i];
       if (!(group >> i & 1) &&
           p2_distance(own->centre, other->centre) < (own->radius + other->radius) * ELBOW_ROOM) {
         group |= 1u << i;
@@ -40,10 +40,11 @@ static Point way_round(const Avoidance *rules, unsigned group, Point direction, 
   double reach = 0;
   for (bool turned = true; turned;) {
     turned = false;
-    for (int i = 0; i < rules->still_count; i++) {
-      if (!(group >> i & 1) || distance_to(&rules->still[i], direction) == INFINITY) continue;
-      direction = tangent_to(&rules->still[i], side);
-      reach = max_d(p2_dot(rules->still[i].centre, direction), rules->still[i].radius / 2);
+    for (int i = 0; i < rules->stationary_count; i++) {
+      if (!(group >> i & 1) || distance_to(&rules->stationary[i], direction) == INFINITY) continue;
+      direction = tangent_to(&rules->stationary[i], side);
+      reach =
+          max_d(p2_dot(rules->stationary[i].centre, direction), rules->stationary[i].radius / 2);
       group &= ~(1u << i);
       turned = true;
     }
@@ -51,10 +52,10 @@ static Point way_round(const Avoidance *rules, unsigned group, Point direction, 
   return p2_scale(direction, reach);
 }
 
-bool avoidance_find_detours(const Avoidance *rules, Point direction, double reach, Point ways[2]) {
+bool avoidance_find_bypasses(const Avoidance *rules, Point direction, double reach, Point ways[2]) {
   int first = -1;
-  for (int i = 0; i < rules->still_count; i++) {
-    double distance = distance_to(&rules->still[i], direction);
+  for (int i = 0; i < rules->stationary_count; i++) {
+    double distance = distance_to(&rules->stationary[i], direction);
     if (distance < reach) {
       reach = distance;
       first = i;

@@ -1,17 +1,17 @@
-#include "geometry/fill.h"
+#include "geometry/occupancy.h"
 
-enum { PIXELS_PER_CELL = 48, PIXELS = FILL_SIDE * PIXELS_PER_CELL };
+enum { PIXELS_PER_CELL = 48, PIXELS = OCCUPANCY_SIDE * PIXELS_PER_CELL };
 
 /// A view along one axis of a mesh that has been stretched to a cube of PIXELS.
 typedef struct {
   int axis;
   bool covered[PIXELS][PIXELS];
-  double cells[FILL_CELLS];
+  double cells[OCCUPANCY_CELLS];
 } Silhouette;
 
-Fill fill_whole(void) {
-  Fill fill = {v3_all(1), {0}};
-  for (int i = 0; i < FILL_CELLS; i++) fill.cells[i] = 1.0f / FILL_CELLS;
+Occupancy occupancy_of_box(void) {
+  Occupancy fill = {v3_all(1), {0}};
+  for (int i = 0; i < OCCUPANCY_CELLS; i++) fill.cells[i] = 1.0f / OCCUPANCY_CELLS;
   return fill;
 }
 
@@ -23,8 +23,9 @@ Box shape_bounds(const Shape *shape) {
 /// Under a face that looks along the axis there is solid, and one that looks back takes it away.
 static void add_pixel(Silhouette *view, int u, int v, double height, double sign) {
   view->covered[u][v] = true;
-  for (int layer = 0; layer < FILL_SIDE && view->axis == 2; layer++)
-    view->cells[u / PIXELS_PER_CELL + FILL_SIDE * (v / PIXELS_PER_CELL + FILL_SIDE * layer)] +=
+  for (int layer = 0; layer < OCCUPANCY_SIDE && view->axis == 2; layer++)
+    view->cells[u / PIXELS_PER_CELL +
+                OCCUPANCY_SIDE * (v / PIXELS_PER_CELL + OCCUPANCY_SIDE * layer)] +=
         sign * clamp_d(height / PIXELS_PER_CELL - layer, 0, 1);
 }
 
@@ -60,15 +61,15 @@ static Vec3d seen_along(int axis, Box bounds, vec3s point) {
   return (Vec3d){parts[0], parts[1], parts[2]};
 }
 
-static void share_out(Fill *fill, const double cells[FILL_CELLS]) {
+static void share_out(Occupancy *fill, const double cells[OCCUPANCY_CELLS]) {
   double total = 0;
-  for (int i = 0; i < FILL_CELLS; i++) total += fabs(cells[i]);
-  for (int i = 0; i < FILL_CELLS && total > 0; i++)
+  for (int i = 0; i < OCCUPANCY_CELLS; i++) total += fabs(cells[i]);
+  for (int i = 0; i < OCCUPANCY_CELLS && total > 0; i++)
     fill->cells[i] = (float)(fabs(cells[i]) / total);
 }
 
-static Fill fill_of_mesh(const TriangleMesh *mesh) {
-  Fill fill = fill_whole();
+static Occupancy fill_of_mesh(const TriangleMesh *mesh) {
+  Occupancy fill = occupancy_of_box();
   for (int axis = 0; axis < 3; axis++) {
     Silhouette view = {.axis = axis};
     for (size_t i = 0; i < triangle_mesh_count(mesh); i++) {
@@ -86,30 +87,30 @@ static Fill fill_of_mesh(const TriangleMesh *mesh) {
   return fill;
 }
 
-static Fill fill_of_capsule(float across, float height) {
+static Occupancy fill_of_capsule(float across, float height) {
   static const double DISC[] = {0.1415, 0.1364, 0.0782}; // its middle ninth, an edge's, a corner's
   float side = 1 - (1 - (float)PI / 4) * across / height;
-  Fill fill = {v3(side, (float)PI / 4, side), {0}};
+  Occupancy fill = {v3(side, (float)PI / 4, side), {0}};
   // Volumes are over that of a disc 1 m thick.
   double radius = across / 2.0;
-  double layer = height / (double)FILL_SIDE;
+  double layer = height / (double)OCCUPANCY_SIDE;
   double cap = min_d(layer, radius);
   double end = cap * cap * (radius - cap / 3) / (radius * radius) + layer - cap;
   double middle = height - 2 * radius / 3 - 2 * end;
-  double cells[FILL_CELLS];
-  for (int i = 0; i < FILL_CELLS; i++)
+  double cells[OCCUPANCY_CELLS];
+  for (int i = 0; i < OCCUPANCY_CELLS; i++)
     cells[i] = (i / 3 % 3 == 1 ? middle : end) * DISC[(i % 3 != 1) + (i / 9 != 1)];
   share_out(&fill, cells);
   return fill;
 }
 
-Fill fill_of(const Shape *shape) {
+Occupancy shape_occupancy(const Shape *shape) {
   if (shape->kind == SHAPE_ROUND) return fill_of_capsule(shape->size.x, shape->size.y);
   TriangleMesh *mesh = shape->mesh;
-  if (!mesh) return fill_whole();
-  if (!mesh->fill) {
-    mesh->fill = memory_new(1, sizeof(Fill));
-    *mesh->fill = fill_of_mesh(mesh);
+  if (!mesh) return occupancy_of_box();
+  if (!mesh->occupancy) {
+    mesh->occupancy = memory_new(1, sizeof(Occupancy));
+    *mesh->occupancy = fill_of_mesh(mesh);
   }
-  return *mesh->fill;
+  return *mesh->occupancy;
 }

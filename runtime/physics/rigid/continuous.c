@@ -14,24 +14,25 @@ typedef struct {
 } Sweep;
 
 static vec3s shift_of(const Solver *solver, int slot) {
-  vec3s shift = f4_vector(solver->motions.items[slot].shift);
+  vec3s shift = f4_vector(solver->states.items[slot].delta_position);
   float most = MAX_RIGID_SPEED * solver->seconds;
   if (v3_within(shift, most)) return shift;
   return v3_within(shift, 1e18f) ? v3_scale(v3_normalize(shift), most) : v3_all(0);
 }
 
-static bool is_fast(const Moving *mover, vec3s shift) {
-  return v3_length(shift) > mover->sweeps_beyond;
+static bool is_fast(const SolverBody *mover, vec3s shift) {
+  return v3_length(shift) > mover->ccd_threshold;
 }
 
 static void shrink(Sweep *sweep, const Rigid *rigid) {
   const PlacedShape *placed = &sweep->body->placed;
   Convex *shrunk = &sweep->shrunk;
-  *shrunk = sweep->ball =
-      (Convex){&sweep->centre, 1, transform_at(v3_all(0)), SWEPT_SHARE * rigid->spread.inner};
+  *shrunk = sweep->ball = (Convex){&sweep->centre, 1, transform_at(v3_all(0)),
+                                   CCD_CORE_FRACTION * rigid->mass_properties.min_extent};
   if (!shape_as_convex(placed, shrunk)) return;
-  float share = 1 - (1 - SWEPT_SHARE) * rigid->spread.inner / rigid->spread.outer;
-  if (placed->kind == SHAPE_ROUND) shrunk->radius *= SWEPT_SHARE;
+  float share = 1 - (1 - CCD_CORE_FRACTION) * rigid->mass_properties.min_extent /
+                        rigid->mass_properties.max_extent;
+  if (placed->kind == SHAPE_ROUND) shrunk->radius *= CCD_CORE_FRACTION;
   else
     shrunk->pose = (Transform){basis_scale(&shrunk->pose.basis, v3_all(share)),
                                v3_lerp(sweep->centre, shrunk->pose.origin, share)};
@@ -48,31 +49,33 @@ static float free_share(const Sweep *sweep, const Body *other, vec3s offset, vec
   ball.pose.origin = offset;
   CastHit hit = {.fraction = most};
   if (!shape_cast(&other->placed, &shrunk, way, &hit)) return most;
-  if (body_is_wall(other) && gates_hide(sweep->world, sweep->middle, hit.position)) return most;
+  if (body_is_cut_by_gates(other) && gates_hide(sweep->world, sweep->middle, hit.position))
+    return most;
   if (hit.fraction == 0) {
     hit.fraction = most;
     shape_cast(&other->placed, &ball, way, &hit);
   }
-  if (body_is_wall(other) && gates_hide(sweep->world, sweep->middle, hit.position)) return most;
+  if (body_is_cut_by_gates(other) && gates_hide(sweep->world, sweep->middle, hit.position))
+    return most;
   return hit.fraction > 0 || !shape_overlaps(&other->placed, &ball) ? hit.fraction : most;
 }
 
-static void stop_at(Moving *mover, float share, vec3s obstacle_shift) {
-  if (1 - share > mover->lost_share) {
-    mover->lost_share = 1 - share;
-    mover->obstacle_shift = obstacle_shift;
+static void stop_at(SolverBody *mover, float share, vec3s obstacle_shift) {
+  if (1 - share > mover->lost_fraction) {
+    mover->lost_fraction = 1 - share;
+    mover->obstacle_motion = obstacle_shift;
   }
 }
 
 /// How far a platform has yet to take a point, from this share of the tick on.
 static vec3s still_to_go(const Body *platform, float share, vec3s point) {
-  Transform pose = transform_blend(&platform->stepped, &platform->pose, share);
+  Transform pose = transform_blend(&platform->tick_start_pose, &platform->pose, share);
   return d3_round(d3_sub(transform_carry(&pose, &platform->pose, d3(point)), d3(point)));
 }
 
 static void sweep_body(Solver *solver, int slot) {
   World *world = solver->world;
-  Moving *own = &solver->movers.items[slot];
+  SolverBody *own = &solver->bodies.items[slot];
   const Body *body = own->body;
   vec3s shift = shift_of(solver, slot);
   if (!is_fast(own, shift) || body->placed.kind == SHAPE_NONE) return;
@@ -89,9 +92,9 @@ static void sweep_body(Solver *solver, int slot) {
     vec3s offset = v3_all(0);
     vec3s carried = v3_all(0);
     if (platform_is_moving(world, other)) {
-      offset = still_to_go(other, solver->tick_share, sweep.centre);
+      offset = still_to_go(other, solver->tick_fraction, sweep.centre);
       carried = v3_sub(
-          offset, still_to_go(other, solver->tick_share + solver->seconds / solver->tick_seconds,
+          offset, still_to_go(other, solver->tick_fraction + solver->seconds / solver->tick_seconds,
                               v3_add(sweep.centre, shift)));
       if (!v3_within(offset, MAX_RIGID_SPEED) || !v3_within(carried, MAX_RIGID_SPEED)) continue;
     }
@@ -106,8 +109,8 @@ static void sweep_body(Solver *solver, int slot) {
        (leaf = broadphase_next(&world->rigid_tree, leaf, swept, 1));) {
     const Rigid *other = leaf->item;
     if (!rigid_may_collide(body, other->body)) continue;
-    int other_slot = rigid_moves(other) ? other->body->slot : FIXED_SLOT;
-    Moving *second = &solver->movers.items[other_slot];
+    int other_slot = rigid_is_awake(other) ? other->body->slot : FIXED_SLOT;
+    SolverBody *second = &solver->bodies.items[other_slot];
     vec3s others = shift_of(solver, other_slot);
     if (!is_fast(own, v3_sub(shift, others))) continue;
     float share = free_share(&sweep, other->body, v3_all(0), v3_sub(shift, others), crossed_at);
@@ -120,27 +123,27 @@ static void sweep_body(Solver *solver, int slot) {
 /// What pushed a body along in this step stops with it. True if that stopped any.
 static bool stop_followers(Solver *solver) {
   bool stopped = false;
-  FOR_EACH (constraint, &solver->constraints) {
+  FOR_EACH (constraint, &solver->contacts) {
     for (int side = 0; side < 2; side++) {
-      const Moving *leader = &solver->movers.items[constraint->slots[side]];
-      Moving *follower = &solver->movers.items[constraint->slots[!side]];
-      if (leader->lost_share <= follower->lost_share || !follower->rigid) continue;
+      const SolverBody *leader = &solver->bodies.items[constraint->slots[side]];
+      SolverBody *follower = &solver->bodies.items[constraint->slots[!side]];
+      if (leader->lost_fraction <= follower->lost_fraction || !follower->rigid) continue;
       vec3s shift = shift_of(solver, constraint->slots[!side]);
       float toward = v3_dot(shift, f4_vector(constraint->normal)) * (side ? -1.0f : 1.0f);
-      if (toward <= follower->sweeps_beyond) continue;
-      follower->lost_share = leader->lost_share;
-      follower->obstacle_shift = leader->obstacle_shift;
+      if (toward <= follower->ccd_threshold) continue;
+      follower->lost_fraction = leader->lost_fraction;
+      follower->obstacle_motion = leader->obstacle_motion;
       stopped = true;
     }
   }
   return stopped;
 }
 
-void rigids_sweep(Solver *solver) {
+void continuous_solve(Solver *solver) {
   bool stopped = false;
-  for (int slot = 1; slot < (int)solver->movers.count; slot++) {
-    if (solver->movers.items[slot].rigid) sweep_body(solver, slot);
-    stopped |= solver->movers.items[slot].lost_share > 0;
+  for (int slot = 1; slot < (int)solver->bodies.count; slot++) {
+    if (solver->bodies.items[slot].rigid) sweep_body(solver, slot);
+    stopped |= solver->bodies.items[slot].lost_fraction > 0;
   }
   for (int round = 0; stopped && round < MAX_FOLLOWERS; round++) stopped = stop_followers(solver);
 }

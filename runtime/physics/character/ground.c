@@ -1,4 +1,4 @@
-#include "physics/character/footing.h"
+#include "physics/character/ground.h"
 
 #define PROBE 0.01f       // metres from an edge at which its two sides are looked at
 #define ALLOWANCE 0.002f  // metres; a step of exactly `step_height` is climbed
@@ -17,15 +17,15 @@ static float gradient(float cosine) {
 }
 
 static bool probe(Mover *mover, vec3s point, float low, float high, Surface *surface) {
-  mover_cover(mover, (Box){v3(point.x, low, point.z), v3(point.x, high, point.z)});
-  return nearby_column(mover->nearby, point, low, high, surface);
+  mover_gather_region(mover, (Box){v3(point.x, low, point.z), v3(point.x, high, point.z)});
+  return nearby_probe_vertical(mover->nearby, point, low, high, surface);
 }
 
 static bool is_walkable(const Mover *mover, const Surface *surface) {
-  return surface->level >= mover->character->floor_cosine;
+  return surface->slope_cosine >= mover->character->floor_cosine;
 }
 
-float footing_step_limit(const Mover *mover, vec3s point) {
+float ground_step_limit(const Mover *mover, vec3s point) {
   const Contact *floor = &mover->floor;
   float base = floor->point.y;
   if (floor->on_face && mover_can_stand_on(mover, floor->normal)) {
@@ -36,8 +36,8 @@ float footing_step_limit(const Mover *mover, vec3s point) {
   return base + mover->character->settings.step_height + ALLOWANCE;
 }
 
-float footing_stair_limit(Mover *mover, const Contact *contact) {
-  float limit = footing_step_limit(mover, contact->point);
+float ground_stair_limit(Mover *mover, const Contact *contact) {
+  float limit = ground_step_limit(mover, contact->point);
   if (contact->point.y <= limit || contact->on_face || contact->normal.y < UPRIGHT) return limit;
   float step = mover->character->settings.step_height + ALLOWANCE;
   for (int back = TREADS_IN_RADIUS; back > 0; back--) {
@@ -51,7 +51,7 @@ float footing_stair_limit(Mover *mover, const Contact *contact) {
   return limit;
 }
 
-bool footing_has_tread(Mover *mover, const Contact *contact, float ledge, float depth) {
+bool ground_has_tread(Mover *mover, const Contact *contact, float ledge, float depth) {
   // Further back too, for open stairs with gaps between their treads and for sloping kerbs.
   for (int i = 0; i < 3; i++) {
     float back = PROBE + (float)i * mover->nearby->radius / 2;
@@ -66,12 +66,11 @@ bool footing_has_tread(Mover *mover, const Contact *contact, float ledge, float 
   return false;
 }
 
-bool footing_is_floor(Mover *mover, const Contact *contact, float limit) {
+bool ground_is_floor(Mover *mover, const Contact *contact, float limit) {
   if (!mover_can_stand_on(mover, contact->normal)) return false;
   // A wide capsule meets even a high edge at a gentle angle.
   return contact->on_face || contact->point.y <= limit ||
-         footing_has_tread(mover, contact, contact->point.y,
-                           mover->character->settings.step_height);
+         ground_has_tread(mover, contact, contact->point.y, mover->character->settings.step_height);
 }
 
 /// The capsule's side is against it, so only a step higher than its radius can be there.
@@ -85,7 +84,7 @@ static bool find_ledge_beside(Mover *mover, const Contact *contact, float limit,
   if (!probe(mover, point, low - slack, limit + slack, &top) || !is_walkable(mover, &top))
     return false;
   *ledge = top.height;
-  return top.height - PROBE * gradient(top.level) <= limit;
+  return top.height - PROBE * gradient(top.slope_cosine) <= limit;
 }
 
 /// Follows the surface uphill from the contact until it levels off, turns down or passes the limit.
@@ -104,7 +103,7 @@ static bool follow_uphill(Mover *mover, const Contact *contact, float limit, flo
       *ledge = max_f(*ledge, next.height);
     if (is_walkable(mover, &next) || next.height < point.y) return *ledge <= limit;
     point.y = next.height;
-    steepness = gradient(next.level);
+    steepness = gradient(next.slope_cosine);
     stride = max_f(mover->character->settings.step_height / 8, PROBE) / max_f(steepness, 1);
   }
   return false;
@@ -112,12 +111,12 @@ static bool follow_uphill(Mover *mover, const Contact *contact, float limit, flo
 
 /// Something small and light is to be kicked along, not climbed.
 static bool is_clutter(const Mover *mover, const Body *body) {
-  return body->loose_mass > 0 && mover->character->push_force > 0 &&
-         body->loose_mass < mover->character->mass / 4 &&
+  return body->pushable_mass > 0 && mover->character->push_force > 0 &&
+         body->pushable_mass < mover->character->mass / 4 &&
          v3_largest(box_half(body->placed.bounds)) < mover->nearby->radius;
 }
 
-bool footing_find_ledge(Mover *mover, const Contact *contact, float limit, float *ledge) {
+bool ground_find_ledge(Mover *mover, const Contact *contact, float limit, float *ledge) {
   if (contact->normal.y < -UPRIGHT || mover->character->settings.step_height <= 0) return false;
   const Body *body = mover_body_of(mover, contact);
   if (body->kind == BODY_CHARACTER || is_clutter(mover, body)) return false;
@@ -130,16 +129,16 @@ bool footing_find_ledge(Mover *mover, const Contact *contact, float limit, float
   return follow_uphill(mover, contact, limit, ledge);
 }
 
-float footing_lift(Mover *mover, float ledge) {
+float ground_step_up(Mover *mover, float ledge) {
   float before = mover->feet.y;
-  float needed = ledge + CHARACTER_SKIN + NEARBY_GRAZE - before;
+  float needed = ledge + CHARACTER_SKIN + NEARBY_SLOP - before;
   if (needed < CHARACTER_SKIN / 2) return 0;
   Contact ceiling;
   mover_advance(mover, v3(0, needed, 0), &ceiling);
   return mover->feet.y - before;
 }
 
-bool footing_is_cradle(const Mover *mover, const Plane *surfaces, int count, Contact *contact) {
+bool ground_is_crease(const Mover *mover, const Plane *surfaces, int count, Contact *contact) {
   vec3s slip = v3(0, -1, 0);
   if (count < 2 || !planes_solve(&slip, surfaces, count)) return false;
   vec3s normal = v3_normalize(v3(slip.x, slip.y + 1, slip.z));
