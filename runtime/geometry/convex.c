@@ -9,10 +9,10 @@
 typedef struct {
   Vec3d difference, on_b;
   double weight;
-} Corner;
+} SimplexVertex;
 
 typedef struct {
-  Corner corners[4];
+  SimplexVertex corners[4];
   int count;
 } Simplex;
 
@@ -33,7 +33,7 @@ static Vec3d support(const Convex *convex, Vec3d direction) {
 }
 
 /// Sets the weights of a face's nearest point to the origin, and returns that point.
-static Vec3d weigh_face(Corner *a, Corner *b, Corner *c) {
+static Vec3d solve_triangle(SimplexVertex *a, SimplexVertex *b, SimplexVertex *c) {
   Vec3d weights = closest_on_triangle((Vec3d){0}, a->difference, b->difference, c->difference);
   a->weight = weights.x;
   b->weight = weights.y;
@@ -42,22 +42,23 @@ static Vec3d weigh_face(Corner *a, Corner *b, Corner *c) {
 }
 
 /// Keeps the nearest face, unless the origin is inside: then the weights are its own.
-static void weigh_tetrahedron(Simplex *simplex) {
-  Corner *corners = simplex->corners;
-  double shares[4];
+static void solve_tetrahedron(Simplex *simplex) {
+  SimplexVertex *corners = simplex->corners;
+  double volumes[4];
   double volume = 0;
   double least = INFINITY;
   for (int i = 0; i < 4; i++) {
     Vec3d face = d3_cross(corners[(i + 1) % 4].difference, corners[(i + 2) % 4].difference);
-    shares[i] = d3_dot(face, corners[(i + 3) % 4].difference) * (i % 2 ? -1 : 1);
-    volume += shares[i];
+    volumes[i] = d3_dot(face, corners[(i + 3) % 4].difference) * (i % 2 ? -1 : 1);
+    volume += volumes[i];
   }
   Simplex best = *simplex;
   bool inside = fabs(volume) > 1e-18;
-  for (int i = 0; inside && i < 4; i++) inside = (best.corners[i].weight = shares[i] / volume) >= 0;
+  for (int i = 0; inside && i < 4; i++)
+    inside = (best.corners[i].weight = volumes[i] / volume) >= 0;
   for (int i = 0; !inside && i < 3; i++) { // only faces with the newest corner can be nearer
     Simplex face = {{corners[i], corners[(i + 1) % 3], corners[3]}, 3};
-    Vec3d point = weigh_face(&face.corners[0], &face.corners[1], &face.corners[2]);
+    Vec3d point = solve_triangle(&face.corners[0], &face.corners[1], &face.corners[2]);
     if (d3_dot(point, point) < least) {
       least = d3_dot(point, point);
       best = face;
@@ -67,17 +68,17 @@ static void weigh_tetrahedron(Simplex *simplex) {
 }
 
 /// Drops the corners that the nearest point to the origin does not need.
-static Corner reduce(Simplex *simplex) {
-  Corner *corners = simplex->corners;
-  Corner nearest = {0};
+static SimplexVertex reduce(Simplex *simplex) {
+  SimplexVertex *corners = simplex->corners;
+  SimplexVertex nearest = {0};
   if (simplex->count == 2) {
     corners[1].weight =
         closest_on_segment((Vec3d){0}, corners[0].difference, corners[1].difference);
     corners[0].weight = 1 - corners[1].weight;
   } else if (simplex->count == 3) {
-    weigh_face(&corners[0], &corners[1], &corners[2]);
+    solve_triangle(&corners[0], &corners[1], &corners[2]);
   } else if (simplex->count == 4) {
-    weigh_tetrahedron(simplex);
+    solve_tetrahedron(simplex);
   }
   int kept = 0;
   for (int i = 0; i < simplex->count; i++) {
@@ -92,16 +93,16 @@ static Corner reduce(Simplex *simplex) {
 
 Separation convex_separation(const Convex *a, Vec3d offset, const Convex *b) {
   Simplex simplex = {0};
-  Corner nearest = {.difference = {1, 0, 0}};
+  SimplexVertex nearest = {.difference = {1, 0, 0}};
   double distance2 = INFINITY;
   double padding = (double)a->radius + b->radius;
   for (int round = 0; round < 48; round++) {
     Vec3d on_b = support(b, nearest.difference);
     Vec3d on_a = d3_add(support(a, d3_scale(nearest.difference, -1)), offset);
-    Corner corner = {d3_sub(on_a, on_b), on_b, 1};
+    SimplexVertex corner = {d3_sub(on_a, on_b), on_b, 1};
     if (round && d3_dot(corner.difference, nearest.difference) >= distance2 * (1 - 1e-12)) break;
     simplex.corners[simplex.count++] = corner;
-    Corner nearer = reduce(&simplex);
+    SimplexVertex nearer = reduce(&simplex);
     double nearer2 = d3_dot(nearer.difference, nearer.difference);
     if (simplex.count == 4 || nearer2 < 1e-18)
       return (Separation){-padding, nearer.on_b, {0, 0, 0}};

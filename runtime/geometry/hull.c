@@ -6,54 +6,56 @@
 
 typedef struct {
   int64_t x, y, z;
-} Cell;
+} GridPoint;
 
 typedef struct {
   uint32_t corner[3];
-  Cell normal;
+  GridPoint normal;
   bool removed;
 } Face;
 
 typedef struct {
-  Cell *cells;
+  GridPoint *cells;
   size_t count;
   ARRAY(Face) faces;
-  int32_t *seen_by; ///< for each point, a face that it is outside of, or -1
-  double *height;   ///< and by how much
+  int32_t *conflict_face; ///< for each point, a face that it is outside of, or -1
+  double *height;         ///< and by how much
 } Hull;
 
-static Cell cell_sub(Cell a, Cell b) { return (Cell){a.x - b.x, a.y - b.y, a.z - b.z}; }
-static int64_t cell_dot(Cell a, Cell b) { return a.x * b.x + a.y * b.y + a.z * b.z; }
-static double cell_length(Cell a) {
+static GridPoint grid_sub(GridPoint a, GridPoint b) {
+  return (GridPoint){a.x - b.x, a.y - b.y, a.z - b.z};
+}
+static int64_t grid_dot(GridPoint a, GridPoint b) { return a.x * b.x + a.y * b.y + a.z * b.z; }
+static double grid_length(GridPoint a) {
   return d3_length((Vec3d){(double)a.x, (double)a.y, (double)a.z});
 }
 
 static Face make_face(const Hull *hull, uint32_t a, uint32_t b, uint32_t c) {
-  Cell u = cell_sub(hull->cells[b], hull->cells[a]);
-  Cell v = cell_sub(hull->cells[c], hull->cells[a]);
+  GridPoint u = grid_sub(hull->cells[b], hull->cells[a]);
+  GridPoint v = grid_sub(hull->cells[c], hull->cells[a]);
   return (Face){.corner = {a, b, c},
                 .normal = {u.y * v.z - u.z * v.y, u.z * v.x - u.x * v.z, u.x * v.y - u.y * v.x}};
 }
 
 static int64_t above(const Hull *hull, const Face *face, size_t point) {
-  return cell_dot(face->normal, cell_sub(hull->cells[point], hull->cells[face->corner[0]]));
+  return grid_dot(face->normal, grid_sub(hull->cells[point], hull->cells[face->corner[0]]));
 }
 
 /// Finds a face from `first_face` on for each point that has lost its own.
 static void assign_points(Hull *hull, size_t first_face) {
   for (size_t point = 0; point < hull->count; point++) {
     if (first_face &&
-        (hull->seen_by[point] < 0 || !hull->faces.items[hull->seen_by[point]].removed))
+        (hull->conflict_face[point] < 0 || !hull->faces.items[hull->conflict_face[point]].removed))
       continue;
-    hull->seen_by[point] = -1;
+    hull->conflict_face[point] = -1;
     hull->height[point] = 0;
     for (size_t i = first_face; i < hull->faces.count; i++) {
       const Face *face = &hull->faces.items[i];
       int64_t volume = above(hull, face, point);
-      double height = volume > 0 ? (double)volume / cell_length(face->normal) : 0;
+      double height = volume > 0 ? (double)volume / grid_length(face->normal) : 0;
       if (height > hull->height[point]) {
         hull->height[point] = height;
-        hull->seen_by[point] = (int32_t)i;
+        hull->conflict_face[point] = (int32_t)i;
       }
     }
   }
@@ -93,7 +95,7 @@ static Face first_face(const Hull *hull, uint32_t *apex) {
     double most = 0;
     for (uint32_t i = 0; i < hull->count; i++) {
       double size =
-          cell_length(round < 2 ? cell_sub(hull->cells[i], hull->cells[round ? picked[0] : 0])
+          grid_length(round < 2 ? grid_sub(hull->cells[i], hull->cells[round ? picked[0] : 0])
                                 : make_face(hull, picked[0], picked[1], i).normal);
       if (size > most) {
         most = size;
@@ -132,25 +134,26 @@ bool hull_build(const vec3s *points, size_t count, TriangleMesh *mesh) {
   for (size_t i = 0; i < count; i++) bounds = box_include(bounds, points[i]);
   double width = v3_largest(v3_sub(bounds.max, bounds.min));
   if (count < 3 || !(width > 0)) return false;
-  Hull hull = {.cells = memory_new(count + 1, sizeof(Cell)),
+  Hull hull = {.cells = memory_new(count + 1, sizeof(GridPoint)),
                .count = count,
-               .seen_by = memory_new(count + 1, sizeof(int32_t)),
+               .conflict_face = memory_new(count + 1, sizeof(int32_t)),
                .height = memory_new(count + 1, sizeof(double))};
   for (size_t i = 0; i < count; i++) {
     Vec3d cell = d3_scale(d3_sub(d3(points[i]), d3(bounds.min)), 1e6 / width);
     hull.cells[i] =
-        (Cell){(int64_t)(cell.x + 0.5), (int64_t)(cell.y + 0.5), (int64_t)(cell.z + 0.5)};
+        (GridPoint){(int64_t)(cell.x + 0.5), (int64_t)(cell.y + 0.5), (int64_t)(cell.z + 0.5)};
   }
   uint32_t apex;
   Face base = first_face(&hull, &apex);
-  bool has_area = cell_length(base.normal) > 0, flat = above(&hull, &base, apex) == 0;
+  bool has_area = grid_length(base.normal) > 0, flat = above(&hull, &base, apex) == 0;
   if (has_area) {
     if (flat) {
-      Cell on = hull.cells[base.corner[0]];
-      Cell out = base.normal;
+      GridPoint on = hull.cells[base.corner[0]];
+      GridPoint out = base.normal;
       apex = (uint32_t)hull.count++;
-      hull.cells[apex] = (Cell){on.x + (out.x > 0) - (out.x < 0), on.y + (out.y > 0) - (out.y < 0),
-                                on.z + (out.z > 0) - (out.z < 0)};
+      hull.cells[apex] =
+          (GridPoint){on.x + (out.x > 0) - (out.x < 0), on.y + (out.y > 0) - (out.y < 0),
+                      on.z + (out.z > 0) - (out.z < 0)};
     }
     ARRAY_PUSH(&hull.faces, make_face(&hull, base.corner[0], base.corner[2], base.corner[1]));
     for (int i = 0; i < 3; i++)
@@ -160,7 +163,7 @@ bool hull_build(const vec3s *points, size_t count, TriangleMesh *mesh) {
       uint32_t farthest = 0;
       for (uint32_t i = 0; i < hull.count; i++)
         if (hull.height[i] > hull.height[farthest]) farthest = i;
-      if (hull.seen_by[farthest] < 0) break;
+      if (hull.conflict_face[farthest] < 0) break;
       add_point(&hull, farthest);
     }
     write_mesh(&hull, points, count, mesh);
@@ -168,7 +171,7 @@ bool hull_build(const vec3s *points, size_t count, TriangleMesh *mesh) {
     triangle_mesh_finish(mesh);
   }
   free(hull.cells);
-  free(hull.seen_by);
+  free(hull.conflict_face);
   free(hull.height);
   ARRAY_FREE(&hull.faces);
   return has_area;

@@ -10,9 +10,9 @@ typedef struct {
 } Silhouette;
 
 Occupancy occupancy_of_box(void) {
-  Occupancy fill = {v3_all(1), {0}};
-  for (int i = 0; i < OCCUPANCY_CELLS; i++) fill.cells[i] = 1.0f / OCCUPANCY_CELLS;
-  return fill;
+  Occupancy occupancy = {v3_all(1), {0}};
+  for (int i = 0; i < OCCUPANCY_CELLS; i++) occupancy.cells[i] = 1.0f / OCCUPANCY_CELLS;
+  return occupancy;
 }
 
 Box shape_bounds(const Shape *shape) {
@@ -53,23 +53,23 @@ static void add_triangle(Silhouette *view, Vec3d a, Vec3d b, Vec3d c) {
 static Vec3d seen_along(int axis, Box bounds, vec3s point) {
   double parts[3];
   for (int i = 0; i < 3; i++) {
-    int own = (axis + 1 + i) % 3;
-    double low = bounds.min.raw[own];
-    double size = bounds.max.raw[own] - low;
-    parts[i] = size > 0 ? (point.raw[own] - low) / size * PIXELS : 0;
+    int source_axis = (axis + 1 + i) % 3;
+    double low = bounds.min.raw[source_axis];
+    double size = bounds.max.raw[source_axis] - low;
+    parts[i] = size > 0 ? (point.raw[source_axis] - low) / size * PIXELS : 0;
   }
   return (Vec3d){parts[0], parts[1], parts[2]};
 }
 
-static void share_out(Occupancy *fill, const double cells[OCCUPANCY_CELLS]) {
+static void normalize_cells(Occupancy *occupancy, const double cells[OCCUPANCY_CELLS]) {
   double total = 0;
   for (int i = 0; i < OCCUPANCY_CELLS; i++) total += fabs(cells[i]);
   for (int i = 0; i < OCCUPANCY_CELLS && total > 0; i++)
-    fill->cells[i] = (float)(fabs(cells[i]) / total);
+    occupancy->cells[i] = (float)(fabs(cells[i]) / total);
 }
 
-static Occupancy fill_of_mesh(const TriangleMesh *mesh) {
-  Occupancy fill = occupancy_of_box();
+static Occupancy occupancy_of_mesh(const TriangleMesh *mesh) {
+  Occupancy occupancy = occupancy_of_box();
   for (int axis = 0; axis < 3; axis++) {
     Silhouette view = {.axis = axis};
     for (size_t i = 0; i < triangle_mesh_count(mesh); i++) {
@@ -81,16 +81,16 @@ static Occupancy fill_of_mesh(const TriangleMesh *mesh) {
     int count = 0;
     for (int u = 0; u < PIXELS; u++)
       for (int v = 0; v < PIXELS; v++) count += view.covered[u][v];
-    fill.coverage.raw[axis] = (float)count / (PIXELS * PIXELS);
-    share_out(&fill, view.cells);
+    occupancy.coverage.raw[axis] = (float)count / (PIXELS * PIXELS);
+    normalize_cells(&occupancy, view.cells);
   }
-  return fill;
+  return occupancy;
 }
 
-static Occupancy fill_of_capsule(float across, float height) {
+static Occupancy occupancy_of_capsule(float across, float height) {
   static const double DISC[] = {0.1415, 0.1364, 0.0782}; // its middle ninth, an edge's, a corner's
   float side = 1 - (1 - (float)PI / 4) * across / height;
-  Occupancy fill = {v3(side, (float)PI / 4, side), {0}};
+  Occupancy occupancy = {v3(side, (float)PI / 4, side), {0}};
   // Volumes are over that of a disc 1 m thick.
   double radius = across / 2.0;
   double layer = height / (double)OCCUPANCY_SIDE;
@@ -100,17 +100,17 @@ static Occupancy fill_of_capsule(float across, float height) {
   double cells[OCCUPANCY_CELLS];
   for (int i = 0; i < OCCUPANCY_CELLS; i++)
     cells[i] = (i / 3 % 3 == 1 ? middle : end) * DISC[(i % 3 != 1) + (i / 9 != 1)];
-  share_out(&fill, cells);
-  return fill;
+  normalize_cells(&occupancy, cells);
+  return occupancy;
 }
 
 Occupancy shape_occupancy(const Shape *shape) {
-  if (shape->kind == SHAPE_ROUND) return fill_of_capsule(shape->size.x, shape->size.y);
+  if (shape->kind == SHAPE_ROUND) return occupancy_of_capsule(shape->size.x, shape->size.y);
   TriangleMesh *mesh = shape->mesh;
   if (!mesh) return occupancy_of_box();
   if (!mesh->occupancy) {
     mesh->occupancy = memory_new(1, sizeof(Occupancy));
-    *mesh->occupancy = fill_of_mesh(mesh);
+    *mesh->occupancy = occupancy_of_mesh(mesh);
   }
   return *mesh->occupancy;
 }

@@ -9,7 +9,7 @@ typedef struct {
   double slack; ///< the rounding of the normals, at the size of this problem
 } Problem;
 
-static double shortfall(const Plane *plane, Vec3d point) {
+static double violation(const Plane *plane, Vec3d point) {
   return plane->offset - d3_dot(d3(plane->normal), point);
 }
 
@@ -18,7 +18,7 @@ static bool solve_on_line(const Problem *problem, int count, Vec3d direction, Ve
   double low = -INFINITY;
   double high = INFINITY;
   for (int i = 0; i < count; i++) {
-    double needed = shortfall(&problem->planes[i], *point) - problem->slack;
+    double needed = violation(&problem->planes[i], *point) - problem->slack;
     double rate = d3_dot(d3(problem->planes[i].normal), direction);
     if (rate * rate < PARALLEL) {
       if (needed > 0) return false;
@@ -35,11 +35,11 @@ static bool solve_on_line(const Problem *problem, int count, Vec3d direction, Ve
 static bool solve_on_plane(const Problem *problem, int index, Vec3d wanted, Vec3d *point) {
   Vec3d normal = d3(problem->planes[index].normal);
   wanted =
-      d3_along(wanted, normal, shortfall(&problem->planes[index], wanted) / d3_dot(normal, normal));
+      d3_along(wanted, normal, violation(&problem->planes[index], wanted) / d3_dot(normal, normal));
   *point = wanted;
   for (int i = 0; i < index; i++) {
     const Plane *other = &problem->planes[i];
-    if (shortfall(other, *point) <= problem->slack) continue;
+    if (violation(other, *point) <= problem->slack) continue;
     Vec3d line = d3_cross(normal, d3(other->normal));
     Vec3d across = d3_cross(line, normal);
     double sine2 = d3_dot(line, line);
@@ -47,7 +47,7 @@ static bool solve_on_plane(const Problem *problem, int index, Vec3d wanted, Vec3
       if (d3_dot(normal, d3(other->normal)) < 0) return false;
       continue;
     }
-    *point = d3_along(wanted, across, shortfall(other, wanted) / d3_dot(across, d3(other->normal)));
+    *point = d3_along(wanted, across, violation(other, wanted) / d3_dot(across, d3(other->normal)));
     if (!solve_on_line(problem, i, d3_scale(line, 1 / sqrt(sine2)), point)) return false;
   }
   return true;
@@ -58,7 +58,7 @@ bool planes_solve(vec3s *point, const Plane *planes, int count) {
   Vec3d best = wanted;
   Problem problem = {planes, 1e-8 + 1e-6 * d3_length(wanted)};
   for (int i = 0; i < count; i++)
-    if (shortfall(&planes[i], best) > problem.slack && !solve_on_plane(&problem, i, wanted, &best))
+    if (violation(&planes[i], best) > problem.slack && !solve_on_plane(&problem, i, wanted, &best))
       return false;
   *point = d3_round(best);
   return true;

@@ -39,13 +39,13 @@ static Facets find_facets(Polytope *polytope, const TriangleMesh *mesh) {
   return facets;
 }
 
-static void spread(Facets *facets, int number, int face, Vec3d normal) {
+static void flood_face(Facets *facets, int number, int face, Vec3d normal) {
   Facet *facet = &facets->items[number];
   if (facet->face >= 0 || d3_dot(facet->normal, normal) < SAME_PLANE * d3_length(facet->normal))
     return;
   facet->face = face;
   for (int i = 0; i < 3; i++)
-    if (facet->across[i] >= 0) spread(facets, facet->across[i], face, normal);
+    if (facet->across[i] >= 0) flood_face(facets, facet->across[i], face, normal);
 }
 
 /// Largest first, as a sliver's normal is mostly rounding.
@@ -57,7 +57,7 @@ static void find_faces(Polytope *polytope, Facets *facets) {
         largest = facet;
     if (!largest) return;
     Vec3d normal = d3_scale(largest->normal, 1 / d3_length(largest->normal));
-    spread(facets, (int)(largest - facets->items), (int)polytope->faces.count, normal);
+    flood_face(facets, (int)(largest - facets->items), (int)polytope->faces.count, normal);
     ARRAY_PUSH(&polytope->faces, (PolytopeFace){d3_round(normal), 0, 0});
   }
 }
@@ -75,10 +75,10 @@ static void trace_face(Polytope *polytope, const Facets *facets, int face, int *
         ARRAY_PUSH(&polytope->edges, (PolytopeEdge){start, next[start], {face, beyond}});
     }
   }
-  PolytopeFace *own = &polytope->faces.items[face];
-  own->first = (int)polytope->loops.count;
-  for (int corner = start; own->count < sides && (!own->count || corner != start);
-       corner = next[corner], own->count++)
+  PolytopeFace *polygon = &polytope->faces.items[face];
+  polygon->first = (int)polytope->loops.count;
+  for (int corner = start; polygon->count < sides && (!polygon->count || corner != start);
+       corner = next[corner], polygon->count++)
     ARRAY_PUSH(&polytope->loops, corner);
 }
 

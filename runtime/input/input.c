@@ -3,7 +3,7 @@
 #include <stdio.h>
 
 /// A press ends below this share of its threshold, so a trembling trigger fires once.
-#define RELEASE_SHARE 0.7f
+#define RELEASE_FRACTION 0.7f
 
 static void set_add(ActionSet *set, size_t action) {
   set->words[action / 64] |= (uint64_t)1 << action % 64;
@@ -37,7 +37,7 @@ static ActionSet actions_held_by(const Input *input, const HeldControl *held) {
   ActionSet holds = {0};
   for (size_t action = 0; action < input->actions.count; action++) {
     float threshold = input->actions.items[action].deadzone *
-                      (action_set_has(&held->holds, action) ? RELEASE_SHARE : 1);
+                      (action_set_has(&held->holds, action) ? RELEASE_FRACTION : 1);
     if (action_set_has(&held->bound, action) && held->value > 0 && held->value >= threshold)
       set_add(&holds, action);
   }

@@ -8,12 +8,12 @@ static vec3s trail_offset(const Body *body, int leg) {
 }
 
 /// Whether `mover`, shifted from one offset to another, touches `other` on the way.
-static bool meets(const Body *mover, vec3s from, vec3s to, const Body *other) {
+static bool sweep_hits(const Body *moving, vec3s from, vec3s to, const Body *other) {
   Convex shape;
   vec3s motion = v3_sub(to, from);
-  if (!shape_as_convex(&mover->placed, &shape)) {
+  if (!shape_as_convex(&moving->placed, &shape)) {
     if (!shape_as_convex(&other->placed, &shape)) return false;
-    other = mover;
+    other = moving;
     from = v3_negate(from);
     motion = v3_negate(motion);
   }
@@ -22,10 +22,10 @@ static bool meets(const Body *mover, vec3s from, vec3s to, const Body *other) {
   return shape_cast(&other->placed, &shape, motion, &hit);
 }
 
-static Transform pose_on_the_way(const Body *area, float share) {
-  Transform pose = transform_blend(&area->settled, &area->pose, share);
+static Transform pose_on_the_way(const Body *area, float fraction) {
+  Transform pose = transform_blend(&area->settled, &area->pose, fraction);
   vec3s pivot = v3_lerp(transform_apply(&area->settled, area->pivot),
-                        transform_apply(&area->pose, area->pivot), share);
+                        transform_apply(&area->pose, area->pivot), fraction);
   pose.origin = v3_sub(pivot, basis_apply(&pose.basis, area->pivot));
   return pose;
 }
@@ -43,8 +43,8 @@ static bool met_turning_area(const Body *body, const Body *area) {
     vec3s ends[2];
     vec3s middle = body_middle(body);
     for (int end = 0; end < 2; end++) {
-      float share = (float)(slice + end) / (float)slices;
-      Transform then = pose_on_the_way(area, share);
+      float fraction = (float)(slice + end) / (float)slices;
+      Transform then = pose_on_the_way(area, fraction);
       vec3s offset =
           v3_lerp(trail_offset(body, slice / per_leg), trail_offset(body, slice / per_leg + 1),
                   (float)(slice % per_leg + end) / (float)per_leg);
@@ -52,7 +52,7 @@ static bool met_turning_area(const Body *body, const Body *area) {
       ends[end] = d3_round(d3_sub(seen, d3(middle)));
       if (!v3_within(ends[end], MAX_COORDINATE)) return false;
     }
-    if (posed.placed.kind != SHAPE_NONE && meets(body, ends[0], ends[1], &posed)) return true;
+    if (posed.placed.kind != SHAPE_NONE && sweep_hits(body, ends[0], ends[1], &posed)) return true;
   }
   return false;
 }
@@ -67,14 +67,14 @@ static bool passed_through(const Body *body, const Body *area) {
     vec3s from = v3_along(trail_offset(body, leg), area_start, (float)(leg - legs) / (float)legs);
     vec3s to =
         v3_along(trail_offset(body, leg + 1), area_start, (float)(leg + 1 - legs) / (float)legs);
-    if (meets(body, from, to, area)) return true;
+    if (sweep_hits(body, from, to, area)) return true;
   }
   return false;
 }
 
-static void report(World *world, PhysicsEventKind kind, const Body *area, Overlap visitor) {
+static void report(World *world, PhysicsEventKind kind, const Body *area, Overlap overlap) {
   ARENA_PUSH(world->arena, &world->events,
-             (PhysicsEvent){kind, area->owner, visitor.owner, visitor.is_area});
+             (PhysicsEvent){kind, area->owner, overlap.owner, overlap.is_area});
 }
 
 static bool watches(const Body *area, const Body *body) {
@@ -82,39 +82,39 @@ static bool watches(const Body *area, const Body *body) {
          (body->layer & area->mask);
 }
 
-static bool holds(const Body *area, const Body *body) {
-  return meets(body, v3_all(0), v3_all(0), area);
+static bool overlaps_now(const Body *area, const Body *body) {
+  return sweep_hits(body, v3_all(0), v3_all(0), area);
 }
 
-static void find_arrivals(World *world, Body *area) {
+static void find_entries(World *world, Body *area) {
   const BodyList *found = world_search(world, area->swept_bounds, area->mask);
   FOR_EACH (candidate, found) {
     const Body *body = *candidate;
     if (body->marked || !watches(area, body)) continue;
-    bool stays = holds(area, body);
+    bool stays = overlaps_now(area, body);
     if (!stays && !passed_through(body, area)) continue;
-    Overlap visitor = {body->handle, body->owner, body->kind == BODY_AREA};
-    report(world, PHYSICS_ENTERED, area, visitor);
-    if (stays) ARENA_PUSH(world->arena, &area->overlaps, visitor);
-    else report(world, PHYSICS_EXITED, area, visitor);
+    Overlap overlap = {body->handle, body->owner, body->kind == BODY_AREA};
+    report(world, PHYSICS_ENTERED, area, overlap);
+    if (stays) ARENA_PUSH(world->arena, &area->overlaps, overlap);
+    else report(world, PHYSICS_EXITED, area, overlap);
   }
 }
 
 static void update_area(World *world, Body *area) {
   size_t known = area->overlaps.count;
   size_t kept = 0;
-  FOR_EACH (visitor, &area->overlaps) {
-    Body *body = world_body(world, visitor->body);
+  FOR_EACH (overlap, &area->overlaps) {
+    Body *body = world_body(world, overlap->body);
     if (body) body->marked = true;
   }
-  if (area->enabled) find_arrivals(world, area);
+  if (area->enabled) find_entries(world, area);
   for (size_t i = 0; i < area->overlaps.count; i++) {
-    Overlap visitor = area->overlaps.items[i];
-    Body *body = world_body(world, visitor.body);
+    Overlap overlap = area->overlaps.items[i];
+    Body *body = world_body(world, overlap.body);
     if (body) body->marked = false;
-    if (i >= known || (watches(area, body) && holds(area, body)))
-      area->overlaps.items[kept++] = visitor;
-    else report(world, PHYSICS_EXITED, area, visitor);
+    if (i >= known || (watches(area, body) && overlaps_now(area, body)))
+      area->overlaps.items[kept++] = overlap;
+    else report(world, PHYSICS_EXITED, area, overlap);
   }
   area->overlaps.count = kept;
 }
@@ -130,9 +130,9 @@ void areas_update(World *world) {
   world->areas.count = kept;
 }
 
-static bool is_visiting(const Body *area, const Body *body) {
-  FOR_EACH (visitor, &area->overlaps)
-    if (handle_equal(visitor->body, body->handle)) return true;
+static bool is_known_overlap(const Body *area, const Body *body) {
+  FOR_EACH (overlap, &area->overlaps)
+    if (handle_equal(overlap->body, body->handle)) return true;
   return false;
 }
 
@@ -142,11 +142,11 @@ void areas_notice_trail(World *world, const Body *body) {
     Body *area = world_body(world, *handle);
     if (!area || area->placed.kind == SHAPE_NONE ||
         !box_overlaps(area->swept_bounds, body->swept_bounds) || !watches(area, body) ||
-        is_visiting(area, body) || !passed_through(body, area))
+        is_known_overlap(area, body) || !passed_through(body, area))
       continue;
-    Overlap visitor = {body->handle, body->owner, body->kind == BODY_AREA};
-    report(world, PHYSICS_ENTERED, area, visitor);
-    ARENA_PUSH(world->arena, &area->overlaps, visitor); // the next update sees whether it has left
+    Overlap overlap = {body->handle, body->owner, body->kind == BODY_AREA};
+    report(world, PHYSICS_ENTERED, area, overlap);
+    ARENA_PUSH(world->arena, &area->overlaps, overlap); // the next update sees whether it has left
   }
 }
 
@@ -155,9 +155,9 @@ void areas_drop_disabled(World *world) {
     Body *area = world_body(world, *handle);
     if (!area || !area->enabled) continue;
     size_t kept = 0;
-    FOR_EACH (visitor, &area->overlaps) {
-      if (watches(area, world_body(world, visitor->body))) area->overlaps.items[kept++] = *visitor;
-      else report(world, PHYSICS_EXITED, area, *visitor);
+    FOR_EACH (overlap, &area->overlaps) {
+      if (watches(area, world_body(world, overlap->body))) area->overlaps.items[kept++] = *overlap;
+      else report(world, PHYSICS_EXITED, area, *overlap);
     }
     area->overlaps.count = kept;
   }

@@ -4,7 +4,7 @@ static BroadNode **link_to(Broadphase *tree, const BroadNode *node) {
   return node->parent ? &node->parent->child[node->parent->child[1] == node] : &tree->root;
 }
 
-static void summarize(BroadNode *node) {
+static void refit(BroadNode *node) {
   node->bounds = box_union(node->child[0]->bounds, node->child[1]->bounds);
   node->layers = node->child[0]->layers | node->child[1]->layers;
   node->leaves = node->child[0]->leaves + node->child[1]->leaves;
@@ -16,7 +16,7 @@ static void rotate(BroadNode *node) {
   float best_saving = 0;
   BroadNode **uncle = NULL;
   BroadNode **nephew = NULL;
-  BroadNode *brother = NULL;
+  BroadNode *nephew_parent = NULL;
   for (int side = 0; side < 2; side++) {
     BroadNode *other = node->child[!side];
     for (int i = 0; !other->item && i < 2; i++) {
@@ -26,24 +26,24 @@ static void rotate(BroadNode *node) {
         best_saving = saving;
         uncle = &node->child[side];
         nephew = &other->child[i];
-        brother = other;
+        nephew_parent = other;
       }
     }
   }
-  if (!brother) return;
+  if (!nephew_parent) return;
   BroadNode *lowered = *uncle;
   BroadNode *raised = *nephew;
   *uncle = raised;
   raised->parent = node;
   *nephew = lowered;
-  lowered->parent = brother;
-  summarize(brother);
+  lowered->parent = nephew_parent;
+  refit(nephew_parent);
 }
 
 static void refit_upwards(BroadNode *node) {
   for (; node; node = node->parent) {
     rotate(node);
-    summarize(node);
+    refit(node);
   }
 }
 
@@ -65,22 +65,22 @@ BroadNode *broadphase_add(Broadphase *tree, Arena *arena, Box bounds, uint64_t l
   *leaf = (BroadNode){.bounds = bounds, .layers = layers, .item = item, .leaves = 1};
   if (!tree->root) return tree->root = leaf;
   BroadNode *sibling = choose_sibling(tree->root, bounds);
-  BroadNode *fork = arena_alloc(arena, sizeof *fork);
-  *fork = (BroadNode){.parent = sibling->parent, .child = {sibling, leaf}};
-  *link_to(tree, sibling) = fork;
-  sibling->parent = leaf->parent = fork;
-  refit_upwards(fork);
+  BroadNode *branch = arena_alloc(arena, sizeof *branch);
+  *branch = (BroadNode){.parent = sibling->parent, .child = {sibling, leaf}};
+  *link_to(tree, sibling) = branch;
+  sibling->parent = leaf->parent = branch;
+  refit_upwards(branch);
   return leaf;
 }
 
 void broadphase_remove(Broadphase *tree, Arena *arena, BroadNode *leaf) {
-  BroadNode *fork = leaf->parent;
-  if (fork) {
-    BroadNode *sibling = fork->child[fork->child[0] == leaf];
-    *link_to(tree, fork) = sibling;
-    sibling->parent = fork->parent;
+  BroadNode *branch = leaf->parent;
+  if (branch) {
+    BroadNode *sibling = branch->child[branch->child[0] == leaf];
+    *link_to(tree, branch) = sibling;
+    sibling->parent = branch->parent;
     refit_upwards(sibling->parent);
-    arena_free(arena, fork, sizeof *fork);
+    arena_free(arena, branch, sizeof *branch);
   } else {
     tree->root = NULL;
   }

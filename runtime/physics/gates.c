@@ -2,7 +2,7 @@
 
 #include "physics/character/character.h"
 
-#define PROUD                                                                                      \
+#define FRONT_MARGIN                                                                               \
   0.03f // metres in front of a gate that are cut as well, for a wall that is not quite flat
 #define INSET 0.005f // metres of rim that are spared, so that a floor level with the sill stays
 
@@ -14,16 +14,16 @@ static vec3s seen_from(const Gate *gate, vec3s point) {
 
 /// How far a point is outside one side of the shaft behind an opening.
 static float outside_of(const Gate *gate, int side, vec3s point) {
-  vec3s own = seen_from(gate, point);
-  if (side == 0) return own.z - PROUD;
-  float across = side < 3 ? own.x : own.y;
+  vec3s local = seen_from(gate, point);
+  if (side == 0) return local.z - FRONT_MARGIN;
+  float across = side < 3 ? local.x : local.y;
   float half = side < 3 ? gate->half_width : gate->half_height;
   return (side % 2 ? across : -across) - half + INSET;
 }
 
 static Box bounds_of(const Gate *gate) {
-  return transform_box(&gate->pose,
-                       box_around(v3_all(0), v3(gate->half_width, gate->half_height, PROUD)));
+  return transform_box(
+      &gate->pose, box_around(v3_all(0), v3(gate->half_width, gate->half_height, FRONT_MARGIN)));
 }
 
 static bool is_in_front(const Gate *gate, vec3s point) { return seen_from(gate, point).z >= 0; }
@@ -46,7 +46,7 @@ void gates_find_openings(const World *world, vec3s middle, Box region, const Bas
 typedef struct {
   int count;
   vec3s corners[MAX_CUT_CORNERS];
-} Shard;
+} Polygon;
 
 typedef struct {
   const Openings *openings;
@@ -54,11 +54,11 @@ typedef struct {
   void *context;
 } Cutting;
 
-static void add_corner(Shard *shard, vec3s corner) {
-  if (shard->count < MAX_CUT_CORNERS) shard->corners[shard->count++] = corner;
+static void add_corner(Polygon *polygon, vec3s corner) {
+  if (polygon->count < MAX_CUT_CORNERS) polygon->corners[polygon->count++] = corner;
 }
 
-static void cut_from(const Cutting *cutting, int first_gate, Shard rest) {
+static void cut_from(const Cutting *cutting, int first_gate, Polygon rest) {
   if (first_gate == cutting->openings->count) {
     for (int i = 2; i < rest.count; i++)
       cutting->take(cutting->context,
@@ -67,8 +67,8 @@ static void cut_from(const Cutting *cutting, int first_gate, Shard rest) {
   }
   const Gate *gate = &cutting->openings->gates[first_gate];
   for (int side = 0; side < SIDES && rest.count >= 3; side++) {
-    Shard outer = {0};
-    Shard inner = {0};
+    Polygon outer = {0};
+    Polygon inner = {0};
     for (int i = 0; i < rest.count; i++) {
       vec3s a = rest.corners[i];
       vec3s b = rest.corners[(i + 1) % rest.count];
@@ -87,7 +87,7 @@ static void cut_from(const Cutting *cutting, int first_gate, Shard rest) {
 void openings_cut(const Openings *openings, const vec3s corners[3],
                   void (*take)(void *context, const vec3s corners[3]), void *context) {
   cut_from(&(Cutting){openings, take, context}, 0,
-           (Shard){3, {corners[0], corners[1], corners[2]}});
+           (Polygon){3, {corners[0], corners[1], corners[2]}});
 }
 
 const Gate *gates_first_crossed(const World *world, vec3s from, vec3s to, float *fraction) {
@@ -97,12 +97,12 @@ const Gate *gates_first_crossed(const World *world, vec3s from, vec3s to, float 
     vec3s start = seen_from(*gate, from);
     vec3s end = seen_from(*gate, to);
     if (!(start.z >= 0 && end.z < 0)) continue;
-    float share = start.z / (start.z - end.z);
-    vec3s at = v3_lerp(start, end, share);
-    if (share <= *fraction && fabsf(at.x) <= (*gate)->half_width &&
+    float crossing = start.z / (start.z - end.z);
+    vec3s at = v3_lerp(start, end, crossing);
+    if (crossing <= *fraction && fabsf(at.x) <= (*gate)->half_width &&
         fabsf(at.y) <= (*gate)->half_height) {
       first = *gate;
-      *fraction = share;
+      *fraction = crossing;
     }
   }
   return first;

@@ -44,8 +44,8 @@ const BodyList *query_overlaps(World *world, const Convex *shape, const QueryFil
   return found;
 }
 
-static bool is_fixed(const Body *body, const void *own) {
-  return body != own && body->kind <= BODY_PLATFORM;
+static bool is_fixed(const Body *body, const void *self) {
+  return body != self && body->kind <= BODY_PLATFORM;
 }
 
 bool query_is_embedded(World *world, const Body *body) {

@@ -7,7 +7,7 @@
 
 #define LEAF_MARGIN 0.25f // metres that a body may move before its leaf does
 
-enum { MAX_DISTURBED = 1 << 16 };
+enum { MAX_WAKE_REGIONS = 1 << 16 };
 
 void world_init(World *world, Arena *arena, PhysicsScratch *scratch) {
   *world = (World){.arena = arena, .scratch = scratch, .gravity = v3(0, -9.81f, 0)};
@@ -29,19 +29,21 @@ Body *body_create(World *world, BodyKind kind, Handle owner) {
   return body;
 }
 
-static void disturb(World *world, const Body *body, Box place) {
+static void add_wake_region(World *world, const Body *body, Box place) {
   if (!world->rigid_tree.root || !body->enabled || !body_is_solid(body) ||
       body->placed.kind == SHAPE_NONE)
     return;
   Box *last =
       world->wake_regions.count ? &world->wake_regions.items[world->wake_regions.count - 1] : NULL;
-  if (last && (world->wake_regions.count == MAX_DISTURBED ||
+  if (last && (world->wake_regions.count == MAX_WAKE_REGIONS ||
                box_contains(box_grow(*last, LEAF_MARGIN), place)))
     *last = box_union(*last, place);
   else ARENA_PUSH(world->arena, &world->wake_regions, place);
 }
 
-void world_wake_near(World *world, const Body *body) { disturb(world, body, body->placed.bounds); }
+void world_wake_near(World *world, const Body *body) {
+  add_wake_region(world, body, body->placed.bounds);
+}
 
 static void drop_leaf(World *world, Body *body) {
   if (body->leaf) broadphase_remove(&world->broadphase, world->arena, body->leaf);
@@ -122,7 +124,7 @@ static void place(World *world, Body *body) {
   mark_stale(world, body);
 }
 
-static void place_by_hand(World *world, Body *body) {
+static void place_and_wake(World *world, Body *body) {
   world_wake_near(world, body);
   place(world, body);
   world_wake_near(world, body);
@@ -131,7 +133,7 @@ static void place_by_hand(World *world, Body *body) {
 void body_set_shape(World *world, Body *body, Shape shape) {
   body->shape = shape;
   body->changes |= BODY_RESHAPED;
-  place_by_hand(world, body);
+  place_and_wake(world, body);
 }
 
 void body_teleport(World *world, Body *body, const Transform *pose) {
@@ -142,7 +144,7 @@ void body_teleport(World *world, Body *body, const Transform *pose) {
   if (body->character) character_teleported(body);
   body->changes |= BODY_PLACED;
   body->moved_in_step = 0;
-  place_by_hand(world, body);
+  place_and_wake(world, body);
 }
 
 static void extend_trail(World *world, Body *body, vec3s origin) {
@@ -156,7 +158,7 @@ void body_pass_through(World *world, Body *body, vec3s origin) {
       body->character && v3_equal(origin, body->pose.origin); // so a body beside it can sleep
   extend_trail(world, body, body->pose.origin);
   body->pose.origin = origin;
-  (stays ? place : place_by_hand)(world, body);
+  (stays ? place : place_and_wake)(world, body);
 }
 
 static void unsettle(World *world, Body *body) {
@@ -175,7 +177,7 @@ void body_move_by_itself(World *world, Body *body, const Transform *pose, bool h
 }
 
 /// A turning body bulges out of the box around where it began and ended.
-static void reach_round_turn(Body *body, const Basis *before) {
+static void grow_bounds_for_rotation(Body *body, const Basis *before) {
   if (body->placed.kind == SHAPE_NONE) return;
   float angle = v3_length(basis_turn_to(before, &body->pose.basis));
   float radius = v3_distance(body_middle(body), transform_apply(&body->pose, body->pivot)) +
@@ -198,8 +200,8 @@ void body_move(World *world, Body *body, const Transform *pose) {
   body->pose.basis = pose->basis;
   body_pass_through(world, body, pose->origin);
   if (body->kind != BODY_AREA && body->kind != BODY_PLATFORM) return;
-  if (!basis_equal(&before, &pose->basis)) reach_round_turn(body, &before);
-  disturb(world, body, body->swept_bounds);
+  if (!basis_equal(&before, &pose->basis)) grow_bounds_for_rotation(body, &before);
+  add_wake_region(world, body, body->swept_bounds);
 }
 
 void world_step(World *world) {
@@ -221,6 +223,6 @@ void world_step(World *world) {
 Hash body_hash(Hash hash, const Body *body) {
   hash = hash_int(hash_int(hash_int(hash, body->kind), body->layer), body->mask);
   hash = shape_hash(HASH_FIELD(HASH_FIELD(hash, body->friction), body->bounce), &body->shape);
-  FOR_EACH (visitor, &body->overlaps) hash = hash_int(hash, visitor->body.index);
+  FOR_EACH (overlap, &body->overlaps) hash = hash_int(hash, overlap->body.index);
   return body->character ? character_hash(hash, body->character) : hash;
 }

@@ -5,8 +5,8 @@
 #include "nav/search/search.h"
 
 // A route that it is already on is kept while it is at most this much longer than the best.
-#define LOYALTY_METRES 0.5
-#define LOYALTY_SHARE 0.02
+#define HYSTERESIS_METRES 0.5
+#define HYSTERESIS_FRACTION 0.02
 
 #define SAME_STOREY 1.0 // metres
 #define HAIRPIN (-0.2)  // the cosine of a turn
@@ -19,10 +19,10 @@ NavAgent agent_default(void) {
 
 void agent_set_target(NavAgent *agent, vec3s target) {
   // A script may set its target on every tick, and one that has finished should then stay so.
-  float little = agent->settings.target_desired_distance / 4;
+  float tolerance = agent->settings.target_desired_distance / 4;
   bool is_at_rest = agent->state == AGENT_FINISHED &&
-                    v3_distance(agent->tracker.position, agent->rested_at) <= little + 0.01f &&
-                    v3_distance(target, agent->rested_target) <= little;
+                    v3_distance(agent->tracker.position, agent->rested_at) <= tolerance + 0.01f &&
+                    v3_distance(target, agent->rested_target) <= tolerance;
   bool is_under_way = agent->state == AGENT_WALKING || agent->state == AGENT_ON_LINK;
   if (is_at_rest || (is_under_way && v3_equal(agent->target, target))) {
     agent->target = target;
@@ -134,7 +134,7 @@ static void prefer_corner(NavAgent *agent, const AgentContext *context, vec3s co
     length += p2_distance(p2(rest[i - 1].at), p2(rest[i].at));
     if (!onward && rest[i].is_corner) onward = i;
   }
-  if (length > best * (1 + LOYALTY_SHARE) + LOYALTY_METRES ||
+  if (length > best * (1 + HYSTERESIS_FRACTION) + HYSTERESIS_METRES ||
       p2_turn(agent->tracker.place.at, place.at, p2(rest[onward].at)) * turn <= 0)
     return;
   agent->path.count = agent->corner = agent->next = 1;
@@ -197,14 +197,14 @@ static bool has_rounded_corner(const NavAgent *agent, NavGraph *graph) {
 
 /// An owner that heads for `next` may skip a waypoint early, but never at a hairpin.
 static bool is_done_with(const NavAgent *agent, size_t waypoint, bool is_confined) {
-  const AgentWaypoint *own = &agent->path.items[waypoint];
-  Point way = p2_sub(p2(own->at), agent->tracker.place.at);
+  const AgentWaypoint *current = &agent->path.items[waypoint];
+  Point way = p2_sub(p2(current->at), agent->tracker.place.at);
   Point corner = point_of(agent, agent->corner);
   bool is_near = p2_length(way) <= agent->settings.path_desired_distance;
-  if (waypoint < agent->corner) return is_near || p2_dot(way, p2_sub(corner, p2(own->at))) < 0;
+  if (waypoint < agent->corner) return is_near || p2_dot(way, p2_sub(corner, p2(current->at))) < 0;
   Point in = p2_sub(corner, agent->tracker.place.at);
-  Point out = p2_sub(p2(own[1].at), corner);
-  return is_near && !is_confined && own->link == NAV_NONE &&
+  Point out = p2_sub(p2(current[1].at), corner);
+  return is_near && !is_confined && current->link == NAV_NONE &&
          p2_dot(in, out) >= HAIRPIN * p2_length(in) * p2_length(out);
 }
 

@@ -120,4 +120,4 @@ void agent_state_claim(const NavAgent *agent, Disc *disc, int number);
 
 /// Whether it should take its `way_out` on this tick.
 bool agent_gives_way(NavAgent *agent, const AgentContext *context, const Avoidance *rules,
-                     const Disc *own);
+                     const Disc *self);

@@ -2,7 +2,7 @@
 // this heads for the outer edge of the first group that is too tight to pass through.
 #include "nav/crowd/crowd.h"
 
-#define ELBOW_ROOM 1.02
+#define CLEARANCE_FACTOR 1.02
 
 /// How far a ray from the origin goes before it is in a circle; infinite if it misses.
 static double distance_to(const Circle *circle, Point direction) {
@@ -15,12 +15,12 @@ static double distance_to(const Circle *circle, Point direction) {
 static unsigned group_of(const Avoidance *rules, int first) {
   unsigned group = 1u << first;
   for (unsigned pending = group; pending;) {
-    const Circle *own = &rules->stationary[__builtin_ctz(pending)];
+    const Circle *circle = &rules->stationary[__builtin_ctz(pending)];
     pending &= pending - 1;
     for (int i = 0; i < rules->stationary_count; i++) {
       const Circle *other = &rules->stationary[i];
-      if (!(group >> i & 1) &&
-          p2_distance(own->centre, other->centre) < (own->radius + other->radius) * ELBOW_ROOM) {
+      if (!(group >> i & 1) && p2_distance(circle->centre, other->centre) <
+                                   (circle->radius + other->radius) * CLEARANCE_FACTOR) {
         group |= 1u << i;
         pending |= 1u << i;
       }
@@ -31,7 +31,7 @@ static unsigned group_of(const Avoidance *rules, int first) {
 
 static Point tangent_to(const Circle *circle, double side) {
   double distance = p2_length(circle->centre);
-  double sine = min_d(circle->radius * ELBOW_ROOM / distance, 1);
+  double sine = min_d(circle->radius * CLEARANCE_FACTOR / distance, 1);
   Point toward = p2_scale(circle->centre, 1 / distance);
   return p2_along(p2_scale(toward, sqrt(1 - sine * sine)), p2_left(toward), side * sine);
 }

@@ -56,88 +56,90 @@ void crowd_free(Crowd *crowd) {
 
 typedef struct {
   const Crowd *crowd;
-  const Disc *own;
+  const Disc *self;
   uint32_t mask;
   float x, z, limit; ///< gaps are measured from the centre here
   int count, *found;
   float gaps[MAX_NEIGHBOURS];
   uint32_t near[32]; ///< within the limit, and not yet considered
   int near_count;
-} Looking;
+} NeighbourQuery;
 
-static void consider(Looking *look, const GridEntry *entry) {
-  const Disc *own = look->own;
-  const Disc *other = &look->crowd->discs.items[entry->disc];
-  float x = entry->x - look->x;
-  float z = entry->z - look->z;
+static void consider(NeighbourQuery *query, const GridEntry *entry) {
+  const Disc *self = query->self;
+  const Disc *other = &query->crowd->discs.items[entry->disc];
+  float x = entry->x - query->x;
+  float z = entry->z - query->z;
   float gap = sqrtf(x * x + z * z) - entry->radius;
-  if (other == own || gap >= look->limit || !(other->layers & look->mask) ||
-      other->y > own->y + own->height || own->y > other->y + other->height)
+  if (other == self || gap >= query->limit || !(other->layers & query->mask) ||
+      other->y > self->y + self->height || self->y > other->y + other->height)
     return;
-  int place = look->count;
+  int place = query->count;
   if (place < MAX_NEIGHBOURS) {
-    look->count++;
+    query->count++;
   } else { // it takes the place of the furthest
     for (int i = place = 0; i < MAX_NEIGHBOURS; i++)
-      place = look->gaps[i] > look->gaps[place] ? i : place;
-    if (gap >= look->gaps[place]) return;
+      place = query->gaps[i] > query->gaps[place] ? i : place;
+    if (gap >= query->gaps[place]) return;
   }
-  look->gaps[place] = gap;
-  look->found[place] = entry->disc;
+  query->gaps[place] = gap;
+  query->found[place] = entry->disc;
 }
 
-static void consider_near(Looking *look, const GridEntry *entries) {
-  for (int i = 0; i < look->near_count; i++) consider(look, &entries[look->near[i]]);
-  look->near_count = 0;
+static void consider_near(NeighbourQuery *query, const GridEntry *entries) {
+  for (int i = 0; i < query->near_count; i++) consider(query, &entries[query->near[i]]);
+  query->near_count = 0;
 }
 
 /// Without a branch on the distance, which would be mispredicted.
-static inline void look_at(Looking *look, const GridEntry *entries, size_t first, size_t end) {
+static inline void scan_entries(NeighbourQuery *query, const GridEntry *entries, size_t first,
+                                size_t end) {
   for (size_t i = first; i < end; i++) {
     const GridEntry *entry = &entries[i];
-    float x = entry->x - look->x;
-    float z = entry->z - look->z;
-    float reach = look->limit + entry->radius;
-    look->near[look->near_count] = (uint32_t)i;
-    look->near_count += x * x + z * z < reach * reach;
-    if (look->near_count == (int)COUNT_OF(look->near)) consider_near(look, entries);
+    float x = entry->x - query->x;
+    float z = entry->z - query->z;
+    float reach = query->limit + entry->radius;
+    query->near[query->near_count] = (uint32_t)i;
+    query->near_count += x * x + z * z < reach * reach;
+    if (query->near_count == (int)COUNT_OF(query->near)) consider_near(query, entries);
   }
 }
 
-static void look_within(Looking *look, float limit) {
-  const Crowd *crowd = look->crowd;
+static void scan_within(NeighbourQuery *query, float limit) {
+  const Crowd *crowd = query->crowd;
   const uint32_t *starts = crowd->starts.items;
   float reach = limit + crowd->max_radius;
-  int first = cell_of(crowd, look->x - reach);
-  int last = cell_of(crowd, look->x + reach);
-  int top = cell_of(crowd, look->z - reach);
-  int bottom = cell_of(crowd, look->z + reach);
+  int first = cell_of(crowd, query->x - reach);
+  int last = cell_of(crowd, query->x + reach);
+  int top = cell_of(crowd, query->z - reach);
+  int bottom = cell_of(crowd, query->z + reach);
   if (last - first >= crowd->side) last = first + crowd->side - 1;
   if (bottom - top >= crowd->side) bottom = top + crowd->side - 1;
-  look->count = 0;
-  look->limit = limit;
+  query->count = 0;
+  query->limit = limit;
   for (int row = top; row <= bottom; row++) {
     size_t from = slot_of(crowd, first, row);
     size_t to = slot_of(crowd, last, row);
     if (to < from) {
-      look_at(look, crowd->entries.items, starts[from], starts[slot_of(crowd, -1, row) + 1]);
+      scan_entries(query, crowd->entries.items, starts[from], starts[slot_of(crowd, -1, row) + 1]);
       from = slot_of(crowd, 0, row);
     }
-    look_at(look, crowd->entries.items, starts[from], starts[to + 1]);
+    scan_entries(query, crowd->entries.items, starts[from], starts[to + 1]);
   }
-  consider_near(look, crowd->entries.items);
-  FOR_EACH (entry, &crowd->large) consider(look, entry);
+  consider_near(query, crowd->entries.items);
+  FOR_EACH (entry, &crowd->large) consider(query, entry);
 }
 
 int crowd_neighbours(const Crowd *crowd, int disc, uint32_t mask, float range,
                      int neighbours[MAX_NEIGHBOURS]) {
-  const Disc *own = &crowd->discs.items[disc];
-  Looking look = {crowd, own, mask, (float)own->at.x, (float)own->at.z, .found = neighbours};
+  const Disc *self = &crowd->discs.items[disc];
+  NeighbourQuery query = {
+      crowd, self, mask, (float)self->at.x, (float)self->at.z, .found = neighbours};
   // Whoever is hemmed in need not look beyond those next to them.
   float gap = crowd->cell_size;
   do {
-    look_within(&look, own->radius + min_f(gap, range));
+    scan_within(&query, self->radius + min_f(gap, range));
     gap *= 2.5f;
-  } while (gap < 2.5f * range && look.count < MAX_NEIGHBOURS / 2);
-  return look.count;
+  } while (gap < 2.5f * range && query.count < MAX_NEIGHBOURS / 2);
+  return query.count;
 }

@@ -2,13 +2,13 @@
 #include "nav/crowd/agent.h"
 
 #define ARRIVED 1e-3      // metres
-#define HAIR 4            // tolerances
+#define EDGE_CLEARANCE 4  // tolerances
 #define RUNS_THROUGH 0.85 // the cosine of the sharpest turn that it takes without a shorter step
 
 // The more that others slow it down, the more it aims to one side.
-#define SWERVE_RATE 1.6 // radians a second
-#define MAX_SWERVE 1.8  // radians: past a right angle, or a tight ring would lock
-#define PATIENCE 2.5f   // seconds at a standstill before it tries the other side
+#define SWERVE_RATE 1.6  // radians a second
+#define MAX_SWERVE 1.8   // radians: past a right angle, or a tight ring would lock
+#define JAM_SECONDS 2.5f // seconds at a standstill before it tries the other side
 
 #define SETTLING_TIME 0.5f // seconds without headway, beside one who has the same target
 
@@ -18,7 +18,7 @@
 
 enum { WALL_TICKS = 4 }; ///< a tick against a wall counts as this many toward a check of the path
 
-static Point wanted_on_path(const NavAgent *agent, double seconds) {
+static Point preferred_on_path(const NavAgent *agent, double seconds) {
   const AgentWaypoint *corner = &agent->path.items[agent->corner];
   Point way = p2_sub(p2(corner->at), agent->tracker.place.at);
   double distance = p2_length(way);
@@ -47,16 +47,17 @@ static Point clear_of_edge(const NavAgent *agent, const AgentContext *context, P
   if (from->at.y == to->at.y) return velocity;
   Point leg = p2_sub(p2(to->at), p2(from->at));
   Point off = p2_sub(agent->tracker.place.at, p2(from->at));
-  double hair = HAIR * context->graph->tolerance;
+  double clearance = EDGE_CLEARANCE * context->graph->tolerance;
   double aside = p2_cross(leg, off);
-  if (aside * aside >= hair * hair * p2_dot(leg, leg)) return velocity;
+  if (aside * aside >= clearance * clearance * p2_dot(leg, leg)) return velocity;
   double turn = to->previous_corner
                     ? p2_turn(p2(path[from->previous_corner].at), p2(from->at), p2(to->at))
                     : p2_turn(p2(from->at), p2(to->at), p2(path[to->next_corner].at));
   bool ends_now = p2_distance(agent->tracker.place.at, p2(to->at)) <=
                   2 * p2_length(velocity) * context->seconds;
   if (turn == 0 || ends_now) return velocity;
-  return p2_along(velocity, p2_left(p2_unit(leg)), (turn > 0 ? -hair : hair) / context->seconds);
+  return p2_along(velocity, p2_left(p2_unit(leg)),
+                  (turn > 0 ? -clearance : clearance) / context->seconds);
 }
 
 static void leave_link(NavAgent *agent) {
@@ -99,7 +100,7 @@ AgentEvent agent_plan_move(NavAgent *agent, const AgentContext *context) {
     leave_link(agent);
     agent_refresh(agent, context);
   }
-  AgentEvent news = AGENT_NO_EVENT;
+  AgentEvent event = AGENT_NO_EVENT;
   double near_enough =
       agent->settings.target_desired_distance + ARRIVED + context->graph->tolerance;
   if (agent->state == AGENT_WALKING &&
@@ -108,7 +109,7 @@ AgentEvent agent_plan_move(NavAgent *agent, const AgentContext *context) {
     agent->rested_at = context->position;
     agent->rested_target = agent->target;
     agent_reset_avoidance(agent);
-    news = agent_has_reached(agent) ? AGENT_REACHED : AGENT_STOPPED_SHORT;
+    event = agent_has_reached(agent) ? AGENT_REACHED : AGENT_STOPPED_SHORT;
   } else if (agent->state == AGENT_WALKING && is_at_link(agent)) {
     agent->state = AGENT_ON_LINK;
     agent->has_override = false;
@@ -120,9 +121,9 @@ AgentEvent agent_plan_move(NavAgent *agent, const AgentContext *context) {
   if (agent->has_override) agent->preferred_velocity = p2(agent->velocity_override);
   else if (agent->state == AGENT_WALKING)
     agent->preferred_velocity =
-        clear_of_edge(agent, context, wanted_on_path(agent, context->seconds));
+        clear_of_edge(agent, context, preferred_on_path(agent, context->seconds));
   else agent->velocity = v3_all(0);
-  return news;
+  return event;
 }
 
 /// Near enough to a turn by the angle, and with no sine to work out.
@@ -150,17 +151,19 @@ static void update_swerve(NavAgent *agent, const Avoidance *rules, Point aimed, 
   for (int i = 0; i < rules->soft_count; i++)
     meets_traffic |= p2_dot(allowed, rules->soft[i].normal) < rules->soft[i].offset + 1e-6;
   double full = p2_dot(aimed, aimed);
-  double apt = 0;
+  double wanted_swerve = 0;
   if (meets_traffic && full > 0)
-    apt = side_with_room(agent) * MAX_SWERVE * clamp_d(1 - p2_dot(allowed, aimed) / full, 0, 1);
+    wanted_swerve =
+        side_with_room(agent) * MAX_SWERVE * clamp_d(1 - p2_dot(allowed, aimed) / full, 0, 1);
   Point got = p2(agent->velocity);
-  bool jammed = (apt != 0 || agent->bypass_side) && p2_dot(got, got) < 0.01 * full;
+  bool jammed = (wanted_swerve != 0 || agent->bypass_side) && p2_dot(got, got) < 0.01 * full;
   float before = agent->jammed_for;
-  agent->jammed_for = jammed && before < 2 * PATIENCE ? before + (float)seconds : 0;
-  if (agent->jammed_for > PATIENCE) apt = -apt;
-  if (agent->jammed_for > PATIENCE && before <= PATIENCE) agent->bypass_side = -agent->bypass_side;
+  agent->jammed_for = jammed && before < 2 * JAM_SECONDS ? before + (float)seconds : 0;
+  if (agent->jammed_for > JAM_SECONDS) wanted_swerve = -wanted_swerve;
+  if (agent->jammed_for > JAM_SECONDS && before <= JAM_SECONDS)
+    agent->bypass_side = -agent->bypass_side;
   double step = SWERVE_RATE * seconds;
-  agent->swerve += (float)clamp_d(apt - agent->swerve, -step, step);
+  agent->swerve += (float)clamp_d(wanted_swerve - agent->swerve, -step, step);
 }
 
 static NavSlide slide_with(const NavAgent *agent, const AgentContext *context, Point velocity) {
@@ -186,11 +189,11 @@ static vec3s velocity_on_surface(NavAgent *agent, const AgentContext *context, A
   velocity = p2_scale(p2_sub(slide.at, from.at), rate);
   double rise = (nav_height(context->graph, slide.face, slide.at) - from.y) * rate;
   double speed = d3_length(p2_lift(velocity, rise));
-  double share = avoidance_allowed_fraction(rules, velocity);
+  double fraction = avoidance_allowed_fraction(rules, velocity);
   if (speed > rules->max_speed * (1 + 1e-6))
-    share = min_d(share, max_d(rules->max_speed / speed, 0.5));
-  if (share < 1) {
-    slide = slide_with(agent, context, p2_scale(velocity, share));
+    fraction = min_d(fraction, max_d(rules->max_speed / speed, 0.5));
+  if (fraction < 1) {
+    slide = slide_with(agent, context, p2_scale(velocity, fraction));
     rise = (nav_height(context->graph, slide.face, slide.at) - from.y) * rate;
   }
   velocity = p2_scale(p2_sub(slide.at, p2(context->position)), rate); // back on, if it is off
@@ -200,8 +203,8 @@ static vec3s velocity_on_surface(NavAgent *agent, const AgentContext *context, A
 }
 
 /// It keeps to the side that it has chosen for as long as anything stands in its way.
-static Point wanted_with_detour(NavAgent *agent, const AgentContext *context,
-                                const Avoidance *rules) {
+static Point preferred_with_bypass(NavAgent *agent, const AgentContext *context,
+                                   const Avoidance *rules) {
   Point ways[2];
   Point way = p2_sub(p2(agent->path.items[agent->corner].at), agent->tracker.place.at);
   double reach = rules->stationary_count ? p2_length(way) : 0;
@@ -235,11 +238,12 @@ static bool touches_what_covers_target(const NavAgent *agent, const Avoidance *r
 
 /// One that cannot get any nearer settles: soon beside those who share its target, and in the end
 /// beside whatever it keeps circling.
-static void watch_for_full_house(NavAgent *agent, const Avoidance *rules, double seconds) {
-  bool shares = rules->settled_target &&
-                v3_distance(*rules->settled_target, agent->target) <= agent->settings.radius;
+static void detect_crowded_target(NavAgent *agent, const Avoidance *rules, double seconds) {
+  bool has_same_target =
+      rules->settled_target &&
+      v3_distance(*rules->settled_target, agent->target) <= agent->settings.radius;
   bool circles = agent->bypass_side && agent->corner + 1 == agent->path.count;
-  if (!shares && !circles && agent->best_distance == 0) return;
+  if (!has_same_target && !circles && agent->best_distance == 0) return;
   float left = (float)agent_distance_left(agent);
   if (agent->best_distance == 0 || left < agent->best_distance - agent->settings.radius / 2) {
     agent->best_distance = left;
@@ -247,10 +251,10 @@ static void watch_for_full_house(NavAgent *agent, const Avoidance *rules, double
   }
   agent->stalled_for += (float)seconds;
   // One who is far out first gets the time to walk round and look for a nearer place.
-  float walked =
-      (agent->stalled_for - (shares ? SETTLING_TIME : CIRCLING_TIME)) * agent->settings.max_speed;
-  agent->crowded_out =
-      ((shares || circles) && walked > 2 * left) || touches_what_covers_target(agent, rules);
+  float walked = (agent->stalled_for - (has_same_target ? SETTLING_TIME : CIRCLING_TIME)) *
+                 agent->settings.max_speed;
+  agent->crowded_out = ((has_same_target || circles) && walked > 2 * left) ||
+                       touches_what_covers_target(agent, rules);
 }
 
 void agent_choose_velocity(NavAgent *agent, const AgentContext *context, const Crowd *crowd,
@@ -274,13 +278,13 @@ void agent_choose_velocity(NavAgent *agent, const AgentContext *context, const C
   Point aimed;
   if (gives_way) aimed = agent->right_of_way.retreat_velocity;
   else if (agent->has_override) aimed = turned(agent->preferred_velocity, agent->swerve);
-  else aimed = turned(wanted_with_detour(agent, context, &rules), agent->swerve);
+  else aimed = turned(preferred_with_bypass(agent, context, &rules), agent->swerve);
   Point allowed = avoidance_choose(&rules, aimed);
   agent->velocity = agent->tracker.place.face == NAV_NONE
                         ? d3_round(p2_lift(allowed, 0))
                         : velocity_on_surface(agent, context, &rules, aimed, allowed);
   if (agent->has_override || gives_way) agent->swerve = 0;
   else update_swerve(agent, &rules, aimed, allowed, context->seconds);
-  if (!agent->has_override) watch_for_full_house(agent, &rules, context->seconds);
+  if (!agent->has_override) detect_crowded_target(agent, &rules, context->seconds);
   agent->has_override = false;
 }

@@ -22,15 +22,15 @@ typedef struct {
 
 /// Narrows a segment to where it is at least `depth` inside a face.
 static bool clip_to_face(const Draft *draft, int face, Segment segment, double depth,
-                         double shares[2]) {
-  shares[0] = 0;
-  shares[1] = 1;
+                         double fractions[2]) {
+  fractions[0] = 0;
+  fractions[1] = 1;
   FOR_EACH_DRAFT_EDGE (edge, draft, face) {
     Point a = draft->edges.items[edge].at;
     Point b = draft_end(draft, edge);
     double least = depth > 0 ? depth * p2_distance(a, b) : 0;
     if (!clip_to_positive(p2_turn(a, b, segment.from) - least, p2_turn(a, b, segment.to) - least,
-                          &shares[0], &shares[1]))
+                          &fractions[0], &fractions[1]))
       return false;
   }
   return true;
@@ -39,10 +39,10 @@ static bool clip_to_face(const Draft *draft, int face, Segment segment, double d
 /// Whether a segment goes right across a face, or deeper into it than rounding could explain. One
 /// that only follows its border must not leave a hairline crack for paths to slip through.
 static bool crosses(const Carving *carving, int face, Segment segment) {
-  double shares[2];
-  if (!clip_to_face(&carving->draft, face, segment, 0, shares)) return false;
-  return (shares[0] > 0 && shares[1] < 1) ||
-         clip_to_face(&carving->draft, face, segment, carving->ground->tolerance, shares);
+  double fractions[2];
+  if (!clip_to_face(&carving->draft, face, segment, 0, fractions)) return false;
+  return (fractions[0] > 0 && fractions[1] < 1) ||
+         clip_to_face(&carving->draft, face, segment, carving->ground->tolerance, fractions);
 }
 
 static Segment bounds_of(const Draft *draft, int face) {
@@ -79,9 +79,9 @@ static int meet_line(Carving *carving, int face, Point on_line, Point direction)
   double side = INFINITY;
   double tolerance = carving->ground->tolerance / 2;
   FOR_EACH_DRAFT_EDGE (other, draft, face) {
-    double own = p2_cross(direction, p2_sub(draft->edges.items[other].at, on_line));
-    if (own < side) {
-      side = own;
+    double other_side = p2_cross(direction, p2_sub(draft->edges.items[other].at, on_line));
+    if (other_side < side) {
+      side = other_side;
       edge = other;
     }
   }
@@ -197,11 +197,11 @@ static void keep_hole(Carving *carving, int face, const Hole *hole) {
 
 typedef struct {
   int face, hole;
-} Meeting;
+} FaceHolePair;
 
-static int compare_meetings(const void *a, const void *b) {
-  const Meeting *left = a;
-  const Meeting *right = b;
+static int compare_pairs(const void *a, const void *b) {
+  const FaceHolePair *left = a;
+  const FaceHolePair *right = b;
   return left->face != right->face ? left->face - right->face : left->hole - right->hole;
 }
 
@@ -214,29 +214,29 @@ NavGraph *nav_carve(NavGraph *ground, const Holes *holes) {
   Carving carving = {.ground = ground, .holes = holes};
   nav_graph_draft(ground, &carving.draft);
   int first_cut = (int)carving.draft.edges.count;
-  ARRAY(Meeting) meetings = {0};
+  ARRAY(FaceHolePair) pairs = {0};
   FOR_EACH (hole, &holes->holes) {
     Box box = {d3_round(p2_lift(hole->min, hole->low)), d3_round(p2_lift(hole->max, hole->high))};
     BoxWalk walk;
     box_walk(&walk, &ground->tree, box_grow(box, (float)ground->tolerance));
     for (int face; (face = box_walk_next(&walk)) >= 0;)
       if (ground->heights.patches.items[face].part == hole->part)
-        ARRAY_PUSH(&meetings, (Meeting){face, (int)(hole - holes->holes.items)});
+        ARRAY_PUSH(&pairs, (FaceHolePair){face, (int)(hole - holes->holes.items)});
   }
-  if (meetings.count) qsort(meetings.items, meetings.count, sizeof(Meeting), compare_meetings);
+  if (pairs.count) qsort(pairs.items, pairs.count, sizeof(FaceHolePair), compare_pairs);
   ARRAY_RESERVE(&carving.items, 1);
-  for (size_t i = 0; i < meetings.count;) {
-    int face = meetings.items[i].face;
+  for (size_t i = 0; i < pairs.count;) {
+    int face = pairs.items[i].face;
     carving.kept.count = 0;
-    for (; i < meetings.count && meetings.items[i].face == face; i++)
-      keep_hole(&carving, face, &holes->holes.items[meetings.items[i].hole]);
+    for (; i < pairs.count && pairs.items[i].face == face; i++)
+      keep_hole(&carving, face, &holes->holes.items[pairs.items[i].hole]);
     add_piece(&carving, face);
     while (carving.pieces.count) handle_piece(&carving);
   }
   for (int edge = (int)carving.draft.edges.count - 1; edge >= first_cut; edge--)
     draft_merge(&carving.draft, edge, share_patch, &carving.draft);
   NavGraph *graph = nav_graph_derive(ground, &carving.draft);
-  ARRAY_FREE(&meetings);
+  ARRAY_FREE(&pairs);
   ARRAY_FREE(&carving.items);
   ARRAY_FREE(&carving.kept);
   ARRAY_FREE(&carving.pieces);

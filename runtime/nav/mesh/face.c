@@ -2,9 +2,9 @@
 #include "nav/mesh/graph.h"
 
 static const NavEdge *edges_of(const NavGraph *graph, int face, const NavEdge **end) {
-  const NavFace *own = &graph->faces.items[face];
-  *end = &graph->edges.items[own->first + own->count];
-  return &graph->edges.items[own->first];
+  const NavFace *polygon = &graph->faces.items[face];
+  *end = &graph->edges.items[polygon->first + polygon->count];
+  return &graph->edges.items[polygon->first];
 }
 
 /// The least, over its edges, of how far left of one a point is, times that edge's length.
@@ -54,9 +54,10 @@ Point nav_face_middle(const NavGraph *graph, int face) {
 Point nav_face_inside(const NavGraph *graph, int face, Point at) {
   if (least_turn(graph, face, at) > 1e-9) return at;
   Point middle = nav_face_middle(graph, face);
-  double share = 0x1p-32;
-  while (share < 1 && least_turn(graph, face, p2_lerp(at, middle, share)) <= 1e-9) share *= 4;
-  return p2_lerp(at, middle, share);
+  double fraction = 0x1p-32;
+  while (fraction < 1 && least_turn(graph, face, p2_lerp(at, middle, fraction)) <= 1e-9)
+    fraction *= 4;
+  return p2_lerp(at, middle, fraction);
 }
 
 vec3s nav_round(const NavGraph *graph, NavPlace place) {

@@ -15,9 +15,10 @@ static void pack(NavGraph *graph, const Draft *draft) {
     int number = (int)graph->faces.count;
     NavEdge *edges = graph->edges.items;
     FOR_EACH_DRAFT_EDGE (edge, draft, face) {
-      const DraftEdge *own = &draft->edges.items[edge];
+      const DraftEdge *half_edge = &draft->edges.items[edge];
       places[edge] = (int)graph->edges.count;
-      edges[graph->edges.count++] = (NavEdge){own->at, own->twin, NAV_NONE, number, own->corner};
+      edges[graph->edges.count++] =
+          (NavEdge){half_edge->at, half_edge->twin, NAV_NONE, number, half_edge->corner};
     }
     ARRAY_PUSH(&graph->faces, (NavFace){first, (int)graph->edges.count - first,
                                         draft->faces.items[face].patch, NAV_NONE, NAV_NONE});
@@ -49,17 +50,17 @@ static bool describe_corner(const NavGraph *graph, int wall, NavCorner *corner) 
   Point at = edges[wall].at;
   Point first = p2_sub(edges[wall + 1].at, at);
   Point last = first;
-  bool juts = false, wraps = false; // a ramp over a floor can go on past a whole turn
+  bool is_reflex = false, wraps = false; // a ramp over a floor can go on past a whole turn
   for (int edge = wall; edge != NAV_NONE; edge = nav_fan_next(graph, edge)) {
     Point before = last;
     last = p2_sub(edges[nav_previous_edge(graph, edge)].at, at);
     bool behind = p2_cross(first, last) < 0;
     bool opposite = p2_cross(first, last) == 0 && p2_dot(first, last) > 0 &&
                     p2_dot(first, before) < 0; // two straight angles make a slit
-    wraps |= (juts && !behind) || opposite;
-    juts |= behind || opposite;
+    wraps |= (is_reflex && !behind) || opposite;
+    is_reflex |= behind || opposite;
   }
-  if (!juts) return false;
+  if (!is_reflex) return false;
   *corner = (NavCorner){at, {0, 0}, 1, edges[wall].face, wall, NAV_NONE, NAV_NONE};
   first = p2_unit(first);
   last = p2_unit(last);
@@ -150,11 +151,12 @@ void nav_graph_draft(const NavGraph *ground, Draft *draft) {
   FOR_EACH (face, &ground->faces) {
     int first = draft_add_face(draft, face->count, face->patch);
     for (int i = 0; i < face->count; i++) {
-      const NavEdge *own = &ground->edges.items[face->first + i];
+      const NavEdge *source = &ground->edges.items[face->first + i];
       DraftEdge *edge = &draft->edges.items[first + i];
-      edge->at = own->at;
-      edge->corner = own->corner;
-      if (own->twin != NAV_NONE) edge->twin = own->twin - own->neighbour; // less the repeated edges
+      edge->at = source->at;
+      edge->corner = source->corner;
+      if (source->twin != NAV_NONE)
+        edge->twin = source->twin - source->neighbour; // less the repeated edges
     }
   }
 }
@@ -166,7 +168,7 @@ NavGraph *nav_graph_derive(NavGraph *ground, const Draft *draft) {
   return graph;
 }
 
-static void add_spot(NavGraph *graph, NavPlace place) {
+static void add_link_end(NavGraph *graph, NavPlace place) {
   NavFace *face = &graph->faces.items[place.face];
   ARRAY_PUSH(&graph->corners, (NavCorner){nav_face_inside(graph, place.face, place.at),
                                           {0, 0},
@@ -179,8 +181,8 @@ static void add_spot(NavGraph *graph, NavPlace place) {
 }
 
 void nav_graph_add_link(NavGraph *graph, NavPlace from, NavPlace to, NavLink link) {
-  add_spot(graph, from);
-  add_spot(graph, to);
+  add_link_end(graph, from);
+  add_link_end(graph, to);
   ARRAY_PUSH(&graph->links, link);
 }
 

@@ -7,10 +7,10 @@ enum { MAX_PATCH_TRIANGLES = 48, MERGE_PASSES = 8 };
 #define CRACK 1e-4    // metres
 
 int heights_triangle_at(const Heights *heights, int patch, Point at) {
-  const Patch *own = &heights->patches.items[patch];
-  int best = own->first;
+  const Patch *entry = &heights->patches.items[patch];
+  int best = entry->first;
   double deepest = -INFINITY;
-  for (int i = own->first; i < own->first + own->kept && deepest < 0; i++) {
+  for (int i = entry->first; i < entry->first + entry->kept && deepest < 0; i++) {
     const Point *c = heights->triangles.items[i].corners;
     Point a = p2_sub(c[0], at);
     Point b = p2_sub(c[1], at);
@@ -35,15 +35,15 @@ static void try_border(const HeightTriangle *triangle, Point at, double *least, 
 }
 
 double heights_at(const Heights *heights, int patch, Point at) {
-  const Patch *own = &heights->patches.items[patch];
+  const Patch *entry = &heights->patches.items[patch];
   const HeightTriangle *triangles = heights->triangles.items;
-  int found = own->count == 1 ? own->first : heights_triangle_at(heights, patch, at);
+  int found = entry->count == 1 ? entry->first : heights_triangle_at(heights, patch, at);
   if (found >= 0) return height_on(&triangles[found], at);
   double least = INFINITY;
   double height = 0; // it is in a crack that welding or rounding left
   try_border(&triangles[~found], at, &least, &height);
-  for (int i = 0; i < own->count && least > CRACK; i++)
-    try_border(&triangles[own->first + i], at, &least, &height);
+  for (int i = 0; i < entry->count && least > CRACK; i++)
+    try_border(&triangles[entry->first + i], at, &least, &height);
   return height;
 }
 
@@ -139,9 +139,10 @@ static bool merge_pass(Merging *merging) {
   Draft *draft = merging->draft;
   ARRAY(Candidate) candidates = {0};
   for (int edge = 0; edge < (int)draft->edges.count; edge++) {
-    const DraftEdge *own = &draft->edges.items[edge];
-    if (own->face != NAV_NONE && own->twin > edge)
-      ARRAY_PUSH(&candidates, (Candidate){p2_distance(own->at, draft_end(draft, edge)), edge});
+    const DraftEdge *half_edge = &draft->edges.items[edge];
+    if (half_edge->face != NAV_NONE && half_edge->twin > edge)
+      ARRAY_PUSH(&candidates,
+                 (Candidate){p2_distance(half_edge->at, draft_end(draft, edge)), edge});
   }
   if (candidates.count) qsort(candidates.items, candidates.count, sizeof(Candidate), longer_first);
   bool merged = false;

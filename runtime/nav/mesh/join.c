@@ -6,7 +6,7 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { MAX_PROBLEMS = 100, MAX_CROWDING = 16 };
+enum { MAX_PROBLEMS = 100, MAX_OVERLAP_CANDIDATES = 16 };
 
 #define NEAR_MISS 0.05 // metres: a gap up to this wide was probably meant to be closed
 
@@ -76,11 +76,12 @@ static void add_faces(Join *join) {
   int *numbers = nav_weld(source, join->reach / 4, &join->vertices);
   Numbers ring = {0};
   FOR_EACH (face, &source->faces) {
-    const int *own = &numbers[face->first_corner];
+    const int *face_vertices = &numbers[face->first_corner];
     const Vec3d *corners = &source->corners.items[face->first_corner];
     ring.count = 0;
     for (uint32_t i = 0; i < face->corner_count; i++)
-      if (own[i] != own[(i + 1) % face->corner_count]) ARRAY_PUSH(&ring, own[i]);
+      if (face_vertices[i] != face_vertices[(i + 1) % face->corner_count])
+        ARRAY_PUSH(&ring, face_vertices[i]);
     if (face->detail_count || !nav_is_upright(corners, face->corner_count))
       add_face(join, ring.items, ring.count, (int)(face - source->faces.items));
     else if (ring.count >= 3)
@@ -211,9 +212,9 @@ static double gap_between(const Join *join, int edge, int other, double least) {
   if ((last - first) * p2_distance(p2_under(a), p2_under(b)) <= least) return INFINITY;
   double gap = 0;
   for (int end = 0; end < 2; end++) {
-    double share = end ? last : first;
-    Vec3d across = d3_along(c, d3_sub(d, c), (share - from) / (to - from));
-    gap = max_d(gap, d3_length(d3_sub(across, d3_along(a, d3_sub(b, a), share))));
+    double fraction = end ? last : first;
+    Vec3d across = d3_along(c, d3_sub(d, c), (fraction - from) / (to - from));
+    gap = max_d(gap, d3_length(d3_sub(across, d3_along(a, d3_sub(b, a), fraction))));
   }
   return gap;
 }
@@ -239,11 +240,11 @@ static void add_junctions(const Join *join, const Walls *walls, int edge, Number
       continue;
     for (int end = 0; end < 2; end++) {
       int number = end ? end_of(join, other) : start_of(join, other);
-      double share = p2_fraction_along(p2_under(vertex(join, number)), a, b);
-      if (share <= 0 || share >= 1 || has_vertex(join, edges[edge].face, number)) continue;
+      double fraction = p2_fraction_along(p2_under(vertex(join, number)), a, b);
+      if (fraction <= 0 || fraction >= 1 || has_vertex(join, edges[edge].face, number)) continue;
       size_t place = ring->count;
       while (place > first &&
-             p2_fraction_along(p2_under(vertex(join, ring->items[place - 1])), a, b) > share)
+             p2_fraction_along(p2_under(vertex(join, ring->items[place - 1])), a, b) > fraction)
         place--;
       if (place > first && ring->items[place - 1] == number) continue;
       ARRAY_PUSH(ring, number);
@@ -267,13 +268,13 @@ static bool close_junctions(Join *join) {
   Numbers ring = {0};
   Numbers replaced = {0};
   for (int face = 0, count = (int)draft->faces.count; face < count; face++) {
-    size_t own = ring.count = 0;
+    size_t edge_count = ring.count = 0;
     FOR_EACH_DRAFT_EDGE (edge, draft, face) {
       ARRAY_PUSH(&ring, start_of(join, edge));
-      own++;
+      edge_count++;
       if (draft->edges.items[edge].twin == NAV_NONE) add_junctions(join, &walls, edge, &ring);
     }
-    if (ring.count == own) continue;
+    if (ring.count == edge_count) continue;
     add_face(join, ring.items, ring.count, draft->faces.items[face].patch);
     ARRAY_PUSH(&replaced, face);
   }
@@ -282,14 +283,14 @@ static bool close_junctions(Join *join) {
   return replace_faces(join, &replaced);
 }
 
-static int moved_to(const int *targets, int number) {
+static int find_root(const int *targets, int number) {
   while (targets[number]) number = targets[number] - 1;
   return number;
 }
 
-static void pull_together(const Join *join, int *targets, int one, int other) {
-  int a = moved_to(targets, one);
-  int b = moved_to(targets, other);
+static void weld_if_near(const Join *join, int *targets, int one, int other) {
+  int a = find_root(targets, one);
+  int b = find_root(targets, other);
   if (a != b && d3_length(d3_sub(vertex(join, one), vertex(join, other))) <= NAV_WELD)
     targets[a > b ? a : b] = (a > b ? b : a) + 1;
 }
@@ -307,8 +308,8 @@ static bool close_gaps(Join *join) {
       if (draft->edges.items[other].face == draft->edges.items[*edge].face ||
           gap_between(join, *edge, other, 0) > NAV_WELD)
         continue;
-      pull_together(join, targets, start_of(join, *edge), end_of(join, other));
-      pull_together(join, targets, end_of(join, *edge), start_of(join, other));
+      weld_if_near(join, targets, start_of(join, *edge), end_of(join, other));
+      weld_if_near(join, targets, end_of(join, *edge), start_of(join, other));
     }
   }
   Numbers ring = {0};
@@ -317,9 +318,9 @@ static bool close_gaps(Join *join) {
     bool moves = false;
     ring.count = 0;
     FOR_EACH_DRAFT_EDGE (edge, draft, face) {
-      int number = moved_to(targets, start_of(join, edge));
+      int number = find_root(targets, start_of(join, edge));
       moves |= number != start_of(join, edge);
-      if (number != moved_to(targets, end_of(join, edge))) ARRAY_PUSH(&ring, number);
+      if (number != find_root(targets, end_of(join, edge))) ARRAY_PUSH(&ring, number);
     }
     if (!moves) continue;
     add_face(join, ring.items, ring.count, draft->faces.items[face].patch);
@@ -395,7 +396,8 @@ static void report_overlaps(Join *join) {
     Vec3d outside = d3_add(d3_scale(d3_add(a, b), 0.5), p2_lift(out, 0));
     BoxWalk walk;
     box_walk(&walk, &tree, box_near(outside, NEAR_MISS));
-    for (int face, looks = 0; looks < MAX_CROWDING && (face = box_walk_next(&walk)) >= 0; looks++) {
+    for (int face, looks = 0; looks < MAX_OVERLAP_CANDIDATES && (face = box_walk_next(&walk)) >= 0;
+         looks++) {
       if (!lies_on(join, face, outside)) continue;
       report_edge(join, edge, "lies on another face; faces join only where their edges meet");
       break;

@@ -43,11 +43,11 @@ static const HeightTriangle *triangle_of(const NavGraph *graph, int face, int nu
 }
 
 void nav_facet(const NavGraph *graph, int face, int number, Outline *facet) {
-  const NavFace *own = &graph->faces.items[face];
+  const NavFace *polygon = &graph->faces.items[face];
   const HeightTriangle *triangle = triangle_of(graph, face, number);
   const Point *c = triangle->corners;
   facet->count = 0;
-  for (int edge = own->first; edge < own->first + own->count; edge++) {
+  for (int edge = polygon->first; edge < polygon->first + polygon->count; edge++) {
     Point at = graph->edges.items[edge].at;
     ARRAY_PUSH(facet, p2_lift(at, height_on(triangle, at)));
   }
@@ -198,9 +198,9 @@ static void gather(const NavGraph *graph, Vec3d centre, double radius, Candidate
   BoxWalk walk;
   box_walk(&walk, &graph->tree, box_near(centre, radius));
   for (int face; (face = box_walk_next(&walk)) >= 0;) {
-    const NavFace *own = &graph->faces.items[face];
+    const NavFace *polygon = &graph->faces.items[face];
     outline.count = 0;
-    for (int edge = own->first; edge < own->first + own->count; edge++)
+    for (int edge = polygon->first; edge < polygon->first + polygon->count; edge++)
       ARRAY_PUSH(&outline, p2_lift(graph->edges.items[edge].at, 0));
     outline_clip_to_box(&outline, p2_sub(p2_under(centre), half), p2_add(p2_under(centre), half));
     for (size_t i = 2; i < outline.count; i++) {

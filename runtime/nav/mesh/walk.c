@@ -15,8 +15,8 @@ typedef struct {
   NavGraph *graph;
   Point from, direction;
   double length;
-  NavTarget aim;
-  NavTrace blocked, grazed; ///< the furthest wall, and the nearest miss of the aim
+  NavTarget target;
+  NavTrace blocked, near_miss; ///< the furthest wall, and the nearest miss of the aim
   double blocked_at, missed_by;
 } Tracing;
 
@@ -56,56 +56,58 @@ static void cross_edge(Tracing *trace, int step, int number, double side_a, doub
                                 crossing / trace->length,
                                 step};
   }
-  if (furthest < trace->length - tolerance || trace->aim.corner != NAV_NONE) return;
-  if (trace->aim.face != NAV_NONE && trace->aim.face != edge->face) return;
-  Point near = p2_on_segment(trace->aim.at, edge->at, edge[1].at);
-  double miss = p2_distance(near, trace->aim.at);
+  if (furthest < trace->length - tolerance || trace->target.corner != NAV_NONE) return;
+  if (trace->target.face != NAV_NONE && trace->target.face != edge->face) return;
+  Point near = p2_on_segment(trace->target.at, edge->at, edge[1].at);
+  double miss = p2_distance(near, trace->target.at);
   if (miss > trace->missed_by) return;
   trace->missed_by = miss;
-  trace->grazed = (NavTrace){true, near, edge->face, NAV_NONE, 1, step};
+  trace->near_miss = (NavTrace){true, near, edge->face, NAV_NONE, 1, step};
 }
 
-static bool has_aim(const NavGraph *graph, int face, NavTarget aim) {
-  const NavFace *own = &graph->faces.items[face];
-  if (aim.corner == NAV_NONE)
-    return (aim.face == NAV_NONE || aim.face == face) && nav_face_contains(graph, face, aim.at);
-  for (int edge = own->first; edge < own->first + own->count; edge++)
-    if (graph->edges.items[edge].corner == aim.corner) return true;
+static bool has_target(const NavGraph *graph, int face, NavTarget target) {
+  const NavFace *polygon = &graph->faces.items[face];
+  if (target.corner == NAV_NONE)
+    return (target.face == NAV_NONE || target.face == face) &&
+           nav_face_contains(graph, face, target.at);
+  for (int edge = polygon->first; edge < polygon->first + polygon->count; edge++)
+    if (graph->edges.items[edge].corner == target.corner) return true;
   return false;
 }
 
-NavTrace nav_trace(NavGraph *graph, int face, Point from, NavTarget aim) {
+NavTrace nav_trace(NavGraph *graph, int face, Point from, NavTarget target) {
   if (++graph->traces == 0) {
     memset(graph->traced, 0, graph->faces.count * sizeof *graph->traced);
     graph->traces = 1;
   }
   graph->steps.count = 0;
   visit(graph, (TraceStep){face, NAV_NONE, 0});
-  if (has_aim(graph, face, aim)) return (NavTrace){true, aim.at, face, NAV_NONE, 1, 0};
-  double length = max_d(p2_distance(from, aim.at), 1e-30);
+  if (has_target(graph, face, target)) return (NavTrace){true, target.at, face, NAV_NONE, 1, 0};
+  double length = max_d(p2_distance(from, target.at), 1e-30);
   double tolerance = graph->tolerance;
-  Point direction = length > 1e-30 ? p2_scale(p2_sub(aim.at, from), 1 / length) : (Point){1, 0};
+  Point direction = length > 1e-30 ? p2_scale(p2_sub(target.at, from), 1 / length) : (Point){1, 0};
   Tracing trace = {graph,
                    from,
                    direction,
                    length,
-                   aim,
+                   target,
                    .missed_by = tolerance,
                    .blocked = {false, from, face, NAV_NONE, 0, 0}};
   for (int step = 0; step < (int)graph->steps.count; step++) {
     face = graph->steps.items[step].face;
-    if (step && has_aim(graph, face, aim)) return (NavTrace){true, aim.at, face, NAV_NONE, 1, step};
-    const NavFace *own = &graph->faces.items[face];
+    if (step && has_target(graph, face, target))
+      return (NavTrace){true, target.at, face, NAV_NONE, 1, step};
+    const NavFace *polygon = &graph->faces.items[face];
     const NavEdge *edges = graph->edges.items;
-    double side = p2_cross(direction, p2_sub(edges[own->first].at, from));
-    for (int edge = own->first; edge < own->first + own->count; edge++) {
+    double side = p2_cross(direction, p2_sub(edges[polygon->first].at, from));
+    for (int edge = polygon->first; edge < polygon->first + polygon->count; edge++) {
       double next = p2_cross(direction, p2_sub(edges[edge + 1].at, from));
       if (min_d(side, next) <= tolerance && max_d(side, next) >= -tolerance)
         cross_edge(&trace, step, edge, side, next);
       side = next;
     }
   }
-  return trace.grazed.arrived ? trace.grazed : trace.blocked;
+  return trace.near_miss.arrived ? trace.near_miss : trace.blocked;
 }
 
 Point nav_wall_normal(const NavGraph *graph, int wall) {
@@ -122,28 +124,28 @@ static void note_bend(const NavGraph *graph, NavSlide *slide) {
 /// if that helps, and says whether the way is free from there.
 static int follow_wall(const NavGraph *graph, NavSlide *slide, int wall, Point to, bool *is_free) {
   const NavEdge *edges = graph->edges.items;
-  double share = p2_fraction_along(to, edges[wall].at, edges[wall + 1].at);
+  double fraction = p2_fraction_along(to, edges[wall].at, edges[wall + 1].at);
   slide->wall = wall;
   slide->face = edges[wall].face;
   slide->at = p2_on_segment(to, edges[wall].at, edges[wall + 1].at);
-  bool forward = share > 0.5;
+  bool forward = fraction > 0.5;
   if (p2_distance(slide->at, edges[wall + forward].at) > graph->tolerance) return NAV_NONE;
   int next = forward ? nav_wall_after(graph, wall) : nav_wall_before(graph, wall);
   Point a = edges[next].at;
   Point b = edges[next + 1].at;
-  bool juts = edges[forward ? next : wall].corner != NAV_NONE;
+  bool is_reflex = edges[forward ? next : wall].corner != NAV_NONE;
   // Beside a vertex but still along this wall, only a real gain is worth going on to the next.
-  bool is_past = share <= 0 || share >= 1;
+  bool is_past = fraction <= 0 || fraction >= 1;
   Point onward = p2_unit(forward ? p2_sub(b, a) : p2_sub(a, b));
   bool leads_on =
       p2_dot(p2_sub(to, edges[wall + forward].at), onward) > (is_past ? 0 : 4 * graph->tolerance);
-  *is_free = juts && (p2_turn(a, b, to) > 0 || !leads_on);
+  *is_free = is_reflex && (p2_turn(a, b, to) > 0 || !leads_on);
   slide->wedged = is_past && !*is_free && !leads_on;
   return *is_free || leads_on ? next : NAV_NONE;
 }
 
 /// Takes the length of the last stretch out of what is left, and cuts the stretch short if need be.
-static void spend(NavGraph *graph, NavSlide *slide, int face, Point from, double *left) {
+static void limit_distance(NavGraph *graph, NavSlide *slide, int face, Point from, double *left) {
   double length = p2_distance(from, slide->at);
   slide->ran_out = length > *left + graph->tolerance / 8;
   if (slide->ran_out) {
@@ -182,37 +184,38 @@ NavSlide nav_slide(NavGraph *graph, int face, Point from, Point to) {
       wall = follow_wall(graph, &slide, wall, to, &is_free);
     }
     if (!turns && wall == NAV_NONE) break;
-    spend(graph, &slide, face, from, &left);
+    limit_distance(graph, &slide, face, from, &left);
     if (wall == NAV_NONE) break;
   }
   return slide;
 }
 
-static bool keeps_footing(NavGraph *graph, NavTracker *foot, vec3s position) {
-  if (foot->graph != graph->key || foot->place.face == NAV_NONE) return false;
-  if (v3_equal(foot->position, position)) return true;
-  if (p2_size(p2_sub(p2(position), foot->place.at)) > MAX_FOLLOWED) return false;
-  NavTrace trace = nav_trace(graph, foot->place.face, foot->place.at, nav_target(p2(position)));
+static bool track_by_raycast(NavGraph *graph, NavTracker *tracker, vec3s position) {
+  if (tracker->graph != graph->key || tracker->place.face == NAV_NONE) return false;
+  if (v3_equal(tracker->position, position)) return true;
+  if (p2_size(p2_sub(p2(position), tracker->place.at)) > MAX_FOLLOWED) return false;
+  NavTrace trace =
+      nav_trace(graph, tracker->place.face, tracker->place.at, nav_target(p2(position)));
   if (!trace.arrived) return false;
   NavPlace place = nav_place(graph, trace.face, trace.at);
   if (fabs(position.y - place.y) > MAX_LIFT) return false;
-  foot->place = place;
+  tracker->place = place;
   return true;
 }
 
-void nav_tracker_update(NavGraph *graph, NavTracker *foot, vec3s position) {
-  if (!keeps_footing(graph, foot, position)) {
+void nav_tracker_update(NavGraph *graph, NavTracker *tracker, vec3s position) {
+  if (!track_by_raycast(graph, tracker, position)) {
     // The nearest place tells the storey, even when what was underfoot has just been carved away.
-    foot->place = nav_closest(graph, d3(position), INFINITY);
-    if (foot->place.face != NAV_NONE) {
-      NavSlide slide = nav_slide(graph, foot->place.face, foot->place.at, p2(position));
-      foot->place = nav_place(graph, slide.face, slide.at);
+    tracker->place = nav_closest(graph, d3(position), INFINITY);
+    if (tracker->place.face != NAV_NONE) {
+      NavSlide slide = nav_slide(graph, tracker->place.face, tracker->place.at, p2(position));
+      tracker->place = nav_place(graph, slide.face, slide.at);
     }
   }
-  foot->graph = graph->key;
-  foot->position = position;
+  tracker->graph = graph->key;
+  tracker->position = position;
 }
 
-Hash nav_tracker_hash(Hash hash, const NavTracker *foot) {
-  return hash_int(HASH_FIELD(hash, foot->place.at), (uint64_t)foot->place.face);
+Hash nav_tracker_hash(Hash hash, const NavTracker *tracker) {
+  return hash_int(HASH_FIELD(hash, tracker->place.at), (uint64_t)tracker->place.face);
 }

@@ -21,7 +21,7 @@ typedef struct {
 } NavTrace;
 
 /// Walks a straight line from a point of a face. Brushing a wall or a corner does not stop it.
-NavTrace nav_trace(NavGraph *graph, int face, Point from, NavTarget aim);
+NavTrace nav_trace(NavGraph *graph, int face, Point from, NavTarget target);
 
 /// Unit, from a wall into the open.
 Point nav_wall_normal(const NavGraph *graph, int wall);
@@ -49,6 +49,6 @@ typedef struct {
 } NavTracker;
 
 /// Brings a foot up to date. It keeps to the storey and the side of a wall that it was on.
-void nav_tracker_update(NavGraph *graph, NavTracker *foot, vec3s position);
+void nav_tracker_update(NavGraph *graph, NavTracker *tracker, vec3s position);
 
-Hash nav_tracker_hash(Hash hash, const NavTracker *foot);
+Hash nav_tracker_hash(Hash hash, const NavTracker *tracker);

@@ -57,28 +57,28 @@ bool nav_is_upright(const Vec3d *corners, size_t count) {
   return sideways > 1e-3 && fabs(normal.y) < 0.01 * sideways;
 }
 
-static int leader(int *leaders, int vertex) {
-  while (leaders[vertex] != vertex) vertex = leaders[vertex] = leaders[leaders[vertex]];
+static int find_root(int *parents, int vertex) {
+  while (parents[vertex] != vertex) vertex = parents[vertex] = parents[parents[vertex]];
   return vertex;
 }
 
 /// The top and the foot of a riser become one vertex. Heights stay with the faces.
 static void weld_risers(const NavSource *source, int *numbers, const Outline *vertices) {
-  int *leaders = memory_new(vertices->count + 1, sizeof *leaders);
-  for (size_t i = 0; i < vertices->count; i++) leaders[i] = (int)i;
+  int *parents = memory_new(vertices->count + 1, sizeof *parents);
+  for (size_t i = 0; i < vertices->count; i++) parents[i] = (int)i;
   FOR_EACH (face, &source->faces) {
     const Vec3d *corners = &source->corners.items[face->first_corner];
     if (face->detail_count || !nav_is_upright(corners, 3)) continue;
     for (uint32_t i = 0; i < 3; i++) {
-      int a = leader(leaders, numbers[face->first_corner + i]);
-      int b = leader(leaders, numbers[face->first_corner + (i + 1) % 3]);
+      int a = find_root(parents, numbers[face->first_corner + i]);
+      int b = find_root(parents, numbers[face->first_corner + (i + 1) % 3]);
       Vec3d apart = d3_sub(vertices->items[a], vertices->items[b]);
       if (p2_length(p2_under(apart)) <= NAV_WELD && fabs(apart.y) <= NAV_MAX_RISER)
-        leaders[apart.y < 0 ? b : a] = apart.y < 0 ? a : b;
+        parents[apart.y < 0 ? b : a] = apart.y < 0 ? a : b;
     }
   }
-  for (size_t i = 0; i < source->corners.count; i++) numbers[i] = leader(leaders, numbers[i]);
-  free(leaders);
+  for (size_t i = 0; i < source->corners.count; i++) numbers[i] = find_root(parents, numbers[i]);
+  free(parents);
 }
 
 int *nav_weld(const NavSource *source, double reach, Outline *vertices) {

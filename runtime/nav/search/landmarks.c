@@ -8,7 +8,7 @@ enum {
   MAX_WORK_PER_VIEW = 3000, ///< faces looked through
   MAX_WORK = 30 << 20,
   MAX_SIGHTINGS = 4 << 20,
-  MAX_GLIMPSES = 1 << 18,
+  MAX_FACE_VIEWS = 1 << 18,
 };
 
 typedef struct {
@@ -20,14 +20,14 @@ typedef struct {
 typedef struct {
   const NavGraph *ground;
   NavSearch *search;
-  bool keeps_glimpses;
+  bool keeps_face_views;
   ARRAY(Sighting) sightings;
   size_t *first; ///< of each corner's
   double *distances;
-  FaceViews glimpses;
+  FaceViews face_views;
 } Survey;
 
-static bool looks_affordable(const NavGraph *ground, NavSearch *search, bool *keeps_glimpses) {
+static bool looks_affordable(const NavGraph *ground, NavSearch *search, bool *keeps_face_views) {
   size_t count = ground->corners.count;
   size_t samples = count < SAMPLES ? count : SAMPLES;
   size_t seen = 0;
@@ -38,7 +38,7 @@ static bool looks_affordable(const NavGraph *ground, NavSearch *search, bool *ke
     seen += search->sight.seen.count;
   }
   size_t work = search->sight.work;
-  *keeps_glimpses = work * count <= MAX_GLIMPSES * samples;
+  *keeps_face_views = work * count <= MAX_FACE_VIEWS * samples;
   return work <= MAX_WORK_PER_VIEW * samples && work * count <= MAX_WORK * samples &&
          seen * count <= MAX_SIGHTINGS * samples;
 }
@@ -50,13 +50,13 @@ static bool list_views(Survey *survey) {
     if (search->sight.work > 2 * (size_t)MAX_WORK ||
         survey->sightings.count > 2 * (size_t)MAX_SIGHTINGS)
       return false;
-    size_t glimpsed = survey->glimpses.count;
-    survey->keeps_glimpses &= glimpsed <= 2 * (size_t)MAX_GLIMPSES;
-    search->sight.face_views = survey->keeps_glimpses ? &survey->glimpses : NULL;
+    size_t first_view = survey->face_views.count;
+    survey->keeps_face_views &= first_view <= 2 * (size_t)MAX_FACE_VIEWS;
+    search->sight.face_views = survey->keeps_face_views ? &survey->face_views : NULL;
     visibility_list_edges(survey->ground, search, corner);
     search->sight.face_views = NULL;
-    for (size_t i = glimpsed; i < survey->glimpses.count; i++)
-      survey->glimpses.items[i].corner = corner;
+    for (size_t i = first_view; i < survey->face_views.count; i++)
+      survey->face_views.items[i].corner = corner;
     FOR_EACH (other, &search->sight.seen)
       ARRAY_PUSH(&survey->sightings,
                  (Sighting){*other, (float)p2_distance(corners[corner].at, corners[*other].at)});
@@ -65,20 +65,20 @@ static bool list_views(Survey *survey) {
   return true;
 }
 
-static void file_glimpses(Survey *survey) {
+static void sort_face_views(Survey *survey) {
   size_t faces = survey->ground->faces.count;
   uint32_t *first = survey->search->first_face_view = memory_new(faces + 2, sizeof *first);
   FaceView *filed = survey->search->face_views =
-      memory_new(survey->glimpses.count + 1, sizeof *filed);
-  FOR_EACH (glimpse, &survey->glimpses) first[glimpse->face + 2]++;
+      memory_new(survey->face_views.count + 1, sizeof *filed);
+  FOR_EACH (view, &survey->face_views) first[view->face + 2]++;
   for (size_t i = 2; i < faces + 2; i++) first[i] += first[i - 1];
-  FOR_EACH (glimpse, &survey->glimpses) {
-    glimpse->wedge = (Wedge){p2_unit(glimpse->wedge.right), p2_unit(glimpse->wedge.left)};
-    filed[first[glimpse->face + 1]++] = *glimpse;
+  FOR_EACH (view, &survey->face_views) {
+    view->wedge = (Wedge){p2_unit(view->wedge.right), p2_unit(view->wedge.left)};
+    filed[first[view->face + 1]++] = *view;
   }
 }
 
-static void reach(Survey *survey, int corner, double distance) {
+static void relax(Survey *survey, int corner, double distance) {
   if (distance >= survey->distances[corner]) return;
   survey->distances[corner] = distance;
   heap_push(&survey->search->open_list, distance, corner);
@@ -97,19 +97,19 @@ static void measure_from(Survey *survey, const int *landmarks) {
     sight_from_point(&search->sight, face, at);
     visibility_flood(search);
     FOR_EACH (corner, &search->sight.seen)
-      reach(survey, *corner, p2_distance(at, corners[*corner].at));
+      relax(survey, *corner, p2_distance(at, corners[*corner].at));
   }
   while (search->open_list.count) {
     HeapEntry next = heap_pop(&search->open_list);
     if (next.key > survey->distances[next.item]) continue;
     for (size_t i = survey->first[next.item]; i < survey->first[next.item + 1]; i++)
-      reach(survey, survey->sightings.items[i].corner,
+      relax(survey, survey->sightings.items[i].corner,
             next.key + survey->sightings.items[i].distance);
   }
 }
 
 /// Each landmark is the corner furthest from those before it. One more round finds the first.
-static void measure_bearings(Survey *survey) {
+static void measure_landmarks(Survey *survey) {
   const NavGraph *ground = survey->ground;
   int count = (int)ground->corners.count;
   int *landmarks = memory_new((size_t)ground->island_count + 1, sizeof *landmarks);
@@ -133,35 +133,35 @@ static void measure_bearings(Survey *survey) {
 }
 
 bool landmarks_prepare(const NavGraph *ground, NavSearch *search) {
-  bool keeps_glimpses;
-  if (!ground->corners.count || !looks_affordable(ground, search, &keeps_glimpses)) return false;
+  bool keeps_face_views;
+  if (!ground->corners.count || !looks_affordable(ground, search, &keeps_face_views)) return false;
   size_t count = ground->corners.count;
-  Survey survey = {ground, search, keeps_glimpses, .first = memory_new(count + 1, sizeof(size_t)),
+  Survey survey = {ground, search, keeps_face_views, .first = memory_new(count + 1, sizeof(size_t)),
                    .distances = memory_new(count, sizeof(double))};
   bool listed = list_views(&survey);
-  if (listed) measure_bearings(&survey);
+  if (listed) measure_landmarks(&survey);
   else ARRAY_FREE(&search->edges);
-  if (listed && survey.keeps_glimpses) file_glimpses(&survey);
-  ARRAY_FREE(&survey.glimpses);
+  if (listed && survey.keeps_face_views) sort_face_views(&survey);
+  ARRAY_FREE(&survey.face_views);
   ARRAY_FREE(&survey.sightings);
   free(survey.first);
   free(survey.distances);
   return listed;
 }
 
-void landmarks_measure(NavGraph *graph, int corner, LandmarkDistances *bearings) {
+void landmarks_measure(NavGraph *graph, int corner, LandmarkDistances *distances) {
   NavGraph *ground = graph->ground;
   NavSearch *search = nav_search_of(ground);
-  const NavCorner *own = &graph->corners.items[corner];
-  int face = graph->faces.items[own->face].patch;
-  sight_from_point(&search->sight, face, nav_face_inside(ground, face, own->at));
+  const NavCorner *vertex = &graph->corners.items[corner];
+  int face = graph->faces.items[vertex->face].patch;
+  sight_from_point(&search->sight, face, nav_face_inside(ground, face, vertex->at));
   visibility_flood(search);
   // With a landmark in sight this is too long, yet it changes by at most a metre for each metre
   // walked, which is all that the bounds need.
-  for (int i = 0; i < LANDMARK_GROUPS; i++) bearings->to[i] = f4(1e30f);
+  for (int i = 0; i < LANDMARK_GROUPS; i++) distances->to[i] = f4(1e30f);
   FOR_EACH (other, &search->sight.seen) {
-    Float4 leg = f4((float)p2_distance(own->at, ground->corners.items[*other].at));
+    Float4 leg = f4((float)p2_distance(vertex->at, ground->corners.items[*other].at));
     for (int i = 0; i < LANDMARK_GROUPS; i++)
-      bearings->to[i] = f4_min(bearings->to[i], search->landmark_distances[*other].to[i] + leg);
+      distances->to[i] = f4_min(distances->to[i], search->landmark_distances[*other].to[i] + leg);
   }
 }

@@ -7,8 +7,8 @@ static bool is_between(Vec3d a, Vec3d point, Vec3d b, double slack) {
   Vec3d way = d3_sub(b, a);
   Vec3d off = d3_sub(point, a);
   double length2 = d3_dot(way, way);
-  double share = length2 > 0 ? d3_dot(off, way) / length2 : 0;
-  off = d3_along(off, way, -clamp_d(share, 0, 1));
+  double fraction = length2 > 0 ? d3_dot(off, way) / length2 : 0;
+  off = d3_along(off, way, -clamp_d(fraction, 0, 1));
   return d3_dot(off, off) <= slack * slack;
 }
 
@@ -18,14 +18,15 @@ static void drop_collinear(NavPath *path, double slack) {
   size_t last = path->waypoints.count - 1;
   for (size_t i = 1; i < last; i++) {
     Waypoint *before = &points[kept - 1];
-    Waypoint *own = &points[i];
-    Waypoint *after = own + 1;
+    Waypoint *current = &points[i];
+    Waypoint *after = current + 1;
     // The middle of a leg has no idle points to begin with.
-    if (!(before->is_corner | own->is_corner | after->is_corner) || own->link != NAV_NONE ||
-        before->link != NAV_NONE || !is_between(d3(before->at), d3(own->at), d3(after->at), slack))
-      points[kept++] = *own;
-    else if (own->is_corner) // a corner that is nearly in line may still keep a long leg off the
-                             // wall
+    if (!(before->is_corner | current->is_corner | after->is_corner) || current->link != NAV_NONE ||
+        before->link != NAV_NONE ||
+        !is_between(d3(before->at), d3(current->at), d3(after->at), slack))
+      points[kept++] = *current;
+    else if (current->is_corner) // a corner that is nearly in line may still keep a long leg off
+                                 // the wall
       before->is_corner = after->is_corner = true;
   }
   points[kept] = points[last];
@@ -33,9 +34,9 @@ static void drop_collinear(NavPath *path, double slack) {
 }
 
 static NavTarget aim_at(const NavGraph *graph, int corner) {
-  const NavCorner *own = &graph->corners.items[corner];
-  return own->wall == NAV_NONE ? (NavTarget){own->at, own->face, NAV_NONE}
-                               : (NavTarget){own->at, NAV_NONE, corner};
+  const NavCorner *vertex = &graph->corners.items[corner];
+  return vertex->wall == NAV_NONE ? (NavTarget){vertex->at, vertex->face, NAV_NONE}
+                                  : (NavTarget){vertex->at, NAV_NONE, corner};
 }
 
 bool nav_path_find(NavGraph *graph, NavPlace from, NavPlace to, NavPath *path) {

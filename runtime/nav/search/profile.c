@@ -11,8 +11,8 @@ typedef struct {
 } Profile;
 
 /// Seen from the side, a leg is points whose x is a share of it and whose z is a height.
-static inline void add_point(const Profile *leg, double share, double y) {
-  ARRAY_PUSH(&leg->path->side_view, (Point){share, y});
+static inline void add_point(const Profile *leg, double fraction, double y) {
+  ARRAY_PUSH(&leg->path->side_view, (Point){fraction, y});
 }
 
 /// Keeps a point only where no line from the last kept one passes near enough to all between.
@@ -24,11 +24,11 @@ static void keep_kinks(const Profile *leg) {
   Point last = kept;
   Point low = {0, -1};
   Point high = {0, 1};
-  double short_share = HEIGHT_SLACK / leg->length;
+  double short_fraction = HEIGHT_SLACK / leg->length;
   FOR_EACH (point, &path->side_view) {
     Point at = {max_d(point->x, last.x), point->z};
     Point way = p2_sub(at, kept);
-    if (at.x - last.x < short_share && fabs(at.z - last.z) < HEIGHT_SLACK) continue;
+    if (at.x - last.x < short_fraction && fabs(at.z - last.z) < HEIGHT_SLACK) continue;
     bool bends = min_d(p2_cross(low, way), p2_cross(way, high)) < 0;
     *out = (Waypoint){d3_round(p2_lift(p2_lerp(leg->from.at, leg->to, last.x), last.z)), false,
                       NAV_NONE};
@@ -104,11 +104,11 @@ static void cross_face(Profile *leg, int face, double first, double last) {
 }
 
 /// The sure way: through the faces, and in each through every triangle of its patch.
-static NavPlace cross_faces(Profile *leg, NavTarget aim, int face) {
+static NavPlace cross_faces(Profile *leg, NavTarget target, int face) {
   NavGraph *graph = leg->graph;
   NavPath *path = leg->path;
-  NavTrace trace = nav_trace(graph, leg->from.face, leg->from.at, aim);
-  NavPlace end = nav_place(graph, trace.arrived ? trace.face : face, aim.at);
+  NavTrace trace = nav_trace(graph, leg->from.face, leg->from.at, target);
+  NavPlace end = nav_place(graph, trace.arrived ? trace.face : face, target.at);
   if (!trace.arrived || leg->length <= graph->tolerance) return end;
   const TraceStep *steps = graph->steps.items;
   path->steps.count = 0;
@@ -140,24 +140,25 @@ static int cross_triangles(Profile *leg, int number, Point from, Point to) {
     static const uint8_t ENDS[] = {0, 0, 1, 0, 2, 2, 1};
     Point start = c[STARTS[left]];
     Point edge = p2_sub(c[ENDS[left]], start);
-    double share = p2_cross(p2_sub(start, from), edge) / p2_cross(way, edge);
-    if (!(share < last)) return number;
-    if (share > 0) add_point(leg, share, height_on(triangle, p2_along(from, way, share)));
+    double fraction = p2_cross(p2_sub(start, from), edge) / p2_cross(way, edge);
+    if (!(fraction < last)) return number;
+    if (fraction > 0) add_point(leg, fraction, height_on(triangle, p2_along(from, way, fraction)));
     number = triangle->neighbours[STARTS[left]];
   }
   return NAV_NONE;
 }
 
-void nav_profile_leg(NavGraph *graph, NavPath *path, LegEnd *end, NavTarget aim, int face) {
+void nav_profile_leg(NavGraph *graph, NavPath *path, LegEnd *end, NavTarget target, int face) {
   NavPlace from = end->place;
   if (graph->heights.level) {
-    end->place = (NavPlace){aim.at, from.y, face};
+    end->place = (NavPlace){target.at, from.y, face};
     return;
   }
-  Profile leg = {graph, path, from, aim.at, p2_distance(from.at, aim.at)};
+  Profile leg = {graph, path, from, target.at, p2_distance(from.at, target.at)};
   path->side_view.count = 0;
-  Point inward = aim.corner == NAV_NONE ? (Point){0, 0} : graph->corners.items[aim.corner].inward;
-  Point clear = p2_along(aim.at, inward, -graph->tolerance);
+  Point inward =
+      target.corner == NAV_NONE ? (Point){0, 0} : graph->corners.items[target.corner].inward;
+  Point clear = p2_along(target.at, inward, -graph->tolerance);
   if (end->triangle == NAV_NONE)
     end->triangle =
         heights_triangle_at(&graph->heights, graph->faces.items[from.face].patch, end->clear);
@@ -166,11 +167,11 @@ void nav_profile_leg(NavGraph *graph, NavPath *path, LegEnd *end, NavTarget aim,
                       : NAV_NONE;
   end->clear = clear;
   if (end->triangle != NAV_NONE) {
-    end->place =
-        (NavPlace){aim.at, height_on(&graph->heights.triangles.items[end->triangle], aim.at), face};
+    end->place = (NavPlace){
+        target.at, height_on(&graph->heights.triangles.items[end->triangle], target.at), face};
   } else {
     path->side_view.count = 0;
-    end->place = cross_faces(&leg, aim, face);
+    end->place = cross_faces(&leg, target, face);
   }
   if (!path->side_view.count) return;
   add_point(&leg, 1, end->place.y);

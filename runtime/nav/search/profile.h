@@ -12,4 +12,4 @@ typedef struct {
 } LegEnd;
 
 /// Adds the waypoints between `end` and the aim, and moves `end` there. `face` has the aim.
-void nav_profile_leg(NavGraph *graph, NavPath *path, LegEnd *end, NavTarget aim, int face);
+void nav_profile_leg(NavGraph *graph, NavPath *path, LegEnd *end, NavTarget target, int face);

@@ -111,7 +111,7 @@ static bool has_way(const NavGraph *graph, NavPlace from, NavPlace to) {
   return found;
 }
 
-static const LandmarkDistances *bearings_of(Query *query, int corner) {
+static const LandmarkDistances *landmark_distances_of(Query *query, int corner) {
   NavGraph *graph = query->graph;
   NavSearch *search = query->search;
   if (graph->ground == graph) return &search->landmark_distances[corner];
@@ -123,22 +123,23 @@ static const LandmarkDistances *bearings_of(Query *query, int corner) {
   return &search->landmark_distances[corner];
 }
 
-static float least_rest(Query *query, int corner) {
+static float heuristic_of(Query *query, int corner) {
   double straight = p2_distance(query->graph->corners.items[corner].at, query->goal);
-  float rest = (float)(min_d(straight, query->shortcut) * (1 - 1e-7));
-  if (!query->has_bounds) return rest;
-  const LandmarkDistances *own = bearings_of(query, corner);
-  Float4 bound = f4(rest);
+  float heuristic = (float)(min_d(straight, query->shortcut) * (1 - 1e-7));
+  if (!query->has_bounds) return heuristic;
+  const LandmarkDistances *distances = landmark_distances_of(query, corner);
+  Float4 bound = f4(heuristic);
   for (int i = 0; i < LANDMARK_GROUPS; i++)
-    bound = f4_max(bound, f4_max(query->least.to[i] - own->to[i], own->to[i] - query->most.to[i]));
+    bound = f4_max(
+        bound, f4_max(query->least.to[i] - distances->to[i], distances->to[i] - query->most.to[i]));
   return max_f(max_f(bound[0], bound[1]), max_f(bound[2], bound[3]));
 }
 
-static SearchNode *visit_of(NavSearch *search, int corner) {
-  SearchNode *visit = &search->nodes[corner];
-  if (visit->search != search->searches)
-    *visit = (SearchNode){INFINITY, -1, -1, NAV_NONE, search->searches};
-  return visit;
+static SearchNode *node_of(NavSearch *search, int corner) {
+  SearchNode *node = &search->nodes[corner];
+  if (node->search != search->searches)
+    *node = (SearchNode){INFINITY, -1, -1, NAV_NONE, search->searches};
+  return node;
 }
 
 static void offer_goal(Query *query, int last, double cost) {
@@ -148,15 +149,15 @@ static void offer_goal(Query *query, int last, double cost) {
   }
 }
 
-static inline void reach(Query *query, int corner, int parent, double cost) {
-  SearchNode *visit = visit_of(query->search, corner);
-  if (cost >= visit->cost) return;
-  if (visit->heuristic < 0) visit->heuristic = least_rest(query, corner);
-  visit->cost = cost;
-  visit->parent = parent;
-  if (visit->goal_distance >= 0) offer_goal(query, corner, cost + visit->goal_distance);
-  if (cost + visit->heuristic >= query->best) return;
-  heap_push(&query->search->open_list, cost + visit->heuristic, corner);
+static inline void relax(Query *query, int corner, int parent, double cost) {
+  SearchNode *node = node_of(query->search, corner);
+  if (cost >= node->cost) return;
+  if (node->heuristic < 0) node->heuristic = heuristic_of(query, corner);
+  node->cost = cost;
+  node->parent = parent;
+  if (node->goal_distance >= 0) offer_goal(query, corner, cost + node->goal_distance);
+  if (cost + node->heuristic >= query->best) return;
+  heap_push(&query->search->open_list, cost + node->heuristic, corner);
   // On a large map the time goes in waiting for memory.
   __builtin_prefetch(&query->search->edges.items[query->search->lists[corner].first[1]]);
 }
@@ -171,16 +172,16 @@ static void look_from_goal(Query *query, int face) {
     query->most.to[i] = f4(-1e30f);
   }
   FOR_EACH (corner, &search->sight.seen) {
-    const NavCorner *own = &query->graph->corners.items[*corner];
-    Point way = p2_sub(query->goal, own->at);
+    const NavCorner *vertex = &query->graph->corners.items[*corner];
+    Point way = p2_sub(query->goal, vertex->at);
     double length = p2_length(way);
-    if (!corner_is_tangent(own, way, length)) continue;
-    visit_of(search, *corner)->goal_distance = (float)length;
+    if (!corner_is_tangent(vertex, way, length)) continue;
+    node_of(search, *corner)->goal_distance = (float)length;
     for (int i = 0; query->has_bounds && i < LANDMARK_GROUPS; i++) {
-      Float4 bearing = bearings_of(query, *corner)->to[i];
+      Float4 distance = landmark_distances_of(query, *corner)->to[i];
       Float4 leg = f4((float)length);
-      query->least.to[i] = f4_min(query->least.to[i], (bearing + leg) * f4(1 - 4e-7f));
-      query->most.to[i] = f4_max(query->most.to[i], bearing * f4(1 + 4e-7f) - leg);
+      query->least.to[i] = f4_min(query->least.to[i], (distance + leg) * f4(1 - 4e-7f));
+      query->most.to[i] = f4_max(query->most.to[i], distance * f4(1 + 4e-7f) - leg);
     }
   }
 }
@@ -194,15 +195,15 @@ static double cost_of(const Query *query, int corner) {
 }
 
 /// Goes on to what the sight has seen from a corner or the start.
-static void take_sightings(Query *query, int eye) {
+static void relax_seen(Query *query, int root) {
   Sight *sight = &query->search->sight;
-  double cost = cost_of(query, eye);
-  if (sight->sees_goal) offer_goal(query, eye, cost + p2_distance(sight->eye, query->goal));
+  double cost = cost_of(query, root);
+  if (sight->sees_goal) offer_goal(query, root, cost + p2_distance(sight->eye, query->goal));
   FOR_EACH (corner, &sight->seen) {
-    const NavCorner *own = &query->graph->corners.items[*corner];
-    Point way = p2_sub(own->at, sight->eye);
+    const NavCorner *vertex = &query->graph->corners.items[*corner];
+    Point way = p2_sub(vertex->at, sight->eye);
     double length = p2_length(way);
-    if (corner_is_tangent(own, way, length)) reach(query, *corner, eye, cost + length);
+    if (corner_is_tangent(vertex, way, length)) relax(query, *corner, root, cost + length);
   }
 }
 
@@ -211,33 +212,33 @@ static Point arrival_at(const Query *query, int corner) {
                 position_of(query, query->search->nodes[corner].parent));
 }
 
-static void take_legs(Query *query, int corner) {
+static void relax_edges(Query *query, int corner) {
   NavSearch *search = query->search;
-  const NavCorner *own = &query->graph->corners.items[corner];
-  const VisibilityList *view = &search->lists[corner];
-  if (!view->listed) visibility_list_edges(query->graph, search, corner);
+  const NavCorner *vertex = &query->graph->corners.items[corner];
+  const VisibilityList *list = &search->lists[corner];
+  if (!list->listed) visibility_list_edges(query->graph, search, corner);
   Point arriving = p2_unit(arrival_at(query, corner));
   bool either_side = p2_size(arriving) == 0;
-  int side = corner_side(own, arriving);
-  float taut = (float)(p2_dot(arriving, own->inward) - NAV_ANGLE_TOLERANCE);
+  int side = corner_side(vertex, arriving);
+  float taut = (float)(p2_dot(arriving, vertex->inward) - NAV_ANGLE_TOLERANCE);
   double cost = search->nodes[corner].cost;
-  const VisibilityEdge *legs = search->edges.items;
-  ptrdiff_t first = view->first[1];
+  const VisibilityEdge *edges = search->edges.items;
+  ptrdiff_t first = list->first[1];
   ptrdiff_t end = first;
   if (either_side) {
-    first = view->first[0];
-    end = view->first[2];
+    first = list->first[0];
+    end = list->first[2];
   }
-  while (side && end < view->first[2] && legs[end].inward_cosine >= taut) end++;
-  while (!side && first > view->first[0] && legs[first - 1].inward_cosine >= taut) first--;
-  for (const VisibilityEdge *leg = legs + first; leg < legs + end; leg++) {
-    __builtin_prefetch(&search->nodes[leg->to]);
-    __builtin_prefetch(&search->lists[leg->to]);
-    __builtin_prefetch(&search->landmark_distances[leg->to]);
-    __builtin_prefetch(&query->graph->corners.items[leg->to]);
+  while (side && end < list->first[2] && edges[end].inward_cosine >= taut) end++;
+  while (!side && first > list->first[0] && edges[first - 1].inward_cosine >= taut) first--;
+  for (const VisibilityEdge *edge = edges + first; edge < edges + end; edge++) {
+    __builtin_prefetch(&search->nodes[edge->to]);
+    __builtin_prefetch(&search->lists[edge->to]);
+    __builtin_prefetch(&search->landmark_distances[edge->to]);
+    __builtin_prefetch(&query->graph->corners.items[edge->to]);
   }
-  for (const VisibilityEdge *leg = legs + first; leg < legs + end; leg++)
-    reach(query, leg->to, corner, cost + leg->length);
+  for (const VisibilityEdge *edge = edges + first; edge < edges + end; edge++)
+    relax(query, edge->to, corner, cost + edge->length);
 }
 
 /// The length of the shortest line from the eye, through a cone's edge, to the goal.
@@ -262,37 +263,37 @@ static double least_through(const Query *query, Point eye, Cone cone) {
   return least;
 }
 
-static void queue_cones(Query *query, int eye, double at_least) {
+static void queue_cones(Query *query, int root, double at_least) {
   NavSearch *search = query->search;
   Sight *sight = &search->sight;
   while (sight->cones.count == 1) sight_advance(sight, sight->cones.items[--sight->cones.count]);
-  take_sightings(query, eye);
+  relax_seen(query, root);
   FOR_EACH (cone, &sight->cones) {
-    double rest = min_d(least_through(query, sight->eye, *cone), query->shortcut);
-    double key = max_d(at_least, cost_of(query, eye) + rest);
+    double heuristic = min_d(least_through(query, sight->eye, *cone), query->shortcut);
+    double key = max_d(at_least, cost_of(query, root) + heuristic);
     if (key >= query->best) continue;
     heap_push(&search->open_list, key, ~(int)search->cone_nodes.count);
-    ARRAY_PUSH(&search->cone_nodes, (ConeNode){*cone, eye});
+    ARRAY_PUSH(&search->cone_nodes, (ConeNode){*cone, root});
   }
 }
 
-static void take_next(Query *query) {
+static void expand_next(Query *query) {
   NavSearch *search = query->search;
   HeapEntry next = heap_pop(&search->open_list);
   if (next.item < 0) {
-    ConeNode lead = search->cone_nodes.items[~next.item];
-    sight_begin(&search->sight, position_of(query, lead.root));
-    sight_advance(&search->sight, lead.cone);
-    queue_cones(query, lead.root, next.key);
+    ConeNode node = search->cone_nodes.items[~next.item];
+    sight_begin(&search->sight, position_of(query, node.root));
+    sight_advance(&search->sight, node.cone);
+    queue_cones(query, node.root, next.key);
     return;
   }
   int corner = next.item;
   int exit = link_exit(query->graph, corner);
-  const SearchNode *visit = &search->nodes[corner];
-  if (next.key > visit->cost + visit->heuristic) return; // it has been reached a shorter way since
-  if (exit != NAV_NONE) reach(query, exit, corner, visit->cost + link_cost(query->graph, corner));
+  const SearchNode *node = &search->nodes[corner];
+  if (next.key > node->cost + node->heuristic) return; // it has been reached a shorter way since
+  if (exit != NAV_NONE) relax(query, exit, corner, node->cost + link_cost(query->graph, corner));
   if (search->has_visibility_graph) {
-    take_legs(query, corner);
+    relax_edges(query, corner);
     return;
   }
   sight_from_corner(&search->sight, corner, arrival_at(query, corner));
@@ -323,16 +324,17 @@ static void run(Query *query, int first_face, int last_face) {
   if (search->has_visibility_graph) visibility_from_point(search, first_face, query->start);
   else sight_from_point(&search->sight, first_face, query->start);
   queue_cones(query, START, 0);
-  while (search->open_list.count && search->open_list.items[0].key < query->best) take_next(query);
+  while (search->open_list.count && search->open_list.items[0].key < query->best)
+    expand_next(query);
   search->sight.goal.face = NAV_NONE;
 }
 
 /// Where one end of a link sees the other, the way between may have been walked.
 static bool came_by_link(const Query *query, int corner) {
-  const SearchNode *visits = query->search->nodes;
-  int parent = visits[corner].parent;
+  const SearchNode *nodes = query->search->nodes;
+  int parent = nodes[corner].parent;
   return parent != START && link_exit(query->graph, parent) == corner &&
-         visits[corner].cost >= visits[parent].cost + link_cost(query->graph, parent);
+         nodes[corner].cost >= nodes[parent].cost + link_cost(query->graph, parent);
 }
 
 bool nav_search(NavGraph *graph, NavPlace from, NavPlace to, const Route **route) {

@@ -105,4 +105,4 @@ void visibility_list_edges(const NavGraph *graph, NavSearch *search, int corner)
 bool landmarks_prepare(const NavGraph *ground, NavSearch *search);
 
 /// The bearings of a corner that carving made.
-void landmarks_measure(NavGraph *graph, int corner, LandmarkDistances *bearings);
+void landmarks_measure(NavGraph *graph, int corner, LandmarkDistances *distances);

@@ -25,14 +25,14 @@ static inline bool is_open(Wedge wedge, double noise) {
 }
 
 /// Looks for the goal and the ends of links. With no wedge the whole face is in view.
-static void find_spots(Sight *sight, int face, const Wedge *wedge) {
+static void find_goal_and_link_ends(Sight *sight, int face, const Wedge *wedge) {
   const NavCorner *corners = sight->graph->corners.items;
   if (face == sight->goal.face)
     sight->sees_goal |= !wedge || shows(sight, *wedge, p2_sub(sight->goal.at, sight->eye));
-  for (int spot = sight->graph->faces.items[face].first_link_end; spot != NAV_NONE;
-       spot = corners[spot].next_link_end)
-    if (!wedge || shows(sight, *wedge, p2_sub(corners[spot].at, sight->eye)))
-      ARRAY_PUSH(&sight->seen, spot);
+  for (int link_end = sight->graph->faces.items[face].first_link_end; link_end != NAV_NONE;
+       link_end = corners[link_end].next_link_end)
+    if (!wedge || shows(sight, *wedge, p2_sub(corners[link_end].at, sight->eye)))
+      ARRAY_PUSH(&sight->seen, link_end);
 }
 
 static bool holds(Wedge wedge, Point direction) {
@@ -40,19 +40,19 @@ static bool holds(Wedge wedge, Point direction) {
 }
 
 static void add_overlap(Sight *sight, Cone cone, Wedge limit) {
-  Wedge own = cone.wedge;
-  if (!holds(limit, own.right)) cone.wedge.right = limit.right;
-  if (!holds(limit, own.left)) cone.wedge.left = limit.left;
-  if (holds(own, cone.wedge.right) && holds(own, cone.wedge.left) &&
+  Wedge wedge = cone.wedge;
+  if (!holds(limit, wedge.right)) cone.wedge.right = limit.right;
+  if (!holds(limit, wedge.left)) cone.wedge.left = limit.left;
+  if (holds(wedge, cone.wedge.right) && holds(wedge, cone.wedge.left) &&
       is_open(cone.wedge, noise_of(sight)))
     ARRAY_PUSH(&sight->cones, cone);
 }
 
 /// For a face that has the eye. With no limits it looks all around.
 static void look_out(Sight *sight, int face, const Wedge *limits, int limit_count) {
-  const NavFace *own = &sight->graph->faces.items[face];
-  const NavEdge *edge = &sight->graph->edges.items[own->first];
-  const NavEdge *end = edge + own->count;
+  const NavFace *polygon = &sight->graph->faces.items[face];
+  const NavEdge *edge = &sight->graph->edges.items[polygon->first];
+  const NavEdge *end = edge + polygon->count;
   for (; edge < end; edge++) {
     if (edge->corner != NAV_NONE) ARRAY_PUSH(&sight->seen, edge->corner);
     Cone cone = {{p2_sub(edge->at, sight->eye), p2_sub(edge[1].at, sight->eye)}, edge->twin, 0};
@@ -60,7 +60,7 @@ static void look_out(Sight *sight, int face, const Wedge *limits, int limit_coun
     if (!limit_count) ARRAY_PUSH(&sight->cones, cone);
     for (int i = 0; i < limit_count; i++) add_overlap(sight, cone, limits[i]);
   }
-  find_spots(sight, face, NULL);
+  find_goal_and_link_ends(sight, face, NULL);
   if (sight->face_views) ARRAY_PUSH(sight->face_views, (FaceView){.face = face});
 }
 
@@ -76,22 +76,22 @@ static Wedge widened(Point right, Point left) {
 
 void sight_from_corner(Sight *sight, int corner, Point arriving) {
   const NavGraph *graph = sight->graph;
-  const NavCorner *own = &graph->corners.items[corner];
-  sight_begin(sight, own->at);
-  if (own->wall == NAV_NONE) {
-    look_out(sight, own->face, NULL, 0);
+  const NavCorner *vertex = &graph->corners.items[corner];
+  sight_begin(sight, vertex->at);
+  if (vertex->wall == NAV_NONE) {
+    look_out(sight, vertex->face, NULL, 0);
     return;
   }
-  Point first = p2_sub(graph->edges.items[own->wall + 1].at, own->at);
-  Point last = p2_sub(graph->edges.items[nav_wall_before(graph, own->wall)].at, own->at);
+  Point first = p2_sub(graph->edges.items[vertex->wall + 1].at, vertex->at);
+  Point last = p2_sub(graph->edges.items[nav_wall_before(graph, vertex->wall)].at, vertex->at);
   Wedge limits[] = {widened(first, p2_scale(last, -1)), widened(p2_scale(first, -1), last)};
-  int count = p2_size(own->inward) > 0 ? 2 : 0;
+  int count = p2_size(vertex->inward) > 0 ? 2 : 0;
   if (count && p2_size(arriving) > 0) {
-    Wedge taut = corner_side(own, arriving) ? widened(arriving, last) : widened(first, arriving);
-    limits[0] = is_open(taut, 0) ? taut : limits[corner_side(own, arriving)];
+    Wedge taut = corner_side(vertex, arriving) ? widened(arriving, last) : widened(first, arriving);
+    limits[0] = is_open(taut, 0) ? taut : limits[corner_side(vertex, arriving)];
     count = 1;
   }
-  for (int edge = own->wall; edge != NAV_NONE; edge = nav_fan_next(graph, edge))
+  for (int edge = vertex->wall; edge != NAV_NONE; edge = nav_fan_next(graph, edge))
     look_out(sight, graph->edges.items[edge].face, limits, count);
 }
 
@@ -100,20 +100,20 @@ void sight_advance(Sight *sight, Cone cone) {
   const NavEdge *edges = graph->edges.items;
   int face = edges[cone.edge].face;
   if ((size_t)cone.depth > graph->faces.count) return; // only a folded mesh leads a ray in a circle
-  const NavFace *own = &graph->faces.items[face];
-  ARRAY_RESERVE(&sight->cones, sight->cones.count + (size_t)own->count);
-  ARRAY_RESERVE(&sight->seen, sight->seen.count + (size_t)own->count);
+  const NavFace *polygon = &graph->faces.items[face];
+  ARRAY_RESERVE(&sight->cones, sight->cones.count + (size_t)polygon->count);
+  ARRAY_RESERVE(&sight->seen, sight->seen.count + (size_t)polygon->count);
   Point eye = sight->eye;
   Point right = cone.wedge.right;
   Point left = cone.wedge.left;
   double right_slack = slack_of(sight, right);
   double left_slack = slack_of(sight, left);
   double noise = noise_of(sight);
-  int end = own->first + own->count;
-  int edge = cone.edge + 1 == end ? own->first : cone.edge + 1;
+  int end = polygon->first + polygon->count;
+  int edge = cone.edge + 1 == end ? polygon->first : cone.edge + 1;
   Point from = p2_sub(edges[edge].at, eye);
   // The far side runs from the right of the cone to its left.
-  for (; edge != cone.edge; edge = edge + 1 == end ? own->first : edge + 1) {
+  for (; edge != cone.edge; edge = edge + 1 == end ? polygon->first : edge + 1) {
     Point to = p2_sub(edges[edge + 1].at, eye);
     Point start = from;
     double past_right = p2_cross(right, to);
@@ -134,8 +134,8 @@ void sight_advance(Sight *sight, Cone cone) {
     }
     if (beyond) break;
   }
-  if (own->first_link_end != NAV_NONE || face == sight->goal.face)
-    find_spots(sight, face, &cone.wedge);
+  if (polygon->first_link_end != NAV_NONE || face == sight->goal.face)
+    find_goal_and_link_ends(sight, face, &cone.wedge);
   if (sight->face_views) ARRAY_PUSH(sight->face_views, (FaceView){cone.wedge, 0, face});
   sight->work++;
 }
@@ -152,12 +152,12 @@ void sight_from_face_views(Sight *sight, Point eye, const FaceView *first, const
   ARRAY_RESERVE(&sight->seen, (size_t)(end - first) + 1);
   const NavCorner *corners = sight->graph->corners.items;
   size_t count = 0;
-  for (const FaceView *glimpse = first; glimpse < end; glimpse++) {
-    Point direction = p2_sub(eye, corners[glimpse->corner].at);
-    sight->seen.items[count] = glimpse->corner;
+  for (const FaceView *view = first; view < end; view++) {
+    Point direction = p2_sub(eye, corners[view->corner].at);
+    sight->seen.items[count] = view->corner;
     double slack = -SEEN_WITHIN * p2_size(direction); // their rays are of unit length
-    count += min_d(p2_cross(glimpse->wedge.right, direction),
-                   p2_cross(direction, glimpse->wedge.left)) >= slack;
+    count += min_d(p2_cross(view->wedge.right, direction), p2_cross(direction, view->wedge.left)) >=
+             slack;
   }
   sight->seen.count = count;
 }

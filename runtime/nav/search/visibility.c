@@ -36,28 +36,28 @@ static int sharpest_last(const void *a, const void *b) { return sharpest_first(b
 
 void visibility_list_edges(const NavGraph *graph, NavSearch *search, int corner) {
   const NavCorner *corners = graph->corners.items;
-  const NavCorner *own = &corners[corner];
-  VisibilityList *view = &search->lists[corner];
+  const NavCorner *vertex = &corners[corner];
+  VisibilityList *list = &search->lists[corner];
   sight_from_corner(&search->sight, corner, (Point){0, 0});
   visibility_flood(search);
   size_t first = search->edges.count;
   size_t on_right = first;
   FOR_EACH (other, &search->sight.seen) {
-    Point way = p2_sub(corners[*other].at, own->at);
+    Point way = p2_sub(corners[*other].at, vertex->at);
     Point direction = p2_unit(way);
-    if (*other == corner || !corner_is_tangent(own, direction, 1) ||
+    if (*other == corner || !corner_is_tangent(vertex, direction, 1) ||
         !corner_is_tangent(&corners[*other], direction, 1))
       continue;
-    VisibilityEdge leg = {*other, (float)p2_length(way), (float)p2_dot(direction, own->inward)};
-    ARRAY_PUSH(&search->edges, leg);
-    if (corner_side(own, direction)) continue;
+    VisibilityEdge edge = {*other, (float)p2_length(way), (float)p2_dot(direction, vertex->inward)};
+    ARRAY_PUSH(&search->edges, edge);
+    if (corner_side(vertex, direction)) continue;
     search->edges.items[search->edges.count - 1] = search->edges.items[on_right];
-    search->edges.items[on_right++] = leg;
+    search->edges.items[on_right++] = edge;
   }
-  *view =
+  *list =
       (VisibilityList){{(uint32_t)first, (uint32_t)on_right, (uint32_t)search->edges.count}, true};
   for (int side = 0; side < 2; side++)
-    if (view->first[side + 1] - view->first[side] > 1)
-      qsort(search->edges.items + view->first[side], view->first[side + 1] - view->first[side],
+    if (list->first[side + 1] - list->first[side] > 1)
+      qsort(search->edges.items + list->first[side], list->first[side + 1] - list->first[side],
             sizeof(VisibilityEdge), side ? sharpest_first : sharpest_last);
 }

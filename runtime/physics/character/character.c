@@ -48,7 +48,7 @@ PlacedShape character_capsule(const Character *character, vec3s feet) {
 
 /// A capsule leans about its feet, but turns over about its middle: about its feet, a flip of
 /// gravity would swing it through the floor.
-static void take_stance(Character *character) {
+static void turn_capsule(Character *character) {
   vec3s up = character->settings.up;
   vec3s before = character->last_up;
   character->last_up = up;
@@ -65,7 +65,7 @@ static vec3s limit_motion(vec3s motion) {
 
 static void begin_move(Mover *mover, World *world, Body *body) {
   if (world->unsettled.count) platforms_settle(world);
-  take_stance(body->character);
+  turn_capsule(body->character);
   mover_begin(mover, world, body);
 }
 
@@ -78,9 +78,9 @@ static void move_grounded(Mover *mover, vec3s motion) {
   float aloft = 1; // the shares of the level motion and of the rise that are still to do
   for (int round = 0; round < 4 && aloft > 0; round++) {
     if (mover->on_floor) {
-      float share = 0;
-      left *= mover_walk(mover, v3_scale(level, left), &share);
-      aloft = rise < 0 ? aloft * share : left;
+      float fraction = 0;
+      left *= mover_walk(mover, v3_scale(level, left), &fraction);
+      aloft = rise < 0 ? aloft * fraction : left;
     } else {
       aloft = left *= mover_fly(mover, v3_scale(level, left), rise * aloft);
     }
@@ -96,11 +96,11 @@ static void exchange_velocity(const World *world, Character *character, bool was
     character->inherited_velocity = v3_slide(character->platform_velocity, character->settings.up);
   } else if (character->on_floor && v3_length2(character->inherited_velocity) > 0) {
     const Body *floor = world_body(world, character->floor.body);
-    float share = v3_dot(character->velocity, character->inherited_velocity) /
-                  v3_length2(character->inherited_velocity);
+    float fraction = v3_dot(character->velocity, character->inherited_velocity) /
+                     v3_length2(character->inherited_velocity);
     if (floor && (floor->kind == BODY_PLATFORM || floor->rigid))
       character->velocity =
-          v3_along(character->velocity, character->inherited_velocity, -clamp_f(share, 0, 1));
+          v3_along(character->velocity, character->inherited_velocity, -clamp_f(fraction, 0, 1));
     character->inherited_velocity = v3_all(0);
   }
 }

@@ -3,7 +3,7 @@
 #define PROBE 0.01f       // metres from an edge at which its two sides are looked at
 #define ALLOWANCE 0.002f  // metres; a step of exactly `step_height` is climbed
 #define UPRIGHT 0.02f     // a normal that rises less than this is a side's
-#define CRADLE_SINE 0.17f // a crease that falls less than 10 degrees holds a character still
+#define CREASE_SINE 0.17f // a crease that falls less than 10 degrees holds a character still
 
 enum { TREADS_IN_RADIUS = 6 }; // a shallower one is a moulding, not a stair
 
@@ -142,7 +142,7 @@ bool ground_is_crease(const Mover *mover, const Plane *surfaces, int count, Cont
   vec3s slip = v3(0, -1, 0);
   if (count < 2 || !planes_solve(&slip, surfaces, count)) return false;
   vec3s normal = v3_normalize(v3(slip.x, slip.y + 1, slip.z));
-  if (v3_length(slip) > CRADLE_SINE || !mover_can_stand_on(mover, normal)) return false;
+  if (v3_length(slip) > CREASE_SINE || !mover_can_stand_on(mover, normal)) return false;
   contact->normal = normal;
   contact->point = mover->feet;
   contact->on_face = true;

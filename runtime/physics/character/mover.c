@@ -72,7 +72,7 @@ static bool is_on_the_move(const World *world, const Body *body) {
   return body && body->unsettled;
 }
 
-static bool is_in_the_way(const Mover *mover, const Body *body) {
+static bool should_collide(const Mover *mover, const Body *body) {
   if (mover->only) return body == mover->only;
   return body != mover->body && body != mover->ignored && body_is_solid(body) &&
          !(mover->is_carried && is_on_the_move(mover->world, body));
@@ -118,7 +118,7 @@ static void gather(Mover *mover, Box region) {
                         mover->frame.origin, &openings);
   mover->sees_openings = openings.count > 0;
   FOR_EACH (body, found) {
-    if (!is_in_the_way(mover, *body)) continue;
+    if (!should_collide(mover, *body)) continue;
     size_t first = mover->nearby->count;
     nearby_add(mover->nearby, &mover->frame, region, &(*body)->placed, (*body)->handle.index);
     if (openings.count && body_is_cut_by_gates(*body))

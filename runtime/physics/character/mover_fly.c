@@ -46,7 +46,7 @@ static void stop_at_obstacle(Mover *mover, Flight *flight, const Contact *contac
 }
 
 /// Returns whether it has landed.
-static bool meet(Mover *mover, Flight *flight, Contact *contact, bool rising) {
+static bool handle_contact(Mover *mover, Flight *flight, Contact *contact, bool rising) {
   float ledge;
   if (mover_can_stand_on(mover, contact->normal)) {
     if (!rising) return land(mover, contact);
@@ -67,7 +67,7 @@ static bool meet(Mover *mover, Flight *flight, Contact *contact, bool rising) {
 }
 
 /// A character that is not rising and all but touches a floor is on it.
-static void feel_for_floor(Mover *mover) {
+static void probe_for_floor(Mover *mover) {
   vec3s feet = mover->feet;
   Contact contact;
   if (mover_advance(mover, v3(0, -CHARACTER_SKIN, 0), &contact) < 1 &&
@@ -89,12 +89,12 @@ float mover_fly(Mover *mover, vec3s level, float rise) {
     float done = mover_advance(mover, motion, &contact);
     if (done == 1) break;
     left *= 1 - done;
-    if (meet(mover, &flight, &contact, rise > 0)) {
+    if (handle_contact(mover, &flight, &contact, rise > 0)) {
       mover_mark_trail(mover);
       return left;
     }
   }
   if (flight.lifted > 0) mover_advance(mover, v3(0, -flight.lifted, 0), &contact);
-  if (rise <= 0) feel_for_floor(mover);
+  if (rise <= 0) probe_for_floor(mover);
   return 0;
 }

@@ -1,8 +1,8 @@
 // Getting out of overlaps. Every way out is swept, so none leads through another surface.
 #include "physics/character/mover.h"
 
-#define SUNK 3e-5f        // metres of overlap that are only rounding
-#define CRUSH_DEPTH 0.02f // metres
+#define OVERLAP_TOLERANCE 3e-5f // metres of overlap that are only rounding
+#define CRUSH_DEPTH 0.02f       // metres
 enum { MAX_CONTACTS = 16, MAX_ROUNDS = 4 };
 
 void mover_set_crushed(Mover *mover, const Body *crusher) {
@@ -16,7 +16,7 @@ void mover_set_crushed(Mover *mover, const Body *crusher) {
 }
 
 /// A slide that is no part of the move: it leaves no collisions and costs no velocity.
-static void shove(Mover *mover, vec3s motion, const Body *ignored) {
+static void depenetrate(Mover *mover, vec3s motion, const Body *ignored) {
   bool records = mover->records_collisions;
   mover->records_collisions = false;
   mover->ignored = ignored;
@@ -65,7 +65,7 @@ static const Body *leave_solid(Mover *mover) {
     if (mover->sees_openings && body_is_cut_by_gates(body)) continue;
     vec3s way = way_out_of_solid(mover, &body->placed);
     if (v3_length2(way) == 0) continue;
-    shove(mover, way, body);
+    depenetrate(mover, way, body);
     return v3_length2(way_out_of_solid(mover, &body->placed)) > 0 ? body : NULL;
   }
   return NULL;
@@ -105,7 +105,7 @@ static bool leave_wall(Mover *mover, const Contact *deepest) {
 
 /// There is no room. The level still counts before anything that moves, and its floor before the
 /// rest of it. Returns what crushes, if anything does.
-static const Body *make_do(Mover *mover, const Contact *contacts, int count) {
+static const Body *recover_without_room(Mover *mover, const Contact *contacts, int count) {
   const Body *crusher = NULL;
   for (int i = count - 1; i >= 0; i--) {
     const Body *body = mover_body_of(mover, &contacts[i]);
@@ -113,7 +113,7 @@ static const Body *make_do(Mover *mover, const Contact *contacts, int count) {
   }
   vec3s push;
   if (solve_contacts(mover, contacts, count, true, &push)) {
-    shove(mover, push, crusher);
+    depenetrate(mover, push, crusher);
   } else if (!leave_wall(mover, &contacts[0])) {
     for (int i = 0; i < count; i++) {
       if (contacts[i].gap > -CHARACTER_SKIN || !mover_can_stand_on(mover, contacts[i].normal) ||
@@ -131,7 +131,8 @@ void mover_recover(Mover *mover, vec3s motion) {
   mover_gather_region(mover, (Box){mover->feet, mover->feet});
   const Body *solid = leave_solid(mover);
   const Body *crusher = solid && solid->kind == BODY_PLATFORM ? solid : NULL;
-  for (int round = 0; round < MAX_ROUNDS && mover_contacts(mover, -SUNK, contacts, 1); round++) {
+  for (int round = 0; round < MAX_ROUNDS && mover_contacts(mover, -OVERLAP_TOLERANCE, contacts, 1);
+       round++) {
     // A creep sinks into a wall too slowly for a sweep to notice, yet it is on the wall.
     vec3s normal = contacts[0].normal;
     if (!round && !mover_can_stand_on(mover, normal) && contacts[0].on_face &&
@@ -140,11 +141,11 @@ void mover_recover(Mover *mover, vec3s motion) {
     int count = mover_contacts(mover, -2 * contacts[0].gap, contacts, MAX_CONTACTS);
     vec3s push;
     if (!solve_contacts(mover, contacts, count, false, &push)) {
-      const Body *squeezer = make_do(mover, contacts, count);
+      const Body *squeezer = recover_without_room(mover, contacts, count);
       if (squeezer) crusher = squeezer;
       break;
     }
-    shove(mover, push, NULL);
+    depenetrate(mover, push, NULL);
   }
   mover_set_crushed(mover, crusher);
 }

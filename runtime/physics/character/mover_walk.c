@@ -23,7 +23,7 @@ static vec3s along_ramp(const Mover *mover, const Stride *stride, vec3s level) {
   return motion;
 }
 
-static void meet(Mover *mover, Stride *stride, const Contact *contact) {
+static void handle_contact(Mover *mover, Stride *stride, const Contact *contact) {
   float limit = ground_stair_limit(mover, contact);
   float ledge;
   if (ground_is_floor(mover, contact, limit)) {
@@ -56,7 +56,7 @@ static void go_forward(Mover *mover, Stride *stride, vec3s level) {
     float done = mover_advance(mover, along_ramp(mover, stride, allowed), &contact);
     if (done == 1) return;
     level = v3_scale(level, 1 - done);
-    meet(mover, stride, &contact);
+    handle_contact(mover, stride, &contact);
   }
 }
 
@@ -74,7 +74,7 @@ static bool holds_on_edge(Mover *mover, const Contact *contact, float limit, vec
 }
 
 /// Comes down by at most `reach`, sliding off what is too steep. False if that finds no floor.
-static bool come_down(Mover *mover, float reach, float limit, vec3s travel, Contact *floor) {
+static bool snap_to_floor(Mover *mover, float reach, float limit, vec3s travel, Contact *floor) {
   Plane steep[4];
   for (int count = 0; count < (int)COUNT_OF(steep);) {
     vec3s motion = v3(0, -reach, 0);
@@ -113,7 +113,7 @@ static void take_stride(Mover *mover, vec3s level, float length, vec3s velocity)
   float drop =
       mover_snap_length(mover) + (mover_snap_length(mover) > 0 ? slope : 0) + 2 * CHARACTER_SKIN;
   float limit = max_f(ground_step_limit(mover, top), stride.highest_ledge + CHARACTER_SKIN);
-  mover->on_floor = come_down(mover, max_f(travel.y, 0) + drop, limit, travel, &after) &&
+  mover->on_floor = snap_to_floor(mover, max_f(travel.y, 0) + drop, limit, travel, &after) &&
                     after.point.y >= before.point.y + min_f(travel.y, 0) - drop;
   if (!mover->on_floor) {
     mover->feet = top;

@@ -97,7 +97,7 @@ static Box swept_bounds(const Body *platform) {
   return box_grow(box_union(platform->settled_bounds, platform->placed.bounds), 0.05f);
 }
 
-static void make_way(World *world, Body *body) {
+static void push_out_of_platforms(World *world, Body *body) {
   const Body *floor = world_body(world, body->character->floor.body);
   FOR_EACH (handle, &world->unsettled) {
     const Body *platform = world_body(world, *handle);
@@ -129,7 +129,7 @@ void platforms_settle(World *world) {
     (*body)->marked = false;
     carry(world, *body);
   }
-  FOR_EACH (body, riders) make_way(world, *body);
+  FOR_EACH (body, riders) push_out_of_platforms(world, *body);
   FOR_EACH (handle, &world->unsettled) {
     Body *platform = world_body(world, *handle);
     if (platform) {

@@ -5,57 +5,59 @@
 #define WAVE_DAMPING 0.3f // of critical: what bobbing loses to the waves that it would make
 
 /// The middle of the places at which the sub-steps feel a force. An orbit keeps its size with it.
-#define FELT_AT ((SUB_STEPS - 1) / (2.0f * SUB_STEPS))
+#define SAMPLE_TIME ((SUB_STEPS - 1) / (2.0f * SUB_STEPS))
 
 /// For each of its axes, the torque at one radian a second in a fluid of unit density.
-static vec3s turning_drag(vec3s size, vec3s areas) {
+static vec3s angular_drag(vec3s size, vec3s areas) {
   vec3s cubes = v3_divide(v3_mul(size, v3_mul(size, size)), 32);
   return v3(areas.y * cubes.z + areas.z * cubes.y, areas.z * cubes.x + areas.x * cubes.z,
             areas.x * cubes.y + areas.y * cubes.x);
 }
 
-static void set_drag(FluidBody *bath, const Rigid *rigid) {
+static void set_drag(FluidBody *fluid_body, const Rigid *rigid) {
   vec3s size = v3_scale(box_half(rigid_fluid_box(rigid)), 2);
   vec3s areas =
       v3_mul(rigid_drag_coverage(rigid), v3(size.y * size.z, size.z * size.x, size.x * size.y));
   float scale = rigid->fluid_properties.drag_coefficient / (2 * rigid->settings.mass);
   const Basis *inertia = &rigid->mass_properties.inertia;
-  vec3s torques = v3_scale(turning_drag(size, areas), scale);
-  bath->drag = v3_scale(v3_add(areas, rigid->fluid_properties.extra_area), scale);
-  bath->angular_drag =
+  vec3s torques = v3_scale(angular_drag(size, areas), scale);
+  fluid_body->drag = v3_scale(v3_add(areas, rigid->fluid_properties.extra_area), scale);
+  fluid_body->angular_drag =
       v3(torques.x / inertia->x.x, torques.y / inertia->y.y, torques.z / inertia->z.z);
 }
 
 /// Radians a second, squared.
-static float bobbing_rate2(const FluidBody *bath) {
-  const Waterline *line = &bath->waterline;
-  return max_f(v3_dot(line->normal, v3_mul(bath->buoyancy, bath->free_axes)) *
+static float bobbing_rate2(const FluidBody *fluid_body) {
+  const Waterline *line = &fluid_body->waterline;
+  return max_f(v3_dot(line->normal, v3_mul(fluid_body->buoyancy, fluid_body->free_axes)) *
                    line->density_change / line->span,
                0);
 }
 
 /// The torque is a step old when it acts, which would rock a light body ever harder if left whole.
-static void add_righting(Solver *solver, SolverBody *own, const Rigid *rigid, const FluidBody *bath,
-                         vec3s offset) {
+static void add_righting_torque(Solver *solver, SolverBody *solver_body, const Rigid *rigid,
+                                const FluidBody *fluid_body, vec3s offset) {
   if (rigid->hover || v3_length2(offset) == 0) return;
-  float rate2 = 3 * bobbing_rate2(bath);
+  float rate2 = 3 * bobbing_rate2(fluid_body);
   float step = solver->seconds;
   float seconds = step / SUB_STEPS;
-  vec3s torque =
-      v3_scale(v3_cross(offset, bath->buoyancy), bath->fluid.density * rigid->settings.mass);
-  own->angular_increment += f4_of(
-      v3_scale(basis_apply(&own->inverse_inertia, torque), seconds / (1 + rate2 * step * step)));
-  if (bath->waterline.depth > 0 && bath->waterline.depth < bath->waterline.span)
-    own->angular_damping_factor /= 1 + seconds * (WAVE_DAMPING * sqrtf(rate2) + rate2 * step);
+  vec3s torque = v3_scale(v3_cross(offset, fluid_body->buoyancy),
+                          fluid_body->fluid.density * rigid->settings.mass);
+  solver_body->angular_increment += f4_of(v3_scale(
+      basis_apply(&solver_body->inverse_inertia, torque), seconds / (1 + rate2 * step * step)));
+  if (fluid_body->waterline.depth > 0 && fluid_body->waterline.depth < fluid_body->waterline.span)
+    solver_body->angular_damping_factor /=
+        1 + seconds * (WAVE_DAMPING * sqrtf(rate2) + rate2 * step);
 }
 
 ForceField fluid_field(const Solver *solver, const Rigid *rigid) {
-  return rigid_field(solver->world, rigid,
-                     v3_along(d3_round(rigid->centre), rigid->velocity, FELT_AT * solver->seconds));
+  return rigid_field(
+      solver->world, rigid,
+      v3_along(d3_round(rigid->centre), rigid->velocity, SAMPLE_TIME * solver->seconds));
 }
 
 void fluid_add(Solver *solver, Rigid *rigid, int slot, const ForceField *field) {
-  SolverBody *own = &solver->bodies.items[slot];
+  SolverBody *solver_body = &solver->bodies.items[slot];
   float travel =
       (v3_length(rigid->velocity) + v3_length(rigid->effective_gravity) * solver->seconds) *
       solver->seconds;
@@ -69,86 +71,92 @@ void fluid_add(Solver *solver, Rigid *rigid, int slot, const ForceField *field) 
                      min_f(travel + float_up * solver->seconds * solver->seconds, MAX_COORDINATE));
   bool is_wet = immersion.fluid.density > 0 || immersion.waterline.density_change != 0;
   if (!is_wet && v3_length2(field->frame_angular_velocity) == 0) return;
-  FluidBody bath = {slot,
-                    rigid,
-                    immersion.fluid,
-                    immersion.waterline,
-                    field->frame_angular_velocity,
-                    v3_scale(rigid->velocity, FELT_AT * solver->seconds),
-                    .free_axes = v3_scale(own->inverse_mass, rigid->settings.mass)};
-  bath.fluid.flow = v3_add(bath.fluid.flow, field->wind);
+  FluidBody fluid_body = {slot,
+                          rigid,
+                          immersion.fluid,
+                          immersion.waterline,
+                          field->frame_angular_velocity,
+                          v3_scale(rigid->velocity, SAMPLE_TIME * solver->seconds),
+                          .free_axes = v3_scale(solver_body->inverse_mass, rigid->settings.mass)};
+  fluid_body.fluid.flow = v3_add(fluid_body.fluid.flow, field->wind);
   if (is_wet) {
-    bath.buoyancy = v3_scale(rigid->effective_gravity,
-                             -rigid_compressed_volume(solver->world, rigid) / rigid->settings.mass);
-    own->net_gravity = v3_along(own->net_gravity, bath.buoyancy, bath.fluid.density);
-    set_drag(&bath, rigid);
-    add_righting(solver, own, rigid, &bath, immersion.offset);
-    own->is_driven = true;
+    fluid_body.buoyancy =
+        v3_scale(rigid->effective_gravity,
+                 -rigid_compressed_volume(solver->world, rigid) / rigid->settings.mass);
+    solver_body->net_gravity =
+        v3_along(solver_body->net_gravity, fluid_body.buoyancy, fluid_body.fluid.density);
+    set_drag(&fluid_body, rigid);
+    add_righting_torque(solver, solver_body, rigid, &fluid_body, immersion.offset);
+    solver_body->is_driven = true;
   }
-  ARRAY_PUSH(&solver->fluid_bodies, bath);
+  ARRAY_PUSH(&solver->fluid_bodies, fluid_body);
 }
 
 /// The Coriolis force only turns a velocity, and so does this. With half of the sub-step's forces
 /// on each side of the turn, and the centrifugal force from where the body now is, no energy creeps
 /// in.
-static vec3s in_turning_frame(const Solver *solver, const FluidBody *bath, float seconds) {
-  const BodyState *motion = &solver->states.items[bath->slot];
-  vec3s velocity = f4_vector(motion->velocity);
-  vec3s spin = bath->frame_angular_velocity;
-  vec3s half = v3_scale(spin, seconds);
-  if (v3_length2(spin) == 0) return velocity;
-  vec3s extra = v3_scale(
-      v3_cross(v3_cross(spin, v3_sub(f4_vector(motion->delta_position), bath->sampled_at)), spin),
-      seconds);
-  vec3s middle =
-      v3_along(velocity,
-               v3_sub(extra, f4_vector(solver->bodies.items[bath->slot].velocity_increment)), 0.5f);
+static vec3s in_turning_frame(const Solver *solver, const FluidBody *fluid_body, float seconds) {
+  const BodyState *state = &solver->states.items[fluid_body->slot];
+  vec3s velocity = f4_vector(state->velocity);
+  vec3s angular_velocity = fluid_body->frame_angular_velocity;
+  vec3s half = v3_scale(angular_velocity, seconds);
+  if (v3_length2(angular_velocity) == 0) return velocity;
+  vec3s extra =
+      v3_scale(v3_cross(v3_cross(angular_velocity,
+                                 v3_sub(f4_vector(state->delta_position), fluid_body->sampled_at)),
+                        angular_velocity),
+               seconds);
+  vec3s middle = v3_along(
+      velocity, v3_sub(extra, f4_vector(solver->bodies.items[fluid_body->slot].velocity_increment)),
+      0.5f);
   vec3s turned = v3_add(middle, v3_cross(middle, half));
   return v3_along(v3_add(velocity, extra), v3_cross(turned, half), 2 / (1 + v3_length2(half)));
 }
 
 /// Adds the buoyancy of the depth at which this sub-step will end, and returns the density there.
-static float buoy(const FluidBody *bath, vec3s shift, vec3s *velocity, float seconds) {
-  const Waterline *line = &bath->waterline;
-  vec3s lift = v3_scale(v3_mul(bath->buoyancy, bath->free_axes), seconds);
-  float density = bath->fluid.density;
+static float apply_buoyancy(const FluidBody *fluid_body, vec3s shift, vec3s *velocity,
+                            float seconds) {
+  const Waterline *line = &fluid_body->waterline;
+  vec3s buoyancy = v3_scale(v3_mul(fluid_body->buoyancy, fluid_body->free_axes), seconds);
+  float density = fluid_body->fluid.density;
   float wet = 0;
-  float rate2 = bobbing_rate2(bath);
+  float rate2 = bobbing_rate2(fluid_body);
   if (line->density_change != 0) {
     float dry = density - line->density_change * clamp_f(line->depth / line->span, 0, 1);
-    float depth = line->depth -
-                  v3_dot(line->normal, v3_along(shift, v3_along(*velocity, lift, dry), seconds));
+    float depth =
+        line->depth -
+        v3_dot(line->normal, v3_along(shift, v3_along(*velocity, buoyancy, dry), seconds));
     wet = clamp_f(depth / (line->span * (1 + rate2 * seconds * seconds)), 0, 1);
     density = max_f(dry + line->density_change * wet, 0);
   }
-  *velocity = v3_along(*velocity, lift, density);
+  *velocity = v3_along(*velocity, buoyancy, density);
   if (wet > 0 && wet < 1) {
     float loss = 2 * WAVE_DAMPING * sqrtf(rate2) * seconds;
-    *velocity =
-        v3_along(*velocity, line->normal,
-                 -v3_dot(v3_sub(*velocity, bath->fluid.flow), line->normal) * loss / (1 + loss));
+    *velocity = v3_along(*velocity, line->normal,
+                         -v3_dot(v3_sub(*velocity, fluid_body->fluid.flow), line->normal) * loss /
+                             (1 + loss));
   }
   return density;
 }
 
 /// The share of a velocity that is left by a drag on the square of what is left. The three axes
 /// blend as an ellipsoid's silhouette does.
-static float kept_by_drag(const FluidBody *bath, vec3s drag, vec3s velocity,
-                          float density_seconds) {
-  Vec3d own = d3(basis_apply_transposed(&bath->rigid->axes, velocity));
-  double rate = d3_length((Vec3d){own.x * drag.x, own.y * drag.y, own.z * drag.z});
+static float drag_factor(const FluidBody *fluid_body, vec3s drag, vec3s velocity,
+                         float density_seconds) {
+  Vec3d local = d3(basis_apply_transposed(&fluid_body->rigid->axes, velocity));
+  double rate = d3_length((Vec3d){local.x * drag.x, local.y * drag.y, local.z * drag.z});
   return (float)(2 / (1 + sqrt(1 + 4 * rate * density_seconds)));
 }
 
-void fluid_sub_step(Solver *solver, const FluidBody *bath, float seconds) {
-  BodyState *motion = &solver->states.items[bath->slot];
-  vec3s velocity = in_turning_frame(solver, bath, seconds);
+void fluid_sub_step(Solver *solver, const FluidBody *fluid_body, float seconds) {
+  BodyState *state = &solver->states.items[fluid_body->slot];
+  vec3s velocity = in_turning_frame(solver, fluid_body, seconds);
   float density_seconds =
-      buoy(bath, f4_vector(motion->delta_position), &velocity, seconds) * seconds;
-  vec3s through = v3_sub(velocity, bath->fluid.flow);
-  velocity =
-      v3_along(bath->fluid.flow, through, kept_by_drag(bath, bath->drag, through, density_seconds));
-  motion->velocity = f4_of(v3_mul(velocity, bath->free_axes));
-  motion->angular_velocity *= f4(
-      kept_by_drag(bath, bath->angular_drag, f4_vector(motion->angular_velocity), density_seconds));
+      apply_buoyancy(fluid_body, f4_vector(state->delta_position), &velocity, seconds) * seconds;
+  vec3s through = v3_sub(velocity, fluid_body->fluid.flow);
+  velocity = v3_along(fluid_body->fluid.flow, through,
+                      drag_factor(fluid_body, fluid_body->drag, through, density_seconds));
+  state->velocity = f4_of(v3_mul(velocity, fluid_body->free_axes));
+  state->angular_velocity *= f4(drag_factor(fluid_body, fluid_body->angular_drag,
+                                            f4_vector(state->angular_velocity), density_seconds));
 }

@@ -7,7 +7,7 @@
 #define FLESH_DENSITY 985.0f
 #define SURFACE_SKIN 0.01f // metres to each side of a surface at which its two fluids are read
 
-enum { MAX_FLUIDS = 6, MAX_BORDERS = 6 };
+enum { MAX_FLUIDS = 6, MAX_PLANES = 6 };
 
 static bool has_own_size(const Rigid *rigid) { return rigid->fluid_properties.size.x > 0; }
 
@@ -25,7 +25,7 @@ float rigid_displaced_volume(const Rigid *rigid) {
   return rigid->hover ? rigid->settings.mass / FLESH_DENSITY : rigid->mass_properties.volume;
 }
 
-static Occupancy fill_of_body(const Rigid *rigid) {
+static Occupancy occupancy_of_body(const Rigid *rigid) {
   return has_own_size(rigid) ? occupancy_of_box() : shape_occupancy(&rigid->body->shape);
 }
 
@@ -44,8 +44,8 @@ float rigid_compressed_volume(const World *world, const Rigid *rigid) {
 typedef struct {
   const Volume *volume;
   int count;
-  BoundaryPlane borders[MAX_BORDERS];
-  float halves[MAX_BORDERS]; ///< of the body, across each
+  BoundaryPlane planes[MAX_PLANES];
+  float halves[MAX_PLANES]; ///< of the body, across each
 } NearFluid;
 
 typedef struct {
@@ -62,62 +62,62 @@ static void find_fluids(Surroundings *around, const World *world, uint32_t layer
   FOR_EACH (volume, &world->volumes) {
     const VolumeSettings *settings = &(*volume)->settings;
     if (settings->density < 0 || !(settings->mask & layer)) continue;
-    NearFluid *own = &around->fluids[around->count];
-    own->volume = *volume;
+    NearFluid *fluid = &around->fluids[around->count];
+    fluid->volume = *volume;
     int found = volume_boundary_planes(*volume, around->middle, radius + travel + settings->blend,
-                                       own->borders, MAX_BORDERS);
+                                       fluid->planes, MAX_PLANES);
     if (found < 0) continue;
-    own->count = 0;
+    fluid->count = 0;
     for (int i = 0; i < found; i++) {
-      BoundaryPlane border = own->borders[i];
-      vec3s across = v3_abs(basis_apply_transposed(&around->halves, border.normal));
+      BoundaryPlane plane = fluid->planes[i];
+      vec3s across = v3_abs(basis_apply_transposed(&around->halves, plane.normal));
       float half = around->is_ball ? radius : max_f(across.x + across.y + across.z, 5e-5f);
-      if (border.depth < half + travel + settings->blend) {
-        own->halves[own->count] = half;
-        own->borders[own->count++] = border;
+      if (plane.depth < half + travel + settings->blend) {
+        fluid->halves[fluid->count] = half;
+        fluid->planes[fluid->count++] = plane;
       }
     }
-    if (++around->count == MAX_FLUIDS || !own->count) return; // those below it are hidden
+    if (++around->count == MAX_FLUIDS || !fluid->count) return; // those below it are hidden
   }
 }
 
-static float half_across(const Surroundings *around, const NearFluid *own, int border) {
-  return around->is_ball ? own->halves[border] : own->halves[border] / OCCUPANCY_SIDE;
+static float half_across(const Surroundings *around, const NearFluid *fluid, int plane) {
+  return around->is_ball ? fluid->halves[plane] : fluid->halves[plane] / OCCUPANCY_SIDE;
 }
 
-static float share_inside(const Surroundings *around, const NearFluid *own, int border,
-                          vec3s cell) {
-  float half = half_across(around, own, border);
-  float depth = own->borders[border].depth - v3_dot(own->borders[border].normal, cell);
-  float share = clamp_f((depth + half) / (2 * half + own->volume->settings.blend), 0, 1);
-  return around->is_ball ? share * share * (3 - 2 * share) : share;
+static float fraction_inside(const Surroundings *around, const NearFluid *fluid, int plane,
+                             vec3s cell) {
+  float half = half_across(around, fluid, plane);
+  float depth = fluid->planes[plane].depth - v3_dot(fluid->planes[plane].normal, cell);
+  float fraction = clamp_f((depth + half) / (2 * half + fluid->volume->settings.blend), 0, 1);
+  return around->is_ball ? fraction * fraction * (3 - 2 * fraction) : fraction;
 }
 
 /// The share of a cell that is in one volume, and the border that cuts it most. Borders that face
 /// each other cut off different parts, square ones cut across each other, and like ones cut alike.
-static float wet_share(const Surroundings *around, const NearFluid *own, vec3s cell, vec3s *normal,
-                       float *half) {
+static float wet_fraction(const Surroundings *around, const NearFluid *fluid, vec3s cell,
+                          vec3s *normal, float *half) {
   float wet = 1;
   float least = 1;
-  for (int i = 0; i < own->count; i++) {
-    float share = share_inside(around, own, i, cell);
-    float first = share;
+  for (int i = 0; i < fluid->count; i++) {
+    float fraction = fraction_inside(around, fluid, i, cell);
+    float first = fraction;
     int deciding = i;
     bool is_counted = false;
-    for (int j = 0; j < own->count && !is_counted; j++) {
-      if (v3_dot(own->borders[i].normal, own->borders[j].normal) > -0.99f) continue;
-      float other = share_inside(around, own, j, cell);
+    for (int j = 0; j < fluid->count && !is_counted; j++) {
+      if (v3_dot(fluid->planes[i].normal, fluid->planes[j].normal) > -0.99f) continue;
+      float other = fraction_inside(around, fluid, j, cell);
       is_counted = j < i;
-      share = max_f(share + other - 1, 0);
+      fraction = max_f(fraction + other - 1, 0);
       deciding = other < first ? j : i;
     }
     if (is_counted) continue;
-    float alike = fabsf(v3_dot(*normal, own->borders[i].normal));
-    wet = alike * min_f(wet, share) + (1 - alike) * wet * share;
-    if (share < least) {
-      least = share;
-      *normal = own->borders[deciding].normal;
-      *half = half_across(around, own, deciding);
+    float alike = fabsf(v3_dot(*normal, fluid->planes[i].normal));
+    wet = alike * min_f(wet, fraction) + (1 - alike) * wet * fraction;
+    if (fraction < least) {
+      least = fraction;
+      *normal = fluid->planes[deciding].normal;
+      *half = half_across(around, fluid, deciding);
     }
   }
   return wet;
@@ -131,24 +131,24 @@ static void add_cell(Immersion *sum, const Surroundings *around, vec3s cell, flo
     const Volume *volume = around->fluids[i].volume;
     vec3s normal = v3_all(0);
     float half = 0;
-    float wet = wet_share(around, &around->fluids[i], cell, &normal, &half);
+    float wet = wet_fraction(around, &around->fluids[i], cell, &normal, &half);
     if (wet == 0) continue;
     // Two fluids that come from one side wet the same part of it, and from opposite sides not.
     float alike = (1 + v3_dot(normal, taken_side)) / 2;
-    float share = alike * max_f(wet - taken, 0) + (1 - alike) * min_f(wet, 1 - taken);
-    float density = weight * share * volume->settings.density;
+    float fraction = alike * max_f(wet - taken, 0) + (1 - alike) * min_f(wet, 1 - taken);
+    float density = weight * fraction * volume->settings.density;
     sum->fluid.density += density;
     sum->fluid.flow =
         v3_along(sum->fluid.flow, basis_apply(&volume->pose.basis, volume->settings.flow), density);
     if (!around->is_ball)
       sum->offset = v3_along(sum->offset, v3_along(cell, normal, (wet - 1) * half), density);
-    taken += share;
+    taken += fraction;
     taken_side = normal;
   }
 }
 
 static void add_cells(Immersion *sum, const Surroundings *around, const Rigid *rigid) {
-  Occupancy fill = fill_of_body(rigid);
+  Occupancy occupancy = occupancy_of_body(rigid);
   vec3s dry_centre = v3_all(0);
   for (int i = 0; i < OCCUPANCY_CELLS; i++) {
     int steps[] = {i % OCCUPANCY_SIDE - 1, i / OCCUPANCY_SIDE % OCCUPANCY_SIDE - 1,
@@ -156,8 +156,8 @@ static void add_cells(Immersion *sum, const Surroundings *around, const Rigid *r
     vec3s place =
         v3_scale(v3((float)steps[0], (float)steps[1], (float)steps[2]), 2.0f / OCCUPANCY_SIDE);
     vec3s cell = basis_apply(&around->halves, place);
-    add_cell(sum, around, cell, fill.cells[i]);
-    dry_centre = v3_along(dry_centre, cell, fill.cells[i]);
+    add_cell(sum, around, cell, occupancy.cells[i]);
+    dry_centre = v3_along(dry_centre, cell, occupancy.cells[i]);
   }
   // From the cells' own centre, so that a body that is all under has no torque.
   if (sum->fluid.density > 0)
@@ -167,18 +167,18 @@ static void add_cells(Immersion *sum, const Surroundings *around, const Rigid *r
 static Waterline find_waterline(const World *world, const Surroundings *around, uint32_t layer,
                                 vec3s pull) {
   Waterline best = {.span = 1};
-  for (const NearFluid *own = around->fluids; own < around->fluids + around->count; own++) {
-    float blend = own->volume->settings.blend;
-    for (int i = 0; i < own->count; i++) {
-      BoundaryPlane border = own->borders[i];
-      if (fabsf(v3_dot(border.normal, pull)) <= 0.1f * v3_length(pull)) continue;
-      vec3s on = v3_along(around->middle, border.normal, border.depth);
+  for (const NearFluid *fluid = around->fluids; fluid < around->fluids + around->count; fluid++) {
+    float blend = fluid->volume->settings.blend;
+    for (int i = 0; i < fluid->count; i++) {
+      BoundaryPlane plane = fluid->planes[i];
+      if (fabsf(v3_dot(plane.normal, pull)) <= 0.1f * v3_length(pull)) continue;
+      vec3s on = v3_along(around->middle, plane.normal, plane.depth);
       float change =
-          volumes_fluid(world, v3_along(on, border.normal, -blend - SURFACE_SKIN), layer).density -
-          volumes_fluid(world, v3_along(on, border.normal, SURFACE_SKIN), layer).density;
-      if (change * v3_dot(border.normal, pull) < best.density_change * v3_dot(best.normal, pull))
-        best = (Waterline){border.normal, border.depth + own->halves[i], 2 * own->halves[i] + blend,
-                           change};
+          volumes_fluid(world, v3_along(on, plane.normal, -blend - SURFACE_SKIN), layer).density -
+          volumes_fluid(world, v3_along(on, plane.normal, SURFACE_SKIN), layer).density;
+      if (change * v3_dot(plane.normal, pull) < best.density_change * v3_dot(best.normal, pull))
+        best = (Waterline){plane.normal, plane.depth + fluid->halves[i],
+                           2 * fluid->halves[i] + blend, change};
     }
   }
   return best;

@@ -51,9 +51,9 @@ static float extent_of(const Volume *volume) {
 static bool outranks(const Volume *a, const Volume *b) {
   if (a->settings.priority != b->settings.priority)
     return a->settings.priority > b->settings.priority;
-  float own = extent_of(a);
+  float extent = extent_of(a);
   float other = extent_of(b);
-  if (own < 0.999f * other || other < 0.999f * own) return own < other;
+  if (extent < 0.999f * other || other < 0.999f * extent) return extent < other;
   return a->owner.index > b->owner.index;
 }
 
@@ -91,7 +91,7 @@ void volume_place(World *world, Volume *volume, const Shape *shape, const Transf
   wake_inside(world, volume);
 }
 
-static BoundaryPlane round_border(const PlacedShape *shape, vec3s point) {
+static BoundaryPlane round_boundary_plane(const PlacedShape *shape, vec3s point) {
   vec3s axis = v3_sub(shape->ends[1], shape->ends[0]);
   vec3s out = v3_sub(point, shape->ends[0]);
   if (v3_length2(axis) > 0)
@@ -99,23 +99,23 @@ static BoundaryPlane round_border(const PlacedShape *shape, vec3s point) {
   return (BoundaryPlane){v3_normalize(out), shape->radius - v3_length(out)};
 }
 
-int volume_boundary_planes(const Volume *volume, vec3s point, float reach, BoundaryPlane *borders,
+int volume_boundary_planes(const Volume *volume, vec3s point, float reach, BoundaryPlane *planes,
                            int capacity) {
   if (volume->is_boundless) return 0;
   if (!box_overlaps(volume->placed.bounds, box_around(point, v3_all(reach)))) return -1;
   if (volume->placed.kind == SHAPE_ROUND) {
-    borders[0] = round_border(&volume->placed, point);
-    return borders[0].depth < -reach ? -1 : borders[0].depth < reach;
+    planes[0] = round_boundary_plane(&volume->placed, point);
+    return planes[0].depth < -reach ? -1 : planes[0].depth < reach;
   }
   int count = 0;
   FOR_EACH (face, &volume->faces) { // the least deep are kept, in order
-    BoundaryPlane border = {face->normal,
-                            face->depth - v3_dot(face->normal, v3_sub(point, volume->pose.origin))};
-    if (border.depth < -reach) return -1;
-    if (border.depth >= (count == capacity ? borders[count - 1].depth : reach)) continue;
+    BoundaryPlane plane = {face->normal,
+                           face->depth - v3_dot(face->normal, v3_sub(point, volume->pose.origin))};
+    if (plane.depth < -reach) return -1;
+    if (plane.depth >= (count == capacity ? planes[count - 1].depth : reach)) continue;
     int at = count == capacity ? count - 1 : count++;
-    for (; at > 0 && borders[at - 1].depth > border.depth; at--) borders[at] = borders[at - 1];
-    borders[at] = border;
+    for (; at > 0 && planes[at - 1].depth > plane.depth; at--) planes[at] = planes[at - 1];
+    planes[at] = plane;
   }
   return count;
 }
@@ -133,25 +133,27 @@ static float weight_at(const Volume *volume, vec3s point, uint32_t layer) {
 
 /// Beyond its radius it falls off as it would around a solid of that shape, and so does it within.
 static vec3s gravity_of(const Volume *volume, vec3s out) {
-  const VolumeSettings *own = &volume->settings;
-  if (own->gravity_mode == GRAVITY_UNIFORM) return basis_apply(&volume->pose.basis, own->gravity);
-  if (own->gravity_mode == GRAVITY_CYLINDRICAL) out = v3_slide(out, volume->pose.basis.y);
-  float strength =
-      own->gravity_form == GRAVITY_AS_STRENGTH ? -own->gravity.y : v3_length(own->gravity);
-  if (own->gravity_radius > 0) {
-    float radii = min_f(v3_length(out) / own->gravity_radius, 1e15f);
-    strength *=
-        radii < 1 ? radii : 1 / (own->gravity_mode == GRAVITY_SPHERICAL ? radii * radii : radii);
+  const VolumeSettings *settings = &volume->settings;
+  if (settings->gravity_mode == GRAVITY_UNIFORM)
+    return basis_apply(&volume->pose.basis, settings->gravity);
+  if (settings->gravity_mode == GRAVITY_CYLINDRICAL) out = v3_slide(out, volume->pose.basis.y);
+  float strength = settings->gravity_form == GRAVITY_AS_STRENGTH ? -settings->gravity.y
+                                                                 : v3_length(settings->gravity);
+  if (settings->gravity_radius > 0) {
+    float radii = min_f(v3_length(out) / settings->gravity_radius, 1e15f);
+    strength *= radii < 1
+                    ? radii
+                    : 1 / (settings->gravity_mode == GRAVITY_SPHERICAL ? radii * radii : radii);
   }
   return v3_scale(v3_normalize(out), -strength);
 }
 
 static void add_frame(ForceField *field, const Volume *volume, vec3s out, float weight) {
-  vec3s spin = basis_apply(&volume->pose.basis, volume->settings.spin);
-  vec3s carried = v3_add(v3_cross(spin, v3_cross(spin, out)),
+  vec3s angular_velocity = basis_apply(&volume->pose.basis, volume->settings.spin);
+  vec3s carried = v3_add(v3_cross(angular_velocity, v3_cross(angular_velocity, out)),
                          basis_apply(&volume->pose.basis, volume->settings.acceleration));
   field->frame_acceleration = v3_along(field->frame_acceleration, carried, -weight);
-  field->frame_angular_velocity = v3_along(field->frame_angular_velocity, spin, weight);
+  field->frame_angular_velocity = v3_along(field->frame_angular_velocity, angular_velocity, weight);
   field->is_local = true;
 }
 
@@ -160,19 +162,20 @@ ForceField volumes_field(const World *world, vec3s point, uint32_t layer) {
   float left = 1; // for the gravity of those of lower rank
   FOR_EACH (each, &world->volumes) {
     const Volume *volume = *each;
-    const VolumeSettings *own = &volume->settings;
-    bool has_frame = v3_length2(own->spin) + v3_length2(own->acceleration) > 0;
-    bool gusts = own->density < 0 && v3_length2(own->flow) > 0;
-    float weight = own->gravity_form || has_frame || gusts ? weight_at(volume, point, layer) : 0;
+    const VolumeSettings *settings = &volume->settings;
+    bool has_frame = v3_length2(settings->spin) + v3_length2(settings->acceleration) > 0;
+    bool has_wind = settings->density < 0 && v3_length2(settings->flow) > 0;
+    float weight =
+        settings->gravity_form || has_frame || has_wind ? weight_at(volume, point, layer) : 0;
     if (weight == 0) continue;
     vec3s out = v3_sub(point, volume->pose.origin);
     if (has_frame) add_frame(&field, volume, out, weight);
-    if (gusts)
-      field.wind = v3_along(field.wind, basis_apply(&volume->pose.basis, own->flow), weight);
-    if (!own->gravity_form) continue;
+    if (has_wind)
+      field.wind = v3_along(field.wind, basis_apply(&volume->pose.basis, settings->flow), weight);
+    if (!settings->gravity_form) continue;
     field.gravity = v3_along(field.gravity, gravity_of(volume, out), weight * left);
     field.is_local = true;
-    if (!own->gravity_adds) left *= 1 - weight;
+    if (!settings->gravity_adds) left *= 1 - weight;
   }
   field.gravity = v3_along(field.gravity, world->gravity, left);
   return field;
@@ -182,11 +185,11 @@ Fluid volumes_fluid(const World *world, vec3s point, uint32_t layer) {
   Fluid fluid = {0};
   float left = 1;
   FOR_EACH (each, &world->volumes) {
-    const VolumeSettings *own = &(*each)->settings;
-    float weight = own->density >= 0 && left > 0 ? weight_at(*each, point, layer) : 0;
-    fluid.density += own->density * weight * left;
-    fluid.flow = v3_along(fluid.flow, basis_apply(&(*each)->pose.basis, own->flow),
-                          own->density * weight * left);
+    const VolumeSettings *settings = &(*each)->settings;
+    float weight = settings->density >= 0 && left > 0 ? weight_at(*each, point, layer) : 0;
+    fluid.density += settings->density * weight * left;
+    fluid.flow = v3_along(fluid.flow, basis_apply(&(*each)->pose.basis, settings->flow),
+                          settings->density * weight * left);
     left *= 1 - weight;
   }
   if (fluid.density > 0) fluid.flow = v3_divide(fluid.flow, fluid.density);
@@ -194,13 +197,13 @@ Fluid volumes_fluid(const World *world, vec3s point, uint32_t layer) {
 }
 
 /// How far a point inside is from the surface, that way.
-static float way_out(const Volume *volume, vec3s point, vec3s direction) {
+static float exit_distance(const Volume *volume, vec3s point, vec3s direction) {
   if (volume->placed.kind == SHAPE_ROUND) { // as if on a ball, or across a tube
-    BoundaryPlane border = round_border(&volume->placed, point);
+    BoundaryPlane plane = round_boundary_plane(&volume->placed, point);
     float radius = volume->placed.radius;
-    float out = radius - border.depth;
-    float along = out * v3_dot(border.normal, direction);
-    return sqrtf(max_f(along * along + border.depth * (radius + out), 0)) - along;
+    float out = radius - plane.depth;
+    float along = out * v3_dot(plane.normal, direction);
+    return sqrtf(max_f(along * along + plane.depth * (radius + out), 0)) - along;
   }
   float least = 4 * MAX_COORDINATE;
   FOR_EACH (face, &volume->faces) {
@@ -225,10 +228,10 @@ float volumes_pressure(const World *world, vec3s point, uint32_t layer) {
   for (int count = 0; count < MAX_LAYERS && v3_length2(up) > 0; count++) {
     const Volume *volume = fluid_at(world, point, layer);
     if (!volume || volume->is_boundless) break;
-    float height = way_out(volume, point, up);
-    vec3s pull =
+    float height = exit_distance(volume, point, up);
+    vec3s gravity =
         field_effective_gravity(volumes_field(world, v3_along(point, up, height / 2), layer));
-    pressure += volume->settings.density * height * max_f(-v3_dot(pull, up), 0);
+    pressure += volume->settings.density * height * max_f(-v3_dot(gravity, up), 0);
     point = v3_along(point, up, height + LAYER_SEAM);
   }
   return pressure;

@@ -47,7 +47,7 @@ void volume_place(World *world, Volume *volume, const Shape *shape, const Transf
 
 /// Its borders that a point is less than `reach` inside. Returns how many, or -1 if the point is
 /// more than `reach` outside.
-int volume_boundary_planes(const Volume *volume, vec3s point, float reach, BoundaryPlane *borders,
+int volume_boundary_planes(const Volume *volume, vec3s point, float reach, BoundaryPlane *planes,
                            int capacity);
 
 /// What pulls at a point, with all the volumes that share a layer with it blended.

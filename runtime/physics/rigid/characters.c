@@ -5,17 +5,17 @@
 
 #include "physics/character/mover.h"
 
-static Rigid *free_rigid(const World *world, Handle handle) {
+static Rigid *dynamic_rigid(const World *world, Handle handle) {
   const Body *body = world_body(world, handle);
   return body && body->rigid && rigid_is_dynamic(body->rigid) ? body->rigid : NULL;
 }
 
 /// At the end of the tick, so it counts what others have pushed with so far.
-static float speed_of_retreat(const Rigid *rigid, const Basis *inverse_inertia, vec3s way,
+static float speed_of_retreat(const Rigid *rigid, const Basis *inverse_inertia, vec3s direction,
                               vec3s lever, float seconds) {
   vec3s velocity =
       v3_along(rigid->velocity, v3_mul(rigid->force, rigid_inverse_mass(rigid)), seconds);
-  return v3_dot(velocity, way) +
+  return v3_dot(velocity, direction) +
          v3_dot(v3_along(rigid->angular_velocity, basis_apply(inverse_inertia, rigid->torque),
                          seconds),
                 lever);
@@ -26,32 +26,33 @@ void dynamics_push_by_character(World *world, Body *body, vec3s asked, float sec
   float strength = character->push_force * seconds;
   for (int i = 0; i < character->collision_count; i++) {
     const Collision *collision = &character->collisions[i];
-    Rigid *rigid = free_rigid(world, collision->body);
+    Rigid *rigid = dynamic_rigid(world, collision->body);
     if (!rigid || (character->on_floor && handle_equal(character->floor.body, collision->body)))
       continue;
     rigid_sync_from_body(world, rigid);
-    vec3s way = v3_negate(collision->normal);
+    vec3s direction = v3_negate(collision->normal);
     vec3s arm = rigid_arm(rigid, d3(collision->position));
-    vec3s lever = v3_cross(arm, way);
+    vec3s lever = v3_cross(arm, direction);
     if (character->on_floor) { // the ground takes what goes down, right under the body's centre
-      way = v3_slide(way, character->settings.up);
-      lever = v3_divide(lever, max_f(v3_length(way), 0.5f));
-      way = v3_normalize(way);
+      direction = v3_slide(direction, character->settings.up);
+      lever = v3_divide(lever, max_f(v3_length(direction), 0.5f));
+      direction = v3_normalize(direction);
     }
     Basis inverse = rigid_inverse_inertia(rigid);
-    float give = v3_dot(v3_mul(way, rigid_inverse_mass(rigid)), way) +
-                 v3_dot(lever, basis_apply(&inverse, lever));
-    float wanted = v3_dot(asked, way);
-    float behind = wanted - speed_of_retreat(rigid, &inverse, way, lever, seconds);
-    float impulse = give > 0 ? clamp_f(behind / give, 0, strength) : 0;
+    float inverse_mass = v3_dot(v3_mul(direction, rigid_inverse_mass(rigid)), direction) +
+                         v3_dot(lever, basis_apply(&inverse, lever));
+    float wanted = v3_dot(asked, direction);
+    float behind = wanted - speed_of_retreat(rigid, &inverse, direction, lever, seconds);
+    float impulse = inverse_mass > 0 ? clamp_f(behind / inverse_mass, 0, strength) : 0;
     // As a force, so that friction or a wall can hold it from the start.
-    rigid_apply_force(world, rigid, v3_scale(way, impulse / seconds),
+    rigid_apply_force(world, rigid, v3_scale(direction, impulse / seconds),
                       v3_scale(lever, impulse / seconds));
     strength -= impulse;
     // It keeps the speed that the body will have, so that one who gathers speed slowly can push
     // too.
-    float kept = min_f(wanted - behind + impulse * give, wanted) - v3_dot(character->velocity, way);
-    if (kept > 0) character->velocity = v3_along(character->velocity, way, kept);
+    float kept = min_f(wanted - behind + impulse * inverse_mass, wanted) -
+                 v3_dot(character->velocity, direction);
+    if (kept > 0) character->velocity = v3_along(character->velocity, direction, kept);
   }
 }
 
@@ -64,7 +65,7 @@ bool character_can_be_pushed(const Body *body, vec3s direction) {
 static void add_rider(Solver *solver, const Body *body, Rigid *floor) {
   Character *character = body->character;
   RiderConstraint rider = {solver_slot(solver, floor->body), .character = character};
-  const SolverBody *under = &solver->bodies.items[rider.slot];
+  const SolverBody *floor_body = &solver->bodies.items[rider.slot];
   // Its feet have not followed the steps of this tick so far.
   Vec3d foothold = character_ground_point(character);
   if (floor->body->unsettled)
@@ -75,16 +76,19 @@ static void add_rider(Solver *solver, const Body *body, Rigid *floor) {
       field_effective_gravity(volumes_field(solver->world, body_middle(body), body->layer)),
       solver->seconds / SUB_STEPS);
   rider.inverse_mass = 1 / min_f(character->mass, MAX_RIDER_MASS_RATIO * floor->settings.mass);
-  Basis give = basis_identity();
-  vec3s *columns[] = {&give.x, &give.y, &give.z};
+  Basis response_matrix = basis_identity();
+  vec3s *columns[] = {&response_matrix.x, &response_matrix.y, &response_matrix.z};
   for (int i = 0; i < 3; i++) {
-    vec3s way = *columns[i];
-    vec3s spin = basis_apply(&under->inverse_inertia, v3_cross(rider.arm, way));
-    vec3s answer = v3_add(v3_mul(way, under->inverse_mass), v3_cross(spin, rider.arm));
-    *columns[i] = v3_add(way, v3_divide(answer, rider.inverse_mass)); // near 1, for the inverse
+    vec3s direction = *columns[i];
+    vec3s angular_velocity =
+        basis_apply(&floor_body->inverse_inertia, v3_cross(rider.arm, direction));
+    vec3s response =
+        v3_add(v3_mul(direction, floor_body->inverse_mass), v3_cross(angular_velocity, rider.arm));
+    *columns[i] =
+        v3_add(direction, v3_divide(response, rider.inverse_mass)); // near 1, for the inverse
   }
-  give = basis_inverse(&give);
-  rider.effective_mass = basis_scale(&give, v3_all(1 / rider.inverse_mass));
+  response_matrix = basis_inverse(&response_matrix);
+  rider.effective_mass = basis_scale(&response_matrix, v3_all(1 / rider.inverse_mass));
   solver->bodies.items[rider.slot].is_driven = floor->is_ridden = true;
   ARRAY_PUSH(&solver->riders, rider);
 }
@@ -93,47 +97,48 @@ void riders_add(Solver *solver) {
   FOR_EACH (handle, &solver->world->riders) {
     const Body *body = world_body(solver->world, *handle);
     if (!body || !body->enabled || !body->character->on_floor) continue;
-    Rigid *floor = free_rigid(solver->world, body->character->floor.body);
+    Rigid *floor = dynamic_rigid(solver->world, body->character->floor.body);
     if (floor && !floor->sleeping) add_rider(solver, body, floor);
   }
 }
 
-static void press(Solver *solver, RiderConstraint *rider, vec3s impulse) {
-  const SolverBody *under = &solver->bodies.items[rider->slot];
-  BodyState *motion = &solver->states.items[rider->slot];
-  motion->velocity += f4_of(v3_mul(impulse, under->inverse_mass));
-  motion->angular_velocity +=
-      f4_of(basis_apply(&under->inverse_inertia, v3_cross(rider->arm, impulse)));
+static void apply_rider_impulse(Solver *solver, RiderConstraint *rider, vec3s impulse) {
+  const SolverBody *floor_body = &solver->bodies.items[rider->slot];
+  BodyState *state = &solver->states.items[rider->slot];
+  state->velocity += f4_of(v3_mul(impulse, floor_body->inverse_mass));
+  state->angular_velocity +=
+      f4_of(basis_apply(&floor_body->inverse_inertia, v3_cross(rider->arm, impulse)));
   rider->velocity = v3_along(rider->velocity, impulse, -rider->inverse_mass);
 }
 
 void rider_warm_start(Solver *solver, RiderConstraint *rider, float seconds) {
   rider->velocity = v3_add(rider->velocity, rider->velocity_increment);
-  press(solver, rider, v3_scale(rider->character->floor_load, seconds / rider->inverse_mass));
+  apply_rider_impulse(solver, rider,
+                      v3_scale(rider->character->floor_load, seconds / rider->inverse_mass));
 }
 
 void rider_solve(Solver *solver, RiderConstraint *rider, float seconds) {
-  const BodyState *motion = &solver->states.items[rider->slot];
-  vec3s spot = v3_add(f4_vector(motion->velocity),
-                      v3_cross(f4_vector(motion->angular_velocity), rider->arm));
+  const BodyState *state = &solver->states.items[rider->slot];
+  vec3s spot =
+      v3_add(f4_vector(state->velocity), v3_cross(f4_vector(state->angular_velocity), rider->arm));
   vec3s impulse = basis_apply(&rider->effective_mass, v3_sub(rider->velocity, spot));
   if (!v3_within(impulse, MAX_RIGID_SPEED / rider->inverse_mass)) return;
-  press(solver, rider, impulse);
+  apply_rider_impulse(solver, rider, impulse);
   rider->character->floor_load =
       v3_along(rider->character->floor_load, impulse, rider->inverse_mass / seconds);
 }
 
 void character_apply_push(Solver *solver, int slot) {
-  const SolverBody *own = &solver->bodies.items[slot];
-  Character *character = own->body->character;
-  vec3s gain = v3_sub(f4_vector(solver->states.items[slot].velocity), own->start_velocity);
+  const SolverBody *solver_body = &solver->bodies.items[slot];
+  Character *character = solver_body->body->character;
+  vec3s gain = v3_sub(f4_vector(solver->states.items[slot].velocity), solver_body->start_velocity);
   if (character->on_floor) gain = v3_slide(gain, character->settings.up);
   if (v3_length2(gain) < 1e-6f || !v3_within(gain, MAX_RIGID_SPEED)) return;
   character->velocity = v3_add(character->velocity, gain);
   // A script may well overwrite that velocity, so the move is made here as well.
   Mover mover;
-  mover_begin(&mover, solver->world, own->body);
+  mover_begin(&mover, solver->world, solver_body->body);
   mover_slide(&mover, frame_direction(&mover.frame, v3_scale(gain, solver->seconds)));
   mover_end(&mover);
-  ARENA_PUSH(solver->world->arena, &solver->world->pushed_characters, own->body->handle);
+  ARENA_PUSH(solver->world->arena, &solver->world->pushed_characters, solver_body->body->handle);
 }

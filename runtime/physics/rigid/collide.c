@@ -67,8 +67,8 @@ void nearest_on_segments(vec3s p, vec3s p_end, vec3s q, vec3s q_end, float *on_p
   float along_u = v3_dot(u, apart);
   float along_v = v3_dot(v, apart);
   float skew = uu * vv - uv * uv;
-  float share = skew > 1e-7f * uu * vv ? clamp_f((uv * along_v - vv * along_u) / skew, 0, 1) : 0;
-  *on_q = vv > 0 ? clamp_f((uv * share + along_v) / vv, 0, 1) : 0;
+  float fraction = skew > 1e-7f * uu * vv ? clamp_f((uv * along_v - vv * along_u) / skew, 0, 1) : 0;
+  *on_q = vv > 0 ? clamp_f((uv * fraction + along_v) / vv, 0, 1) : 0;
   *on_p = uu > 0 ? clamp_f((uv * *on_q - along_u) / uu, 0, 1) : 0;
 }
 
@@ -111,18 +111,18 @@ int contact_points_reduce(ContactPoint *points, int count, vec3s normal) {
   return MAX_CONTACT_POINTS;
 }
 
-bool collide_pieces(const ConvexPiece *a, const ConvexPiece *b, const ContactQuery *approach,
-                    ContactPatch *touching) {
-  touching->count = 0;
-  if (a->polytope && b->polytope) return collide_polytopes(a, b, approach, touching);
-  if (!a->polytope && !b->polytope) return collide_capsules(a, b, approach, touching);
-  if (b->polytope) return collide_capsule_polytope(a, b, approach, touching);
-  ContactQuery turned = {v3_negate(approach->motion), v3_negate(approach->support_normal),
-                         approach->speculative_distance, approach->overlap_tolerance};
-  if (!collide_capsule_polytope(b, a, &turned, touching)) return false;
-  for (int i = 0; i < touching->count; i++)
-    touching->points[i].position =
-        v3_along(touching->points[i].position, touching->normal, -touching->points[i].separation);
-  touching->normal = v3_negate(touching->normal);
+bool collide_pieces(const ConvexPiece *a, const ConvexPiece *b, const ContactQuery *query,
+                    ContactPatch *patch) {
+  patch->count = 0;
+  if (a->polytope && b->polytope) return collide_polytopes(a, b, query, patch);
+  if (!a->polytope && !b->polytope) return collide_capsules(a, b, query, patch);
+  if (b->polytope) return collide_capsule_polytope(a, b, query, patch);
+  ContactQuery flipped = {v3_negate(query->motion), v3_negate(query->support_normal),
+                          query->speculative_distance, query->overlap_tolerance};
+  if (!collide_capsule_polytope(b, a, &flipped, patch)) return false;
+  for (int i = 0; i < patch->count; i++)
+    patch->points[i].position =
+        v3_along(patch->points[i].position, patch->normal, -patch->points[i].separation);
+  patch->normal = v3_negate(patch->normal);
   return true;
 }

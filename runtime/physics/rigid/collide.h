@@ -52,8 +52,8 @@ typedef struct {
   ContactPoint points[MAX_CONTACT_POINTS];
 } ContactPatch;
 
-bool collide_pieces(const ConvexPiece *a, const ConvexPiece *b, const ContactQuery *approach,
-                    ContactPatch *touching);
+bool collide_pieces(const ConvexPiece *a, const ConvexPiece *b, const ContactQuery *query,
+                    ContactPatch *patch);
 
 /// Keeps the deepest of some points, and those that span the most with it.
 int contact_points_reduce(ContactPoint *points, int count, vec3s normal);
@@ -61,25 +61,24 @@ int contact_points_reduce(ContactPoint *points, int count, vec3s normal);
 // For the files that do the work.
 
 /// Lower is better. `normal` is from the second piece to the first.
-static inline float contact_axis_cost(const ContactQuery *approach, vec3s normal, float gap) {
-  float lost = max_f(0, -v3_dot(approach->motion, normal) - max_f(gap, 0));
-  return v3_dot(normal, approach->support_normal) > 0.95f ? lost - approach->overlap_tolerance
-                                                          : lost;
+static inline float contact_axis_cost(const ContactQuery *query, vec3s normal, float gap) {
+  float lost = max_f(0, -v3_dot(query->motion, normal) - max_f(gap, 0));
+  return v3_dot(normal, query->support_normal) > 0.95f ? lost - query->overlap_tolerance : lost;
 }
 
 static inline vec3s piece_face_corner(const ConvexPiece *piece, int face, int number) {
-  const PolytopeFace *own = &piece->polytope->faces.items[face];
-  return piece
-      ->corners[piece->polytope->loops
-                    .items[own->first + (piece->is_mirrored ? own->count - 1 - number : number)]];
+  const PolytopeFace *polygon = &piece->polytope->faces.items[face];
+  return piece->corners[piece->polytope->loops
+                            .items[polygon->first +
+                                   (piece->is_mirrored ? polygon->count - 1 - number : number)]];
 }
 
 /// How far along each of two segments they come nearest.
 void nearest_on_segments(vec3s p, vec3s p_end, vec3s q, vec3s q_end, float *on_p, float *on_q);
 
-bool collide_polytopes(const ConvexPiece *a, const ConvexPiece *b, const ContactQuery *approach,
-                       ContactPatch *touching);
-bool collide_capsules(const ConvexPiece *a, const ConvexPiece *b, const ContactQuery *approach,
-                      ContactPatch *touching);
-bool collide_capsule_polytope(const ConvexPiece *a, const ConvexPiece *b,
-                              const ContactQuery *approach, ContactPatch *touching);
+bool collide_polytopes(const ConvexPiece *a, const ConvexPiece *b, const ContactQuery *query,
+                       ContactPatch *patch);
+bool collide_capsules(const ConvexPiece *a, const ConvexPiece *b, const ContactQuery *query,
+                      ContactPatch *patch);
+bool collide_capsule_polytope(const ConvexPiece *a, const ConvexPiece *b, const ContactQuery *query,
+                              ContactPatch *patch);

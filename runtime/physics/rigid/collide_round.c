@@ -1,34 +1,34 @@
 // Spheres and capsules, against each other and against polytopes.
 #include "physics/rigid/collide.h"
 
-static void add_point(ContactPatch *touching, const ConvexPiece *a, vec3s centre, float gap,
+static void add_point(ContactPatch *patch, const ConvexPiece *a, vec3s centre, float gap,
                       float margin) {
   if (gap <= margin)
-    touching->points[touching->count++] =
-        (ContactPoint){v3_along(centre, touching->normal, -a->radius), gap};
+    patch->points[patch->count++] =
+        (ContactPoint){v3_along(centre, patch->normal, -a->radius), gap};
 }
 
 /// Two that lie side by side touch along a line: this adds its ends.
-static void add_line(ContactPatch *touching, const ConvexPiece *a, vec3s from, vec3s to,
-                     float reach, float margin) {
-  vec3s own = v3_sub(a->corners[1], a->corners[0]);
+static void add_line(ContactPatch *patch, const ConvexPiece *a, vec3s from, vec3s to, float reach,
+                     float margin) {
+  vec3s axis = v3_sub(a->corners[1], a->corners[0]);
   vec3s other = v3_sub(to, from);
-  float along = v3_dot(own, other);
-  float length2 = v3_length2(own);
+  float along = v3_dot(axis, other);
+  float length2 = v3_length2(axis);
   if (along * along <= 0.99f * length2 * v3_length2(other)) return;
   for (int end = 0; end < 2; end++) {
-    float share = clamp_f(v3_dot(v3_sub(end ? to : from, a->corners[0]), own) / length2, 0, 1);
-    vec3s centre = v3_along(a->corners[0], own, share);
+    float fraction = clamp_f(v3_dot(v3_sub(end ? to : from, a->corners[0]), axis) / length2, 0, 1);
+    vec3s centre = v3_along(a->corners[0], axis, fraction);
     vec3s way = v3_sub(centre, from);
     vec3s apart = v3_along(way, other, -clamp_f(v3_dot(way, other) / v3_length2(other), 0, 1));
-    if (v3_distance(v3_along(centre, touching->normal, -a->radius), touching->points[0].position) >
+    if (v3_distance(v3_along(centre, patch->normal, -a->radius), patch->points[0].position) >
         0.1f * a->radius)
-      add_point(touching, a, centre, v3_dot(apart, touching->normal) - reach, margin);
+      add_point(patch, a, centre, v3_dot(apart, patch->normal) - reach, margin);
   }
 }
 
-bool collide_capsules(const ConvexPiece *a, const ConvexPiece *b, const ContactQuery *approach,
-                      ContactPatch *touching) {
+bool collide_capsules(const ConvexPiece *a, const ConvexPiece *b, const ContactQuery *query,
+                      ContactPatch *patch) {
   float on_a;
   float on_b;
   float reach = a->radius + b->radius;
@@ -37,24 +37,24 @@ bool collide_capsules(const ConvexPiece *a, const ConvexPiece *b, const ContactQ
   vec3s apart = v3_sub(centre, v3_lerp(b->corners[0], b->corners[1], on_b));
   vec3s at_impact = apart;
   float distance = v3_length(apart);
-  if (distance - reach > approach->speculative_distance) return false;
+  if (distance - reach > query->speculative_distance) return false;
   if (a->corner_count + b->corner_count == 2 &&
       distance > reach) { // balls part along the line they will meet on
-    float speed2 = v3_length2(approach->motion);
-    float closing = -v3_dot(apart, approach->motion);
+    float speed2 = v3_length2(query->motion);
+    float closing = -v3_dot(apart, query->motion);
     float room = closing * closing - speed2 * (distance * distance - reach * reach);
     if (closing > 0 && speed2 > 0)
       at_impact =
-          v3_along(apart, approach->motion, min_f((closing - sqrtf(max_f(room, 0))) / speed2, 1));
+          v3_along(apart, query->motion, min_f((closing - sqrtf(max_f(room, 0))) / speed2, 1));
   }
-  touching->normal = v3_length2(at_impact) > 1e-16f ? v3_normalize(at_impact) : v3(0, 1, 0);
-  add_point(touching, a, centre, v3_dot(apart, touching->normal) - reach, INFINITY);
-  add_line(touching, a, b->corners[0], b->corners[1], reach, approach->speculative_distance);
+  patch->normal = v3_length2(at_impact) > 1e-16f ? v3_normalize(at_impact) : v3(0, 1, 0);
+  add_point(patch, a, centre, v3_dot(apart, patch->normal) - reach, INFINITY);
+  add_line(patch, a, b->corners[0], b->corners[1], reach, query->speculative_distance);
   return true;
 }
 
-static float height_over(const FacePlane *side, vec3s point) {
-  return v3_dot(side->normal, point) - side->offset;
+static float height_over(const FacePlane *plane, vec3s point) {
+  return v3_dot(plane->normal, point) - plane->offset;
 }
 
 /// The part of the capsule's segment that is right over a face.
@@ -78,17 +78,17 @@ static bool clip_to_face(const ConvexPiece *a, const ConvexPiece *b, int face, f
 }
 
 /// Gives the least gap of the points that it adds; infinite with none.
-static float touch_face(const ConvexPiece *a, const ConvexPiece *b, int face, float margin,
-                        ContactPatch *touching) {
-  float shares[2];
+static float collide_face(const ConvexPiece *a, const ConvexPiece *b, int face, float margin,
+                          ContactPatch *patch) {
+  float fractions[2];
   float least = INFINITY;
-  touching->normal = b->planes[face].normal;
-  touching->count = 0;
-  if (!clip_to_face(a, b, face, &shares[0], &shares[1])) return least;
+  patch->normal = b->planes[face].normal;
+  patch->count = 0;
+  if (!clip_to_face(a, b, face, &fractions[0], &fractions[1])) return least;
   for (int i = 0; i < (a->corner_count > 1 ? 2 : 1); i++) {
-    vec3s centre = v3_lerp(a->corners[0], a->corners[1], shares[i]);
+    vec3s centre = v3_lerp(a->corners[0], a->corners[1], fractions[i]);
     float gap = height_over(&b->planes[face], centre) - a->radius;
-    add_point(touching, a, centre, gap, margin);
+    add_point(patch, a, centre, gap, margin);
     least = min_f(least, gap);
   }
   return least;
@@ -116,52 +116,50 @@ static NearestEdge find_nearest_edge(const ConvexPiece *a, const ConvexPiece *b)
   return best;
 }
 
-bool collide_capsule_polytope(const ConvexPiece *a, const ConvexPiece *b,
-                              const ContactQuery *approach, ContactPatch *touching) {
+bool collide_capsule_polytope(const ConvexPiece *a, const ConvexPiece *b, const ContactQuery *query,
+                              ContactPatch *patch) {
   int widest = 0;
-  int kindest = -1;
+  int cheapest = -1;
   float widest_gap = -INFINITY;
-  float least_hindrance = INFINITY;
+  float least_cost = INFINITY;
   for (int face = 0; face < (int)b->polytope->faces.count; face++) {
-    const FacePlane *side = &b->planes[face];
+    const FacePlane *plane = &b->planes[face];
     float gap =
-        min_f(height_over(side, a->corners[0]), height_over(side, a->corners[1])) - a->radius;
-    if (gap > approach->speculative_distance) return false;
+        min_f(height_over(plane, a->corners[0]), height_over(plane, a->corners[1])) - a->radius;
+    if (gap > query->speculative_distance) return false;
     if (gap > widest_gap) {
       widest_gap = gap;
       widest = face;
     }
-    float hindrance = gap > -approach->overlap_tolerance
-                          ? contact_axis_cost(approach, side->normal, gap)
-                          : INFINITY;
-    if (hindrance < least_hindrance) {
-      least_hindrance = hindrance;
-      kindest = face;
+    float cost =
+        gap > -query->overlap_tolerance ? contact_axis_cost(query, plane->normal, gap) : INFINITY;
+    if (cost < least_cost) {
+      least_cost = cost;
+      cheapest = face;
     }
   }
-  float face_gap = touch_face(a, b, widest, approach->speculative_distance, touching);
+  float face_gap = collide_face(a, b, widest, query->speculative_distance, patch);
   float gap = face_gap;
   if (face_gap > widest_gap + 1e-5f && face_gap > -a->radius) { // an edge may be nearer
     NearestEdge near = find_nearest_edge(a, b);
     float distance = sqrtf(near.distance2);
-    if (near.edge && distance - a->radius < face_gap - 0.1f * approach->overlap_tolerance &&
+    if (near.edge && distance - a->radius < face_gap - 0.1f * query->overlap_tolerance &&
         distance > 1e-6f) {
       gap = distance - a->radius;
-      if (gap > approach->speculative_distance) return false;
+      if (gap > query->speculative_distance) return false;
       // With its segment inside, the nearest edge would pull it further in.
       bool inside = !b->is_triangle && v3_dot(near.apart, v3_sub(near.centre, b->middle)) < 0;
-      touching->normal = v3_divide(near.apart, inside ? -distance : distance);
-      touching->count = 0;
-      add_point(touching, a, near.centre, inside ? -distance - a->radius : gap,
-                approach->speculative_distance);
-      add_line(touching, a, b->corners[near.edge->from], b->corners[near.edge->to], a->radius,
-               approach->speculative_distance);
+      patch->normal = v3_divide(near.apart, inside ? -distance : distance);
+      patch->count = 0;
+      add_point(patch, a, near.centre, inside ? -distance - a->radius : gap,
+                query->speculative_distance);
+      add_line(patch, a, b->corners[near.edge->from], b->corners[near.edge->to], a->radius,
+               query->speculative_distance);
     }
   }
   // Only what it is closing in on is worth another face: an edge that it rolls off is not.
-  bool is_closing = v3_dot(approach->motion, touching->normal) < -1e-6f;
-  if (kindest >= 0 && is_closing &&
-      least_hindrance <= contact_axis_cost(approach, touching->normal, gap))
-    touch_face(a, b, kindest, approach->speculative_distance, touching);
-  return touching->count > 0;
+  bool is_closing = v3_dot(query->motion, patch->normal) < -1e-6f;
+  if (cheapest >= 0 && is_closing && least_cost <= contact_axis_cost(query, patch->normal, gap))
+    collide_face(a, b, cheapest, query->speculative_distance, patch);
+  return patch->count > 0;
 }

@@ -3,41 +3,43 @@
 
 #include "physics/character/character.h"
 
-static int add_slot(Solver *solver, Body *body, vec3s velocity, vec3s spin) {
+static int add_slot(Solver *solver, Body *body, vec3s velocity, vec3s angular_velocity) {
   int slot = (int)solver->bodies.count;
-  ARRAY_PUSH(&solver->states, (BodyState){f4_of(velocity), f4_of(spin), f4(0), f4(0)});
+  ARRAY_PUSH(&solver->states, (BodyState){f4_of(velocity), f4_of(angular_velocity), f4(0), f4(0)});
   ARRAY_PUSH(&solver->bodies,
              (SolverBody){body, body ? body->rigid : NULL, .start_velocity = velocity,
                           .linear_damping_factor = 1, .angular_damping_factor = 1, .island = slot});
   return slot;
 }
 
-static float kept_by_damping(float rate, float seconds) {
+static float damping_factor(float rate, float seconds) {
   return rate > 0 ? (float)maths_exp(-(double)rate * seconds) : 1;
 }
 
 /// With this in place of the time, a steady force ends at the speed that the closed form gives.
 static float time_under_damping(float rate, float seconds) {
-  return rate * seconds > 1e-4f ? (1 - kept_by_damping(rate, seconds)) / rate : seconds;
+  return rate * seconds > 1e-4f ? (1 - damping_factor(rate, seconds)) / rate : seconds;
 }
 
 static int add_rigid(Solver *solver, Rigid *rigid) {
   int slot = add_slot(solver, rigid->body, rigid->velocity, rigid->angular_velocity);
-  SolverBody *own = &solver->bodies.items[slot];
+  SolverBody *solver_body = &solver->bodies.items[slot];
   const RigidSettings *settings = &rigid->settings;
   float seconds = solver->seconds / SUB_STEPS;
-  own->ccd_threshold = CCD_CORE_FRACTION * rigid->mass_properties.min_extent;
-  own->inverse_mass = rigid_inverse_mass(rigid);
-  own->inverse_inertia = rigid_inverse_inertia(rigid);
+  solver_body->ccd_threshold = CCD_CORE_FRACTION * rigid->mass_properties.min_extent;
+  solver_body->inverse_mass = rigid_inverse_mass(rigid);
+  solver_body->inverse_inertia = rigid_inverse_inertia(rigid);
   ForceField field = fluid_field(solver, rigid);
-  own->net_gravity = rigid->effective_gravity = field_effective_gravity(field);
+  solver_body->net_gravity = rigid->effective_gravity = field_effective_gravity(field);
   vec3s force = v3_along(rigid->force, rigid->effective_gravity, settings->mass);
-  own->velocity_increment = f4_of(v3_scale(v3_mul(force, own->inverse_mass),
-                                           time_under_damping(settings->linear_damp, seconds)));
-  own->angular_increment = f4_of(v3_scale(basis_apply(&own->inverse_inertia, rigid->torque),
-                                          time_under_damping(settings->angular_damp, seconds)));
-  own->linear_damping_factor = kept_by_damping(settings->linear_damp, seconds);
-  own->angular_damping_factor = kept_by_damping(settings->angular_damp, seconds);
+  solver_body->velocity_increment =
+      f4_of(v3_scale(v3_mul(force, solver_body->inverse_mass),
+                     time_under_damping(settings->linear_damp, seconds)));
+  solver_body->angular_increment =
+      f4_of(v3_scale(basis_apply(&solver_body->inverse_inertia, rigid->torque),
+                     time_under_damping(settings->angular_damp, seconds)));
+  solver_body->linear_damping_factor = damping_factor(settings->linear_damp, seconds);
+  solver_body->angular_damping_factor = damping_factor(settings->angular_damp, seconds);
   if (solver->world->volumes.count) fluid_add(solver, rigid, slot, &field);
   return slot;
 }
@@ -49,8 +51,8 @@ int solver_slot(Solver *solver, Body *body) {
     return body->slot;
   if (body->rigid) return body->slot = add_rigid(solver, body->rigid);
   if (!body->character) {
-    Kinematics stance = body_kinematics(solver, body);
-    return body->slot = add_slot(solver, body, stance.velocity, stance.angular_velocity);
+    Kinematics kinematics = body_kinematics(solver, body);
+    return body->slot = add_slot(solver, body, kinematics.velocity, kinematics.angular_velocity);
   }
   body->slot = add_slot(solver, body, body->character->velocity, v3_all(0));
   solver->bodies.items[body->slot].inverse_mass = v3_all(1 / body->character->mass);
@@ -58,8 +60,8 @@ int solver_slot(Solver *solver, Body *body) {
 }
 
 /// The inverse of the mass that two rows share; of one row, given twice.
-static float shared_give(const ContactConstraint *constraint, const ConstraintRow *a,
-                         const ConstraintRow *b, Float4 a_along, Float4 b_along) {
+static float coupled_inverse_mass(const ContactConstraint *constraint, const ConstraintRow *a,
+                                  const ConstraintRow *b, Float4 a_along, Float4 b_along) {
   return f4_sum((constraint->inverse_masses[0] + constraint->inverse_masses[1]) * a_along *
                     b_along +
                 a->angular_jacobians[0] * b->angular_responses[0] +
@@ -68,14 +70,14 @@ static float shared_give(const ContactConstraint *constraint, const ConstraintRo
 
 static ConstraintRow make_row(const Solver *solver, const ContactConstraint *constraint,
                               vec3s first, vec3s second, Float4 along, float impulse) {
-  const SolverBody *movers = solver->bodies.items;
+  const SolverBody *bodies = solver->bodies.items;
   ConstraintRow row = {{f4_of(first), f4_of(second)},
-                       {f4_of(basis_apply(&movers[constraint->slots[0]].inverse_inertia, first)),
-                        f4_of(basis_apply(&movers[constraint->slots[1]].inverse_inertia, second))},
+                       {f4_of(basis_apply(&bodies[constraint->slots[0]].inverse_inertia, first)),
+                        f4_of(basis_apply(&bodies[constraint->slots[1]].inverse_inertia, second))},
                        0,
                        impulse};
-  float give = shared_give(constraint, &row, &row, along, along);
-  row.effective_mass = give > 1e-12f ? 1 / give : 0;
+  float inverse_mass = coupled_inverse_mass(constraint, &row, &row, along, along);
+  row.effective_mass = inverse_mass > 1e-12f ? 1 / inverse_mass : 0;
   return row;
 }
 
@@ -87,23 +89,23 @@ static ConstraintRow row_at(const Solver *solver, const ContactConstraint *const
 
 /// Friction acts at the middle of the load, with a twist for the breadth of the contact.
 static void add_friction(Solver *solver, ContactConstraint *constraint, const vec3s *second_arms) {
-  const ContactConstraintPoint *rows = &solver->contact_points.items[constraint->first];
+  const ContactConstraintPoint *points = &solver->contact_points.items[constraint->first];
   vec3s middle = v3_all(0);
   vec3s second = v3_all(0);
   vec3s normal = f4_vector(constraint->normal);
   float weights[MAX_CONTACT_POINTS];
   float total = 0;
   float least = INFINITY;
-  for (int i = 0; i < constraint->count; i++) least = min_f(least, rows[i].separation);
+  for (int i = 0; i < constraint->count; i++) least = min_f(least, points[i].separation);
   for (int i = 0; i < constraint->count; i++)
     total += weights[i] =
-        1 / (1 + 4e5f * (rows[i].separation - least) * (rows[i].separation - least));
+        1 / (1 + 4e5f * (points[i].separation - least) * (points[i].separation - least));
   for (int i = 0; i < constraint->count; i++) {
-    middle = v3_along(middle, rows[i].arm, weights[i] / total);
+    middle = v3_along(middle, points[i].arm, weights[i] / total);
     second = v3_along(second, second_arms[i], weights[i] / total);
   }
   for (int i = 0; i < constraint->count; i++)
-    constraint->twist_radius += v3_distance(rows[i].arm, middle) * weights[i] / total;
+    constraint->twist_radius += v3_distance(points[i].arm, middle) * weights[i] / total;
   constraint->centre_offset = v3_add(constraint->centre_offset, v3_sub(middle, second));
   const SolverBody *floor = &solver->bodies.items[constraint->slots[1]];
   if (floor->body && !floor->rigid)
@@ -120,18 +122,19 @@ static void add_friction(Solver *solver, ContactConstraint *constraint, const ve
                                    constraint->count > 1 ? constraint->manifold->twist_impulse : 0);
   // One mass for both slides keeps friction against the slip, whichever way the tangents lie.
   float across =
-      shared_give(constraint, &constraint->friction_rows[0], &constraint->friction_rows[1],
-                  constraint->tangents[0], constraint->tangents[1]);
-  float give = 0;
+      coupled_inverse_mass(constraint, &constraint->friction_rows[0], &constraint->friction_rows[1],
+                           constraint->tangents[0], constraint->tangents[1]);
+  float inverse_mass = 0;
   for (int i = 0; i < 2; i++)
     if (constraint->friction_rows[i].effective_mass > 0)
-      give = max_f(give, 1 / constraint->friction_rows[i].effective_mass + fabsf(across));
-  constraint->tangent_mass = give > 0 ? 1 / give : 0;
+      inverse_mass =
+          max_f(inverse_mass, 1 / constraint->friction_rows[i].effective_mass + fabsf(across));
+  constraint->tangent_mass = inverse_mass > 0 ? 1 / inverse_mass : 0;
 }
 
 static void add_manifold(Solver *solver, Rigid *rigid, ContactPair *pair, Body *other,
-                         const Kinematics *stance, Manifold *manifold) {
-  vec3s normal = basis_apply(&stance->axes, manifold->normal);
+                         const Kinematics *kinematics, Manifold *manifold) {
+  vec3s normal = basis_apply(&kinematics->axes, manifold->normal);
   bool is_held = other->character && !character_can_be_pushed(other, v3_negate(normal));
   ContactConstraint constraint = {
       {solver_slot(solver, rigid->body), is_held ? FIXED_SLOT : solver_slot(solver, other)},
@@ -144,33 +147,33 @@ static void add_manifold(Solver *solver, Rigid *rigid, ContactPair *pair, Body *
       .manifold = manifold,
       .rigid = rigid};
   if (other->character && !is_held) { // its own push is limited, and has been made already
-    SolverBody *own = &solver->bodies.items[constraint.slots[1]];
-    own->start_velocity =
-        v3_along(own->start_velocity, normal, -max_f(v3_dot(own->start_velocity, normal), 0));
-    solver->states.items[constraint.slots[1]].velocity = f4_of(own->start_velocity);
+    SolverBody *solver_body = &solver->bodies.items[constraint.slots[1]];
+    solver_body->start_velocity = v3_along(solver_body->start_velocity, normal,
+                                           -max_f(v3_dot(solver_body->start_velocity, normal), 0));
+    solver->states.items[constraint.slots[1]].velocity = f4_of(solver_body->start_velocity);
   }
-  const BodyState *motions[2];
+  const BodyState *states[2];
   for (int i = 0; i < 2; i++) {
-    SolverBody *own = &solver->bodies.items[constraint.slots[i]];
-    constraint.inverse_masses[i] = f4_of(own->inverse_mass);
-    own->is_constrained = true;
-    motions[i] = &solver->states.items[constraint.slots[i]];
+    SolverBody *solver_body = &solver->bodies.items[constraint.slots[i]];
+    constraint.inverse_masses[i] = f4_of(solver_body->inverse_mass);
+    solver_body->is_constrained = true;
+    states[i] = &solver->states.items[constraint.slots[i]];
   }
-  vec3s to_second = d3_round(d3_sub(rigid->centre, stance->centre));
+  vec3s to_second = d3_round(d3_sub(rigid->centre, kinematics->centre));
   vec3s second_arms[MAX_CONTACT_POINTS];
   vec3s to_points = other->rigid ? to_second : d3_round(d3_sub(rigid->centre, pair->made_at));
   for (int i = 0; i < manifold->count; i++) {
     const ManifoldPoint *point = &manifold->points[i];
     vec3s arm = basis_apply(&rigid->axes, point->anchor_a);
-    float gap =
-        v3_dot(normal, v3_sub(v3_add(arm, to_points), basis_apply(&stance->axes, point->anchor_b)));
+    float gap = v3_dot(
+        normal, v3_sub(v3_add(arm, to_points), basis_apply(&kinematics->axes, point->anchor_b)));
     second_arms[i] = v3_along(v3_add(arm, to_second), normal, -gap);
     if (other->rigid &&
         rigid_is_sphere(other->rigid)) // or an oblique blow would turn it without friction
       second_arms[i] = v3_scale(normal, v3_dot(second_arms[i], normal));
     ConstraintRow row =
         row_at(solver, &constraint, arm, second_arms[i], normal, point->normal_impulse);
-    float closing = -row_speed(&row, constraint.normal, motions[0], motions[1]);
+    float closing = -row_speed(&row, constraint.normal, states[0], states[1]);
     constraint.is_impact |= closing > RESTITUTION_THRESHOLD && other->rigid &&
                             constraint.slots[1] != FIXED_SLOT && constraint.slots[0] != FIXED_SLOT;
     ARRAY_PUSH(&solver->contact_points,
@@ -185,10 +188,11 @@ static void add_manifold(Solver *solver, Rigid *rigid, ContactPair *pair, Body *
 }
 
 void constraints_add_pair(Solver *solver, Rigid *rigid, ContactPair *pair, Body *other,
-                          const Kinematics *stance) {
+                          const Kinematics *kinematics) {
   // A rider is carried as on a platform, and only its weight acts on what it stands on.
   if (other->character && other->character->on_floor &&
       handle_equal(other->character->floor.body, rigid->body->handle))
     return;
-  FOR_EACH (manifold, &pair->manifolds) add_manifold(solver, rigid, pair, other, stance, manifold);
+  FOR_EACH (manifold, &pair->manifolds)
+    add_manifold(solver, rigid, pair, other, kinematics, manifold);
 }

@@ -13,15 +13,16 @@ typedef struct {
   Convex shrunk, ball; ///< the ball is for when the shrunk shape starts in an overlap
 } Sweep;
 
-static vec3s shift_of(const Solver *solver, int slot) {
-  vec3s shift = f4_vector(solver->states.items[slot].delta_position);
+static vec3s delta_position_of(const Solver *solver, int slot) {
+  vec3s delta_position = f4_vector(solver->states.items[slot].delta_position);
   float most = MAX_RIGID_SPEED * solver->seconds;
-  if (v3_within(shift, most)) return shift;
-  return v3_within(shift, 1e18f) ? v3_scale(v3_normalize(shift), most) : v3_all(0);
+  if (v3_within(delta_position, most)) return delta_position;
+  return v3_within(delta_position, 1e18f) ? v3_scale(v3_normalize(delta_position), most)
+                                          : v3_all(0);
 }
 
-static bool is_fast(const SolverBody *mover, vec3s shift) {
-  return v3_length(shift) > mover->ccd_threshold;
+static bool is_fast(const SolverBody *solver_body, vec3s delta_position) {
+  return v3_length(delta_position) > solver_body->ccd_threshold;
 }
 
 static void shrink(Sweep *sweep, const Rigid *rigid) {
@@ -30,17 +31,17 @@ static void shrink(Sweep *sweep, const Rigid *rigid) {
   *shrunk = sweep->ball = (Convex){&sweep->centre, 1, transform_at(v3_all(0)),
                                    CCD_CORE_FRACTION * rigid->mass_properties.min_extent};
   if (!shape_as_convex(placed, shrunk)) return;
-  float share = 1 - (1 - CCD_CORE_FRACTION) * rigid->mass_properties.min_extent /
-                        rigid->mass_properties.max_extent;
+  float fraction = 1 - (1 - CCD_CORE_FRACTION) * rigid->mass_properties.min_extent /
+                           rigid->mass_properties.max_extent;
   if (placed->kind == SHAPE_ROUND) shrunk->radius *= CCD_CORE_FRACTION;
   else
-    shrunk->pose = (Transform){basis_scale(&shrunk->pose.basis, v3_all(share)),
-                               v3_lerp(sweep->centre, shrunk->pose.origin, share)};
+    shrunk->pose = (Transform){basis_scale(&shrunk->pose.basis, v3_all(fraction)),
+                               v3_lerp(sweep->centre, shrunk->pose.origin, fraction)};
 }
 
 /// The share of `way` that is free, starting at an offset; `most` if that is less.
-static float free_share(const Sweep *sweep, const Body *other, vec3s offset, vec3s way,
-                        float most) {
+static float time_of_impact(const Sweep *sweep, const Body *other, vec3s offset, vec3s way,
+                            float most) {
   Box start = box_shift(sweep->body->placed.bounds, offset);
   if (!box_overlaps(box_union(start, box_shift(start, way)), other->placed.bounds)) return most;
   Convex shrunk = sweep->shrunk;
@@ -60,31 +61,31 @@ static float free_share(const Sweep *sweep, const Body *other, vec3s offset, vec
   return hit.fraction > 0 || !shape_overlaps(&other->placed, &ball) ? hit.fraction : most;
 }
 
-static void stop_at(SolverBody *mover, float share, vec3s obstacle_shift) {
-  if (1 - share > mover->lost_fraction) {
-    mover->lost_fraction = 1 - share;
-    mover->obstacle_motion = obstacle_shift;
+static void stop_at(SolverBody *solver_body, float fraction, vec3s obstacle_shift) {
+  if (1 - fraction > solver_body->lost_fraction) {
+    solver_body->lost_fraction = 1 - fraction;
+    solver_body->obstacle_motion = obstacle_shift;
   }
 }
 
 /// How far a platform has yet to take a point, from this share of the tick on.
-static vec3s still_to_go(const Body *platform, float share, vec3s point) {
-  Transform pose = transform_blend(&platform->tick_start_pose, &platform->pose, share);
+static vec3s still_to_go(const Body *platform, float fraction, vec3s point) {
+  Transform pose = transform_blend(&platform->tick_start_pose, &platform->pose, fraction);
   return d3_round(d3_sub(transform_carry(&pose, &platform->pose, d3(point)), d3(point)));
 }
 
 static void sweep_body(Solver *solver, int slot) {
   World *world = solver->world;
-  SolverBody *own = &solver->bodies.items[slot];
-  const Body *body = own->body;
-  vec3s shift = shift_of(solver, slot);
-  if (!is_fast(own, shift) || body->placed.kind == SHAPE_NONE) return;
-  Sweep sweep = {world, body, d3_round(own->rigid->centre), .middle = body_middle(body)};
-  shrink(&sweep, own->rigid);
+  SolverBody *solver_body = &solver->bodies.items[slot];
+  const Body *body = solver_body->body;
+  vec3s delta_position = delta_position_of(solver, slot);
+  if (!is_fast(solver_body, delta_position) || body->placed.kind == SHAPE_NONE) return;
+  Sweep sweep = {world, body, d3_round(solver_body->rigid->centre), .middle = body_middle(body)};
+  shrink(&sweep, solver_body->rigid);
   float crossed_at; // nothing beyond a gate counts
-  gates_first_crossed(world, sweep.middle, v3_add(sweep.middle, shift), &crossed_at);
+  gates_first_crossed(world, sweep.middle, v3_add(sweep.middle, delta_position), &crossed_at);
 
-  Box swept = box_union(body->placed.bounds, box_shift(body->placed.bounds, shift));
+  Box swept = box_union(body->placed.bounds, box_shift(body->placed.bounds, delta_position));
   const BodyList *near = world_search(world, swept, NOT_RIGID_SOLIDS);
   FOR_EACH (found, near) {
     const Body *other = *found;
@@ -95,28 +96,30 @@ static void sweep_body(Solver *solver, int slot) {
       offset = still_to_go(other, solver->tick_fraction, sweep.centre);
       carried = v3_sub(
           offset, still_to_go(other, solver->tick_fraction + solver->seconds / solver->tick_seconds,
-                              v3_add(sweep.centre, shift)));
+                              v3_add(sweep.centre, delta_position)));
       if (!v3_within(offset, MAX_RIGID_SPEED) || !v3_within(carried, MAX_RIGID_SPEED)) continue;
     }
-    if (!is_fast(own, v3_sub(shift, carried))) continue;
-    float share = free_share(&sweep, other, offset, v3_sub(shift, carried), crossed_at);
-    if (share < crossed_at) stop_at(own, share, carried);
+    if (!is_fast(solver_body, v3_sub(delta_position, carried))) continue;
+    float fraction =
+        time_of_impact(&sweep, other, offset, v3_sub(delta_position, carried), crossed_at);
+    if (fraction < crossed_at) stop_at(solver_body, fraction, carried);
   }
 
   // Of two that would meet, the faster finds the other within its own move of its way.
-  swept = box_grow(swept, v3_length(shift));
+  swept = box_grow(swept, v3_length(delta_position));
   for (const BroadNode *leaf = NULL;
        (leaf = broadphase_next(&world->rigid_tree, leaf, swept, 1));) {
     const Rigid *other = leaf->item;
     if (!rigid_may_collide(body, other->body)) continue;
     int other_slot = rigid_is_awake(other) ? other->body->slot : FIXED_SLOT;
     SolverBody *second = &solver->bodies.items[other_slot];
-    vec3s others = shift_of(solver, other_slot);
-    if (!is_fast(own, v3_sub(shift, others))) continue;
-    float share = free_share(&sweep, other->body, v3_all(0), v3_sub(shift, others), crossed_at);
-    if (share >= crossed_at) continue;
-    stop_at(own, share, v3_all(0));
-    if (is_fast(second, others)) stop_at(second, share, v3_all(0));
+    vec3s others = delta_position_of(solver, other_slot);
+    if (!is_fast(solver_body, v3_sub(delta_position, others))) continue;
+    float fraction =
+        time_of_impact(&sweep, other->body, v3_all(0), v3_sub(delta_position, others), crossed_at);
+    if (fraction >= crossed_at) continue;
+    stop_at(solver_body, fraction, v3_all(0));
+    if (is_fast(second, others)) stop_at(second, fraction, v3_all(0));
   }
 }
 
@@ -128,8 +131,8 @@ static bool stop_followers(Solver *solver) {
       const SolverBody *leader = &solver->bodies.items[constraint->slots[side]];
       SolverBody *follower = &solver->bodies.items[constraint->slots[!side]];
       if (leader->lost_fraction <= follower->lost_fraction || !follower->rigid) continue;
-      vec3s shift = shift_of(solver, constraint->slots[!side]);
-      float toward = v3_dot(shift, f4_vector(constraint->normal)) * (side ? -1.0f : 1.0f);
+      vec3s delta_position = delta_position_of(solver, constraint->slots[!side]);
+      float toward = v3_dot(delta_position, f4_vector(constraint->normal)) * (side ? -1.0f : 1.0f);
       if (toward <= follower->ccd_threshold) continue;
       follower->lost_fraction = leader->lost_fraction;
       follower->obstacle_motion = leader->obstacle_motion;

@@ -41,7 +41,7 @@ static void find_contacts(Solver *solver, const DynamicsScratch *scratch) {
     pairs_update_proxy(solver, *rigid);
     solver_slot(solver, (*rigid)->body);
   }
-  FOR_EACH (stand, &solver->hovers) hover_probe(solver, stand);
+  FOR_EACH (hover, &solver->hovers) hover_probe(solver, hover);
   for (bool is_first = true, woke = true; woke; is_first = false) {
     woke = false;
     wake_jointed(solver->world, scratch);
@@ -54,7 +54,7 @@ static void find_contacts(Solver *solver, const DynamicsScratch *scratch) {
 }
 
 /// Hands the impulses back to the manifolds, and sums up each pair.
-static void keep_results(Solver *solver) {
+static void store_impulses(Solver *solver) {
   for (size_t first = 0, end = 0; first < solver->contacts.count; first = end) {
     const ContactConstraint *constraints = solver->contacts.items;
     ContactPair *pair = constraints[first].pair;
@@ -63,33 +63,33 @@ static void keep_results(Solver *solver) {
     float least_gap = INFINITY;
     pair->impulse = 0;
     for (; end < solver->contacts.count && constraints[end].pair == pair; end++) {
-      const ContactConstraint *own = &constraints[end];
-      const ContactConstraintPoint *rows = &solver->contact_points.items[own->first];
+      const ContactConstraint *constraint = &constraints[end];
+      const ContactConstraintPoint *points = &solver->contact_points.items[constraint->first];
       vec3s middle = v3_all(0);
       float total = 0;
       float weight = 0;
-      for (int i = 0; i < own->count; i++) {
-        own->manifold->points[i].normal_impulse = rows[i].row.impulse;
-        middle = v3_along(middle, rows[i].arm, rows[i].total_impulse + 1e-12f);
-        total += rows[i].total_impulse;
-        weight += rows[i].total_impulse + 1e-12f;
-        least_gap = min_f(least_gap, rows[i].had_impulse ? 0 : rows[i].separation);
+      for (int i = 0; i < constraint->count; i++) {
+        constraint->manifold->points[i].normal_impulse = points[i].row.impulse;
+        middle = v3_along(middle, points[i].arm, points[i].total_impulse + 1e-12f);
+        total += points[i].total_impulse;
+        weight += points[i].total_impulse + 1e-12f;
+        least_gap = min_f(least_gap, points[i].had_impulse ? 0 : points[i].separation);
       }
-      own->manifold->friction_impulse =
-          f4_vector(own->tangents[0] * f4(own->friction_rows[0].impulse) +
-                    own->tangents[1] * f4(own->friction_rows[1].impulse));
-      own->manifold->twist_impulse = own->twist_row.impulse;
+      constraint->manifold->friction_impulse =
+          f4_vector(constraint->tangents[0] * f4(constraint->friction_rows[0].impulse) +
+                    constraint->tangents[1] * f4(constraint->friction_rows[1].impulse));
+      constraint->manifold->twist_impulse = constraint->twist_row.impulse;
       pair->impulse += total;
       if (total <= strongest) continue;
       strongest = total;
-      pair->normal = f4_vector(own->normal);
-      pair->point = d3_round(d3_along(own->rigid->centre, d3(middle), 1 / weight));
+      pair->normal = f4_vector(constraint->normal);
+      pair->point = d3_round(d3_along(constraint->rigid->centre, d3(middle), 1 / weight));
     }
-    SolverBody *mover = &solver->bodies.items[constraints[first].slots[0]];
-    if (strongest > mover->support_impulse &&
+    SolverBody *solver_body = &solver->bodies.items[constraints[first].slots[0]];
+    if (strongest > solver_body->support_impulse &&
         !solver->bodies.items[constraints[first].slots[1]].rigid) {
-      mover->support_normal = pair->normal;
-      mover->support_impulse = strongest;
+      solver_body->support_normal = pair->normal;
+      solver_body->support_impulse = strongest;
     }
     islands_join(solver, constraints[first].slots);
     if (pair->touching == (least_gap < (pair->touching ? PARTS_BEYOND : TOUCHES_WITHIN))) continue;
@@ -97,7 +97,7 @@ static void keep_results(Solver *solver) {
     pairs_emit_events(solver, constraints[first].rigid, pair);
   }
   FOR_EACH (row, &solver->joints) islands_join(solver, row->slots);
-  FOR_EACH (stand, &solver->hovers) islands_join(solver, stand->slots);
+  FOR_EACH (hover, &solver->hovers) islands_join(solver, hover->slots);
 }
 
 static bool pulls_something(const World *world, const Joint *joint) {
@@ -121,7 +121,7 @@ static void step(Solver *solver, const DynamicsScratch *scratch) {
   riders_add(solver);
   hover_prepare_constraints(solver);
   constraints_solve(solver);
-  keep_results(solver);
+  store_impulses(solver);
   continuous_solve(solver);
   for (int slot = 1; slot < (int)solver->bodies.count; slot++) {
     fetch_solver_bodies_ahead(solver, slot);

@@ -31,16 +31,16 @@ float hover_stiffness(const Rigid *rigid) {
                               mass * squared_rate(MOST_HERTZ));
 }
 
-static bool is_felt(vec3s pull) { return v3_length2(pull) > 1e-6f; }
+static bool is_significant(vec3s gravity) { return v3_length2(gravity) > 1e-6f; }
 
 /// Where a planet's spin outweighs its gravity, its people are thrown off feet down.
 static vec3s up_in(const ForceField *field, vec3s before) {
-  vec3s pull = field_effective_gravity(*field);
-  if (v3_dot(pull, field->gravity) < 0.05f * v3_length2(field->gravity) &&
+  vec3s gravity = field_effective_gravity(*field);
+  if (v3_dot(gravity, field->gravity) < 0.05f * v3_length2(field->gravity) &&
       v3_length2(field->frame_acceleration) < 100 * v3_length2(field->gravity) &&
       v3_length2(field->frame_angular_velocity) > 0)
-    pull = field->gravity;
-  return is_felt(pull) ? v3_negate(v3_normalize(pull)) : before;
+    gravity = field->gravity;
+  return is_significant(gravity) ? v3_negate(v3_normalize(gravity)) : before;
 }
 
 vec3s hover_up(const World *world, const Rigid *rigid) {
@@ -52,14 +52,15 @@ void hover_measure_acceleration(const World *world, Rigid *rigid, float tick_sec
   HoverState *state = &rigid->hover->state;
   ForceField field = rigid_field(world, rigid, d3_round(rigid->centre));
   vec3s gain = state->has_run ? v3_sub(rigid->velocity, state->last_velocity) : v3_all(0);
-  vec3s felt = v3_along(v3_divide(gain, tick_seconds),
-                        v3_cross(field.frame_angular_velocity, rigid->velocity), 2);
-  felt = v3_slide(felt, up_in(&field, state->up));
-  float pull = v3_length(field_effective_gravity(field));
+  vec3s acceleration = v3_along(v3_divide(gain, tick_seconds),
+                                v3_cross(field.frame_angular_velocity, rigid->velocity), 2);
+  acceleration = v3_slide(acceleration, up_in(&field, state->up));
+  float gravity = v3_length(field_effective_gravity(field));
   float most = (float)maths_tan(rigid->hover->settings.max_lean);
   state->wanted_lean =
-      v3_scale(v3_normalize(felt),
-               is_felt(field_effective_gravity(field)) ? min_f(v3_length(felt) / pull, most) : 0);
+      v3_scale(v3_normalize(acceleration), is_significant(field_effective_gravity(field))
+                                               ? min_f(v3_length(acceleration) / gravity, most)
+                                               : 0);
   state->last_velocity = rigid->velocity;
   state->has_run = true;
 }
@@ -72,48 +73,49 @@ static vec3s turn_between(vec3s from, vec3s to, vec3s fallback_axis) {
   return sine > 1e-6f ? v3_scale(axis, angle / sine) : v3_scale(fallback_axis, angle);
 }
 
-void hover_prepare_upright(const Solver *solver, HoverConstraint *stand) {
-  const Rigid *rigid = stand->rigid;
+void hover_prepare_upright(const Solver *solver, HoverConstraint *hover) {
+  const Rigid *rigid = hover->rigid;
   const HoverSettings *settings = &rigid->hover->settings;
   HoverState *state = &rigid->hover->state;
-  if (stand->is_lying_down)
+  if (hover->is_lying_down)
     state->wanted_lean = v3_all(0); // a lean would roll it, and so feed itself
   state->lean =
       v3_lerp(state->lean, state->wanted_lean, solver->seconds / (LEAN_SECONDS + solver->seconds));
   vec3s target = settings->target_up;
-  if (v3_length2(target) == 0 && is_felt(rigid->effective_gravity))
+  if (v3_length2(target) == 0 && is_significant(rigid->effective_gravity))
     target = v3_normalize(v3_add(state->up, v3_slide(state->lean, state->up)));
   float rate2 = squared_rate(settings->upright_frequency);
   if (v3_length2(target) > 0) { // one stiffness for both tilts, so the lighter is the quicker
     const Basis *inertia = &rigid->mass_properties.inertia;
     float stiffness = rate2 * (inertia->x.x + inertia->z.z) / 2;
-    stand->rotation_error =
+    hover->rotation_error =
         basis_apply_transposed(&rigid->axes, turn_between(rigid->axes.y, target, rigid->axes.x));
-    stand->upright_rates = v3(sqrtf(stiffness / inertia->x.x), 0, sqrtf(stiffness / inertia->z.z));
+    hover->upright_rates = v3(sqrtf(stiffness / inertia->x.x), 0, sqrtf(stiffness / inertia->z.z));
   }
   vec3s facing = basis_apply_transposed(&rigid->axes, settings->facing);
   bool faces = facing.x * facing.x + facing.z * facing.z > 1e-4f;
-  stand->rotation_error.y = faces ? (float)maths_atan2(-facing.x, -facing.z) : 0;
-  if (faces || (stand->floor && stand->is_walkable)) stand->upright_rates.y = sqrtf(rate2);
+  hover->rotation_error.y = faces ? (float)maths_atan2(-facing.x, -facing.z) : 0;
+  if (faces || (hover->floor && hover->is_walkable)) hover->upright_rates.y = sqrtf(rate2);
 }
 
 /// A critically damped spring about each of its axes, solved for the spin that it leaves.
-void hover_solve_upright(Solver *solver, const HoverConstraint *stand, float seconds) {
-  const Rigid *rigid = stand->rigid;
-  BodyState *motion = &solver->states.items[stand->slots[0]];
-  vec3s spin = basis_apply_transposed(&rigid->axes, f4_vector(motion->angular_velocity));
-  vec3s error = v3_sub(stand->rotation_error,
-                       basis_apply_transposed(&rigid->axes, f4_vector(motion->delta_rotation)));
+void hover_solve_upright(Solver *solver, const HoverConstraint *hover, float seconds) {
+  const Rigid *rigid = hover->rigid;
+  BodyState *state = &solver->states.items[hover->slots[0]];
+  vec3s angular_velocity = basis_apply_transposed(&rigid->axes, f4_vector(state->angular_velocity));
+  vec3s error = v3_sub(hover->rotation_error,
+                       basis_apply_transposed(&rigid->axes, f4_vector(state->delta_rotation)));
   vec3s change;
   for (int axis = 0; axis < 3; axis++) {
-    float rate = stand->upright_rates.raw[axis];
+    float rate = hover->upright_rates.raw[axis];
     float ease = 1 + rate * seconds;
     change.raw[axis] =
-        (spin.raw[axis] + seconds * rate * rate * error.raw[axis]) / (ease * ease) - spin.raw[axis];
+        (angular_velocity.raw[axis] + seconds * rate * rate * error.raw[axis]) / (ease * ease) -
+        angular_velocity.raw[axis];
   }
   vec3s impulse =
       v3_scale(basis_apply(&rigid->axes, basis_apply(&rigid->mass_properties.inertia, change)),
                rigid->settings.mass);
-  motion->angular_velocity +=
-      f4_of(basis_apply(&solver->bodies.items[stand->slots[0]].inverse_inertia, impulse));
+  state->angular_velocity +=
+      f4_of(basis_apply(&solver->bodies.items[hover->slots[0]].inverse_inertia, impulse));
 }

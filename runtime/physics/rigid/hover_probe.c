@@ -5,7 +5,8 @@
 
 #define STRIDE 0.35f  // of the ride height: how far the floor may drop away and still be walked on
 #define TAKE_OFF 1.0f // metres a second away from the floor at which it no longer may
-#define FOOT_SHARE 0.7f // of the capsule's radius: no gap narrower than twice this swallows a foot
+#define FOOT_FRACTION                                                                              \
+  0.7f // of the capsule's radius: no gap narrower than twice this swallows a foot
 #define LEAST_UPRIGHT 0.3f // the cosine of the tilt past which it has no legs under it
 
 typedef struct {
@@ -18,10 +19,10 @@ typedef struct {
 typedef struct {
   Body *body;
   CastHit hit;
-} Footing;
+} GroundHit;
 
-static Footing cast(const Probe *probe, vec3s aside, vec3s way) {
-  Footing found = {NULL, {.fraction = 1}};
+static GroundHit cast(const Probe *probe, vec3s aside, vec3s way) {
+  GroundHit found = {NULL, {.fraction = 1}};
   FOR_EACH (body, probe->near) {
     CastHit hit = found.hit;
     if (!shape_raycast(&(*body)->placed, v3_add(probe->centre, aside), way, &hit)) continue;
@@ -33,8 +34,8 @@ static Footing cast(const Probe *probe, vec3s aside, vec3s way) {
   return found;
 }
 
-static bool is_firm(const Probe *probe, const Footing *footing) {
-  return footing->body && v3_dot(footing->hit.normal, probe->up) >= probe->floor_cosine;
+static bool is_walkable(const Probe *probe, const GroundHit *ground) {
+  return ground->body && v3_dot(ground->hit.normal, probe->up) >= probe->floor_cosine;
 }
 
 static const BodyList *bodies_near(World *world, const Rigid *rigid, Box region) {
@@ -50,34 +51,34 @@ static const BodyList *bodies_near(World *world, const Rigid *rigid, Box region)
   return near;
 }
 
-static Footing find_footing(Probe *probe, const Rigid *rigid) {
-  vec3s own_up = rigid->axes.y;
+static GroundHit find_ground(Probe *probe, const Rigid *rigid) {
+  vec3s body_up = rigid->axes.y;
   vec3s centre = probe->centre;
-  float foot = FOOT_SHARE * rigid->mass_properties.min_extent;
-  vec3s leaning = v3_scale(own_up, -probe->length / max_f(v3_dot(own_up, probe->up), 0.5f));
+  float foot = FOOT_FRACTION * rigid->mass_properties.min_extent;
+  vec3s leaning = v3_scale(body_up, -probe->length / max_f(v3_dot(body_up, probe->up), 0.5f));
   vec3s plumb = v3_scale(probe->up, -probe->length);
   Box region = box_include(box_between(centre, v3_add(centre, leaning)), v3_add(centre, plumb));
   probe->near = bodies_near(probe->world, rigid, box_grow(region, foot));
-  Footing first = cast(probe, v3_all(0), leaning);
-  if (is_firm(probe, &first) || !probe->near->count) return first;
+  GroundHit first = cast(probe, v3_all(0), leaning);
+  if (is_walkable(probe, &first) || !probe->near->count) return first;
   first = cast(probe, v3_all(0), plumb);
   vec3s aside = v3_scale(v3_perpendicular(probe->up), foot);
-  for (int turn = 0; turn < 4 && !is_firm(probe, &first);
+  for (int turn = 0; turn < 4 && !is_walkable(probe, &first);
        turn++, aside = v3_cross(probe->up, aside)) {
-    Footing other = cast(probe, aside, plumb);
-    if (is_firm(probe, &other)) return other;
+    GroundHit other = cast(probe, aside, plumb);
+    if (is_walkable(probe, &other)) return other;
   }
   return first;
 }
 
-void hover_probe(Solver *solver, HoverConstraint *stand) {
-  Rigid *rigid = stand->rigid;
+void hover_probe(Solver *solver, HoverConstraint *hover) {
+  Rigid *rigid = hover->rigid;
   const HoverSettings *settings = &rigid->hover->settings;
   HoverState *state = &rigid->hover->state;
   bool stood = world_body(solver->world, state->floor) != NULL;
   state->floor = (Handle){0};
   vec3s up = hover_up(solver->world, rigid);
-  if (stood) stand->up_rate = v3_divide(v3_sub(up, state->up), solver->seconds);
+  if (stood) hover->up_rate = v3_divide(v3_sub(up, state->up), solver->seconds);
   state->up = up;
   state->mean_force = 0;
   Probe probe = {solver->world,
@@ -88,32 +89,32 @@ void hover_probe(Solver *solver, HoverConstraint *stand) {
                      v3_length(rigid->velocity) * solver->seconds,
                  (float)maths_cos((settings->max_slope + 0.05) * (PI / 180))};
   if (v3_dot(rigid->axes.y, probe.up) < LEAST_UPRIGHT || settings->ride_height == 0) return;
-  Footing footing = find_footing(&probe, rigid);
-  vec3s normal = footing.hit.normal;
-  float slant = v3_dot(normal, probe.up);
-  if (!footing.body || slant <= 0.1f) return;
-  if (footing.body->rigid && rigid_is_dynamic(footing.body->rigid))
-    rigid_wake(solver->world, footing.body->rigid);
+  GroundHit ground = find_ground(&probe, rigid);
+  vec3s normal = ground.hit.normal;
+  float slope_cosine = v3_dot(normal, probe.up);
+  if (!ground.body || slope_cosine <= 0.1f) return;
+  if (ground.body->rigid && rigid_is_dynamic(ground.body->rigid))
+    rigid_wake(solver->world, ground.body->rigid);
 
-  Kinematics stance = body_kinematics(solver, footing.body);
+  Kinematics kinematics = body_kinematics(solver, ground.body);
   // Straight down to that plane. Along the probe, a lean on a slope would move it and so feed
   // itself.
-  float height = v3_dot(v3_sub(probe.centre, footing.hit.position), normal) / slant;
-  stand->arm = v3_along(d3_round(d3_sub(rigid->centre, stance.centre)), probe.up, -height);
-  vec3s carried = v3_add(stance.velocity, v3_cross(stance.angular_velocity, stand->arm));
+  float height = v3_dot(v3_sub(probe.centre, ground.hit.position), normal) / slope_cosine;
+  hover->arm = v3_along(d3_round(d3_sub(rigid->centre, kinematics.centre)), probe.up, -height);
+  vec3s carried = v3_add(kinematics.velocity, v3_cross(kinematics.angular_velocity, hover->arm));
   // A platform is already where the whole tick will leave it.
-  float early = footing.body->rigid ? 0 : (1 - solver->tick_fraction) * solver->tick_seconds;
-  stand->floor = footing.body;
-  stand->normal = normal;
-  stand->slope_cosine = slant;
-  stand->height = height + v3_dot(carried, normal) * early / slant;
-  stand->rest_height = settings->ride_height;
+  float early = ground.body->rigid ? 0 : (1 - solver->tick_fraction) * solver->tick_seconds;
+  hover->floor = ground.body;
+  hover->normal = normal;
+  hover->slope_cosine = slope_cosine;
+  hover->height = height + v3_dot(carried, normal) * early / slope_cosine;
+  hover->rest_height = settings->ride_height;
 
   bool strides = stood && v3_dot(v3_sub(rigid->velocity, carried), normal) < TAKE_OFF;
-  stand->is_walkable = is_firm(&probe, &footing) &&
-                       stand->height <= settings->ride_height * (strides ? 1 + STRIDE : 1.01f);
-  if (stand->is_walkable) state->floor = footing.body->handle;
+  hover->is_walkable = is_walkable(&probe, &ground) &&
+                       hover->height <= settings->ride_height * (strides ? 1 + STRIDE : 1.01f);
+  if (hover->is_walkable) state->floor = ground.body->handle;
   state->floor_normal = normal;
   state->floor_velocity = carried;
-  state->height = stand->height;
+  state->height = hover->height;
 }

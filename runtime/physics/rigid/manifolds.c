@@ -11,42 +11,42 @@ enum { MAX_MANIFOLDS = 12, MAX_MERGED = 32 };
 
 typedef struct {
   Solver *solver;
-  ContactQuery approach;
+  ContactQuery query;
   Vec3d origin;
   bool is_fast;      ///< it moves further than it is thick
   Box bounds;        ///< of the first body's piece, with the margin
   Openings openings; ///< in the second body
-} Search;
+} Narrowphase;
 
 /// A fast body would be turned aside by the plane of an edge that it only flies past.
-static bool is_near_miss(const Search *search, const ContactPatch *touching) {
-  for (int i = 0; i < touching->count; i++)
-    if (touching->points[i].separation <= search->approach.overlap_tolerance) return false;
+static bool is_near_miss(const Narrowphase *search, const ContactPatch *patch) {
+  for (int i = 0; i < patch->count; i++)
+    if (patch->points[i].separation <= search->query.overlap_tolerance) return false;
   const ConvexPiece *a = &search->solver->pieces[0];
   const ConvexPiece *b = &search->solver->pieces[1];
   Transform here = transform_at(v3_all(0));
   return !convex_cast(&(Convex){a->corners, (size_t)a->corner_count, here,
-                                a->radius + search->approach.overlap_tolerance},
-                      search->approach.motion,
+                                a->radius + search->query.overlap_tolerance},
+                      search->query.motion,
                       &(Convex){b->corners, (size_t)b->corner_count, here, b->radius},
                       &(CastHit){.fraction = 1});
 }
 
-static void touch(Search *search) {
-  ContactPatch touching;
+static void collide_current_pieces(Narrowphase *search) {
+  ContactPatch patch;
   Solver *solver = search->solver;
-  if (collide_pieces(&solver->pieces[0], &solver->pieces[1], &search->approach, &touching) &&
-      !(search->is_fast && is_near_miss(search, &touching)))
-    ARRAY_PUSH(&solver->patches, touching);
+  if (collide_pieces(&solver->pieces[0], &solver->pieces[1], &search->query, &patch) &&
+      !(search->is_fast && is_near_miss(search, &patch)))
+    ARRAY_PUSH(&solver->patches, patch);
 }
 
-static void touch_triangle(void *context, const vec3s corners[3]) {
-  Search *search = context;
-  if (piece_from_triangle(&search->solver->pieces[1], corners)) touch(search);
+static void collide_triangle(void *context, const vec3s corners[3]) {
+  Narrowphase *search = context;
+  if (piece_from_triangle(&search->solver->pieces[1], corners)) collide_current_pieces(search);
 }
 
-static void touch_triangles(Search *search, const Shape *shape, const Basis *basis,
-                            Vec3d position) {
+static void collide_triangles(Narrowphase *search, const Shape *shape, const Basis *basis,
+                              Vec3d position) {
   Transform to_world = {basis_scale(basis, shape->size), v3_all(0)};
   Basis to_mesh = basis_inverse(&to_world.basis);
   Vec3d middle = transform_undo(&to_world, d3_sub(d3(box_centre(search->bounds)), position));
@@ -66,8 +66,9 @@ static void touch_triangles(Search *search, const Shape *shape, const Basis *bas
       vec3s corners[] = {x4_get(&leaf->a, lane), x4_get(&leaf->b, lane), x4_get(&leaf->c, lane)};
       for (int i = 0; i < 3; i++)
         corners[i] = transform_apply(&to_world, v3_sub(corners[i], centre));
-      if (search->openings.count) openings_cut(&search->openings, corners, touch_triangle, search);
-      else touch_triangle(search, corners);
+      if (search->openings.count)
+        openings_cut(&search->openings, corners, collide_triangle, search);
+      else collide_triangle(search, corners);
     }
   }
 }
@@ -77,22 +78,23 @@ static bool is_one_piece(const Shape *shape) {
 }
 
 /// `position` is from the search's origin.
-static void touch_shape(Search *search, const Shape *shape, const Basis *basis, Vec3d position) {
+static void collide_shape(Narrowphase *search, const Shape *shape, const Basis *basis,
+                          Vec3d position) {
   if (search->openings.count) {
-    touch_triangles(search, shape, basis, position);
+    collide_triangles(search, shape, basis, position);
     return;
   }
   if (is_one_piece(shape)) {
     piece_place(&search->solver->pieces[1], shape, basis, d3_round(position));
-    touch(search);
+    collide_current_pieces(search);
     return;
   }
-  if (!shape->mesh->pieces.count) touch_triangles(search, shape, basis, position);
+  if (!shape->mesh->pieces.count) collide_triangles(search, shape, basis, position);
   Transform whole = {basis_scale(basis, shape->size), d3_round(position)};
   FOR_EACH (piece, &shape->mesh->pieces) {
-    Transform own = transform_multiply(&whole, &piece->pose);
-    if (box_overlaps(shape_place(&piece->shape, &own).bounds, search->bounds))
-      touch_shape(search, &piece->shape, &own.basis, d3(own.origin));
+    Transform piece_pose = transform_multiply(&whole, &piece->pose);
+    if (box_overlaps(shape_place(&piece->shape, &piece_pose).bounds, search->bounds))
+      collide_shape(search, &piece->shape, &piece_pose.basis, d3(piece_pose.origin));
   }
 }
 
@@ -101,13 +103,13 @@ static vec3s origin_of(const Rigid *rigid) {
   return v3_negate(basis_apply(&rigid->axes, rigid->mass_properties.centre));
 }
 
-static void touch_body(Search *search, const Body *other, const Kinematics *stance) {
-  const ConvexPiece *own = &search->solver->pieces[0];
+static void collide_body(Narrowphase *search, const Body *other, const Kinematics *kinematics) {
+  const ConvexPiece *piece = &search->solver->pieces[0];
   search->bounds = box_empty();
-  for (int i = 0; i < own->corner_count; i++)
-    search->bounds = box_include(search->bounds, own->corners[i]);
-  search->bounds = box_grow(search->bounds, own->radius + search->approach.speculative_distance);
-  Vec3d position = d3_sub(stance->centre, search->origin);
+  for (int i = 0; i < piece->corner_count; i++)
+    search->bounds = box_include(search->bounds, piece->corners[i]);
+  search->bounds = box_grow(search->bounds, piece->radius + search->query.speculative_distance);
+  Vec3d position = d3_sub(kinematics->centre, search->origin);
   if (other->kind == BODY_CHARACTER) {
     ConvexPiece *capsule = &search->solver->pieces[1];
     capsule->polytope = NULL;
@@ -115,58 +117,58 @@ static void touch_body(Search *search, const Body *other, const Kinematics *stan
     capsule->radius = other->placed.radius;
     for (int i = 0; i < 2; i++)
       capsule->corners[i] = d3_round(d3_sub(d3(other->placed.ends[i]), search->origin));
-    touch(search);
+    collide_current_pieces(search);
   } else if (other->rigid) {
-    Basis basis = basis_scale(&stance->axes, other->rigid->scale);
-    touch_shape(search, &other->shape, &basis, d3_add(position, d3(origin_of(other->rigid))));
+    Basis basis = basis_scale(&kinematics->axes, other->rigid->scale);
+    collide_shape(search, &other->shape, &basis, d3_add(position, d3(origin_of(other->rigid))));
   } else {
-    touch_shape(search, &other->shape, &stance->pose.basis, position);
+    collide_shape(search, &other->shape, &kinematics->pose.basis, position);
   }
 }
 
-static void touch_pieces(Search *search, const Shape *shape, const Transform *pose,
-                         const Body *other, const Kinematics *stance) {
+static void collide_each_piece(Narrowphase *search, const Shape *shape, const Transform *pose,
+                               const Body *other, const Kinematics *kinematics) {
   if (is_one_piece(shape)) {
     piece_place(&search->solver->pieces[0], shape, &pose->basis, pose->origin);
-    touch_body(search, other, stance);
+    collide_body(search, other, kinematics);
     return;
   }
   Transform whole = {basis_scale(&pose->basis, shape->size), pose->origin};
   FOR_EACH (piece, &shape->mesh->pieces) {
-    Transform own = transform_multiply(&whole, &piece->pose);
-    touch_pieces(search, &piece->shape, &own, other, stance);
+    Transform piece_pose = transform_multiply(&whole, &piece->pose);
+    collide_each_piece(search, &piece->shape, &piece_pose, other, kinematics);
   }
 }
 
-static float least_gap(const ContactPatch *touching) {
+static float least_gap(const ContactPatch *patch) {
   float least = INFINITY;
-  for (int i = 0; i < touching->count; i++) least = min_f(least, touching->points[i].separation);
+  for (int i = 0; i < patch->count; i++) least = min_f(least, patch->points[i].separation);
   return least;
 }
 
 /// Takes the deepest of what was found, with everything that has the same normal.
 static ContactPatch take_deepest(Solver *solver, float apart) {
   const ContactPatch *deepest = solver->patches.items;
-  FOR_EACH (touching, &solver->patches)
-    if (least_gap(touching) < least_gap(deepest)) deepest = touching;
+  FOR_EACH (patch, &solver->patches)
+    if (least_gap(patch) < least_gap(deepest)) deepest = patch;
   ContactPatch merged = *deepest;
   ContactPoint points[MAX_MERGED];
   int count = 0;
   size_t kept = 0;
-  FOR_EACH (touching, &solver->patches) {
-    if (touching != deepest && !(v3_dot(touching->normal, merged.normal) > SAME_NORMAL)) {
-      solver->patches.items[kept++] = *touching;
+  FOR_EACH (patch, &solver->patches) {
+    if (patch != deepest && !(v3_dot(patch->normal, merged.normal) > SAME_NORMAL)) {
+      solver->patches.items[kept++] = *patch;
       continue;
     }
-    if (count + touching->count > MAX_MERGED)
+    if (count + patch->count > MAX_MERGED)
       count = contact_points_reduce(points, count, merged.normal);
-    for (int i = 0; i < touching->count; i++) {
+    for (int i = 0; i < patch->count; i++) {
       int place = 0;
       while (place < count &&
-             v3_distance(points[place].position, touching->points[i].position) > apart)
+             v3_distance(points[place].position, patch->points[i].position) > apart)
         place++;
-      if (place == count || touching->points[i].separation < points[place].separation)
-        points[place] = touching->points[i];
+      if (place == count || patch->points[i].separation < points[place].separation)
+        points[place] = patch->points[i];
       count += place == count;
     }
   }
@@ -177,21 +179,21 @@ static ContactPatch take_deepest(Solver *solver, float apart) {
 }
 
 /// Each old point hands its impulse to the nearest new one, so that none of the load is dropped.
-static void inherit(Manifold *made, int count, const Manifold *old) {
-  Manifold *heir = NULL;
+static void match_for_warm_start(Manifold *made, int count, const Manifold *old) {
+  Manifold *match = NULL;
   float likeness = LIKE_NORMAL;
   for (int i = 0; i < count; i++) {
     if (v3_dot(made[i].normal, old->normal) > likeness) {
       likeness = v3_dot(made[i].normal, old->normal);
-      heir = &made[i];
+      match = &made[i];
     }
   }
-  if (!heir) return;
-  heir->friction_impulse = v3_add(heir->friction_impulse, old->friction_impulse);
-  heir->twist_impulse += old->twist_impulse;
+  if (!match) return;
+  match->friction_impulse = v3_add(match->friction_impulse, old->friction_impulse);
+  match->twist_impulse += old->twist_impulse;
   for (const ManifoldPoint *point = old->points; point < old->points + old->count; point++) {
-    ManifoldPoint *nearest = heir->points;
-    for (ManifoldPoint *other = nearest + 1; other < heir->points + heir->count; other++)
+    ManifoldPoint *nearest = match->points;
+    for (ManifoldPoint *other = nearest + 1; other < match->points + match->count; other++)
       if (v3_length2(v3_sub(other->anchor_a, point->anchor_a)) <
           v3_length2(v3_sub(nearest->anchor_a, point->anchor_a)))
         nearest = other;
@@ -200,40 +202,41 @@ static void inherit(Manifold *made, int count, const Manifold *old) {
 }
 
 void manifolds_make(Solver *solver, Rigid *rigid, ContactPair *pair, const Body *other,
-                    const Kinematics *stance, ContactQuery approach) {
-  Search search;
+                    const Kinematics *kinematics, ContactQuery query) {
+  Narrowphase search;
   search.solver = solver;
-  search.approach = approach;
+  search.query = query;
   search.origin = rigid->centre;
   search.openings.count = 0;
-  search.is_fast = v3_length(approach.motion) > rigid->mass_properties.min_extent;
+  search.is_fast = v3_length(query.motion) > rigid->mass_properties.min_extent;
   Basis axes = basis_identity();
   if (solver->world->gates.count && body_is_cut_by_gates(other))
     gates_find_openings(solver->world, body_middle(rigid->body),
-                        box_grow(rigid->body->placed.bounds, approach.speculative_distance), &axes,
+                        box_grow(rigid->body->placed.bounds, query.speculative_distance), &axes,
                         rigid->centre, &search.openings);
   solver->patches.count = 0;
-  touch_pieces(&search, &rigid->body->shape,
-               &(Transform){basis_scale(&rigid->axes, rigid->scale), origin_of(rigid)}, other,
-               stance);
+  collide_each_piece(&search, &rigid->body->shape,
+                     &(Transform){basis_scale(&rigid->axes, rigid->scale), origin_of(rigid)}, other,
+                     kinematics);
   // Seen from something that is not rigid, a point is kept from where the rigid body now is.
-  vec3s to_second = other->rigid ? d3_round(d3_sub(rigid->centre, stance->centre)) : v3_all(0);
+  vec3s to_second = other->rigid ? d3_round(d3_sub(rigid->centre, kinematics->centre)) : v3_all(0);
   pair->made_at = rigid->centre;
   Manifold made[MAX_MANIFOLDS];
   int count = 0;
   for (; solver->patches.count && count < MAX_MANIFOLDS; count++) {
-    ContactPatch touching = take_deepest(solver, rigid->mass_properties.min_extent / 50);
-    made[count] = (Manifold){basis_apply_transposed(&stance->axes, touching.normal), touching.count,
+    ContactPatch patch = take_deepest(solver, rigid->mass_properties.min_extent / 50);
+    made[count] = (Manifold){basis_apply_transposed(&kinematics->axes, patch.normal), patch.count,
                              .twist_impulse = 0};
-    for (int i = 0; i < touching.count; i++) {
-      ContactPoint point = touching.points[i];
+    for (int i = 0; i < patch.count; i++) {
+      ContactPoint point = patch.points[i];
       vec3s on_second =
-          v3_add(v3_along(point.position, touching.normal, -point.separation), to_second);
-      made[count].points[i] = (ManifoldPoint){basis_apply_transposed(&rigid->axes, point.position),
-                                              basis_apply_transposed(&stance->axes, on_second), 0};
+          v3_add(v3_along(point.position, patch.normal, -point.separation), to_second);
+      made[count].points[i] =
+          (ManifoldPoint){basis_apply_transposed(&rigid->axes, point.position),
+                          basis_apply_transposed(&kinematics->axes, on_second), 0};
     }
   }
-  FOR_EACH (old, &pair->manifolds) inherit(made, count, old);
+  FOR_EACH (old, &pair->manifolds) match_for_warm_start(made, count, old);
   pair->manifolds.count = 0;
   for (int i = 0; i < count; i++) ARENA_PUSH(solver->world->arena, &pair->manifolds, made[i]);
 }

@@ -6,7 +6,7 @@
 typedef struct {
   double volume, products[3][3];
   Vec3d first;
-  float inner;
+  float min_extent;
 } Moments;
 
 static void add_product(Moments *moments, Vec3d a, double weight) {
@@ -29,7 +29,7 @@ static void add_round(Moments *moments, const PlacedShape *shape) {
   add_product(moments, middle, tube + ball);
   for (int i = 0; i < 3; i++) moments->products[i][i] += across;
   if (h > 0) add_product(moments, half, (along - across) / (h * h));
-  moments->inner = min_f(moments->inner, shape->radius);
+  moments->min_extent = min_f(moments->min_extent, shape->radius);
 }
 
 static void add_convex(Moments *moments, const PlacedShape *shape) {
@@ -56,7 +56,7 @@ static void add_convex(Moments *moments, const PlacedShape *shape) {
     vec3s normal = v3_normalize(basis_apply_transposed(&shape->to_mesh, face->normal));
     vec3s on = transform_apply(&shape->to_world,
                                polytope->corners.items[polytope->loops.items[face->first]]);
-    moments->inner = min_f(moments->inner, v3_dot(normal, v3_sub(on, centre)));
+    moments->min_extent = min_f(moments->min_extent, v3_dot(normal, v3_sub(on, centre)));
   }
 }
 
@@ -66,8 +66,8 @@ static void add_shape(Moments *moments, const Shape *shape, const Transform *pos
   if (placed.kind != SHAPE_MESH) return;
   if (placed.mesh->convex) add_convex(moments, &placed);
   FOR_EACH (piece, &placed.mesh->pieces) {
-    Transform own = transform_multiply(&placed.to_world, &piece->pose);
-    add_shape(moments, &piece->shape, &own);
+    Transform diagonal = transform_multiply(&placed.to_world, &piece->pose);
+    add_shape(moments, &piece->shape, &diagonal);
   }
 }
 
@@ -85,7 +85,7 @@ static float reach_from(const PlacedShape *placed, vec3s centre) {
 MassProperties shape_mass_properties(const Shape *shape, vec3s scale) {
   Basis identity = basis_identity();
   Transform pose = {basis_scale(&identity, scale), v3_all(0)};
-  Moments moments = {.inner = INFINITY};
+  Moments moments = {.min_extent = INFINITY};
   add_shape(&moments, shape, &pose);
   PlacedShape placed = shape_place(shape, &pose);
   if (!(moments.volume > 1e-15) || placed.kind == SHAPE_NONE)
@@ -93,13 +93,15 @@ MassProperties shape_mass_properties(const Shape *shape, vec3s scale) {
   Vec3d centre = d3_scale(moments.first, 1 / moments.volume);
   add_product(&moments, centre, -moments.volume);
   double trace = moments.products[0][0] + moments.products[1][1] + moments.products[2][2];
-  MassProperties spread = {d3_round(centre), identity, (float)moments.volume,
-                           max_f(moments.inner, 1e-3f), reach_from(&placed, d3_round(centre))};
-  vec3s *columns[] = {&spread.inertia.x, &spread.inertia.y, &spread.inertia.z};
+  MassProperties properties = {d3_round(centre), identity, (float)moments.volume,
+                               max_f(moments.min_extent, 1e-3f),
+                               reach_from(&placed, d3_round(centre))};
+  vec3s *columns[] = {&properties.inertia.x, &properties.inertia.y, &properties.inertia.z};
   for (int i = 0; i < 9;
        i++) { // a needle gets a little about its own axis, or it would spin wildly
-    double own = i % 4 ? 0 : trace * (1 + 1e-4);
-    columns[i / 3]->raw[i % 3] = (float)((own - moments.products[i / 3][i % 3]) / moments.volume);
+    double diagonal = i % 4 ? 0 : trace * (1 + 1e-4);
+    columns[i / 3]->raw[i % 3] =
+        (float)((diagonal - moments.products[i / 3][i % 3]) / moments.volume);
   }
-  return spread;
+  return properties;
 }

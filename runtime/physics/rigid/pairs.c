@@ -4,14 +4,14 @@
 
 #include "physics/character/character.h"
 
-#define LEAST_MARGIN 0.02f // metres
-#define ROOM 0.15f         // metres
+#define SPECULATIVE_DISTANCE 0.02f // metres
+#define FAT_MARGIN 0.15f           // metres
 #define STALE_AFTER                                                                                \
   1e-3f // metres that two bodies may move against each other on the same manifolds
 
 #define LOOK_AHEAD (1 + 1.0f / SUB_STEPS) // steps: the last pass of one already minds the next
 
-static Kinematics platform_stance(const Solver *solver, const Body *body) {
+static Kinematics platform_kinematics(const Solver *solver, const Body *body) {
   Transform pose = transform_blend(&body->tick_start_pose, &body->pose, solver->tick_fraction);
   return (Kinematics){
       d3(pose.origin),
@@ -26,22 +26,22 @@ static Kinematics platform_stance(const Solver *solver, const Body *body) {
 Kinematics body_kinematics(const Solver *solver, const Body *body) {
   const Rigid *rigid = body->rigid;
   if (rigid) {
-    float share = rigid_is_awake(rigid) ? 1 : 0;
+    float fraction = rigid_is_awake(rigid) ? 1 : 0;
     return (Kinematics){rigid->centre,
                         rigid->rotation,
                         rigid->axes,
-                        v3_scale(rigid->velocity, share),
-                        v3_scale(rigid->angular_velocity, share),
+                        v3_scale(rigid->velocity, fraction),
+                        v3_scale(rigid->angular_velocity, fraction),
                         body->pose};
   }
-  if (platform_is_moving(solver->world, body)) return platform_stance(solver, body);
+  if (platform_is_moving(solver->world, body)) return platform_kinematics(solver, body);
   return (Kinematics){
       d3(body->pose.origin), quat_identity(), basis_identity(), v3_all(0), v3_all(0), body->pose};
 }
 
 void pairs_wake_near_changes(World *world) {
   FOR_EACH (place, &world->wake_regions) {
-    Box near = box_grow(*place, LEAST_MARGIN);
+    Box near = box_grow(*place, SPECULATIVE_DISTANCE);
     for (const BroadNode *leaf = NULL;
          (leaf = broadphase_next(&world->rigid_tree, leaf, near, 1));) {
       Rigid *rigid = leaf->item;
@@ -55,12 +55,12 @@ void pairs_wake_near_changes(World *world) {
 /// How far a body's surface may move in a step. What goes further is swept instead.
 static float travel_of(const Solver *solver, const Rigid *rigid) {
   if (!rigid_is_awake(rigid)) return 0;
-  float spin = rigid_is_sphere(rigid)
-                   ? 0
-                   : min_f(v3_length(rigid->angular_velocity) * solver->seconds, 1) *
-                         rigid->mass_properties.max_extent;
+  float by_rotation = rigid_is_sphere(rigid)
+                          ? 0
+                          : min_f(v3_length(rigid->angular_velocity) * solver->seconds, 1) *
+                                rigid->mass_properties.max_extent;
   return min_f(v3_length(rigid->velocity) * solver->seconds, rigid->mass_properties.min_extent) +
-         spin;
+         by_rotation;
 }
 
 static void add_pair(World *world, Body *a, Body *b, bool afresh) {
@@ -81,7 +81,7 @@ static void add_pair(World *world, Body *a, Body *b, bool afresh) {
 void pairs_find(Solver *solver, Rigid *rigid) {
   World *world = solver->world;
   Body *body = rigid->body;
-  Box bounds = box_grow(body->placed.bounds, travel_of(solver, rigid) + LEAST_MARGIN);
+  Box bounds = box_grow(body->placed.bounds, travel_of(solver, rigid) + SPECULATIVE_DISTANCE);
   bool fits = rigid->leaf && box_contains(rigid->leaf->bounds, bounds), afresh = rigid->needs_pairs;
   if (fits && !afresh) return;
   rigid->needs_pairs = false;
@@ -89,7 +89,7 @@ void pairs_find(Solver *solver, Rigid *rigid) {
     if (rigid->leaf) broadphase_remove(&world->rigid_tree, world->arena, rigid->leaf);
     vec3s ahead = v3_scale(v3_normalize(rigid->velocity), 3 * travel_of(solver, rigid));
     bounds = box_grow(box_union(bounds, box_shift(bounds, ahead)),
-                      min_f(ROOM, rigid->mass_properties.max_extent / 2));
+                      min_f(FAT_MARGIN, rigid->mass_properties.max_extent / 2));
     rigid->leaf = broadphase_add(&world->rigid_tree, world->arena, bounds, 1, rigid);
   }
   bounds = rigid->leaf->bounds;
@@ -100,17 +100,17 @@ void pairs_find(Solver *solver, Rigid *rigid) {
 }
 
 void pairs_emit_events(Solver *solver, const Rigid *rigid, const ContactPair *pair) {
-  Handle own = rigid->body->owner;
+  Handle owner = rigid->body->owner;
   Arena *arena = solver->world->arena;
   ARENA_PUSH(arena, solver->events,
-             (ContactEvent){own, pair->other_owner, pair->touching, pair->point, pair->normal,
+             (ContactEvent){owner, pair->other_owner, pair->touching, pair->point, pair->normal,
                             pair->impulse});
   ARENA_PUSH(arena, solver->events,
-             (ContactEvent){pair->other_owner, own, pair->touching, pair->point,
+             (ContactEvent){pair->other_owner, owner, pair->touching, pair->point,
                             v3_negate(pair->normal), pair->impulse});
 }
 
-static void part(Solver *solver, const Rigid *rigid, ContactPair *pair) {
+static void end_touch(Solver *solver, const Rigid *rigid, ContactPair *pair) {
   pair->impulse = 0;
   if (!pair->touching) return;
   pair->touching = false;
@@ -123,48 +123,50 @@ void pairs_update_proxy(Solver *solver, Rigid *rigid) {
   while (solver->proxies.count <= index) ARRAY_PUSH(&solver->proxies, (BodyProxy){.stamp = 0});
   float travel = travel_of(solver, rigid);
   solver->proxies.items[index] =
-      (BodyProxy){box_grow(body->placed.bounds, travel + LEAST_MARGIN / 2),
+      (BodyProxy){box_grow(body->placed.bounds, travel + SPECULATIVE_DISTANCE / 2),
                   rigid->leaf ? rigid->leaf->bounds : box_empty(), travel, body->handle.generation,
                   solver->stamp};
 }
 
-static const BodyProxy *glance_at(const Solver *solver, Handle body) {
-  const BodyProxy *glance =
+static const BodyProxy *proxy_of(const Solver *solver, Handle body) {
+  const BodyProxy *proxy =
       body.index < solver->proxies.count ? &solver->proxies.items[body.index] : NULL;
-  return glance && glance->stamp == solver->stamp && glance->generation == body.generation ? glance
-                                                                                           : NULL;
+  return proxy && proxy->stamp == solver->stamp && proxy->generation == body.generation ? proxy
+                                                                                        : NULL;
 }
 
-static bool is_fresh(const Rigid *rigid, const ContactPair *pair, const ContactPair *now) {
+static bool can_reuse_manifolds(const Rigid *rigid, const ContactPair *pair,
+                                const ContactPair *now) {
   versors change = quat_multiply(now->relative_rotation, quat_inverse(pair->relative_rotation));
   float moved = v3_distance(now->relative_position, pair->relative_position) +
                 2 * rigid->mass_properties.max_extent * v3_length(v3(change.x, change.y, change.z));
   float limit = min_f(STALE_AFTER, rigid->mass_properties.min_extent / 50);
   return pair->speculative_distance >= 0 &&
-         now->speculative_distance <= pair->speculative_distance + LEAST_MARGIN / 2 &&
+         now->speculative_distance <= pair->speculative_distance + SPECULATIVE_DISTANCE / 2 &&
          moved < limit && v3_distance(now->relative_motion, pair->relative_motion) < limit;
 }
 
 /// False if the two are too far apart to touch.
-static bool refresh(Solver *solver, Rigid *rigid, ContactPair *pair, const Body *other,
-                    const Kinematics *stance, float margin) {
-  vec3s apart = d3_round(d3_sub(rigid->centre, stance->centre));
-  vec3s carried = stance->velocity;
+static bool refresh_manifolds(Solver *solver, Rigid *rigid, ContactPair *pair, const Body *other,
+                              const Kinematics *kinematics, float margin) {
+  vec3s apart = d3_round(d3_sub(rigid->centre, kinematics->centre));
+  vec3s carried = kinematics->velocity;
   if (other->rigid && v3_length(apart) > rigid->mass_properties.max_extent +
                                              other->rigid->mass_properties.max_extent + margin)
     return false;
   if (!other->rigid) {
-    carried = v3_add(carried, v3_cross(stance->angular_velocity, apart));
+    carried = v3_add(carried, v3_cross(kinematics->angular_velocity, apart));
     margin += v3_length(carried) * solver->seconds;
   }
   ContactPair now;
-  now.relative_position = basis_apply_transposed(&stance->axes, apart);
+  now.relative_position = basis_apply_transposed(&kinematics->axes, apart);
   now.speculative_distance = margin;
-  now.relative_rotation = quat_multiply(quat_inverse(stance->rotation), rigid->rotation);
+  now.relative_rotation = quat_multiply(quat_inverse(kinematics->rotation), rigid->rotation);
   now.relative_motion =
       v3_scale(v3_sub(rigid_is_awake(rigid) ? rigid->velocity : v3_all(0), carried),
                LOOK_AHEAD * solver->seconds);
-  if ((other->rigid || other->kind == BODY_STATIC) && is_fresh(rigid, pair, &now)) return true;
+  if ((other->rigid || other->kind == BODY_STATIC) && can_reuse_manifolds(rigid, pair, &now))
+    return true;
   pair->relative_position = now.relative_position;
   pair->relative_rotation = now.relative_rotation;
   pair->speculative_distance = margin;
@@ -175,26 +177,26 @@ static bool refresh(Solver *solver, Rigid *rigid, ContactPair *pair, const Body 
   vec3s support = v3_length2(rigid->support_normal) > 0
                       ? rigid->support_normal
                       : v3_negate(v3_normalize(rigid->effective_gravity));
-  manifolds_make(solver, rigid, pair, other, stance,
+  manifolds_make(solver, rigid, pair, other, kinematics,
                  (ContactQuery){now.relative_motion, other->rigid ? v3_all(0) : support, margin,
                                 min_f(0.005f, thinnest / 10)});
   return true;
 }
 
-static bool is_near(const Solver *solver, const Rigid *rigid, const BodyProxy *own,
+static bool is_near(const Solver *solver, const Rigid *rigid, const BodyProxy *proxy,
                     const ContactPair *pair) {
-  const BodyProxy *glance = glance_at(solver, pair->other);
-  if (glance) return box_overlaps(own->fat_bounds, glance->fat_bounds);
+  const BodyProxy *other_proxy = proxy_of(solver, pair->other);
+  if (other_proxy) return box_overlaps(proxy->fat_bounds, other_proxy->fat_bounds);
   const Body *other = world_body(solver->world, pair->other);
   return other && rigid_may_collide(rigid->body, other) &&
-         box_overlaps(own->fat_bounds, other->swept_bounds);
+         box_overlaps(proxy->fat_bounds, other->swept_bounds);
 }
 
-static void drop_distant(Solver *solver, Rigid *rigid, const BodyProxy *own) {
+static void drop_distant(Solver *solver, Rigid *rigid, const BodyProxy *proxy) {
   size_t kept = 0;
   FOR_EACH (pair, &rigid->pairs) {
-    if (!is_near(solver, rigid, own, pair)) {
-      part(solver, rigid, pair);
+    if (!is_near(solver, rigid, proxy, pair)) {
+      end_touch(solver, rigid, pair);
       ARENA_FREE(solver->world->arena, &pair->manifolds);
     } else if (pair != &rigid->pairs.items[kept++]) {
       rigid->pairs.items[kept - 1] = *pair;
@@ -206,13 +208,13 @@ static void drop_distant(Solver *solver, Rigid *rigid, const BodyProxy *own) {
 static void separate(Solver *solver, const Rigid *rigid, ContactPair *pair) {
   pair->manifolds.count = 0;
   pair->speculative_distance = -1;
-  part(solver, rigid, pair);
+  end_touch(solver, rigid, pair);
 }
 
 /// True if it woke one of the two.
-static bool update_pair(Solver *solver, Rigid *rigid, const BodyProxy *own, ContactPair *pair) {
-  const BodyProxy *glance = glance_at(solver, pair->other);
-  if (glance && !box_overlaps(own->bounds, glance->bounds)) {
+static bool update_pair(Solver *solver, Rigid *rigid, const BodyProxy *proxy, ContactPair *pair) {
+  const BodyProxy *other_proxy = proxy_of(solver, pair->other);
+  if (other_proxy && !box_overlaps(proxy->bounds, other_proxy->bounds)) {
     separate(solver, rigid, pair);
     return false;
   }
@@ -224,28 +226,28 @@ static bool update_pair(Solver *solver, Rigid *rigid, const BodyProxy *own, Cont
   }
   if (!rigid_is_awake(rigid) && !(second && rigid_is_awake(second))) return false;
   pair->step = solver->world->rigid_steps;
-  Kinematics stance = body_kinematics(solver, other);
-  float margin = LEAST_MARGIN + own->travel + (glance ? glance->travel : 0);
-  if (!refresh(solver, rigid, pair, other, &stance, margin)) {
+  Kinematics kinematics = body_kinematics(solver, other);
+  float margin = SPECULATIVE_DISTANCE + proxy->travel + (other_proxy ? other_proxy->travel : 0);
+  if (!refresh_manifolds(solver, rigid, pair, other, &kinematics, margin)) {
     separate(solver, rigid, pair);
     return false;
   }
   if (!pair->manifolds.count) {
-    part(solver, rigid, pair);
+    end_touch(solver, rigid, pair);
     return false;
   }
   Rigid *sleeper = rigid->sleeping ? rigid : second && second->sleeping ? second : NULL;
   bool wakes = sleeper && rigid_is_dynamic(sleeper);
   if (wakes) rigid_wake(solver->world, sleeper);
-  constraints_add_pair(solver, rigid, pair, other, &stance);
+  constraints_add_pair(solver, rigid, pair, other, &kinematics);
   return wakes;
 }
 
 bool pairs_update(Solver *solver, Rigid *rigid, bool is_first_pass) {
-  const BodyProxy *own = &solver->proxies.items[rigid->body->handle.index];
-  if (is_first_pass) drop_distant(solver, rigid, own);
+  const BodyProxy *proxy = &solver->proxies.items[rigid->body->handle.index];
+  if (is_first_pass) drop_distant(solver, rigid, proxy);
   bool woke = false;
   FOR_EACH (pair, &rigid->pairs)
-    if (pair->step != solver->world->rigid_steps) woke |= update_pair(solver, rigid, own, pair);
+    if (pair->step != solver->world->rigid_steps) woke |= update_pair(solver, rigid, proxy, pair);
   return woke;
 }

@@ -33,7 +33,7 @@ static Basis inertia_of_box(vec3s half) {
                      v3(squares.y + squares.z, squares.z + squares.x, squares.x + squares.y));
 }
 
-static void measure(Rigid *rigid) {
+static void update_mass_properties(Rigid *rigid) {
   rigid->mass_properties = shape_mass_properties(&rigid->body->shape, rigid->scale);
   if (rigid->hover)
     rigid->mass_properties.inertia = inertia_of_box(box_half(rigid_fluid_box(rigid)));
@@ -56,7 +56,7 @@ void rigid_sync_from_body(World *world, Rigid *rigid) {
   if (v3_distance(scale, v3_all(1)) < 1e-5f) scale = v3_all(1);
   bool rescaled = !(v3_distance(scale, rigid->scale) <= 1e-5f * v3_length(scale));
   if (rescaled) rigid->scale = scale;
-  if (rescaled || (body->changes & BODY_RESHAPED)) measure(rigid);
+  if (rescaled || (body->changes & BODY_RESHAPED)) update_mass_properties(rigid);
   rigid->centre =
       d3_add(d3(body->pose.origin), d3(basis_apply(&rigid->axes, rigid->mass_properties.centre)));
   rigid->needs_pairs = true;
@@ -126,9 +126,9 @@ Basis rigid_inverse_inertia(const Rigid *rigid) {
 }
 
 vec3s rigid_angular_momentum(const Rigid *rigid) {
-  vec3s own = basis_apply(&rigid->mass_properties.inertia,
-                          basis_apply_transposed(&rigid->axes, rigid->angular_velocity));
-  return v3_scale(basis_apply(&rigid->axes, own), rigid->settings.mass);
+  vec3s local = basis_apply(&rigid->mass_properties.inertia,
+                            basis_apply_transposed(&rigid->axes, rigid->angular_velocity));
+  return v3_scale(basis_apply(&rigid->axes, local), rigid->settings.mass);
 }
 
 /// NaN becomes zero, so that no sum of wild impulses can spread it.
@@ -138,21 +138,21 @@ static vec3s limited(vec3s v, float limit) {
   return length < INFINITY ? d3_round(d3_scale(d3(v), limit / length)) : v3_all(0);
 }
 
-void rigid_set_velocity(Rigid *rigid, vec3s velocity, vec3s spin) {
+void rigid_set_velocity(Rigid *rigid, vec3s velocity, vec3s angular_velocity) {
   rigid->velocity = limited(velocity, MAX_RIGID_SPEED);
-  rigid->angular_velocity = limited(spin, MAX_RIGID_ANGULAR_SPEED);
+  rigid->angular_velocity = limited(angular_velocity, MAX_RIGID_ANGULAR_SPEED);
   if (!rigid->settings.locks) return;
   rigid->velocity = v3_add(v3_mul(rigid->velocity, unlocked(rigid, 0)), v3_all(0));
   rigid->angular_velocity = v3_add(v3_mul(rigid->angular_velocity, unlocked(rigid, 3)), v3_all(0));
 }
 
-void rigid_apply_impulse(World *world, Rigid *rigid, vec3s impulse, vec3s turning) {
+void rigid_apply_impulse(World *world, Rigid *rigid, vec3s impulse, vec3s angular_impulse) {
   rigid_sync_from_body(world, rigid);
-  if (rigid->settings.frozen || v3_length2(impulse) + v3_length2(turning) == 0) return;
+  if (rigid->settings.frozen || v3_length2(impulse) + v3_length2(angular_impulse) == 0) return;
   rigid_wake(world, rigid);
   Basis inverse = rigid_inverse_inertia(rigid);
   rigid_set_velocity(rigid, v3_add(rigid->velocity, v3_mul(impulse, rigid_inverse_mass(rigid))),
-                     v3_add(rigid->angular_velocity, basis_apply(&inverse, turning)));
+                     v3_add(rigid->angular_velocity, basis_apply(&inverse, angular_impulse)));
 }
 
 void rigid_apply_force(World *world, Rigid *rigid, vec3s force, vec3s torque) {

@@ -112,11 +112,11 @@ static inline bool rigid_is_sphere(const Rigid *rigid) {
   return rigid->mass_properties.max_extent <= rigid->mass_properties.min_extent;
 }
 
-static inline bool rigid_may_collide(const Body *own, const Body *other) {
-  return own != other && own->enabled && other->enabled && own->placed.kind != SHAPE_NONE &&
-         other->placed.kind != SHAPE_NONE && !own->rigid->crossed_gate &&
+static inline bool rigid_may_collide(const Body *body, const Body *other) {
+  return body != other && body->enabled && other->enabled && body->placed.kind != SHAPE_NONE &&
+         other->placed.kind != SHAPE_NONE && !body->rigid->crossed_gate &&
          !(other->rigid && other->rigid->crossed_gate) &&
-         ((own->mask & other->layer) || (other->rigid && (other->mask & own->layer)));
+         ((body->mask & other->layer) || (other->rigid && (other->mask & body->layer)));
 }
 
 /// What it would feel at a point, with its `gravity_scale`.
@@ -134,10 +134,10 @@ Basis rigid_inverse_inertia(const Rigid *rigid);
 vec3s rigid_angular_momentum(const Rigid *rigid);
 
 /// Within the limits and the locks.
-void rigid_set_velocity(Rigid *rigid, vec3s velocity, vec3s spin);
+void rigid_set_velocity(Rigid *rigid, vec3s velocity, vec3s angular_velocity);
 
 /// `turning` is the impulse's moment about the centre of mass.
-void rigid_apply_impulse(World *world, Rigid *rigid, vec3s impulse, vec3s turning);
+void rigid_apply_impulse(World *world, Rigid *rigid, vec3s impulse, vec3s angular_impulse);
 void rigid_apply_force(World *world, Rigid *rigid, vec3s force, vec3s torque);
 
 /// From the centre of mass to a point in the world.

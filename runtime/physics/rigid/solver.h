@@ -227,14 +227,14 @@ void pairs_emit_events(Solver *solver, const Rigid *rigid, const ContactPair *pa
 // manifolds.c
 
 void manifolds_make(Solver *solver, Rigid *rigid, ContactPair *pair, const Body *other,
-                    const Kinematics *stance, ContactQuery approach);
+                    const Kinematics *kinematics, ContactQuery query);
 
 // constraints.c
 
 /// The slot of a body that a contact or a joint may move, or that moves by itself.
 int solver_slot(Solver *solver, Body *body);
 void constraints_add_pair(Solver *solver, Rigid *rigid, ContactPair *pair, Body *other,
-                          const Kinematics *stance);
+                          const Kinematics *kinematics);
 
 // joints.c
 
@@ -243,26 +243,26 @@ void joints_update_jacobians(Solver *solver);
 void joints_warm_start(Solver *solver, float seconds);
 
 /// Without `pushes`, it only takes out speed, and leaves the length alone.
-void joints_solve(Solver *solver, float seconds, bool pushes);
+void joints_solve(Solver *solver, float seconds, bool use_bias);
 void joints_integrate_rotations(Solver *solver, float seconds);
 
 // fluid.c
 
 ForceField fluid_field(const Solver *solver, const Rigid *rigid);
 void fluid_add(Solver *solver, Rigid *rigid, int slot, const ForceField *field);
-void fluid_sub_step(Solver *solver, const FluidBody *bath, float seconds);
+void fluid_sub_step(Solver *solver, const FluidBody *fluid_body, float seconds);
 
 // hover_probe.c, hover_legs.c and hover.c
 
 /// Wakes what it finds, so it comes before the contacts.
-void hover_probe(Solver *solver, HoverConstraint *stand);
+void hover_probe(Solver *solver, HoverConstraint *hover);
 
 /// Minds ceilings, so it comes after them.
 void hover_prepare_constraints(Solver *solver);
-void hover_warm_start(Solver *solver, HoverConstraint *stand);
-void hover_solve(Solver *solver, HoverConstraint *stand, float seconds);
-void hover_prepare_upright(const Solver *solver, HoverConstraint *stand);
-void hover_solve_upright(Solver *solver, const HoverConstraint *stand, float seconds);
+void hover_warm_start(Solver *solver, HoverConstraint *hover);
+void hover_solve(Solver *solver, HoverConstraint *hover, float seconds);
+void hover_prepare_upright(const Solver *solver, HoverConstraint *hover);
+void hover_solve_upright(Solver *solver, const HoverConstraint *hover, float seconds);
 
 // solve.c
 
@@ -285,7 +285,8 @@ void continuous_solve(Solver *solver);
 void rigid_finalize(Solver *solver, int slot);
 
 /// Keeps its angular momentum. One that `is_free` tumbles by that, and the rest go by `turn`.
-void rigid_integrate_rotation(Rigid *rigid, vec3s turn, bool is_free, float seconds);
+void rigid_integrate_rotation(Rigid *rigid, vec3s delta_rotation, bool is_torque_free,
+                              float seconds);
 
 // characters.c
 
