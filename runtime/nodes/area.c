@@ -7,7 +7,7 @@ static void create(Scene *scene, Node *node) {
 }
 
 static Hash hash_state(Hash hash, const Node *node) {
-  FOR_EACH (visitor, &node->body->overlaps) hash = hash_int(hash, visitor->body.index);
+  FOR_EACH (overlap, &node->body->overlaps) hash = hash_int(hash, overlap->body.index);
   return hash;
 }
 
@@ -21,25 +21,25 @@ static void set_shape(lua_State *L, Node *node) {
   body_set_shape(world_of(L), node->body, model.shape);
 }
 
-static int push_visitors(lua_State *L, bool areas) {
+static int push_overlapping(lua_State *L, bool areas) {
   const Body *area = check_self(L, &AREA_TYPE)->body;
   lua_newtable(L);
-  FOR_EACH (visitor, &area->overlaps) {
-    const Node *node = scene_node(scene_of(L), visitor->owner);
-    if (node && node->in_tree && visitor->is_area == areas) append(L, push_node(L, node));
+  FOR_EACH (overlap, &area->overlaps) {
+    const Node *node = scene_node(scene_of(L), overlap->owner);
+    if (node && node->in_tree && overlap->is_area == areas) append(L, push_node(L, node));
   }
   return 1;
 }
 
-static int get_overlapping_bodies(lua_State *L) { return push_visitors(L, false); }
+static int get_overlapping_bodies(lua_State *L) { return push_overlapping(L, false); }
 
-static int get_overlapping_areas(lua_State *L) { return push_visitors(L, true); }
+static int get_overlapping_areas(lua_State *L) { return push_overlapping(L, true); }
 
 static int overlaps(lua_State *L) {
   const Body *area = check_self(L, &AREA_TYPE)->body;
   const Node *other = check_node(L, 2, "the other node", &COLLISION_OBJECT_TYPE);
-  FOR_EACH (visitor, &area->overlaps)
-    if (handle_equal(visitor->owner, other->handle)) return push_boolean(L, other->in_tree);
+  FOR_EACH (overlap, &area->overlaps)
+    if (handle_equal(overlap->owner, other->handle)) return push_boolean(L, other->in_tree);
   return push_boolean(L, false);
 }
 

@@ -52,12 +52,13 @@ static int try_set_height(lua_State *L) {
 
 static int get_gravity(lua_State *L) {
   const Body *body = check_self(L, &CHARACTER_BODY_TYPE)->body;
-  return push_vec3(L, field_pull(volumes_field(world_of(L), body_middle(body), body->layer)));
+  return push_vec3(
+      L, field_effective_gravity(volumes_field(world_of(L), body_middle(body), body->layer)));
 }
 
 static void follow(Scene *scene, Node *node) {
   spatial_follow_body(scene, node);
-  if (scene->world->shoved.count) spatial_follow_shoved(scene);
+  if (scene->world->pushed_characters.count) spatial_follow_shoved(scene);
 }
 
 static int move_and_slide(lua_State *L) {

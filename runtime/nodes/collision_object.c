@@ -40,7 +40,7 @@ static void placed(Scene *scene, Node *node) {
 
 static void *body_of(Node *node) { return node->body; }
 
-static void disturb(Scene *scene, Node *node) { world_disturb(scene->world, node->body); }
+static void wake_neighbours(Scene *scene, Node *node) { world_wake_near(scene->world, node->body); }
 
 static void set_collision_layer(lua_State *L, Node *node) {
   body_set_layer(world_of(L), node->body, check_layers(L, NEW_VALUE, "collision_layer"));
@@ -48,7 +48,7 @@ static void set_collision_layer(lua_State *L, Node *node) {
 
 static const Property PROPERTIES[] = {
     {"collision_layer", PROPERTY_LAYERS, RECORD_FIELD(Body, layer), .set = set_collision_layer},
-    {"collision_mask", PROPERTY_LAYERS, RECORD_FIELD(Body, mask), .changed = disturb},
+    {"collision_mask", PROPERTY_LAYERS, RECORD_FIELD(Body, mask), .changed = wake_neighbours},
     {0},
 };
 

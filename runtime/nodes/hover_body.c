@@ -37,7 +37,7 @@ static void set_walk_velocity(lua_State *L, Node *node) {
 }
 
 static int get_up_direction(lua_State *L, Node *node) {
-  rigid_catch_up(world_of(L), node->body->rigid);
+  rigid_sync_from_body(world_of(L), node->body->rigid);
   return push_vec3(L, hover_up(world_of(L), node->body->rigid));
 }
 

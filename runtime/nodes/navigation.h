@@ -47,7 +47,7 @@ bool navigation_obstacle_is_enabled(const Node *node);
 
 typedef struct {
   Node node;
-  NavFoot foot;
+  NavTracker tracker;
   vec3s velocity, wall_normal;
   uint32_t layers;
 } NavigationBody;

@@ -31,27 +31,27 @@ static void plan_move(Scene *scene, Node *node, float seconds) {
   NavAgent *agent = agent_of(node);
   const AgentSettings *settings = &agent->settings;
   bool runs = node_runs(node);
-  if (runs && (agent->state != AGENT_IDLE || agent->has_wish)) {
+  if (runs && (agent->state != AGENT_IDLE || agent->has_override)) {
     AgentContext context = context_of(scene, node, seconds);
-    AgentNews news = agent_plan_move(agent, &context);
-    if (news != AGENT_NO_NEWS)
-      ARENA_PUSH(scene->arena, &scene->arrivals, (Arrival){node->handle, news});
+    AgentEvent event = agent_plan_move(agent, &context);
+    if (event != AGENT_NO_EVENT)
+      ARENA_PUSH(scene->arena, &scene->arrivals, (Arrival){node->handle, event});
   } else if (runs) {
     agent->velocity = v3_all(0);
   }
   vec3s at = navigation_position(node);
   bool yields = runs && agent_is_steering(agent);
   if (!settings->avoids) return;
-  Disc disc = {p2(at),
-               runs ? p2(agent->velocity) : (Point){0, 0},
-               yields ? p2_unit(agent->wanted) : (Point){0, 0},
-               at.y,
-               settings->radius,
-               settings->height,
-               settings->avoidance_layers,
-               yields,
-               .settled_for = agent->state == AGENT_FINISHED ? &agent->target : NULL};
-  if (yields && !agent->has_wish)
+  Disc disc = {.at = p2(at),
+               .y = at.y,
+               .radius = settings->radius,
+               .height = settings->height,
+               .layers = settings->avoidance_layers,
+               .yields = yields};
+  if (runs) disc.velocity = p2(agent->velocity);
+  if (yields) disc.heading = p2_unit(agent->preferred_velocity);
+  if (agent->state == AGENT_FINISHED) disc.settled_target = &agent->target;
+  if (yields && !agent->has_override)
     agent_state_claim(agent, &disc, (int)scene->nav->crowd.discs.count);
   ARRAY_PUSH(&scene->nav->crowd.discs, disc);
 }
@@ -86,8 +86,8 @@ void navigation_agents_step(Scene *scene, float seconds) {
 
 static void emit_link_reached(lua_State *L, Node *node) {
   Handle agent = node->handle;
-  const Milestone *exit = &agent_of(node)->path.items[agent_of(node)->corner];
-  const Milestone *entry = exit - 1;
+  const AgentWaypoint *exit = &agent_of(node)->path.items[agent_of(node)->corner];
+  const AgentWaypoint *entry = exit - 1;
   const Node *link = navigation_link_find(&sim_of(L)->scene, entry->link);
   Handle link_handle = link ? link->handle : (Handle){0};
   push_node(L, node);
@@ -109,12 +109,12 @@ static void run_agents(lua_State *L) {
     Arrival arrival = scene->arrivals.items[i];
     Node *node = scene_node(scene, arrival.agent);
     if (!node || agent_of(node)->state == AGENT_IDLE) continue; // an earlier handler has stopped it
-    if (arrival.news == AGENT_ENTERED_LINK) {
+    if (arrival.event == AGENT_ENTERED_LINK) {
       if (agent_of(node)->state == AGENT_ON_LINK) emit_link_reached(L, node);
       continue;
     }
     lua_pushnil(L);
-    if (arrival.news == AGENT_REACHED) nodes_emit(L, arrival.agent, "target_reached");
+    if (arrival.event == AGENT_REACHED) nodes_emit(L, arrival.agent, "target_reached");
     nodes_emit(L, arrival.agent, "navigation_finished");
     lua_pop(L, 1);
   }
@@ -127,8 +127,8 @@ static void set_target_position(lua_State *L, Node *node) {
 }
 
 static void set_velocity(lua_State *L, Node *node) {
-  agent_of(node)->wish = check_vector_within(L, NEW_VALUE, "velocity", TAG_VEC3, 1e9f);
-  agent_of(node)->has_wish = true;
+  agent_of(node)->velocity_override = check_vector_within(L, NEW_VALUE, "velocity", TAG_VEC3, 1e9f);
+  agent_of(node)->has_override = true;
 }
 
 static Node *self_node(lua_State *L) { return check_self(L, &NAVIGATION_AGENT_TYPE); }

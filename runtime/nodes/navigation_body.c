@@ -12,7 +12,7 @@ static void create(Scene *scene, Node *node) {
 
 static Hash hash_state(Hash hash, const Node *node) {
   const NavigationBody *body = (const NavigationBody *)node;
-  return nav_foot_hash(HASH_FIELD(hash, body->wall_normal), &body->foot);
+  return nav_tracker_hash(HASH_FIELD(hash, body->wall_normal), &body->tracker);
 }
 
 /// Another island may touch this one at the end of a wall, and a position there would be on both.
@@ -28,20 +28,20 @@ static NavPlace clear_of_corner(const NavGraph *graph, NavPlace place, int wall)
 bool navigation_body_move(Scene *scene, NavigationBody *body, float seconds) {
   Node *node = &body->node;
   NavGraph *graph = navigation_graph(scene, body->layers);
-  nav_foot_follow(graph, &body->foot, navigation_position(node));
+  nav_tracker_update(graph, &body->tracker, navigation_position(node));
   body->wall_normal = v3_all(0);
-  NavPlace from = body->foot.place;
+  NavPlace from = body->tracker.place;
   if (from.face == NAV_NONE) return false;
   NavSlide slide =
       nav_slide(graph, from.face, from.at, p2_along(from.at, p2(body->velocity), seconds));
   for (int i = 0; node->in_tree && i < slide.bend_count; i++)
     body_pass_through(scene->world, node->body,
                       d3_round(p2_lift(slide.bends[i].at, slide.bends[i].y)));
-  body->foot.place = nav_place(graph, slide.face, slide.at);
-  body->foot.position = nav_round(
-      graph, slide.wall == NAV_NONE ? body->foot.place
-                                    : clear_of_corner(graph, body->foot.place, slide.wall));
-  spatial_set_global_position(scene, node, body->foot.position);
+  body->tracker.place = nav_place(graph, slide.face, slide.at);
+  body->tracker.position = nav_round(
+      graph, slide.wall == NAV_NONE ? body->tracker.place
+                                    : clear_of_corner(graph, body->tracker.place, slide.wall));
+  spatial_set_global_position(scene, node, body->tracker.position);
   body->velocity.y = 0;
   if (slide.wall == NAV_NONE) return false;
   body->wall_normal = d3_round(p2_lift(nav_wall_normal(graph, slide.wall), 0));

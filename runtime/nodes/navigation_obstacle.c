@@ -23,10 +23,12 @@ void navigation_obstacle_add(Scene *scene, Node *node, float seconds) {
   if (node->teleported_tick >= scene->tick - 1) moved = (Point){0, 0};
   obstacle->previous_position = position;
   if (!obstacle->enabled) return;
-  Disc disc = {p2(position),     p2_scale(moved, 1 / seconds),
-               {0, 0},           position.y,
-               obstacle->radius, obstacle->height,
-               obstacle->layers, .yields = false};
+  Disc disc = {.at = p2(position),
+               .velocity = p2_scale(moved, 1 / seconds),
+               .y = position.y,
+               .radius = obstacle->radius,
+               .height = obstacle->height,
+               .layers = obstacle->layers};
   ARRAY_PUSH(&scene->nav->crowd.discs, disc);
 }
 

@@ -5,7 +5,7 @@
 
 static void *body_of(Node *node) { return node->body; }
 
-static void disturb(Scene *scene, Node *node) { world_disturb(scene->world, node->body); }
+static void wake_neighbours(Scene *scene, Node *node) { world_wake_near(scene->world, node->body); }
 
 static void set_shape(lua_State *L, Node *node) {
   Model model = check_model(L, NEW_VALUE, "shape");
@@ -22,7 +22,7 @@ static const Property PROPERTIES[] = {
     {"color", PROPERTY_COLOR, FIELD(Node, color), .get = node_get_optional_color,
      .set = node_set_optional_color},
     {"friction", PROPERTY_NUMBER, RECORD_FIELD(Body, friction), .range = {0, 100},
-     .changed = disturb},
+     .changed = wake_neighbours},
     {"bounce", PROPERTY_NUMBER, RECORD_FIELD(Body, bounce), .range = {0, 1}},
     {0},
 };

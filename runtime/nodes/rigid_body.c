@@ -40,7 +40,7 @@ static void step_bodies(lua_State *L) {
   FOR_EACH (handle, list) {
     prefetch_ahead(scene, list, handle);
     const Node *node = scene_node(scene, *handle);
-    node->body->rigid->held = !node_runs(node);
+    node->body->rigid->is_paused = !node_runs(node);
     ARRAY_PUSH(&scratch->rigids, node->body->rigid);
   }
   dynamics_tick(scene->world, scratch, sim_of(L)->tick_rate, &scene->contacts);
@@ -107,7 +107,7 @@ static void wake(Scene *scene, Node *node) { rigid_wake(scene->world, node->body
 
 static void wake_with_neighbours(Scene *scene, Node *node) {
   wake(scene, node);
-  world_disturb(scene->world, node->body);
+  world_wake_near(scene->world, node->body);
 }
 
 static void wake_unless_it_can_sleep(Scene *scene, Node *node) {
@@ -116,7 +116,7 @@ static void wake_unless_it_can_sleep(Scene *scene, Node *node) {
 
 static void apply_locks(Scene *scene, Node *node) {
   Rigid *rigid = node->body->rigid;
-  rigid_set_velocity(rigid, rigid->velocity, rigid->spin);
+  rigid_set_velocity(rigid, rigid->velocity, rigid->angular_velocity);
   wake(scene, node);
 }
 
@@ -125,13 +125,13 @@ static void mark_reshaped(Scene *scene, Node *node) {
   node->body->changes |= BODY_RESHAPED;
 }
 
-static Rigid *caught_up(lua_State *L, const Node *node) {
-  rigid_catch_up(world_of(L), node->body->rigid);
+static Rigid *synced(lua_State *L, const Node *node) {
+  rigid_sync_from_body(world_of(L), node->body->rigid);
   return node->body->rigid;
 }
 
 static void change_motion(lua_State *L, Rigid *rigid, vec3s linear, vec3s angular) {
-  if (!v3_equal(linear, rigid->velocity) || !v3_equal(angular, rigid->spin))
+  if (!v3_equal(linear, rigid->velocity) || !v3_equal(angular, rigid->angular_velocity))
     rigid_wake(world_of(L), rigid);
   rigid_set_velocity(rigid, linear, angular);
 }
@@ -139,7 +139,7 @@ static void change_motion(lua_State *L, Rigid *rigid, vec3s linear, vec3s angula
 static void set_linear_velocity(lua_State *L, Node *node) {
   Rigid *rigid = node->body->rigid;
   vec3s linear = check_vector_within(L, NEW_VALUE, "linear_velocity", TAG_VEC3, 1e9f);
-  change_motion(L, rigid, linear, rigid->spin);
+  change_motion(L, rigid, linear, rigid->angular_velocity);
 }
 
 static void set_angular_velocity(lua_State *L, Node *node) {
@@ -149,7 +149,7 @@ static void set_angular_velocity(lua_State *L, Node *node) {
 }
 
 static int get_sleeping(lua_State *L, Node *node) {
-  return push_boolean(L, caught_up(L, node)->sleeping);
+  return push_boolean(L, synced(L, node)->sleeping);
 }
 
 static void set_sleeping(lua_State *L, Node *node) {
@@ -158,32 +158,32 @@ static void set_sleeping(lua_State *L, Node *node) {
     rigid_sleep(world_of(L), rigid);
   } else {
     rigid_wake(world_of(L), rigid);
-    rigid->still_for = 0;
+    rigid->sleep_time = 0;
   }
 }
 
 static int get_volume(lua_State *L, Node *node) {
-  return push_float(L, bulk_volume(caught_up(L, node)));
+  return push_float(L, rigid_displaced_volume(synced(L, node)));
 }
 
 static int get_size(lua_State *L, Node *node) {
-  return push_vec3(L, v3_scale(box_half(bulk_box(caught_up(L, node))), 2));
+  return push_vec3(L, v3_scale(box_half(rigid_fluid_box(synced(L, node))), 2));
 }
 
 static int get_coverage(lua_State *L, Node *node) {
-  return push_vec3(L, bulk_coverage(caught_up(L, node)));
+  return push_vec3(L, rigid_drag_coverage(synced(L, node)));
 }
 
 // Methods.
 
-static Rigid *self(lua_State *L) { return caught_up(L, check_self(L, &RIGID_BODY_TYPE)); }
+static Rigid *self(lua_State *L) { return synced(L, check_self(L, &RIGID_BODY_TYPE)); }
 
 /// An offset is from the node's origin, in the world's axes. With none, the push is at the centre
 /// of mass.
 static vec3s arm_at(lua_State *L, int index, const Rigid *rigid) {
   if (lua_isnoneornil(L, index)) return v3_all(0);
   return v3_sub(check_point(L, index, "the offset"),
-                basis_apply(&rigid->axes, rigid->spread.centre));
+                basis_apply(&rigid->axes, rigid->mass_properties.centre));
 }
 
 typedef void (*Push)(World *world, Rigid *rigid, vec3s along, vec3s about);
@@ -229,7 +229,7 @@ static int get_angular_momentum(lua_State *L) {
 
 static int get_inertia_tensor(lua_State *L) {
   const Rigid *rigid = self(L);
-  return push_basis(L, basis_scale(&rigid->spread.inertia, v3_all(rigid->settings.mass)));
+  return push_basis(L, basis_scale(&rigid->mass_properties.inertia, v3_all(rigid->settings.mass)));
 }
 
 static int get_velocity_at(lua_State *L) {
@@ -240,7 +240,8 @@ static int get_velocity_at(lua_State *L) {
 
 static int get_gravity(lua_State *L) {
   const Rigid *rigid = self(L);
-  return push_vec3(L, field_pull(rigid_field(world_of(L), rigid, d3_round(rigid->centre))));
+  return push_vec3(
+      L, field_effective_gravity(rigid_field(world_of(L), rigid, d3_round(rigid->centre))));
 }
 
 static void add_contacts(lua_State *L, const Rigid *own, const Rigid *holder) {
@@ -280,9 +281,9 @@ static int get_pressure(lua_State *L) {
 
 static int get_buoyancy(lua_State *L) {
   const Rigid *rigid = self(L);
-  vec3s pull = field_pull(rigid_field(world_of(L), rigid, d3_round(rigid->centre)));
+  vec3s pull = field_effective_gravity(rigid_field(world_of(L), rigid, d3_round(rigid->centre)));
   return push_vec3(L, v3_scale(v3_negate(pull), density_around(L, rigid) *
-                                                    bulk_squeezed_volume(world_of(L), rigid)));
+                                                    rigid_compressed_volume(world_of(L), rigid)));
 }
 
 static const Property PROPERTIES[] = {
@@ -294,7 +295,8 @@ static const Property PROPERTIES[] = {
     {"angular_damp", PROPERTY_NUMBER, RECORD_FIELD(Rigid, settings.angular_damp),
      .range = {0, 1e6}},
     {"linear_velocity", PROPERTY_VECTOR, RECORD_FIELD(Rigid, velocity), .set = set_linear_velocity},
-    {"angular_velocity", PROPERTY_VECTOR, RECORD_FIELD(Rigid, spin), .set = set_angular_velocity},
+    {"angular_velocity", PROPERTY_VECTOR, RECORD_FIELD(Rigid, angular_velocity),
+     .set = set_angular_velocity},
     {"freeze", PROPERTY_BOOLEAN, RECORD_FIELD(Rigid, settings.frozen),
      .changed = wake_with_neighbours},
     {"sleeping", PROPERTY_BOOLEAN, RECORD_FIELD(Rigid, sleeping), .get = get_sleeping,
@@ -315,18 +317,18 @@ static const Property PROPERTIES[] = {
      .changed = apply_locks},
     {"axis_lock_angular_z", PROPERTY_BOOLEAN, RECORD_FIELD(Rigid, settings.locks), .bits = 1 << 5,
      .changed = apply_locks},
-    {"volume", PROPERTY_NUMBER, RECORD_FIELD(Rigid, bulk.volume), .range = {0, 1e9},
+    {"volume", PROPERTY_NUMBER, RECORD_FIELD(Rigid, fluid_properties.volume), .range = {0, 1e9},
      .is_optional = true, .unset = -1, .get = get_volume, .changed = wake},
-    {"size", PROPERTY_VECTOR, RECORD_FIELD(Rigid, bulk.size), .range = {1e-3, MAX_SIZE},
+    {"size", PROPERTY_VECTOR, RECORD_FIELD(Rigid, fluid_properties.size), .range = {1e-3, MAX_SIZE},
      .is_optional = true, .get = get_size, .changed = mark_reshaped},
-    {"coverage", PROPERTY_VECTOR, RECORD_FIELD(Rigid, bulk.coverage), .range = {0, 1},
+    {"coverage", PROPERTY_VECTOR, RECORD_FIELD(Rigid, fluid_properties.coverage), .range = {0, 1},
      .is_optional = true, .unset = -1, .get = get_coverage, .changed = wake},
-    {"extra_area", PROPERTY_VECTOR, RECORD_FIELD(Rigid, bulk.extra_area), .range = {0, 1e8},
-     .changed = wake},
-    {"drag_coefficient", PROPERTY_NUMBER, RECORD_FIELD(Rigid, bulk.drag_coefficient),
+    {"extra_area", PROPERTY_VECTOR, RECORD_FIELD(Rigid, fluid_properties.extra_area),
+     .range = {0, 1e8}, .changed = wake},
+    {"drag_coefficient", PROPERTY_NUMBER, RECORD_FIELD(Rigid, fluid_properties.drag_coefficient),
      .range = {0, 1e3}, .changed = wake},
-    {"compressibility", PROPERTY_NUMBER, RECORD_FIELD(Rigid, bulk.compressibility), .range = {0, 1},
-     .changed = wake},
+    {"compressibility", PROPERTY_NUMBER, RECORD_FIELD(Rigid, fluid_properties.compressibility),
+     .range = {0, 1}, .changed = wake},
     {0},
 };
 

@@ -48,12 +48,12 @@ static bool stops_arm(const Body *body, const void *arm) {
 }
 
 /// Casts an arm as if it stood at `pose`, out to `length`. The shift is in the arm's own space.
-static ArmReach cast(const Scene *scene, const Node *node, const Transform *pose, float length,
-                     float aspect, bool peek) {
+static ArmResult cast(const Scene *scene, const Node *node, const Transform *pose, float length,
+                      float aspect, bool peek) {
   const SpringArm *data = (const SpringArm *)node;
   float stretch = v3_length(pose->basis.z);
   if (!(stretch > 1e-6f && stretch < 1e3f) || !v3_within(pose->origin, MAX_COORDINATE))
-    return (ArmReach){v3_all(0), length};
+    return (ArmResult){v3_all(0), length};
   Arm arm = {.pivot = pose->origin,
              .direction = v3_divide(pose->basis.z, stretch),
              .length = length * stretch,
@@ -61,7 +61,7 @@ static ArmReach cast(const Scene *scene, const Node *node, const Transform *pose
              .margin = data->margin};
   for (const Node *below = node; below; below = node_next(below, node))
     if (node_is(below, &CAMERA_TYPE))
-      arm.least_radius = max_f(arm.least_radius, lens_near_radius(camera_lens(below), aspect));
+      arm.min_radius = max_f(arm.min_radius, lens_near_radius(camera_lens(below), aspect));
   Transform world = transform_at(v3_all(0));
   PlacedShape ground = shape_place(&data->ground.shape, &world);
   ArmObstacles obstacles = {.world = scene->world,
@@ -70,17 +70,17 @@ static ArmReach cast(const Scene *scene, const Node *node, const Transform *pose
                                        .excluded_count = data->excluded.count,
                                        .accepts = stops_arm,
                                        .context = node},
-                            .peeks = peek,
+                            .is_read_only = peek,
                             .boundary = data->boundary.items,
                             .boundary_count = data->boundary.count,
                             .ground = &ground};
-  ArmReach reach = spring_arm_cast(&arm, &obstacles, &scene->world->scratch->nearby);
+  ArmResult reach = spring_arm_cast(&arm, &obstacles, &scene->world->scratch->nearby);
   Basis undo = basis_inverse(&pose->basis);
-  return (ArmReach){basis_apply(&undo, reach.shift),
-                    reach.length == arm.length ? length : reach.length / stretch};
+  return (ArmResult){basis_apply(&undo, reach.shift),
+                     reach.length == arm.length ? length : reach.length / stretch};
 }
 
-static ArmReach cast_fully(const Sim *sim, const SpringArm *arm) {
+static ArmResult cast_fully(const Sim *sim, const SpringArm *arm) {
   const Node *node = &arm->node;
   return cast(&sim->scene, node, &node->global, arm->spring_length,
               camera_aspect(&sim->input, node), false);
@@ -91,7 +91,7 @@ static bool is_carried(const Node *child) {
 }
 
 static void place_children(Sim *sim, SpringArm *arm, float seconds) {
-  ArmReach reach = cast_fully(sim, arm);
+  ArmResult reach = cast_fully(sim, arm);
   if (arm->length < 0) arm->length = reach.length;
   else arm->length = spring_arm_ease(arm->length, reach.length, arm->ease_rate, seconds);
   vec3s end = v3_add(reach.shift, v3(0, 0, arm->length));
@@ -122,7 +122,7 @@ static void place_new_arms(lua_State *L) {
 static void place_child(const DrawList *list, const Node *node, const Transform *place,
                         const Node *child, Pose *pose) {
   if (!is_carried(child)) return;
-  ArmReach reach =
+  ArmResult reach =
       cast(list->scene, node, place, max_f(pose->position.z, 0), list->viewpoint->aspect, true);
   if (reach.length < pose->position.z || v3_length2(reach.shift) > 0)
     pose->position = v3_add(reach.shift, v3(0, 0, reach.length));

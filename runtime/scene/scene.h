@@ -24,7 +24,7 @@ typedef struct {
 
 typedef struct {
   Handle agent;
-  AgentNews news;
+  AgentEvent event;
 } Arrival;
 
 struct Scene {

@@ -67,7 +67,7 @@ static void wander(const char *level) {
     }
     if (++walls % 8)
       continue; // from against a wall, the way to the middle of its face is always open
-    Point middle = nav_face_middle(graph, body->foot.place.face);
+    Point middle = nav_face_middle(graph, body->tracker.place.face);
     at = move(scene, body, d3_round(p2_lift(p2_sub(middle, p2(at)), 0)));
     assert_near(p2_distance(p2(at), middle), 0, 4 * graph->tolerance);
   }

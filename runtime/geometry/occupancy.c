@@ -1,18 +1,18 @@
-#include "geometry/fill.h"
+#include "geometry/occupancy.h"
 
-enum { PIXELS_PER_CELL = 48, PIXELS = FILL_SIDE * PIXELS_PER_CELL };
+enum { PIXELS_PER_CELL = 48, PIXELS = OCCUPANCY_SIDE * PIXELS_PER_CELL };
 
 /// A view along one axis of a mesh that has been stretched to a cube of PIXELS.
 typedef struct {
   int axis;
   bool covered[PIXELS][PIXELS];
-  double cells[FILL_CELLS];
+  double cells[OCCUPANCY_CELLS];
 } Silhouette;
 
-Fill fill_whole(void) {
-  Fill fill = {v3_all(1), {0}};
-  for (int i = 0; i < FILL_CELLS; i++) fill.cells[i] = 1.0f / FILL_CELLS;
-  return fill;
+Occupancy occupancy_of_box(void) {
+  Occupancy occupancy = {v3_all(1), {0}};
+  for (int i = 0; i < OCCUPANCY_CELLS; i++) occupancy.cells[i] = 1.0f / OCCUPANCY_CELLS;
+  return occupancy;
 }
 
 Box shape_bounds(const Shape *shape) {
@@ -23,8 +23,9 @@ Box shape_bounds(const Shape *shape) {
 /// Under a face that looks along the axis there is solid, and one that looks back takes it away.
 static void add_pixel(Silhouette *view, int u, int v, double height, double sign) {
   view->covered[u][v] = true;
-  for (int layer = 0; layer < FILL_SIDE && view->axis == 2; layer++)
-    view->cells[u / PIXELS_PER_CELL + FILL_SIDE * (v / PIXELS_PER_CELL + FILL_SIDE * layer)] +=
+  for (int layer = 0; layer < OCCUPANCY_SIDE && view->axis == 2; layer++)
+    view->cells[u / PIXELS_PER_CELL +
+                OCCUPANCY_SIDE * (v / PIXELS_PER_CELL + OCCUPANCY_SIDE * layer)] +=
         sign * clamp_d(height / PIXELS_PER_CELL - layer, 0, 1);
 }
 
@@ -52,23 +53,23 @@ static void add_triangle(Silhouette *view, Vec3d a, Vec3d b, Vec3d c) {
 static Vec3d seen_along(int axis, Box bounds, vec3s point) {
   double parts[3];
   for (int i = 0; i < 3; i++) {
-    int own = (axis + 1 + i) % 3;
-    double low = bounds.min.raw[own];
-    double size = bounds.max.raw[own] - low;
-    parts[i] = size > 0 ? (point.raw[own] - low) / size * PIXELS : 0;
+    int source_axis = (axis + 1 + i) % 3;
+    double low = bounds.min.raw[source_axis];
+    double size = bounds.max.raw[source_axis] - low;
+    parts[i] = size > 0 ? (point.raw[source_axis] - low) / size * PIXELS : 0;
   }
   return (Vec3d){parts[0], parts[1], parts[2]};
 }
 
-static void share_out(Fill *fill, const double cells[FILL_CELLS]) {
+static void normalize_cells(Occupancy *occupancy, const double cells[OCCUPANCY_CELLS]) {
   double total = 0;
-  for (int i = 0; i < FILL_CELLS; i++) total += fabs(cells[i]);
-  for (int i = 0; i < FILL_CELLS && total > 0; i++)
-    fill->cells[i] = (float)(fabs(cells[i]) / total);
+  for (int i = 0; i < OCCUPANCY_CELLS; i++) total += fabs(cells[i]);
+  for (int i = 0; i < OCCUPANCY_CELLS && total > 0; i++)
+    occupancy->cells[i] = (float)(fabs(cells[i]) / total);
 }
 
-static Fill fill_of_mesh(const TriangleMesh *mesh) {
-  Fill fill = fill_whole();
+static Occupancy occupancy_of_mesh(const TriangleMesh *mesh) {
+  Occupancy occupancy = occupancy_of_box();
   for (int axis = 0; axis < 3; axis++) {
     Silhouette view = {.axis = axis};
     for (size_t i = 0; i < triangle_mesh_count(mesh); i++) {
@@ -80,36 +81,36 @@ static Fill fill_of_mesh(const TriangleMesh *mesh) {
     int count = 0;
     for (int u = 0; u < PIXELS; u++)
       for (int v = 0; v < PIXELS; v++) count += view.covered[u][v];
-    fill.coverage.raw[axis] = (float)count / (PIXELS * PIXELS);
-    share_out(&fill, view.cells);
+    occupancy.coverage.raw[axis] = (float)count / (PIXELS * PIXELS);
+    normalize_cells(&occupancy, view.cells);
   }
-  return fill;
+  return occupancy;
 }
 
-static Fill fill_of_capsule(float across, float height) {
+static Occupancy occupancy_of_capsule(float across, float height) {
   static const double DISC[] = {0.1415, 0.1364, 0.0782}; // its middle ninth, an edge's, a corner's
   float side = 1 - (1 - (float)PI / 4) * across / height;
-  Fill fill = {v3(side, (float)PI / 4, side), {0}};
+  Occupancy occupancy = {v3(side, (float)PI / 4, side), {0}};
   // Volumes are over that of a disc 1 m thick.
   double radius = across / 2.0;
-  double layer = height / (double)FILL_SIDE;
+  double layer = height / (double)OCCUPANCY_SIDE;
   double cap = min_d(layer, radius);
   double end = cap * cap * (radius - cap / 3) / (radius * radius) + layer - cap;
   double middle = height - 2 * radius / 3 - 2 * end;
-  double cells[FILL_CELLS];
-  for (int i = 0; i < FILL_CELLS; i++)
+  double cells[OCCUPANCY_CELLS];
+  for (int i = 0; i < OCCUPANCY_CELLS; i++)
     cells[i] = (i / 3 % 3 == 1 ? middle : end) * DISC[(i % 3 != 1) + (i / 9 != 1)];
-  share_out(&fill, cells);
-  return fill;
+  normalize_cells(&occupancy, cells);
+  return occupancy;
 }
 
-Fill fill_of(const Shape *shape) {
-  if (shape->kind == SHAPE_ROUND) return fill_of_capsule(shape->size.x, shape->size.y);
+Occupancy shape_occupancy(const Shape *shape) {
+  if (shape->kind == SHAPE_ROUND) return occupancy_of_capsule(shape->size.x, shape->size.y);
   TriangleMesh *mesh = shape->mesh;
-  if (!mesh) return fill_whole();
-  if (!mesh->fill) {
-    mesh->fill = memory_new(1, sizeof(Fill));
-    *mesh->fill = fill_of_mesh(mesh);
+  if (!mesh) return occupancy_of_box();
+  if (!mesh->occupancy) {
+    mesh->occupancy = memory_new(1, sizeof(Occupancy));
+    *mesh->occupancy = occupancy_of_mesh(mesh);
   }
-  return *mesh->fill;
+  return *mesh->occupancy;
 }
