@@ -9,7 +9,9 @@ typedef struct {
   float near, far; ///< metres
 } Lens;
 
-static inline Lens lens_default(void) { return (Lens){(float)(70 * PI / 180), 0.05f, 1000}; }
+static inline Lens lens_default(void) {
+  return (Lens){.fov = (float)(70 * PI / 180), .near = 0.05f, .far = 1000};
+}
 
 /// The point of the view, one metre deep, that is seen at a point on the screen.
 vec3s lens_unproject(const Lens *lens, float aspect, float x, float y);

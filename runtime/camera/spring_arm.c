@@ -9,7 +9,8 @@ static void add_boundary(const ArmObstacles *obstacles, vec3s pivot, Box region,
   for (size_t i = 0; i < obstacles->boundary_count; i++) {
     vec3s a = v3_sub(obstacles->boundary[i], pivot);
     vec3s b = v3_sub(obstacles->boundary[(i + 1) % obstacles->boundary_count], pivot);
-    a.y = b.y = region.min.y;
+    a.y = region.min.y;
+    b.y = region.min.y;
     if (!box_overlaps(box_between(a, b), region)) continue;
     vec3s over_a = v3(a.x, region.max.y, a.z);
     vec3s over_b = v3(b.x, region.max.y, b.z);
@@ -19,7 +20,7 @@ static void add_boundary(const ArmObstacles *obstacles, vec3s pivot, Box region,
 }
 
 static void gather(const Arm *arm, const ArmObstacles *obstacles, Nearby *nearby) {
-  Frame frame = {basis_identity(), d3(arm->pivot), true};
+  Frame frame = {.axes = basis_identity(), .origin = d3(arm->pivot), .is_world_aligned = true};
   // Room for the sphere, and for the shift that frees it.
   Box region =
       box_grow(box_between(v3_all(0), v3_scale(arm->direction, arm->length)), 3 * nearby->radius);
@@ -60,10 +61,12 @@ static bool find_room(const Nearby *nearby, vec3s *shift) {
 ArmResult spring_arm_cast(const Arm *arm, const ArmObstacles *obstacles, Nearby *scratch) {
   float least = arm->min_radius + CLEARANCE;
   scratch->radius = max_f(arm->radius, least);
-  scratch->base = scratch->segment = 0;
+  scratch->base = 0;
+  scratch->segment = 0;
   gather(arm, obstacles, scratch);
   ArmResult reach = {v3_all(0), arm->length};
-  while (!find_room(scratch, &reach.shift) && scratch->radius > least) {
+  while (!find_room(scratch, &reach.shift)) {
+    if (!(scratch->radius > least)) break;
     scratch->radius = max_f(scratch->radius * 0.7f, least);
     reach.shift = v3_all(0);
   }

@@ -54,8 +54,10 @@ static void solve_tetrahedron(Simplex *simplex) {
   }
   Simplex best = *simplex;
   bool inside = fabs(volume) > 1e-18;
-  for (int i = 0; inside && i < 4; i++)
-    inside = (best.corners[i].weight = volumes[i] / volume) >= 0;
+  for (int i = 0; inside && i < 4; i++) {
+    best.corners[i].weight = volumes[i] / volume;
+    inside = best.corners[i].weight >= 0;
+  }
   for (int i = 0; !inside && i < 3; i++) { // only faces with the newest corner can be nearer
     Simplex face = {{corners[i], corners[(i + 1) % 3], corners[3]}, 3};
     Vec3d point = solve_triangle(&face.corners[0], &face.corners[1], &face.corners[2]);
@@ -99,20 +101,22 @@ Separation convex_separation(const Convex *a, Vec3d offset, const Convex *b) {
   for (int round = 0; round < 48; round++) {
     Vec3d on_b = support(b, nearest.difference);
     Vec3d on_a = d3_add(support(a, d3_scale(nearest.difference, -1)), offset);
-    SimplexVertex corner = {d3_sub(on_a, on_b), on_b, 1};
+    SimplexVertex corner = {.difference = d3_sub(on_a, on_b), .on_b = on_b, .weight = 1};
     if (round && d3_dot(corner.difference, nearest.difference) >= distance2 * (1 - 1e-12)) break;
     simplex.corners[simplex.count++] = corner;
     SimplexVertex nearer = reduce(&simplex);
     double nearer2 = d3_dot(nearer.difference, nearer.difference);
     if (simplex.count == 4 || nearer2 < 1e-18)
-      return (Separation){-padding, nearer.on_b, {0, 0, 0}};
+      return (Separation){.distance = -padding, .point = nearer.on_b, .normal = {0, 0, 0}};
     if (!(nearer2 < distance2)) break;
     nearest = nearer;
     distance2 = nearer2;
   }
   double distance = sqrt(distance2);
   Vec3d normal = d3_scale(nearest.difference, 1 / distance);
-  return (Separation){distance - padding, d3_along(nearest.on_b, normal, b->radius), normal};
+  return (Separation){.distance = distance - padding,
+                      .point = d3_along(nearest.on_b, normal, b->radius),
+                      .normal = normal};
 }
 
 Box convex_bounds(const Convex *convex) {
@@ -130,7 +134,8 @@ static Separation separation_at_start(const Convex *a, Vec3d motion, const Conve
   if (d3_dot(start.normal, start.normal) > 0 || start.distance < 0 || length == 0) return start;
   for (int way = -1; way <= 1; way += 2) {
     Separation parted = convex_separation(a, d3_scale(motion, way * 10 * TOUCHING / length), b);
-    if (parted.distance > 0) return (Separation){0, parted.point, parted.normal};
+    if (parted.distance > 0)
+      return (Separation){.distance = 0, .point = parted.point, .normal = parted.normal};
   }
   return start;
 }
@@ -154,6 +159,9 @@ bool convex_cast(const Convex *a, vec3s motion, const Convex *b, CastHit *hit) {
   }
   vec3s normal = d3_round(apart.normal);
   if (v3_length2(normal) == 0) normal = v3_normalize(v3_negate(motion));
-  *hit = (CastHit){(float)fraction, d3_round(apart.point), normal, false};
+  *hit = (CastHit){.fraction = (float)fraction,
+                   .position = d3_round(apart.point),
+                   .normal = normal,
+                   .from_behind = false};
   return true;
 }

@@ -30,6 +30,11 @@ static double grid_length(GridPoint a) {
   return d3_length((Vec3d){(double)a.x, (double)a.y, (double)a.z});
 }
 
+static int64_t sign_of(int64_t number) {
+  if (number == 0) return 0;
+  return number > 0 ? 1 : -1;
+}
+
 static Face make_face(const Hull *hull, uint32_t a, uint32_t b, uint32_t c) {
   GridPoint u = grid_sub(hull->cells[b], hull->cells[a]);
   GridPoint v = grid_sub(hull->cells[c], hull->cells[a]);
@@ -94,9 +99,11 @@ static Face first_face(const Hull *hull, uint32_t *apex) {
   for (int round = 0; round < 3; round++) {
     double most = 0;
     for (uint32_t i = 0; i < hull->count; i++) {
-      double size =
-          grid_length(round < 2 ? grid_sub(hull->cells[i], hull->cells[round ? picked[0] : 0])
-                                : make_face(hull, picked[0], picked[1], i).normal);
+      GridPoint span; // from any point, then from the first corner, then the triangle's normal
+      if (round == 0) span = grid_sub(hull->cells[i], hull->cells[0]);
+      else if (round == 1) span = grid_sub(hull->cells[i], hull->cells[picked[0]]);
+      else span = make_face(hull, picked[0], picked[1], i).normal;
+      double size = grid_length(span);
       if (size > most) {
         most = size;
         picked[round] = i;
@@ -145,15 +152,15 @@ bool hull_build(const vec3s *points, size_t count, TriangleMesh *mesh) {
   }
   uint32_t apex;
   Face base = first_face(&hull, &apex);
-  bool has_area = grid_length(base.normal) > 0, flat = above(&hull, &base, apex) == 0;
+  bool has_area = grid_length(base.normal) > 0;
+  bool flat = above(&hull, &base, apex) == 0;
   if (has_area) {
     if (flat) {
       GridPoint on = hull.cells[base.corner[0]];
       GridPoint out = base.normal;
       apex = (uint32_t)hull.count++;
       hull.cells[apex] =
-          (GridPoint){on.x + (out.x > 0) - (out.x < 0), on.y + (out.y > 0) - (out.y < 0),
-                      on.z + (out.z > 0) - (out.z < 0)};
+          (GridPoint){on.x + sign_of(out.x), on.y + sign_of(out.y), on.z + sign_of(out.z)};
     }
     ARRAY_PUSH(&hull.faces, make_face(&hull, base.corner[0], base.corner[2], base.corner[1]));
     for (int i = 0; i < 3; i++)

@@ -68,9 +68,9 @@ ALWAYS_INLINE Distances measure(const Nearby *nearby, const NearbyBatch *batch, 
   Mask4 apart = distance > 1e-6f;
   Vec3x4 fallback = x4_select(x4_dot(facing, facing) > 0.5f, facing, x4(one, zero, zero));
   Vec3x4 normal = x4_select(apart & ~on_face, x4_scale(away, 1 / distance), fallback);
-  return (Distances){normal,
-                     f4_select(on_face, to_face, distance) - batch->padding - nearby->radius,
-                     f4_select(on_face, low_end, height)};
+  return (Distances){.normal = normal,
+                     .gap = f4_select(on_face, to_face, distance) - batch->padding - nearby->radius,
+                     .height = f4_select(on_face, low_end, height)};
 }
 
 static inline vec3s base_of(const Nearby *nearby, vec3s feet) {
@@ -116,7 +116,8 @@ int nearby_contacts(const Nearby *nearby, vec3s feet, float reach, Contact *cont
     Distances distances = measure(nearby, batch, bases);
     FOR_EACH_LANE (lane, mask_bits(distances.gap < reach)) {
       Contact contact = make_contact(nearby, batch, lane, &distances, base);
-      int place = count < capacity ? count++ : capacity;
+      int place = count; // an insertion sort, which drops what falls off the end
+      if (count < capacity) count++;
       for (; place && contacts[place - 1].gap > contact.gap; place--)
         if (place < capacity) contacts[place] = contacts[place - 1];
       if (place < capacity) contacts[place] = contact;

@@ -61,7 +61,10 @@ static inline Vec3d frame_world_point(const Frame *frame, vec3s local) {
 }
 
 /// Filling a set: clear it, add shapes, finish it.
-static inline void nearby_clear(Nearby *nearby) { nearby->count = nearby->batches.count = 0; }
+static inline void nearby_clear(Nearby *nearby) {
+  nearby->count = 0;
+  nearby->batches.count = 0;
+}
 void nearby_add(Nearby *nearby, const Frame *frame, Box region, const PlacedShape *shape,
                 uint32_t source);
 void nearby_add_triangle(Nearby *nearby, vec3s a, vec3s b, vec3s c); ///< already in the frame

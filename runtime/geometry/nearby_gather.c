@@ -6,11 +6,12 @@
 #define FAR_AWAY 1e9f
 
 static inline NearbyBatch *next_lane(Nearby *nearby, unsigned *lane) {
-  *lane = nearby->count++ % 4;
+  *lane = nearby->count % 4;
+  nearby->count++;
   if (*lane == 0) {
     ARRAY_RESERVE(&nearby->batches, nearby->batches.count + 1);
     NearbyBatch *batch = &nearby->batches.items[nearby->batches.count++];
-    batch->corner[0] = batch->corner[1] = batch->corner[2] = x4_all(v3_all(FAR_AWAY));
+    for (int i = 0; i < 3; i++) batch->corner[i] = x4_all(v3_all(FAR_AWAY));
     batch->normal = x4_all(v3(0, 1, 0));
     batch->padding = f4(0);
   }
@@ -22,7 +23,7 @@ static void add_round(Nearby *nearby, const Frame *frame, const PlacedShape *sha
   unsigned lane;
   NearbyBatch *batch = next_lane(nearby, &lane);
   for (int i = 0; i < 3; i++)
-    x4_set(&batch->corner[i], lane, frame_point(frame, d3(shape->ends[i > 0])));
+    x4_set(&batch->corner[i], lane, frame_point(frame, d3(shape->ends[i == 0 ? 0 : 1])));
   x4_set(&batch->normal, lane, v3_all(0));
   batch->padding[lane] = shape->radius;
   batch->source[lane] = source;
@@ -70,7 +71,9 @@ ALWAYS_INLINE void add_triangles(Nearby *nearby, const TriangleTree *tree, Box i
   Vec3x4 half = x4_all(box_half(region));
   TreeWalk walk;
   tree_walk_begin(&walk, tree);
-  for (const TreeLeaf *leaf; (leaf = tree_next_in_box(&walk, mesh_low, mesh_high));) {
+  for (;;) {
+    const TreeLeaf *leaf = tree_next_in_box(&walk, mesh_low, mesh_high);
+    if (!leaf) break;
     Vec3x4 a = corner_to_frame(map, leaf->a, turned);
     Vec3x4 b = corner_to_frame(map, leaf->b, turned);
     Vec3x4 c = corner_to_frame(map, leaf->c, turned);

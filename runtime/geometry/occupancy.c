@@ -98,8 +98,13 @@ static Occupancy occupancy_of_capsule(float across, float height) {
   double end = cap * cap * (radius - cap / 3) / (radius * radius) + layer - cap;
   double middle = height - 2 * radius / 3 - 2 * end;
   double cells[OCCUPANCY_CELLS];
-  for (int i = 0; i < OCCUPANCY_CELLS; i++)
-    cells[i] = (i / 3 % 3 == 1 ? middle : end) * DISC[(i % 3 != 1) + (i / 9 != 1)];
+  for (int i = 0; i < OCCUPANCY_CELLS; i++) {
+    int sides_touched = 0; // of the square around the disc
+    if (i % 3 != 1) sides_touched++;
+    if (i / 9 != 1) sides_touched++;
+    bool is_middle_layer = i / 3 % 3 == 1;
+    cells[i] = (is_middle_layer ? middle : end) * DISC[sides_touched];
+  }
   normalize_cells(&occupancy, cells);
   return occupancy;
 }

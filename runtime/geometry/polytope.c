@@ -58,7 +58,8 @@ static void find_faces(Polytope *polytope, Facets *facets) {
     if (!largest) return;
     Vec3d normal = d3_scale(largest->normal, 1 / d3_length(largest->normal));
     flood_face(facets, (int)(largest - facets->items), (int)polytope->faces.count, normal);
-    ARRAY_PUSH(&polytope->faces, (PolytopeFace){d3_round(normal), 0, 0});
+    ARRAY_PUSH(&polytope->faces,
+               (PolytopeFace){.normal = d3_round(normal), .first = 0, .count = 0});
   }
 }
 
@@ -69,22 +70,29 @@ static void trace_face(Polytope *polytope, const Facets *facets, int face, int *
     for (int i = 0; facet->face == face && i < 3; i++) {
       int beyond = facet->across[i] < 0 ? -1 : facets->items[facet->across[i]].face;
       if (beyond == face) continue;
-      next[start = facet->corners[i]] = facet->corners[(i + 1) % 3];
+      start = facet->corners[i];
+      next[start] = facet->corners[(i + 1) % 3];
       sides++;
       if (beyond > face)
-        ARRAY_PUSH(&polytope->edges, (PolytopeEdge){start, next[start], {face, beyond}});
+        ARRAY_PUSH(&polytope->edges,
+                   (PolytopeEdge){.from = start, .to = next[start], .faces = {face, beyond}});
     }
   }
   PolytopeFace *polygon = &polytope->faces.items[face];
   polygon->first = (int)polytope->loops.count;
-  for (int corner = start; polygon->count < sides && (!polygon->count || corner != start);
-       corner = next[corner], polygon->count++)
+  int corner = start;
+  while (polygon->count < sides) {
     ARRAY_PUSH(&polytope->loops, corner);
+    polygon->count++;
+    corner = next[corner];
+    if (corner == start) break;
+  }
 }
 
 const Polytope *triangle_mesh_polytope(TriangleMesh *mesh) {
   if (mesh->polytope) return mesh->polytope;
-  Polytope *polytope = mesh->polytope = memory_new(1, sizeof *polytope);
+  Polytope *polytope = memory_new(1, sizeof *polytope);
+  mesh->polytope = polytope;
   Facets facets = find_facets(polytope, mesh);
   find_faces(polytope, &facets);
   int *next = memory_new(polytope->corners.count + 1, sizeof *next);

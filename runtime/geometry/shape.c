@@ -42,10 +42,15 @@ PlacedShape shape_place(const Shape *shape, const Transform *pose) {
 
 bool shape_as_convex(const PlacedShape *shape, Convex *convex) {
   if (shape->kind == SHAPE_ROUND)
-    *convex = (Convex){shape->ends, 2, transform_at(v3_all(0)), shape->radius};
+    *convex = (Convex){.points = shape->ends,
+                       .count = 2,
+                       .pose = transform_at(v3_all(0)),
+                       .radius = shape->radius};
   else if (shape->kind == SHAPE_MESH && shape->mesh->convex)
-    *convex =
-        (Convex){shape->mesh->positions.items, shape->mesh->positions.count, shape->to_world, 0};
+    *convex = (Convex){.points = shape->mesh->positions.items,
+                       .count = shape->mesh->positions.count,
+                       .pose = shape->to_world,
+                       .radius = 0};
   else return false;
   return true;
 }
@@ -55,7 +60,7 @@ static vec3s to_mesh_point(const PlacedShape *shape, vec3s point) {
 }
 
 bool shape_raycast(const PlacedShape *shape, vec3s from, vec3s motion, CastHit *hit) {
-  Convex point = {&from, 1, transform_at(v3_all(0)), 0};
+  Convex point = {.points = &from, .count = 1, .pose = transform_at(v3_all(0)), .radius = 0};
   Convex round;
   if (shape->kind == SHAPE_ROUND && shape_as_convex(shape, &round))
     return convex_separation(&point, (Vec3d){0}, &round).distance > 0 &&
@@ -69,8 +74,10 @@ bool shape_raycast(const PlacedShape *shape, vec3s from, vec3s motion, CastHit *
   normal = v3_normalize(basis_apply_transposed(&shape->to_mesh, normal));
   bool from_behind = v3_dot(normal, motion) > 0;
   if (from_behind && shape->mesh->convex) return false;
-  *hit = (CastHit){fraction, v3_along(from, motion, fraction),
-                   from_behind ? v3_negate(normal) : normal, from_behind};
+  *hit = (CastHit){.fraction = fraction,
+                   .position = v3_along(from, motion, fraction),
+                   .normal = from_behind ? v3_negate(normal) : normal,
+                   .from_behind = from_behind};
   return true;
 }
 
@@ -83,10 +90,12 @@ static bool cast_against_triangles(const PlacedShape *shape, const Convex *movin
   TreeWalk walk;
   tree_walk_begin(&walk, shape->mesh->tree);
   bool found = false;
-  for (const TreeLeaf *leaf; (leaf = tree_next_on_sweep(&walk, &sweep, hit->fraction));) {
+  for (;;) {
+    const TreeLeaf *leaf = tree_next_on_sweep(&walk, &sweep, hit->fraction);
+    if (!leaf) break;
     for (unsigned lane = 0; lane < leaf->count; lane++) {
       vec3s corners[] = {x4_get(&leaf->a, lane), x4_get(&leaf->b, lane), x4_get(&leaf->c, lane)};
-      Convex triangle = {corners, 3, shape->to_world, 0};
+      Convex triangle = {.points = corners, .count = 3, .pose = shape->to_world, .radius = 0};
       found |= convex_cast(moving, motion, &triangle, hit);
       if (found && hit->fraction == 0) return true;
     }

@@ -7,7 +7,8 @@ TreeSweep tree_sweep(Box start, vec3s motion) {
   vec3s inverse;
   for (int axis = 0; axis < 3; axis++)
     inverse.raw[axis] = fabsf(motion.raw[axis]) > 1e-20f ? 1 / motion.raw[axis] : 1e20f;
-  return (TreeSweep){x4_all(start.min), x4_all(start.max), x4_all(inverse)};
+  return (TreeSweep){
+      .low = x4_all(start.min), .high = x4_all(start.max), .inverse_motion = x4_all(inverse)};
 }
 
 const TreeLeaf *tree_next_on_sweep(TreeWalk *walk, const TreeSweep *sweep, float fraction) {
@@ -60,21 +61,24 @@ bool tree_raycast(const TriangleTree *tree, vec3s from, vec3s motion, float *fra
                   vec3s *normal) {
   vec3s size = v3_abs(motion);
   if (!(v3_largest(size) > 1e-20f)) return false;
-  int z = size.x == v3_largest(size) ? 0 : size.y >= size.z ? 1 : 2;
+  int z = 0; // the axis along which the ray goes furthest
+  if (size.x != v3_largest(size)) z = size.y >= size.z ? 1 : 2;
   int x = (z + 1) % 3;
   int y = (z + 2) % 3;
-  RaySpace ray = {x,
-                  y,
-                  z,
-                  x4_all(from),
-                  f4(motion.raw[x] / motion.raw[z]),
-                  f4(motion.raw[y] / motion.raw[z]),
-                  f4(1 / motion.raw[z])};
+  RaySpace ray = {.x = x,
+                  .y = y,
+                  .z = z,
+                  .from = x4_all(from),
+                  .x_per_z = f4(motion.raw[x] / motion.raw[z]),
+                  .y_per_z = f4(motion.raw[y] / motion.raw[z]),
+                  .z_scale = f4(1 / motion.raw[z])};
   TreeSweep sweep = tree_sweep((Box){from, from}, motion);
   TreeWalk walk;
   tree_walk_begin(&walk, tree);
   bool found = false;
-  for (const TreeLeaf *leaf; (leaf = tree_next_on_sweep(&walk, &sweep, *fraction));) {
+  for (;;) {
+    const TreeLeaf *leaf = tree_next_on_sweep(&walk, &sweep, *fraction);
+    if (!leaf) break;
     Vec3x4 a = to_ray_space(&ray, leaf->a);
     Vec3x4 b = to_ray_space(&ray, leaf->b);
     Vec3x4 c = to_ray_space(&ray, leaf->c);

@@ -58,8 +58,11 @@ static size_t partition(Span span) {
       bins[bin] = box_union(bins[bin], span.items[i].bounds);
       counts[bin]++;
     }
-    for (size_t bin = BINS - 1; bin > 0; bin--)
-      upper_cost[bin] = cost_of(side = box_union(side, bins[bin]), count += counts[bin]);
+    for (size_t bin = BINS - 1; bin > 0; bin--) {
+      side = box_union(side, bins[bin]);
+      count += counts[bin];
+      upper_cost[bin] = cost_of(side, count);
+    }
     side = box_empty();
     count = 0;
     for (size_t bin = 1; bin < BINS; bin++) {
@@ -113,7 +116,7 @@ static int32_t add_leaf(TriangleTree *tree, const TriangleMesh *mesh, Span span)
 static int32_t add_node(TriangleTree *tree, const TriangleMesh *mesh, Span whole, int depth) {
   bool evenly = depth >= TREE_MAX_DEPTH / 2;
   Span spans[4] = {whole};
-  unsigned count = whole.count > 0;
+  unsigned count = whole.count > 0 ? 1 : 0;
   while (count < 4) {
     Span *largest = NULL;
     for (Span *span = spans; span < spans + count; span++)

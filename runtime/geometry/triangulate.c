@@ -47,7 +47,8 @@ void triangulate(const vec3s *corners, size_t count, uint32_t *indices) {
     uint32_t b = ring.next[a];
     uint32_t c = ring.next[b];
     if (left > 3 && patience && !is_ear(&ring, a, b, c)) {
-      patience = ++misses > left ? 0 : patience - 1;
+      misses++;
+      patience = misses > left ? 0 : patience - 1;
       a = b;
       continue;
     }

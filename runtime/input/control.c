@@ -114,9 +114,8 @@ bool control_parse(const char *text, Control *control, Error *error) {
 }
 
 void control_format(Control control, char text[MAX_CONTROL_TEXT]) {
+  const char *sign = "";
+  if (control.kind == CONTROL_AXIS) sign = control.negative ? "-" : "+";
   snprintf(text, MAX_CONTROL_TEXT, "%s:%s%s", PREFIXES[control.kind],
-           control_name(control.kind, control.code),
-           control.kind != CONTROL_AXIS ? ""
-           : control.negative           ? "-"
-                                        : "+");
+           control_name(control.kind, control.code), sign);
 }

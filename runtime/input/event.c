@@ -74,7 +74,8 @@ static bool add(Parser *parser, float value) {
 
 static bool add_way(Parser *parser, int way, float value) {
   if (way != WAY_UP) add(parser, value);
-  return way == WAY_DOWN || add(parser, 0);
+  if (way != WAY_DOWN) add(parser, 0);
+  return true;
 }
 
 static bool parse_action(Parser *parser, int way) {
@@ -92,8 +93,11 @@ static bool parse_action(Parser *parser, int way) {
 /// A name may be several words, as "Left Shift" is.
 static bool parse_control(Parser *parser, EventKind kind, bool several_words) {
   Text name = {0};
-  for (const char *word; (several_words || !name.count) && (word = next_word(parser));)
+  do {
+    const char *word = next_word(parser);
+    if (!word) break;
     text_add(&name, name.count ? " %s" : "%s", word);
+  } while (several_words || !name.count);
   parser->event.kind = kind;
   bool found =
       control_find((ControlKind)kind, text_string(&name), &parser->event.code, parser->error);
@@ -105,8 +109,8 @@ static bool parse_key(Parser *parser) {
   int way = next_choice(parser, (const char *[]){"up", "down", "tap", "repeat", NULL},
                         "down, up, tap or repeat after 'key'");
   parser->event.repeat = way == WAY_OTHER;
-  return way >= 0 && parse_control(parser, EVENT_KEY, true) &&
-         add_way(parser, way == WAY_OTHER ? WAY_DOWN : way, 1);
+  if (way < 0 || !parse_control(parser, EVENT_KEY, true)) return false;
+  return add_way(parser, way == WAY_OTHER ? WAY_DOWN : way, 1);
 }
 
 static bool parse_position(Parser *parser) {
@@ -121,13 +125,17 @@ static bool parse_mouse(Parser *parser) {
                         "move, to, down, up or tap after 'mouse'");
   Event *event = &parser->event;
   event->kind = EVENT_MOUSE_MOTION;
-  if (way == TO) return parse_position(parser) && add(parser, 0);
-  if (way == MOVE)
-    return next_number(parser, "x", -1e6, 1e6, &event->dx) &&
-           next_number(parser, "y", -1e6, 1e6, &event->dy) &&
-           (at_end(parser) || parse_position(parser)) && add(parser, 0);
-  return way >= 0 && parse_control(parser, EVENT_MOUSE_BUTTON, false) &&
-         (at_end(parser) || parse_position(parser)) && add_way(parser, way, 1);
+  if (way < 0) return false;
+  if (way == MOVE) {
+    if (!next_number(parser, "x", -1e6, 1e6, &event->dx)) return false;
+    if (!next_number(parser, "y", -1e6, 1e6, &event->dy)) return false;
+  } else if (way != TO) {
+    if (!parse_control(parser, EVENT_MOUSE_BUTTON, false)) return false;
+  }
+  bool has_position = way == TO || !at_end(parser);
+  if (has_position && !parse_position(parser)) return false;
+  if (way == MOVE || way == TO) return add(parser, 0);
+  return add_way(parser, way, 1);
 }
 
 static bool parse_pad(Parser *parser) {
@@ -138,10 +146,13 @@ static bool parse_pad(Parser *parser) {
   float value = 0;
   parser->event.kind = EVENT_PAD_CONNECTION;
   if (way == ADDED || way == REMOVED) return add(parser, way == ADDED ? 1.0f : 0.0f);
-  if (way == AXIS)
-    return parse_control(parser, EVENT_PAD_AXIS, false) &&
-           next_number(parser, "the axis", -1, 1, &value) && add(parser, value);
-  return way >= 0 && parse_control(parser, EVENT_PAD_BUTTON, false) && add_way(parser, way, 1);
+  if (way == AXIS) {
+    if (!parse_control(parser, EVENT_PAD_AXIS, false)) return false;
+    if (!next_number(parser, "the axis", -1, 1, &value)) return false;
+    return add(parser, value);
+  }
+  if (way < 0 || !parse_control(parser, EVENT_PAD_BUTTON, false)) return false;
+  return add_way(parser, way, 1);
 }
 
 void event_add_text(EventList *events, Event event, const char *text) {
@@ -180,14 +191,16 @@ static bool parse_command(Parser *parser, int verb) {
     if (next_choice(parser, (const char *[]){"off", NULL}, "off after 'mod'") < 0) return false;
     event->kind = EVENT_MOD_OFF;
     event->subject = next_word(parser);
-    return event->subject ? add(parser, 0) : error_set(parser->error, "expected a mod's id");
+    if (!event->subject) return error_set(parser->error, "expected a mod's id");
+    return add(parser, 0);
   }
   event->kind = verb == RELOAD ? EVENT_RELOAD : EVENT_CONSOLE;
   if (verb == RELOAD) event->subject = next_word(parser);
   event->body = next_word(parser);
-  return event->body ? add(parser, 0)
-                     : error_set(parser->error, "expected %s in double quotes",
-                                 verb == RELOAD ? "a file, and its text" : "Lua");
+  if (!event->body)
+    return error_set(parser->error, "expected %s in double quotes",
+                     verb == RELOAD ? "a file, and its text" : "Lua");
+  return add(parser, 0);
 }
 
 static bool parse_verb(Parser *parser, int verb) {
@@ -202,30 +215,33 @@ static bool parse_verb(Parser *parser, int verb) {
   case MOUSE: return parse_mouse(parser);
   case PAD: return parse_pad(parser);
   case TEXT:
-    if (!(text = next_word(parser)))
-      return error_set(parser->error, "expected the text, in double quotes");
+    text = next_word(parser);
+    if (!text) return error_set(parser->error, "expected the text, in double quotes");
     event_add_text(parser->events, parser->event, text);
     return true;
   case FOCUS:
     parser->event.kind = EVENT_FOCUS;
     choice = next_choice(parser, (const char *[]){"lost", "gained", NULL},
                          "lost or gained after 'focus'");
-    return choice >= 0 && add(parser, (float)choice);
+    if (choice < 0) return false;
+    return add(parser, (float)choice);
   case ASPECT:
     parser->event.kind = EVENT_ASPECT;
-    return next_number(parser, "the aspect ratio", 0.0625, 16, &aspect) && add(parser, aspect);
+    if (!next_number(parser, "the aspect ratio", 0.0625, 16, &aspect)) return false;
+    return add(parser, aspect);
   case PLAYER: return error_set(parser->error, "an event has one player");
   case MESSAGE:
     parser->event.kind = EVENT_MESSAGE;
-    parser->event.body = text = next_word(parser);
-    return text && strlen(text) <= MAX_MESSAGE
-               ? add(parser, 0)
-               : error_set(parser->error, "expected up to %d bytes of text, in double quotes",
-                           MAX_MESSAGE);
+    text = next_word(parser);
+    if (!text || strlen(text) > MAX_MESSAGE)
+      return error_set(parser->error, "expected up to %d bytes of text, in double quotes",
+                       MAX_MESSAGE);
+    parser->event.body = text;
+    return add(parser, 0);
   case JOIN: parser->event.kind = EVENT_JOIN; return add(parser, 0);
   case LEAVE: parser->event.kind = EVENT_LEAVE; return add(parser, 0);
   case TUNE: return parse_tune(parser);
-  default: return verb >= 0 && parse_command(parser, verb);
+  default: return parse_command(parser, verb);
   }
 }
 
@@ -240,9 +256,10 @@ bool event_parse(char *line, int64_t tick, EventList *events, Error *error) {
     parser.event.player = (int)player;
     verb = next_choice(&parser, EVENT_VERBS, "an event after the player");
   }
-  return parse_verb(&parser, verb) &&
-         (at_end(&parser) ||
-          error_set(error, "unexpected '%.40s' at the end of the line", parser.rest));
+  if (verb < 0 || !parse_verb(&parser, verb)) return false;
+  if (!at_end(&parser))
+    return error_set(error, "unexpected '%.40s' at the end of the line", parser.rest);
+  return true;
 }
 
 static void add_number(Text *text, float number) {
@@ -260,6 +277,11 @@ static void add_word(Text *text, const char *word) {
   else add_name(text, word);
 }
 
+static const char *button_word(const Event *event) {
+  if (event->repeat) return "repeat";
+  return event->value != 0 ? "down" : "up";
+}
+
 void event_format(const Event *event, Text *text) {
   bool on = event->value != 0;
   if (event->player != 1) text_add(text, "player %d ", event->player);
@@ -267,10 +289,7 @@ void event_format(const Event *event, Text *text) {
   case EVENT_KEY:
   case EVENT_MOUSE_BUTTON:
   case EVENT_PAD_BUTTON:
-    text_add(text, "%s %s ", EVENT_VERBS[KEY + event->kind],
-             event->repeat ? "repeat"
-             : on          ? "down"
-                           : "up");
+    text_add(text, "%s %s ", EVENT_VERBS[KEY + event->kind], button_word(event));
     add_name(text, control_name((ControlKind)event->kind, event->code));
     break;
   case EVENT_PAD_AXIS:

@@ -45,8 +45,9 @@ static ActionSet actions_held_by(const Input *input, const HeldControl *held) {
 }
 
 static bool find_control(Input *input, const Event *event, Control *control) {
-  *control = (Control){(ControlKind)event->kind, event->code,
-                       event->kind == EVENT_PAD_AXIS && event->value < 0};
+  *control = (Control){.kind = (ControlKind)event->kind,
+                       .code = event->code,
+                       .negative = event->kind == EVENT_PAD_AXIS && event->value < 0};
   if (event->kind == EVENT_PAD_AXIS && event->value == 0)
     control->negative = !input_held(input, event->player, *control);
   if (event->kind != EVENT_ACTION) return true;
@@ -62,7 +63,8 @@ static bool read_control(Input *input, Reading *reading) {
   PlayerInput *player = input_player(input, event->player);
   if (!find_control(input, event, &reading->control)) return false;
   HeldControl *held = input_held(input, event->player, reading->control);
-  bool analog = is_analog(reading->control), fresh = !held;
+  bool analog = is_analog(reading->control);
+  bool fresh = !held;
   if (fresh && (event->value == 0 || event->repeat)) return false;
   if (fresh) {
     ARENA_PUSH(input->arena, &player->held,
@@ -108,14 +110,17 @@ bool input_read(Input *input, const Event *event, Reading *reading) {
     move_pointer(player, &reading->event);
   if (event->kind == EVENT_PAD_CONNECTION) player->has_pad = event->value != 0;
   if (event->kind == EVENT_ASPECT) player->aspect = event->value;
-  return event->kind <= EVENT_ACTION ? read_control(input, reading) : event->kind != EVENT_ASPECT;
+  if (event->kind <= EVENT_ACTION) return read_control(input, reading);
+  return event->kind != EVENT_ASPECT;
 }
 
 bool input_other_half(Input *input, const Event *event, Event *release) {
   if (event->kind != EVENT_PAD_AXIS || event->value == 0) return false;
   *release = *event;
   release->value = 0;
-  return input_held(input, event->player, (Control){CONTROL_AXIS, event->code, event->value > 0}) !=
+  return input_held(
+             input, event->player,
+             (Control){.kind = CONTROL_AXIS, .code = event->code, .negative = event->value > 0}) !=
          NULL;
 }
 
@@ -123,7 +128,8 @@ static void update_action(const Input *input, PlayerInput *player, size_t action
   ActionState *state = &player->actions.items[action];
   float deadzone = input->actions.items[action].deadzone;
   bool was_down = state->down;
-  state->strength = state->raw_strength = 0;
+  state->strength = 0;
+  state->raw_strength = 0;
   state->down = false;
   FOR_EACH (held, &player->held) {
     if (held->claimed || held->muted || !action_set_has(&held->bound, action)) continue;
@@ -152,7 +158,8 @@ void input_commit(Input *input, const Reading *reading, bool handled) {
   }
   if (held->value > 0) return;
   ARENA_FREE(input->arena, &held->listeners);
-  for (const HeldControl *last = &player->held.items[--player->held.count]; held < last; held++)
+  player->held.count--;
+  for (const HeldControl *last = &player->held.items[player->held.count]; held < last; held++)
     held[0] = held[1];
 }
 

@@ -39,8 +39,8 @@ static bool load_level(NavSource *source, Assets *assets, const char *path, cons
     if (name ? strcmp(node->name, name) == 0 : !marked || node->suffix == SUFFIX_NAVMESH)
       nav_add_triangles(source, &node->mesh->triangles, &node->global);
   }
-  return !name || source->faces.count ||
-         error_set(error, "%s: there is no mesh '%.60s'%s", path, name,
+  if (!name || source->faces.count) return true;
+  return error_set(error, "%s: there is no mesh '%.60s'%s", path, name,
                    suggestion_hint(&suggestion));
 }
 
@@ -70,5 +70,6 @@ bool nav_load(NavSource *source, Assets *assets, const char *path, const char *n
     read = error_set(
         error, "%s: a navmesh is a file from lope bake, or a .obj, .gltf, .glb or .json", path);
   ARRAY_FREE(&file);
-  return read && (source->faces.count || error_set(error, "%s: there are no faces in it", path));
+  if (read && !source->faces.count) return error_set(error, "%s: there are no faces in it", path);
+  return read;
 }

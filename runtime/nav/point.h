@@ -46,7 +46,9 @@ static inline double p2_fraction_along(Point point, Point a, Point b) {
 
 static inline Point p2_on_segment(Point point, Point a, Point b) {
   double fraction = p2_fraction_along(point, a, b);
-  return fraction <= 0 ? a : fraction >= 1 ? b : p2_lerp(a, b, fraction);
+  if (fraction <= 0) return a;
+  if (fraction >= 1) return b;
+  return p2_lerp(a, b, fraction);
 }
 
 /// Narrows [*first, *last] to where a value that goes from `from` at 0 to `to` at 1 is not

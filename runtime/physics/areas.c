@@ -74,7 +74,10 @@ static bool passed_through(const Body *body, const Body *area) {
 
 static void report(World *world, PhysicsEventKind kind, const Body *area, Overlap overlap) {
   ARENA_PUSH(world->arena, &world->events,
-             (PhysicsEvent){kind, area->owner, overlap.owner, overlap.is_area});
+             (PhysicsEvent){.kind = kind,
+                            .subject = area->owner,
+                            .other = overlap.owner,
+                            .other_is_area = overlap.is_area});
 }
 
 static bool watches(const Body *area, const Body *body) {
@@ -93,7 +96,8 @@ static void find_entries(World *world, Body *area) {
     if (body->marked || !watches(area, body)) continue;
     bool stays = overlaps_now(area, body);
     if (!stays && !passed_through(body, area)) continue;
-    Overlap overlap = {body->handle, body->owner, body->kind == BODY_AREA};
+    Overlap overlap = {
+        .body = body->handle, .owner = body->owner, .is_area = body->kind == BODY_AREA};
     report(world, PHYSICS_ENTERED, area, overlap);
     if (stays) ARENA_PUSH(world->arena, &area->overlaps, overlap);
     else report(world, PHYSICS_EXITED, area, overlap);
@@ -144,7 +148,8 @@ void areas_notice_trail(World *world, const Body *body) {
         !box_overlaps(area->swept_bounds, body->swept_bounds) || !watches(area, body) ||
         is_known_overlap(area, body) || !passed_through(body, area))
       continue;
-    Overlap overlap = {body->handle, body->owner, body->kind == BODY_AREA};
+    Overlap overlap = {
+        .body = body->handle, .owner = body->owner, .is_area = body->kind == BODY_AREA};
     report(world, PHYSICS_ENTERED, area, overlap);
     ARENA_PUSH(world->arena, &area->overlaps, overlap); // the next update sees whether it has left
   }

@@ -1,7 +1,9 @@
 #include "physics/broadphase.h"
 
 static BroadNode **link_to(Broadphase *tree, const BroadNode *node) {
-  return node->parent ? &node->parent->child[node->parent->child[1] == node] : &tree->root;
+  BroadNode *parent = node->parent;
+  if (!parent) return &tree->root;
+  return parent->child[1] == node ? &parent->child[1] : &parent->child[0];
 }
 
 static void refit(BroadNode *node) {
@@ -54,8 +56,9 @@ static BroadNode *choose_sibling(BroadNode *node, Box bounds) {
       const BroadNode *child = node->child[i];
       cost[i] = box_area(box_union(child->bounds, bounds)) - box_area(child->bounds);
     }
-    node = node->child[cost[0] == cost[1] ? node->child[1]->leaves < node->child[0]->leaves
-                                          : cost[1] < cost[0]];
+    bool takes_second = cost[1] < cost[0];
+    if (cost[0] == cost[1]) takes_second = node->child[1]->leaves < node->child[0]->leaves;
+    node = node->child[takes_second ? 1 : 0];
   }
   return node;
 }
@@ -63,12 +66,16 @@ static BroadNode *choose_sibling(BroadNode *node, Box bounds) {
 BroadNode *broadphase_add(Broadphase *tree, Arena *arena, Box bounds, uint64_t layers, void *item) {
   BroadNode *leaf = arena_alloc(arena, sizeof *leaf);
   *leaf = (BroadNode){.bounds = bounds, .layers = layers, .item = item, .leaves = 1};
-  if (!tree->root) return tree->root = leaf;
+  if (!tree->root) {
+    tree->root = leaf;
+    return leaf;
+  }
   BroadNode *sibling = choose_sibling(tree->root, bounds);
   BroadNode *branch = arena_alloc(arena, sizeof *branch);
   *branch = (BroadNode){.parent = sibling->parent, .child = {sibling, leaf}};
   *link_to(tree, sibling) = branch;
-  sibling->parent = leaf->parent = branch;
+  sibling->parent = branch;
+  leaf->parent = branch;
   refit_upwards(branch);
   return leaf;
 }
@@ -76,7 +83,7 @@ BroadNode *broadphase_add(Broadphase *tree, Arena *arena, Box bounds, uint64_t l
 void broadphase_remove(Broadphase *tree, Arena *arena, BroadNode *leaf) {
   BroadNode *branch = leaf->parent;
   if (branch) {
-    BroadNode *sibling = branch->child[branch->child[0] == leaf];
+    BroadNode *sibling = branch->child[branch->child[0] == leaf ? 1 : 0];
     *link_to(tree, branch) = sibling;
     sibling->parent = branch->parent;
     refit_upwards(sibling->parent);

@@ -37,3 +37,8 @@ static inline const BroadNode *broadphase_next(const Broadphase *tree, const Bro
   }
   return NULL;
 }
+
+/// Declares `leaf`, each leaf that `broadphase_next` finds. The tree must not change meanwhile.
+#define FOR_EACH_BROAD_LEAF(leaf, tree, bounds, mask)                                              \
+  for (const BroadNode *leaf = broadphase_next(tree, NULL, bounds, mask); /* NOLINT: a name */     \
+       (leaf) != NULL; (leaf) = broadphase_next(tree, leaf, bounds, mask))

@@ -86,7 +86,7 @@ static void cut_from(const Cutting *cutting, int first_gate, Polygon rest) {
 
 void openings_cut(const Openings *openings, const vec3s corners[3],
                   void (*take)(void *context, const vec3s corners[3]), void *context) {
-  cut_from(&(Cutting){openings, take, context}, 0,
+  cut_from(&(Cutting){.openings = openings, .take = take, .context = context}, 0,
            (Polygon){3, {corners[0], corners[1], corners[2]}});
 }
 
@@ -127,7 +127,10 @@ const Gate *gates_intercept(const World *world, vec3s from, vec3s to, float reac
     *body = NULL;
   if (!gate || (*body && hit->fraction < fraction)) return NULL;
   *body = NULL;
-  *hit = (CastHit){fraction, v3_lerp(from, to, fraction), gate->pose.basis.z, false};
+  *hit = (CastHit){.fraction = fraction,
+                   .position = v3_lerp(from, to, fraction),
+                   .normal = gate->pose.basis.z,
+                   .from_behind = false};
   return gate;
 }
 
@@ -157,6 +160,9 @@ void gates_report_crossings(World *world) {
     }
     if (gate)
       ARENA_PUSH(world->arena, &world->events,
-                 (PhysicsEvent){PHYSICS_CROSSED, gate->owner, body->owner, false});
+                 (PhysicsEvent){.kind = PHYSICS_CROSSED,
+                                .subject = gate->owner,
+                                .other = body->owner,
+                                .other_is_area = false});
   }
 }

@@ -56,10 +56,14 @@ bool query_is_embedded(World *world, const Body *body) {
   Openings openings;
   Basis axes = basis_identity();
   gates_find_openings(world, middle, shape->bounds, &axes, d3(middle), &openings);
-  Convex core = {&middle, 1, transform_at(v3_all(0)), 0.25f * min_f(half.x, min_f(half.y, half.z))};
-  if (shape->kind == SHAPE_ROUND) core = (Convex){shape->ends, 2, core.pose, shape->radius / 2};
-  return !openings.count &&
-         query_overlaps(world, &core,
-                        &(QueryFilter){.mask = body->mask, .accepts = is_fixed, .context = body})
-             ->count;
+  Convex core = {.points = &middle,
+                 .count = 1,
+                 .pose = transform_at(v3_all(0)),
+                 .radius = 0.25f * min_f(half.x, min_f(half.y, half.z))};
+  if (shape->kind == SHAPE_ROUND)
+    core =
+        (Convex){.points = shape->ends, .count = 2, .pose = core.pose, .radius = shape->radius / 2};
+  if (openings.count) return false;
+  QueryFilter fixed = {.mask = body->mask, .accepts = is_fixed, .context = body};
+  return query_overlaps(world, &core, &fixed)->count > 0;
 }

@@ -23,7 +23,8 @@ Body *body_create(World *world, BodyKind kind, Handle owner) {
   Body *body = arena_alloc(world->arena, sizeof *body);
   *body = (Body){.owner = owner, .kind = kind, .layer = 1, .mask = 1, .friction = 1};
   body->handle = pool_add(&world->bodies, world->arena, body);
-  body->pose = body->settled = transform_at(v3_all(0));
+  body->pose = transform_at(v3_all(0));
+  body->settled = transform_at(v3_all(0));
   if (kind == BODY_AREA) ARENA_PUSH(world->arena, &world->areas, body->handle);
   if (kind == BODY_CHARACTER) character_init(world, body);
   return body;
@@ -92,8 +93,7 @@ const BodyList *world_search(World *world, Box bounds, uint64_t mask) {
 const BodyList *world_peek(const World *world, Box bounds, uint64_t mask) {
   BodyList *found = &world->scratch->found;
   found->count = 0;
-  for (const BroadNode *leaf = NULL;
-       (leaf = broadphase_next(&world->broadphase, leaf, bounds, mask));) {
+  FOR_EACH_BROAD_LEAF (leaf, &world->broadphase, bounds, mask) {
     Body *body = leaf->item;
     if (box_overlaps(body->swept_bounds, bounds)) ARRAY_PUSH(found, body);
   }
@@ -139,7 +139,8 @@ void body_set_shape(World *world, Body *body, Shape shape) {
 void body_teleport(World *world, Body *body, const Transform *pose) {
   // Only these two went there by themselves: the rest may have been put there for this teleport.
   if (body->trail_count && (body->character || body->rigid)) areas_notice_trail(world, body);
-  body->pose = body->settled = *pose;
+  body->pose = *pose;
+  body->settled = *pose;
   body->trail_count = 0;
   if (body->character) character_teleported(body);
   body->changes |= BODY_PLACED;
@@ -154,11 +155,12 @@ static void extend_trail(World *world, Body *body, vec3s origin) {
 }
 
 void body_pass_through(World *world, Body *body, vec3s origin) {
-  bool stays =
-      body->character && v3_equal(origin, body->pose.origin); // so a body beside it can sleep
+  // A character that has not moved wakes nothing, so that a body beside it can sleep.
+  bool stays = body->character && v3_equal(origin, body->pose.origin);
   extend_trail(world, body, body->pose.origin);
   body->pose.origin = origin;
-  (stays ? place : place_and_wake)(world, body);
+  if (stays) place(world, body);
+  else place_and_wake(world, body);
 }
 
 static void unsettle(World *world, Body *body) {

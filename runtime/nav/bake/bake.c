@@ -6,12 +6,20 @@
 enum { MAX_SIDE = 30000, MAX_LAYERS = 8000, MAX_CELLS = 32 << 20, SMALLEST_ISLAND = 8 * 8 };
 
 const BakeOption BAKE_OPTIONS[BAKE_OPTION_COUNT] = {
-    {"agent_radius", 0, 100, 0.5f},  {"agent_height", 0.01, 100, 2},
-    {"max_slope", 0, 85, 45},        {"max_climb", 0, 100, 0.4f},
-    {"cell_size", 0.005, 100, 0.3f}, {"cell_height", 0.005, 100, 0.2f}};
+    {.name = "agent_radius", .low = 0, .high = 100, .usual = 0.5f},
+    {.name = "agent_height", .low = 0.01, .high = 100, .usual = 2},
+    {.name = "max_slope", .low = 0, .high = 85, .usual = 45},
+    {.name = "max_climb", .low = 0, .high = 100, .usual = 0.4f},
+    {.name = "cell_size", .low = 0.005, .high = 100, .usual = 0.3f},
+    {.name = "cell_height", .low = 0.005, .high = 100, .usual = 0.2f}};
 
 BakeOptions bake_options_from(const float values[BAKE_OPTION_COUNT]) {
-  return (BakeOptions){values[0], values[1], values[2], values[3], values[4], values[5]};
+  return (BakeOptions){.agent_radius = values[0],
+                       .agent_height = values[1],
+                       .max_slope = values[2],
+                       .max_climb = values[3],
+                       .cell_size = values[4],
+                       .cell_height = values[5]};
 }
 
 typedef struct {
@@ -37,7 +45,8 @@ static Vec3d drape(const Baking *baking, const float *at) {
 static void take_face(void *context, const float *corners, size_t count, const float *detail,
                       size_t detail_count) {
   Baking *baking = context;
-  baking->corners.count = baking->detail.count = 0;
+  baking->corners.count = 0;
+  baking->detail.count = 0;
   for (size_t i = 0; i < count; i++) ARRAY_PUSH(&baking->corners, drape(baking, corners + 3 * i));
   for (size_t i = 0; i < detail_count; i++)
     ARRAY_PUSH(&baking->detail, drape(baking, detail + 3 * i));
@@ -103,11 +112,11 @@ bool nav_bake(NavSource *source, TriangleMesh *level, const BakeOptions *options
   if (!triangle_mesh_count(level)) return error_set(error, "there are no triangles to bake");
   if (!plan(&job, level, options, error)) return false;
   float climb = (float)job.climb * options->cell_height;
-  Baking baking = {source,
-                   triangle_mesh_tree(level),
-                   min_f(climb, options->agent_height / 2),
-                   2 * (options->cell_height + climb),
-                   options->cell_height,
+  Baking baking = {.source = source,
+                   .level = triangle_mesh_tree(level),
+                   .above = min_f(climb, options->agent_height / 2),
+                   .below = 2 * (options->cell_height + climb),
+                   .lift = options->cell_height,
                    .corners = {0}};
   int *indices = memory_new(level->indices.count, sizeof *indices);
   job.indices = indices;
@@ -126,5 +135,6 @@ bool nav_bake(NavSource *source, TriangleMesh *level, const BakeOptions *options
   free(indices);
   ARRAY_FREE(&baking.corners);
   ARRAY_FREE(&baking.detail);
-  return ran || error_set(error, "Recast gave up (%s); try a larger cell_size", problem);
+  if (!ran)
+    return error_set(error, "Recast gave up (%s); return true; try a larger cell_size", problem);
 }

@@ -71,7 +71,9 @@ static void read_points(Reader *reader, Outline *points, size_t count) {
 }
 
 bool baked_file_read(NavSource *source, const Text *bytes, const char *path, Error *error) {
-  Reader reader = {bytes, sizeof MAGIC, bytes->count < sizeof MAGIC || bytes->items[7] != MAGIC[7]};
+  Reader reader = {.bytes = bytes,
+                   .offset = sizeof MAGIC,
+                   .damaged = bytes->count < sizeof MAGIC || bytes->items[7] != MAGIC[7]};
   uint32_t version = read_word(&reader);
   uint32_t faces = read_word(&reader);
   if (version > BAKED_FILE_VERSION)
@@ -93,11 +95,13 @@ bool baked_file_read(NavSource *source, const Text *bytes, const char *path, Err
   ARRAY_FREE(&corners);
   ARRAY_FREE(&detail);
   uint64_t sum = reader.damaged ? 0 : checksum(bytes->items, reader.offset);
-  bool matches = read_word(&reader) == (uint32_t)sum && read_word(&reader) == sum >> 32;
-  return (matches && !reader.damaged && reader.offset == bytes->count) ||
-         error_set(
-             error,
-             "%s: this navmesh is damaged or cut short; bake it again, and keep it as a binary "
-             "file in version control",
-             path);
+  uint32_t low = read_word(&reader);
+  uint32_t high = read_word(&reader);
+  bool matches = low == (uint32_t)sum && high == sum >> 32;
+  if (matches && !reader.damaged && reader.offset == bytes->count) return true;
+  return error_set(
+      error,
+      "%s: this navmesh is damaged or cut short; bake it again, and keep it as a binary "
+      "file in version control",
+      path);
 }

@@ -9,9 +9,10 @@
 namespace {
 
 constexpr int MAX_CORNERS = 6;
-constexpr int MERGED_BELOW = 20 * 20;                  // cells
-constexpr float OUTLINE_ERROR = 1.3f;                  // cells
-constexpr float LONGEST_WALL = 40, DETAIL_SPACING = 6; // cells
+constexpr int MERGED_BELOW = 20 * 20; // cells
+constexpr float OUTLINE_ERROR = 1.3f; // cells
+constexpr float LONGEST_WALL = 40;    // cells
+constexpr float DETAIL_SPACING = 6;   // cells
 
 class Log : public rcContext {
 public:
@@ -28,7 +29,8 @@ private:
 };
 
 bool find_open_space(Log &log, const RecastJob &job, rcCompactHeightfield &open) {
-  int width = 0, depth = 0;
+  int width = 0;
+  int depth = 0;
   rcCalcGridSize(job.low, job.high, job.cell_size, &width, &depth);
   std::vector<unsigned char> areas(job.triangle_count);
   rcMarkWalkableTriangles(&log, job.max_slope, job.vertices, job.vertex_count, job.indices,

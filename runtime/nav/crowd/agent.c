@@ -14,7 +14,16 @@
 enum { CHECK_TICKS = 16 };
 
 NavAgent agent_default(void) {
-  return (NavAgent){.settings = {10, 1, 1, 0.5f, 1.8f, 1, 1, 1, 1, true}};
+  return (NavAgent){.settings = {.max_speed = 10,
+                                 .path_desired_distance = 1,
+                                 .target_desired_distance = 1,
+                                 .radius = 0.5f,
+                                 .height = 1.8f,
+                                 .time_horizon = 1,
+                                 .navigation_layers = 1,
+                                 .avoidance_layers = 1,
+                                 .avoidance_mask = 1,
+                                 .avoids = true}};
 }
 
 void agent_set_target(NavAgent *agent, vec3s target) {
@@ -36,7 +45,10 @@ void agent_set_target(NavAgent *agent, vec3s target) {
 }
 
 void agent_reset_avoidance(NavAgent *agent) {
-  agent->swerve = agent->jammed_for = agent->stalled_for = agent->best_distance = 0;
+  agent->swerve = 0;
+  agent->jammed_for = 0;
+  agent->stalled_for = 0;
+  agent->best_distance = 0;
   agent->right_of_way = (RightOfWay){.slowdown = 0};
   agent->bypass_side = 0;
 }
@@ -45,7 +57,9 @@ void agent_stop(NavAgent *agent) {
   agent->state = AGENT_IDLE;
   agent->path.count = 0;
   agent->velocity = v3_all(0);
-  agent->has_override = agent->reachable = agent->retargeted = false;
+  agent->has_override = false;
+  agent->reachable = false;
+  agent->retargeted = false;
   agent_reset_avoidance(agent);
 }
 
@@ -87,9 +101,9 @@ static bool sees(const NavAgent *agent, NavGraph *graph, vec3s waypoint, NavPlac
 /// Appends the path that was just found.
 static void extend_path(NavAgent *agent, const AgentContext *context) {
   FOR_EACH (waypoint, &context->scratch->waypoints)
-    ARENA_PUSH(
-        context->arena, &agent->path,
-        (AgentWaypoint){waypoint->at, .link = waypoint->link, .is_corner = waypoint->is_corner});
+    ARENA_PUSH(context->arena, &agent->path,
+               (AgentWaypoint){
+                   .at = waypoint->at, .link = waypoint->link, .is_corner = waypoint->is_corner});
   AgentWaypoint *path = agent->path.items;
   uint32_t count = (uint32_t)agent->path.count;
   if (!count) return;
@@ -106,7 +120,8 @@ static void extend_path(NavAgent *agent, const AgentContext *context) {
 static void take_path(NavAgent *agent, const AgentContext *context) {
   agent->path.count = 0;
   extend_path(agent, context);
-  agent->next = agent->path.count && agent->path.items->link == NAV_NONE;
+  bool starts_on_foot = agent->path.count && agent->path.items->link == NAV_NONE;
+  agent->next = starts_on_foot ? 1 : 0;
   agent->corner = agent->next ? agent->path.items->next_corner : 0;
 }
 
@@ -137,7 +152,9 @@ static void prefer_corner(NavAgent *agent, const AgentContext *context, vec3s co
   if (length > best * (1 + HYSTERESIS_FRACTION) + HYSTERESIS_METRES ||
       p2_turn(agent->tracker.place.at, place.at, p2(rest[onward].at)) * turn <= 0)
     return;
-  agent->path.count = agent->corner = agent->next = 1;
+  agent->path.count = 1;
+  agent->corner = 1;
+  agent->next = 1;
   extend_path(agent, context);
 }
 
@@ -164,8 +181,8 @@ static void find_path(NavAgent *agent, const AgentContext *context) {
   take_path(agent, context);
   agent->path_graph = graph->key;
   agent->retargeted = false;
-  agent->ticks_unchecked =
-      (int)((uint32_t)from.face % (CHECK_TICKS / 2)); // so that not all check at once
+  // Staggered, so that agents do not all check their line of sight on the same tick.
+  agent->ticks_unchecked = (int)((uint32_t)from.face % (CHECK_TICKS / 2));
   if (had_corner && turns_at_corner(agent) &&
       !v3_equal(agent->path.items[agent->corner].at, corner))
     prefer_corner(agent, context, corner, turn, goal);

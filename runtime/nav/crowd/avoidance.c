@@ -43,7 +43,10 @@ static Point way_apart(int self, int other) {
 void avoidance_begin(Avoidance *rules, const Crowd *crowd, int disc, uint32_t mask,
                      double max_speed, double horizon, double seconds) {
   const Disc *self = &crowd->discs.items[disc];
-  rules->hard_count = rules->soft_count = rules->stationary_count = rules->claimant_count = 0;
+  rules->hard_count = 0;
+  rules->soft_count = 0;
+  rules->stationary_count = 0;
+  rules->claimant_count = 0;
   rules->is_hemmed_in = false;
   rules->settled_target = NULL;
   rules->max_speed = max_speed;
@@ -63,8 +66,8 @@ void avoidance_begin(Avoidance *rules, const Crowd *crowd, int disc, uint32_t ma
     if (gap * responsibility < max_speed * seconds)
       rules->hard[rules->hard_count++] =
           (HalfPlane){away, -max_d(gap, 0) * responsibility / seconds};
-    bool is_close =
-        other->yields & (gap < 1.5 * self->radius); // no branches: they would be mispredicted
+    // Branch-free from here to the count, as these branches were mispredicted in dense crowds.
+    bool is_close = other->yields & (gap < 1.5 * self->radius);
     rules->is_hemmed_in |= is_close;
     rules->claimants[rules->claimant_count] = other;
     rules->claimant_count +=
@@ -131,9 +134,9 @@ Point avoidance_choose(const Avoidance *rules, Point wanted) {
   Point best;
   if (linear_program_2d(planes, count, rules->max_speed, wanted, &best)) return best;
   for (int i = rules->hard_count; i < count; i++) planes[i].offset = min_d(planes[i].offset, 0);
-  return linear_program_2d(planes, count, rules->max_speed, p2_add(wanted, rules->push), &best)
-             ? best
-             : (Point){0, 0};
+  if (linear_program_2d(planes, count, rules->max_speed, p2_add(wanted, rules->push), &best))
+    return best;
+  return (Point){0, 0};
 }
 
 double avoidance_allowed_fraction(const Avoidance *rules, Point velocity) {

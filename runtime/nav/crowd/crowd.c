@@ -20,12 +20,13 @@ static size_t slot_of_disc(const Crowd *crowd, const Disc *disc) {
 
 void crowd_index(Crowd *crowd) {
   size_t count = crowd->discs.count;
-  crowd->entries.count = crowd->large.count = 0;
+  crowd->entries.count = 0;
+  crowd->large.count = 0;
   if (!count) return;
   double radii = 0;
   FOR_EACH (disc, &crowd->discs) radii += disc->radius;
-  for (crowd->side = LEAST_SIDE; (size_t)crowd->side * (size_t)crowd->side < 4 * count;)
-    crowd->side *= 2;
+  crowd->side = LEAST_SIDE;
+  while ((size_t)crowd->side * (size_t)crowd->side < 4 * count) crowd->side *= 2;
   crowd->cell_size = max_f((float)(2 * radii / (double)count), 0.25f);
   crowd->max_radius = 0;
   size_t cells = (size_t)crowd->side * (size_t)crowd->side;
@@ -36,13 +37,17 @@ void crowd_index(Crowd *crowd) {
     if (disc->radius <= crowd->cell_size) starts[slot_of_disc(crowd, disc) + 2]++;
   for (size_t i = 2; i < cells + 2; i++) starts[i] += starts[i - 1];
   FOR_EACH (disc, &crowd->discs) {
-    GridEntry entry = {(float)disc->at.x, (float)disc->at.z, disc->radius,
-                       (int)(disc - crowd->discs.items)};
+    GridEntry entry = {.x = (float)disc->at.x,
+                       .z = (float)disc->at.z,
+                       .radius = disc->radius,
+                       .disc = (int)(disc - crowd->discs.items)};
     if (disc->radius > crowd->cell_size) {
       ARRAY_PUSH(&crowd->large, entry);
       continue;
     }
-    crowd->entries.items[starts[slot_of_disc(crowd, disc) + 1]++] = entry;
+    uint32_t *next = &starts[slot_of_disc(crowd, disc) + 1];
+    crowd->entries.items[*next] = entry;
+    *next += 1;
     crowd->max_radius = max_f(crowd->max_radius, disc->radius);
   }
 }
@@ -59,7 +64,8 @@ typedef struct {
   const Disc *self;
   uint32_t mask;
   float x, z, limit; ///< gaps are measured from the centre here
-  int count, *found;
+  int count;
+  int *found;
   float gaps[MAX_NEIGHBOURS];
   uint32_t near[32]; ///< within the limit, and not yet considered
   int near_count;
@@ -78,7 +84,8 @@ static void consider(NeighbourQuery *query, const GridEntry *entry) {
   if (place < MAX_NEIGHBOURS) {
     query->count++;
   } else { // it takes the place of the furthest
-    for (int i = place = 0; i < MAX_NEIGHBOURS; i++)
+    place = 0;
+    for (int i = 0; i < MAX_NEIGHBOURS; i++)
       place = query->gaps[i] > query->gaps[place] ? i : place;
     if (gap >= query->gaps[place]) return;
   }
@@ -133,8 +140,12 @@ static void scan_within(NeighbourQuery *query, float limit) {
 int crowd_neighbours(const Crowd *crowd, int disc, uint32_t mask, float range,
                      int neighbours[MAX_NEIGHBOURS]) {
   const Disc *self = &crowd->discs.items[disc];
-  NeighbourQuery query = {
-      crowd, self, mask, (float)self->at.x, (float)self->at.z, .found = neighbours};
+  NeighbourQuery query = {.crowd = crowd,
+                          .self = self,
+                          .mask = mask,
+                          .x = (float)self->at.x,
+                          .z = (float)self->at.z,
+                          .found = neighbours};
   // Whoever is hemmed in need not look beyond those next to them.
   float gap = crowd->cell_size;
   do {

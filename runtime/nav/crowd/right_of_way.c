@@ -19,8 +19,11 @@ static bool is_backing_off(const NavAgent *agent) {
 
 void agent_state_claim(const NavAgent *agent, Disc *disc, int number) {
   const RightOfWay *state = &agent->right_of_way;
-  bool borrows = state->borrows_for > 0, is_cornered = state->outranks_for > 0;
-  disc->rank = borrows ? state->borrowed_rank : is_cornered ? number - CORNERED_RANKS : number;
+  bool borrows = state->borrows_for > 0;
+  bool is_cornered = state->outranks_for > 0;
+  if (borrows) disc->rank = state->borrowed_rank;
+  else if (is_cornered) disc->rank = number - CORNERED_RANKS;
+  else disc->rank = number;
   disc->claims_way = borrows || is_cornered ||
                      (state->slowdown > BLOCKED_SLOWDOWN && state->near_wall_for > 0 &&
                       agent_distance_left(agent) > 2 * agent->settings.radius);

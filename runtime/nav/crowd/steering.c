@@ -92,7 +92,7 @@ static bool is_at_link(const NavAgent *agent) {
 
 AgentEvent agent_plan_move(NavAgent *agent, const AgentContext *context) {
   vec3s expected = v3_along(agent->tracker.position, agent->velocity, (float)context->seconds);
-  agent->ticks_unchecked += agent->state == AGENT_WALKING;
+  if (agent->state == AGENT_WALKING) agent->ticks_unchecked++;
   agent_refresh(agent, context);
   if (agent->state == AGENT_ON_LINK) {
     agent->has_override = false;
@@ -114,7 +114,8 @@ AgentEvent agent_plan_move(NavAgent *agent, const AgentContext *context) {
     agent->state = AGENT_ON_LINK;
     agent->has_override = false;
     agent->link_lift = context->position.y - (float)agent->tracker.place.y;
-    agent->next = ++agent->corner;
+    agent->corner++;
+    agent->next = agent->corner;
     if (!crosses_link(agent, context, context->position)) agent->velocity = v3_all(0);
     return AGENT_ENTERED_LINK;
   }
@@ -219,7 +220,8 @@ static Point preferred_with_bypass(NavAgent *agent, const AgentContext *context,
       side = !side;
     agent->bypass_side = side ? 1 : -1;
   }
-  return p2_scale(p2_unit(ways[agent->bypass_side > 0]), p2_length(agent->preferred_velocity));
+  return p2_scale(p2_unit(ways[agent->bypass_side > 0 ? 1 : 0]),
+                  p2_length(agent->preferred_velocity));
 }
 
 /// Whether it is up against something that covers every place where it could finish.
@@ -261,7 +263,9 @@ void agent_choose_velocity(NavAgent *agent, const AgentContext *context, const C
                            int disc) {
   const AgentSettings *settings = &agent->settings;
   Avoidance rules;
-  rules.hard_count = rules.soft_count = rules.stationary_count = 0;
+  rules.hard_count = 0;
+  rules.soft_count = 0;
+  rules.stationary_count = 0;
   rules.settled_target = NULL;
   rules.max_speed = settings->max_speed;
   rules.push = (Point){0, 0};
@@ -273,8 +277,9 @@ void agent_choose_velocity(NavAgent *agent, const AgentContext *context, const C
     avoidance_begin(&rules, crowd, disc, settings->avoidance_mask, settings->max_speed, horizon,
                     context->seconds);
   }
-  bool gives_way = disc != NAV_NONE && !agent->has_override &&
-                   agent_gives_way(agent, context, &rules, &crowd->discs.items[disc]);
+  bool gives_way = false;
+  if (disc != NAV_NONE && !agent->has_override)
+    gives_way = agent_gives_way(agent, context, &rules, &crowd->discs.items[disc]);
   Point aimed;
   if (gives_way) aimed = agent->right_of_way.retreat_velocity;
   else if (agent->has_override) aimed = turned(agent->preferred_velocity, agent->swerve);

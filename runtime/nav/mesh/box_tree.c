@@ -10,10 +10,12 @@ static size_t split(Entry *entries, size_t count) {
   Box spread = box_empty();
   for (size_t i = 0; i < count; i++) spread = box_include(spread, entries[i].centre);
   vec3s half = box_half(spread);
-  int axis = half.y > max_f(half.x, half.z) ? 1 : half.x >= half.z ? 0 : 2;
+  int axis = half.x >= half.z ? 0 : 2;
+  if (half.y > max_f(half.x, half.z)) axis = 1;
   float middle = box_centre(spread).raw[axis];
   size_t before = 0;
   for (size_t i = 0; i < count; i++) {
+    // Always swaps: a branch on the side would be mispredicted half of the time.
     Entry entry = entries[i];
     entries[i] = entries[before];
     entries[before] = entry;
@@ -33,7 +35,8 @@ static Box add_node(BoxTree *tree, const Box *boxes, Entry *entries, size_t coun
   Box first = add_node(tree, boxes, entries, before, depth + 1);
   node->item = ~(int)tree->count;
   Box second = add_node(tree, boxes, entries + before, count - before, depth + 1);
-  return node->bounds = box_union(first, second);
+  node->bounds = box_union(first, second);
+  return node->bounds;
 }
 
 void box_tree_build(BoxTree *tree, const Box *boxes, size_t count) {

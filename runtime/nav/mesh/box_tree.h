@@ -26,7 +26,7 @@ typedef struct {
 static inline void box_walk(BoxWalk *walk, const BoxTree *tree, Box wanted) {
   walk->nodes = tree->items;
   walk->wanted = wanted;
-  walk->count = tree->count > 0;
+  walk->count = tree->count > 0 ? 1 : 0;
   walk->pending[0] = 0;
 }
 

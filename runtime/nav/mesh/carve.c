@@ -219,7 +219,7 @@ NavGraph *nav_carve(NavGraph *ground, const Holes *holes) {
     Box box = {d3_round(p2_lift(hole->min, hole->low)), d3_round(p2_lift(hole->max, hole->high))};
     BoxWalk walk;
     box_walk(&walk, &ground->tree, box_grow(box, (float)ground->tolerance));
-    for (int face; (face = box_walk_next(&walk)) >= 0;)
+    for (int face = box_walk_next(&walk); face >= 0; face = box_walk_next(&walk))
       if (ground->heights.patches.items[face].part == hole->part)
         ARRAY_PUSH(&pairs, (FaceHolePair){face, (int)(hole - holes->holes.items)});
   }

@@ -22,7 +22,8 @@ void draft_remove_face(Draft *draft, int face) {
   DraftEdge *edges = draft->edges.items;
   FOR_EACH_DRAFT_EDGE (edge, draft, face) {
     if (edges[edge].twin != NAV_NONE) edges[edges[edge].twin].twin = NAV_NONE;
-    edges[edge].face = edges[edge].twin = NAV_NONE;
+    edges[edge].face = NAV_NONE;
+    edges[edge].twin = NAV_NONE;
   }
   draft->faces.items[face].edge = NAV_NONE;
 }
@@ -148,8 +149,10 @@ bool draft_merge(Draft *draft, int edge, MergeRule rule, void *context) {
   if (count > MAX_MERGED_EDGES || !rule(context, kept, dropped)) return false;
 
   FOR_EACH_DRAFT_EDGE (other, draft, dropped) edges[other].face = kept;
-  for (int shared = first; shared != after; shared = edges[shared].next)
-    edges[shared].face = edges[edges[shared].twin].face = NAV_NONE;
+  for (int shared = first; shared != after; shared = edges[shared].next) {
+    edges[edges[shared].twin].face = NAV_NONE;
+    edges[shared].face = NAV_NONE;
+  }
   chain(edges, before, across);
   chain(edges, back, after);
   draft->faces.items[dropped].edge = NAV_NONE;

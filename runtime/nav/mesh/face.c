@@ -1,16 +1,20 @@
 // Questions about one face.
 #include "nav/mesh/graph.h"
 
-static const NavEdge *edges_of(const NavGraph *graph, int face, const NavEdge **end) {
-  const NavFace *polygon = &graph->faces.items[face];
-  *end = &graph->edges.items[polygon->first + polygon->count];
-  return &graph->edges.items[polygon->first];
+static const NavEdge *first_edge(const NavGraph *graph, int face) {
+  return &graph->edges.items[graph->faces.items[face].first];
+}
+
+/// Just past its last edge, which is where the copy of its first edge is.
+static const NavEdge *end_of_edges(const NavGraph *graph, int face) {
+  return first_edge(graph, face) + graph->faces.items[face].count;
 }
 
 /// The least, over its edges, of how far left of one a point is, times that edge's length.
 static double least_turn(const NavGraph *graph, int face, Point at) {
   double least = INFINITY;
-  for (const NavEdge *end, *edge = edges_of(graph, face, &end); edge < end; edge++)
+  const NavEdge *end = end_of_edges(graph, face);
+  for (const NavEdge *edge = first_edge(graph, face); edge < end; edge++)
     least = min_d(least, p2_turn(at, edge->at, edge[1].at));
   return least;
 }
@@ -22,9 +26,10 @@ bool nav_face_contains(const NavGraph *graph, int face, Point at) {
 Point nav_face_nearest(const NavGraph *graph, int face, Point at) {
   if (nav_face_contains(graph, face, at)) return at;
   Point nearest = at;
-  double least =
-      INFINITY; // of every edge: along a straight run, rounding picks which it is outside of
-  for (const NavEdge *end, *edge = edges_of(graph, face, &end); edge < end; edge++) {
+  // Every edge is tried: along a straight run, rounding decides which one the point is outside of.
+  double least = INFINITY;
+  const NavEdge *end = end_of_edges(graph, face);
+  for (const NavEdge *edge = first_edge(graph, face); edge < end; edge++) {
     Point near = p2_on_segment(at, edge->at, edge[1].at);
     Point apart = p2_sub(near, at);
     if (p2_dot(apart, apart) < least) {
@@ -37,8 +42,8 @@ Point nav_face_nearest(const NavGraph *graph, int face, Point at) {
 
 double nav_face_area(const NavGraph *graph, int face) {
   double area = 0;
-  const NavEdge *end;
-  const NavEdge *first = edges_of(graph, face, &end);
+  const NavEdge *first = first_edge(graph, face);
+  const NavEdge *end = end_of_edges(graph, face);
   for (const NavEdge *edge = first; edge < end; edge++)
     area += p2_turn(first->at, edge->at, edge[1].at);
   return area / 2;
@@ -46,7 +51,8 @@ double nav_face_area(const NavGraph *graph, int face) {
 
 Point nav_face_middle(const NavGraph *graph, int face) {
   Point sum = {0, 0};
-  for (const NavEdge *end, *edge = edges_of(graph, face, &end); edge < end; edge++)
+  const NavEdge *end = end_of_edges(graph, face);
+  for (const NavEdge *edge = first_edge(graph, face); edge < end; edge++)
     sum = p2_add(sum, edge->at);
   return p2_scale(sum, 1.0 / graph->faces.items[face].count);
 }

@@ -17,11 +17,17 @@ static void pack(NavGraph *graph, const Draft *draft) {
     FOR_EACH_DRAFT_EDGE (edge, draft, face) {
       const DraftEdge *half_edge = &draft->edges.items[edge];
       places[edge] = (int)graph->edges.count;
-      edges[graph->edges.count++] =
-          (NavEdge){half_edge->at, half_edge->twin, NAV_NONE, number, half_edge->corner};
+      edges[graph->edges.count++] = (NavEdge){.at = half_edge->at,
+                                              .twin = half_edge->twin,
+                                              .neighbour = NAV_NONE,
+                                              .face = number,
+                                              .corner = half_edge->corner};
     }
-    ARRAY_PUSH(&graph->faces, (NavFace){first, (int)graph->edges.count - first,
-                                        draft->faces.items[face].patch, NAV_NONE, NAV_NONE});
+    ARRAY_PUSH(&graph->faces, (NavFace){.first = first,
+                                        .count = (int)graph->edges.count - first,
+                                        .patch = draft->faces.items[face].patch,
+                                        .island = NAV_NONE,
+                                        .first_link_end = NAV_NONE});
     edges[graph->edges.count++] = edges[first];
   }
   FOR_EACH (edge, &graph->edges) {
@@ -33,7 +39,7 @@ static void pack(NavGraph *graph, const Draft *draft) {
 }
 
 int nav_wall_before(const NavGraph *graph, int wall) {
-  for (int next; (next = nav_fan_next(graph, wall)) != NAV_NONE;) wall = next;
+  for (int edge = wall; edge != NAV_NONE; edge = nav_fan_next(graph, edge)) wall = edge;
   return nav_previous_edge(graph, wall);
 }
 
@@ -50,7 +56,8 @@ static bool describe_corner(const NavGraph *graph, int wall, NavCorner *corner) 
   Point at = edges[wall].at;
   Point first = p2_sub(edges[wall + 1].at, at);
   Point last = first;
-  bool is_reflex = false, wraps = false; // a ramp over a floor can go on past a whole turn
+  bool is_reflex = false;
+  bool wraps = false; // a ramp over a floor can go on past a whole turn
   for (int edge = wall; edge != NAV_NONE; edge = nav_fan_next(graph, edge)) {
     Point before = last;
     last = p2_sub(edges[nav_previous_edge(graph, edge)].at, at);
@@ -61,7 +68,13 @@ static bool describe_corner(const NavGraph *graph, int wall, NavCorner *corner) 
     is_reflex |= behind || opposite;
   }
   if (!is_reflex) return false;
-  *corner = (NavCorner){at, {0, 0}, 1, edges[wall].face, wall, NAV_NONE, NAV_NONE};
+  *corner = (NavCorner){.at = at,
+                        .inward = {0, 0},
+                        .tangent_limit = 1,
+                        .face = edges[wall].face,
+                        .wall = wall,
+                        .original = NAV_NONE,
+                        .next_link_end = NAV_NONE};
   first = p2_unit(first);
   last = p2_unit(last);
   if (wraps || p2_dot(first, last) > SHARPEST) return true;
@@ -170,13 +183,13 @@ NavGraph *nav_graph_derive(NavGraph *ground, const Draft *draft) {
 
 static void add_link_end(NavGraph *graph, NavPlace place) {
   NavFace *face = &graph->faces.items[place.face];
-  ARRAY_PUSH(&graph->corners, (NavCorner){nav_face_inside(graph, place.face, place.at),
-                                          {0, 0},
-                                          1,
-                                          place.face,
-                                          NAV_NONE,
-                                          NAV_NONE,
-                                          face->first_link_end});
+  ARRAY_PUSH(&graph->corners, (NavCorner){.at = nav_face_inside(graph, place.face, place.at),
+                                          .inward = {0, 0},
+                                          .tangent_limit = 1,
+                                          .face = place.face,
+                                          .wall = NAV_NONE,
+                                          .original = NAV_NONE,
+                                          .next_link_end = face->first_link_end});
   face->first_link_end = (int)graph->corners.count - 1;
 }
 

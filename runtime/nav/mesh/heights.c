@@ -71,8 +71,10 @@ static HeightTriangle triangle_of(const Vec3d corners[3]) {
   Vec3d a = corners[0];
   Vec3d b = corners[reversed ? 2 : 1];
   Vec3d c = corners[reversed ? 1 : 2];
-  HeightTriangle triangle = {
-      {p2_under(a), p2_under(b), p2_under(c)}, {0, 0}, a.y, {NAV_NONE, NAV_NONE, NAV_NONE}};
+  HeightTriangle triangle = {.corners = {p2_under(a), p2_under(b), p2_under(c)},
+                             .slope = {0, 0},
+                             .y = a.y,
+                             .neighbours = {NAV_NONE, NAV_NONE, NAV_NONE}};
   Vec3d normal = d3_cross(d3_sub(b, a), d3_sub(c, a));
   if (fabs(normal.y) > 1e-3 * p2_length(p2_under(normal)))
     triangle.slope = p2_scale(p2_under(normal), -1 / normal.y);
@@ -84,7 +86,12 @@ static Group group_of(Merging *merging, const NavSource *source, const SourceFac
                                             : &source->corners.items[face->first_corner];
   int count = face->detail_count ? (int)face->detail_count / 3 : 1;
   int first = (int)merging->triangles.count;
-  Group group = {first, first + count - 1, count, first, true, face->part};
+  Group group = {.first = first,
+                 .last = first + count - 1,
+                 .count = count,
+                 .largest = first,
+                 .flat = true,
+                 .part = face->part};
   for (int i = 0; i < count; i++) {
     ARRAY_PUSH(&merging->triangles, triangle_of(corners + 3 * (size_t)i));
     ARRAY_PUSH(&merging->next, first + i + 1);
@@ -119,7 +126,12 @@ static bool join_groups(void *context, int kept, int dropped) {
       a->flat && b->flat && planes_agree(merging, swaps ? kept : dropped, a->largest, b->largest);
   if (a->part != b->part || (!flat && a->count + b->count > MAX_PATCH_TRIANGLES)) return false;
   merging->next.items[a->last] = b->first;
-  *a = (Group){a->first, b->last, a->count + b->count, (swaps ? b : a)->largest, flat, a->part};
+  *a = (Group){.first = a->first,
+               .last = b->last,
+               .count = a->count + b->count,
+               .largest = (swaps ? b : a)->largest,
+               .flat = flat,
+               .part = a->part};
   return true;
 }
 
@@ -161,12 +173,12 @@ static void add_patch(Heights *heights, const Merging *merging, int face) {
   const Group *group = &merging->groups[face];
   const HeightTriangle *largest = &merging->triangles.items[group->largest];
   int kept = group->flat && group->count > MAX_PATCH_TRIANGLES ? 1 : group->count;
-  Patch patch = {(int)heights->triangles.count,
-                 group->flat ? 1 : kept,
-                 kept,
-                 group->part,
-                 INFINITY,
-                 -INFINITY};
+  Patch patch = {.first = (int)heights->triangles.count,
+                 .count = group->flat ? 1 : kept,
+                 .kept = kept,
+                 .part = group->part,
+                 .low = INFINITY,
+                 .high = -INFINITY};
   ARRAY_PUSH(&heights->triangles, *largest);
   for (int i = 0, next = group->first; kept > 1 && i < kept; i++, next = merging->next.items[next])
     if (next != group->largest) ARRAY_PUSH(&heights->triangles, merging->triangles.items[next]);
@@ -190,7 +202,8 @@ typedef struct {
 static int compare_sides(const void *a, const void *b) {
   Hash left = ((const KeyedEdge *)a)->key;
   Hash right = ((const KeyedEdge *)b)->key;
-  return (left > right) - (left < right);
+  if (left == right) return 0;
+  return left < right ? -1 : 1;
 }
 
 static Hash hash_corner(const HeightTriangle *triangle, int corner) {
@@ -205,9 +218,10 @@ static void link_triangles(Heights *heights) {
   KeyedEdge *sides = memory_new(count + 1, sizeof *sides);
   for (size_t i = 0; i < count; i++) {
     int corner = (int)(i % 3);
-    sides[i] = (KeyedEdge){hash_corner(&triangles[i / 3], corner) +
-                               hash_corner(&triangles[i / 3], (corner + 1) % 3),
-                           (int)(i / 3), corner};
+    sides[i] = (KeyedEdge){.key = hash_corner(&triangles[i / 3], corner) +
+                                  hash_corner(&triangles[i / 3], (corner + 1) % 3),
+                           .triangle = (int)(i / 3),
+                           .corner = corner};
   }
   qsort(sides, count, sizeof *sides, compare_sides);
   for (size_t first = 0, end = 0; first < count; first = end) {
@@ -229,7 +243,8 @@ void heights_merge_faces(Heights *heights, Draft *draft, const NavSource *source
   for (int face = 0; face < count; face++)
     merging.groups[face] =
         group_of(&merging, source, &source->faces.items[draft->faces.items[face].patch]);
-  for (int pass = 0; pass < MERGE_PASSES && merge_pass(&merging);) pass++;
+  for (int pass = 0; pass < MERGE_PASSES; pass++)
+    if (!merge_pass(&merging)) break;
   heights->level = true;
   for (int face = 0; face < count; face++)
     if (draft->faces.items[face].edge != NAV_NONE) add_patch(heights, &merging, face);

@@ -29,7 +29,8 @@ static int end_of(const Join *join, int edge) {
 static Vec3d vertex(const Join *join, int number) { return join->vertices.items[number]; }
 
 static void report(Join *join, Vec3d a, Vec3d b, const char *problem) {
-  if (join->problem_count++ >= MAX_PROBLEMS) return;
+  join->problem_count++;
+  if (join->problem_count > MAX_PROBLEMS) return;
   text_add(join->problems, "the edge from (%.6g, %.6g, %.6g) to (%.6g, %.6g, %.6g) %s\n", a.x + 0.0,
            a.y + 0.0, a.z + 0.0, b.x + 0.0, b.y + 0.0, b.z + 0.0, problem);
 }
@@ -233,7 +234,9 @@ static void add_junctions(const Join *join, const Walls *walls, int edge, Number
   size_t first = ring->count;
   BoxWalk walk;
   box_walk(&walk, &walls->tree, box_of_edge(join, edge, join->reach));
-  for (int found; (found = box_walk_next(&walk)) >= 0;) {
+  for (;;) {
+    int found = box_walk_next(&walk);
+    if (found < 0) break;
     int other = walls->edges.items[found];
     if (edges[other].face == edges[edge].face ||
         gap_between(join, edge, other, join->reach / 8) > join->reach)
@@ -268,7 +271,8 @@ static bool close_junctions(Join *join) {
   Numbers ring = {0};
   Numbers replaced = {0};
   for (int face = 0, count = (int)draft->faces.count; face < count; face++) {
-    size_t edge_count = ring.count = 0;
+    size_t edge_count = 0;
+    ring.count = 0;
     FOR_EACH_DRAFT_EDGE (edge, draft, face) {
       ARRAY_PUSH(&ring, start_of(join, edge));
       edge_count++;
@@ -291,8 +295,9 @@ static int find_root(const int *targets, int number) {
 static void weld_if_near(const Join *join, int *targets, int one, int other) {
   int a = find_root(targets, one);
   int b = find_root(targets, other);
-  if (a != b && d3_length(d3_sub(vertex(join, one), vertex(join, other))) <= NAV_WELD)
-    targets[a > b ? a : b] = (a > b ? b : a) + 1;
+  if (a == b || !(d3_length(d3_sub(vertex(join, one), vertex(join, other))) <= NAV_WELD)) return;
+  if (a > b) targets[a] = b + 1;
+  else targets[b] = a + 1;
 }
 
 /// Welds the near-equal ends of walls that face each other.
@@ -303,7 +308,9 @@ static bool close_gaps(Join *join) {
   FOR_EACH (edge, &walls.edges) {
     BoxWalk walk;
     box_walk(&walk, &walls.tree, box_of_edge(join, *edge, NAV_WELD));
-    for (int found; (found = box_walk_next(&walk)) >= 0;) {
+    for (;;) {
+      int found = box_walk_next(&walk);
+      if (found < 0) break;
       int other = walls.edges.items[found];
       if (draft->edges.items[other].face == draft->edges.items[*edge].face ||
           gap_between(join, *edge, other, 0) > NAV_WELD)
@@ -339,7 +346,9 @@ static void report_gaps(Join *join) {
     if (join->problem_count > MAX_PROBLEMS) break;
     BoxWalk walk;
     box_walk(&walk, &walls.tree, box_of_edge(join, *edge, NEAR_MISS));
-    for (int found; (found = box_walk_next(&walk)) >= 0;) {
+    for (;;) {
+      int found = box_walk_next(&walk);
+      if (found < 0) break;
       int other = walls.edges.items[found];
       if (other <= *edge || edges[other].face == edges[*edge].face) continue;
       double gap = gap_between(join, *edge, other, 2 * NEAR_MISS);
@@ -396,8 +405,9 @@ static void report_overlaps(Join *join) {
     Vec3d outside = d3_add(d3_scale(d3_add(a, b), 0.5), p2_lift(out, 0));
     BoxWalk walk;
     box_walk(&walk, &tree, box_near(outside, NEAR_MISS));
-    for (int face, looks = 0; looks < MAX_OVERLAP_CANDIDATES && (face = box_walk_next(&walk)) >= 0;
-         looks++) {
+    for (int looks = 0; looks < MAX_OVERLAP_CANDIDATES; looks++) {
+      int face = box_walk_next(&walk);
+      if (face < 0) break;
       if (!lies_on(join, face, outside)) continue;
       report_edge(join, edge, "lies on another face; faces join only where their edges meet");
       break;

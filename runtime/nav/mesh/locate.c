@@ -122,7 +122,7 @@ static void search_tree(Nearest *search) {
   costs[0] = 0;
   // What is no better by more than rounding is not worth a look.
   double slack = search->graph->tolerance / 4;
-  for (int count = search->graph->tree.count > 0; count;) {
+  for (int count = search->graph->tree.count > 0 ? 1 : 0; count;) {
     int node = pending[--count];
     double cost = costs[count];
     while (cost < search->cost - slack && nodes[node].item < 0) {
@@ -158,8 +158,14 @@ static NavPlace find_nearest(Nearest *search) {
 
 static NavPlace locate(const NavGraph *graph, Vec3d point, double sideways_cost, double reach,
                        const bool *islands) {
-  return find_nearest(&(Nearest){graph, point, false, sideways_cost, reach + graph->tolerance,
-                                 islands, INFINITY, .best.face = NAV_NONE});
+  return find_nearest(&(Nearest){.graph = graph,
+                                 .point = point,
+                                 .in_space = false,
+                                 .sideways_cost = sideways_cost,
+                                 .reach = reach + graph->tolerance,
+                                 .islands = islands,
+                                 .cost = INFINITY,
+                                 .best.face = NAV_NONE});
 }
 
 NavPlace nav_locate(const NavGraph *graph, Vec3d point, double reach, const bool *islands) {
@@ -179,7 +185,14 @@ NavPlace nav_locate(const NavGraph *graph, Vec3d point, double reach, const bool
 
 NavPlace nav_closest(const NavGraph *graph, Vec3d point, double reach) {
   reach += graph->tolerance;
-  return find_nearest(&(Nearest){graph, point, true, 1, reach, NULL, reach, .best.face = NAV_NONE});
+  return find_nearest(&(Nearest){.graph = graph,
+                                 .point = point,
+                                 .in_space = true,
+                                 .sideways_cost = 1,
+                                 .reach = reach,
+                                 .islands = NULL,
+                                 .cost = reach,
+                                 .best.face = NAV_NONE});
 }
 
 typedef struct {
@@ -197,7 +210,7 @@ static void gather(const NavGraph *graph, Vec3d centre, double radius, Candidate
   double area = 0;
   BoxWalk walk;
   box_walk(&walk, &graph->tree, box_near(centre, radius));
-  for (int face; (face = box_walk_next(&walk)) >= 0;) {
+  for (int face = box_walk_next(&walk); face >= 0; face = box_walk_next(&walk)) {
     const NavFace *polygon = &graph->faces.items[face];
     outline.count = 0;
     for (int edge = polygon->first; edge < polygon->first + polygon->count; edge++)
@@ -209,7 +222,8 @@ static void gather(const NavGraph *graph, Vec3d centre, double radius, Candidate
       Point c = p2_under(outline.items[i]);
       if (p2_turn(a, b, c) <= 0) continue;
       area += p2_turn(a, b, c);
-      ARRAY_PUSH(candidates, (Candidate){a, b, c, area, face});
+      ARRAY_PUSH(candidates,
+                 (Candidate){.a = a, .b = b, .c = c, .area_so_far = area, .face = face});
     }
   }
   ARRAY_FREE(&outline);

@@ -4,9 +4,11 @@
 
 void nav_source_add_face(NavSource *source, const Vec3d *corners, size_t count, const Vec3d *detail,
                          size_t detail_count) {
-  ARRAY_PUSH(&source->faces,
-             (SourceFace){(uint32_t)source->corners.count, (uint32_t)count,
-                          (uint32_t)source->detail.count, (uint32_t)detail_count, 0});
+  ARRAY_PUSH(&source->faces, (SourceFace){.first_corner = (uint32_t)source->corners.count,
+                                          .corner_count = (uint32_t)count,
+                                          .first_detail = (uint32_t)source->detail.count,
+                                          .detail_count = (uint32_t)detail_count,
+                                          .part = 0});
   for (size_t i = 0; i < count; i++) ARRAY_PUSH(&source->corners, corners[i]);
   for (size_t i = 0; i < detail_count; i++) ARRAY_PUSH(&source->detail, detail[i]);
 }
@@ -30,7 +32,9 @@ typedef struct {
 /// A line that would cut off a strip too thin to survive welding moves out of the way.
 static double grid_line(double origin, double size, int64_t number, double low, double high) {
   double line = origin + (double)number * size;
-  return line < low + 2 * NAV_WELD ? low - 1 : line > high - 2 * NAV_WELD ? high + 1 : line;
+  if (line < low + 2 * NAV_WELD) return low - 1;
+  if (line > high - 2 * NAV_WELD) return high + 1;
+  return line;
 }
 
 static void add_cells(NavSource *source, const Vec3d *corners, size_t count, Grid grid) {

@@ -49,12 +49,12 @@ static void cross_edge(Tracing *trace, int step, int number, double side_a, doub
   if (edge->twin == NAV_NONE && side_b > side_a && crossing >= trace->blocked_at) {
     Point at = p2_along(trace->from, trace->direction, crossing);
     trace->blocked_at = crossing;
-    trace->blocked = (NavTrace){false,
-                                p2_on_segment(at, edge->at, edge[1].at),
-                                edge->face,
-                                number,
-                                crossing / trace->length,
-                                step};
+    trace->blocked = (NavTrace){.arrived = false,
+                                .at = p2_on_segment(at, edge->at, edge[1].at),
+                                .face = edge->face,
+                                .wall = number,
+                                .fraction = crossing / trace->length,
+                                .step = step};
   }
   if (furthest < trace->length - tolerance || trace->target.corner != NAV_NONE) return;
   if (trace->target.face != NAV_NONE && trace->target.face != edge->face) return;
@@ -62,7 +62,12 @@ static void cross_edge(Tracing *trace, int step, int number, double side_a, doub
   double miss = p2_distance(near, trace->target.at);
   if (miss > trace->missed_by) return;
   trace->missed_by = miss;
-  trace->near_miss = (NavTrace){true, near, edge->face, NAV_NONE, 1, step};
+  trace->near_miss = (NavTrace){.arrived = true,
+                                .at = near,
+                                .face = edge->face,
+                                .wall = NAV_NONE,
+                                .fraction = 1,
+                                .step = step};
 }
 
 static bool has_target(const NavGraph *graph, int face, NavTarget target) {
@@ -76,27 +81,37 @@ static bool has_target(const NavGraph *graph, int face, NavTarget target) {
 }
 
 NavTrace nav_trace(NavGraph *graph, int face, Point from, NavTarget target) {
-  if (++graph->traces == 0) {
+  graph->traces++;
+  if (graph->traces == 0) {
     memset(graph->traced, 0, graph->faces.count * sizeof *graph->traced);
     graph->traces = 1;
   }
   graph->steps.count = 0;
   visit(graph, (TraceStep){face, NAV_NONE, 0});
-  if (has_target(graph, face, target)) return (NavTrace){true, target.at, face, NAV_NONE, 1, 0};
+  if (has_target(graph, face, target))
+    return (NavTrace){
+        .arrived = true, .at = target.at, .face = face, .wall = NAV_NONE, .fraction = 1, .step = 0};
   double length = max_d(p2_distance(from, target.at), 1e-30);
   double tolerance = graph->tolerance;
   Point direction = length > 1e-30 ? p2_scale(p2_sub(target.at, from), 1 / length) : (Point){1, 0};
-  Tracing trace = {graph,
-                   from,
-                   direction,
-                   length,
-                   target,
-                   .missed_by = tolerance,
-                   .blocked = {false, from, face, NAV_NONE, 0, 0}};
+  Tracing trace = {
+      .graph = graph,
+      .from = from,
+      .direction = direction,
+      .length = length,
+      .target = target,
+      .missed_by = tolerance,
+      .blocked = {
+          .arrived = false, .at = from, .face = face, .wall = NAV_NONE, .fraction = 0, .step = 0}};
   for (int step = 0; step < (int)graph->steps.count; step++) {
     face = graph->steps.items[step].face;
     if (step && has_target(graph, face, target))
-      return (NavTrace){true, target.at, face, NAV_NONE, 1, step};
+      return (NavTrace){.arrived = true,
+                        .at = target.at,
+                        .face = face,
+                        .wall = NAV_NONE,
+                        .fraction = 1,
+                        .step = step};
     const NavFace *polygon = &graph->faces.items[face];
     const NavEdge *edges = graph->edges.items;
     double side = p2_cross(direction, p2_sub(edges[polygon->first].at, from));
@@ -129,7 +144,8 @@ static int follow_wall(const NavGraph *graph, NavSlide *slide, int wall, Point t
   slide->face = edges[wall].face;
   slide->at = p2_on_segment(to, edges[wall].at, edges[wall + 1].at);
   bool forward = fraction > 0.5;
-  if (p2_distance(slide->at, edges[wall + forward].at) > graph->tolerance) return NAV_NONE;
+  Point vertex = edges[forward ? wall + 1 : wall].at; // the nearer end of the wall
+  if (p2_distance(slide->at, vertex) > graph->tolerance) return NAV_NONE;
   int next = forward ? nav_wall_after(graph, wall) : nav_wall_before(graph, wall);
   Point a = edges[next].at;
   Point b = edges[next + 1].at;
@@ -137,8 +153,7 @@ static int follow_wall(const NavGraph *graph, NavSlide *slide, int wall, Point t
   // Beside a vertex but still along this wall, only a real gain is worth going on to the next.
   bool is_past = fraction <= 0 || fraction >= 1;
   Point onward = p2_unit(forward ? p2_sub(b, a) : p2_sub(a, b));
-  bool leads_on =
-      p2_dot(p2_sub(to, edges[wall + forward].at), onward) > (is_past ? 0 : 4 * graph->tolerance);
+  bool leads_on = p2_dot(p2_sub(to, vertex), onward) > (is_past ? 0 : 4 * graph->tolerance);
   *is_free = is_reflex && (p2_turn(a, b, to) > 0 || !leads_on);
   slide->wedged = is_past && !*is_free && !leads_on;
   return *is_free || leads_on ? next : NAV_NONE;
@@ -163,7 +178,8 @@ NavSlide nav_slide(NavGraph *graph, int face, Point from, Point to) {
   slide.at = from;
   slide.face = face;
   slide.wall = NAV_NONE;
-  slide.wedged = slide.ran_out = false;
+  slide.wedged = false;
+  slide.ran_out = false;
   slide.bend_count = 0;
   bool is_free = true;
   double left = p2_distance(from, to);

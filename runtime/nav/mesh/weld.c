@@ -58,7 +58,10 @@ bool nav_is_upright(const Vec3d *corners, size_t count) {
 }
 
 static int find_root(int *parents, int vertex) {
-  while (parents[vertex] != vertex) vertex = parents[vertex] = parents[parents[vertex]];
+  while (parents[vertex] != vertex) {
+    parents[vertex] = parents[parents[vertex]]; // path halving
+    vertex = parents[vertex];
+  }
   return vertex;
 }
 
@@ -73,8 +76,10 @@ static void weld_risers(const NavSource *source, int *numbers, const Outline *ve
       int a = find_root(parents, numbers[face->first_corner + i]);
       int b = find_root(parents, numbers[face->first_corner + (i + 1) % 3]);
       Vec3d apart = d3_sub(vertices->items[a], vertices->items[b]);
-      if (p2_length(p2_under(apart)) <= NAV_WELD && fabs(apart.y) <= NAV_MAX_RISER)
-        parents[apart.y < 0 ? b : a] = apart.y < 0 ? a : b;
+      bool is_riser = p2_length(p2_under(apart)) <= NAV_WELD && fabs(apart.y) <= NAV_MAX_RISER;
+      if (!is_riser) continue;
+      if (apart.y < 0) parents[b] = a; // the lower one is kept
+      else parents[a] = b;
     }
   }
   for (size_t i = 0; i < source->corners.count; i++) numbers[i] = find_root(parents, numbers[i]);
@@ -85,8 +90,11 @@ int *nav_weld(const NavSource *source, double reach, Outline *vertices) {
   size_t count = source->corners.count;
   size_t size = 16;
   while (size < count) size *= 2;
-  Buckets buckets = {vertices, memory_new(size, sizeof(int)), memory_new(count + 1, sizeof(int)),
-                     size - 1, reach};
+  Buckets buckets = {.vertices = vertices,
+                     .heads = memory_new(size, sizeof(int)),
+                     .next = memory_new(count + 1, sizeof(int)),
+                     .mask = size - 1,
+                     .reach = reach};
   int *numbers = memory_new(count + 1, sizeof *numbers);
   ARRAY_RESERVE(vertices, 1);
   for (size_t i = 0; i < count; i++) numbers[i] = vertex_at(&buckets, source->corners.items[i]);

@@ -19,12 +19,18 @@ static inline void heap_push(Heap *heap, double key, int item) {
 }
 
 static inline HeapEntry heap_pop(Heap *heap) {
-  HeapEntry *items = heap->items, top = items[0], last = items[--heap->count];
+  HeapEntry *items = heap->items;
+  HeapEntry top = items[0];
+  heap->count--;
+  HeapEntry last = items[heap->count];
   size_t place = 0;
-  for (size_t child; (child = 2 * place + 1) < heap->count; place = child) {
-    child += items[child + 1].key < items[child].key; // at worst that is `last`, still in place
+  while (2 * place + 1 < heap->count) {
+    size_t child = 2 * place + 1;
+    // Branch-free, as either child is as likely. At worst the second is `last`, still in place.
+    child += items[child + 1].key < items[child].key;
     if (items[child].key >= last.key) break;
     items[place] = items[child];
+    place = child;
   }
   items[place] = last;
   return top;

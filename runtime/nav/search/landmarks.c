@@ -67,14 +67,17 @@ static bool list_views(Survey *survey) {
 
 static void sort_face_views(Survey *survey) {
   size_t faces = survey->ground->faces.count;
-  uint32_t *first = survey->search->first_face_view = memory_new(faces + 2, sizeof *first);
-  FaceView *filed = survey->search->face_views =
-      memory_new(survey->face_views.count + 1, sizeof *filed);
+  uint32_t *first = memory_new(faces + 2, sizeof *first);
+  survey->search->first_face_view = first;
+  FaceView *filed = memory_new(survey->face_views.count + 1, sizeof *filed);
+  survey->search->face_views = filed;
   FOR_EACH (view, &survey->face_views) first[view->face + 2]++;
   for (size_t i = 2; i < faces + 2; i++) first[i] += first[i - 1];
   FOR_EACH (view, &survey->face_views) {
     view->wedge = (Wedge){p2_unit(view->wedge.right), p2_unit(view->wedge.left)};
-    filed[first[view->face + 1]++] = *view;
+    uint32_t *next = &first[view->face + 1];
+    filed[*next] = *view;
+    *next += 1;
   }
 }
 
@@ -136,7 +139,10 @@ bool landmarks_prepare(const NavGraph *ground, NavSearch *search) {
   bool keeps_face_views;
   if (!ground->corners.count || !looks_affordable(ground, search, &keeps_face_views)) return false;
   size_t count = ground->corners.count;
-  Survey survey = {ground, search, keeps_face_views, .first = memory_new(count + 1, sizeof(size_t)),
+  Survey survey = {.ground = ground,
+                   .search = search,
+                   .keeps_face_views = keeps_face_views,
+                   .first = memory_new(count + 1, sizeof(size_t)),
                    .distances = memory_new(count, sizeof(double))};
   bool listed = list_views(&survey);
   if (listed) measure_landmarks(&survey);

@@ -23,11 +23,13 @@ static void drop_collinear(NavPath *path, double slack) {
     // The middle of a leg has no idle points to begin with.
     if (!(before->is_corner | current->is_corner | after->is_corner) || current->link != NAV_NONE ||
         before->link != NAV_NONE ||
-        !is_between(d3(before->at), d3(current->at), d3(after->at), slack))
+        !is_between(d3(before->at), d3(current->at), d3(after->at), slack)) {
       points[kept++] = *current;
-    else if (current->is_corner) // a corner that is nearly in line may still keep a long leg off
-                                 // the wall
-      before->is_corner = after->is_corner = true;
+    } else if (current->is_corner) {
+      // A corner that is nearly in line may still keep a long leg off the wall.
+      before->is_corner = true;
+      after->is_corner = true;
+    }
   }
   points[kept] = points[last];
   path->waypoints.count = kept + 1;
@@ -44,21 +46,25 @@ bool nav_path_find(NavGraph *graph, NavPlace from, NavPlace to, NavPath *path) {
   const Route *route;
   if (from.face == NAV_NONE || to.face == NAV_NONE || !nav_search(graph, from, to, &route))
     return false;
-  ARRAY_PUSH(&path->waypoints, (Waypoint){nav_round(graph, from), true, NAV_NONE});
-  LegEnd end = {from, NAV_NONE, from.at};
+  ARRAY_PUSH(&path->waypoints,
+             (Waypoint){.at = nav_round(graph, from), .is_corner = true, .link = NAV_NONE});
+  LegEnd end = {.place = from, .triangle = NAV_NONE, .clear = from.at};
   FOR_EACH (step, route) {
     const NavCorner *corner = &graph->corners.items[step->corner];
     if (step->by_link) {
       path->waypoints.items[path->waypoints.count - 1].link =
           graph->links.items[(step->corner - graph->first_link_end) / 2].number;
-      end = (LegEnd){nav_place(graph, corner->face, corner->at), NAV_NONE, corner->at};
+      end = (LegEnd){.place = nav_place(graph, corner->face, corner->at),
+                     .triangle = NAV_NONE,
+                     .clear = corner->at};
     } else {
       nav_profile_leg(graph, path, &end, aim_at(graph, step->corner), corner->face);
     }
     nav_path_add(path, end.place.at, end.place.y, true);
   }
   nav_profile_leg(graph, path, &end, (NavTarget){to.at, to.face, NAV_NONE}, to.face);
-  ARRAY_PUSH(&path->waypoints, (Waypoint){nav_round(graph, to), true, NAV_NONE});
+  ARRAY_PUSH(&path->waypoints,
+             (Waypoint){.at = nav_round(graph, to), .is_corner = true, .link = NAV_NONE});
   drop_collinear(path, graph->tolerance / 2);
   return true;
 }

@@ -25,7 +25,8 @@ typedef struct {
 } NavPath;
 
 static inline void nav_path_add(NavPath *path, Point at, double y, bool steers) {
-  ARRAY_PUSH(&path->waypoints, (Waypoint){d3_round(p2_lift(at, y)), steers, NAV_NONE});
+  ARRAY_PUSH(&path->waypoints,
+             (Waypoint){.at = d3_round(p2_lift(at, y)), .is_corner = steers, .link = NAV_NONE});
 }
 
 /// Leaves no waypoints, and gives false, if there is no way. No waypoint lies on the line between

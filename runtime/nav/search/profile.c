@@ -30,9 +30,10 @@ static void keep_kinks(const Profile *leg) {
     Point way = p2_sub(at, kept);
     if (at.x - last.x < short_fraction && fabs(at.z - last.z) < HEIGHT_SLACK) continue;
     bool bends = min_d(p2_cross(low, way), p2_cross(way, high)) < 0;
-    *out = (Waypoint){d3_round(p2_lift(p2_lerp(leg->from.at, leg->to, last.x), last.z)), false,
-                      NAV_NONE};
-    out += bends;
+    *out = (Waypoint){.at = d3_round(p2_lift(p2_lerp(leg->from.at, leg->to, last.x), last.z)),
+                      .is_corner = false,
+                      .link = NAV_NONE};
+    out += bends; // branch-free: always written, and kept only at a bend
     if (bends) {
       kept = last;
       way = p2_sub(at, last);
@@ -80,14 +81,14 @@ static void cross_face(Profile *leg, int face, double first, double last) {
   const Patch *patch = &heights->patches.items[leg->graph->faces.items[face].patch];
   const HeightTriangle *triangles = &heights->triangles.items[patch->first];
   if (patch->count == 1) {
-    add_stretch(leg, (Stretch){first, last, triangles});
+    add_stretch(leg, (Stretch){.first = first, .last = last, .plane = triangles});
     return;
   }
   ARRAY_RESERVE(&leg->path->stretches, (size_t)patch->count);
   Stretch *stretches = leg->path->stretches.items;
   int count = 0;
   for (int i = 0; i < patch->count; i++) {
-    Stretch stretch = {first, last, &triangles[i]};
+    Stretch stretch = {.first = first, .last = last, .plane = &triangles[i]};
     if (!crosses_triangle(leg, &stretch)) continue;
     int place = count++;
     for (; place && stretches[place - 1].first > stretch.first; place--)
@@ -154,7 +155,11 @@ void nav_profile_leg(NavGraph *graph, NavPath *path, LegEnd *end, NavTarget targ
     end->place = (NavPlace){target.at, from.y, face};
     return;
   }
-  Profile leg = {graph, path, from, target.at, p2_distance(from.at, target.at)};
+  Profile leg = {.graph = graph,
+                 .path = path,
+                 .from = from,
+                 .to = target.at,
+                 .length = p2_distance(from.at, target.at)};
   path->side_view.count = 0;
   Point inward =
       target.corner == NAV_NONE ? (Point){0, 0} : graph->corners.items[target.corner].inward;

@@ -35,7 +35,8 @@ static double link_cost(const NavGraph *graph, int corner) {
 NavSearch *nav_search_of(NavGraph *graph) {
   if (graph->search) return graph->search;
   size_t count = graph->corners.count + 1;
-  NavSearch *search = graph->search = memory_new(1, sizeof *search);
+  NavSearch *search = memory_new(1, sizeof *search);
+  graph->search = search;
   search->sight = (Sight){.graph = graph, .goal.face = NAV_NONE};
   search->lists = memory_new(count, sizeof *search->lists);
   search->nodes = memory_new(count, sizeof *search->nodes);
@@ -90,12 +91,17 @@ bool *nav_reachable_islands(const NavGraph *graph, int from) {
     next[end] = first[island];
     first[island] = end + 1;
   }
-  reached[pending[0] = from] = true;
+  pending[0] = from;
+  reached[from] = true;
   for (int count = 1; count;) {
-    for (int end = first[pending[--count]]; end; end = next[end - 1]) {
+    int island = pending[--count];
+    for (int end = first[island]; end; end = next[end - 1]) {
       int exit = link_exit(graph, graph->first_link_end + end - 1);
-      if (exit != NAV_NONE && !reached[island_of_corner(graph, exit)])
-        reached[pending[count++] = island_of_corner(graph, exit)] = true;
+      if (exit == NAV_NONE) continue;
+      int beyond = island_of_corner(graph, exit);
+      if (reached[beyond]) continue;
+      reached[beyond] = true;
+      pending[count++] = beyond;
     }
   }
   free(pending);
@@ -106,7 +112,8 @@ static bool has_way(const NavGraph *graph, NavPlace from, NavPlace to) {
   int first = graph->faces.items[from.face].island;
   int last = graph->faces.items[to.face].island;
   if (first == last || !graph->links.count) return first == last;
-  bool *reached = nav_reachable_islands(graph, first), found = reached[last];
+  bool *reached = nav_reachable_islands(graph, first);
+  bool found = reached[last];
   free(reached);
   return found;
 }
@@ -138,7 +145,11 @@ static float heuristic_of(Query *query, int corner) {
 static SearchNode *node_of(NavSearch *search, int corner) {
   SearchNode *node = &search->nodes[corner];
   if (node->search != search->searches)
-    *node = (SearchNode){INFINITY, -1, -1, NAV_NONE, search->searches};
+    *node = (SearchNode){.cost = INFINITY,
+                         .heuristic = -1,
+                         .goal_distance = -1,
+                         .parent = NAV_NONE,
+                         .search = search->searches};
   return node;
 }
 
@@ -249,8 +260,8 @@ static double least_through(const Query *query, Point eye, Cone cone) {
   double depth = p2_cross(along, p2_sub(edge->at, eye));
   double short_by = depth - p2_cross(along, goal);
   if (short_by > 0) goal = p2_along(goal, p2_left(along), 2 * short_by / p2_dot(along, along));
-  bool past_right = p2_cross(cone.wedge.right, goal) < 0,
-       past_left = p2_cross(goal, cone.wedge.left) < 0;
+  bool past_right = p2_cross(cone.wedge.right, goal) < 0;
+  bool past_left = p2_cross(goal, cone.wedge.left) < 0;
   double least = past_right || past_left ? INFINITY : p2_length(goal);
   for (int side = 0; side < 2; side++) {
     Point ray = side ? cone.wedge.left : cone.wedge.right;
@@ -266,7 +277,10 @@ static double least_through(const Query *query, Point eye, Cone cone) {
 static void queue_cones(Query *query, int root, double at_least) {
   NavSearch *search = query->search;
   Sight *sight = &search->sight;
-  while (sight->cones.count == 1) sight_advance(sight, sight->cones.items[--sight->cones.count]);
+  while (sight->cones.count == 1) {
+    sight->cones.count = 0;
+    sight_advance(sight, sight->cones.items[0]);
+  }
   relax_seen(query, root);
   FOR_EACH (cone, &sight->cones) {
     double heuristic = min_d(least_through(query, sight->eye, *cone), query->shortcut);
@@ -314,11 +328,13 @@ static double least_by_shortcut(const NavGraph *graph, Point goal) {
 
 static void run(Query *query, int first_face, int last_face) {
   NavSearch *search = query->search;
-  if (++search->searches == 0) {
+  search->searches++;
+  if (search->searches == 0) {
     memset(search->nodes, 0, query->graph->corners.count * sizeof *search->nodes);
     search->searches = 1;
   }
-  search->open_list.count = search->cone_nodes.count = 0;
+  search->open_list.count = 0;
+  search->cone_nodes.count = 0;
   if (search->has_visibility_graph) look_from_goal(query, last_face);
   search->sight.goal = (NavPlace){query->goal, 0, last_face};
   if (search->has_visibility_graph) visibility_from_point(search, first_face, query->start);
@@ -343,11 +359,11 @@ bool nav_search(NavGraph *graph, NavPlace from, NavPlace to, const Route **route
   Route *corners = &search->route;
   *route = corners;
   corners->count = 0;
-  Query query = {graph,
-                 search,
-                 nav_face_inside(graph, from.face, from.at),
-                 nav_face_inside(graph, to.face, to.at),
-                 least_by_shortcut(graph, to.at),
+  Query query = {.graph = graph,
+                 .search = search,
+                 .start = nav_face_inside(graph, from.face, from.at),
+                 .goal = nav_face_inside(graph, to.face, to.at),
+                 .shortcut = least_by_shortcut(graph, to.at),
                  .best = INFINITY};
   if (query.shortcut >= p2_distance(from.at, to.at) &&
       nav_trace(graph, from.face, from.at, (NavTarget){to.at, to.face, NAV_NONE}).arrived)

@@ -55,7 +55,9 @@ static void look_out(Sight *sight, int face, const Wedge *limits, int limit_coun
   const NavEdge *end = edge + polygon->count;
   for (; edge < end; edge++) {
     if (edge->corner != NAV_NONE) ARRAY_PUSH(&sight->seen, edge->corner);
-    Cone cone = {{p2_sub(edge->at, sight->eye), p2_sub(edge[1].at, sight->eye)}, edge->twin, 0};
+    Cone cone = {.wedge = {p2_sub(edge->at, sight->eye), p2_sub(edge[1].at, sight->eye)},
+                 .edge = edge->twin,
+                 .depth = 0};
     if (edge->twin == NAV_NONE || !is_open(cone.wedge, noise_of(sight))) continue;
     if (!limit_count) ARRAY_PUSH(&sight->cones, cone);
     for (int i = 0; i < limit_count; i++) add_overlap(sight, cone, limits[i]);
@@ -130,13 +132,15 @@ void sight_advance(Sight *sight, Cone cone) {
       __builtin_prefetch(&graph->faces.items[edges[edge].neighbour]);
       Wedge wedge = {p2_cross(right, start) > 0 ? start : right, before_left > 0 ? to : left};
       if (is_open(wedge, noise))
-        sight->cones.items[sight->cones.count++] = (Cone){wedge, edges[edge].twin, cone.depth + 1};
+        sight->cones.items[sight->cones.count++] =
+            (Cone){.wedge = wedge, .edge = edges[edge].twin, .depth = cone.depth + 1};
     }
     if (beyond) break;
   }
   if (polygon->first_link_end != NAV_NONE || face == sight->goal.face)
     find_goal_and_link_ends(sight, face, &cone.wedge);
-  if (sight->face_views) ARRAY_PUSH(sight->face_views, (FaceView){cone.wedge, 0, face});
+  if (sight->face_views)
+    ARRAY_PUSH(sight->face_views, (FaceView){.wedge = cone.wedge, .corner = 0, .face = face});
   sight->work++;
 }
 
@@ -156,6 +160,7 @@ void sight_from_face_views(Sight *sight, Point eye, const FaceView *first, const
     Point direction = p2_sub(eye, corners[view->corner].at);
     sight->seen.items[count] = view->corner;
     double slack = -SEEN_WITHIN * p2_size(direction); // their rays are of unit length
+    // Branch-free: always written above, and kept only if the eye is in the wedge.
     count += min_d(p2_cross(view->wedge.right, direction), p2_cross(direction, view->wedge.left)) >=
              slack;
   }

@@ -37,7 +37,8 @@ typedef struct {
 /// Empties the lists.
 static inline void sight_begin(Sight *sight, Point eye) {
   sight->eye = eye;
-  sight->cones.count = sight->seen.count = 0;
+  sight->cones.count = 0;
+  sight->seen.count = 0;
   sight->sees_goal = false;
 }
 

@@ -5,10 +5,11 @@ void visibility_flood(NavSearch *search) {
   Sight *sight = &search->sight;
   sight_flood(sight);
   size_t kept = 0;
-  uint64_t listing = ++search->listings;
+  search->listings++;
+  uint64_t listing = search->listings;
   FOR_EACH (corner, &sight->seen) {
     sight->seen.items[kept] = *corner;
-    kept += search->listed_in[*corner] != listing;
+    kept += search->listed_in[*corner] != listing; // branch-free: repeats are unpredictable
     search->listed_in[*corner] = listing;
   }
   sight->seen.count = kept;
@@ -48,7 +49,9 @@ void visibility_list_edges(const NavGraph *graph, NavSearch *search, int corner)
     if (*other == corner || !corner_is_tangent(vertex, direction, 1) ||
         !corner_is_tangent(&corners[*other], direction, 1))
       continue;
-    VisibilityEdge edge = {*other, (float)p2_length(way), (float)p2_dot(direction, vertex->inward)};
+    VisibilityEdge edge = {.to = *other,
+                           .length = (float)p2_length(way),
+                           .inward_cosine = (float)p2_dot(direction, vertex->inward)};
     ARRAY_PUSH(&search->edges, edge);
     if (corner_side(vertex, direction)) continue;
     search->edges.items[search->edges.count - 1] = search->edges.items[on_right];

@@ -31,7 +31,8 @@ void character_reshape(World *world, Body *body) {
 void character_teleported(Body *body) {
   Character *character = body->character;
   character->feet = d3(body->pose.origin);
-  character->last_up = character->carried = v3_all(0);
+  character->last_up = v3_all(0);
+  character->carried = v3_all(0);
   character->floor.body = (Handle){0};
 }
 
@@ -82,7 +83,8 @@ static void move_grounded(Mover *mover, vec3s motion) {
       left *= mover_walk(mover, v3_scale(level, left), &fraction);
       aloft = rise < 0 ? aloft * fraction : left;
     } else {
-      aloft = left *= mover_fly(mover, v3_scale(level, left), rise * aloft);
+      left *= mover_fly(mover, v3_scale(level, left), rise * aloft);
+      aloft = left;
     }
   }
   if (mover->on_floor) mover->velocity.y = 0;
@@ -110,7 +112,8 @@ void character_move_and_slide(World *world, Body *body, float seconds) {
   Mover mover;
   begin_move(&mover, world, body);
   bool was_on_floor = character->on_floor;
-  character->on_wall = character->on_ceiling = false;
+  character->on_wall = false;
+  character->on_ceiling = false;
   character->collision_count = 0;
   character->platform_velocity = v3_divide(character->carried, seconds);
   character->carried = v3_all(0);

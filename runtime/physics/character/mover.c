@@ -6,7 +6,9 @@ enum { MAX_PIECES = 256 };
 void mover_begin(Mover *mover, World *world, Body *body) {
   Character *character = body->character;
   const CharacterSettings *settings = &character->settings;
-  Frame frame = {basis_identity(), character->feet, v3_equal(settings->up, v3(0, 1, 0))};
+  Frame frame = {.axes = basis_identity(),
+                 .origin = character->feet,
+                 .is_world_aligned = v3_equal(settings->up, v3(0, 1, 0))};
   if (!frame.is_world_aligned) {
     vec3s side = v3_perpendicular(settings->up);
     frame.axes = (Basis){side, settings->up, v3_cross(side, settings->up)};
@@ -36,9 +38,10 @@ void mover_keep_floor(Mover *mover) {
   character->on_floor = mover->on_floor;
   character->floor = (Floor){0};
   if (!mover->on_floor) return;
-  character->floor = (Floor){mover_body_of(mover, &mover->floor)->handle,
-                             frame_world_direction(&mover->frame, mover->floor.normal),
-                             mover->floor.point.y - mover->feet.y, mover->floor.on_face};
+  character->floor = (Floor){.body = mover_body_of(mover, &mover->floor)->handle,
+                             .normal = frame_world_direction(&mover->frame, mover->floor.normal),
+                             .height = mover->floor.point.y - mover->feet.y,
+                             .is_face = mover->floor.on_face};
   mover_record(mover, &mover->floor, TOUCH_FLOOR);
   if (character->rides_rigid || !mover_body_of(mover, &mover->floor)->rigid) return;
   character->rides_rigid = true;
@@ -201,9 +204,9 @@ vec3s clip_level_motion(vec3s level, vec3s ramp, const Plane *surfaces, int coun
 }
 
 Collision mover_collision(const Mover *mover, const Contact *contact) {
-  return (Collision){mover_body_of(mover, contact)->handle,
-                     d3_round(frame_world_point(&mover->frame, contact->point)),
-                     frame_world_direction(&mover->frame, contact->normal)};
+  return (Collision){.body = mover_body_of(mover, contact)->handle,
+                     .position = d3_round(frame_world_point(&mover->frame, contact->point)),
+                     .normal = frame_world_direction(&mover->frame, contact->normal)};
 }
 
 void mover_record(Mover *mover, const Contact *contact, Touch touch) {

@@ -19,9 +19,9 @@ static bool is_stair(Mover *mover, const Contact *contact, float *ledge) {
          ground_has_tread(mover, contact, *ledge, step);
 }
 
-static bool land(Mover *mover, const Contact *floor) {
+static void land(Mover *mover, const Contact *floor) {
   mover->floor = *floor;
-  return mover->on_floor = true;
+  mover->on_floor = true;
 }
 
 static void stop_at_obstacle(Mover *mover, Flight *flight, const Contact *contact) {
@@ -49,30 +49,37 @@ static void stop_at_obstacle(Mover *mover, Flight *flight, const Contact *contac
 static bool handle_contact(Mover *mover, Flight *flight, Contact *contact, bool rising) {
   float ledge;
   if (mover_can_stand_on(mover, contact->normal)) {
-    if (!rising) return land(mover, contact);
+    if (!rising) {
+      land(mover, contact);
+      return true;
+    }
     flight->ramp = contact->normal;
     flight->surfaces[flight->surface_count++] = (Plane){contact->normal, 0};
     mover_record(mover, contact, TOUCH_FLOOR);
     return false;
   }
   if (is_stair(mover, contact, &ledge)) {
-    if (!rising && contact->normal.y > 0.05f) return land(mover, contact);
+    if (!rising && contact->normal.y > 0.05f) {
+      land(mover, contact);
+      return true;
+    }
     float gained = ground_step_up(mover, ledge);
     flight->lifted += gained;
     if (gained >= CHARACTER_SKIN / 2) return false;
   }
   stop_at_obstacle(mover, flight, contact);
-  return !rising && ground_is_crease(mover, flight->surfaces, flight->surface_count, contact) &&
-         land(mover, contact);
+  if (rising || !ground_is_crease(mover, flight->surfaces, flight->surface_count, contact))
+    return false;
+  land(mover, contact);
+  return true;
 }
 
 /// A character that is not rising and all but touches a floor is on it.
 static void probe_for_floor(Mover *mover) {
   vec3s feet = mover->feet;
   Contact contact;
-  if (mover_advance(mover, v3(0, -CHARACTER_SKIN, 0), &contact) < 1 &&
-      mover_can_stand_on(mover, contact.normal))
-    land(mover, &contact);
+  bool hit = mover_advance(mover, v3(0, -CHARACTER_SKIN, 0), &contact) < 1;
+  if (hit && mover_can_stand_on(mover, contact.normal)) land(mover, &contact);
   else mover->feet = feet;
 }
 

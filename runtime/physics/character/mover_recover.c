@@ -86,7 +86,8 @@ static bool solve_contacts(const Mover *mover, const Contact *contacts, int coun
   *push = v3_all(0);
   if (used && mover_can_stand_on(mover, planes[0].normal)) push->y = deepest / planes[0].normal.y;
   // Surfaces that nearly face each other are cleared only a long way off: that is no way out.
-  return planes_solve(push, planes, used) && v3_length(*push) <= 30 * deepest;
+  if (!planes_solve(push, planes, used)) return false;
+  return v3_length(*push) <= 30 * deepest;
 }
 
 /// Between the two back faces of a wall, the way out is through the nearer one.
@@ -131,8 +132,8 @@ void mover_recover(Mover *mover, vec3s motion) {
   mover_gather_region(mover, (Box){mover->feet, mover->feet});
   const Body *solid = leave_solid(mover);
   const Body *crusher = solid && solid->kind == BODY_PLATFORM ? solid : NULL;
-  for (int round = 0; round < MAX_ROUNDS && mover_contacts(mover, -OVERLAP_TOLERANCE, contacts, 1);
-       round++) {
+  for (int round = 0; round < MAX_ROUNDS; round++) {
+    if (!mover_contacts(mover, -OVERLAP_TOLERANCE, contacts, 1)) break;
     // A creep sinks into a wall too slowly for a sweep to notice, yet it is on the wall.
     vec3s normal = contacts[0].normal;
     if (!round && !mover_can_stand_on(mover, normal) && contacts[0].on_face &&

@@ -113,8 +113,8 @@ static void take_stride(Mover *mover, vec3s level, float length, vec3s velocity)
   float drop =
       mover_snap_length(mover) + (mover_snap_length(mover) > 0 ? slope : 0) + 2 * CHARACTER_SKIN;
   float limit = max_f(ground_step_limit(mover, top), stride.highest_ledge + CHARACTER_SKIN);
-  mover->on_floor = snap_to_floor(mover, max_f(travel.y, 0) + drop, limit, travel, &after) &&
-                    after.point.y >= before.point.y + min_f(travel.y, 0) - drop;
+  bool found_floor = snap_to_floor(mover, max_f(travel.y, 0) + drop, limit, travel, &after);
+  mover->on_floor = found_floor && after.point.y >= before.point.y + min_f(travel.y, 0) - drop;
   if (!mover->on_floor) {
     mover->feet = top;
     if (stride.lifted > 0) mover_advance(mover, v3(0, -stride.lifted, 0), &after);

@@ -71,12 +71,12 @@ void fluid_add(Solver *solver, Rigid *rigid, int slot, const ForceField *field) 
                      min_f(travel + float_up * solver->seconds * solver->seconds, MAX_COORDINATE));
   bool is_wet = immersion.fluid.density > 0 || immersion.waterline.density_change != 0;
   if (!is_wet && v3_length2(field->frame_angular_velocity) == 0) return;
-  FluidBody fluid_body = {slot,
-                          rigid,
-                          immersion.fluid,
-                          immersion.waterline,
-                          field->frame_angular_velocity,
-                          v3_scale(rigid->velocity, SAMPLE_TIME * solver->seconds),
+  FluidBody fluid_body = {.slot = slot,
+                          .rigid = rigid,
+                          .fluid = immersion.fluid,
+                          .waterline = immersion.waterline,
+                          .frame_angular_velocity = field->frame_angular_velocity,
+                          .sampled_at = v3_scale(rigid->velocity, SAMPLE_TIME * solver->seconds),
                           .free_axes = v3_scale(solver_body->inverse_mass, rigid->settings.mass)};
   fluid_body.fluid.flow = v3_add(fluid_body.fluid.flow, field->wind);
   if (is_wet) {

@@ -77,7 +77,8 @@ static void find_fluids(Surroundings *around, const World *world, uint32_t layer
         fluid->planes[fluid->count++] = plane;
       }
     }
-    if (++around->count == MAX_FLUIDS || !fluid->count) return; // those below it are hidden
+    around->count++;
+    if (around->count == MAX_FLUIDS || !fluid->count) return; // those below it are hidden
   }
 }
 
@@ -177,8 +178,10 @@ static Waterline find_waterline(const World *world, const Surroundings *around, 
           volumes_fluid(world, v3_along(on, plane.normal, -blend - SURFACE_SKIN), layer).density -
           volumes_fluid(world, v3_along(on, plane.normal, SURFACE_SKIN), layer).density;
       if (change * v3_dot(plane.normal, pull) < best.density_change * v3_dot(best.normal, pull))
-        best = (Waterline){plane.normal, plane.depth + fluid->halves[i],
-                           2 * fluid->halves[i] + blend, change};
+        best = (Waterline){.normal = plane.normal,
+                           .depth = plane.depth + fluid->halves[i],
+                           .span = 2 * fluid->halves[i] + blend,
+                           .density_change = change};
     }
   }
   return best;

@@ -9,8 +9,9 @@ enum { MAX_LAYERS = 8 };
 
 Volume *volume_create(World *world, Handle owner) {
   Volume *volume = arena_alloc(world->arena, sizeof *volume);
-  *volume =
-      (Volume){{.density = -1, .mask = UINT32_MAX, .enabled = true}, owner, .is_boundless = true};
+  *volume = (Volume){.settings = {.density = -1, .mask = UINT32_MAX, .enabled = true},
+                     .owner = owner,
+                     .is_boundless = true};
   return volume;
 }
 
@@ -105,7 +106,8 @@ int volume_boundary_planes(const Volume *volume, vec3s point, float reach, Bound
   if (!box_overlaps(volume->placed.bounds, box_around(point, v3_all(reach)))) return -1;
   if (volume->placed.kind == SHAPE_ROUND) {
     planes[0] = round_boundary_plane(&volume->placed, point);
-    return planes[0].depth < -reach ? -1 : planes[0].depth < reach;
+    if (planes[0].depth < -reach) return -1;
+    return planes[0].depth < reach ? 1 : 0;
   }
   int count = 0;
   FOR_EACH (face, &volume->faces) { // the least deep are kept, in order
@@ -113,7 +115,8 @@ int volume_boundary_planes(const Volume *volume, vec3s point, float reach, Bound
                            face->depth - v3_dot(face->normal, v3_sub(point, volume->pose.origin))};
     if (plane.depth < -reach) return -1;
     if (plane.depth >= (count == capacity ? planes[count - 1].depth : reach)) continue;
-    int at = count == capacity ? count - 1 : count++;
+    if (count < capacity) count++;
+    int at = count - 1;
     for (; at > 0 && planes[at - 1].depth > plane.depth; at--) planes[at] = planes[at - 1];
     planes[at] = plane;
   }
@@ -141,9 +144,9 @@ static vec3s gravity_of(const Volume *volume, vec3s out) {
                                                                  : v3_length(settings->gravity);
   if (settings->gravity_radius > 0) {
     float radii = min_f(v3_length(out) / settings->gravity_radius, 1e15f);
-    strength *= radii < 1
-                    ? radii
-                    : 1 / (settings->gravity_mode == GRAVITY_SPHERICAL ? radii * radii : radii);
+    if (radii < 1) strength *= radii;
+    else if (settings->gravity_mode == GRAVITY_SPHERICAL) strength *= 1 / (radii * radii);
+    else strength *= 1 / radii;
   }
   return v3_scale(v3_normalize(out), -strength);
 }

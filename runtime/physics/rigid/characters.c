@@ -64,7 +64,7 @@ bool character_can_be_pushed(const Body *body, vec3s direction) {
 
 static void add_rider(Solver *solver, const Body *body, Rigid *floor) {
   Character *character = body->character;
-  RiderConstraint rider = {solver_slot(solver, floor->body), .character = character};
+  RiderConstraint rider = {.slot = solver_slot(solver, floor->body), .character = character};
   const SolverBody *floor_body = &solver->bodies.items[rider.slot];
   // Its feet have not followed the steps of this tick so far.
   Vec3d foothold = character_ground_point(character);
@@ -89,7 +89,8 @@ static void add_rider(Solver *solver, const Body *body, Rigid *floor) {
   }
   response_matrix = basis_inverse(&response_matrix);
   rider.effective_mass = basis_scale(&response_matrix, v3_all(1 / rider.inverse_mass));
-  solver->bodies.items[rider.slot].is_driven = floor->is_ridden = true;
+  solver->bodies.items[rider.slot].is_driven = true;
+  floor->is_ridden = true;
   ARRAY_PUSH(&solver->riders, rider);
 }
 

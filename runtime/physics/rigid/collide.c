@@ -8,7 +8,8 @@ static const Polytope TRIANGLE = {.faces = {(PolytopeFace *)TRIANGLE_FACES, 2, 0
                                   .loops = {(int *)TRIANGLE_LOOPS, 6, 0}};
 
 void piece_place(ConvexPiece *piece, const Shape *shape, const Basis *basis, vec3s position) {
-  piece->is_triangle = piece->is_mirrored = false;
+  piece->is_triangle = false;
+  piece->is_mirrored = false;
   piece->middle = position;
   if (shape->kind == SHAPE_ROUND) {
     vec3s half = v3_scale(basis->y, (shape->size.y - shape->size.x) / 2);
@@ -19,7 +20,8 @@ void piece_place(ConvexPiece *piece, const Shape *shape, const Basis *basis, vec
     piece->radius = shape->size.x / 2 * sqrtf(max_f(v3_length2(basis->x), v3_length2(basis->z)));
     return;
   }
-  const Polytope *polytope = piece->polytope = triangle_mesh_polytope(shape->mesh);
+  const Polytope *polytope = triangle_mesh_polytope(shape->mesh);
+  piece->polytope = polytope;
   Transform pose = {basis_scale(basis, shape->size), position};
   const Basis *m = &pose.basis;
   Basis for_normals = {v3_cross(m->y, m->z), v3_cross(m->z, m->x), v3_cross(m->x, m->y)};
@@ -27,8 +29,10 @@ void piece_place(ConvexPiece *piece, const Shape *shape, const Basis *basis, vec
   piece->corner_count = (int)polytope->corners.count;
   piece->radius = 0;
   vec3s sum = v3_all(0);
-  for (int i = 0; i < piece->corner_count; i++)
-    sum = v3_add(sum, piece->corners[i] = transform_apply(&pose, polytope->corners.items[i]));
+  for (int i = 0; i < piece->corner_count; i++) {
+    piece->corners[i] = transform_apply(&pose, polytope->corners.items[i]);
+    sum = v3_add(sum, piece->corners[i]);
+  }
   piece->middle = v3_divide(sum, (float)piece->corner_count);
   for (size_t i = 0; i < polytope->faces.count; i++) {
     const PolytopeFace *face = &polytope->faces.items[i];
@@ -99,7 +103,11 @@ int contact_points_reduce(ContactPoint *points, int count, vec3s normal) {
     chosen = place;
     for (int i = place; i < count; i++) {
       vec3s way = v3_sub(points[i].position, points[0].position);
-      float score = place == 1 ? v3_length(way) : v3_dot(way, across) * (place == 2 ? 1.0f : -1.0f);
+      // The second point is the furthest from the first; the last two, to each side of that line.
+      float score;
+      if (place == 1) score = v3_length(way);
+      else if (place == 2) score = v3_dot(way, across);
+      else score = -v3_dot(way, across);
       score /= 1 + 20 * max_f(points[i].separation - points[0].separation, 0);
       if (score > best) {
         best = score;
@@ -117,8 +125,10 @@ bool collide_pieces(const ConvexPiece *a, const ConvexPiece *b, const ContactQue
   if (a->polytope && b->polytope) return collide_polytopes(a, b, query, patch);
   if (!a->polytope && !b->polytope) return collide_capsules(a, b, query, patch);
   if (b->polytope) return collide_capsule_polytope(a, b, query, patch);
-  ContactQuery flipped = {v3_negate(query->motion), v3_negate(query->support_normal),
-                          query->speculative_distance, query->overlap_tolerance};
+  ContactQuery flipped = {.motion = v3_negate(query->motion),
+                          .support_normal = v3_negate(query->support_normal),
+                          .speculative_distance = query->speculative_distance,
+                          .overlap_tolerance = query->overlap_tolerance};
   if (!collide_capsule_polytope(b, a, &flipped, patch)) return false;
   for (int i = 0; i < patch->count; i++)
     patch->points[i].position =

@@ -68,9 +68,8 @@ static inline float contact_axis_cost(const ContactQuery *query, vec3s normal, f
 
 static inline vec3s piece_face_corner(const ConvexPiece *piece, int face, int number) {
   const PolytopeFace *polygon = &piece->polytope->faces.items[face];
-  return piece->corners[piece->polytope->loops
-                            .items[polygon->first +
-                                   (piece->is_mirrored ? polygon->count - 1 - number : number)]];
+  int place = piece->is_mirrored ? polygon->count - 1 - number : number;
+  return piece->corners[piece->polytope->loops.items[polygon->first + place]];
 }
 
 /// How far along each of two segments they come nearest.

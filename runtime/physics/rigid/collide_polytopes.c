@@ -26,11 +26,12 @@ static bool try_faces(const ConvexPiece *reference, const ConvexPiece *incident,
     if (gap > query->speculative_distance) return false;
     // Deep in a mesh, out is along a triangle's normal and never across its edge.
     if (gap - (incident->is_triangle ? max_f(bias, -gap) : bias) > widest->gap)
-      *widest = (FaceAxis){face, is_first, gap, 0};
+      *widest = (FaceAxis){.face = face, .of_first = is_first, .gap = gap, .cost = 0};
     if (gap <= -query->overlap_tolerance) continue;
     float cost = contact_axis_cost(query, is_first ? v3_negate(plane->normal) : plane->normal, gap);
     cost += 0.01f * (bias - gap);
-    if (cost < cheapest->cost) *cheapest = (FaceAxis){face, is_first, gap, cost};
+    if (cost < cheapest->cost)
+      *cheapest = (FaceAxis){.face = face, .of_first = is_first, .gap = gap, .cost = cost};
   }
   return true;
 }
@@ -67,7 +68,8 @@ static void try_edge_pair(const ConvexPiece *a, const ConvexPiece *b, const Poly
   if (length2 < 1e-8f * v3_length2(along)) return; // parallel, so a face has it covered
   normal = v3_scale(normal, 1 / sqrtf(length2));
   float gap = v3_dot(normal, v3_sub(a->corners[edge_a->from], b->corners[edge_b->from]));
-  if (gap > best->gap) *best = (EdgeAxis){edge_a, edge_b, normal, gap};
+  if (gap > best->gap)
+    *best = (EdgeAxis){.of_first = edge_a, .of_second = edge_b, .normal = normal, .gap = gap};
 }
 
 /// Only the edges on the first's outline, as seen along an edge of the second, can meet that edge.
@@ -144,27 +146,26 @@ static bool clip_to_reference_face(const ConvexPiece *a, const ConvexPiece *b, F
 
 bool collide_polytopes(const ConvexPiece *a, const ConvexPiece *b, const ContactQuery *query,
                        ContactPatch *patch) {
-  FaceAxis widest = {-1, false, -INFINITY, 0};
-  FaceAxis cheapest = {-1, false, 0, INFINITY};
-  if (!try_faces(b, a, false, query, &widest, &cheapest) ||
-      !try_faces(a, b, true, query, &widest, &cheapest) || widest.face < 0)
-    return false;
+  FaceAxis widest = {.face = -1, .of_first = false, .gap = -INFINITY, .cost = 0};
+  FaceAxis cheapest = {.face = -1, .of_first = false, .gap = 0, .cost = INFINITY};
+  if (!try_faces(b, a, false, query, &widest, &cheapest)) return false;
+  if (!try_faces(a, b, true, query, &widest, &cheapest)) return false;
+  if (widest.face < 0) return false;
   if (cheapest.face >= 0)
     return clip_to_reference_face(a, b, cheapest, query->speculative_distance, patch);
   EdgeAxis edges = try_edges(a, b, query->speculative_distance);
   if (edges.gap > query->speculative_distance) return false;
   bool face_is_as_good = widest.gap >= edges.gap - query->overlap_tolerance +
                                            (b->is_triangle ? min_f(edges.gap, 0) : 0);
-  if ((face_is_as_good &&
-       clip_to_reference_face(a, b, widest, query->speculative_distance, patch)) ||
-      !edges.of_first)
-    return patch->count > 0;
+  if (face_is_as_good) clip_to_reference_face(a, b, widest, query->speculative_distance, patch);
+  if (patch->count > 0 || !edges.of_first) return patch->count > 0;
   float on_a;
   float on_b;
   vec3s from = a->corners[edges.of_first->from];
   vec3s to = a->corners[edges.of_first->to];
   nearest_on_segments(from, to, b->corners[edges.of_second->from], b->corners[edges.of_second->to],
                       &on_a, &on_b);
-  *patch = (ContactPatch){edges.normal, 1, {{v3_lerp(from, to, on_a), edges.gap}}};
+  *patch = (ContactPatch){
+      .normal = edges.normal, .count = 1, .points = {{v3_lerp(from, to, on_a), edges.gap}}};
   return true;
 }

@@ -111,7 +111,8 @@ static NearestEdge find_nearest_edge(const ConvexPiece *a, const ConvexPiece *b)
     vec3s centre = v3_lerp(a->corners[0], a->corners[1], on_a);
     vec3s apart = v3_sub(centre, v3_lerp(from, to, on_b));
     if (v3_length2(apart) < best.distance2)
-      best = (NearestEdge){edge, centre, apart, v3_length2(apart)};
+      best = (NearestEdge){
+          .edge = edge, .centre = centre, .apart = apart, .distance2 = v3_length2(apart)};
   }
   return best;
 }

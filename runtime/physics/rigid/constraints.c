@@ -5,10 +5,16 @@
 
 static int add_slot(Solver *solver, Body *body, vec3s velocity, vec3s angular_velocity) {
   int slot = (int)solver->bodies.count;
-  ARRAY_PUSH(&solver->states, (BodyState){f4_of(velocity), f4_of(angular_velocity), f4(0), f4(0)});
-  ARRAY_PUSH(&solver->bodies,
-             (SolverBody){body, body ? body->rigid : NULL, .start_velocity = velocity,
-                          .linear_damping_factor = 1, .angular_damping_factor = 1, .island = slot});
+  ARRAY_PUSH(&solver->states, (BodyState){.velocity = f4_of(velocity),
+                                          .angular_velocity = f4_of(angular_velocity),
+                                          .delta_position = f4(0),
+                                          .delta_rotation = f4(0)});
+  ARRAY_PUSH(&solver->bodies, (SolverBody){.body = body,
+                                           .rigid = body ? body->rigid : NULL,
+                                           .start_velocity = velocity,
+                                           .linear_damping_factor = 1,
+                                           .angular_damping_factor = 1,
+                                           .island = slot});
   return slot;
 }
 
@@ -30,7 +36,8 @@ static int add_rigid(Solver *solver, Rigid *rigid) {
   solver_body->inverse_mass = rigid_inverse_mass(rigid);
   solver_body->inverse_inertia = rigid_inverse_inertia(rigid);
   ForceField field = fluid_field(solver, rigid);
-  solver_body->net_gravity = rigid->effective_gravity = field_effective_gravity(field);
+  rigid->effective_gravity = field_effective_gravity(field);
+  solver_body->net_gravity = rigid->effective_gravity;
   vec3s force = v3_along(rigid->force, rigid->effective_gravity, settings->mass);
   solver_body->velocity_increment =
       f4_of(v3_scale(v3_mul(force, solver_body->inverse_mass),
@@ -49,13 +56,15 @@ int solver_slot(Solver *solver, Body *body) {
   if (body->kind == BODY_STATIC || (body->rigid && !rigid_is_awake(body->rigid))) return FIXED_SLOT;
   if ((size_t)body->slot < solver->bodies.count && solver->bodies.items[body->slot].body == body)
     return body->slot;
-  if (body->rigid) return body->slot = add_rigid(solver, body->rigid);
-  if (!body->character) {
+  if (body->rigid) {
+    body->slot = add_rigid(solver, body->rigid);
+  } else if (body->character) {
+    body->slot = add_slot(solver, body, body->character->velocity, v3_all(0));
+    solver->bodies.items[body->slot].inverse_mass = v3_all(1 / body->character->mass);
+  } else {
     Kinematics kinematics = body_kinematics(solver, body);
-    return body->slot = add_slot(solver, body, kinematics.velocity, kinematics.angular_velocity);
+    body->slot = add_slot(solver, body, kinematics.velocity, kinematics.angular_velocity);
   }
-  body->slot = add_slot(solver, body, body->character->velocity, v3_all(0));
-  solver->bodies.items[body->slot].inverse_mass = v3_all(1 / body->character->mass);
   return body->slot;
 }
 
@@ -71,11 +80,13 @@ static float coupled_inverse_mass(const ContactConstraint *constraint, const Con
 static ConstraintRow make_row(const Solver *solver, const ContactConstraint *constraint,
                               vec3s first, vec3s second, Float4 along, float impulse) {
   const SolverBody *bodies = solver->bodies.items;
-  ConstraintRow row = {{f4_of(first), f4_of(second)},
-                       {f4_of(basis_apply(&bodies[constraint->slots[0]].inverse_inertia, first)),
-                        f4_of(basis_apply(&bodies[constraint->slots[1]].inverse_inertia, second))},
-                       0,
-                       impulse};
+  ConstraintRow row = {
+      .angular_jacobians = {f4_of(first), f4_of(second)},
+      .angular_responses =
+          {f4_of(basis_apply(&bodies[constraint->slots[0]].inverse_inertia, first)),
+           f4_of(basis_apply(&bodies[constraint->slots[1]].inverse_inertia, second))},
+      .effective_mass = 0,
+      .impulse = impulse};
   float inverse_mass = coupled_inverse_mass(constraint, &row, &row, along, along);
   row.effective_mass = inverse_mass > 1e-12f ? 1 / inverse_mass : 0;
   return row;
@@ -97,9 +108,11 @@ static void add_friction(Solver *solver, ContactConstraint *constraint, const ve
   float total = 0;
   float least = INFINITY;
   for (int i = 0; i < constraint->count; i++) least = min_f(least, points[i].separation);
-  for (int i = 0; i < constraint->count; i++)
-    total += weights[i] =
-        1 / (1 + 4e5f * (points[i].separation - least) * (points[i].separation - least));
+  for (int i = 0; i < constraint->count; i++) {
+    float above = points[i].separation - least;
+    weights[i] = 1 / (1 + 4e5f * above * above);
+    total += weights[i];
+  }
   for (int i = 0; i < constraint->count; i++) {
     middle = v3_along(middle, points[i].arm, weights[i] / total);
     second = v3_along(second, second_arms[i], weights[i] / total);
@@ -136,16 +149,16 @@ static void add_manifold(Solver *solver, Rigid *rigid, ContactPair *pair, Body *
                          const Kinematics *kinematics, Manifold *manifold) {
   vec3s normal = basis_apply(&kinematics->axes, manifold->normal);
   bool is_held = other->character && !character_can_be_pushed(other, v3_negate(normal));
-  ContactConstraint constraint = {
-      {solver_slot(solver, rigid->body), is_held ? FIXED_SLOT : solver_slot(solver, other)},
-      (int)solver->contact_points.count,
-      manifold->count,
-      .normal = f4_of(normal),
-      .friction = min_f(rigid->body->friction, other->friction),
-      .restitution = max_f(rigid->body->bounce, other->bounce),
-      .pair = pair,
-      .manifold = manifold,
-      .rigid = rigid};
+  ContactConstraint constraint = {.slots = {solver_slot(solver, rigid->body),
+                                            is_held ? FIXED_SLOT : solver_slot(solver, other)},
+                                  .first = (int)solver->contact_points.count,
+                                  .count = manifold->count,
+                                  .normal = f4_of(normal),
+                                  .friction = min_f(rigid->body->friction, other->friction),
+                                  .restitution = max_f(rigid->body->bounce, other->bounce),
+                                  .pair = pair,
+                                  .manifold = manifold,
+                                  .rigid = rigid};
   if (other->character && !is_held) { // its own push is limited, and has been made already
     SolverBody *solver_body = &solver->bodies.items[constraint.slots[1]];
     solver_body->start_velocity = v3_along(solver_body->start_velocity, normal,
@@ -176,8 +189,12 @@ static void add_manifold(Solver *solver, Rigid *rigid, ContactPair *pair, Body *
     float closing = -row_speed(&row, constraint.normal, states[0], states[1]);
     constraint.is_impact |= closing > RESTITUTION_THRESHOLD && other->rigid &&
                             constraint.slots[1] != FIXED_SLOT && constraint.slots[0] != FIXED_SLOT;
-    ARRAY_PUSH(&solver->contact_points,
-               (ContactConstraintPoint){row, gap + LINEAR_SLOP, closing, 0, arm, false});
+    ARRAY_PUSH(&solver->contact_points, (ContactConstraintPoint){.row = row,
+                                                                 .separation = gap + LINEAR_SLOP,
+                                                                 .approach_speed = closing,
+                                                                 .total_impulse = 0,
+                                                                 .arm = arm,
+                                                                 .had_impulse = false});
   }
   constraint.is_impact =
       constraint.is_impact && other->rigid &&

@@ -28,8 +28,11 @@ static bool is_fast(const SolverBody *solver_body, vec3s delta_position) {
 static void shrink(Sweep *sweep, const Rigid *rigid) {
   const PlacedShape *placed = &sweep->body->placed;
   Convex *shrunk = &sweep->shrunk;
-  *shrunk = sweep->ball = (Convex){&sweep->centre, 1, transform_at(v3_all(0)),
-                                   CCD_CORE_FRACTION * rigid->mass_properties.min_extent};
+  sweep->ball = (Convex){.points = &sweep->centre,
+                         .count = 1,
+                         .pose = transform_at(v3_all(0)),
+                         .radius = CCD_CORE_FRACTION * rigid->mass_properties.min_extent};
+  *shrunk = sweep->ball;
   if (!shape_as_convex(placed, shrunk)) return;
   float fraction = 1 - (1 - CCD_CORE_FRACTION) * rigid->mass_properties.min_extent /
                            rigid->mass_properties.max_extent;
@@ -80,7 +83,10 @@ static void sweep_body(Solver *solver, int slot) {
   const Body *body = solver_body->body;
   vec3s delta_position = delta_position_of(solver, slot);
   if (!is_fast(solver_body, delta_position) || body->placed.kind == SHAPE_NONE) return;
-  Sweep sweep = {world, body, d3_round(solver_body->rigid->centre), .middle = body_middle(body)};
+  Sweep sweep = {.world = world,
+                 .body = body,
+                 .centre = d3_round(solver_body->rigid->centre),
+                 .middle = body_middle(body)};
   shrink(&sweep, solver_body->rigid);
   float crossed_at; // nothing beyond a gate counts
   gates_first_crossed(world, sweep.middle, v3_add(sweep.middle, delta_position), &crossed_at);
@@ -107,8 +113,7 @@ static void sweep_body(Solver *solver, int slot) {
 
   // Of two that would meet, the faster finds the other within its own move of its way.
   swept = box_grow(swept, v3_length(delta_position));
-  for (const BroadNode *leaf = NULL;
-       (leaf = broadphase_next(&world->rigid_tree, leaf, swept, 1));) {
+  FOR_EACH_BROAD_LEAF (leaf, &world->rigid_tree, swept, 1) {
     const Rigid *other = leaf->item;
     if (!rigid_may_collide(body, other->body)) continue;
     int other_slot = rigid_is_awake(other) ? other->body->slot : FIXED_SLOT;

@@ -42,7 +42,8 @@ static void find_contacts(Solver *solver, const DynamicsScratch *scratch) {
     solver_slot(solver, (*rigid)->body);
   }
   FOR_EACH (hover, &solver->hovers) hover_probe(solver, hover);
-  for (bool is_first = true, woke = true; woke; is_first = false) {
+  bool woke = true; // a body that is woken needs its own pairs updated, in another pass
+  for (bool is_first = true; woke; is_first = false) {
     woke = false;
     wake_jointed(solver->world, scratch);
     FOR_EACH (rigid, &scratch->rigids) {
@@ -92,8 +93,9 @@ static void store_impulses(Solver *solver) {
       solver_body->support_impulse = strongest;
     }
     islands_join(solver, constraints[first].slots);
-    if (pair->touching == (least_gap < (pair->touching ? PARTS_BEYOND : TOUCHES_WITHIN))) continue;
-    pair->touching = !pair->touching;
+    bool touches = least_gap < (pair->touching ? PARTS_BEYOND : TOUCHES_WITHIN); // hysteresis
+    if (touches == pair->touching) continue;
+    pair->touching = touches;
     pairs_emit_events(solver, constraints[first].rigid, pair);
   }
   FOR_EACH (row, &solver->joints) islands_join(solver, row->slots);
@@ -111,9 +113,14 @@ static void step(Solver *solver, const DynamicsScratch *scratch) {
   World *world = solver->world;
   world->rigid_steps++;
   solver->stamp++;
-  solver->states.count = solver->bodies.count = solver->contacts.count =
-      solver->contact_points.count = solver->joints.count = solver->riders.count =
-          solver->fluid_bodies.count = solver->hovers.count = 0;
+  solver->states.count = 0;
+  solver->bodies.count = 0;
+  solver->contacts.count = 0;
+  solver->contact_points.count = 0;
+  solver->joints.count = 0;
+  solver->riders.count = 0;
+  solver->fluid_bodies.count = 0;
+  solver->hovers.count = 0;
   solver_slot(solver, NULL);
   find_contacts(solver, scratch);
   FOR_EACH (joint, &scratch->joints)
@@ -142,14 +149,15 @@ static void step(Solver *solver, const DynamicsScratch *scratch) {
 }
 
 void dynamics_tick(World *world, DynamicsScratch *scratch, int tick_rate, ContactEvents *events) {
-  bool gravity_changed = !v3_equal(world->gravity, world->last_gravity),
-       any_moves = world->wake_regions.count > 0;
+  bool gravity_changed = !v3_equal(world->gravity, world->last_gravity);
+  bool any_moves = world->wake_regions.count > 0;
   world->last_gravity = world->gravity;
   FOR_EACH (rigid, &scratch->rigids) {
     fetch_bodies_ahead(scratch, rigid);
     rigid_sync_from_body(world, *rigid);
     if (gravity_changed) rigid_wake(world, *rigid);
-    (*rigid)->moved = (*rigid)->is_ridden = false;
+    (*rigid)->moved = false;
+    (*rigid)->is_ridden = false;
     bool is_loose = rigid_is_dynamic(*rigid) && !((*rigid)->settings.locks & LINEAR_LOCKS);
     (*rigid)->body->pushable_mass = is_loose ? (*rigid)->settings.mass : 0;
     if ((*rigid)->hover && rigid_is_awake(*rigid))
@@ -171,7 +179,10 @@ void dynamics_tick(World *world, DynamicsScratch *scratch, int tick_rate, Contac
   }
   if (!scratch->rigids.count) world->wake_regions.count = 0;
   FOR_EACH (rigid, &scratch->rigids) {
-    if (!(*rigid)->is_paused) (*rigid)->force = (*rigid)->torque = v3_all(0);
+    if (!(*rigid)->is_paused) {
+      (*rigid)->force = v3_all(0);
+      (*rigid)->torque = v3_all(0);
+    }
     if ((*rigid)->crossed_gate) {
       (*rigid)->crossed_gate = false;
       (*rigid)->needs_pairs = true;

@@ -41,7 +41,7 @@ static bool is_walkable(const Probe *probe, const GroundHit *ground) {
 static const BodyList *bodies_near(World *world, const Rigid *rigid, Box region) {
   BodyList *near = &world->scratch->found;
   world_search(world, region, NOT_RIGID_SOLIDS);
-  for (const BroadNode *leaf = NULL; (leaf = broadphase_next(&world->rigid_tree, leaf, region, 1));)
+  FOR_EACH_BROAD_LEAF (leaf, &world->rigid_tree, region, 1)
     ARRAY_PUSH(near, ((Rigid *)leaf->item)->body);
   size_t kept = 0;
   FOR_EACH (body, near)
@@ -63,10 +63,10 @@ static GroundHit find_ground(Probe *probe, const Rigid *rigid) {
   if (is_walkable(probe, &first) || !probe->near->count) return first;
   first = cast(probe, v3_all(0), plumb);
   vec3s aside = v3_scale(v3_perpendicular(probe->up), foot);
-  for (int turn = 0; turn < 4 && !is_walkable(probe, &first);
-       turn++, aside = v3_cross(probe->up, aside)) {
+  for (int turn = 0; turn < 4 && !is_walkable(probe, &first); turn++) {
     GroundHit other = cast(probe, aside, plumb);
     if (is_walkable(probe, &other)) return other;
+    aside = v3_cross(probe->up, aside);
   }
   return first;
 }
@@ -81,13 +81,13 @@ void hover_probe(Solver *solver, HoverConstraint *hover) {
   if (stood) hover->up_rate = v3_divide(v3_sub(up, state->up), solver->seconds);
   state->up = up;
   state->mean_force = 0;
-  Probe probe = {solver->world,
-                 NULL,
-                 d3_round(rigid->centre),
-                 state->up,
-                 (1 + STRIDE) * settings->ride_height +
-                     v3_length(rigid->velocity) * solver->seconds,
-                 (float)maths_cos((settings->max_slope + 0.05) * (PI / 180))};
+  Probe probe = {.world = solver->world,
+                 .near = NULL,
+                 .centre = d3_round(rigid->centre),
+                 .up = state->up,
+                 .length = (1 + STRIDE) * settings->ride_height +
+                           v3_length(rigid->velocity) * solver->seconds,
+                 .floor_cosine = (float)maths_cos((settings->max_slope + 0.05) * (PI / 180))};
   if (v3_dot(rigid->axes.y, probe.up) < LEAST_UPRIGHT || settings->ride_height == 0) return;
   GroundHit ground = find_ground(&probe, rigid);
   vec3s normal = ground.hit.normal;

@@ -5,8 +5,10 @@
 #define TIME_TO_SLEEP 0.5f // seconds
 
 static int find_root(SolverBody *bodies, int slot) {
-  while (bodies[slot].island != slot)
-    slot = bodies[slot].island = bodies[bodies[slot].island].island;
+  while (bodies[slot].island != slot) {
+    bodies[slot].island = bodies[bodies[slot].island].island; // path halving
+    slot = bodies[slot].island;
+  }
   return slot;
 }
 
@@ -24,26 +26,32 @@ void islands_update_sleep_time(Solver *solver, int slot) {
                  v3_length(f4_vector(state->delta_rotation)) * rigid->mass_properties.max_extent;
   // With nothing to hold it, the slowest drift is real.
   bool still = bodies[slot].is_constrained ? travel < SLEEP_SPEED * solver->seconds : travel == 0;
-  bool may_sleep =
-      rigid->settings.can_sleep && !rigid->hover; // nothing would wake that when its floor went
-  bool is_pushed =
-      v3_length2(rigid->force) + v3_length2(rigid->torque) > 0; // it may be gathering speed
+  // Nothing would wake a hover body when its floor went away.
+  bool may_sleep = rigid->settings.can_sleep && !rigid->hover;
+  // A body under a force may be slowly gathering speed.
+  bool is_pushed = v3_length2(rigid->force) + v3_length2(rigid->torque) > 0;
   rigid->sleep_time = still && may_sleep && !is_pushed ? rigid->sleep_time + solver->seconds : 0;
   if (rigid->sleep_time < TIME_TO_SLEEP) bodies[find_root(bodies, slot)].keeps_island_awake = true;
 }
 
+/// Sleeping bodies are kept in a ring for each island, so that waking one wakes them all.
+static void sleep_in_ring(World *world, Rigid *rigid, Rigid *root) {
+  rigid_sleep(world, rigid);
+  rigid->island_next = root->island_next;
+  root->island_next = rigid->body->handle;
+}
+
 void islands_sleep(Solver *solver) {
   SolverBody *bodies = solver->bodies.items;
-  // The islands' own slots come first, so that the rest can join their rings.
-  for (int pass = 0; pass < 2; pass++) {
-    for (int slot = 1; slot < (int)solver->bodies.count; slot++) {
-      Rigid *rigid = bodies[slot].rigid;
-      int island = find_root(bodies, slot);
-      if (!rigid || bodies[island].keeps_island_awake || (island != slot) != pass) continue;
-      Rigid *first = bodies[island].rigid;
-      rigid_sleep(solver->world, rigid);
-      rigid->island_next = first->island_next;
-      first->island_next = rigid->body->handle;
-    }
+  int count = (int)solver->bodies.count;
+  for (int slot = 1; slot < count; slot++) { // the roots come first, to begin the rings
+    const SolverBody *root = &bodies[slot];
+    if (root->rigid && root->island == slot && !root->keeps_island_awake)
+      sleep_in_ring(solver->world, root->rigid, root->rigid);
+  }
+  for (int slot = 1; slot < count; slot++) {
+    if (bodies[slot].island == slot) continue;
+    const SolverBody *root = &bodies[find_root(bodies, slot)];
+    if (!root->keeps_island_awake) sleep_in_ring(solver->world, bodies[slot].rigid, root->rigid);
   }
 }

@@ -88,15 +88,20 @@ static void solve(Solver *solver, const JointConstraint *constraint, Softness so
                       state->angular_velocity * f4_of(constraint->angular_jacobians[i])) *
                (i ? -1.0f : 1.0f);
   }
-  bool is_slack = joint->is_rope && constraint->length_error < 0, springs = use_bias && !is_slack;
-  float wanted = is_slack  ? constraint->length_error / seconds
-                 : springs ? clamp_f(constraint->length_error * soft.bias_rate, -MAX_BIAS_SPEED,
-                                     MAX_BIAS_SPEED)
-                           : 0;
+  bool is_slack = joint->is_rope && constraint->length_error < 0;
+  float bias = 0;
+  float mass_scale = 1;
+  float kept = 1; // the fraction of the impulse so far
+  if (is_slack) {
+    bias = constraint->length_error / seconds; // speculative: it may take up the slack
+  } else if (use_bias) {
+    bias = clamp_f(constraint->length_error * soft.bias_rate, -MAX_BIAS_SPEED, MAX_BIAS_SPEED);
+    mass_scale = soft.mass_scale;
+    kept = 1 - soft.impulse_scale;
+  }
   float before = joint->tension * seconds;
   float impulse =
-      before * (springs ? 1 - soft.impulse_scale : 1) +
-      (springs ? soft.mass_scale : 1) * (opening + wanted) / constraint->inverse_effective_mass;
+      before * kept + mass_scale * (opening + bias) / constraint->inverse_effective_mass;
   if (joint->is_rope) impulse = max_f(impulse, 0);
   joint->tension = impulse / seconds;
   apply_impulse(solver, constraint, impulse - before);
@@ -116,7 +121,8 @@ void joints_warm_start(Solver *solver, float seconds) {
 void joints_solve(Solver *solver, float seconds, bool use_bias) {
   Softness soft = softness_of(0.25f / seconds, 2, seconds);
   size_t count = solver->joints.count;
-  for (int iteration = 0; iteration < (count > 1 ? ITERATIONS : 1); iteration++)
+  int iterations = count > 1 ? ITERATIONS : 1;
+  for (int iteration = 0; iteration < iterations; iteration++)
     for (size_t i = 0; i < count; i++)
       solve(solver, &solver->joints.items[iteration % 2 ? count - 1 - i : i], soft, seconds,
             use_bias);

@@ -25,10 +25,15 @@ static bool is_near_miss(const Narrowphase *search, const ContactPatch *patch) {
   const ConvexPiece *a = &search->solver->pieces[0];
   const ConvexPiece *b = &search->solver->pieces[1];
   Transform here = transform_at(v3_all(0));
-  return !convex_cast(&(Convex){a->corners, (size_t)a->corner_count, here,
-                                a->radius + search->query.overlap_tolerance},
+  return !convex_cast(&(Convex){.points = a->corners,
+                                .count = (size_t)a->corner_count,
+                                .pose = here,
+                                .radius = a->radius + search->query.overlap_tolerance},
                       search->query.motion,
-                      &(Convex){b->corners, (size_t)b->corner_count, here, b->radius},
+                      &(Convex){.points = b->corners,
+                                .count = (size_t)b->corner_count,
+                                .pose = here,
+                                .radius = b->radius},
                       &(CastHit){.fraction = 1});
 }
 
@@ -59,7 +64,9 @@ static void collide_triangles(Narrowphase *search, const Shape *shape, const Bas
   Vec3x4 high = x4_all(near.max);
   TreeWalk walk;
   tree_walk_begin(&walk, triangle_mesh_tree(shape->mesh));
-  for (const TreeLeaf *leaf; (leaf = tree_next_in_box(&walk, low, high));) {
+  for (;;) {
+    const TreeLeaf *leaf = tree_next_in_box(&walk, low, high);
+    if (!leaf) break;
     Mask4 overlaps = x4_overlaps(x4_min(leaf->a, x4_min(leaf->b, leaf->c)),
                                  x4_max(leaf->a, x4_max(leaf->b, leaf->c)), low, high);
     FOR_EACH_LANE (lane, mask_bits(overlaps) & ((1u << leaf->count) - 1)) {
@@ -169,7 +176,7 @@ static ContactPatch take_deepest(Solver *solver, float apart) {
         place++;
       if (place == count || patch->points[i].separation < points[place].separation)
         points[place] = patch->points[i];
-      count += place == count;
+      if (place == count) count++;
     }
   }
   solver->patches.count = kept;
@@ -225,15 +232,17 @@ void manifolds_make(Solver *solver, Rigid *rigid, ContactPair *pair, const Body 
   int count = 0;
   for (; solver->patches.count && count < MAX_MANIFOLDS; count++) {
     ContactPatch patch = take_deepest(solver, rigid->mass_properties.min_extent / 50);
-    made[count] = (Manifold){basis_apply_transposed(&kinematics->axes, patch.normal), patch.count,
+    made[count] = (Manifold){.normal = basis_apply_transposed(&kinematics->axes, patch.normal),
+                             .count = patch.count,
                              .twist_impulse = 0};
     for (int i = 0; i < patch.count; i++) {
       ContactPoint point = patch.points[i];
       vec3s on_second =
           v3_add(v3_along(point.position, patch.normal, -point.separation), to_second);
       made[count].points[i] =
-          (ManifoldPoint){basis_apply_transposed(&rigid->axes, point.position),
-                          basis_apply_transposed(&kinematics->axes, on_second), 0};
+          (ManifoldPoint){.anchor_a = basis_apply_transposed(&rigid->axes, point.position),
+                          .anchor_b = basis_apply_transposed(&kinematics->axes, on_second),
+                          .normal_impulse = 0};
     }
   }
   FOR_EACH (old, &pair->manifolds) match_for_warm_start(made, count, old);

@@ -35,8 +35,8 @@ static void add_round(Moments *moments, const PlacedShape *shape) {
 static void add_convex(Moments *moments, const PlacedShape *shape) {
   double sign = basis_determinant(&shape->to_world.basis) < 0 ? -1 : 1;
   Moments before = *moments;
-  for (size_t i = 0; i < triangle_mesh_count(shape->mesh);
-       i++) { // each with the origin, a tetrahedron
+  // Each triangle makes a tetrahedron with the origin, whose volume has a sign.
+  for (size_t i = 0; i < triangle_mesh_count(shape->mesh); i++) {
     Vec3d at[3];
     for (int j = 0; j < 3; j++)
       at[j] =
@@ -78,8 +78,8 @@ static float reach_from(const PlacedShape *placed, vec3s centre) {
            placed->radius;
   FOR_EACH (corner, &placed->mesh->positions)
     reach = max_f(reach, v3_distance(transform_apply(&placed->to_world, *corner), centre));
-  return placed->mesh->pieces.count ? 1.01f * reach
-                                    : reach; // round pieces bulge past their triangles
+  if (placed->mesh->pieces.count) reach *= 1.01f; // round pieces bulge past their triangles
+  return reach;
 }
 
 MassProperties shape_mass_properties(const Shape *shape, vec3s scale) {
@@ -89,19 +89,28 @@ MassProperties shape_mass_properties(const Shape *shape, vec3s scale) {
   add_shape(&moments, shape, &pose);
   PlacedShape placed = shape_place(shape, &pose);
   if (!(moments.volume > 1e-15) || placed.kind == SHAPE_NONE)
-    return (MassProperties){v3_all(0), basis_scale(&identity, v3_all(0.1f)), 0, 0.5f, 0.5f};
+    return (MassProperties){.centre = v3_all(0),
+                            .inertia = basis_scale(&identity, v3_all(0.1f)),
+                            .volume = 0,
+                            .min_extent = 0.5f,
+                            .max_extent = 0.5f};
   Vec3d centre = d3_scale(moments.first, 1 / moments.volume);
   add_product(&moments, centre, -moments.volume);
   double trace = moments.products[0][0] + moments.products[1][1] + moments.products[2][2];
-  MassProperties properties = {d3_round(centre), identity, (float)moments.volume,
-                               max_f(moments.min_extent, 1e-3f),
-                               reach_from(&placed, d3_round(centre))};
+  MassProperties properties = {.centre = d3_round(centre),
+                               .inertia = identity,
+                               .volume = (float)moments.volume,
+                               .min_extent = max_f(moments.min_extent, 1e-3f),
+                               .max_extent = reach_from(&placed, d3_round(centre))};
   vec3s *columns[] = {&properties.inertia.x, &properties.inertia.y, &properties.inertia.z};
-  for (int i = 0; i < 9;
-       i++) { // a needle gets a little about its own axis, or it would spin wildly
-    double diagonal = i % 4 ? 0 : trace * (1 + 1e-4);
-    columns[i / 3]->raw[i % 3] =
-        (float)((diagonal - moments.products[i / 3][i % 3]) / moments.volume);
+  // The extra on the diagonal gives a needle some inertia about its length, or it would spin
+  // wildly.
+  for (int column = 0; column < 3; column++) {
+    for (int row = 0; row < 3; row++) {
+      double diagonal = row == column ? trace * (1 + 1e-4) : 0;
+      columns[column]->raw[row] =
+          (float)((diagonal - moments.products[column][row]) / moments.volume);
+    }
   }
   return properties;
 }

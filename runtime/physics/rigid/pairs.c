@@ -14,36 +14,40 @@
 static Kinematics platform_kinematics(const Solver *solver, const Body *body) {
   Transform pose = transform_blend(&body->tick_start_pose, &body->pose, solver->tick_fraction);
   return (Kinematics){
-      d3(pose.origin),
-      quat_identity(),
-      basis_identity(),
-      v3_divide(v3_sub(body->pose.origin, body->tick_start_pose.origin), solver->tick_seconds),
-      v3_divide(basis_turn_to(&body->tick_start_pose.basis, &body->pose.basis),
-                solver->tick_seconds),
-      pose};
+      .centre = d3(pose.origin),
+      .rotation = quat_identity(),
+      .axes = basis_identity(),
+      .velocity =
+          v3_divide(v3_sub(body->pose.origin, body->tick_start_pose.origin), solver->tick_seconds),
+      .angular_velocity = v3_divide(basis_turn_to(&body->tick_start_pose.basis, &body->pose.basis),
+                                    solver->tick_seconds),
+      .pose = pose};
 }
 
 Kinematics body_kinematics(const Solver *solver, const Body *body) {
   const Rigid *rigid = body->rigid;
   if (rigid) {
     float fraction = rigid_is_awake(rigid) ? 1 : 0;
-    return (Kinematics){rigid->centre,
-                        rigid->rotation,
-                        rigid->axes,
-                        v3_scale(rigid->velocity, fraction),
-                        v3_scale(rigid->angular_velocity, fraction),
-                        body->pose};
+    return (Kinematics){.centre = rigid->centre,
+                        .rotation = rigid->rotation,
+                        .axes = rigid->axes,
+                        .velocity = v3_scale(rigid->velocity, fraction),
+                        .angular_velocity = v3_scale(rigid->angular_velocity, fraction),
+                        .pose = body->pose};
   }
   if (platform_is_moving(solver->world, body)) return platform_kinematics(solver, body);
-  return (Kinematics){
-      d3(body->pose.origin), quat_identity(), basis_identity(), v3_all(0), v3_all(0), body->pose};
+  return (Kinematics){.centre = d3(body->pose.origin),
+                      .rotation = quat_identity(),
+                      .axes = basis_identity(),
+                      .velocity = v3_all(0),
+                      .angular_velocity = v3_all(0),
+                      .pose = body->pose};
 }
 
 void pairs_wake_near_changes(World *world) {
   FOR_EACH (place, &world->wake_regions) {
     Box near = box_grow(*place, SPECULATIVE_DISTANCE);
-    for (const BroadNode *leaf = NULL;
-         (leaf = broadphase_next(&world->rigid_tree, leaf, near, 1));) {
+    FOR_EACH_BROAD_LEAF (leaf, &world->rigid_tree, near, 1) {
       Rigid *rigid = leaf->item;
       rigid->needs_pairs = true;
       if (box_overlaps(rigid->body->placed.bounds, near)) rigid_wake(world, rigid);
@@ -74,15 +78,17 @@ static void add_pair(World *world, Body *a, Body *b, bool afresh) {
     if (afresh) pair->speculative_distance = -1;
     return;
   }
-  ARENA_PUSH(world->arena, &a->rigid->pairs,
-             (ContactPair){b->handle, b->owner, .speculative_distance = -1});
+  ARENA_PUSH(
+      world->arena, &a->rigid->pairs,
+      (ContactPair){.other = b->handle, .other_owner = b->owner, .speculative_distance = -1});
 }
 
 void pairs_find(Solver *solver, Rigid *rigid) {
   World *world = solver->world;
   Body *body = rigid->body;
   Box bounds = box_grow(body->placed.bounds, travel_of(solver, rigid) + SPECULATIVE_DISTANCE);
-  bool fits = rigid->leaf && box_contains(rigid->leaf->bounds, bounds), afresh = rigid->needs_pairs;
+  bool fits = rigid->leaf && box_contains(rigid->leaf->bounds, bounds);
+  bool afresh = rigid->needs_pairs;
   if (fits && !afresh) return;
   rigid->needs_pairs = false;
   if (!fits) {
@@ -93,7 +99,7 @@ void pairs_find(Solver *solver, Rigid *rigid) {
     rigid->leaf = broadphase_add(&world->rigid_tree, world->arena, bounds, 1, rigid);
   }
   bounds = rigid->leaf->bounds;
-  for (const BroadNode *leaf = NULL; (leaf = broadphase_next(&world->rigid_tree, leaf, bounds, 1));)
+  FOR_EACH_BROAD_LEAF (leaf, &world->rigid_tree, bounds, 1)
     add_pair(world, body, ((Rigid *)leaf->item)->body, afresh);
   const BodyList *found = world_search(world, bounds, NOT_RIGID_SOLIDS);
   FOR_EACH (other, found) add_pair(world, body, *other, afresh);
@@ -103,11 +109,19 @@ void pairs_emit_events(Solver *solver, const Rigid *rigid, const ContactPair *pa
   Handle owner = rigid->body->owner;
   Arena *arena = solver->world->arena;
   ARENA_PUSH(arena, solver->events,
-             (ContactEvent){owner, pair->other_owner, pair->touching, pair->point, pair->normal,
-                            pair->impulse});
+             (ContactEvent){.subject = owner,
+                            .other = pair->other_owner,
+                            .began = pair->touching,
+                            .point = pair->point,
+                            .normal = pair->normal,
+                            .impulse = pair->impulse});
   ARENA_PUSH(arena, solver->events,
-             (ContactEvent){pair->other_owner, owner, pair->touching, pair->point,
-                            v3_negate(pair->normal), pair->impulse});
+             (ContactEvent){.subject = pair->other_owner,
+                            .other = owner,
+                            .began = pair->touching,
+                            .point = pair->point,
+                            .normal = v3_negate(pair->normal),
+                            .impulse = pair->impulse});
 }
 
 static void end_touch(Solver *solver, const Rigid *rigid, ContactPair *pair) {
@@ -123,9 +137,11 @@ void pairs_update_proxy(Solver *solver, Rigid *rigid) {
   while (solver->proxies.count <= index) ARRAY_PUSH(&solver->proxies, (BodyProxy){.stamp = 0});
   float travel = travel_of(solver, rigid);
   solver->proxies.items[index] =
-      (BodyProxy){box_grow(body->placed.bounds, travel + SPECULATIVE_DISTANCE / 2),
-                  rigid->leaf ? rigid->leaf->bounds : box_empty(), travel, body->handle.generation,
-                  solver->stamp};
+      (BodyProxy){.bounds = box_grow(body->placed.bounds, travel + SPECULATIVE_DISTANCE / 2),
+                  .fat_bounds = rigid->leaf ? rigid->leaf->bounds : box_empty(),
+                  .travel = travel,
+                  .generation = body->handle.generation,
+                  .stamp = solver->stamp};
 }
 
 static const BodyProxy *proxy_of(const Solver *solver, Handle body) {
@@ -178,8 +194,10 @@ static bool refresh_manifolds(Solver *solver, Rigid *rigid, ContactPair *pair, c
                       ? rigid->support_normal
                       : v3_negate(v3_normalize(rigid->effective_gravity));
   manifolds_make(solver, rigid, pair, other, kinematics,
-                 (ContactQuery){now.relative_motion, other->rigid ? v3_all(0) : support, margin,
-                                min_f(0.005f, thinnest / 10)});
+                 (ContactQuery){.motion = now.relative_motion,
+                                .support_normal = other->rigid ? v3_all(0) : support,
+                                .speculative_distance = margin,
+                                .overlap_tolerance = min_f(0.005f, thinnest / 10)});
   return true;
 }
 
@@ -198,9 +216,10 @@ static void drop_distant(Solver *solver, Rigid *rigid, const BodyProxy *proxy) {
     if (!is_near(solver, rigid, proxy, pair)) {
       end_touch(solver, rigid, pair);
       ARENA_FREE(solver->world->arena, &pair->manifolds);
-    } else if (pair != &rigid->pairs.items[kept++]) {
-      rigid->pairs.items[kept - 1] = *pair;
+      continue;
     }
+    if (pair != &rigid->pairs.items[kept]) rigid->pairs.items[kept] = *pair;
+    kept++;
   }
   rigid->pairs.count = kept;
 }
@@ -236,7 +255,9 @@ static bool update_pair(Solver *solver, Rigid *rigid, const BodyProxy *proxy, Co
     end_touch(solver, rigid, pair);
     return false;
   }
-  Rigid *sleeper = rigid->sleeping ? rigid : second && second->sleeping ? second : NULL;
+  Rigid *sleeper = NULL;
+  if (rigid->sleeping) sleeper = rigid;
+  else if (second && second->sleeping) sleeper = second;
   bool wakes = sleeper && rigid_is_dynamic(sleeper);
   if (wakes) rigid_wake(solver->world, sleeper);
   constraints_add_pair(solver, rigid, pair, other, &kinematics);

@@ -4,10 +4,11 @@
 #include "physics/rigid/hover.h"
 
 void rigid_init(World *world, Body *body) {
-  Rigid *rigid = body->rigid = arena_alloc(world->arena, sizeof *rigid);
+  Rigid *rigid = arena_alloc(world->arena, sizeof *rigid);
+  body->rigid = rigid;
   *rigid =
-      (Rigid){body,
-              {.mass = 1, .gravity_scale = 1, .can_sleep = true},
+      (Rigid){.body = body,
+              .settings = {.mass = 1, .gravity_scale = 1, .can_sleep = true},
               .rotation = quat_identity(),
               .fluid_properties = {.volume = -1, .coverage = v3_all(-1), .drag_coefficient = 1}};
   body->changes = BODY_PLACED | BODY_RESHAPED;
@@ -92,7 +93,8 @@ void rigid_sleep(World *world, Rigid *rigid) {
   if (rigid->sleeping) return;
   rigid->sleeping = true;
   rigid->island_next = rigid->body->handle;
-  rigid->velocity = rigid->angular_velocity = v3_all(0);
+  rigid->velocity = v3_all(0);
+  rigid->angular_velocity = v3_all(0);
 }
 
 static vec3s unlocked(const Rigid *rigid, unsigned first_bit) {

@@ -113,7 +113,8 @@ ALWAYS_INLINE void solve_contact(Solver *solver, ContactConstraint *constraint, 
                    (row_speed(row, constraint->normal, &a, &b) + bias);
     float impulse = max_f(row->impulse * (is_soft ? 1 - soft.impulse_scale : 1) + change, 0);
     apply_impulse(constraint, row, constraint->normal, impulse - row->impulse, &a, &b);
-    load += row->impulse = impulse;
+    row->impulse = impulse;
+    load += impulse;
     if (!use_bias) point->total_impulse += impulse;
     point->had_impulse |= impulse > 0;
   }

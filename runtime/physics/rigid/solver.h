@@ -171,9 +171,12 @@ typedef struct {
 } Softness;
 
 static inline Softness softness_of(float hertz, float ratio, float seconds) {
-  float omega = 2 * (float)PI * hertz, damping = 2 * ratio + seconds * omega,
-        spring = seconds * omega * damping;
-  return (Softness){omega / damping, spring / (1 + spring), 1 / (1 + spring)};
+  float omega = 2 * (float)PI * hertz;
+  float damping = 2 * ratio + seconds * omega;
+  float spring = seconds * omega * damping;
+  return (Softness){.bias_rate = omega / damping,
+                    .mass_scale = spring / (1 + spring),
+                    .impulse_scale = 1 / (1 + spring)};
 }
 
 static inline Float4 f4_of(vec3s v) { return (Float4){v.x, v.y, v.z, 0}; }
