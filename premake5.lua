@@ -8,7 +8,7 @@ newoption { trigger = "fuzz", description = "Adds libFuzzer to the sanitize conf
 local out = _OPTIONS.out or "build"
 
 -- In the order of docs/architecture.md: each may use only those before it.
-local FOLDERS = { "core", "geometry", "assets", "input", "physics", "nav", "camera", "scene",
+local FOLDERS = { "os", "core", "geometry", "assets", "input", "physics", "nav", "camera", "scene",
   "script", "sim", "bindings", "host", "net", "render", "audio", "platform", "tools" }
 
 local function when(config)
@@ -108,7 +108,7 @@ solution "lope"
     defines { "LOPE_NO_SIMD" } -- so that comparing hashes also compares the vector code with its plain form
   when()
 
-local C_OPTIONS = "-std=c17 -Wstrict-prototypes -Wmissing-prototypes"
+local C_OPTIONS = "-std=c17 -Wstrict-prototypes -Wmissing-prototypes $(if $(findstring clang,$(CC)),-Wcomma)"
 local embedded = embed_files()
 
 local function program(name, sources, extra_packages, folder_left_out)
@@ -143,7 +143,8 @@ project "lope_recast"
 program("lope", { "runtime/cli/*.c" }, "minizip")
 for _, config in ipairs { "release", "debug" } do
   when(config)
-  postbuildcommands { ("sh '%s' $(TARGETDIR) $(CC)"):format(path.getabsolute("packaging/liblope.sh")) }
+  postbuildcommands { ("sh '%s' $(TARGETDIR) $(CC) %s recast"):format(path.getabsolute("packaging/liblope.sh"),
+    table.concat(FOLDERS, " "):match("^.* host")) }
 end
 when()
 program("unit_tests", { "tests/unit/*.c", "tests/fuzz/targets.c" })

@@ -2,17 +2,15 @@
 
 #include "assets/embedded.h"
 #include "core/hash.h"
+#include "os/files.h"
+#include "os/threads.h"
 
 #include <errno.h>
 #include <inttypes.h>
-#include <limits.h>
 #include <physfs.h>
-#include <pthread.h>
 #include <stdio.h>
 #include <string.h>
-#include <sys/stat.h>
 
-#define SIZE_MARK " of size "
 #define ZIP_ALLOWANCE ((size_t)32 << 20)
 #define MAX_SCRIPT_SIZE ((size_t)64 << 20)
 
@@ -28,7 +26,7 @@ void files_enter_lone_folder(Files *files, const char *marker) {
   if (files_exist(files, marker) || files_exist(files, "mod.json")) return;
   char **names = PHYSFS_enumerateFiles(files->root);
   for (char **name = names; name && *name; name++) {
-    Files inner = {0};
+    Files inner = {.zip_size = files->zip_size};
     Error error;
     if (!path_format(inner.root, &error, "%s/%s", files->root, *name) ||
         !files_exist(&inner, marker))
@@ -55,31 +53,32 @@ static bool has_no_backslashes(const Files *files, const char *zip, Error *error
 bool files_open(Files *files, const char *folder_or_zip, Error *error) {
   *files = (Files){0};
   if (path_is_built_in(folder_or_zip)) return path_in_game(files->root, "", folder_or_zip, error);
-  char real[PATH_MAX];
-  struct stat status;
-  if (!realpath(folder_or_zip, real) || stat(real, &status) != 0)
+  char real[OS_MAX_PATH];
+  OsFileInfo info;
+  if (!os_real_path(folder_or_zip, real) || !os_file_info(real, &info))
     return error_set(error, "%s: %s", folder_or_zip, strerror(errno));
-  if (!S_ISDIR(status.st_mode) && !S_ISREG(status.st_mode))
+  if (info.kind == OS_OTHER)
     return error_set(error, "%s: this is neither a folder nor a file", folder_or_zip);
   // PhysicsFS has one tree for the whole process. Each game gets a branch named after its place,
   // so games never see each other's files and two runs of one game share a mount.
-  static pthread_once_t physfs_started = PTHREAD_ONCE_INIT;
-  pthread_once(&physfs_started, start_physfs);
+  static bool physfs_started;
+  os_once(&physfs_started, start_physfs);
   snprintf(files->root, MAX_PATH, "%016" PRIx64, hash_string(0, real));
   if (!PHYSFS_mount(real, files->root, 1))
     return error_set(error, "%s: cannot be opened as a folder or a zip (%s)", folder_or_zip,
                      physfs_cause());
-  if (!S_ISREG(status.st_mode)) return true;
+  if (info.kind == OS_FOLDER) return true;
+  files->zip_size = (size_t)info.size;
   if (!has_no_backslashes(files, folder_or_zip, error)) return false;
   files_enter_lone_folder(files, "main.lua");
   return true;
 }
 
 bool files_open_beside(Files *files, const char *file, char name[MAX_PATH], Error *error) {
-  char real[PATH_MAX];
+  char real[OS_MAX_PATH];
   char folder[MAX_PATH];
   if (!path_is_built_in(file)) {
-    if (!realpath(file, real)) return error_set(error, "%s: %s", file, strerror(errno));
+    if (!os_real_path(file, real)) return error_set(error, "%s: %s", file, strerror(errno));
     file = real;
   }
   path_folder(folder, file);
@@ -88,17 +87,16 @@ bool files_open_beside(Files *files, const char *file, char name[MAX_PATH], Erro
 
 bool files_open_inside(Files *files, const Files *outer, const char *path, Error *error) {
   PHYSFS_Stat status;
-  *files = (Files){0};
+  *files = (Files){.zip_size = outer->zip_size};
   if (!path_format(files->root, error, "%s/%s", outer->root, path)) return false;
   if (path_is_built_in(files->root) || !PHYSFS_stat(files->root, &status))
     return error_set(error, "%s: no such folder or zip in the game's folder", path);
   if (status.filetype == PHYSFS_FILETYPE_DIRECTORY) return true;
   PHYSFS_File *zip = PHYSFS_openRead(files->root);
   snprintf(files->root, MAX_PATH, "%016" PRIx64, hash_string(0, files->root));
-  char name[64]; // all that PhysicsFS can tell of it later, so it holds the size
-  snprintf(name, sizeof name, "%.16s" SIZE_MARK "%lld", files->root, (long long)status.filesize);
-  bool is_known = PHYSFS_getMountPoint(name) != NULL;
-  if (zip && !is_known && PHYSFS_mountHandle(zip, name, files->root, 1)) return true;
+  files->zip_size = (size_t)status.filesize;
+  bool is_known = PHYSFS_getMountPoint(files->root) != NULL;
+  if (zip && !is_known && PHYSFS_mountHandle(zip, files->root, files->root, 1)) return true;
   if (!is_known) error_set(error, "%s: cannot be opened as a zip (%s)", path, physfs_cause());
   if (zip) PHYSFS_close(zip);
   return is_known;
@@ -125,33 +123,39 @@ void files_resolve(const Files *files, const char *path, char name[MAX_PATH]) {
   snprintf(name, MAX_PATH, "%s", path);
 }
 
-static bool locate(char place[MAX_PATH], const Files *files, const char *path, Error *error) {
+typedef struct {
+  char path[MAX_PATH]; ///< in PhysicsFS's tree, or a built-in path
+  size_t zip_size;     ///< of the zip that it is in, or 0
+} Place;
+
+static bool locate(Place *place, const Files *files, const char *path, Error *error) {
   char name[MAX_PATH];
   files_resolve(files, path, name);
-  if (path_is_built_in(name)) return path_format(place, error, "%s", name);
+  place->zip_size = 0;
+  if (path_is_built_in(name)) return path_format(place->path, error, "%s", name);
   for (size_t i = 0; i < files->layer_count && is_of_mod(name); i++) {
+    const Layer *layer = &files->layers[i];
     const char *id = name + strlen(MOD_PREFIX);
-    size_t length = strlen(files->layers[i].id);
-    if (strncmp(id, files->layers[i].id, length) == 0 && id[length] == '/')
-      return path_format(place, error, "%s%s", files->layers[i].root, id + length);
+    size_t length = strlen(layer->id);
+    if (strncmp(id, layer->id, length) != 0 || id[length] != '/') continue;
+    place->zip_size = layer->zip_size;
+    return path_format(place->path, error, "%s%s", layer->root, id + length);
   }
-  return path_format(place, error, "%s/%s", files->root, name);
+  place->zip_size = files->zip_size;
+  return path_format(place->path, error, "%s/%s", files->root, name);
 }
 
 bool files_system_path(const Files *files, const char *path, char real[MAX_PATH]) {
-  char place[MAX_PATH];
+  Place place;
   Error error;
-  struct stat status;
-  if (!locate(place, files, path, &error) || path_is_built_in(place)) return false;
-  const char *inside = place + strcspn(place, "/");
-  char mount[32];
-  snprintf(mount, sizeof mount, "%.*s", (int)(inside - place), place);
+  if (!locate(&place, files, path, &error) || path_is_built_in(place.path) || place.zip_size)
+    return false;
+  size_t mount_length = strcspn(place.path, "/");
   char **sources = PHYSFS_getSearchPath();
   bool found = false;
   for (char **source = sources; source && *source && !found; source++)
-    found = strncmp(PHYSFS_getMountPoint(*source), mount, strlen(mount)) == 0 &&
-            stat(*source, &status) == 0 && S_ISDIR(status.st_mode) &&
-            path_format(real, &error, "%s%s", *source, inside);
+    if (strncmp(PHYSFS_getMountPoint(*source), place.path, mount_length) == 0)
+      found = path_format(real, &error, "%s%s", *source, place.path + mount_length);
   PHYSFS_freeList(sources);
   return found;
 }
@@ -196,12 +200,12 @@ static const EmbeddedFile *find_embedded(const char *place) {
 }
 
 bool files_exist(const Files *files, const char *path) {
-  char place[MAX_PATH];
+  Place place;
   Error error;
   PHYSFS_Stat status;
-  if (!locate(place, files, path, &error)) return false;
-  if (path_is_built_in(place)) return find_embedded(place) != NULL;
-  if (PHYSFS_stat(place, &status)) return status.filetype != PHYSFS_FILETYPE_DIRECTORY;
+  if (!locate(&place, files, path, &error)) return false;
+  if (path_is_built_in(place.path)) return find_embedded(place.path) != NULL;
+  if (PHYSFS_stat(place.path, &status)) return status.filetype != PHYSFS_FILETYPE_DIRECTORY;
   return PHYSFS_getLastErrorCode() == PHYSFS_ERR_SYMLINK_FORBIDDEN; // so that reading it says why
 }
 
@@ -221,32 +225,29 @@ static bool explain_failure(const char *place, const char *path, Error *error) {
   return false;
 }
 
-static bool is_small_enough(const char *place, const char *path, size_t size, Error *error) {
+static bool is_small_enough(const Place *place, const char *path, size_t size, Error *error) {
   size_t most = text_ends_with(path, ".lua") ? MAX_SCRIPT_SIZE : MAX_FILE_SIZE;
   if (size > most) return error_set(error, "%s: larger than the limit of %zu MB", path, most >> 20);
-  const char *source = size > ZIP_ALLOWANCE ? PHYSFS_getRealDir(place) : NULL;
-  struct stat status = {0};
-  if (!source || (stat(source, &status) == 0 && S_ISDIR(status.st_mode))) return true;
-  const char *mark = status.st_size ? NULL : strstr(source, SIZE_MARK);
-  size_t zip_size = mark ? strtoull(mark + strlen(SIZE_MARK), NULL, 10) : (size_t)status.st_size;
-  return size / ZIP_RATIO <= zip_size || error_set(error,
-                                                   "%s: it unpacks to %zu MB, over the limit of %d "
-                                                   "times its zip's size; store it uncompressed",
-                                                   path, size >> 20, ZIP_RATIO);
+  if (!place->zip_size || size <= ZIP_ALLOWANCE || size / ZIP_RATIO <= place->zip_size) return true;
+  return error_set(
+      error,
+      "%s: it unpacks to %zu MB, over the limit of %d times its zip's size; store it uncompressed",
+      path, size >> 20, ZIP_RATIO);
 }
 
-static bool read_mounted(const char *place, const char *path, Text *bytes, Error *error) {
+static bool read_mounted(const Place *place, const char *path, Text *bytes, Error *error) {
   PHYSFS_Stat status;
-  if (!PHYSFS_stat(place, &status)) return explain_failure(place, path, error);
+  if (!PHYSFS_stat(place->path, &status)) return explain_failure(place->path, path, error);
   if (status.filetype != PHYSFS_FILETYPE_REGULAR)
     return error_set(error, "%s: this is not a file", path);
   size_t size = (size_t)status.filesize;
   if (!is_small_enough(place, path, size, error)) return false;
-  PHYSFS_File *file = PHYSFS_openRead(place);
-  if (!file) return explain_failure(place, path, error);
+  PHYSFS_File *file = PHYSFS_openRead(place->path);
+  if (!file) return explain_failure(place->path, path, error);
   ARRAY_RESERVE(bytes, size + 1);
   bool whole = PHYSFS_readBytes(file, bytes->items, size) == status.filesize;
-  bytes->items[bytes->count = size] = 0;
+  bytes->count = size;
+  bytes->items[size] = 0;
   if (!whole) {
     error_set(error, "%s: cannot be read to its end (%s)", path, physfs_cause());
     ARRAY_FREE(bytes);
@@ -256,10 +257,10 @@ static bool read_mounted(const char *place, const char *path, Text *bytes, Error
 }
 
 bool files_read(const Files *files, const char *path, Text *bytes, Error *error) {
-  char place[MAX_PATH];
-  if (!locate(place, files, path, error)) return false;
-  if (!path_is_built_in(place)) return read_mounted(place, path, bytes, error);
-  const EmbeddedFile *file = find_embedded(place);
+  Place place;
+  if (!locate(&place, files, path, error)) return false;
+  if (!path_is_built_in(place.path)) return read_mounted(&place, path, bytes, error);
+  const EmbeddedFile *file = find_embedded(place.path);
   if (!file) return error_set(error, "%s: no such built-in file", path);
   text_add_bytes(bytes, file->bytes, file->size);
   return true;

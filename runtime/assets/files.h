@@ -4,6 +4,7 @@
 
 #include "assets/path.h"
 #include "core/text.h"
+#include "os/places.h"
 
 #define MAX_FILE_SIZE ((size_t)1 << 30)
 
@@ -12,10 +13,12 @@ enum { MAX_MODS = 64 };
 /// A mod's files, which lie over the game's.
 typedef struct {
   const char *id, *root;
+  size_t zip_size;
 } Layer;
 
 typedef struct {
   char root[MAX_PATH]; ///< in PhysicsFS's tree, or a built-in path
+  size_t zip_size;     ///< of the zip that they are in, which limits what they unpack to; or 0
   const Layer *layers; ///< the last is on top
   size_t layer_count;
   const uint64_t *layers_off; ///< a bit for each
@@ -69,6 +72,5 @@ bool files_write_system(const char *path, const void *bytes, size_t size, Error 
 /// Makes those above the last slash. A failure shows when the file is written.
 void files_make_folders(const char *path);
 
-/// lope's, with a slash at its end: under the variable if that is set, else under HOME and `usual`.
-bool files_user_folder(char folder[MAX_PATH], const char *variable, const char *usual,
-                       Error *error);
+/// lope's own in there, with a slash at its end.
+bool files_user_folder(char folder[MAX_PATH], OsUserFolder which, Error *error);

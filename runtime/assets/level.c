@@ -3,7 +3,6 @@
 #include "geometry/tree.h"
 
 #include <string.h>
-#include <strings.h>
 
 enum { LARGE_FILE = 12 << 20 };
 
@@ -29,7 +28,7 @@ Suffix level_take_suffix(char *name) {
     size_t length = strlen(SUFFIX_NAMES[suffix]);
     if ((size_t)(end - name) <= length) continue;
     char *mark = end - length - 1;
-    if ((*mark != '-' && *mark != '_') || strncasecmp(mark + 1, SUFFIX_NAMES[suffix], length) != 0)
+    if ((*mark != '-' && *mark != '_') || !text_starts_with(mark + 1, SUFFIX_NAMES[suffix]))
       continue;
     memmove(mark, end, strlen(end) + 1);
     return suffix;

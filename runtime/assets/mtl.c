@@ -1,7 +1,6 @@
 #include "assets/mtl.h"
 
 #include <string.h>
-#include <strings.h>
 
 /// Steps over options such as `-s 2 2 1`. What is left is the name, spaces and all.
 static char *texture_name(char *rest) {
@@ -32,18 +31,18 @@ static void read_library(MaterialLibrary *library, Level *level, Assets *assets,
   for (char *line; (line = text_next_line(&cursor)); number++) {
     const char *keyword = text_next_word(&line);
     if (!keyword) continue;
-    if (strcasecmp(keyword, "newmtl") == 0) {
+    if (text_same(keyword, "newmtl")) {
       ARRAY_PUSH(library, (NamedMaterial){memory_copy_string(text_trim(line)), material_plain()});
       level->material_count++;
     }
     if (!library->count) continue;
     Material *material = &library->items[library->count - 1].material;
-    if (strcasecmp(keyword, "Kd") == 0 && !read_channels(line, material->color, 3))
+    if (text_same(keyword, "Kd") && !read_channels(line, material->color, 3))
       text_add(&level->warnings, "%s:%d: Kd needs three numbers, so this colour is left out\n",
                path, number);
-    if (strcasecmp(keyword, "d") == 0) read_channels(line, &material->color[3], 1);
-    if (strcasecmp(keyword, "map_d") == 0) material->cutout = true;
-    if (strcasecmp(keyword, "map_Kd") == 0)
+    if (text_same(keyword, "d")) read_channels(line, &material->color[3], 1);
+    if (text_same(keyword, "map_d")) material->cutout = true;
+    if (text_same(keyword, "map_Kd"))
       material->texture = level_texture(level, assets, path, texture_name(line));
   }
 }

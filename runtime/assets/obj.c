@@ -69,7 +69,7 @@ static bool read_vertex_data(Reader *reader, char kind, char *rest) {
 /// Reads one of the numbers in `v/vt/vn`. One that is left out gives -1.
 static bool read_index(Reader *reader, char **cursor, size_t count, const char *what,
                        int32_t *index) {
-  char *word = strsep(cursor, "/");
+  char *word = text_next_field(cursor, "/");
   *index = -1;
   if (!word || !*word) return true;
   int64_t number;

@@ -1,5 +1,7 @@
 #include "assets/path.h"
 
+#include "core/text.h"
+
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
@@ -40,15 +42,15 @@ bool path_in_game(char joined[MAX_PATH], const char *folder, const char *path, E
   size_t root = path_is_built_in(whole) ? strlen(BUILT_IN) : 0;
   size_t length = root;
   memcpy(joined, whole, root);
-  char *rest;
-  for (char *part = strtok_r(whole + root, "/\\", &rest); part;
-       part = strtok_r(NULL, "/\\", &rest)) {
+  for (char *rest = whole + root; rest;) {
+    const char *part = text_next_field(&rest, "/\\");
     if (strcmp(part, "..") == 0) {
       if (length == root)
         return error_set(error, "%s: this is outside the game's folder; put the file in there",
                          path);
-      while (length > root && joined[--length] != '/') {}
-    } else if (strcmp(part, ".") != 0) {
+      do length--;
+      while (length > root && joined[length] != '/');
+    } else if (*part && strcmp(part, ".") != 0) {
       length += (size_t)snprintf(joined + length, MAX_PATH - length, "%s%s",
                                  length > root ? "/" : "", part);
     }

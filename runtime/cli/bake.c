@@ -3,11 +3,11 @@
 #include "cli/cli.h"
 #include "nav/bake/baked_file.h"
 #include "nav/load.h"
+#include "os/files.h"
 #include "tools/nav_picture.h"
 
 #include <stdio.h>
 #include <string.h>
-#include <sys/stat.h>
 
 static const char HELP[] =
     "lope bake LEVEL -o FILE [--png FILE] [options]\n"
@@ -78,19 +78,14 @@ static void summarize(const NavGraph *graph, const char *path) {
   for (int face = 0; face < (int)graph->faces.count; face++) {
     double area = nav_face_area(graph, face);
     total += area;
-    largest = max_d(largest, areas[graph->faces.items[face].island] += area);
+    int island = graph->faces.items[face].island;
+    areas[island] += area;
+    largest = max_d(largest, areas[island]);
   }
   printf("%s: %zu faces, %.1f m2, %d island%s", path, graph->faces.count, total,
          graph->island_count, graph->island_count == 1 ? "\n" : "s");
   if (graph->island_count != 1) printf(" (the largest is %.1f m2)\n", largest);
   free(areas);
-}
-
-static bool same_file(const char *one, const char *other) {
-  struct stat a;
-  struct stat b;
-  return other && stat(one, &a) == 0 && stat(other, &b) == 0 && a.st_dev == b.st_dev &&
-         a.st_ino == b.st_ino;
 }
 
 int command_bake(int count, char **words) {
@@ -106,7 +101,7 @@ int command_bake(int count, char **words) {
   if (line.operand_count != 1 || (!out && !png))
     return complain(
         "bake needs a level and a file to write, as in: lope bake castle.glb -o castle.navmesh");
-  if (same_file(line.operands[0], out) || same_file(line.operands[0], png))
+  if (os_is_same_file(line.operands[0], out) || os_is_same_file(line.operands[0], png))
     return complain("that would write over the level itself; name another file");
   if (out && png && strcmp(out, png) == 0) return complain("-o and --png need two different files");
   if (out && !png && text_ends_with(out, ".png")) {

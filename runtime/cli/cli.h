@@ -4,8 +4,6 @@
 
 #include "core/text.h"
 
-#include <signal.h>
-
 int command_run(int count, char **words);
 int command_test(int count, char **words);
 int command_inspect(int count, char **words);
@@ -51,9 +49,6 @@ typedef struct {
 
 /// False after a wrong call or `--help`, which it has answered. Reorders `words`.
 bool command_line_read(CommandLine *line, int count, char **words);
-
-/// From now on, the first Ctrl-C or SIGTERM only leaves its number here. A second ends the program.
-const volatile sig_atomic_t *catch_interruptions(void);
 
 /// The status that a shell expects of a command that was interrupted and had nothing else to
 /// report.

@@ -1,6 +1,7 @@
 #include "tools/explore.h"
 
 #include "cli/cli.h"
+#include "os/signals.h"
 
 static const char HELP[] =
     "lope explore GAME [OPTIONS] [-- ARGS...]\n"
@@ -44,7 +45,7 @@ int command_explore(int count, char **words) {
   chosen.setup.mods.path_count = mods.count;
   chosen.seed = (uint64_t)chosen.setup.seed;
   chosen.seconds = (double)seconds;
-  chosen.interruption = catch_interruptions();
+  os_catch_interruptions();
   Text report = {0};
   Error error;
   Status status = explore(&chosen, &report, &error);

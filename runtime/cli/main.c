@@ -1,9 +1,9 @@
 #include "cli/cli.h"
 
 #include "host/game.h"
+#include "os/signals.h"
 
 #include <errno.h>
-#include <signal.h>
 #include <string.h>
 
 static const char HELP[] = "lope: a host for 3D movement, scripted in Lua\n"
@@ -49,7 +49,7 @@ static int dispatch(int count, char **words) {
 }
 
 int main(int argc, char **argv) {
-  signal(SIGXFSZ, SIG_IGN); // a file that cannot grow is then an error like any other
+  os_survive_file_size_limit();
   jmp_buf rescue;
   if (setjmp(rescue)) {
     fflush(stdout);

@@ -3,12 +3,12 @@
 #include "assets/embedded.h"
 #include "assets/files.h"
 #include "assets/json.h"
+#include "os/files.h"
+#include "os/random.h"
 
-#include <dirent.h>
 #include <errno.h>
 #include <stdio.h>
 #include <string.h>
-#include <sys/random.h>
 
 static const char HELP[] =
     "lope new FOLDER\n"
@@ -25,13 +25,14 @@ static const char EDITOR_SETTINGS[] = "{\n"
                                       "  \"diagnostics.libraryFiles\": \"Disable\"\n"
                                       "}\n";
 
+static void note_entry(void *is_empty, const char *name) {
+  if (!text_same(name, ".git")) *(bool *)is_empty = false;
+}
+
 static bool is_free(const char *folder, Error *error) {
-  DIR *listing = opendir(folder);
-  if (!listing) return errno == ENOENT || error_set(error, "%s: %s", folder, strerror(errno));
   bool is_empty = true;
-  for (const struct dirent *entry; (entry = readdir(listing));)
-    is_empty &= text_find(entry->d_name, (const char *[]){".", "..", ".git", NULL}) >= 0;
-  closedir(listing);
+  if (!os_list_folder(folder, note_entry, &is_empty))
+    return errno == ENOENT || error_set(error, "%s: %s", folder, strerror(errno));
   return is_empty ||
          error_set(error, "%s: there are files in it already; name a new folder", folder);
 }
@@ -46,24 +47,20 @@ static bool put(const char *folder, const char *inside, const char *name, const 
 
 /// The id is random, so that no other game shares its saved data.
 static bool put_config(const char *folder, Error *error) {
-  char *real = realpath(folder, NULL);
+  char real[OS_MAX_PATH];
+  if (!os_real_path(folder, real)) snprintf(real, sizeof real, "%s", folder);
   char id[24];
   uint32_t number = 0;
-  if (getrandom(&number, sizeof number, 0) < 0) number = 0;
+  if (!os_random_bytes(&number, sizeof number)) number = 0;
   snprintf(id, sizeof id, "game-%08x", number);
   cJSON *config = cJSON_CreateObject();
-  cJSON_AddStringToObject(config, "title", path_name(real ? real : folder));
+  cJSON_AddStringToObject(config, "title", path_name(real));
   cJSON_AddStringToObject(config, "id", id);
   char *text = cJSON_Print(config);
   bool written = text && put(folder, "", "game.json", text, strlen(text), error);
   cJSON_free(text);
   cJSON_Delete(config);
-  free(real);
   return written;
-}
-
-static bool starts_with(const char *text, const char *start) {
-  return strncmp(text, start, strlen(start)) == 0;
 }
 
 int command_new(int count, char **words) {
@@ -75,9 +72,9 @@ int command_new(int count, char **words) {
   Error error;
   bool made = is_free(folder, &error);
   for (const EmbeddedFile *file = embedded_files; made && file->path; file++) {
-    if (starts_with(file->path, "template/"))
+    if (text_starts_with(file->path, "template/"))
       made = put(folder, "", path_name(file->path), file->bytes, file->size, &error);
-    else if (starts_with(file->path, "lope/") || starts_with(file->path, "types/"))
+    else if (text_starts_with(file->path, "lope/") || text_starts_with(file->path, "types/"))
       made = put(folder, ".lope/", file->path, file->bytes, file->size, &error);
   }
   if (!made || !put(folder, "", ".luarc.json", EDITOR_SETTINGS, strlen(EDITOR_SETTINGS), &error) ||

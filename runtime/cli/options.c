@@ -1,12 +1,13 @@
 #include "cli/cli.h"
 
 #include "host/game.h"
+#include "os/files.h"
+#include "os/signals.h"
+#include "os/terminal.h"
 
 #include <inttypes.h>
 #include <stdarg.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 int complain(const char *format, ...) {
   va_list arguments;
@@ -21,31 +22,19 @@ int complain(const char *format, ...) {
 void show_progress(void *unused, const char *path, double share) {
   (void)unused;
   fprintf(stderr, "loading %s: %.0f%%%s", path, 100 * share,
-          share < 1 && isatty(STDERR_FILENO) ? "\r" : "\n");
-}
-
-static volatile sig_atomic_t interruption;
-
-static void note_interruption(int number) { interruption = number; }
-
-const volatile sig_atomic_t *catch_interruptions(void) {
-  struct sigaction action = {.sa_handler = note_interruption,
-                             .sa_flags = (int)(SA_RESETHAND | SA_RESTART)};
-  sigaction(SIGINT, &action, NULL);
-  sigaction(SIGTERM, &action, NULL);
-  return &interruption;
+          share < 1 && os_is_terminal(stderr) ? "\r" : "\n");
 }
 
 int status_after_interruption(int status) {
-  return status == STATUS_OK && interruption ? 128 + interruption : status;
+  return status == STATUS_OK && os_interruption() ? 128 + os_interruption() : status;
 }
 
 /// A forgotten file name makes the next word the output, and that is usually part of the game.
 static bool would_destroy(const Option *option, const char *path) {
   static const char *const WORK[] = {".lua", ".json",  ".replay",  ".zip", ".obj", ".mtl", ".gltf",
                                      ".glb", ".blend", ".navmesh", ".png", ".jpg", ".wav", ".ogg"};
-  struct stat status;
-  if (!option->writes || stat(path, &status) != 0 || !status.st_size) return false;
+  OsFileInfo info;
+  if (!option->writes || !os_file_info(path, &info) || !info.size) return false;
   for (size_t i = 0; i < COUNT_OF(WORK); i++)
     if (text_ends_with(path, WORK[i])) return !strstr(option->writes, WORK[i]);
   return false;
@@ -66,7 +55,8 @@ static bool take_value(const Option *option, const char *value) {
   if (option->flag && value) {
     complain("%s takes no value", option->name);
   } else if (option->flag) {
-    return *option->flag = true;
+    *option->flag = true;
+    return true;
   } else if (!value || !*value || strncmp(value, "--", 2) == 0) {
     complain("%s needs a value after it", option->name);
   } else if (would_destroy(option, value)) {
@@ -109,7 +99,7 @@ bool command_line_read(CommandLine *line, int count, char **words) {
       continue;
     }
     char *value = word;
-    const Option *option = find_option(line, strsep(&value, "="));
+    const Option *option = find_option(line, text_next_field(&value, "="));
     if (option && !option->flag && !value && i + 1 < count) value = words[++i];
     if (!option || !take_value(option, value)) return false;
   }

@@ -2,16 +2,15 @@
 #include "cli/cli.h"
 
 #include "host/game.h"
+#include "os/files.h"
+#include "os/places.h"
+#include "os/process.h"
 
 #include <errno.h>
-#include <limits.h>
 #include <minizip/zip.h>
 #include <stdio.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
-#define SELF "/proc/self/exe"
 #define MARK "a packed lope game" // the zip's comment, and so the file's last bytes
 
 enum { MAX_DEPTH = 64 };
@@ -34,7 +33,9 @@ static bool is_packed(const char *path) {
   return was_read && strcmp(last, MARK) == 0;
 }
 
-const char *packed_game(void) { return is_packed(SELF) ? SELF : NULL; }
+const char *packed_game(void) {
+  return is_packed(os_own_executable()) ? os_own_executable() : NULL;
+}
 
 static bool is_left_out(const char *path) {
   return text_ends_with(path, ".replay") || text_ends_with(path, "_test.lua");
@@ -86,18 +87,18 @@ static bool write_program(const Game *game, const char *out, Error *error) {
   Files files = game->assets->files;
   files.layer_count = 0;
   path_folder(folder, out);
-  bool written = path_format(draft, error, "%s/.%s.%d", *folder ? folder : ".", path_name(out),
-                             (int)getpid()) &&
-                 files_read_system(SELF, &program, error) &&
+  bool written = path_format(draft, error, "%s/.%s.%ld", *folder ? folder : ".", path_name(out),
+                             os_this_process()) &&
+                 files_read_system(os_own_executable(), &program, error) &&
                  files_write_system(draft, program.items, program.count, error);
   ARRAY_FREE(&program);
   if (!written) return error_prefix(error, "%s: ", out);
   zipFile zip = zipOpen(draft, APPEND_STATUS_CREATEAFTER);
   written = zip && add_folder(zip, &files, "", 0, error);
   bool is_closed = zip && zipClose(zip, MARK) == ZIP_OK;
-  if (!zip || (written && (!is_closed || chmod(draft, 0755) != 0 || rename(draft, out) != 0)))
+  if (!zip || (written && (!is_closed || !os_make_executable(draft) || !os_rename(draft, out))))
     written = error_set(error, "%s: cannot be written: %s", out, strerror(errno));
-  if (!written) unlink(draft);
+  if (!written) remove(draft);
   return written;
 }
 
@@ -109,8 +110,8 @@ int command_pack(int count, char **words) {
   if (line.operand_count != 1 || !out)
     return complain(
         "pack needs a game and a file to write, as in: lope pack my-game -o my-game.bin");
-  struct stat status;
-  if (stat(out, &status) == 0 && (!S_ISREG(status.st_mode) || (status.st_size && !is_packed(out))))
+  OsFileInfo info;
+  if (os_file_info(out, &info) && (info.kind != OS_FILE || (info.size && !is_packed(out))))
     return complain("%s: something other than a packed game is there; name another file", out);
   Error error;
   Game *game = game_open(&(GameSetup){.path = line.operands[0]}, &error);

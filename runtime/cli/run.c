@@ -1,5 +1,6 @@
 #include "cli/cli.h"
 
+#include "os/signals.h"
 #include "platform/play.h"
 #include "tools/capture.h"
 #include "tools/studio.h"
@@ -52,12 +53,12 @@ typedef struct {
 } Request;
 
 static PlayOptions begin_playing(const Request *request, lope_game *game, Session *session) {
+  os_catch_interruptions();
   return (PlayOptions){.fps = (int)request->fps,
                        .screenshot = request->screenshot,
                        .player = (int)request->player,
                        .game = game,
                        .session = session,
-                       .interruption = catch_interruptions(),
                        .unattended =
                            request->ticks != UNSET || request->screenshot || request->capture};
 }

@@ -1,8 +1,9 @@
 #include "core/arena.h"
 
+#include "os/memory.h"
+
 #include <stdint.h>
 #include <string.h>
-#include <sys/mman.h>
 
 #ifdef LOPE_SANITIZE
 #include <sanitizer/asan_interface.h>
@@ -45,10 +46,9 @@ static inline size_t size_of_class(size_t class) {
 
 Arena *arena_create(void) {
   for (size_t reserved = RESERVE; reserved >= MIN_RESERVE; reserved /= 2) {
-    Arena *arena = mmap(NULL, reserved, PROT_READ | PROT_WRITE,
-                        MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-    if (arena == MAP_FAILED) continue;
-    memory_prefer_large_pages((char *)arena + SMALL_GAME, reserved - SMALL_GAME);
+    Arena *arena = os_reserve_pages(reserved);
+    if (!arena) continue;
+    os_prefer_large_pages((char *)arena + SMALL_GAME, reserved - SMALL_GAME);
     *arena = (Arena){.reserved = reserved, .used = sizeof *arena};
     return arena;
   }
@@ -58,7 +58,7 @@ Arena *arena_create(void) {
 void arena_destroy(Arena *arena) {
   if (!arena) return;
   UNPOISON(arena, arena->used);
-  munmap(arena, arena->reserved);
+  os_release_pages(arena, arena->reserved);
 }
 
 static inline void *take(Arena *arena, size_t size, size_t limit) {
@@ -141,7 +141,7 @@ void arena_save(Arena *arena, Snapshot *snapshot) {
 void arena_restore(Arena *arena, const Snapshot *snapshot) {
   UNPOISON(arena, arena->used);
   size_t kept = (snapshot->bytes.count / MUCH + 2) * MUCH; // what a runaway script took goes back
-  if (arena->used > kept) madvise((char *)arena + kept, arena->used - kept, MADV_DONTNEED);
+  if (arena->used > kept) os_discard_pages((char *)arena + kept, arena->used - kept);
   memcpy(arena, snapshot->bytes.items, snapshot->bytes.count);
   poison_free_blocks(arena);
 }

@@ -1,17 +1,8 @@
 #include "core/memory.h"
 
-#include <stdint.h>
+#include "os/memory.h"
+
 #include <string.h>
-#include <sys/mman.h>
-
-#define LARGE_PAGE ((size_t)2 << 20)
-
-void memory_prefer_large_pages(void *block, size_t size) {
-#ifdef MADV_HUGEPAGE
-  size_t before = (uintptr_t)block % 4096;
-  if (size >= 2 * LARGE_PAGE) madvise((char *)block - before, size + before, MADV_HUGEPAGE);
-#endif
-}
 
 static _Thread_local jmp_buf *rescue;
 
@@ -54,6 +45,6 @@ void *memory_grow(void *items, size_t *capacity, size_t wanted, size_t size) {
   if (wanted < doubled) wanted = doubled;
   items = memory_resize(items, wanted, size);
   *capacity = wanted;
-  memory_prefer_large_pages(items, *capacity * size);
+  os_prefer_large_pages(items, *capacity * size);
   return items;
 }

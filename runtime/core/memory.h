@@ -16,15 +16,11 @@ void *memory_resize(void *block, size_t count, size_t size) __attribute__((retur
 void *memory_copy(const void *bytes, size_t size) __attribute__((returns_nonnull));
 char *memory_copy_string(const char *string) __attribute__((returns_nonnull));
 
-/// Asks for large pages under what is big enough to fill some. Scattered reads of tens of megabytes
-/// otherwise spend much of their time on finding pages.
-void memory_prefer_large_pages(void *block, size_t size);
-
 static inline void memory_prefetch(const void *block, size_t size) {
   for (size_t at = 0; at < size; at += 64) __builtin_prefetch((const char *)block + at);
 }
 
-/// Where this thread jumps to when that happens, leaking what it held. Gives the place before.
+/// Where this thread jumps to when memory runs out, leaking what it held. Gives the place before.
 jmp_buf *memory_rescue(jmp_buf *place);
 _Noreturn void memory_exhausted(void);
 

@@ -5,7 +5,6 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
-#include <strings.h>
 
 void text_add_bytes(Text *text, const void *bytes, size_t size) {
   ARRAY_RESERVE(text, text->count + size + 1);
@@ -135,6 +134,15 @@ char *text_next_word(char **cursor) {
   return word;
 }
 
+char *text_next_field(char **cursor, const char *separators) {
+  char *field = *cursor;
+  if (!field) return NULL;
+  char *end = field + strcspn(field, separators);
+  *cursor = *end ? end + 1 : NULL;
+  *end = 0;
+  return field;
+}
+
 char *text_trim(char *string) {
   while (is_space(*string)) string++;
   size_t length = strlen(string);
@@ -157,21 +165,32 @@ bool text_to_integer(const char *word, int64_t low, int64_t high, int64_t *numbe
   return end != word && !*end && !errno && *number >= low && *number <= high;
 }
 
+static int lower_case(char c) { return c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c; }
+
+bool text_same_letter(char a, char b) { return lower_case(a) == lower_case(b); }
+
+bool text_starts_with(const char *string, const char *start) {
+  for (; *start; string++, start++)
+    if (!text_same_letter(*string, *start)) return false;
+  return true;
+}
+
+bool text_same(const char *a, const char *b) { return text_starts_with(a, b) && !a[strlen(b)]; }
+
 bool text_ends_with(const char *string, const char *ending) {
   size_t length = strlen(string);
   size_t tail = strlen(ending);
-  return length >= tail && strcasecmp(string + length - tail, ending) == 0;
+  return length >= tail && text_same(string + length - tail, ending);
 }
 
 int text_find(const char *name, const char *const *names) {
   for (int i = 0; name && names[i]; i++)
-    if (strcasecmp(name, names[i]) == 0) return i;
+    if (text_same(name, names[i])) return i;
   return -1;
 }
 
 enum { MAX_COMPARED = 63 };
 
-static bool same_letter(char a, char b) { return strncasecmp(&a, &b, 1) == 0; }
 static size_t smaller(size_t a, size_t b) { return a < b ? a : b; }
 
 /// Edits that turn one into the other; swapping two neighbours is one edit.
@@ -182,8 +201,9 @@ static size_t edit_distance(const char *a, size_t a_length, const char *b, size_
       size_t best = i + j;
       if (i && j)
         best = smaller(smaller(cost[i - 1][j], cost[i][j - 1]) + 1,
-                       cost[i - 1][j - 1] + !same_letter(a[i - 1], b[j - 1]));
-      if (i > 1 && j > 1 && same_letter(a[i - 1], b[j - 2]) && same_letter(a[i - 2], b[j - 1]))
+                       cost[i - 1][j - 1] + !text_same_letter(a[i - 1], b[j - 1]));
+      if (i > 1 && j > 1 && text_same_letter(a[i - 1], b[j - 2]) &&
+          text_same_letter(a[i - 2], b[j - 1]))
         best = smaller(best, cost[i - 2][j - 2] + 1);
       cost[i][j] = (uint8_t)best;
     }

@@ -38,6 +38,10 @@ char *text_next_line(char **cursor);
 /// Ends the next word or "quoted string" in place and returns it; NULL at the end of the line.
 char *text_next_word(char **cursor);
 
+/// Ends the next field in place and returns it; it may be empty. After the last one the cursor is
+/// NULL, and so is the next result.
+char *text_next_field(char **cursor, const char *separators);
+
 /// Cuts the white space off both ends, in place.
 char *text_trim(char *string);
 
@@ -45,7 +49,10 @@ char *text_trim(char *string);
 bool text_to_number(const char *word, double *number);
 bool text_to_integer(const char *word, int64_t low, int64_t high, int64_t *number);
 
-/// Ignores the case of ASCII letters.
+// These ignore the case of ASCII letters.
+bool text_same_letter(char a, char b);
+bool text_same(const char *a, const char *b);
+bool text_starts_with(const char *string, const char *start);
 bool text_ends_with(const char *string, const char *ending);
 
 /// The index of `name` in a list that ends with NULL, in any case; or -1.

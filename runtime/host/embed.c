@@ -1,10 +1,10 @@
 // lope.h: opening a game, its events and its time.
 #include "host/embed.h"
 
-#include "core/clock.h"
+#include "os/clock.h"
+#include "os/locale.h"
 
 #include <fenv.h>
-#include <locale.h>
 #include <string.h>
 
 struct lope_snapshot {
@@ -23,8 +23,7 @@ bool embed_guard(lope_game *game, bool (*work)(lope_game *game, void *context), 
   fenv_t arithmetic;
   fegetenv(&arithmetic);
   fesetenv(FE_DFL_ENV);
-  locale_t plain = newlocale(LC_ALL_MASK, "C", NULL);
-  locale_t outer = uselocale(plain);
+  OsLocale locale = os_use_plain_locale();
   jmp_buf rescue;
   jmp_buf *outer_rescue = memory_rescue(&rescue);
   volatile bool done = false;
@@ -35,14 +34,13 @@ bool embed_guard(lope_game *game, bool (*work)(lope_game *game, void *context), 
     error_set(&game->error, "the system is out of memory");
   }
   memory_rescue(outer_rescue);
-  uselocale(outer);
-  if (plain) freelocale(plain);
+  os_restore_locale(locale);
   fesetenv(&arithmetic);
   return done;
 }
 
 static bool open_run(lope_game *game, void *options) {
-  game->opened_at = clock_seconds();
+  game->opened_at = os_seconds();
   return launch_prepare(&game->launch, options, &game->error) &&
          run_open(&game->run, &game->launch.options, &game->error);
 }

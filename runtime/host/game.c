@@ -4,10 +4,10 @@
 #include "bindings/bindings.h"
 #include "host/config.h"
 #include "host/saves.h"
+#include "os/files.h"
 #include "script/values.h"
 
 #include <string.h>
-#include <sys/stat.h>
 
 typedef struct {
   const GameSetup *setup;
@@ -17,14 +17,10 @@ typedef struct {
   const Game *game;
 } Opening;
 
-static bool is_folder(const char *path) {
-  struct stat status;
-  return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
-}
-
 static bool open_files(Opening *opening, Error *error) {
   const char *path = opening->setup->path;
-  bool lone_file = !is_folder(path) && (text_ends_with(path, ".lua") || level_is_level_file(path));
+  bool lone_file =
+      !os_is_folder(path) && (text_ends_with(path, ".lua") || level_is_level_file(path));
   if (lone_file) return files_open_beside(&opening->files, path, opening->entry, error);
   snprintf(opening->entry, MAX_PATH, "main.lua");
   if (!files_open(&opening->files, path, error)) return false;

@@ -1,13 +1,6 @@
 #include "host/launch.h"
 
-#include <sys/stat.h>
-
-static bool is_same_file(const char *a, const char *b) {
-  struct stat first;
-  struct stat second;
-  return a && b && stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&
-         first.st_ino == second.st_ino;
-}
+#include "os/files.h"
 
 static const char *copy_of(Launch *launch, const char *string) {
   if (!string) return NULL;
@@ -37,7 +30,7 @@ static void copy_lists(Launch *launch, const lope_options *given) {
 bool launch_prepare(Launch *launch, const lope_options *given, Error *error) {
   RunOptions *options = &launch->options;
   *options = (RunOptions){.record = copy_of(launch, given->record), .last_tick = NO_LAST_TICK};
-  if (is_same_file(given->record, given->replay) || is_same_file(given->record, given->game))
+  if (os_is_same_file(given->record, given->replay) || os_is_same_file(given->record, given->game))
     return error_set(error,
                      "%s: recording there would overwrite what is being played; name another file",
                      given->record);

@@ -154,7 +154,7 @@ bool mods_open(Mods *mods, const Files *game, const ModChoice *choice, Text *war
     if (!has_dependencies(mods, mod, error)) return false;
   if (!put_in_order(mods, error)) return false;
   FOR_EACH (mod, &mods->list) {
-    ARRAY_PUSH(&mods->layers, (Layer){mod->id, mod->files.root});
+    ARRAY_PUSH(&mods->layers, (Layer){mod->id, mod->files.root, mod->files.zip_size});
     if (mod != mods->list.items) warn_of_clashes(mods, game, mod, "", warnings);
   }
   return true;

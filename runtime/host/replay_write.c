@@ -1,21 +1,22 @@
 #include "host/replay.h"
 
+#include "os/files.h"
+
 #include <inttypes.h>
-#include <limits.h>
 #include <string.h>
 
 /// Relative to the replay, so that the two can move together, unless they share only the root.
 static void add_path(Text *text, const char *word, const char *game, const char *replay) {
   char folder[MAX_PATH];
-  char real_folder[PATH_MAX];
-  char real_game[PATH_MAX];
+  char real_folder[OS_MAX_PATH];
+  char real_game[OS_MAX_PATH];
   char relative[MAX_PATH];
   Error error;
   path_folder(folder, replay);
-  if (!path_is_built_in(game) && realpath(game, real_game)) {
+  if (!path_is_built_in(game) && os_real_path(game, real_game)) {
     game = real_game;
     size_t top = strcspn(real_game + 1, "/") + 1;
-    if (realpath(*folder ? folder : ".", real_folder) &&
+    if (os_real_path(*folder ? folder : ".", real_folder) &&
         strncmp(real_folder, real_game, top) == 0 &&
         path_relative(relative, real_folder, real_game, &error))
       game = relative;
@@ -84,7 +85,9 @@ void replay_add_check(Text *text, int64_t tick, Hash hash) {
 
 /// Keeps the line's spacing and its comment.
 static void add_updated_check(Text *text, const char *line, Hash hash) {
-  const char *verb_end = strcasestr(line, "check") + strlen("check");
+  const char *verb = line;
+  while (!text_starts_with(verb, "check")) verb++;
+  const char *verb_end = verb + strlen("check");
   const char *digits = verb_end + strspn(verb_end, " \t");
   const char *after = digits + strcspn(digits, " \t#");
   text_add(text, "%.*s %016" PRIx64 "%s\n", (int)(verb_end - line), line, hash,

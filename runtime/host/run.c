@@ -1,11 +1,11 @@
 #include "host/run.h"
 
 #include "host/saves.h"
+#include "os/files.h"
 
 #include <errno.h>
 #include <inttypes.h>
 #include <string.h>
-#include <unistd.h>
 
 static void note_failure(Run *run, Status status) {
   if (status > run->status) run->status = status;
@@ -46,8 +46,7 @@ static bool write_header(Run *run) {
 static bool start_record_over(Run *run) {
   run->recorded = 0;
   run->record_is_stale = false;
-  return fseek(run->record, 0, SEEK_SET) == 0 && ftruncate(fileno(run->record), 0) == 0 &&
-         write_header(run);
+  return os_truncate_file(run->record) && write_header(run);
 }
 
 /// On every tick, so that a run that is killed leaves a replay too.
@@ -300,7 +299,7 @@ void run_save_replay(const Run *run, const char *name, Text *report) {
   char path[MAX_PATH];
   Text text = {0};
   Error error;
-  bool saved = files_user_folder(folder, "XDG_STATE_HOME", ".local/state", &error);
+  bool saved = files_user_folder(folder, OS_USER_STATE, &error);
   if (saved) {
     files_make_folders(folder);
     replay_add_header(&text, &run->options.setup, run->game, folder);

@@ -2,19 +2,16 @@
 
 #include "assets/files.h"
 #include "core/hash.h"
+#include "os/files.h"
 
-#include <errno.h>
 #include <inttypes.h>
-#include <limits.h>
-#include <stdio.h>
-#include <unistd.h>
 
 bool saves_locate(char path[MAX_PATH], const char *game, const char *id, Error *error) {
   char folder[MAX_PATH];
-  char real[PATH_MAX];
-  if (!files_user_folder(folder, "XDG_DATA_HOME", ".local/share", error)) return false;
+  char real[OS_MAX_PATH];
+  if (!files_user_folder(folder, OS_USER_DATA, error)) return false;
   if (*id) return path_format(path, error, "%s%s/saved.json", folder, id);
-  if (!path_is_built_in(game) && realpath(game, real)) game = real;
+  if (!path_is_built_in(game) && os_real_path(game, real)) game = real;
   return path_format(path, error, "%s%.100s-%08" PRIx32 "/saved.json", folder, path_name(game),
                      (uint32_t)hash_string(0, game));
 }
@@ -24,7 +21,7 @@ static bool set_aside(const char *path, const Text *file, Text *warnings, Error 
   if (!path_format(aside, error, "%s.damaged-%08" PRIx32, path,
                    (uint32_t)hash_bytes(0, file->items, file->count)))
     return false;
-  if (rename(path, aside) != 0)
+  if (!os_rename(path, aside))
     return error_set(error, "%s: it is damaged and cannot be set aside; move or delete it", path);
   text_add(warnings,
            "warning: the saved data is damaged, so the game starts with none; it is kept as %s\n",
@@ -33,7 +30,7 @@ static bool set_aside(const char *path, const Text *file, Text *warnings, Error 
 }
 
 bool saves_read(const char *path, Text *data, Text *warnings, Error *error) {
-  if (access(path, F_OK) != 0 && (errno == ENOENT || errno == ENOTDIR)) return true;
+  if (os_is_missing(path)) return true;
   Text file = {0};
   if (!files_read_system(path, &file, error)) return false;
   cJSON *root = json_parse(&file, path, error);

@@ -2,7 +2,6 @@
 
 #include <stdio.h>
 #include <string.h>
-#include <strings.h>
 
 // By SDL's codes; a test compares the two. SDL has no name for the ISO key beside Left Shift.
 // clang-format off
@@ -71,7 +70,7 @@ static bool same_name(const char *a, const char *b) {
   for (;; a++, b++) {
     a += strspn(a, " _");
     b += strspn(b, " _");
-    if (strncasecmp(a, b, 1) != 0) return false;
+    if (!text_same_letter(*a, *b)) return false;
     if (!*a) return true;
   }
 }
@@ -99,7 +98,7 @@ bool control_parse(const char *text, Control *control, Error *error) {
   char copy[2 * MAX_CONTROL_TEXT];
   char *name = copy;
   snprintf(copy, sizeof copy, "%s", text);
-  int kind = text_find(text_trim(strsep(&name, ":")), PREFIXES);
+  int kind = text_find(text_trim(text_next_field(&name, ":")), PREFIXES);
   if (kind < 0 || !name)
     return error_set(
         error,

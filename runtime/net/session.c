@@ -1,10 +1,10 @@
 #include "net/session.h"
 
-#include "core/clock.h"
 #include "net/roles.h"
+#include "os/clock.h"
+#include "os/sockets.h"
 
 #include <errno.h>
-#include <poll.h>
 #include <string.h>
 
 enum {
@@ -59,7 +59,7 @@ static int note_sender(ENetHost *socket, ENetEvent *unused);
 
 bool session_open(Session *session, const SessionOptions *options, const RunOptions *run,
                   Error *error) {
-  double now = clock_seconds();
+  double now = os_seconds();
   uint64_t seed = (uint64_t)(now * 1e6);
   *session = (Session){.inward = {options->faults, .random = {seed}},
                        .outward = {options->faults, .random = {~seed}},
@@ -69,7 +69,7 @@ bool session_open(Session *session, const SessionOptions *options, const RunOpti
   if (enet_initialize() != 0) return error_set(error, "the network cannot be started");
   if (!read_address(options, &address, error)) return false;
   session->socket = enet_host_create(is_host ? &address : NULL, is_host ? MAX_PEERS : 1, 1, 0, 0);
-  if (!session->socket && errno == EADDRINUSE)
+  if (!session->socket && os_port_was_in_use())
     return error_set(error, "port %d is in use; end the program that has it, or choose another",
                      address.port);
   if (!session->socket)
@@ -171,7 +171,7 @@ static void send_due(Session *session) {
 }
 
 void session_update(Session *session) {
-  session->now = clock_seconds() - session->opened_at;
+  session->now = os_seconds() - session->opened_at;
   hurry_handshakes(session->socket);
   receive(session);
   match_update(&session->match, session->now);
@@ -188,5 +188,5 @@ void session_wait(const Session *session) {
   const Match *match = &session->match;
   bool is_busy =
       match->phase == MATCH_CATCHING_UP && game_now(match->run.game) < match->rollback.sure;
-  poll(&(struct pollfd){session->socket->socket, POLLIN, 0}, 1, is_busy ? 0 : NAP_MS);
+  os_wait_for_socket(session->socket->socket, is_busy ? 0 : NAP_MS);
 }

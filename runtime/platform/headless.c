@@ -1,5 +1,6 @@
-#include "core/clock.h"
 #include "host/pacer.h"
+#include "os/clock.h"
+#include "os/signals.h"
 #include "platform/display.h"
 #include "platform/play.h"
 
@@ -14,14 +15,13 @@ static bool take_screenshot(Renderer *renderer, const Game *game, const PlayOpti
 static void play_in_real_time(Run *run, const PlayOptions *options, Renderer *renderer) {
   const Match *match = &options->session->match;
   while (match->phase != MATCH_OVER) {
-    double began = clock_seconds();
+    double began = os_seconds();
     play_match(options);
     play_record(renderer, run->game, options);
     run->game->outputs.sounds.count = 0;
     play_print(run);
     fflush(stdout);
-    if (options->fps)
-      SDL_Delay((Uint32)(1000 * max_d(began + 1.0 / options->fps - clock_seconds(), 0)));
+    if (options->fps) os_sleep(began + 1.0 / options->fps - os_seconds());
     else session_wait(options->session);
   }
 }
@@ -36,7 +36,7 @@ static void play_ticks(Run *run, const PlayOptions *options, Renderer *renderer)
   Game *game = run->game;
   Pacer pacer = {0};
   DrawList list = {0};
-  while (!lope_is_over(options->game) && !*options->interruption) {
+  while (!lope_is_over(options->game) && !os_interruption()) {
     int ticks = options->fps ? pacer_advance(&pacer, 1.0 / options->fps, game->sim->tick_rate) : 1;
     for (; ticks; ticks--) {
       lope_tick(options->game);

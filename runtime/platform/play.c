@@ -1,6 +1,8 @@
 // What the two loops share.
 #include "platform/play.h"
 
+#include "os/signals.h"
+
 static void print_and_clear(Text *text, FILE *stream) {
   if (!text->count) return;
   if (stream == stderr) fflush(stdout); // keeps the two in order
@@ -22,7 +24,7 @@ Screen play_screen(const Game *game, const PlayOptions *options) {
 
 void play_match(const PlayOptions *options) {
   Match *match = &options->session->match;
-  if (*options->interruption) match_leave(match);
+  if (os_interruption()) match_leave(match);
   session_update(options->session);
   print_and_clear(&match->news, stderr);
 }

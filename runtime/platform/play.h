@@ -5,8 +5,6 @@
 #include "net/session.h"
 #include "platform/hooks.h"
 
-#include <signal.h>
-
 typedef struct {
   int fps;                ///< 0: the display's rate, or no frames at all when headless
   const char *screenshot; ///< optional
@@ -14,12 +12,12 @@ typedef struct {
   int player;             ///< whose view to show; 0 for the usual
   lope_game *game;        ///< whose run it is, unless that is a match's
   Session *session;
-  const volatile sig_atomic_t *interruption;
   ToolHooks tools; ///< only a window has them
   RecorderHooks recorder;
 } PlayOptions;
 
-// Each plays until the run is over. False when the window or the screenshot cannot be made.
+// Each plays until the run is over, or the program is interrupted. False when the window or the
+// screenshot cannot be made.
 bool play_in_window(Run *run, const PlayOptions *options, Error *error);
 bool play_headless(Run *run, const PlayOptions *options, Error *error);
 

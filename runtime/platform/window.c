@@ -2,8 +2,9 @@
 #include "audio/speaker.h"
 
 #include "audio/speaker.h"
-#include "core/clock.h"
 #include "host/pacer.h"
+#include "os/clock.h"
+#include "os/signals.h"
 #include "platform/devices.h"
 #include "platform/display.h"
 #include "platform/notices.h"
@@ -257,8 +258,8 @@ static bool is_done(const Window *window) {
   bool shows_error = window->failure.count && !window->options->unattended;
   if (window->match)
     return window->match->phase == MATCH_OVER &&
-           (!shows_error || window->closed || *window->options->interruption);
-  return window->closed || *window->options->interruption ||
+           (!shows_error || window->closed || os_interruption());
+  return window->closed || os_interruption() ||
          (run_is_over(window->run) && !shows_error && !claims(window).time);
 }
 
@@ -321,15 +322,15 @@ bool play_in_window(Run *run, const PlayOptions *options, Error *error) {
   Window *window = window_open(run, options, error);
   if (!window) return false;
   double frame_seconds = 1.0 / (options->fps ? options->fps : MAX_FPS);
-  double last_began = clock_seconds();
+  double last_began = os_seconds();
   double due = last_began;
   for (bool goes_on = true; goes_on;) {
-    double began = clock_seconds();
+    double began = os_seconds();
     goes_on = window_frame(window, began - last_began);
     last_began = began;
-    double ended = clock_seconds();
+    double ended = os_seconds();
     due = fmax(due + frame_seconds, ended);
-    SDL_Delay((Uint32)((due - ended) * 1000));
+    os_sleep(due - ended);
   }
   return window_close(window, error);
 }

@@ -2,10 +2,6 @@
 
 #include "script/vm.h"
 
-#include <errno.h>
-#include <time.h>
-#include <unistd.h>
-
 #define BEAT 0.05        // seconds between two looks
 #define MOST_EXCUSED 120 // seconds in one call, so that an endless loop of bakes ends too
 
@@ -36,98 +32,52 @@ static void enter(Watch *watch, lua_State *L) {
   else if (lua_gethook(L)) lua_sethook(L, NULL, 0, 0);
 }
 
-static void expire(int number, siginfo_t *info, void *unused) {
-  (void)number;
-  (void)unused;
-  Watch *watch =
-      info->si_code == SI_QUEUE && info->si_pid == getpid() ? info->si_value.sival_ptr : NULL;
-  if (!watch || watch->call != watch->overdue_call) return;
+/// It interrupts the game's thread.
+static void expire(void *context) {
+  Watch *watch = context;
+  if (watch->call != watch->overdue_call) return;
   watch->has_expired = true;
-  lua_sethook(watch->running, interrupt, LUA_MASKCOUNT, 1); // Lua allows this in a handler
-}
-
-static double processor_seconds(pthread_t thread) {
-  clockid_t clock;
-  struct timespec now;
-  if (pthread_getcpuclockid(thread, &clock) != 0 || clock_gettime(clock, &now) != 0) return 0;
-  return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
-}
-
-static bool sleep_a_beat(Watch *watch) {
-  struct timespec due;
-  clock_gettime(CLOCK_MONOTONIC, &due);
-  due.tv_nsec += (long)(BEAT * 1e9);
-  due.tv_sec += due.tv_nsec / 1000000000;
-  due.tv_nsec %= 1000000000;
-  while (!watch->is_closing &&
-         pthread_cond_timedwait(&watch->closing, &watch->lock, &due) != ETIMEDOUT) {}
-  return !watch->is_closing;
+  lua_sethook(watch->running, interrupt, LUA_MASKCOUNT, 1); // Lua allows this in a signal handler
 }
 
 /// Beats are counted, so a process that was suspended is not late. And half of the time must have
 /// been the game's own, so neither is one on a crowded machine.
-static void *keep_time(void *context) {
+static void beat(void *context) {
   Watch *watch = context;
-  unsigned known = 0;
-  double waited = 0;
-  double worked = 0;
-  double excused = 0;
-  double before = 0;
-  pthread_mutex_lock(&watch->lock);
-  while (sleep_a_beat(watch)) {
-    unsigned call = watch->call;
-    if (call % 2 == 0 || call == watch->overdue_call) continue;
-    double now = processor_seconds(watch->caller);
-    if (call != known) {
-      known = call;
-      waited = worked = excused = 0;
-    } else if (watch->is_excused && excused < MOST_EXCUSED) {
-      excused += BEAT;
-    } else {
-      waited += BEAT;
-      worked += now - before;
-    }
-    before = now;
-    if (waited < SLOWNESS * watch->limit || worked < SLOWNESS * watch->limit / 2) continue;
-    watch->overdue_call = call;
-    sigaction(SIGURG,
-              &(struct sigaction){.sa_sigaction = expire, .sa_flags = SA_SIGINFO | SA_RESTART},
-              NULL);
-    pthread_sigqueue(watch->caller, SIGURG, (union sigval){.sival_ptr = watch});
+  CallTimes *times = &watch->times;
+  unsigned call = watch->call;
+  if (call % 2 == 0 || call == watch->overdue_call) return;
+  double thread_seconds = os_thread_seconds(watch->caller);
+  if (call != times->call) {
+    *times = (CallTimes){.call = call};
+  } else if (watch->is_excused && times->excused < MOST_EXCUSED) {
+    times->excused += BEAT;
+  } else {
+    times->waited += BEAT;
+    times->worked += thread_seconds - times->thread_seconds;
   }
-  pthread_mutex_unlock(&watch->lock);
-  return NULL;
+  times->thread_seconds = thread_seconds;
+  double limit = SLOWNESS * watch->limit;
+  if (times->waited < limit || times->worked < limit / 2) return;
+  watch->overdue_call = call;
+  os_interrupt_thread(watch->caller, &watch->expire);
 }
 
 void watch_open(Watch *watch, double limit) {
-  *watch = (Watch){.limit = limit};
-  if (limit <= 0) return;
-  pthread_condattr_t attributes;
-  pthread_condattr_init(&attributes);
-  pthread_condattr_setclock(&attributes, CLOCK_MONOTONIC);
-  pthread_cond_init(&watch->closing, &attributes);
-  pthread_condattr_destroy(&attributes);
-  pthread_mutex_init(&watch->lock, NULL);
-  watch->has_thread = pthread_create(&watch->thread, NULL, keep_time, watch) == 0;
+  *watch = (Watch){.limit = limit, .expire = {expire, watch}};
+  if (limit > 0) watch->timer = os_timer_start(BEAT, (OsCallback){beat, watch});
 }
 
 void watch_close(Watch *watch) {
-  if (!watch->has_thread) return;
-  pthread_mutex_lock(&watch->lock);
-  watch->is_closing = true;
-  pthread_cond_signal(&watch->closing);
-  pthread_mutex_unlock(&watch->lock);
-  pthread_join(watch->thread, NULL);
-  pthread_cond_destroy(&watch->closing);
-  pthread_mutex_destroy(&watch->lock);
-  watch->has_thread = false;
+  os_timer_stop(watch->timer);
+  watch->timer = NULL;
 }
 
 void watch_begin(Watch *watch, lua_State *L) {
   watch->has_expired = false;
   watch->is_excused = false;
   watch->culprit[0] = watch->suspect[0] = watch->place[0] = 0;
-  watch->caller = pthread_self();
+  watch->caller = os_this_thread();
   enter(watch, L);
   watch->call++;
 }
@@ -171,7 +121,8 @@ int __wrap_lua_resetthread(lua_State *L);
 int __real_lua_resetthread(lua_State *L);
 
 static int reset(lua_State *L, lua_State *unused) {
-  return (void)unused, __real_lua_resetthread(L);
+  (void)unused;
+  return __real_lua_resetthread(L);
 }
 int __wrap_lua_resetthread(lua_State *L) { return close_watched(L, NULL, reset); }
 #endif

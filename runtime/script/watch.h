@@ -1,21 +1,27 @@
 // Ends a call into the scripts that takes too long. A standing hook would make Lua half as fast, so
-// a thread keeps the time, and only when that is up does it signal the game's thread to set one.
+// a thread keeps the time, and only when that is up does it interrupt the game's thread to set one.
 #pragma once
 
 #include "assets/path.h"
+#include "os/threads.h"
 
 #include <lua.h>
-#include <pthread.h>
-#include <signal.h>
 #include <stdatomic.h>
 #include <stdbool.h>
 
 #define DEFAULT_TIME_LIMIT 4.0 // seconds
 
-/// It lives outside the arena.
+/// How long a call has taken. Only the timer's thread uses it.
+typedef struct {
+  unsigned call;
+  double waited, worked, excused; ///< seconds: in beats, on the processor, and in loading
+  double thread_seconds;          ///< at the last beat
+} CallTimes;
+
+/// It lives outside the arena, and must not move once it is open.
 typedef struct {
   double limit; ///< seconds; 0 for none
-  volatile sig_atomic_t has_expired;
+  atomic_bool has_expired;
   lua_State *volatile running;
 
   // Of the last failure. Finding them takes no memory, as that may be what ran out.
@@ -25,11 +31,10 @@ typedef struct {
 
   atomic_uint call, overdue_call; ///< `call` counts starts and ends, so it is odd during one
   atomic_bool is_excused;
-  _Atomic(pthread_t) caller;
-  bool has_thread, is_closing;
-  pthread_t thread;
-  pthread_mutex_t lock;
-  pthread_cond_t closing;
+  _Atomic(OsThread) caller;
+  OsTimer *timer; ///< optional
+  OsCallback expire;
+  CallTimes times;
 } Watch;
 
 void watch_open(Watch *watch, double limit);

@@ -1,5 +1,5 @@
 // One tick, as its list of stages.
-#include "core/clock.h"
+#include "os/clock.h"
 #include "physics/character/platforms.h"
 #include "scene/cameras.h"
 #include "scene/rigids.h"
@@ -85,7 +85,7 @@ void sim_settle(lua_State *L) {
 static void lap(Tick *tick, TimedStage stage) {
   Outputs *outputs = sim_of(tick->L)->outputs;
   if (!outputs->times_stages) return;
-  double seconds = clock_seconds();
+  double seconds = os_seconds();
   outputs->stage_seconds[stage] = seconds - tick->lapped_at;
   tick->lapped_at = seconds;
 }

@@ -1,8 +1,8 @@
 #include "tools/explorer.h"
 
-#include "core/clock.h"
-
-#include <unistd.h>
+#include "os/clock.h"
+#include "os/signals.h"
+#include "os/terminal.h"
 
 enum {
   LOOK_TICKS = 4,
@@ -17,16 +17,16 @@ typedef ARRAY(int) Indices;
 
 double explorer_spent(const Explorer *explorer) {
   const ExploreOptions *options = explorer->options;
-  if (options->interruption && *options->interruption) return INFINITY;
+  if (os_interruption()) return INFINITY;
   return options->ticks ? (double)explorer->ticks / (double)options->ticks
-                        : (clock_seconds() - explorer->started) / options->seconds;
+                        : (os_seconds() - explorer->started) / options->seconds;
 }
 
 /// A terminal gets one line that changes, and a log a few.
 static void show_progress(Explorer *explorer, bool is_last) {
   FILE *out = explorer->options->progress;
   double spent = is_last ? 1 : min_d(explorer_spent(explorer), 1);
-  bool is_terminal = out && isatty(fileno(out));
+  bool is_terminal = out && os_is_terminal(out);
   if (!out || (!is_last && (spent >= 1 || spent < explorer->shown + (is_terminal ? 0.005 : 0.25))))
     return;
   explorer->shown = spent;
@@ -207,7 +207,7 @@ static void settle(Explorer *explorer) {
 
 Status explore(const ExploreOptions *options, Text *report, Error *error) {
   Explorer explorer = {
-      options, game_open(&options->setup, error), {options->seed}, .started = clock_seconds()};
+      options, game_open(&options->setup, error), {options->seed}, .started = os_seconds()};
   Game *game = explorer.game;
   if (!game) return STATUS_UNUSABLE;
   Status status = game->status;

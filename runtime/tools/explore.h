@@ -4,7 +4,6 @@
 
 #include "host/game.h"
 
-#include <signal.h>
 #include <stdio.h>
 
 typedef struct {
@@ -14,9 +13,9 @@ typedef struct {
   uint64_t seed;      ///< of the input
   double seconds;     ///< the budget, unless there is one in ticks
   int64_t ticks;
-  FILE *progress;                            ///< optional
-  const volatile sig_atomic_t *interruption; ///< optional: once set, it reports what it has
+  FILE *progress; ///< optional
 } ExploreOptions;
 
-/// STATUS_FAILED if it found something, and STATUS_UNUSABLE with an error.
+/// STATUS_FAILED if it found something, and STATUS_UNUSABLE with an error. Once the program is
+/// interrupted, it reports what it has.
 Status explore(const ExploreOptions *options, Text *report, Error *error);

@@ -3,9 +3,9 @@
 #include "tools/studio.h"
 
 #include "assets/json.h"
+#include "os/files.h"
 
 #include <string.h>
-#include <unistd.h>
 
 #define WIDTH 400.0f
 #define SLIDER_LEFT 240.0f
@@ -24,17 +24,17 @@ static const char *const SHOWINGS[SHOW_COUNT] = {"Trail", "Colliders", "Contacts
                                                  "State", "Inputs",    "Times"};
 
 static bool read_dial(Dial *dial, char *line) {
-  const char *node = strsep(&line, "\t");
-  const char *field = strsep(&line, "\t");
-  const char *value = strsep(&line, "\t");
+  const char *node = text_next_field(&line, "\t");
+  const char *field = text_next_field(&line, "\t");
+  const char *value = text_next_field(&line, "\t");
   if (!value || snprintf(dial->node, sizeof dial->node, "%s", node) >= (int)sizeof dial->node ||
       snprintf(dial->field, sizeof dial->field, "%s", field) >= (int)sizeof dial->field)
     return false;
   dial->is_switch = !text_to_number(value, &dial->value);
   if (dial->is_switch) dial->value = *value == 't';
-  return text_to_number(strsep(&line, "\t"), &dial->low) &&
-         text_to_number(strsep(&line, "\t"), &dial->high) &&
-         text_to_number(strsep(&line, "\t"), &dial->step) && dial->high > dial->low;
+  return text_to_number(text_next_field(&line, "\t"), &dial->low) &&
+         text_to_number(text_next_field(&line, "\t"), &dial->high) &&
+         text_to_number(text_next_field(&line, "\t"), &dial->step) && dial->high > dial->low;
 }
 
 void panel_read(Studio *studio) {
@@ -60,7 +60,7 @@ static void put_tuning(cJSON *root, const Event *tune) {
   cJSON_DeleteItemFromObjectCaseSensitive(values, tune->text);
   double number;
   if (text_to_number(tune->body, &number)) cJSON_AddNumberToObject(values, tune->text, number);
-  else cJSON_AddBoolToObject(values, tune->text, strcasecmp(tune->body, "true") == 0);
+  else cJSON_AddBoolToObject(values, tune->text, text_same(tune->body, "true"));
 }
 
 /// Adds every tuning of this run to what the file has.
@@ -69,7 +69,7 @@ static bool save(const Run *run, Error *error) {
   Text old = {0};
   if (!files_system_path(&run->game->assets->files, TUNABLES, path))
     return error_set(error, "Only a game in a folder can keep its tuning.");
-  if (access(path, F_OK) != 0) text_add(&old, "{\"format\": 1}");
+  if (os_is_missing(path)) text_add(&old, "{\"format\": 1}");
   else if (!files_read_system(path, &old, error)) return false;
   cJSON *root = json_parse(&old, path, error);
   ARRAY_FREE(&old);

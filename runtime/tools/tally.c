@@ -1,11 +1,10 @@
 #include "tools/tally.h"
 
 #include "assets/files.h"
+#include "os/files.h"
 
-#include <dirent.h>
 #include <errno.h>
 #include <string.h>
-#include <sys/stat.h>
 
 static void add_case(Text *cases, bool passed, const char *file, const char *name,
                      const char *details) {
@@ -40,7 +39,8 @@ bool tally_write_junit(const Tally *tally, const char *path, Error *error) {
 }
 
 void test_file(Tally *tally, const char *path) {
-  (text_ends_with(path, ".replay") ? test_replay : test_lua)(tally, path);
+  if (text_ends_with(path, ".replay")) test_replay(tally, path);
+  else test_lua(tally, path);
 }
 
 static bool is_test(const char *path) {
@@ -49,7 +49,8 @@ static bool is_test(const char *path) {
 
 void tally_add(Tally *tally, bool passed, const char *file, const char *name, const char *details) {
   add_case(&tally->cases, passed, file, name, details);
-  ++*(passed ? &tally->passed : &tally->failed);
+  if (passed) tally->passed++;
+  else tally->failed++;
   fprintf(tally->out, "%s %s%s%s\n", passed ? "ok  " : "FAIL", file, name ? ": " : "",
           name ? name : "");
   for (size_t length; *details; details += length + (details[length] != 0)) {
@@ -59,36 +60,46 @@ void tally_add(Tally *tally, bool passed, const char *file, const char *name, co
   fflush(tally->out);
 }
 
-static int is_shown(const struct dirent *entry) { return entry->d_name[0] != '.'; }
-static int by_name(const struct dirent **a, const struct dirent **b) {
-  return strcmp((*a)->d_name, (*b)->d_name);
+static void add_unless_hidden(void *names, const char *name) {
+  if (*name != '.') ARRAY_PUSH((TestPaths *)names, memory_copy_string(name));
+}
+
+static int by_name(const void *a, const void *b) {
+  return strcmp(*(char *const *)a, *(char *const *)b);
+}
+
+static bool test_folder(TestPaths *paths, const char *folder, Error *error);
+
+static bool test_entry(TestPaths *paths, const char *folder, const char *name, Error *error) {
+  char path[MAX_PATH];
+  OsFileInfo info;
+  if (!path_format(path, error, "%s%s%s", folder, text_ends_with(folder, "/") ? "" : "/", name))
+    return false;
+  if (!os_link_info(path, &info)) return true; // not through links, which may loop
+  if (info.kind == OS_FOLDER) return test_folder(paths, path, error);
+  if (is_test(path)) ARRAY_PUSH(paths, memory_copy_string(path));
+  return true;
 }
 
 static bool test_folder(TestPaths *paths, const char *folder, Error *error) {
-  struct dirent **entries;
-  int count = scandir(folder, &entries, is_shown, by_name);
-  if (count < 0) return error_set(error, "%s: %s", folder, strerror(errno));
+  TestPaths names = {0};
+  if (!os_list_folder(folder, add_unless_hidden, &names))
+    return error_set(error, "%s: %s", folder, strerror(errno));
+  if (names.count) qsort(names.items, names.count, sizeof *names.items, by_name);
   bool readable = true;
-  for (int i = 0; i < count; i++) {
-    char path[MAX_PATH];
-    struct stat status;
-    readable = readable && path_format(path, error, "%s%s%s", folder,
-                                       text_ends_with(folder, "/") ? "" : "/", entries[i]->d_name);
-    free(entries[i]);
-    if (!readable || lstat(path, &status) != 0) continue;
-    if (S_ISDIR(status.st_mode))
-      readable = test_folder(paths, path, error); // not through links, which may loop
-    else if (is_test(path)) ARRAY_PUSH(paths, memory_copy_string(path));
+  FOR_EACH (name, &names) {
+    if (readable) readable = test_entry(paths, folder, *name, error);
+    free(*name);
   }
-  free(entries);
+  ARRAY_FREE(&names);
   return readable;
 }
 
 bool test_find(TestPaths *paths, const char *path, Error *error) {
-  struct stat status = {0};
-  if (!path_is_built_in(path) && stat(path, &status) != 0)
+  OsFileInfo info = {.kind = OS_FILE};
+  if (!path_is_built_in(path) && !os_file_info(path, &info))
     return error_set(error, "%s: %s", path, strerror(errno));
-  if (S_ISDIR(status.st_mode)) return test_folder(paths, path, error);
+  if (info.kind == OS_FOLDER) return test_folder(paths, path, error);
   if (!is_test(path))
     return error_set(error, "%s: a test is a folder, a *.replay or a *_test.lua file", path);
   ARRAY_PUSH(paths, memory_copy_string(path));

@@ -1,42 +1,42 @@
 // Runs test files side by side, each in a process of its own. The results come in the files' order.
 #include "tools/tally.h"
 
-#include <errno.h>
-#include <string.h>
-#include <sys/wait.h>
-#include <unistd.h>
+#include "os/process.h"
 
 typedef struct {
-  pid_t process; ///< 0 before it starts and after it ends
+  const Tally *tally;
+  const char *path;
+  OsProcess process; ///< 0 before it starts and after it ends
   FILE *out, *cases;
-  int status;
+  const char *failure; ///< of the process itself; or NULL
 } Job;
 
-static void start(Job *job, const Tally *tally, const char *path) {
-  fflush(NULL);
-  job->out = tmpfile();
-  job->cases = tmpfile();
-  job->process = job->out && job->cases ? fork() : -1;
-  if (job->process < 0) {
-    job->process = 0;
-    job->status = -1;
-  }
-  if (job->process || job->status) return;
-  Tally own = {job->out, .updates = tally->updates, .rewinds = tally->rewinds};
-  test_file(&own, path);
+static const char ENDED_EARLY[] = "its process ended before its tests did";
+
+static void work(void *context) {
+  const Job *job = context;
+  Tally own = {job->out, .updates = job->tally->updates, .rewinds = job->tally->rewinds};
+  test_file(&own, job->path);
   int counts[] = {own.passed, own.failed};
   fwrite(counts, sizeof counts, 1, job->cases);
   fputs(text_string(&own.cases), job->cases);
-  _exit(fflush(NULL) != 0);
+}
+
+static void start(Job *job, const Tally *tally, const char *path) {
+  *job = (Job){.tally = tally, .path = path, .out = tmpfile(), .cases = tmpfile()};
+  if (job->out && job->cases) job->process = os_start_child(work, job);
+  if (!job->process) job->failure = "no process could be started for it";
 }
 
 static void add_rest(Text *text, FILE *file) {
-  char chunk[4096];
-  for (size_t size; (size = fread(chunk, 1, sizeof chunk, file));)
+  while (!feof(file) && !ferror(file)) {
+    char chunk[4096];
+    size_t size = fread(chunk, 1, sizeof chunk, file);
     text_add_bytes(text, chunk, size);
+  }
 }
 
-static void finish(const Job *job, Tally *tally, const char *path) {
+static void finish(const Job *job, Tally *tally) {
   int counts[2];
   Text said = {0};
   if (job->out) {
@@ -47,39 +47,43 @@ static void finish(const Job *job, Tally *tally, const char *path) {
   fwrite(text_string(&said), 1, said.count, tally->out);
   ARRAY_FREE(&said);
   if (job->cases) rewind(job->cases);
-  if (!job->status && fread(counts, sizeof counts, 1, job->cases) == 1) {
+  if (!job->failure && fread(counts, sizeof counts, 1, job->cases) == 1) {
     tally->passed += counts[0];
     tally->failed += counts[1];
     add_rest(&tally->cases, job->cases);
   } else {
-    tally_add(tally, false, path, NULL,
-              job->status < 0 ? "no process could be started for it"
-                              : "its process ended before its tests did");
+    tally_add(tally, false, job->path, NULL, job->failure ? job->failure : ENDED_EARLY);
   }
   if (job->cases) fclose(job->cases);
   fflush(tally->out);
+}
+
+/// Gives how many have ended. That is all of them where the system keeps no word of children.
+static int wait_for_one(Job *jobs, size_t count) {
+  bool has_succeeded;
+  OsProcess ended = os_wait_for_child(&has_succeeded);
+  int ended_count = 0;
+  for (Job *job = jobs; job < jobs + count; job++) {
+    if (!job->process || (ended && job->process != ended)) continue;
+    job->process = 0;
+    if (ended && !has_succeeded) job->failure = ENDED_EARLY;
+    ended_count++;
+  }
+  return ended_count;
 }
 
 void test_side_by_side(Tally *tally, char *const *paths, size_t count, int most) {
   enum { MOST_WAITING = 200 }; // each has two files open
   Job *jobs = memory_new(count, sizeof *jobs);
   int running = 0;
-  int status;
   for (size_t started = 0, finished = 0; finished < count;) {
     for (; started < count && running < most && started - finished < MOST_WAITING; started++) {
       start(&jobs[started], tally, paths[started]);
-      running += jobs[started].process != 0;
+      if (jobs[started].process) running++;
     }
-    pid_t ended = jobs[finished].process ? waitpid(-1, &status, 0) : 0;
-    for (size_t i = finished; ended && i < started; i++) {
-      if (jobs[i].process && (jobs[i].process == ended || (ended < 0 && errno != EINTR))) {
-        jobs[i].process = 0;
-        jobs[i].status = ended < 0 ? 0 : status;
-        running--;
-      }
-    }
+    if (jobs[finished].process) running -= wait_for_one(jobs + finished, started - finished);
     for (; finished < started && !jobs[finished].process; finished++)
-      finish(&jobs[finished], tally, paths[finished]);
+      finish(&jobs[finished], tally);
   }
   free(jobs);
 }

@@ -15,7 +15,7 @@ Node *track_find_player(const Game *game, const char *name) {
   const Scene *scene = &game->sim->scene;
   for (Node *node = scene->root; node; node = node_next(node, scene->root))
     if (node->kind != NODE_PLAIN &&
-        (name ? strcmp(node->name, name) : strcasecmp(node->name, "Player")) == 0)
+        (name ? strcmp(node->name, name) == 0 : text_same(node->name, "Player")))
       return node;
   if (name) return NULL;
   Node *camera = scene_node(scene, scene->views[0]);

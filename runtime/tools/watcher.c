@@ -1,20 +1,21 @@
 #include "tools/watcher.h"
 
+#include "os/files.h"
+
 #include <inttypes.h>
 #include <string.h>
-#include <sys/stat.h>
 
 static Hash hash_of(const Text *text) { return hash_bytes(1, text_string(text), text->count); }
 
 /// Leaves a script's text, or a level's version, in `body`. False while the file is away.
 static bool read_body(Watcher *watcher, const Files *files, const Source *source) {
   char real[MAX_PATH];
-  struct stat status;
+  OsFileInfo info;
   Error error;
   ARRAY_FREE(&watcher->body);
-  if (!files_system_path(files, source->name, real) || stat(real, &status) != 0) return false;
+  if (!files_system_path(files, source->name, real) || !os_file_info(real, &info)) return false;
   if (source->is_level) {
-    int64_t stamp[] = {status.st_mtim.tv_sec, status.st_mtim.tv_nsec, status.st_size};
+    int64_t stamp[] = {info.modified_seconds, info.modified_nanoseconds, info.size};
     text_add(&watcher->body, "%016" PRIx64, HASH_FIELD(0, stamp));
     return true;
   }

@@ -2,7 +2,6 @@
 #include "platform/play.h"
 
 int main(int argc, char **argv) {
-  static const volatile sig_atomic_t never_interrupted;
   if (argc < 2) return STATUS_UNUSABLE;
   lope_error refusal;
   lope_game *game = lope_open(&(lope_options){.game = argv[1]}, &refusal);
@@ -11,7 +10,7 @@ int main(int argc, char **argv) {
     return STATUS_UNUSABLE;
   }
   Error error;
-  PlayOptions options = {.game = game, .screenshot = argv[2], .interruption = &never_interrupted};
+  PlayOptions options = {.game = game, .screenshot = argv[2]};
   bool played = play_in_window(&game->run, &options, &error);
   if (!played) fprintf(stderr, "%s\n", error.text);
   int status = lope_finish(game);

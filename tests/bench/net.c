@@ -2,7 +2,7 @@
 // Prints the milliseconds of a rewind by ten ticks, and the kB a second of one client, down and up.
 #include "../unit/party.h"
 
-#include "core/clock.h"
+#include "os/clock.h"
 
 static int ascending(const void *a, const void *b) {
   return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
@@ -26,9 +26,9 @@ int main(void) {
     int64_t now = game_now(client->run.game);
     rollback_play(rollback, rollback->settled + 10);
     rollback->stale = rollback->settled + 1;
-    double begin = clock_seconds();
+    double begin = os_seconds();
     rollback_play(rollback, rollback->settled + 10);
-    times[i] = 1000 * (clock_seconds() - begin);
+    times[i] = 1000 * (os_seconds() - begin);
     rollback_play(rollback, now);
   }
   qsort(times, TRIES, sizeof *times, ascending);

@@ -12,24 +12,53 @@ ROOT = Path(__file__).resolve().parents[2]
 FOLDERS = re.findall(r'"(\w+)"', re.search(r"FOLDERS = \{(.*?)\}", (ROOT / "premake5.lua").read_text(), re.S)[1]) + ["cli"]
 SIMULATION = FOLDERS[:FOLDERS.index("host") + 1]
 KNOWS_LUA = FOLDERS[FOLDERS.index("script"):]
+SHARED_GLOBALS = {"physfs_started", "once_lock", "interruption", "rescue"}  # the last is for each thread
 TRANSCENDENTAL = re.compile(r"_*(a?(sin|cos|tan)h?|atan2|sincos|exp(2|10|m1)?|log(2|10|1p)?|pow|cbrt|hypot|erfc?|[lt]gamma)"
                             r"[fl]?(_finite)?")
 
 
+# The <headers> that a folder other than os may include. ISO C's signal.h, locale.h, threads.h and time.h are left out:
+# they are the system's business too.
+ISO_C = """ctype.h errno.h fenv.h float.h inttypes.h limits.h math.h setjmp.h stdalign.h stdarg.h stdatomic.h stdbool.h
+           stddef.h stdint.h stdio.h stdlib.h string.h cstdio memory vector""".split()
+LIBRARIES = {  # a pattern, and the folders that may use it
+    r"emmintrin\.h|sanitizer/.*|xxhash\.h": ["core"],
+    r"cglm/.*|cJSON\.h|stb_\w+\.h": FOLDERS,
+    r"physfs\.h": ["assets"],
+    r"recastnavigation/.*": ["nav"],
+    r"(lua|lualib|lauxlib)\.h": KNOWS_LUA,
+    r"enet/.*": ["net"],
+    r"epoxy/gl\.h": ["render", "platform"],
+    r"SDL\w*\.h": ["audio", "platform"],
+    r"cgif\.h": ["tools"],
+    r"minizip/.*": ["cli"],
+}
+
+
+def fault_of_header(header, folder, is_interface):
+    if header in ISO_C:
+        return None
+    for pattern, folders in LIBRARIES.items():
+        if re.fullmatch(pattern, header):
+            return None if folder in folders and folder != "os" else f"{folder} may not use <{header}>"
+    if folder != "os":
+        return f"<{header}> is neither ISO C nor a listed library; only os may call the system"
+    return f"<{header}> would show the system's types outside os" if is_interface else None
+
+
 def include_faults():
-    for path in sorted((ROOT / "runtime").rglob("*.[ch]")):
+    for path in sorted((ROOT / "runtime").rglob("*")):
+        if path.suffix not in (".c", ".h", ".cpp"):
+            continue
         folder = path.relative_to(ROOT / "runtime").parts[0]
         for number, line in enumerate(path.read_text().splitlines(), 1):
             place = f"{path.relative_to(ROOT)}:{number}"
-            if own := re.match(r'#include "([^"/]*)', line):
+            if own := re.match(r'\s*#\s*include\s*"([^"/]*)', line):
                 if own[1] not in FOLDERS[:FOLDERS.index(folder) + 1]:
                     yield f"{place}: {folder} may include only itself and the folders before it"
-            elif re.match(r"#include <SDL", line) and folder not in ("audio", "platform"):
-                yield f"{place}: only audio and platform may include SDL"
-            elif re.match(r"#include <epoxy", line) and folder not in ("render", "platform"):
-                yield f"{place}: only render and platform may include OpenGL"
-            elif re.match(r"#include <(lua|lauxlib)", line) and folder not in KNOWS_LUA:
-                yield f"{place}: {folder} may not know of Lua"
+            elif other := re.match(r"\s*#\s*include\s*<(.*?)>", line):
+                if fault := fault_of_header(other[1], folder, path.suffix == ".h"):
+                    yield f"{place}: {fault}"
 
 
 def symbol_faults(build):
@@ -40,7 +69,7 @@ def symbol_faults(build):
             source = f"runtime/{folder}/{place.split(':')[1]}"
             if kind == "U" and TRANSCENDENTAL.fullmatch(name):
                 yield f"{source}: calls {name}, whose bits differ between machines; use core/maths.h"
-            elif kind in "bBC" and not {"physfs_started", "rescue"} & set(name.split(".")):  # once, and for each thread
+            elif kind in "bBC" and not SHARED_GLOBALS & set(name.split(".")):
                 yield f"{source}: {name} is a mutable global, which two games would share"
 
 

@@ -1,0 +1,5 @@
+#include "os/terminal.h"
+
+#include <unistd.h>
+
+bool os_is_terminal(FILE *stream) { return isatty(fileno(stream)); }
