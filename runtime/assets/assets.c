@@ -5,8 +5,6 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { MAX_ASSETS = 50000, MAX_MADE_TRIANGLES = 5000000 };
-
 Assets *assets_create(const Files *files) {
   Assets *assets = memory_new(1, sizeof *assets);
   assets->files = *files;
@@ -16,74 +14,13 @@ Assets *assets_create(const Files *files) {
 
 void assets_destroy(Assets *assets) {
   if (!assets) return;
-  FOR_EACH (mesh, &assets->meshes) mesh_destroy(*mesh);
-  FOR_EACH (image, &assets->images) image_destroy(*image);
-  FOR_EACH (level, &assets->levels) level_destroy(*level);
-  FOR_EACH (sound, &assets->sounds) {
-    ARRAY_FREE(&(*sound)->file);
-    free(*sound);
-  }
+  asset_store_free(&assets->store);
   FOR_EACH (source, &assets->sources) {
     free(source->name);
     ARRAY_FREE(&source->text);
   }
   ARRAY_FREE(&assets->sources);
-  ARRAY_FREE(&assets->meshes);
-  ARRAY_FREE(&assets->images);
-  ARRAY_FREE(&assets->sounds);
-  ARRAY_FREE(&assets->levels);
-  ARRAY_FREE(&assets->cache);
   free(assets);
-}
-
-Mesh *assets_keep_mesh(Assets *assets, Mesh *mesh) {
-  if (!mesh) return NULL;
-  mesh->id = (uint32_t)assets->meshes.count;
-  ARRAY_PUSH(&assets->meshes, mesh);
-  return mesh;
-}
-
-Image *assets_keep_image(Assets *assets, Image *image) {
-  if (!image) return NULL;
-  image->id = (uint32_t)assets->images.count;
-  ARRAY_PUSH(&assets->images, image);
-  return image;
-}
-
-Mesh *assets_primitive(Assets *assets, Primitive primitive) {
-  Mesh **mesh = &assets->primitives[primitive];
-  if (!*mesh) *mesh = assets_keep_mesh(assets, primitive_create(primitive));
-  (*mesh)->is_primitive = true;
-  return *mesh;
-}
-
-static size_t place_of(const Assets *assets, Hash key) {
-  size_t low = 0;
-  size_t high = assets->cache.count;
-  while (low < high) {
-    size_t middle = (low + high) / 2;
-    if (assets->cache.items[middle].key < key) low = middle + 1;
-    else high = middle;
-  }
-  return low;
-}
-
-static void *recall(const Assets *assets, Hash key) {
-  size_t place = place_of(assets, key);
-  return place < assets->cache.count && assets->cache.items[place].key == key
-             ? assets->cache.items[place].asset
-             : NULL;
-}
-
-static void *remember(Assets *assets, Hash key, void *asset) {
-  if (!asset) return NULL;
-  size_t place = place_of(assets, key);
-  size_t after = assets->cache.count - place;
-  ARRAY_PUSH(&assets->cache, (CachedAsset){0});
-  memmove(&assets->cache.items[place + 1], &assets->cache.items[place],
-          after * sizeof(CachedAsset));
-  assets->cache.items[place] = (CachedAsset){key, asset};
-  return asset;
 }
 
 static Hash key_of(const char *kind, const char *path) {
@@ -132,116 +69,135 @@ bool assets_mark_edited(Assets *assets, const char *name) {
   return source && !source->is_level && !source->was_edited && (source->was_edited = true);
 }
 
+static void destroy_image(Asset *asset) { image_destroy((Image *)asset); }
+
+static void add_image(Assets *assets, Image *image) {
+  size_t decoded = (size_t)image->width * (size_t)image->height * 4;
+  image->asset.destroy = destroy_image;
+  image->asset.bytes = image->file.count + decoded + decoded / 3; // with its mipmaps
+  asset_store_add(&assets->store, &image->asset);
+}
+
+/// A level and its parts live and die together, so loading it again gives equal shapes.
+Mesh *assets_keep_mesh(Assets *assets, Level *level, Mesh *mesh) {
+  if (!mesh) return NULL;
+  mesh_describe_asset(mesh);
+  asset_store_add(&assets->store, &mesh->asset);
+  ARRAY_PUSH(&level->asset.needs, &mesh->asset);
+  ARRAY_PUSH(&level->meshes, mesh);
+  return mesh;
+}
+
+Image *assets_keep_image(Assets *assets, Level *level, Image *image) {
+  if (!image) return NULL;
+  add_image(assets, image);
+  ARRAY_PUSH(&level->asset.needs, &image->asset);
+  return image;
+}
+
+static void destroy_level(Asset *asset) { level_destroy((Level *)asset); }
+
+static void add_level(Assets *assets, Level *level, Hash key) {
+  level->asset.destroy = destroy_level;
+  level->asset.key = key;
+  level->asset.bytes = level->nodes.count * sizeof(LevelNode);
+  level->asset.is_slow_to_get = true;
+  asset_store_add(&assets->store, &level->asset);
+  FOR_EACH (mesh, &level->meshes) {
+    mesh_describe_asset(*mesh); // it was empty when it was added
+    assets->store.added_bytes += (*mesh)->asset.bytes;
+    ARRAY_PUSH(&(*mesh)->asset.needs, &level->asset);
+  }
+}
+
 const Level *assets_level(Assets *assets, const char *path, Error *error) {
   return assets_level_version(assets, path, "", error);
 }
 
 const Level *assets_level_version(Assets *assets, const char *path, const char *version,
                                   Error *error) {
-  Hash key = hash_string(key_of_file(assets, "level", path), version);
-  Level *level = recall(assets, key);
+  Hash file = key_of_file(assets, "level", path);
+  Hash key = hash_string(file, version);
+  Level *level = (Level *)asset_store_find(&assets->store, key);
   if (level) return level;
   level = level_load(assets, path, error);
-  if (level) add_source(assets, path)->is_level = true;
-  if (level) ARRAY_PUSH(&assets->levels, level);
-  return remember(assets, key, level);
+  if (!level) return NULL;
+  add_source(assets, path)->is_level = true;
+  add_level(assets, level, key);
+  if (*version) { // a rewind may need any version, and the file has only the last
+    Asset *first = asset_store_find(&assets->store, hash_string(file, ""));
+    if (first) first->is_permanent = true;
+    level->asset.is_permanent = true;
+  }
+  return level;
 }
 
 const Image *assets_image(Assets *assets, const char *path, Error *error) {
   Hash key = key_of_file(assets, "image", path);
-  Image *image = recall(assets, key);
+  Image *image = (Image *)asset_store_find(&assets->store, key);
+  if (image) return image;
   Text file = {0};
-  if (image || !files_read(&assets->files, path, &file, error)) return image;
-  image = assets_keep_image(assets, image_create(&file, error));
-  if (!image) error_prefix(error, "%s: ", path);
-  return remember(assets, key, image);
+  if (!files_read(&assets->files, path, &file, error)) return NULL;
+  image = image_create(&file, error);
+  if (!image) {
+    error_prefix(error, "%s: ", path);
+    return NULL;
+  }
+  image->asset = (Asset){.key = key, .is_slow_to_get = true, .may_linger = true};
+  add_image(assets, image);
+  return image;
+}
+
+static void destroy_sound(Asset *asset) {
+  ARRAY_FREE(&((Sound *)asset)->file);
+  free(asset);
 }
 
 const Sound *assets_sound(Assets *assets, const char *path, Error *error) {
   Hash key = key_of_file(assets, "sound", path);
-  Sound *sound = recall(assets, key);
+  Sound *sound = (Sound *)asset_store_find(&assets->store, key);
+  if (sound) return sound;
   Text file = {0};
-  if (sound || !files_read(&assets->files, path, &file, error)) return sound;
-  bool known = file.count >= 12 &&
-               (memcmp(file.items, "OggS", 4) == 0 ||
-                (memcmp(file.items, "RIFF", 4) == 0 && memcmp(file.items + 8, "WAVE", 4) == 0));
-  if (!known) {
+  if (!files_read(&assets->files, path, &file, error)) return NULL;
+  bool is_ogg = file.count >= 12 && memcmp(file.items, "OggS", 4) == 0;
+  bool is_wav = file.count >= 12 && memcmp(file.items, "RIFF", 4) == 0 &&
+                memcmp(file.items + 8, "WAVE", 4) == 0;
+  if (!is_ogg && !is_wav) {
     ARRAY_FREE(&file);
     error_set(error, "%s: this is not a WAV or OGG sound; convert it to one", path);
     return NULL;
   }
   sound = memory_new(1, sizeof *sound);
-  *sound = (Sound){.id = (uint32_t)assets->sounds.count, .file = file};
+  sound->asset = (Asset){.destroy = destroy_sound,
+                         .key = key,
+                         .bytes = file.count * (is_ogg ? 10 : 2), // with its samples
+                         .is_slow_to_get = true,
+                         .may_linger = true};
+  sound->file = file;
   snprintf(sound->path, MAX_PATH, "%s", path);
-  ARRAY_PUSH(&assets->sounds, sound);
-  return remember(assets, key, sound);
+  asset_store_add(&assets->store, &sound->asset);
+  return sound;
 }
 
-static bool has_room(const Assets *assets, Error *error) {
-  if (assets->made_triangles > MAX_MADE_TRIANGLES)
-    return error_set(
-        error, "scripts may make shapes of %d triangles in all; make each once and use it again",
-        MAX_MADE_TRIANGLES);
-  return assets->cache.count < MAX_ASSETS ||
-         error_set(error, "a game may have %d different shapes; make each once and use it again",
-                   MAX_ASSETS);
+typedef struct {
+  Asset asset;
+  Text bytes;
+} Data;
+
+static void destroy_data(Asset *asset) {
+  ARRAY_FREE(&((Data *)asset)->bytes);
+  free(asset);
 }
 
-Mesh *assets_triangles(Assets *assets, const vec3s *points, size_t count, const uint32_t *indices,
-                       size_t index_count, Error *error) {
-  Hash key = hash_bytes(key_of("triangles", ""), points, count * sizeof *points);
-  key = hash_bytes(key, indices, index_count * sizeof *indices);
-  Mesh *mesh = recall(assets, key);
-  if (mesh || !has_room(assets, error)) return mesh;
-  mesh = assets_keep_mesh(assets, memory_new(1, sizeof *mesh));
-  Material material = material_plain();
-  for (size_t i = 0; i < count; i++) mesh_add_vertex(mesh, points[i], look_plain());
-  for (size_t i = 0; i + 2 < index_count; i += 3)
-    mesh_add_triangle(mesh, indices[i], indices[i + 1], indices[i + 2], &material);
-  triangle_mesh_finish(&mesh->triangles);
-  assets->made_triangles += index_count / 3 > count ? index_count / 3 : count;
-  return remember(assets, key, mesh);
-}
-
-Mesh *assets_hull(Assets *assets, const vec3s *points, size_t count, Error *error) {
-  Hash key = hash_bytes(key_of("hull", ""), points, count * sizeof *points);
-  Mesh *mesh = recall(assets, key);
-  if (mesh || !has_room(assets, error)) return mesh;
-  mesh = assets_keep_mesh(assets, mesh_create_hull(points, count));
-  if (!mesh) error_set(error, "a convex shape needs three points that are not in a line");
-  return remember(assets, key, mesh);
-}
-
-static void add_piece(Assets *assets, Mesh *mesh, const ShapePiece *piece) {
-  const Shape *shape = &piece->shape;
-  const TriangleMesh *own =
-      shape->mesh ? shape->mesh : &assets_primitive(assets, PRIMITIVE_SPHERE)->triangles;
-  Material material = material_plain();
-  uint32_t first = (uint32_t)mesh->looks.count;
-  FOR_EACH (corner, &own->positions) {
-    vec3s at = v3_mul(*corner, shape->mesh ? shape->size : v3_all(shape->size.x));
-    VertexLook look = look_plain();
-    if (!shape->mesh) { // a capsule is a sphere pulled apart
-      at.y += (shape->size.y - shape->size.x) * (at.y > 0 ? 0.5f : -0.5f);
-      look.normal = v3_normalize(basis_apply(&piece->pose.basis, *corner));
-    }
-    mesh_add_vertex(mesh, transform_apply(&piece->pose, at), look);
-  }
-  for (const uint32_t *i = own->indices.items; i < own->indices.items + own->indices.count; i += 3)
-    mesh_add_triangle(mesh, first + i[0], first + i[1], first + i[2], &material);
-  ARRAY_PUSH(&mesh->triangles.pieces, *piece);
-}
-
-Mesh *assets_compound(Assets *assets, const ShapePiece *pieces, size_t count, Error *error) {
-  Hash key = key_of("compound", "");
-  for (size_t i = 0; i < count; i++)
-    key = HASH_FIELD(shape_hash(key, &pieces[i].shape), pieces[i].pose);
-  Mesh *mesh = recall(assets, key);
-  if (mesh || !has_room(assets, error)) return mesh;
-  mesh = assets_keep_mesh(assets, memory_new(1, sizeof *mesh));
-  for (size_t i = 0; i < count; i++) add_piece(assets, mesh, &pieces[i]);
-  triangle_mesh_finish(&mesh->triangles);
-  mesh->triangles.hash = key;
-  assets->made_triangles += triangle_mesh_count(&mesh->triangles);
-  return remember(assets, key, mesh);
+const Text *assets_data(Assets *assets, const char *path, Error *error) {
+  Hash key = key_of_file(assets, "data", path);
+  Data *data = (Data *)asset_store_find(&assets->store, key);
+  if (data) return &data->bytes;
+  Text file = {0};
+  if (!files_read(&assets->files, path, &file, error)) return NULL;
+  data = memory_new(1, sizeof *data);
+  *data = (Data){{.destroy = destroy_data, .key = key, .bytes = file.count, .is_permanent = true},
+                 file};
+  asset_store_add(&assets->store, &data->asset);
+  return &data->bytes;
 }

@@ -1,5 +1,5 @@
-// Everything that a game has loaded. It lives outside the arena and until the game ends, so a
-// snapshot may point into it, and loading the same thing again costs nothing.
+// What a game has loaded or made. Asking for the same thing again gives the same asset, for as long
+// as that lives: see asset_store.h.
 #pragma once
 
 #include "assets/files.h"
@@ -11,7 +11,7 @@ typedef struct Level Level;
 
 /// A WAV or Ogg Vorbis file.
 typedef struct {
-  uint32_t id; ///< small, and unique among a game's sounds
+  Asset asset;
   Text file;
   char path[MAX_PATH];
 } Sound;
@@ -22,11 +22,6 @@ typedef struct {
   Text text;  ///< of a script, as it was first read
   bool is_level, was_edited;
 } Source;
-
-typedef struct {
-  Hash key;
-  void *asset;
-} CachedAsset;
 
 /// Told how far a large level has loaded, from 0 to 1.
 typedef struct {
@@ -39,13 +34,8 @@ typedef struct {
   Progress progress; ///< optional
   Font font;
   Mesh *primitives[PRIMITIVE_COUNT];
-  ARRAY(Mesh *) meshes;
-  ARRAY(Image *) images;
-  ARRAY(Sound *) sounds;
-  ARRAY(Level *) levels;
   ARRAY(Source) sources;
-  size_t made_triangles;    ///< by scripts
-  ARRAY(CachedAsset) cache; ///< sorted by key
+  AssetStore store;
 } Assets;
 
 Assets *assets_create(const Files *files);
@@ -63,6 +53,9 @@ const Image *assets_image(Assets *assets, const char *path, Error *error);
 const Sound *assets_sound(Assets *assets, const char *path, Error *error);
 Mesh *assets_hull(Assets *assets, const vec3s *points, size_t count, Error *error);
 
+/// A small file, as it was when it was first read.
+const Text *assets_data(Assets *assets, const char *path, Error *error);
+
 /// Later changes to the file do not show here: they come as events. It lasts until the next is
 /// read.
 const Text *assets_script(Assets *assets, const char *name, Error *error);
@@ -75,11 +68,11 @@ bool assets_mark_edited(Assets *assets, const char *name);
 
 /// Flat shaded. The indices must be in range.
 Mesh *assets_triangles(Assets *assets, const vec3s *points, size_t count, const uint32_t *indices,
-                       size_t index_count, Error *error);
+                       size_t index_count);
 
 /// Its triangles draw it and answer queries; rigid bodies collide with the pieces themselves.
-Mesh *assets_compound(Assets *assets, const ShapePiece *pieces, size_t count, Error *error);
+Mesh *assets_compound(Assets *assets, const ShapePiece *pieces, size_t count);
 
-// For loaders: the store takes these over and numbers them.
-Mesh *assets_keep_mesh(Assets *assets, Mesh *mesh);
-Image *assets_keep_image(Assets *assets, Image *image);
+// For loaders: the store takes these over, as parts of the level. Each passes NULL on.
+Mesh *assets_keep_mesh(Assets *assets, Level *level, Mesh *mesh);
+Image *assets_keep_image(Assets *assets, Level *level, Image *image);

@@ -16,7 +16,8 @@ static const Image *read_image(Gltf *gltf, GltfItem *item) {
   bool found = uri ? gltf_read_uri(gltf, uri, &bytes)
                    : gltf_view(gltf, json_get(item->json, "bufferView"), &view);
   if (found && !uri) text_add_bytes(&bytes, view.start, view.size);
-  if (found) item->made = assets_keep_image(gltf->assets, image_create(&bytes, gltf->error));
+  if (found)
+    item->made = assets_keep_image(gltf->assets, gltf->level, image_create(&bytes, gltf->error));
   if (item->made) gltf->level->texture_count++;
   else
     text_add(&gltf->level->warnings, "%s: images[%zu] is left out: %s\n", gltf->path, item->index,
@@ -191,7 +192,7 @@ static bool add_primitives(Gltf *gltf, const cJSON *primitives, Mesh *mesh) {
 bool gltf_mesh(Gltf *gltf, GltfItem *item, Mesh **mesh) {
   if (!item->visited) {
     item->visited = true;
-    Mesh *made = assets_keep_mesh(gltf->assets, memory_new(1, sizeof *made));
+    Mesh *made = assets_keep_mesh(gltf->assets, gltf->level, memory_new(1, sizeof *made));
     if (!add_primitives(gltf, json_get(item->json, "primitives"), made))
       return gltf_fail_in(gltf, item);
     if (made->parts.count) item->made = made;

@@ -1,12 +1,13 @@
 // A picture file. It stays compressed until something draws it, so a headless run never decodes.
 #pragma once
 
+#include "assets/asset_store.h"
 #include "core/text.h"
 
 enum { MAX_IMAGE_SIDE = 8192 };
 
 typedef struct {
-  uint32_t id; ///< small, and unique among a game's images
+  Asset asset;
   Text file;
   int width, height;
 } Image;

@@ -54,8 +54,12 @@ const Image *level_texture(Level *level, Assets *assets, const char *from_file, 
   Error error;
   const Image *image =
       path_in_game(path, folder, name, &error) ? assets_image(assets, path, &error) : NULL;
-  if (image) level->texture_count++;
-  else text_add(&level->warnings, "%s: a texture is left out: %s\n", from_file, error.text);
+  if (!image) {
+    text_add(&level->warnings, "%s: a texture is left out: %s\n", from_file, error.text);
+    return NULL;
+  }
+  level->texture_count++;
+  ARRAY_PUSH(&level->asset.needs, (Asset *)&image->asset);
   return image;
 }
 
@@ -79,13 +83,13 @@ static bool place_nodes(Level *level, const char *path, Error *error) {
   return true;
 }
 
-static Mesh *hull_of(Assets *assets, Mesh *mesh) {
+static Mesh *hull_of(Level *level, Assets *assets, Mesh *mesh) {
   if (mesh->hull) return mesh->hull;
   // Only the corners in use: glTF meshes may share one list of positions.
   ARRAY(vec3s) corners = {0};
   FOR_EACH (index, &mesh->triangles.indices)
     ARRAY_PUSH(&corners, mesh->triangles.positions.items[*index]);
-  Mesh *hull = assets_keep_mesh(assets, mesh_create_hull(corners.items, corners.count));
+  Mesh *hull = assets_keep_mesh(assets, level, mesh_create_hull(corners.items, corners.count));
   ARRAY_FREE(&corners);
   return mesh->hull = hull ? hull : mesh;
 }
@@ -101,7 +105,7 @@ static void apply_suffixes(Level *level, Assets *assets) {
         suffix == SUFFIX_RIGID)
       node->drawn = node->mesh;
     if (suffix == SUFFIX_CONVCOL || suffix == SUFFIX_CONVCOLONLY || suffix == SUFFIX_RIGID)
-      node->collider = hull_of(assets, node->mesh);
+      node->collider = hull_of(level, assets, node->mesh);
     else if (asks_for_collision(suffix) || (all_collide && node->drawn))
       node->collider = node->mesh;
   }
@@ -142,15 +146,12 @@ static void prepare_colliders(Level *level, const Assets *assets, const char *pa
 
 Level *level_load(Assets *assets, const char *path, Error *error) {
   Level *level = memory_new(1, sizeof *level);
-  size_t first_mesh = assets->meshes.count;
   if (read_file(level, assets, path, error) && place_nodes(level, path, error)) {
     apply_suffixes(level, assets);
     prepare_colliders(level, assets, path);
     return level;
   }
-  while (assets->meshes.count > first_mesh)
-    mesh_destroy(assets->meshes.items[--assets->meshes.count]);
-  level_destroy(level);
+  level_destroy(level); // nothing needs its meshes now, so they go at the next collection
   return NULL;
 }
 
@@ -159,6 +160,8 @@ void level_destroy(Level *level) {
     free(node->name);
     cJSON_Delete(node->extras);
   }
+  ARRAY_FREE(&level->asset.needs);
+  ARRAY_FREE(&level->meshes);
   ARRAY_FREE(&level->nodes);
   ARRAY_FREE(&level->warnings);
   free(level);

@@ -42,6 +42,8 @@ typedef struct {
 } LevelNode;
 
 struct Level {
+  Asset asset;
+  ARRAY(Mesh *) meshes;
   ARRAY(LevelNode) nodes;
   Text warnings; ///< a line each: what is missing from the picture, though the level is usable
   size_t material_count, texture_count;

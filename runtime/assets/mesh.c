@@ -42,3 +42,17 @@ void mesh_destroy(Mesh *mesh) {
   ARRAY_FREE(&mesh->parts);
   free(mesh);
 }
+
+static void destroy_asset(Asset *asset) { mesh_destroy((Mesh *)asset); }
+
+void mesh_describe_asset(Mesh *mesh) {
+  size_t vertices = mesh->looks.count * (sizeof(vec3s) + sizeof(VertexLook));
+  size_t indices = mesh->triangles.indices.count * sizeof(uint32_t);
+  size_t tree = triangle_mesh_count(&mesh->triangles) * 64;
+  mesh->asset.destroy = destroy_asset;
+  mesh->asset.bytes = sizeof *mesh + 2 * (vertices + indices) + tree; // the GPU has them too
+}
+
+Mesh *mesh_of_asset(Asset *asset) {
+  return asset && asset->destroy == destroy_asset ? (Mesh *)asset : NULL;
+}

@@ -31,7 +31,7 @@ typedef struct {
 } VertexLook;
 
 typedef struct Mesh {
-  uint32_t id; ///< small, and unique among a game's meshes
+  Asset asset;
   bool is_primitive;
   TriangleMesh triangles;
   ARRAY(VertexLook) looks; ///< one for each position
@@ -41,6 +41,17 @@ typedef struct Mesh {
 
 static inline Material material_plain(void) { return (Material){.color = {1, 1, 1, 1}}; }
 static inline VertexLook look_plain(void) { return (VertexLook){.color = {255, 255, 255, 255}}; }
+
+/// Every shape that a game has gets its triangles from a mesh.
+static inline Mesh *mesh_of_triangles(TriangleMesh *triangles) {
+  return (Mesh *)((char *)triangles - offsetof(Mesh, triangles));
+}
+
+/// NULL for NULL, and for any other kind of asset.
+Mesh *mesh_of_asset(Asset *asset);
+
+/// Fills in its asset's `destroy` and `bytes`.
+void mesh_describe_asset(Mesh *mesh);
 
 uint32_t mesh_add_vertex(Mesh *mesh, vec3s position, VertexLook look);
 void mesh_add_triangle(Mesh *mesh, uint32_t a, uint32_t b, uint32_t c, const Material *material);

@@ -114,7 +114,8 @@ static bool read_face(Reader *reader, char *rest) {
   if (!reader->mesh) {
     LevelNode *node = level_add_node(reader->level, reader->name, -1, reader->error);
     if (!node) return false;
-    node->mesh = reader->mesh = assets_keep_mesh(reader->assets, memory_new(1, sizeof(Mesh)));
+    node->mesh = reader->mesh =
+        assets_keep_mesh(reader->assets, reader->level, memory_new(1, sizeof(Mesh)));
   }
   reader->corners.count = reader->vertices.count = 0;
   for (char *word; (word = text_next_word(&rest)) && *word != '#';)

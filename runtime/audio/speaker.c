@@ -17,14 +17,33 @@ void speaker_close(Speaker *speaker) {
 }
 
 static Mix_Chunk *chunk_of(Speaker *speaker, const Sound *sound, Text *warnings) {
-  while (speaker->decoded.count <= sound->id) ARRAY_PUSH(&speaker->decoded, (DecodedSound){0});
-  DecodedSound *decoded = &speaker->decoded.items[sound->id];
-  if (decoded->tried) return decoded->chunk;
-  *decoded = (DecodedSound){
-      Mix_LoadWAV_RW(SDL_RWFromConstMem(sound->file.items, (int)sound->file.count), 1), true};
-  if (!decoded->chunk)
+  FOR_EACH (decoded, &speaker->decoded) {
+    if (decoded->key != sound->asset.key) continue;
+    decoded->id = sound->asset.id;
+    return decoded->chunk;
+  }
+  Mix_Chunk *chunk =
+      Mix_LoadWAV_RW(SDL_RWFromConstMem(sound->file.items, (int)sound->file.count), 1);
+  if (!chunk)
     text_add(warnings, "warning: %s: cannot be played: %s\n", sound->path, Mix_GetError());
-  return decoded->chunk;
+  ARRAY_PUSH(&speaker->decoded, (DecodedSound){sound->asset.key, sound->asset.id, chunk});
+  return chunk;
+}
+
+static bool is_playing(const Speaker *speaker, Hash key) {
+  for (int channel = 0; channel < SPEAKER_CHANNELS; channel++)
+    if (speaker->channels[channel].key == key && Mix_Playing(channel)) return true;
+  return false;
+}
+
+void speaker_sweep(Speaker *speaker, const AssetStore *store) {
+  size_t kept = 0;
+  FOR_EACH (decoded, &speaker->decoded) {
+    if (asset_store_find_id(store, decoded->id) || is_playing(speaker, decoded->key))
+      speaker->decoded.items[kept++] = *decoded;
+    else Mix_FreeChunk(decoded->chunk);
+  }
+  speaker->decoded.count = kept;
 }
 
 void speaker_balance(const SoundCue *cue, const Transform *listener, float gains[2]) {
@@ -41,14 +60,14 @@ void speaker_balance(const SoundCue *cue, const Transform *listener, float gains
 
 static void place(const Speaker *speaker, int channel, const Transform *listener) {
   float gains[2];
-  speaker_balance(&speaker->playing[channel], listener, gains);
+  speaker_balance(&speaker->channels[channel].cue, listener, gains);
   Mix_SetPanning(channel, (Uint8)clamp_f(gains[0] * 255, 0, 255),
                  (Uint8)clamp_f(gains[1] * 255, 0, 255));
 }
 
 static void stop(const Speaker *speaker, const Sound *sound) {
   for (int channel = 0; channel < SPEAKER_CHANNELS; channel++)
-    if (!sound || speaker->playing[channel].sound == sound) Mix_HaltChannel(channel);
+    if (!sound || speaker->channels[channel].key == sound->asset.key) Mix_HaltChannel(channel);
 }
 
 static void start(Speaker *speaker, const SoundCue *cue, Text *warnings,
@@ -56,7 +75,8 @@ static void start(Speaker *speaker, const SoundCue *cue, Text *warnings,
   Mix_Chunk *chunk = chunk_of(speaker, cue->sound, warnings);
   int channel = Mix_GroupAvailable(-1);
   if (!chunk || channel < 0) return;
-  speaker->playing[channel] = *cue;
+  speaker->channels[channel] = (SpeakerChannel){cue->sound->asset.key, *cue};
+  speaker->channels[channel].cue.sound = NULL;
   place(speaker, channel, listener);
   Mix_PlayChannel(channel, chunk, cue->loops ? -1 : 0);
 }
@@ -69,6 +89,6 @@ void speaker_update(Speaker *speaker, Outputs *outputs, const Transform *listene
   }
   outputs->sounds.count = 0;
   for (int channel = 0; speaker->open && channel < SPEAKER_CHANNELS; channel++)
-    if (speaker->playing[channel].positional && Mix_Playing(channel))
+    if (speaker->channels[channel].cue.positional && Mix_Playing(channel))
       place(speaker, channel, listener);
 }

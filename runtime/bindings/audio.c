@@ -7,6 +7,7 @@ enum { MAX_CUES = 1024 }; // on one tick; far more than can be heard
 static const Sound *check_sound(lua_State *L) {
   char path[MAX_PATH];
   check_path(L, 1, path);
+  make_room_for_asset(L);
   Error error;
   const Sound *sound = assets_sound(sim_of(L)->assets, path, &error);
   if (!sound) vm_error(L, "%s", error.text);
@@ -19,10 +20,9 @@ static int send(lua_State *L, SoundCue cue) {
   return 0;
 }
 
-static int load_sound(lua_State *L) {
-  check_sound(L);
-  return 0;
-}
+/// Gives a value that keeps the sound loaded.
+static int load_sound(lua_State *L) { return push_asset_holder(L, &check_sound(L)->asset); }
+
 static int stop_sound(lua_State *L) {
   return send(L, (SoundCue){.sound = lua_isnoneornil(L, 1) ? NULL : check_sound(L), .stops = true});
 }

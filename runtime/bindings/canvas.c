@@ -91,8 +91,10 @@ static int canvas_image(lua_State *L) {
   Mark mark = begin_mark(L, MARK_IMAGE, 3);
   char path[MAX_PATH];
   check_path(L, 2, path);
+  make_room_for_asset(L);
   Error error;
-  if (!(mark.image = assets_image(sim_of(L)->assets, path, &error))) vm_error(L, "%s", error.text);
+  mark.image = assets_image(sim_of(L)->assets, path, &error);
+  if (!mark.image) vm_error(L, "%s", error.text);
   mark.width = optional_float(L, 5, "the width", 0, 1e6, (float)mark.image->width);
   mark.height = optional_float(L, 6, "the height", 0, 1e6, (float)mark.image->height);
   mark.color = optional_color(L, 7);

@@ -53,12 +53,10 @@ static int parse_json(lua_State *L) {
 static int read_text(lua_State *L) {
   char path[MAX_PATH];
   check_path(L, 1, path);
-  Text text = {0};
   Error error;
-  if (!files_read(&sim_of(L)->assets->files, path, &text, &error)) vm_error(L, "%s", error.text);
-  size_t size = text.count > MAX_JSON ? MAX_JSON + 1 : text.count;
-  lua_pushlstring(L, text.items, size);
-  ARRAY_FREE(&text);
+  const Text *text = assets_data(sim_of(L)->assets, path, &error);
+  if (!text) vm_error(L, "%s", error.text);
+  lua_pushlstring(L, text->items, text->count > MAX_JSON ? MAX_JSON + 1 : text->count);
   return 1;
 }
 

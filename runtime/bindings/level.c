@@ -32,10 +32,10 @@ static int read_level(lua_State *L) {
   check_path(L, 1, path);
   Error error;
   const char *version = lua_isnoneornil(L, 2) ? "" : check_string(L, 2, "the version");
-  size_t known = sim->assets->levels.count;
+  make_room_for_asset(L);
   watch_excuse(sim->vm->watch, true);
   const Level *level = assets_level_version(sim->assets, path, version, &error);
-  for (size_t i = 0; level && known < sim->assets->levels.count && i < level->nodes.count; i++)
+  for (size_t i = 0; level && i < level->nodes.count; i++)
     if (level->nodes.items[i].collider)
       triangle_mesh_tree(&level->nodes.items[i].collider->triangles);
   watch_excuse(sim->vm->watch, false);

@@ -4,21 +4,35 @@
 #include "assets/mesh_info.h"
 #include "bindings/value_type.h"
 #include "geometry/triangulate.h"
+#include "nav/asset.h"
 #include "nav/bake/bake.h"
 #include "nav/load.h"
 
 #include <string.h>
 
-/// The edits are in blocks that the mesh holds as user values, so the collector frees them.
-enum { POLYGONS = 1, OBSTACLES };
+/// The user values of a mesh: the blocks that its edits are in, and what holds its source.
+enum { POLYGONS = 1, OBSTACLES, SOURCE_HOLDER };
 enum { MAX_OBSTACLE_POINTS = 20000, MAX_CHECKED_CORNERS = 2000 };
 
-static NavMesh *push_navmesh(lua_State *L, const NavSource *base) {
-  NavMeshValue *mesh = lua_newuserdatauv(L, sizeof *mesh, 2);
-  *mesh = (NavMeshValue){TAG_NAVMESH, {.base = base}};
+static void push_navmesh(lua_State *L) {
+  NavMeshValue *mesh = lua_newuserdatauv(L, sizeof *mesh, SOURCE_HOLDER);
+  *mesh = (NavMeshValue){.tag = TAG_NAVMESH};
   lua_rawgeti(L, LUA_REGISTRYINDEX, SLOT_NAVMESH);
   lua_setmetatable(L, -2);
-  return &mesh->value;
+}
+
+/// For the mesh at this place from the bottom of the stack.
+static void set_source(lua_State *L, int index, const NavAsset *source) {
+  push_asset_holder(L, &source->asset);
+  check_budgets(L, &source->asset);
+  lua_setiuservalue(L, index, SOURCE_HOLDER);
+  check_navmesh(L, index, "the mesh")->base = &source->source;
+}
+
+static int push_navmesh_of(lua_State *L, const NavAsset *source) {
+  push_navmesh(L);
+  set_source(L, lua_gettop(L), source);
+  return 1;
 }
 
 static int create(lua_State *L) {
@@ -29,7 +43,7 @@ static int create(lua_State *L) {
     vm_error(L,
              "NavigationMesh3D() takes no arguments; bake options go to bake_from_geometry, and a "
              "file to NavigationMesh3D.load");
-  push_navmesh(L, NULL);
+  push_navmesh(L);
   return 1;
 }
 
@@ -137,8 +151,8 @@ static int keep_inside(lua_State *L) {
   return 0;
 }
 
-static const NavSource *keep(lua_State *L, Hash key, NavSource *source, bool made, Error *error) {
-  if (made) return nav_store_keep(scene_of(L)->nav, key, source, error);
+static const NavAsset *keep(lua_State *L, Hash key, NavSource *source, bool made, Error *error) {
+  if (made) return nav_asset_add(sim_of(L)->assets, key, source, error);
   nav_source_free(source);
   return NULL;
 }
@@ -155,8 +169,9 @@ static int load(lua_State *L) {
   const char *name = lua_isnoneornil(L, 2) ? NULL : check_string(L, 2, "the mesh's name");
   char file[MAX_PATH];
   files_resolve(&sim_of(L)->assets->files, path, file);
+  make_room_for_asset(L);
   Hash key = hash_string(hash_string(name != NULL, file), name ? name : "");
-  const NavSource *kept = nav_store_recall(scene_of(L)->nav, key);
+  const NavAsset *kept = nav_asset_find(sim_of(L)->assets, key);
   NavSource source = {0};
   Error error;
   watch_excuse(vm_of(L)->watch, !kept);
@@ -164,23 +179,23 @@ static int load(lua_State *L) {
     kept = keep(L, key, &source, nav_load(&source, sim_of(L)->assets, path, name, &error), &error);
   watch_excuse(vm_of(L)->watch, false);
   if (!kept) fail_to_read(L, &error);
-  push_navmesh(L, kept);
-  return 1;
+  return push_navmesh_of(L, kept);
 }
 
 /// For a level's `navmesh` suffix.
 static int from_shape(lua_State *L) {
   const TriangleMesh *triangles = check_model(L, 1, "the shape").shape.mesh;
   if (!triangles) check_failed(L, 1, "the shape", "triangles");
-  const NavSource *kept = nav_store_recall(scene_of(L)->nav, triangles->hash);
+  const NavAsset *kept = nav_asset_find(sim_of(L)->assets, triangles->hash);
   NavSource source = {0};
   Transform origin = transform_at(v3_all(0));
   Error error;
-  if (!kept) nav_add_triangles(&source, triangles, &origin);
-  if (!kept && !(kept = keep(L, triangles->hash, &source, true, &error)))
-    vm_error(L, "%s", error.text);
-  push_navmesh(L, kept);
-  return 1;
+  if (!kept) {
+    nav_add_triangles(&source, triangles, &origin);
+    kept = nav_asset_add(sim_of(L)->assets, triangles->hash, &source, &error);
+  }
+  if (!kept) vm_error(L, "%s", error.text);
+  return push_navmesh_of(L, kept);
 }
 
 static BakeOptions check_bake_options(lua_State *L, int index) {
@@ -198,7 +213,7 @@ static BakeOptions check_bake_options(lua_State *L, int index) {
 static int bake_level(lua_State *L, NavMesh *mesh, TriangleMesh *level, BakeOptions options) {
   triangle_mesh_finish(level);
   Hash key = HASH_FIELD(level->hash, options);
-  const NavSource *kept = nav_store_recall(scene_of(L)->nav, key);
+  const NavAsset *kept = nav_asset_find(sim_of(L)->assets, key);
   NavSource source = {0};
   Error error;
   watch_excuse(vm_of(L)->watch, !kept);
@@ -206,9 +221,9 @@ static int bake_level(lua_State *L, NavMesh *mesh, TriangleMesh *level, BakeOpti
   watch_excuse(vm_of(L)->watch, false);
   triangle_mesh_free(level);
   if (!kept) vm_error(L, "%s", error.text);
-  if (!kept->faces.count)
+  set_source(L, 1, kept);
+  if (!kept->source.faces.count)
     text_add(&sim_of(L)->outputs->warnings, "warning: navmesh: " BAKE_FOUND_NOTHING "\n");
-  mesh->base = kept;
   mesh->polygons.size = mesh->polygons.hash = 0;
   mesh->face_count = 0;
   navigation_changed(scene_of(L));
@@ -221,6 +236,7 @@ static int bake_from_geometry(lua_State *L) {
   lua_settop(L, 4);
   if (lua_istable(L, 3) && !lua_rawlen(L, 3))
     vm_error(L, "the second argument is the list of indices, or nil; options come third");
+  make_room_for_asset(L);
   BakeOptions options = check_bake_options(L, 4);
   size_t count;
   size_t corners;
@@ -254,6 +270,7 @@ static void gather_nodes(lua_State *L, TriangleMesh *level, const Node *top,
 
 static int bake(lua_State *L) {
   NavMesh *mesh = check_self_navmesh(L);
+  make_room_for_asset(L);
   BakeOptions options = check_bake_options(L, 3);
   const Node *top = check_node(L, 2, "the level", &NODE_TYPE);
   TriangleMesh level = {0};

@@ -27,8 +27,12 @@ static void take_self(lua_State *L) {
 
 /// Call after reading the other arguments. The server takes its layers from one more.
 static NavGraph *graph_of(lua_State *L, int layers) {
-  if (value_tag(L, 1) == TAG_NAVMESH)
-    return nav_store_mesh_graph(scene_of(L)->nav, check_self_navmesh(L));
+  if (value_tag(L, 1) == TAG_NAVMESH) {
+    Scene *scene = scene_of(L);
+    NavGraph *graph = nav_store_mesh_graph(scene->nav, check_self_navmesh(L));
+    nav_store_warn(scene->nav, graph, &scene->nav_warned);
+    return graph;
+  }
   return navigation_graph(
       scene_of(L), lua_isnoneornil(L, layers) ? 1 : check_layers(L, layers, "navigation_layers"));
 }

@@ -24,6 +24,12 @@ static int push_mesh(lua_State *L, Mesh *mesh, vec3s size) {
   return push_model(L, (Model){shape_mesh(&mesh->triangles, size), mesh});
 }
 
+static int push_made(lua_State *L, Mesh *mesh) {
+  push_mesh(L, mesh, v3_all(1));
+  check_budgets(L, &mesh->asset);
+  return 1;
+}
+
 static int push_primitive(lua_State *L, Primitive primitive, vec3s size) {
   return push_mesh(L, assets_primitive(sim_of(L)->assets, primitive), size);
 }
@@ -49,9 +55,10 @@ static int convex(lua_State *L) {
   size_t count;
   const vec3s *points = check_points(L, 1, "the points", TAG_VEC3, &count);
   Error error;
+  make_room_for_asset(L);
   Mesh *mesh = assets_hull(sim_of(L)->assets, points, count, &error);
   if (!mesh) vm_error(L, "%s", error.text);
-  return push_mesh(L, mesh, v3_all(1));
+  return push_made(L, mesh);
 }
 
 static int triangles(lua_State *L) {
@@ -60,13 +67,12 @@ static int triangles(lua_State *L) {
   size_t corners;
   const vec3s *points = check_points(L, 1, "the points", TAG_VEC3, &count);
   const uint32_t *indices = check_triangles(L, 2, count, &corners);
-  Error error;
-  Mesh *mesh = assets_triangles(sim_of(L)->assets, points, count, indices, corners, &error);
-  if (!mesh) vm_error(L, "%s", error.text);
-  return push_mesh(L, mesh, v3_all(1));
+  make_room_for_asset(L);
+  return push_made(L, assets_triangles(sim_of(L)->assets, points, count, indices, corners));
 }
 
-static ShapePiece check_piece(lua_State *L) {
+/// Pops an entry. Its shape goes onto the list at `kept`, as a metamethod may have made it just now.
+static ShapePiece check_piece(lua_State *L, int kept) {
   int entry = lua_gettop(L);
   if (!check_options(L, entry, "each piece",
                      (const char *[]){"shape", "position", "rotation", NULL}))
@@ -75,6 +81,7 @@ static ShapePiece check_piece(lua_State *L) {
   ShapePiece piece = {check_model(L, -1, "each piece's shape").shape, transform_at(v3_all(0))};
   if (piece.shape.kind != SHAPE_ROUND && !(piece.shape.mesh && piece.shape.mesh->convex))
     vm_error(L, "each piece needs a shape that is round or convex");
+  lua_rawseti(L, kept, (lua_Integer)lua_rawlen(L, kept) + 1);
   if (lua_getfield(L, entry, "position") != LUA_TNIL)
     piece.pose.origin = check_point(L, -1, "position");
   if (lua_getfield(L, entry, "rotation") != LUA_TNIL)
@@ -88,15 +95,15 @@ static int compound(lua_State *L) {
   size_t count = lua_rawlen(L, 1);
   if (!count || count > MAX_PIECES)
     vm_error(L, "a compound has from 1 to %d pieces, not %zu", MAX_PIECES, count);
+  make_room_for_asset(L);
   ShapePiece *pieces = push_scratch(L, count, sizeof *pieces);
+  lua_newtable(L);
+  int kept = lua_gettop(L);
   for (size_t i = 0; i < count; i++) {
     lua_rawgeti(L, 1, (lua_Integer)i + 1);
-    pieces[i] = check_piece(L);
+    pieces[i] = check_piece(L, kept);
   }
-  Error error;
-  Mesh *mesh = assets_compound(sim_of(L)->assets, pieces, count, &error);
-  if (!mesh) vm_error(L, "%s", error.text);
-  return push_mesh(L, mesh, v3_all(1));
+  return push_made(L, assets_compound(sim_of(L)->assets, pieces, count));
 }
 
 static int get_bounds(lua_State *L) {

@@ -8,15 +8,12 @@
 
 typedef struct Arena Arena;
 
-/// A copy of an arena's used part, valid for that arena only. All zeros is an empty one.
-/// Saving into the same one again reuses its buffer, which is several times faster.
-typedef struct {
-  ARRAY(char) bytes;
-} Snapshot;
-
 /// NULL when the system refuses the address space.
 Arena *arena_create(void);
 void arena_destroy(Arena *arena);
+
+/// Makes it as it was when new, at the same address.
+void arena_clear(Arena *arena);
 
 /// For scripts' memory: NULL once half of the arena is taken. Not zeroed. Aligned to 8 bytes.
 void *arena_try_alloc(Arena *arena, size_t size);
@@ -33,12 +30,13 @@ bool arena_resize_in_place(void *block, size_t old_size, size_t new_size);
 char *arena_copy_string(Arena *arena, const char *string);
 void arena_free_string(Arena *arena, char *string);
 
-/// The size of a snapshot, in bytes.
+/// The bytes from the arena's own address on that hold all of its state.
 size_t arena_used(const Arena *arena);
 
-void arena_save(Arena *arena, Snapshot *snapshot);
-void arena_restore(Arena *arena, const Snapshot *snapshot);
-void snapshot_free(Snapshot *snapshot);
+/// Between these two, those bytes may be read, or replaced by what they once were. The first gives
+/// `used_before`.
+size_t arena_begin_copy(Arena *arena);
+void arena_end_copy(Arena *arena, size_t used_before);
 
 void *arena_grow(Arena *arena, void *items, size_t *capacity, size_t size)
     __attribute__((returns_nonnull));

@@ -1,22 +1,10 @@
 // lope.h: opening a game, its events and its time.
 #include "host/embed.h"
 
-#include "os/clock.h"
 #include "os/locale.h"
 
 #include <fenv.h>
 #include <string.h>
-
-struct lope_snapshot {
-  const lope_game *game;
-  double opened_at;
-  Snapshot state;
-  Overlay overlay;
-  Status status;
-  bool has_parted;
-  size_t next_event, next_judgement;
-  Text log; ///< its own, as the game may since have taken another way
-};
 
 bool embed_guard(lope_game *game, bool (*work)(lope_game *game, void *context), void *context) {
   if (game->is_ruined) return false;
@@ -40,7 +28,6 @@ bool embed_guard(lope_game *game, bool (*work)(lope_game *game, void *context), 
 }
 
 static bool open_run(lope_game *game, void *options) {
-  game->opened_at = os_seconds();
   return launch_prepare(&game->launch, options, &game->error) &&
          run_open(&game->run, &game->launch.options, &game->error);
 }
@@ -69,6 +56,7 @@ int lope_finish(lope_game *game) {
 void lope_close(lope_game *game) {
   if (!game) return;
   if (game->run.game && !game->is_finished) lope_finish(game);
+  embed_close_snapshots(game);
   run_close(&game->run);
   launch_free(&game->launch);
   draw_list_free(&game->list);
@@ -141,6 +129,7 @@ const char *lope_get_failure(const lope_game *game) {
 
 static bool tick(lope_game *game, void *unused) {
   (void)unused;
+  if (game_now(game->run.game) % CHECK_TICKS == 0) embed_sweep_snapshots(game);
   run_tick(&game->run);
   return true;
 }
@@ -162,55 +151,4 @@ uint64_t lope_get_hash(lope_game *game) {
   Hash hash = 0;
   if (!lope_get_failure(game)) embed_guard(game, take_hash, &hash);
   return hash;
-}
-
-static bool save(lope_game *game, void *context) {
-  lope_snapshot *snapshot = context;
-  const Run *run = &game->run;
-  if (lope_get_failure(game))
-    return error_set(&game->error, "a game that has failed has no state to save");
-  *snapshot = (lope_snapshot){game,
-                              game->opened_at,
-                              .status = run->status,
-                              .has_parted = run->has_parted,
-                              .next_event = run->next_event,
-                              .next_judgement = run->next_judgement};
-  game_save(run->game, &snapshot->state);
-  overlay_copy(&snapshot->overlay, &run->game->outputs.overlay);
-  text_add_bytes(&snapshot->log, text_string(&run->log), run->log.count);
-  return true;
-}
-
-lope_snapshot *lope_save(lope_game *game) {
-  lope_snapshot *snapshot = calloc(1, sizeof *snapshot);
-  if (snapshot && embed_guard(game, save, snapshot)) return snapshot;
-  lope_free_snapshot(snapshot);
-  return NULL;
-}
-
-static bool restore(lope_game *game, void *context) {
-  const lope_snapshot *snapshot = context;
-  Run *run = &game->run;
-  if (snapshot->game != game || snapshot->opened_at != game->opened_at)
-    return error_set(&game->error, "this snapshot is of another game");
-  run_restore(run, &(RunMark){snapshot->state, snapshot->next_event, snapshot->next_judgement, 0});
-  text_add_bytes(&run->log, snapshot->log.items, snapshot->log.count);
-  overlay_copy(&run->game->outputs.overlay, &snapshot->overlay);
-  run->record_is_stale = true;
-  run->status = snapshot->status;
-  run->has_parted = snapshot->has_parted;
-  return true;
-}
-
-bool lope_restore(lope_game *game, const lope_snapshot *snapshot) {
-  return embed_guard(game, restore, (void *)snapshot);
-}
-
-void lope_free_snapshot(lope_snapshot *snapshot) {
-  if (snapshot) {
-    snapshot_free(&snapshot->state);
-    overlay_free(&snapshot->overlay);
-    ARRAY_FREE(&snapshot->log);
-  }
-  free(snapshot);
 }

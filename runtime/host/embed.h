@@ -8,7 +8,7 @@ struct lope_game {
   Run run;
   Launch launch;
   Error error;
-  double opened_at; ///< tells it from an earlier game at the same address
+  ARRAY(lope_snapshot *) snapshots;
   bool is_finished;
   bool is_ruined; ///< the system ran out of memory in the middle of something
 
@@ -24,3 +24,9 @@ struct lope_game {
 /// Calls `work` as if the embedding program had set no locale and no rounding, and fails where the
 /// system runs out of memory.
 bool embed_guard(lope_game *game, bool (*work)(lope_game *game, void *context), void *context);
+
+// embed_snapshots.c
+
+/// Gives up those that the program has freed.
+void embed_sweep_snapshots(lope_game *game);
+void embed_close_snapshots(lope_game *game);

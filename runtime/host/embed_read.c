@@ -39,6 +39,9 @@ static void move_text(Text *to, Text *from) {
   from->count = 0;
 }
 
+/// The program may keep what it is handed, so that stays until `lope_release_assets`.
+static void lend(const Asset *asset) { ((Asset *)asset)->is_lent = true; }
+
 static bool take_output(lope_game *game, void *output) {
   Outputs *outputs = &game->run.game->outputs;
   game->printed.count = game->warnings.count = game->sounds.count = 0;
@@ -54,6 +57,7 @@ static bool take_output(lope_game *game, void *output) {
                         .position = {cue->position.x, cue->position.y, cue->position.z},
                         .range = cue->range};
     if (cue->sound) {
+      lend(&cue->sound->asset);
       sound.path = cue->sound->path;
       sound.file = cue->sound->file.items;
       sound.file_size = cue->sound->file.count;
@@ -82,7 +86,9 @@ static void write_matrix(float matrix[16], const Transform *transform) {
 }
 
 static lope_image image_of(const Image *image) {
-  return image ? (lope_image){image->file.items, image->file.count} : (lope_image){0};
+  if (!image) return (lope_image){0};
+  lend(&image->asset);
+  return (lope_image){image->file.items, image->file.count};
 }
 
 static bool build_frame(lope_game *game, void *context) {
@@ -92,7 +98,8 @@ static bool build_frame(lope_game *game, void *context) {
   game->items.count = game->marks.count = 0;
   draw_list_build(&game->list, &own->sim->scene, own->assets, viewpoint);
   FOR_EACH (drawn, &game->list.items) {
-    lope_item item = {drawn->mesh->id, .casts_shadow = drawn->casts_shadow};
+    lend(&drawn->mesh->asset);
+    lope_item item = {drawn->mesh->asset.id, .casts_shadow = drawn->casts_shadow};
     write_matrix(item.matrix, &drawn->transform);
     memcpy(item.color, &drawn->color, sizeof item.color);
     ARRAY_PUSH(&game->items, item);
@@ -149,10 +156,22 @@ static bool list_parts(lope_game *game, void *context) {
   return true;
 }
 
+static Mesh *find_mesh(const lope_game *game, uint32_t id) {
+  if (game->is_ruined) return NULL;
+  return mesh_of_asset(asset_store_find_id(&game->run.game->assets->store, id));
+}
+
+bool lope_has_mesh(const lope_game *game, uint32_t id) { return find_mesh(game, id) != NULL; }
+
+void lope_release_assets(lope_game *game) {
+  if (game->is_ruined) return;
+  FOR_EACH (asset, &game->run.game->assets->store.all) (*asset)->is_lent = false;
+}
+
 bool lope_get_mesh(lope_game *game, uint32_t id, lope_mesh *mesh) {
-  const Assets *assets = game->run.game->assets;
-  if (id >= assets->meshes.count) return error_set(&game->error, "there is no mesh %u", id);
-  Mesh *own = assets->meshes.items[id];
+  Mesh *own = find_mesh(game, id);
+  if (!own) return error_set(&game->error, "there is no mesh %u", id);
+  lend(&own->asset);
   if (!embed_guard(game, list_parts, own)) return false;
   *mesh = (lope_mesh){(const float *)own->triangles.positions.items,
                       (const lope_look *)own->looks.items,

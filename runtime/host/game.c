@@ -2,7 +2,7 @@
 
 #include "assets/level.h"
 #include "bindings/bindings.h"
-#include "host/config.h"
+#include "core/assert.h"
 #include "host/saves.h"
 #include "nodes/camera.h"
 #include "nodes/types.h"
@@ -14,9 +14,8 @@
 typedef struct {
   const GameSetup *setup;
   Files files;
-  char entry[MAX_PATH]; ///< the script to run, or the level to walk
+  char entry[MAX_PATH];
   Config config;
-  const Game *game;
 } Opening;
 
 static bool open_files(Opening *opening, Error *error) {
@@ -73,29 +72,29 @@ static void start_mods(lua_State *L, const Mods *mods, int module) {
 }
 
 static int start(lua_State *L) {
-  const Opening *opening = lua_touserdata(L, 1);
-  const GameSetup *setup = opening->setup;
+  const Game *game = lua_touserdata(L, 1);
+  const GameSetup *setup = &game->setup;
   bindings_open(L);
   bindings_require(L, "lope");
   lua_getfield(L, -1, "args");
   for (size_t i = 0; i < setup->arg_count; i++) append(L, push_string(L, setup->args[i]));
   bindings_require(L, "lope.host");
-  set_field(L, "saved", push_string(L, text_string(&opening->game->saved)));
+  set_field(L, "saved", push_string(L, text_string(&game->saved)));
   lua_newtable(L);
   for (size_t i = 0; i < setup->module_count; i++) {
     lua_pushcfunction(L, setup->modules[i].open);
     lua_setfield(L, -2, setup->modules[i].name);
   }
   lua_setfield(L, -2, "native");
-  const Mods *mods = &opening->game->mods;
+  const Mods *mods = &game->mods;
   if (mods->list.count) declare_mods(L, mods);
   int mods_module = lua_gettop(L);
-  int argument_count = level_is_level_file(opening->entry);
+  int argument_count = level_is_level_file(game->entry);
   if (argument_count) {
     bindings_require(L, "lope.walk");
-    lua_pushstring(L, opening->entry);
+    lua_pushstring(L, game->entry);
   } else {
-    bindings_load_script(L, opening->entry);
+    bindings_load_script(L, game->entry);
   }
   sim_call(L, OWNER_GAME, argument_count);
   sim_settle(L);
@@ -113,7 +112,7 @@ static bool fail(Game *game) {
 static bool read_saves(Game *game, const Opening *opening, Error *error) {
   const GameSetup *setup = opening->setup;
   if (setup->saved) text_add(&game->saved, "%s", setup->saved);
-  if (!setup->keeps_saves || saves_locate(game->saves_path, setup->path, opening->config.id, error))
+  if (!setup->keeps_saves || saves_locate(game->saves_path, setup->path, game->config.id, error))
     return !setup->keeps_saves ||
            saves_read(game->saves_path, &game->saved, &game->outputs.warnings, error);
   game->saves_path[0] = 0; // with no home, a game plays on and keeps nothing
@@ -137,33 +136,58 @@ static bool add_files(Game *game, const Opening *opening, Error *error) {
   return read_saves(game, opening, error);
 }
 
-static Game *create(const Opening *opening, Error *error) {
+/// Fills an empty arena with a game whose scripts have not yet run. It is at the same address each
+/// time.
+static bool create_state(Game *game, Error *error) {
+  Sim *sim = sim_create(&(SimSetup){.types = NODE_TYPES,
+                                    .pointer_ray = camera_pointer_ray,
+                                    .arena = game->arena,
+                                    .assets = game->assets,
+                                    .outputs = &game->outputs,
+                                    .watch = &game->watch,
+                                    .scratch = &game->scratch,
+                                    .nav = &game->nav,
+                                    .dynamics = &game->dynamics,
+                                    .seed = (uint64_t)game->setup.seed,
+                                    .tick_rate = game->config.tick_rate,
+                                    .is_match = game->setup.is_match});
+  if (!sim) return error_set(error, "there is not enough memory to start a game");
+  ASSERT(!game->sim || game->sim == sim);
+  game->sim = sim;
+  for (size_t i = 0; i < game->mods.list.count; i++)
+    if (game->mods.list.items[i].has_failed) sim->mods_off |= (uint64_t)1 << i;
+  return config_apply(&game->config, &sim->input, error);
+}
+
+/// Takes the opening's config over.
+static Game *create(Opening *opening, Error *error) {
   Game *game = memory_new(1, sizeof *game);
-  snprintf(game->title, MAX_PATH, "%s", *opening->config.title ? opening->config.title : "lope");
+  game->setup = *opening->setup;
+  game->config = opening->config;
+  opening->config = config_default();
+  memcpy(game->entry, opening->entry, MAX_PATH);
+  snprintf(game->title, MAX_PATH, "%s", *game->config.title ? game->config.title : "lope");
   game->assets = assets_create(&opening->files);
-  game->assets->progress = opening->setup->progress;
+  game->assets->progress = game->setup.progress;
   watch_open(&game->watch,
-             opening->setup->time_limit > 0 ? opening->setup->time_limit : DEFAULT_TIME_LIMIT);
+             game->setup.time_limit > 0 ? game->setup.time_limit : DEFAULT_TIME_LIMIT);
   game->arena = arena_create();
-  if (game->arena)
-    game->sim = sim_create(&(SimSetup){.types = NODE_TYPES,
-                                       .pointer_ray = camera_pointer_ray,
-                                       .arena = game->arena,
-                                       .assets = game->assets,
-                                       .outputs = &game->outputs,
-                                       .watch = &game->watch,
-                                       .scratch = &game->scratch,
-                                       .nav = &game->nav,
-                                       .dynamics = &game->dynamics,
-                                       .seed = (uint64_t)opening->setup->seed,
-                                       .tick_rate = opening->config.tick_rate,
-                                       .is_match = opening->setup->is_match});
-  if (!game->sim) error_set(error, "there is not enough memory to start a game");
-  else if (config_apply(&opening->config, &game->sim->input, error) &&
-           add_files(game, opening, error))
-    return game;
-  game_close(game);
-  return NULL;
+  if (!game->arena) error_set(error, "there is not enough memory to start a game");
+  if (!game->arena || !create_state(game, error) || !add_files(game, opening, error)) {
+    game_close(game);
+    return NULL;
+  }
+  snapshots_open(&game->snapshots, game->sim);
+  return game;
+}
+
+/// Back to before `main.lua`.
+static void reset(Game *game) {
+  Error error;
+  arena_clear(game->arena);
+  if (!create_state(game, &error)) memory_exhausted(); // it has worked once
+  game->status = STATUS_OK;
+  game->failure.count = 0;
 }
 
 bool game_has_mods_on(const Game *game) {
@@ -193,33 +217,28 @@ void game_report_mod(Game *game, int culprit, OutputsMark before) {
 }
 
 /// A mod that fails now is left out, and the game starts over.
-static void start_without_failing_mods(Game *game, Opening *opening) {
-  Snapshot empty = {0};
-  if (game->mods.list.count) game_save(game, &empty);
-  opening->game = game;
-  for (OutputsMark before = outputs_mark(&game->outputs);
-       !sim_protect(game->sim, start, opening, &game->failure);) {
+static void start_without_failing_mods(Game *game) {
+  OutputsMark before = outputs_mark(&game->outputs);
+  while (!sim_protect(game->sim, start, game, &game->failure)) {
     int culprit = game_culprit(game);
     if (culprit < 0) {
       fail(game);
-      break;
+      return;
     }
     game_report_mod(game, culprit, before);
     before = outputs_mark(&game->outputs);
     uint64_t off = game->sim->mods_off | mods_with_dependents(&game->mods, culprit);
-    game_restore(game, &empty);
-    game->sim->mods_off = off;
     for (size_t i = 0; i < game->mods.list.count; i++)
       game->mods.list.items[i].has_failed = off >> i & 1;
+    reset(game);
   }
-  snapshot_free(&empty);
 }
 
 Game *game_open(const GameSetup *setup, Error *error) {
   Opening opening = {.setup = setup, .config = config_default()};
   Game *game =
       open_files(&opening, error) && read_config(&opening, error) ? create(&opening, error) : NULL;
-  if (game) start_without_failing_mods(game, &opening);
+  if (game) start_without_failing_mods(game);
   config_free(&opening.config);
   return game;
 }
@@ -227,6 +246,8 @@ Game *game_open(const GameSetup *setup, Error *error) {
 void game_close(Game *game) {
   if (!game) return;
   watch_close(&game->watch);
+  snapshots_close(&game->snapshots);
+  config_free(&game->config);
   mods_free(&game->mods);
   ARRAY_FREE(&game->saved);
   arena_destroy(game->arena);
@@ -235,7 +256,6 @@ void game_close(Game *game) {
   physics_scratch_free(&game->scratch);
   dynamics_scratch_free(&game->dynamics);
   nav_store_free(&game->nav);
-  snapshot_free(&game->before_probe);
   ARRAY_FREE(&game->failure);
   free(game);
 }
@@ -251,12 +271,22 @@ Hash game_hash(Game *game) {
   return hash;
 }
 
-void game_save(Game *game, Snapshot *snapshot) { arena_save(game->arena, snapshot); }
-
 void game_restore(Game *game, const Snapshot *snapshot) {
-  arena_restore(game->arena, snapshot);
+  snapshots_restore(&game->snapshots, snapshot);
   game->status = STATUS_OK;
   game->failure.count = 0;
+}
+
+void game_go_back(Game *game, int64_t tick) {
+  const Snapshot *keyframe = keyframes_find(&game->snapshots, tick);
+  if (keyframe) {
+    game_restore(game, keyframe);
+    return;
+  }
+  OutputsMark before = outputs_mark(&game->outputs);
+  reset(game);
+  if (!sim_protect(game->sim, start, game, &game->failure)) fail(game);
+  outputs_take_back(&game->outputs, before);
 }
 
 typedef struct {
@@ -281,10 +311,11 @@ static int ask(lua_State *L) {
 bool game_probe(Game *game, const char *function, const char *source, Text *answer) {
   Probe probe = {function, source, answer, false};
   Outputs dropped = {0};
-  arena_save(game->arena, &game->before_probe);
+  Snapshot *before = snapshots_take(&game->snapshots);
   game->sim->outputs = &dropped;
   sim_protect(game->sim, ask, &probe, answer);
-  arena_restore(game->arena, &game->before_probe);
+  snapshots_restore(&game->snapshots, before);
+  snapshots_free(&game->snapshots, before);
   outputs_free(&dropped);
   return probe.verdict;
 }

@@ -1,9 +1,10 @@
 // A game: its files, its state and its outputs. It never prints, and shares nothing with another.
 #pragma once
 
+#include "host/config.h"
 #include "host/lope.h"
 #include "host/mods.h"
-#include "scene/sim.h"
+#include "host/snapshots.h"
 
 /// The program's exit statuses.
 typedef enum { STATUS_OK, STATUS_FAILED, STATUS_UNUSABLE } Status;
@@ -33,6 +34,9 @@ typedef struct {
 } GameSetup;
 
 typedef struct {
+  GameSetup setup;
+  Config config;
+  char entry[MAX_PATH]; ///< the script to run, or the level to walk
   char title[MAX_PATH];
   bool owns_folder; ///< a lone file's folder may hold anything
   Arena *arena;
@@ -46,7 +50,7 @@ typedef struct {
   Mods mods;
   Text saved;                ///< as it was at the start
   char saves_path[MAX_PATH]; ///< empty if it keeps none
-  Snapshot before_probe;
+  Snapshots snapshots;
   Status status; ///< once it is not STATUS_OK, the game ticks no more
   Text failure;  ///< why, with a traceback
 } Game;
@@ -69,8 +73,11 @@ int game_culprit(const Game *game);
 void game_report_mod(Game *game, int culprit, OutputsMark before);
 
 /// A snapshot is valid only for the game that it was taken of. Restoring one undoes a failure too.
-void game_save(Game *game, Snapshot *snapshot);
 void game_restore(Game *game, const Snapshot *snapshot);
+
+/// To the last keyframe that is not after this tick. With none it runs `main.lua` again, with no
+/// outputs, and for that what the setup points to must still be there.
+void game_go_back(Game *game, int64_t tick);
 
 /// Calls a function of scripts/lope/probe.lua with some Lua source, and leaves no trace in the
 /// game. Gives that function's verdict, and adds its words to `answer`.

@@ -4,7 +4,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-enum { CHECKPOINT_TICKS = 30 };
+enum { MOD_KEYFRAME_TICKS = 30 };
 
 size_t run_history_from(const Run *run, int64_t tick) {
   size_t low = 0;
@@ -52,10 +52,11 @@ static bool switch_off_culprit(Run *run, OutputsMark before) {
   Game *game = run->game;
   int culprit = game_culprit(game);
   int64_t tick = game_now(game);
-  if (culprit < 0 || !run->has_checkpoint) return false;
+  if (culprit < 0) return false;
   game_report_mod(game, culprit, before);
   before = outputs_mark(&game->outputs);
-  game_restore(game, &run->checkpoint);
+  keyframes_forget_after(&game->snapshots, tick - 1);
+  game_go_back(game, tick - 1);
   while (game_now(game) < tick - 1)
     if (!tick_from_history(run)) return false;
   outputs_take_back(&game->outputs, before);
@@ -69,13 +70,19 @@ static bool switch_off_culprit(Run *run, OutputsMark before) {
   return true;
 }
 
+/// So that the tick in which a mod fails can be undone without playing the whole run again.
+static void keep_keyframe_for_mods(Run *run) {
+  Snapshots *snapshots = &run->game->snapshots;
+  int64_t now = game_now(run->game);
+  int64_t last = keyframes_tick(snapshots, now);
+  if (last != NO_KEYFRAME && now < last + MOD_KEYFRAME_TICKS) return;
+  keyframes_add(snapshots, run->has_jumped);
+  if (!run->keeps_past) keyframes_forget_before(snapshots, now);
+}
+
 bool run_step(Run *run) {
   Game *game = run->game;
-  int64_t now = game_now(game);
-  if (game_has_mods_on(game) && (!run->has_checkpoint || now % CHECKPOINT_TICKS == 0)) {
-    game_save(game, &run->checkpoint);
-    run->has_checkpoint = true;
-  }
+  if (game_has_mods_on(game)) keep_keyframe_for_mods(run);
   for (size_t failures = 0;; failures++) {
     OutputsMark before = outputs_mark(&game->outputs);
     if (tick_from_history(run)) return true;
@@ -90,17 +97,13 @@ bool run_repeat(Run *run) {
   return succeeded;
 }
 
-void run_rewind(Run *run, const Snapshot *snapshot) {
-  game_restore(run->game, snapshot);
-  run->has_checkpoint = false;
-}
-
 static bool supersedes(const Event *newer, const Event *older) {
   return newer->kind == older->kind && (newer->kind == EVENT_RELOAD || newer->kind == EVENT_TUNE) &&
          strcmp(newer->subject, older->subject) == 0 && strcmp(newer->text, older->text) == 0;
 }
 
 void run_amend(Run *run, const Event *event) {
+  keyframes_forget_after(&run->game->snapshots, event->tick - 1);
   size_t kept = run_history_from(run, event->tick);
   for (size_t i = kept; i < run->history.count; i++)
     if (!supersedes(event, &run->history.items[i]))
@@ -125,6 +128,7 @@ static void rewrite_log(Run *run, int64_t from) {
 void run_branch(Run *run) {
   int64_t now = game_now(run->game);
   if (now == run->head && !run->changed_from) return;
+  keyframes_forget_after(&run->game->snapshots, now);
   size_t kept = run_history_from(run, now + 1);
   EventList next = {0};
   for (const Event *event = run->history.items + kept;
@@ -141,4 +145,39 @@ void run_branch(Run *run) {
   run->changed_from = 0;
   if (run->game->status == STATUS_OK && !run->options.replay && run->status == STATUS_FAILED)
     run->status = STATUS_OK;
+}
+
+void run_save(Run *run, Bookmark *bookmark) {
+  bookmark->snapshot = snapshots_take(&run->game->snapshots);
+  bookmark->status = run->status;
+  bookmark->has_parted = run->has_parted;
+  bookmark->next_event = run->next_event;
+  bookmark->next_judgement = run->next_judgement;
+  overlay_copy(&bookmark->overlay, &run->game->outputs.overlay);
+  text_add_bytes(&bookmark->log, text_string(&run->log), run->log.count);
+}
+
+void run_restore(Run *run, const Bookmark *bookmark) {
+  Game *game = run->game;
+  keyframes_forget_after(&game->snapshots, NO_KEYFRAME);
+  game_restore(game, bookmark->snapshot);
+  overlay_copy(&game->outputs.overlay, &bookmark->overlay);
+  run->has_jumped = true;
+  run->head = game_now(game);
+  run->history.count = run_history_from(run, run->head + 1);
+  run->pending.count = 0;
+  run->status = bookmark->status;
+  run->has_parted = bookmark->has_parted;
+  run->next_event = bookmark->next_event;
+  run->next_judgement = bookmark->next_judgement;
+  run->log.count = 0;
+  text_add_bytes(&run->log, text_string(&bookmark->log), bookmark->log.count);
+  run->record_is_stale = true;
+}
+
+void run_free_bookmark(Run *run, Bookmark *bookmark) {
+  snapshots_free(&run->game->snapshots, bookmark->snapshot);
+  overlay_free(&bookmark->overlay);
+  ARRAY_FREE(&bookmark->log);
+  bookmark->snapshot = NULL;
 }

@@ -109,7 +109,7 @@ const char *lope_evaluate(lope_game *game, const char *expression);
 
 typedef struct {
   const char *path; ///< NULL only when all sounds stop
-  const void *file; ///< WAV or Ogg Vorbis; it lasts as long as the game
+  const void *file; ///< WAV or Ogg Vorbis; see `lope_release_assets`
   size_t file_size;
   bool stops, loops, has_position;
   float volume, position[3], range;
@@ -133,7 +133,7 @@ typedef struct {
 
 typedef enum { LOPE_RECT, LOPE_LINE, LOPE_TEXT, LOPE_IMAGE, LOPE_WORLD_TEXT } lope_mark_kind;
 
-/// A file's bytes: PNG, JPEG, BMP or TGA. They last as long as the game.
+/// A file's bytes: PNG, JPEG, BMP or TGA. See `lope_release_assets`.
 typedef struct {
   const void *file; ///< NULL for none
   size_t file_size;
@@ -175,7 +175,7 @@ typedef struct {
   lope_image texture;
 } lope_part;
 
-/// It never changes. All but the list of parts lasts as long as the game.
+/// It never changes. For all but the list of parts, see `lope_release_assets`.
 typedef struct {
   const float *positions; ///< three to a vertex
   const lope_look *looks;
@@ -187,6 +187,14 @@ typedef struct {
 } lope_mesh;
 
 bool lope_get_mesh(lope_game *game, uint32_t id, lope_mesh *mesh);
+
+/// The meshes, pictures and sounds that you have been handed last as long as the game, or until you
+/// call this. Then those that the game no longer needs may be freed by any later call. A program
+/// that keeps its own copies can call it after each frame.
+void lope_release_assets(lope_game *game);
+
+/// False once a mesh has been freed, and your copy of it can go too. Its id is never used again.
+bool lope_has_mesh(const lope_game *game, uint32_t id);
 
 #ifdef __cplusplus
 }

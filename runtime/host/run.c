@@ -100,7 +100,6 @@ void run_close(Run *run) {
   FOR_EACH (string, &run->strings) free(*string);
   ARRAY_FREE(&run->strings);
   ARRAY_FREE(&run->history);
-  snapshot_free(&run->checkpoint);
   ARRAY_FREE(&run->log);
   ARRAY_FREE(&run->report);
   *run = (Run){0};
@@ -275,23 +274,6 @@ int run_finish(Run *run) {
     if (run->record) stop_recording(run, true);
   }
   return run->status != STATUS_OK ? (int)run->status : game->sim->exit_status;
-}
-
-void run_save(Run *run, RunMark *mark) {
-  game_save(run->game, &mark->snapshot);
-  mark->next_event = run->next_event;
-  mark->next_judgement = run->next_judgement;
-  mark->log_size = run->log.count;
-}
-
-void run_restore(Run *run, const RunMark *mark) {
-  run_rewind(run, &mark->snapshot);
-  run->head = game_now(run->game);
-  run->history.count = run_history_from(run, run->head + 1);
-  run->next_event = mark->next_event;
-  run->next_judgement = mark->next_judgement;
-  if (mark->log_size < run->log.count) run->log.items[run->log.count = mark->log_size] = 0;
-  run->pending.count = 0;
 }
 
 void run_save_replay(const Run *run, const char *name, Text *report) {

@@ -30,8 +30,8 @@ typedef struct {
   ARRAY(char *) strings; ///< those of its commands
   int64_t changed_from;  ///< the first tick on which `log` is not as `history`; or 0
   bool is_amended;       ///< so its replay is no judge of it
-  Snapshot checkpoint;   ///< to undo the tick in which a mod fails
-  bool has_checkpoint;
+  bool keeps_past;       ///< old keyframes stay, for a timeline
+  bool has_jumped;      ///< to a bookmark, so the history before the last keyframe may be another's
   bool record_is_stale; ///< what the file has of `log` has changed
   bool could_not_save;
   Text log; ///< every event so far, as the lines of a replay
@@ -41,11 +41,15 @@ typedef struct {
   Text report; ///< a paragraph for each failure and warning; the caller empties it
 } Run;
 
-/// A place in a run, to go back to. All zeros is an empty one.
+/// A snapshot, with the run's own place at that moment.
 typedef struct {
-  Snapshot snapshot;
-  size_t next_event, next_judgement, log_size;
-} RunMark;
+  Snapshot *snapshot;
+  Overlay overlay;
+  Status status;
+  bool has_parted;
+  size_t next_event, next_judgement;
+  Text log; ///< its own, as the run may since have taken another way
+} Bookmark;
 
 /// False if there is nothing to run, and then nothing to close.
 bool run_open(Run *run, const RunOptions *options, Error *error);
@@ -74,10 +78,6 @@ void run_report_failure(Run *run);
 /// Ends the record, reports what the replay had left to judge, and gives the exit status.
 int run_finish(Run *run);
 
-/// Not for a run that is being recorded.
-void run_save(Run *run, RunMark *mark);
-void run_restore(Run *run, const RunMark *mark);
-
 /// Saves the run so far in the user's state folder, and says where.
 void run_save_replay(const Run *run, const char *name, Text *report);
 
@@ -98,11 +98,15 @@ bool run_step(Run *run);
 /// The same for a tick that has been played before, so with no prints, sounds or saving.
 bool run_repeat(Run *run);
 
-/// To a snapshot from earlier in this history, which stays whole.
-void run_rewind(Run *run, const Snapshot *snapshot);
-
-/// Adds a command to a tick that has been played. Snapshots from then on are void.
+/// Adds a command to a tick that has been played. The game must be before that tick.
 void run_amend(Run *run, const Event *event);
 
 /// Forgets what came after the game's tick, but for edits, which come again on the next.
 void run_branch(Run *run);
+
+/// Fills an empty bookmark, which is to be freed before the run is closed.
+void run_save(Run *run, Bookmark *bookmark);
+
+/// Bookmarks may be restored in any order. Drops the events that are queued.
+void run_restore(Run *run, const Bookmark *bookmark);
+void run_free_bookmark(Run *run, Bookmark *bookmark);

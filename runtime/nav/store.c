@@ -5,39 +5,14 @@
 
 #include <string.h>
 
-enum { MAX_GRAPHS = 256, ALWAYS_KEPT = 4, MAX_WARNINGS = 20 };
+enum { MAX_GRAPHS = 256, ALWAYS_KEPT = 4 };
 
 #define GRAPH_BUDGET ((size_t)64 << 20)
-#define SOURCE_BUDGET ((size_t)1 << 30)
-
-const NavSource *nav_store_recall(const NavStore *store, Hash key) {
-  FOR_EACH (kept, &store->sources)
-    if ((*kept)->key == key) return &(*kept)->source;
-  return NULL;
-}
-
-const NavSource *nav_store_keep(NavStore *store, Hash key, NavSource *source, Error *error) {
-  size_t bytes = 4096 + (source->corners.capacity + source->detail.capacity) * sizeof(Vec3d);
-  if (source->faces.count > NAV_MAX_FACES)
-    error_set(error, "a navmesh may have %d faces; bake one from this instead", NAV_MAX_FACES);
-  else if (store->source_bytes + bytes > SOURCE_BUDGET)
-    error_set(error, "a game may load and bake 1 GB of navmeshes; to change one while it plays, "
-                     "use add_obstacle");
-  else {
-    store->source_bytes += bytes;
-    KeptSource *kept = memory_new(1, sizeof *kept);
-    *kept = (KeptSource){key, *source};
-    nav_source_finish(&kept->source);
-    ARRAY_PUSH(&store->sources, kept);
-    return &kept->source;
-  }
-  nav_source_free(source);
-  return NULL;
-}
 
 static void remove_graph(NavStore *store, size_t place) {
   NavGraph **graphs = store->graphs.items;
-  memmove(graphs + place, graphs + place + 1, (--store->graphs.count - place) * sizeof *graphs);
+  store->graphs.count--;
+  memmove(graphs + place, graphs + place + 1, (store->graphs.count - place) * sizeof *graphs);
 }
 
 NavGraph *nav_store_find(NavStore *store, Hash key) {
@@ -78,22 +53,29 @@ static NavGraph *remember(NavStore *store, Hash key, NavGraph *added) {
   return added;
 }
 
-static void warn(NavStore *store, const Text *problems) {
-  for (const char *line = text_string(problems); *line && store->warned.count < MAX_WARNINGS;) {
+static bool has_said(const NavWarned *warned, Hash line) {
+  for (size_t i = 0; i < warned->count; i++)
+    if (warned->lines[i] == line) return true;
+  return false;
+}
+
+void nav_store_warn(NavStore *store, const NavGraph *graph, NavWarned *warned) {
+  if (!graph->ground->problems.count || graph->ground->key == warned->last_ground) return;
+  warned->last_ground = graph->ground->key;
+  const char *line = text_string(&graph->ground->problems);
+  while (*line && warned->count < NAV_MAX_WARNINGS) {
     int length = (int)strcspn(line, "\n");
     Hash hash = hash_bytes(0, line, (size_t)length);
-    bool said = false;
-    FOR_EACH (known, &store->warned) said |= *known == hash;
-    if (!said) {
-      ARRAY_PUSH(&store->warned, hash);
+    if (!has_said(warned, hash)) {
+      warned->lines[warned->count++] = hash;
       text_add(&store->warnings, "warning: navmesh: %.*s%s\n", length, line,
-               store->warned.count == MAX_WARNINGS ? "; get_problems() lists any more" : "");
+               warned->count == NAV_MAX_WARNINGS ? "; get_problems() lists any more" : "");
     }
     line += length + 1;
   }
 }
 
-static NavGraph *build_ground(NavStore *store, const NavMap *map) {
+static NavGraph *build_ground(const NavMap *map) {
   NavSource whole = {0};
   bool baked = true;
   for (uint32_t i = 0; i < map->part_count; i++) {
@@ -108,7 +90,6 @@ static NavGraph *build_ground(NavStore *store, const NavMap *map) {
   FOR_EACH (face, &whole.faces) baked &= face->detail_count > 0;
   NavGraph *ground = nav_graph_build(&whole);
   if (baked && map->part_count == 1) ARRAY_FREE(&ground->problems); // nobody modelled those gaps
-  warn(store, &ground->problems);
   nav_source_free(&whole);
   return ground;
 }
@@ -163,20 +144,14 @@ NavGraph *nav_store_graph(NavStore *store, const NavMap *map) {
   NavGraph *graph = nav_store_find(store, key);
   if (graph) return graph;
   NavGraph *ground = nav_store_find(store, ground_key);
-  if (!ground) ground = remember(store, ground_key, build_ground(store, map));
+  if (!ground) ground = remember(store, ground_key, build_ground(map));
   return edited ? remember(store, key, derive(ground, map)) : ground;
 }
 
 void nav_store_free(NavStore *store) {
-  FOR_EACH (kept, &store->sources) {
-    nav_source_free(&(*kept)->source);
-    free(*kept);
-  }
   FOR_EACH (graph, &store->graphs) nav_graph_destroy(*graph);
-  ARRAY_FREE(&store->sources);
   ARRAY_FREE(&store->graphs);
   ARRAY_FREE(&store->warnings);
-  ARRAY_FREE(&store->warned);
   ARRAY_FREE(&store->parts);
   ARRAY_FREE(&store->links);
   nav_path_free(&store->path);

@@ -1,6 +1,6 @@
-// What navigation keeps outside the arena: sources, which last as long as the game, and graphs,
-// which are made from meshes when needed and forgotten when room runs out. Each is known by its
-// content, so a rewind finds the graph of its own moment.
+// What navigation keeps outside the arena: graphs, which are made from meshes when needed and
+// forgotten when room runs out. Each is known by its content, so a rewind finds the graph of its
+// own moment.
 #pragma once
 
 #include "nav/crowd/crowd.h"
@@ -29,18 +29,20 @@ typedef struct {
   size_t link_count;
 } NavMap;
 
+enum { NAV_MAX_WARNINGS = 20 };
+
+/// Which problems a game has been warned of. It belongs in the arena: a warning of a tick that is
+/// undone has to be given again.
 typedef struct {
-  Hash key;
-  NavSource source;
-} KeptSource;
+  Hash lines[NAV_MAX_WARNINGS];
+  size_t count;
+  Hash last_ground;
+} NavWarned;
 
 /// All zeros is an empty one.
 typedef struct {
-  ARRAY(KeptSource *) sources;
-  size_t source_bytes;
   ARRAY(NavGraph *) graphs; ///< the most recently used last
   Text warnings;            ///< for the caller to take: what could not be joined, each said once
-  ARRAY(Hash) warned;
 
   // Working memory.
   NavPath path;
@@ -48,11 +50,6 @@ typedef struct {
   ARRAY(NavPart) parts;
   ARRAY(NavLinkPlan) links;
 } NavStore;
-
-const NavSource *nav_store_recall(const NavStore *store, Hash key);
-
-/// Takes the source over, even when it fails for want of room.
-const NavSource *nav_store_keep(NavStore *store, Hash key, NavSource *source, Error *error);
 
 /// A graph lasts until the next call of this.
 NavGraph *nav_store_graph(NavStore *store, const NavMap *map);
@@ -63,5 +60,8 @@ NavGraph *nav_store_find(NavStore *store, Hash key);
 static inline NavGraph *nav_store_mesh_graph(NavStore *store, const NavMesh *mesh) {
   return nav_store_graph(store, &(NavMap){&(NavPart){mesh, transform_at(v3_all(0))}, 1, NULL, 0});
 }
+
+/// Adds to `warnings` the problems of the graph that are news.
+void nav_store_warn(NavStore *store, const NavGraph *graph, NavWarned *warned);
 
 void nav_store_free(NavStore *store);

@@ -4,7 +4,7 @@
 
 #define CHEAP_SNAPSHOT ((size_t)4 << 20)
 
-enum { FOOTING_TICKS = 4 };
+enum { KEYFRAME_TICKS = 4 };
 
 #define DROP_FIRST(array, number)                                                                  \
   memmove((array)->items, (array)->items + (number),                                               \
@@ -20,14 +20,10 @@ static void free_outcome(Outcome *outcome) {
 }
 
 void rollback_free(Rollback *rollback) {
-  FOR_EACH (footing, &rollback->footings) snapshot_free(&footing->snapshot);
-  FOR_EACH (snapshot, &rollback->spare) snapshot_free(snapshot);
   FOR_EACH (outcome, &rollback->outcomes) free_outcome(outcome);
   ARRAY_FREE(&rollback->known);
   ARRAY_FREE(&rollback->guessed);
   ARRAY_FREE(&rollback->merged);
-  ARRAY_FREE(&rollback->footings);
-  ARRAY_FREE(&rollback->spare);
   ARRAY_FREE(&rollback->outcomes);
   ARRAY_FREE(&rollback->sounds);
   ARRAY_FREE(&rollback->corrections);
@@ -103,43 +99,40 @@ static const EventList *events_of(Rollback *rollback, int64_t tick) {
   return &rollback->merged;
 }
 
-static void keep_footing(Rollback *rollback) {
+static void keep_keyframe(Rollback *rollback) {
   Game *game = rollback->run->game;
   int64_t now = game_now(game);
-  int64_t apart = FOOTING_TICKS * (int64_t)(1 + arena_used(game->arena) / CHEAP_SNAPSHOT);
+  int64_t apart = KEYFRAME_TICKS * (int64_t)(1 + arena_used(game->arena) / CHEAP_SNAPSHOT);
   if (now + apart <= rollback->sure) apart = CHECK_TICKS; // it is catching up
-  size_t count = rollback->footings.count;
-  if (count && now < rollback->footings.items[count - 1].tick + apart) return;
-  Footing footing = {.tick = now};
-  if (rollback->spare.count) footing.snapshot = rollback->spare.items[--rollback->spare.count];
-  game_save(game, &footing.snapshot);
-  ARRAY_PUSH(&rollback->footings, footing);
+  int64_t last = keyframes_tick(&game->snapshots, now);
+  if (last == NO_KEYFRAME || now >= last + apart) keyframes_add(&game->snapshots, true);
 }
 
 static void go_back(Rollback *rollback, int64_t tick) {
-  Footing *last = &rollback->footings.items[rollback->footings.count - 1];
-  for (; last->tick > tick; last--, rollback->footings.count--)
-    ARRAY_PUSH(&rollback->spare, last->snapshot);
-  game_restore(rollback->run->game, &last->snapshot);
-  size_t kept = last->tick > rollback->settled ? (size_t)(last->tick - rollback->settled) : 0;
+  Game *game = rollback->run->game;
+  keyframes_forget_after(&game->snapshots, tick);
+  game_go_back(game, tick);
+  int64_t now = game_now(game);
+  size_t kept = now > rollback->settled ? (size_t)(now - rollback->settled) : 0;
   while (rollback->outcomes.count > kept)
     free_outcome(&rollback->outcomes.items[--rollback->outcomes.count]);
-  FOR_EACH (played, &rollback->sounds) played->is_undone |= played->tick > last->tick;
+  FOR_EACH (played, &rollback->sounds) played->is_undone |= played->tick > now;
 }
 
 /// A sound that a rewind has only moved by a few ticks is the same sound.
 static bool was_played(Rollback *rollback, const SoundCue *cue) {
   int64_t now = now_of(rollback);
   int64_t near = rollback->run->game->sim->tick_rate / 2;
+  Hash sound = cue->sound ? cue->sound->asset.key : 0;
   FOR_EACH (played, &rollback->sounds) {
-    if (played->is_undone && played->sound == cue->sound && played->stops == cue->stops &&
+    if (played->is_undone && played->sound == sound && played->stops == cue->stops &&
         llabs(played->tick - now) <= near) {
       played->tick = now;
       played->is_undone = false;
       return true;
     }
   }
-  ARRAY_PUSH(&rollback->sounds, (PlayedSound){now, cue->sound, cue->stops, false});
+  ARRAY_PUSH(&rollback->sounds, (PlayedSound){now, sound, cue->stops, false});
   return false;
 }
 
@@ -171,7 +164,7 @@ static void hold_outputs(Rollback *rollback, OutputsMark before) {
 static void play_until(Rollback *rollback, int64_t tick) {
   Game *game = rollback->run->game;
   while (game_now(game) < tick && game->status == STATUS_OK && !game->sim->has_quit) {
-    keep_footing(rollback);
+    keep_keyframe(rollback);
     OutputsMark before = outputs_mark(&game->outputs);
     const EventList *events = events_of(rollback, game_now(game) + 1);
     game_tick(game, events->items, events->count);
@@ -200,10 +193,9 @@ void rollback_play(Rollback *rollback, int64_t tick) {
 }
 
 static void forget_the_past(Rollback *rollback) {
-  if (rollback->footings.count < 2 || rollback->footings.items[1].tick > rollback->settled) return;
-  ARRAY_PUSH(&rollback->spare, rollback->footings.items[0].snapshot);
-  DROP_FIRST(&rollback->footings, 1);
-  int64_t oldest = rollback->footings.items[0].tick;
+  Snapshots *snapshots = &rollback->run->game->snapshots;
+  int64_t oldest = keyframes_tick(snapshots, rollback->settled);
+  keyframes_forget_before(snapshots, oldest);
   size_t past = first_from(&rollback->known, oldest + 1);
   size_t kept = 0;
   if (2 * past > rollback->known.count) DROP_FIRST(&rollback->known, past);

@@ -14,25 +14,18 @@ typedef struct {
 
 typedef struct {
   int64_t tick;
-  Snapshot snapshot;
-} Footing;
-
-typedef struct {
-  int64_t tick;
-  const Sound *sound;
+  Hash sound; ///< its key; 0 for all sounds
   bool stops, is_undone;
 } PlayedSound;
 
 /// Start with `{.run = run}`, before its first tick.
 typedef struct {
   Run *run;
-  EventList known;   ///< the host's, by tick and then by player; from the oldest footing on
+  EventList known;   ///< the host's, by tick and then by player; from the oldest keyframe on
   EventList guessed; ///< this peer's own that have not come back from the host
   int64_t sure;      ///< no event will be added up to here
   int64_t settled;   ///< and up to here the ticks are part of the run
   int64_t stale;     ///< the first tick that was played with other events than it now has; or 0
-  ARRAY(Footing) footings;
-  ARRAY(Snapshot) spare;
   ARRAY(Outcome) outcomes; ///< from the tick after `settled`
   ARRAY(PlayedSound) sounds;
   EventList merged;

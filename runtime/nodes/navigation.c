@@ -37,6 +37,7 @@ NavGraph *navigation_graph(Scene *scene, uint32_t layers) {
     return graph ? graph : assemble(scene, layers);
   }
   NavGraph *graph = assemble(scene, layers);
+  nav_store_warn(scene->nav, graph, &scene->nav_warned);
   if (scene->maps.count == MAX_MAPS) scene->maps.count = 0;
   ARENA_PUSH(scene->arena, &scene->maps, (KnownMap){layers, graph->key});
   return graph;

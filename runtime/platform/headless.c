@@ -48,6 +48,7 @@ static void play_ticks(Run *run, const PlayOptions *options, Renderer *renderer)
       fflush(stdout);
       fputs(output.warnings, stderr);
     }
+    if (output.sound_count) lope_release_assets(options->game);
     Viewpoint viewpoint = {
         .player = 1, .blend = (float)pacer.owed, .aspect = game->sim->input.players[0].aspect};
     if (options->fps)

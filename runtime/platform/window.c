@@ -196,26 +196,23 @@ static void draw(Window *window, float blend) {
   SDL_GL_SwapWindow(window->display.window);
 }
 
-/// The renderer and the speaker know assets by number, so they start over too.
+/// The copies that the renderer and the speaker have of the old game's assets go with it.
 static void restart(Window *window) {
   Run *run = window->run;
   Run fresh;
   Error error;
   RunOptions options = run->options;
   options.record = NULL; // until the old run has let go of the file
-  Renderer *renderer = renderer_create(&error);
-  if (!renderer || !run_open(&fresh, &options, &error)) {
-    renderer_destroy(renderer);
+  if (!run_open(&fresh, &options, &error)) {
     text_add(&run->game->outputs.notes, "%s\n", error.text);
     return;
   }
   const char *record = run->options.record;
   speaker_close(&window->speaker);
   window->tools->close(window->tools->context);
-  renderer_destroy(window->renderer);
+  gpu_clear(&window->renderer->gpu);
   run_close(run);
   *run = fresh;
-  window->renderer = renderer;
   speaker_open(&window->speaker);
   window->tools->open(window->tools->context, run, NULL);
   if (record && !run_record(run, record, &error))
@@ -271,6 +268,7 @@ bool window_frame(Window *window, double seconds) {
   double owed = window->match ? fmod(window->match->clock, 1) : window->pacer.owed;
   draw(window, run_is_over(run) ? 1 : (float)owed);
   speaker_update(&window->speaker, &run->game->outputs, &window->renderer->list.eye);
+  speaker_sweep(&window->speaker, &run->game->assets->store);
   play_print(run);
   fflush(stdout);
   return !is_done(window);

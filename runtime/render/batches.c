@@ -39,8 +39,8 @@ void batches_cull(Batches *batches, const DrawList *list, mat4s view_projection,
     if (!item_is_in_pass(item, pass)) continue;
     Transform place = {item->transform.basis, v3_sub(item->transform.origin, list->eye.origin)};
     Box bounds = transform_box(&place, item->mesh->triangles.bounds);
-    float order =
-        pass == PASS_TRANSPARENT ? -v3_length2(box_centre(bounds)) : (float)item->mesh->id;
+    double order =
+        pass == PASS_TRANSPARENT ? -v3_length2(box_centre(bounds)) : (double)item->mesh->asset.id;
     if (is_in_view(bounds, planes, pass))
       ARRAY_PUSH(&batches->instances, (Instance){place, item->color, order, item->mesh});
   }

@@ -12,7 +12,7 @@ typedef enum { PASS_SHADOW, PASS_OPAQUE, PASS_TRANSPARENT } Pass;
 typedef struct {
   Transform place;
   Color tint;
-  float order;
+  double order;
   const Mesh *mesh;
 } Instance;
 

@@ -46,26 +46,43 @@ void gpu_attribute(GLuint index, int count, GLenum type, size_t stride, size_t o
                         (const void *)offset); // NOLINT(performance-no-int-to-ptr)
 }
 
-static void upload(GLenum target, const void *items, size_t size) {
-  GLuint buffer;
-  glGenBuffers(1, &buffer);
+static void delete_copy(GpuCopy *copy) {
+  if (!copy->id) return;
+  glDeleteVertexArrays(1, &copy->array);
+  glDeleteBuffers(COUNT_OF(copy->buffers), copy->buffers);
+  glDeleteTextures(1, &copy->texture);
+  *copy = (GpuCopy){0};
+}
+
+/// It holds nothing yet if the asset is new here.
+static GpuCopy *copy_of(Gpu *gpu, const Asset *asset) {
+  while (gpu->copies.count <= asset->slot) ARRAY_PUSH(&gpu->copies, (GpuCopy){0});
+  GpuCopy *copy = &gpu->copies.items[asset->slot];
+  if (copy->id != asset->id) delete_copy(copy);
+  copy->id = asset->id;
+  return copy;
+}
+
+static void upload(GLuint buffer, GLenum target, const void *items, size_t size) {
   glBindBuffer(target, buffer);
   glBufferData(target, (GLsizeiptr)size, items, GL_STATIC_DRAW);
 }
 
 void gpu_bind_mesh(Gpu *gpu, const Mesh *mesh) {
-  while (gpu->meshes.count <= mesh->id) ARRAY_PUSH(&gpu->meshes, 0);
-  GLuint *array = &gpu->meshes.items[mesh->id];
-  bool fresh = !*array;
-  if (fresh) glGenVertexArrays(1, array);
-  glBindVertexArray(*array);
+  GpuCopy *copy = copy_of(gpu, &mesh->asset);
+  bool fresh = !copy->array;
+  if (fresh) glGenVertexArrays(1, &copy->array);
+  glBindVertexArray(copy->array);
   if (!fresh) return;
+  glGenBuffers(COUNT_OF(copy->buffers), copy->buffers);
   const TriangleMesh *triangles = &mesh->triangles;
-  upload(GL_ELEMENT_ARRAY_BUFFER, triangles->indices.items,
+  upload(copy->buffers[0], GL_ELEMENT_ARRAY_BUFFER, triangles->indices.items,
          triangles->indices.count * sizeof(uint32_t));
-  upload(GL_ARRAY_BUFFER, triangles->positions.items, triangles->positions.count * sizeof(vec3s));
+  upload(copy->buffers[1], GL_ARRAY_BUFFER, triangles->positions.items,
+         triangles->positions.count * sizeof(vec3s));
   gpu_attribute(AT_POSITION, 3, GL_FLOAT, sizeof(vec3s), 0);
-  upload(GL_ARRAY_BUFFER, mesh->looks.items, mesh->looks.count * sizeof(VertexLook));
+  upload(copy->buffers[2], GL_ARRAY_BUFFER, mesh->looks.items,
+         mesh->looks.count * sizeof(VertexLook));
   gpu_attribute(AT_NORMAL, 3, GL_FLOAT, sizeof(VertexLook), offsetof(VertexLook, normal));
   gpu_attribute(AT_UV, 2, GL_FLOAT, sizeof(VertexLook), offsetof(VertexLook, uv));
   gpu_attribute(AT_COLOR, 4, GL_UNSIGNED_BYTE, sizeof(VertexLook), offsetof(VertexLook, color));
@@ -73,8 +90,7 @@ void gpu_bind_mesh(Gpu *gpu, const Mesh *mesh) {
 
 void gpu_bind_image(Gpu *gpu, const Image *image) {
   static const uint8_t MAGENTA[] = {255, 0, 255, 255};
-  while (gpu->textures.count <= image->id) ARRAY_PUSH(&gpu->textures, 0);
-  GLuint *texture = &gpu->textures.items[image->id];
+  GLuint *texture = &copy_of(gpu, &image->asset)->texture;
   bool fresh = !*texture;
   if (fresh) glGenTextures(1, texture);
   glBindTexture(GL_TEXTURE_2D, *texture);
@@ -87,7 +103,15 @@ void gpu_bind_image(Gpu *gpu, const Image *image) {
   glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_LINEAR);
 }
 
-void gpu_free(Gpu *gpu) {
-  ARRAY_FREE(&gpu->meshes);
-  ARRAY_FREE(&gpu->textures);
+void gpu_sweep(Gpu *gpu, const AssetStore *store) {
+  if (gpu->freed == store->freed) return;
+  gpu->freed = store->freed;
+  FOR_EACH (copy, &gpu->copies)
+    if (!asset_store_find_id(store, copy->id)) delete_copy(copy);
+}
+
+void gpu_clear(Gpu *gpu) {
+  FOR_EACH (copy, &gpu->copies) delete_copy(copy);
+  ARRAY_FREE(&gpu->copies);
+  gpu->freed = 0;
 }

@@ -19,7 +19,7 @@ Renderer *renderer_create(Error *error) {
 
 void renderer_destroy(Renderer *renderer) {
   if (!renderer) return;
-  gpu_free(&renderer->gpu);
+  gpu_clear(&renderer->gpu);
   world_view_free(&renderer->world);
   canvas_view_free(&renderer->canvas);
   draw_list_free(&renderer->list);
@@ -81,6 +81,7 @@ static void draw_view(Renderer *renderer, const Game *game, const Overlay *overl
 
 void renderer_draw(Renderer *renderer, const Game *game, const Overlay *overlay,
                    const Screen *screen, Viewpoint viewpoint, int width, int height) {
+  gpu_sweep(&renderer->gpu, &game->assets->store);
   resize(renderer, screen, width, height);
   renderer->whole = screen->count > 1 ? renderer->split : renderer->resolved;
   glBindFramebuffer(GL_FRAMEBUFFER, renderer->whole);

@@ -16,6 +16,7 @@ typedef struct {
   GLuint storage[4];
 } Renderer;
 
+/// Make one for each context: its shaders and framebuffers go only with that.
 Renderer *renderer_create(Error *error);
 void renderer_destroy(Renderer *renderer);
 

@@ -30,6 +30,7 @@ Model check_model(lua_State *L, int index, const char *what) {
 int push_model(lua_State *L, Model model) {
   if (model.shape.kind == SHAPE_NONE) return push_nil(L);
   ((ModelValue *)value_push(L, TAG_MODEL, sizeof(ModelValue)))->value = model;
+  if (model.mesh) hold_asset(L, &model.mesh->asset);
   return 1;
 }
 

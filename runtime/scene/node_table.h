@@ -5,7 +5,7 @@
 #include "script/values.h"
 
 typedef struct {
-  ValueTag tag;
+  AssetValue start;
   Model value;
 } ModelValue;
 

@@ -99,7 +99,11 @@ static Handle check_handle(lua_State *L, const Property *row) {
 }
 
 void property_store_shape(Scene *scene, Model *field, Model model) {
-  (void)scene;
+  if (model.mesh) holdings_add(&scene->holdings, scene->arena, &model.mesh->asset);
+  if (field->mesh) {
+    holdings_remove(&scene->holdings, &field->mesh->asset);
+    if (!field->mesh->is_primitive) scene->dropped_bytes += field->mesh->asset.bytes;
+  }
   *field = model;
 }
 

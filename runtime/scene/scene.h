@@ -5,6 +5,7 @@
 #include "nav/crowd/agent.h"
 #include "nav/store.h"
 #include "physics/rigid/dynamics.h"
+#include "scene/holdings.h"
 #include "scene/node.h"
 
 enum { MAX_NODES = 250000, MAX_TREE_DEPTH = 256 };
@@ -46,7 +47,10 @@ struct Scene {
   uint64_t camera_choices;
   Handle views[MAX_PLAYERS]; ///< each player's camera at the end of the last tick
   Environment environment;
+  Holdings holdings;
+  size_t dropped_bytes; ///< of the shapes that nodes have lately let go
   ARRAY(KnownMap) maps;
+  NavWarned nav_warned;
   ARRAY(Arrival) arrivals; ///< of this tick
 };
 

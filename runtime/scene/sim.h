@@ -91,6 +91,17 @@ bool sim_tick(Sim *sim, const Event *events, size_t count, Text *failure);
 /// The end of a tick, and of `main.lua`: deferred calls, frees, and the choice of cameras.
 void sim_settle(lua_State *L);
 
+// holdings.c
+
+/// Adds those that the game's state and its outputs name.
+void sim_list_assets(const Sim *sim, AssetSet *set);
+
+/// Frees those that nothing names. It does not change the game.
+void sim_collect_assets(const Sim *sim);
+
+/// At the end of each tick: does that now and then.
+void sim_tidy_assets(lua_State *L);
+
 // players.c
 
 /// A player joins, leaves or says something.

@@ -153,6 +153,7 @@ static int run_tick(lua_State *L) {
   lap(tick, TIME_DRAW);
   sim_settle(L);
   if (scene->tick % WEAK_TABLE_TICKS == 0) vm_clear_weak_tables(L);
+  sim_tidy_assets(L);
   lap(tick, TIME_FREES);
   return 0;
 }

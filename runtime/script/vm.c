@@ -1,5 +1,6 @@
 #include "script/vm.h"
 
+#include "core/assert.h"
 #include "core/maths.h"
 
 #include <stdarg.h>
@@ -23,10 +24,14 @@ const void *__wrap_lua_topointer(lua_State *L, int index) {
 /// Every block starts with room for a serial: Lua does not say what a block is when it frees it.
 enum { HEADER = sizeof(uint64_t) };
 
+#define REPORTS_FREEING ((uint64_t)1 << 63) // a flag beside the serial
+
 static void *allocate(void *context, void *block, size_t old_size, size_t size) {
   Vm *vm = context;
   char *old = block ? (char *)block - HEADER : NULL;
   if (size == 0) {
+    if (old && *(uint64_t *)old & REPORTS_FREEING)
+      vm->report_freeing(vm->host, (char *)block + vm->userdata_offsets[0]);
     arena_free(vm->arena, old, old_size + HEADER);
     return NULL;
   }
@@ -34,6 +39,7 @@ static void *allocate(void *context, void *block, size_t old_size, size_t size) 
   if (old && arena_resize_in_place(old, old_size + HEADER, size + HEADER)) return block;
   char *fresh = arena_try_alloc(vm->arena, size + HEADER);
   if (!fresh) return NULL;
+  *(uint64_t *)fresh = 0;
   if (old) {
     memcpy(fresh + HEADER, block, old_size < size ? old_size : size);
     arena_free(vm->arena, old, old_size + HEADER);
@@ -51,13 +57,38 @@ static bool is_bare_c_function(lua_State *L, int index) {
   return false;
 }
 
+static int count_user_values(lua_State *L, int index) {
+  index = lua_absindex(L, index);
+  luaL_checkstack(L, 1, NULL);
+  for (int count = 0;; count++) {
+    int type = lua_getiuservalue(L, index, count + 1);
+    lua_pop(L, 1);
+    if (type == LUA_TNONE) return count;
+  }
+}
+
+static size_t payload_offset(const Vm *vm, int user_values) {
+  const size_t *offsets = vm->userdata_offsets;
+  if (!user_values) return offsets[0];
+  return offsets[1] + (size_t)(user_values - 1) * (offsets[2] - offsets[1]);
+}
+
 uint64_t vm_serial(lua_State *L, int index) {
   int type = lua_type(L, index);
   if (type < LUA_TTABLE || is_bare_c_function(L, index)) return 0;
   const char *block = __real_lua_topointer(L, index);
-  if (type == LUA_TUSERDATA) block -= vm_of(L)->userdata_offset;
+  if (type == LUA_TUSERDATA) block -= payload_offset(vm_of(L), count_user_values(L, index));
   if (type == LUA_TTHREAD) block -= LUA_EXTRASPACE;
-  return *(const uint64_t *)(block - HEADER);
+  return *(const uint64_t *)(block - HEADER) & ~REPORTS_FREEING;
+}
+
+void vm_report_freeing(lua_State *L, int index, FreeingReport report) {
+  Vm *vm = vm_of(L);
+  ASSERT(count_user_values(L, index) == 0);
+  ASSERT(!vm->report_freeing || vm->report_freeing == report);
+  vm->report_freeing = report;
+  char *block = (char *)lua_touserdata(L, index) - vm->userdata_offsets[0];
+  *(uint64_t *)(block - HEADER) |= REPORTS_FREEING;
 }
 
 void vm_set_functions(lua_State *L, const luaL_Reg *functions) {
@@ -102,8 +133,11 @@ static void make_keys_weak(lua_State *L, Slot slot) {
 
 static int open_state(lua_State *L) {
   Vm *vm = vm_of(L);
-  const char *payload = lua_newuserdatauv(L, 1, 0);
-  vm->userdata_offset = (size_t)(payload - (const char *)vm->last_object);
+  for (int count = 0; count < (int)COUNT_OF(vm->userdata_offsets); count++) {
+    const char *payload = lua_newuserdatauv(L, 1, count);
+    vm->userdata_offsets[count] = (size_t)(payload - (const char *)vm->last_object);
+    lua_pop(L, 1);
+  }
   for (int slot = SLOT_FIRST - 1; slot < SLOT_END; slot++) {
     if (slot < SLOT_FIRST) lua_pushinteger(L, 0);
     else lua_newtable(L);

@@ -38,14 +38,17 @@ typedef enum {
 
 enum { MAX_CALL_DEPTH = 100 };
 
+typedef void (*FreeingReport)(void *host, void *payload);
+
 typedef struct {
   Arena *arena;
   lua_State *state;
   void *host;
   Watch *watch;
   uint64_t last_serial;
-  void *last_object;      ///< only to measure the next field
-  size_t userdata_offset; ///< from a userdata's block to its payload
+  void *last_object;          ///< only to measure the next field
+  size_t userdata_offsets[3]; ///< from a userdata's block to its payload, with 0 to 2 user values
+  FreeingReport report_freeing;
   Random random;
   lua_State *workers[MAX_CALL_DEPTH];
   int depth;
@@ -58,6 +61,10 @@ static inline Vm *vm_of(lua_State *L) { return *(Vm **)lua_getextraspace(L); }
 
 /// The order in which tables, functions, coroutines and userdata were made; 0 for other values.
 uint64_t vm_serial(lua_State *L, int index);
+
+/// Has the allocator report when it frees this userdata, which has no user values. Unlike a
+/// finalizer, that can neither fail nor bring the value back. One function serves all values.
+void vm_report_freeing(lua_State *L, int index, FreeingReport report);
 
 /// Like luaL_setfuncs. Each function is made a closure, as only those have a serial.
 void vm_set_functions(lua_State *L, const luaL_Reg *functions);

@@ -193,7 +193,7 @@ static void check_for_trap(Explorer *explorer) {
 static void settle(Explorer *explorer) {
   Plan nothing = {0};
   ARRAY_PUSH(&explorer->moments, (Moment){.parent = NO_INDEX});
-  game_save(explorer->game, &explorer->moments.items[0].snapshot);
+  explorer->moments.items[0].snapshot = snapshots_take(&explorer->game->snapshots);
   int cell = note_place(explorer, explorer_player(explorer), 0, &nothing, NO_INDEX);
   judge_measure_world(explorer);
   for (int tick = 0;

@@ -27,26 +27,29 @@ int archive_add_moment(Explorer *explorer, int parent, const Plan *plan) {
   return (int)explorer->moments.count - 1;
 }
 
+/// As if it shared nothing, which depends on addresses. The same seed must explore the same way.
+static size_t size_of(const Snapshot *snapshot) { return snapshot->pages.count * PAGE_BYTES; }
+
 static void cache(Explorer *explorer, int index) {
-  Snapshot *snapshot = &explorer->moments.items[index].snapshot;
+  Snapshots *store = &explorer->game->snapshots;
   while (explorer->cached.count && explorer->cached_bytes > CACHE_BYTES) {
     int *dropped = &explorer->cached.items[explorer_below(explorer, (int)explorer->cached.count)];
-    Snapshot *old = &explorer->moments.items[*dropped].snapshot;
-    explorer->cached_bytes -= old->bytes.capacity;
-    snapshot_free(snapshot);
-    *snapshot = *old;
-    *old = (Snapshot){0}; // memory that is in use already is several times as quick
+    Moment *old = &explorer->moments.items[*dropped];
+    explorer->cached_bytes -= size_of(old->snapshot);
+    snapshots_free(store, old->snapshot);
+    old->snapshot = NULL;
     *dropped = explorer->cached.items[--explorer->cached.count];
   }
-  game_save(explorer->game, snapshot);
-  explorer->cached_bytes += snapshot->bytes.capacity;
+  Moment *moment = &explorer->moments.items[index];
+  moment->snapshot = snapshots_take(store);
+  explorer->cached_bytes += size_of(moment->snapshot);
   ARRAY_PUSH(&explorer->cached, index);
 }
 
 bool archive_restore(Explorer *explorer, int index) {
   const Moment *moment = &explorer->moments.items[index];
-  if (moment->snapshot.bytes.count) {
-    game_restore(explorer->game, &moment->snapshot);
+  if (moment->snapshot) {
+    game_restore(explorer->game, moment->snapshot);
     return true;
   }
   if (!archive_restore(explorer, moment->parent)) return false;
@@ -155,7 +158,7 @@ void archive_link(Explorer *explorer, int from, int to) {
 void archive_free(Explorer *explorer) {
   FOR_EACH (moment, &explorer->moments) {
     ARRAY_FREE(&moment->plan.holds);
-    snapshot_free(&moment->snapshot);
+    snapshots_free(&explorer->game->snapshots, moment->snapshot);
   }
   FOR_EACH (cell, &explorer->cells) {
     ARRAY_FREE(&cell->next);

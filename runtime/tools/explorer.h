@@ -25,8 +25,8 @@ typedef struct {
 typedef struct {
   int parent;
   Plan plan; ///< its holds that reach past the parent's end; such a hold replaces the parent's
-  int event_count;   ///< from the start
-  Snapshot snapshot; ///< if it is among the `cached`
+  int event_count;    ///< from the start
+  Snapshot *snapshot; ///< if it is among the `cached`
 } Moment;
 
 typedef struct {

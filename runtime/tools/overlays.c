@@ -85,10 +85,9 @@ static vec3s just_above(const NavGraph *graph, int face, Point at) {
   return v3((float)at.x, (float)nav_height(graph, face, at) + 0.03f, (float)at.z);
 }
 
-/// Asking for the graph writes to the arena, so that is put back.
+/// Asking for the graph fills only caches, so the game does not see it.
 static void add_navmesh(Studio *studio, Box sight) {
   Game *game = studio->run->game;
-  game_save(game, &game->before_probe);
   const NavGraph *graph = navigation_graph(&game->sim->scene, UINT32_MAX);
   FOR_EACH (face, &graph->faces) {
     for (const NavEdge *edge = &graph->edges.items[face->first], *end = edge + face->count;
@@ -100,7 +99,6 @@ static void add_navmesh(Studio *studio, Box sight) {
                  edge->twin == NAV_NONE ? (Color){0, 60, 255, 255} : (Color){0, 200, 255, 140});
     }
   }
-  game_restore(game, &game->before_probe);
 }
 
 void overlays_draw_world(Studio *studio, vec3s around) {

@@ -11,7 +11,7 @@ struct TestGame {
   Run run;
   char path[MAX_PATH];
   char *args[MAX_ARGS], *mods[MAX_ARGS];
-  ARRAY(RunMark) marks;
+  ARRAY(Bookmark) marks;
 };
 
 static TestGame *check_game(lua_State *L) {
@@ -142,7 +142,7 @@ static int save(lua_State *L) {
   Run *run = check_run(L);
   TestGame *game = check_game(L);
   if (run->game->status != STATUS_OK) vm_error(L, "a game that has failed has no snapshot");
-  ARRAY_PUSH(&game->marks, (RunMark){0});
+  ARRAY_PUSH(&game->marks, (Bookmark){0});
   run_save(run, &game->marks.items[game->marks.count - 1]);
   return push_integer(L, (lua_Integer)game->marks.count);
 }
@@ -165,8 +165,8 @@ static int leave_replay(lua_State *L) {
 void test_games_close(TestFile *file) {
   FOR_EACH (entry, &file->games) {
     TestGame *game = *entry;
+    FOR_EACH (mark, &game->marks) run_free_bookmark(&game->run, mark);
     run_close(&game->run);
-    FOR_EACH (mark, &game->marks) snapshot_free(&mark->snapshot);
     ARRAY_FREE(&game->marks);
     for (size_t i = 0; i < MAX_ARGS; i++) {
       free(game->args[i]);

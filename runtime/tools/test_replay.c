@@ -1,20 +1,10 @@
 // A replay as a test.
-#include "host/run.h"
+#include "tools/misprediction.h"
 #include "tools/tally.h"
 
 #include <inttypes.h>
 
-enum { DETOUR_TICKS = 3, MAX_SHOWN_OUTPUT = 4000 };
-
-/// Plays a few ticks that never happened, and undoes them.
-static void take_detour(Game *game, Snapshot *snapshot) {
-  OutputsMark before = outputs_mark(&game->outputs);
-  Event nudge = {.player = 1, .kind = EVENT_MOUSE_MOTION, .dx = 7};
-  game_save(game, snapshot);
-  for (int i = 0; i < DETOUR_TICKS; i++) game_tick(game, &nudge, 1);
-  game_restore(game, snapshot);
-  outputs_take_back(&game->outputs, before);
-}
+enum { MAX_SHOWN_OUTPUT = 4000 };
 
 static void add_last_output(Text *details, const Text *printed) {
   size_t shown = printed->count < MAX_SHOWN_OUTPUT ? printed->count : MAX_SHOWN_OUTPUT;
@@ -31,10 +21,10 @@ static Status play(Replay *replay, bool updates, bool rewinds, Hash *hash, Text 
     text_add(details, "%s\n", error.text);
     return STATUS_UNUSABLE;
   }
-  Snapshot snapshot = {0};
+  Misprediction misprediction = {0};
   Outputs *outputs = &run.game->outputs;
   while (!run_is_over(&run)) {
-    if (rewinds) take_detour(run.game, &snapshot);
+    if (rewinds) misprediction_play(&misprediction, &run);
     run_tick(&run);
     outputs->sounds.count = 0;
   }
@@ -48,7 +38,7 @@ static Status play(Replay *replay, bool updates, bool rewinds, Hash *hash, Text 
     text_add(details, "%s%.*s", text_string(&run.report), (int)outputs->warnings.count,
              text_string(&outputs->warnings));
   if (status != STATUS_OK) add_last_output(details, &outputs->printed);
-  snapshot_free(&snapshot);
+  misprediction_free(&misprediction, &run);
   run_close(&run);
   return status;
 }

@@ -3,69 +3,41 @@
 #include <inttypes.h>
 #include <string.h>
 
-enum { AHEAD_SECONDS = 10 };
+enum {
+  AHEAD_SECONDS = 10,
+  STEP_BACK_SECONDS = 2, ///< that a game too large for keyframes can be stepped back quickly
+};
 
 static int64_t now_of(const Timeline *timeline) { return game_now(timeline->run->game); }
+static Snapshots *store_of(const Timeline *timeline) { return &timeline->run->game->snapshots; }
 
-static const Keyframe *last_keyframe(const Timeline *timeline) {
-  return &timeline->keyframes.items[timeline->keyframes.count - 1];
-}
-
-static void drop_keyframe(Timeline *timeline, size_t index) {
-  Keyframe *dropped = &timeline->keyframes.items[index];
-  timeline->bytes -= dropped->snapshot.bytes.capacity;
-  snapshot_free(&dropped->snapshot);
-  memmove(dropped, dropped + 1, (--timeline->keyframes.count - index) * sizeof *dropped);
-}
-
-static void forget_after(Timeline *timeline, int64_t tick) {
-  while (timeline->keyframes.count > 1 && last_keyframe(timeline)->tick > tick)
-    drop_keyframe(timeline, timeline->keyframes.count - 1);
+static void cut_trail_after(Timeline *timeline, int64_t tick) {
   if (timeline->trail.count > (size_t)tick + 1) timeline->trail.count = (size_t)tick + 1;
-}
-
-/// Drops those that leave the smallest gap for their age. The first and the last stay.
-static void thin_out(Timeline *timeline) {
-  while (timeline->bytes > TIMELINE_BYTES && timeline->keyframes.count > 2) {
-    const Keyframe *all = timeline->keyframes.items;
-    size_t chosen = 1;
-    double least = INFINITY;
-    for (size_t i = 1; i + 1 < timeline->keyframes.count; i++) {
-      double loss = (double)(all[i + 1].tick - all[i - 1].tick) /
-                    (double)(now_of(timeline) - all[i].tick + 3600);
-      if (loss < least) {
-        least = loss;
-        chosen = i;
-      }
-    }
-    drop_keyframe(timeline, chosen);
-  }
-}
-
-static void add_keyframe(Timeline *timeline) {
-  Keyframe keyframe = {.tick = now_of(timeline)};
-  game_save(timeline->run->game, &keyframe.snapshot);
-  timeline->bytes += keyframe.snapshot.bytes.capacity;
-  ARRAY_PUSH(&timeline->keyframes, keyframe);
-  thin_out(timeline);
 }
 
 static void note_tick(Timeline *timeline) {
   Game *game = timeline->run->game;
   if (game->status != STATUS_OK) return;
   track_note(&timeline->trail, game, NULL);
-  int64_t apart =
-      game->sim->tick_rate *
-      (int64_t)(1 + arena_used(game->arena) / (TIMELINE_BYTES / 8)); // a large copy is a hitch
-  if (!timeline->keyframes.count || now_of(timeline) >= last_keyframe(timeline)->tick + apart)
-    add_keyframe(timeline);
+  size_t seconds = 1 + arena_used(game->arena) / (SNAPSHOT_BYTES / 8); // a large one is a hitch
+  int64_t now = game_now(game);
+  int64_t last = keyframes_tick(store_of(timeline), now);
+  if (last == NO_KEYFRAME || now >= last + (int64_t)seconds * game->sim->tick_rate)
+    keyframes_add(store_of(timeline), false);
 }
 
-void timeline_begin(Timeline *timeline) { note_tick(timeline); }
+/// Someone will be back here at once. It is kept until the game plays on, even if it is too large.
+static void keep_this_tick(Timeline *timeline) {
+  keyframes_stop_requiring(store_of(timeline));
+  keyframes_add(store_of(timeline), true);
+}
+
+void timeline_begin(Timeline *timeline) {
+  timeline->run->keeps_past = true;
+  note_tick(timeline);
+}
 
 void timeline_free(Timeline *timeline) {
-  FOR_EACH (keyframe, &timeline->keyframes) snapshot_free(&keyframe->snapshot);
-  ARRAY_FREE(&timeline->keyframes);
   ARRAY_FREE(&timeline->trail);
   ARRAY_FREE(&timeline->old_trail);
 }
@@ -73,10 +45,11 @@ void timeline_free(Timeline *timeline) {
 void timeline_play(Timeline *timeline) {
   if (run_is_over(timeline->run)) return;
   if (!timeline->run->options.replay) {
-    forget_after(timeline, now_of(timeline));
+    cut_trail_after(timeline, now_of(timeline));
     timeline->old_trail.count = 0;
   }
   run_tick(timeline->run);
+  keyframes_stop_requiring(store_of(timeline));
   note_tick(timeline);
 }
 
@@ -92,20 +65,28 @@ static bool repeat_until(Timeline *timeline, int64_t tick, bool keeps_keyframes)
   return game->status == STATUS_OK;
 }
 
+/// To a tick that has been played. False if it failed on the way.
+static bool reach(Timeline *timeline, int64_t tick) {
+  Game *game = timeline->run->game;
+  int64_t before = tick > 0 ? tick - 1 : 0; // so that the tick draws its picture again
+  if (game->status != STATUS_OK || now_of(timeline) > tick ||
+      now_of(timeline) < keyframes_tick(store_of(timeline), before))
+    game_go_back(game, before);
+  int64_t nearby = tick - (int64_t)STEP_BACK_SECONDS * game->sim->tick_rate;
+  if (now_of(timeline) <= nearby && !repeat_until(timeline, nearby, true)) return false;
+  bool has_none_near = keyframes_tick(store_of(timeline), before) < (nearby > 0 ? nearby : 0);
+  if (has_none_near && now_of(timeline) < tick && !snapshots_can_hold_game(store_of(timeline)))
+    keep_this_tick(timeline);
+  return repeat_until(timeline, tick, true);
+}
+
 void timeline_seek(Timeline *timeline, int64_t tick) {
   Run *run = timeline->run;
-  if (!timeline->keyframes.count) return;
-  tick = tick < 0 ? 0 : tick;
-  int64_t known = tick < run->head ? tick : run->head;
-  const Keyframe *before =
-      timeline->keyframes.items; // strictly, so that the tick draws its picture again
-  FOR_EACH (keyframe, &timeline->keyframes)
-    if (keyframe->tick < known) before = keyframe;
-  if (run->game->status != STATUS_OK || now_of(timeline) > known || now_of(timeline) < before->tick)
-    run_rewind(run, &before->snapshot);
-  if (!repeat_until(timeline, known, true)) {
+  if (!timeline->trail.count) return; // the game never started
+  if (tick < 0) tick = 0;
+  if (!reach(timeline, tick < run->head ? tick : run->head)) {
     if (now_of(timeline) > 1) timeline_seek(timeline, now_of(timeline) - 1);
-    else run_rewind(run, &timeline->keyframes.items[0].snapshot);
+    else game_go_back(run->game, 0);
     return;
   }
   while (run->options.replay && now_of(timeline) < tick && !run_is_over(run))
@@ -117,18 +98,19 @@ void timeline_amend(Timeline *timeline, Event command) {
   Run *run = timeline->run;
   Game *game = run->game;
   if (!run->head) timeline_play(timeline);
-  int64_t tick = command.tick = now_of(timeline) > 0 ? now_of(timeline) : 1;
+  int64_t tick = now_of(timeline) > 0 ? now_of(timeline) : 1;
+  command.tick = tick;
   int64_t ahead = tick + (int64_t)AHEAD_SECONDS * game->sim->tick_rate;
   if (run->options.replay && run->head < ahead)
     timeline_seek(timeline, ahead); // to have a trail to compare with
   if (!timeline->old_trail.count)
     FOR_EACH (sample, &timeline->trail) ARRAY_PUSH(&timeline->old_trail, *sample);
-  forget_after(timeline, tick - 1);
-  if (last_keyframe(timeline)->tick == tick - 1) {
-    run_rewind(run, &last_keyframe(timeline)->snapshot);
+  cut_trail_after(timeline, tick - 1);
+  if (keyframes_tick(store_of(timeline), tick - 1) == tick - 1) {
+    game_go_back(game, tick - 1);
   } else {
     timeline_seek(timeline, tick - 1);
-    add_keyframe(timeline); // a slider will be back at once
+    keep_this_tick(timeline); // for a slider
   }
   run_amend(run, &command);
   if (run_repeat(run)) note_tick(timeline);

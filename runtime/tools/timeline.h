@@ -1,21 +1,12 @@
-// Goes to any tick of a run: the snapshot before it, and the events since.
+// Goes to any tick of a run: the keyframe before it, and the events since.
 #pragma once
 
 #include "host/run.h"
 #include "tools/track.h"
 
-#define TIMELINE_BYTES ((size_t)96 << 20)
-
-typedef struct {
-  int64_t tick;
-  Snapshot snapshot;
-} Keyframe;
-
 /// Start with `{.run = run}`, and call `timeline_begin`.
 typedef struct {
   Run *run;
-  ARRAY(Keyframe) keyframes; ///< in order; the older, the further apart
-  size_t bytes;
   Track trail;
   Track old_trail; ///< as it was before the first edit since it last played
 } Timeline;

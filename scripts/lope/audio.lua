@@ -16,6 +16,8 @@ local OPTIONS = { file = true, volume = true, loop = true, position = true, rang
 local PLACES = { "sounds/%s.wav", "sounds/%s.ogg", "%s.wav", "%s.ogg", "lope:assets/sounds/%s.wav" }
 
 local cues = {} ---@type table<string, lope.CueOptions>
+-- luacheck: ignore kept
+local kept = {} ---@type table<string, userdata> each keeps a defined sound loaded
 local plays = {} ---@type table<string, { count: integer, tick: integer }>
 
 ---@param options table
@@ -30,12 +32,12 @@ local function checked(options)
   return options
 end
 
----Gives a name to a WAV or OGG file. Without this, "jump" is sounds/jump.wav or sounds/jump.ogg.
+---Gives a name to a WAV or OGG file, and keeps it loaded. Without this, "jump" is sounds/jump.wav or sounds/jump.ogg.
 ---@param name string
 ---@param cue string|lope.CueOptions a file, or a `file` with defaults for `play`
 function audio.define(name, cue)
   cue = checked(type(cue) == "string" and { file = cue } or cue)
-  host.load_sound(cue.file)
+  kept[name] = host.load_sound(cue.file)
   cues[name] = cue
 end
 
@@ -44,7 +46,10 @@ end
 local function find(name)
   if type(name) ~= "string" then host.fail("a sound's name is a string, not a " .. host.type(name)) end
   for _, place in ipairs(name:lower():find("%.[wo][ag][vg]$") and { "%s" } or PLACES) do
-    if not cues[name] and host.file_exists(place:format(name)) then audio.define(name, place:format(name)) end
+    if not cues[name] and host.file_exists(place:format(name)) then
+      host.load_sound(place:format(name))
+      cues[name] = { file = place:format(name) }
+    end
   end
   local hint = not cues[name] and host.nearest_key(cues, name)
   if hint then

@@ -121,6 +121,7 @@ function host.navmesh_from_shape(shape) end
 function host.keep_inside(mesh, ends) end
 
 ---@param path string
+---@return userdata holder the sound stays loaded while this is kept
 function host.load_sound(path) end
 
 ---@param path string

@@ -166,8 +166,7 @@ static void set_off(Scene *scene, const Trips *trips) {
 /// alone.
 static double time_crowd(Game *game, bool whole_ticks) {
   Scene *scene = &game->sim->scene;
-  Snapshot start = {0};
-  game_save(game, &start);
+  Snapshot *start = snapshots_take(&game->snapshots);
   double best = INFINITY;
   for (int run = 0; run < 3; run++) {
     double begin = microseconds();
@@ -179,9 +178,9 @@ static double time_crowd(Game *game, bool whole_ticks) {
                              v3_along(node->pose.position, agent_of(node)->velocity, TICK));
     }
     best = min_d(best, microseconds() - begin);
-    game_restore(game, &start);
+    game_restore(game, start);
   }
-  snapshot_free(&start);
+  snapshots_free(&game->snapshots, start);
   return best / CROWD_TICKS / 1e3;
 }
 

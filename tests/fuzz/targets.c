@@ -1,5 +1,6 @@
 #include "targets.h"
 
+#include "nav/asset.h"
 #include "nav/load.h"
 #include "nav/store.h"
 #include "net/match.h"
@@ -56,9 +57,11 @@ static void parse_faces(const char *name, const void *bytes, size_t size) {
   NavStore store = {0};
   Error error = {""};
   NavMesh mesh = {0};
+  const NavAsset *kept = NULL;
   if (nav_load(&source, assets, name, NULL, &error))
-    mesh.base = nav_store_keep(&store, 1, &source, &error);
+    kept = nav_asset_add(assets, 1, &source, &error);
   else nav_source_free(&source);
+  if (kept) mesh.base = &kept->source;
   REQUIRE(mesh.base ? nav_store_mesh_graph(&store, &mesh) != NULL : *error.text != 0);
   nav_store_free(&store);
   assets_destroy(assets);

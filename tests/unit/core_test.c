@@ -37,22 +37,6 @@ TEST(maths_is_exact_where_it_can_be) {
   assert_true(maths_exp(-1000) == 0 && isinf(maths_exp(1000)) && maths_log(0) == -INFINITY);
 }
 
-TEST(a_snapshot_restores_blocks_and_the_allocator) {
-  Arena *arena = arena_create();
-  char *kept = arena_copy_string(arena, "before");
-  Snapshot snapshot = {0};
-  arena_save(arena, &snapshot);
-  void *next = arena_alloc(arena, 5000);
-  arena_free_string(arena, kept);
-  arena_copy_string(arena, "after!");
-  arena_restore(arena, &snapshot);
-  assert_string_equal(kept, "before");
-  assert_ptr_equal(arena_alloc(arena, 5000), next);
-  assert_null(arena_try_alloc(arena, SIZE_MAX / 2));
-  snapshot_free(&snapshot);
-  arena_destroy(arena);
-}
-
 TEST(a_stale_handle_finds_nothing) {
   Arena *arena = arena_create();
   Pool pool = {0};
@@ -83,5 +67,5 @@ TEST(text_is_read_as_editors_save_it) {
 }
 
 SUITE(core, CASE(maths_agrees_with_long_double), CASE(maths_is_exact_where_it_can_be),
-      CASE(a_snapshot_restores_blocks_and_the_allocator), CASE(a_stale_handle_finds_nothing),
+      CASE(a_stale_handle_finds_nothing),
       CASE(text_is_read_as_editors_save_it))
