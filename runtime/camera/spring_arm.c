@@ -2,7 +2,7 @@
 
 #include "geometry/planes.h"
 
-#define CLEARANCE 1e-3f // metres added to the least radius, to cover a sweep's graze
+#define CLEARANCE 1e-3f // metres added to the least radius, to cover a sweep's slop
 enum { MAX_CONTACTS = 16 };
 
 static void add_boundary(const ArmObstacles *obstacles, vec3s pivot, Box region, Nearby *nearby) {

@@ -9,7 +9,7 @@
 /// How far along ab, from 0 to 1, its nearest point to `point` is.
 double closest_on_segment(Vec3d point, Vec3d a, Vec3d b);
 
-/// The nearest point of a triangle, as the weights of its corners.
+/// The nearest point of a triangle, in barycentric coordinates.
 Vec3d closest_on_triangle(Vec3d point, Vec3d a, Vec3d b, Vec3d c);
 
 /// How far along each of the segments pq and ab they come nearest.

@@ -1,11 +1,12 @@
-// The Gilbert-Johnson-Keerthi distance, and conservative advancement on top of it.
+// The Gilbert-Johnson-Keerthi (GJK) distance, and conservative advancement on top of it.
 #include "geometry/convex.h"
 
+#include "core/assert.h"
 #include "geometry/closest.h"
 
 #define TOUCHING 1e-5 // metres
 
-/// A corner of the difference of the two shapes.
+/// A vertex of the Minkowski difference of the two shapes, with its barycentric weight.
 typedef struct {
   Vec3d difference, on_b;
   double weight;
@@ -17,6 +18,7 @@ typedef struct {
 } Simplex;
 
 static Vec3d support(const Convex *convex, Vec3d direction) {
+  ASSERT(convex->count > 0);
   const Basis *basis = &convex->pose.basis;
   Vec3d local = {d3_dot(d3(basis->x), direction), d3_dot(d3(basis->y), direction),
                  d3_dot(d3(basis->z), direction)};
@@ -103,6 +105,7 @@ Separation convex_separation(const Convex *a, Vec3d offset, const Convex *b) {
     Vec3d on_a = d3_add(support(a, d3_scale(nearest.difference, -1)), offset);
     SimplexVertex corner = {.difference = d3_sub(on_a, on_b), .on_b = on_b, .weight = 1};
     if (round && d3_dot(corner.difference, nearest.difference) >= distance2 * (1 - 1e-12)) break;
+    ASSERT(simplex.count < 4);
     simplex.corners[simplex.count++] = corner;
     SimplexVertex nearer = reduce(&simplex);
     double nearer2 = d3_dot(nearer.difference, nearer.difference);

@@ -1,6 +1,8 @@
-// Grows a hull by the farthest outside point. All decisions are made exactly, on a grid of a
-// million steps across the points, so that coplanar and repeated points cannot tear it.
+// Quickhull: grows a hull by the farthest outside point. All decisions are made exactly, on a grid
+// of a million steps across the points, so that coplanar and repeated points cannot tear it.
 #include "geometry/hull.h"
+
+#include "core/assert.h"
 
 #include <string.h>
 
@@ -174,6 +176,7 @@ bool hull_build(const vec3s *points, size_t count, TriangleMesh *mesh) {
       add_point(&hull, farthest);
     }
     write_mesh(&hull, points, count, mesh);
+    ASSERT(mesh->positions.count <= MAX_HULL_CORNERS);
     mesh->convex = !flat;
     triangle_mesh_finish(mesh);
   }

@@ -1,5 +1,6 @@
 #include "geometry/nearby.h"
 
+#include "core/assert.h"
 #include "geometry/closest.h"
 
 #define ARRIVED 1e-5f     // metres: a sweep this close to its target depth has hit
@@ -107,6 +108,7 @@ static inline Contact make_contact(const Nearby *nearby, const NearbyBatch *batc
 
 int nearby_contacts(const Nearby *nearby, vec3s feet, float reach, Contact *contacts,
                     int capacity) {
+  ASSERT(capacity >= 1);
   vec3s base = base_of(nearby, feet);
   Vec3x4 bases = x4_all(base);
   Vec3x4 still = x4_all(v3_all(0));
@@ -138,8 +140,9 @@ static void prefer_face(const Nearby *nearby, vec3s feet, Contact *contact) {
   }
 }
 
-// The gap to a triangle is a convex function of the position, so Newton's steps toward a target
-// depth never overshoot, and a tangent that misses proves that the sweep does.
+// Conservative advancement. The gap to a triangle is a convex function of the position, so Newton's
+// steps toward a target depth never overshoot, and a tangent that misses proves that the sweep
+// does.
 bool nearby_sweep(const Nearby *nearby, vec3s feet, vec3s motion, float *fraction,
                   Contact *contact) {
   vec3s base = base_of(nearby, feet);
@@ -197,6 +200,7 @@ bool nearby_probe_vertical(const Nearby *nearby, vec3s point, float low, float h
 }
 
 float nearby_edge_rise(const Nearby *nearby, const Contact *contact) {
+  ASSERT(contact->index < 4 * nearby->batches.count);
   const NearbyBatch *batch = &nearby->batches.items[contact->index / 4];
   double nearest = INFINITY;
   float rise = 0;
@@ -215,6 +219,7 @@ float nearby_edge_rise(const Nearby *nearby, const Contact *contact) {
 }
 
 bool nearby_round_top(const Nearby *nearby, const Contact *contact, float *top) {
+  ASSERT(contact->index < 4 * nearby->batches.count);
   const NearbyBatch *batch = &nearby->batches.items[contact->index / 4];
   unsigned lane = contact->index % 4;
   *top = max_f(batch->corner[0].y[lane], batch->corner[1].y[lane]) + batch->padding[lane];

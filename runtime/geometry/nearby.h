@@ -74,7 +74,7 @@ void nearby_finish(Nearby *nearby);
 /// The deepest contacts with a gap below `reach`, deepest first. Returns how many.
 int nearby_contacts(const Nearby *nearby, vec3s feet, float reach, Contact *contacts, int capacity);
 
-/// Whether the capsule is stopped on the way, and if so what share of `motion` is free. An
+/// Whether the capsule is stopped on the way, and if so what fraction of `motion` is free. An
 /// overlap at the start stops only a motion that would deepen it.
 bool nearby_sweep(const Nearby *nearby, vec3s feet, vec3s motion, float *fraction,
                   Contact *contact);

@@ -1,4 +1,5 @@
 // Brings the triangles in a region from their meshes into the capsule's frame.
+#include "core/assert.h"
 #include "geometry/nearby.h"
 #include "geometry/tree.h"
 
@@ -40,6 +41,7 @@ void nearby_add_triangle(Nearby *nearby, vec3s a, vec3s b, vec3s c) {
 }
 
 void nearby_truncate(Nearby *nearby, size_t count) {
+  ASSERT(count <= nearby->count);
   nearby->count = count;
   nearby->batches.count = (count + 3) / 4;
   for (unsigned lane = count % 4; lane % 4; lane++) {
@@ -126,6 +128,7 @@ void nearby_add(Nearby *nearby, const Frame *frame, Box region, const PlacedShap
 }
 
 void nearby_finish(Nearby *nearby) {
+  ASSERT(nearby->batches.count == (nearby->count + 3) / 4);
   FOR_EACH (batch, &nearby->batches) {
     for (int i = 0; i < 3; i++) {
       Vec3x4 edge = x4_sub(batch->corner[(i + 1) % 3], batch->corner[i]);

@@ -1,4 +1,4 @@
-// How much of its bounding box a shape fills, which is what a fluid needs to know of it.
+// How much of its bounding box a shape occupies, for buoyancy and drag.
 #pragma once
 
 #include "geometry/shape.h"
@@ -6,8 +6,8 @@
 enum { OCCUPANCY_SIDE = 3, OCCUPANCY_CELLS = OCCUPANCY_SIDE * OCCUPANCY_SIDE * OCCUPANCY_SIDE };
 
 struct Occupancy {
-  vec3s coverage;               ///< the share of each face of the box that its silhouette covers
-  float cells[OCCUPANCY_CELLS]; ///< the share of its volume in each; x changes fastest, then y
+  vec3s coverage;               ///< the fraction of each face of the box that its silhouette covers
+  float cells[OCCUPANCY_CELLS]; ///< the fraction of its volume in each; x changes fastest, then y
 };
 
 /// That of a box.

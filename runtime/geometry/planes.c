@@ -1,6 +1,9 @@
-// When the best point for the planes so far breaks the next plane, the new best point lies on
-// that plane. So each broken plane fixes one more dimension: a plane, a line, then a point.
+// An incremental method like Seidel's. When the best point for the planes so far violates the next
+// plane, the new best point lies on that plane. So each violated plane fixes one more dimension: a
+// plane, a line, then a point.
 #include "geometry/planes.h"
+
+#include "core/assert.h"
 
 #define PARALLEL 1e-10 // the square of the sine below which two planes do not meet
 
@@ -54,6 +57,7 @@ static bool solve_on_plane(const Problem *problem, int index, Vec3d wanted, Vec3
 }
 
 bool planes_solve(vec3s *point, const Plane *planes, int count) {
+  for (int i = 0; i < count; i++) ASSERT(normal_is_unit(planes[i].normal));
   Vec3d wanted = d3(*point);
   Vec3d best = wanted;
   Problem problem = {planes, 1e-8 + 1e-6 * d3_length(wanted)};

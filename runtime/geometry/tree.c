@@ -1,5 +1,7 @@
 #include "geometry/tree.h"
 
+#include "core/assert.h"
+
 TreeSweep tree_sweep(Box start, vec3s motion) {
   // The margin covers the rounding of the slab test, which grows with the coordinates.
   float size = v3_largest(v3_max(v3_max(v3_abs(start.min), v3_abs(start.max)), v3_abs(motion)));
@@ -25,6 +27,7 @@ const TreeLeaf *tree_next_on_sweep(TreeWalk *walk, const TreeSweep *sweep, float
       enter = f4_max(enter, f4_min(a, b));
       leave = f4_min(leave, f4_max(a, b));
     }
+    ASSERT(walk->count + 4 <= (int)COUNT_OF(walk->pending));
     float entries[4];
     int32_t *children = &walk->pending[walk->count];
     int count = 0;

@@ -1,7 +1,8 @@
-// A bounding-volume tree over a mesh, four wide at every level: four boxes to a node, four
-// triangles to a leaf, each tested together.
+// A bounding volume hierarchy (BVH) over a mesh, four wide at every level: four boxes to a node,
+// four triangles to a leaf, each tested together.
 #pragma once
 
+#include "core/assert.h"
 #include "core/simd.h"
 #include "geometry/triangle_mesh.h"
 
@@ -52,6 +53,7 @@ ALWAYS_INLINE const TreeLeaf *tree_next_in_box(TreeWalk *walk, Vec3x4 low, Vec3x
     }
     const TreeNode *node = &walk->tree->nodes.items[next];
     Mask4 overlaps = x4_overlaps(node->min, node->max, low, high);
+    ASSERT(count + 4 <= (int)COUNT_OF(walk->pending));
     for (int lane = 0; lane < 4; lane++) { // without branches, which would be mispredicted
       walk->pending[count] = node->child[lane];
       count -= overlaps[lane];

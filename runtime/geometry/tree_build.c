@@ -1,9 +1,11 @@
 // Top-down building by the surface area heuristic, over binned centres.
 #include "geometry/tree.h"
 
+#include "core/assert.h"
+
 enum { BINS = 16, LEAF_SIZE = 4 };
 
-/// A triangle narrower than this share of its length has no face that floats can tell apart.
+/// A triangle narrower than this fraction of its length has no face that floats can tell apart.
 #define SLIVER 1e-5
 
 typedef struct {
@@ -98,6 +100,7 @@ static vec3s face_normal(Vec3d a, Vec3d b, Vec3d c) {
 }
 
 static int32_t add_leaf(TriangleTree *tree, const TriangleMesh *mesh, Span span) {
+  ASSERT(span.count >= 1 && span.count <= LEAF_SIZE);
   TreeLeaf leaf = {.count = (uint32_t)span.count};
   for (unsigned lane = 0; span.items && lane < LEAF_SIZE; lane++) {
     uint32_t triangle = span.items[lane < span.count ? lane : 0].triangle;
@@ -114,6 +117,7 @@ static int32_t add_leaf(TriangleTree *tree, const TriangleMesh *mesh, Span span)
 }
 
 static int32_t add_node(TriangleTree *tree, const TriangleMesh *mesh, Span whole, int depth) {
+  ASSERT(depth < TREE_MAX_DEPTH);
   bool evenly = depth >= TREE_MAX_DEPTH / 2;
   Span spans[4] = {whole};
   unsigned count = whole.count > 0 ? 1 : 0;
@@ -126,6 +130,7 @@ static int32_t add_node(TriangleTree *tree, const TriangleMesh *mesh, Span whole
         largest = span;
     if (!largest) break;
     size_t lower = evenly ? largest->count / 2 : partition(*largest);
+    ASSERT(lower > 0 && lower < largest->count);
     spans[count++] = make_span(largest->items + lower, largest->count - lower);
     *largest = make_span(largest->items, lower);
   }

@@ -1,9 +1,12 @@
 #include "geometry/triangle_mesh.h"
 
+#include "core/assert.h"
 #include "geometry/polytope.h"
 #include "geometry/tree.h"
 
 void triangle_mesh_finish(TriangleMesh *mesh) {
+  ASSERT(mesh->indices.count % 3 == 0);
+  FOR_EACH (index, &mesh->indices) ASSERT(*index < mesh->positions.count);
   mesh->bounds = mesh->indices.count ? box_empty() : (Box){0};
   FOR_EACH (index, &mesh->indices)
     mesh->bounds = box_include(mesh->bounds, mesh->positions.items[*index]);

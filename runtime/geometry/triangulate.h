@@ -1,4 +1,4 @@
-// Cuts a polygon, concave or not, into triangles.
+// Cuts a polygon, concave or not, into triangles by ear clipping.
 #pragma once
 
 #include "core/vec.h"

@@ -1,5 +1,5 @@
-// The things that a finger can work, and their names, which are SDL's.
-// Keys are places on the keyboard (scancodes), so "W" is forward on every layout.
+// Keys, buttons and axes, and their names, which are SDL's. Keys are places on the keyboard
+// (scancodes), so "W" is forward on every layout.
 #pragma once
 
 #include "core/text.h"
@@ -9,7 +9,7 @@ typedef enum {
   CONTROL_MOUSE,
   CONTROL_PAD,
   CONTROL_AXIS,   ///< one half of an axis
-  CONTROL_ACTION, ///< an action worked directly, as by `press` in a replay
+  CONTROL_ACTION, ///< an action set directly, as by `press` in a replay
 } ControlKind;
 
 typedef struct {

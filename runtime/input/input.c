@@ -1,11 +1,14 @@
 #include "input/input.h"
 
+#include "core/assert.h"
+
 #include <stdio.h>
 
-/// A press ends below this share of its threshold, so a trembling trigger fires once.
+/// A press ends below this fraction of its threshold, so a trembling trigger fires once.
 #define RELEASE_FRACTION 0.7f
 
 static void set_add(ActionSet *set, size_t action) {
+  ASSERT(action < MAX_ACTIONS);
   set->words[action / 64] |= (uint64_t)1 << action % 64;
 }
 
@@ -146,6 +149,7 @@ void input_commit(Input *input, const Reading *reading, bool handled) {
   if (!reading->has_control || reading->event.repeat) return;
   PlayerInput *player = input_player(input, reading->event.player);
   HeldControl *held = input_held(input, reading->event.player, reading->control);
+  ASSERT(held); // `input_read` added it
   if (reading->begins && handled) held->claimed = true;
   else if (is_analog(held->control) && set_is_empty(held->holds)) held->claimed = false;
   held->muted = handled;
@@ -182,6 +186,7 @@ bool input_next_dropped(Input *input, const Event *loss, Event *release) {
 }
 
 ActionState input_action(const Input *input, int player, size_t action) {
+  ASSERT(player >= 0 && player <= MAX_PLAYERS && action < input->actions.count);
   ActionState all = input->players[player ? player - 1 : 0].actions.items[action];
   for (int i = 1; !player && i < MAX_PLAYERS; i++) {
     const ActionState *state = &input->players[i].actions.items[action];

@@ -3,6 +3,7 @@
 // it to polling. Between them the input chain may handle it, and then polling never sees it.
 #pragma once
 
+#include "core/assert.h"
 #include "core/hash.h"
 #include "core/pool.h"
 #include "core/vec.h"
@@ -38,7 +39,7 @@ typedef struct {
   int64_t pressed_tick, released_tick;
 } ActionState;
 
-/// Someone who heard a press, and is owed its release. The input chain gives these meaning.
+/// A receiver of a press, which must get the release too. The input chain gives these meaning.
 typedef struct {
   Handle node;
   int stage;
@@ -76,6 +77,7 @@ typedef struct {
 void input_init(Input *input, Arena *arena);
 
 static inline PlayerInput *input_player(Input *input, int player) {
+  ASSERT(player >= 1 && player <= MAX_PLAYERS);
   return &input->players[player - 1];
 }
 

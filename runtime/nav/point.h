@@ -32,12 +32,12 @@ static inline Point p2_unit(Point a) {
   return length > 0 ? p2_scale(a, 1 / length) : a;
 }
 
-/// Twice the area of a triangle: positive when `c` is left of ab.
+/// The orientation test. Twice the area of a triangle: positive when `c` is left of ab.
 static inline double p2_turn(Point a, Point b, Point c) {
   return p2_cross(p2_sub(b, a), p2_sub(c, a));
 }
 
-/// How far along ab the foot of `point` is: 0 at a, 1 at b.
+/// How far along ab the projection of `point` is: 0 at a, 1 at b.
 static inline double p2_fraction_along(Point point, Point a, Point b) {
   Point ab = p2_sub(b, a);
   double length2 = p2_dot(ab, ab);

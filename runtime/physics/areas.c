@@ -1,5 +1,7 @@
 #include "physics/areas.h"
 
+#include "core/assert.h"
+
 #define SLICE_ANGLE 0.1f // radians
 
 /// Where a body's origin was after this many legs of its trail, from where it is now.
@@ -7,7 +9,7 @@ static vec3s trail_offset(const Body *body, int leg) {
   return leg < body->trail_count ? v3_sub(body->trail[leg], body->pose.origin) : v3_all(0);
 }
 
-/// Whether `mover`, shifted from one offset to another, touches `other` on the way.
+/// Whether `moving`, shifted from one offset to another, touches `other` on the way.
 static bool sweep_hits(const Body *moving, vec3s from, vec3s to, const Body *other) {
   Convex shape;
   vec3s motion = v3_sub(to, from);
@@ -105,6 +107,7 @@ static void find_entries(World *world, Body *area) {
 }
 
 static void update_area(World *world, Body *area) {
+  ASSERT(area->kind == BODY_AREA);
   size_t known = area->overlaps.count;
   size_t kept = 0;
   FOR_EACH (overlap, &area->overlaps) {

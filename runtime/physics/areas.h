@@ -1,5 +1,5 @@
-// Who entered and left each area during a tick. Static bodies never count: nearly every trigger
-// touches the floor.
+// Areas (sensors, or triggers): what entered and left each during a tick. Static bodies never
+// count, as nearly every trigger touches the floor.
 #pragma once
 
 #include "physics/world.h"

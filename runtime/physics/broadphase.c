@@ -1,19 +1,24 @@
 #include "physics/broadphase.h"
 
+#include "core/assert.h"
+
 static BroadNode **link_to(Broadphase *tree, const BroadNode *node) {
   BroadNode *parent = node->parent;
+  ASSERT(parent ? parent->child[0] == node || parent->child[1] == node : tree->root == node);
   if (!parent) return &tree->root;
   return parent->child[1] == node ? &parent->child[1] : &parent->child[0];
 }
 
 static void refit(BroadNode *node) {
+  ASSERT(!node->item);
+  ASSERT(node->child[0]->parent == node && node->child[1]->parent == node);
   node->bounds = box_union(node->child[0]->bounds, node->child[1]->bounds);
   node->layers = node->child[0]->layers | node->child[1]->layers;
   node->leaves = node->child[0]->leaves + node->child[1]->leaves;
 }
 
-/// Swaps a child with one of its nephews where that shrinks a box. Without this, boxes that are
-/// added in a row would make a list.
+/// A tree rotation: swaps a child with a child of its sibling where that shrinks a box. Without
+/// this, boxes that are added in a row would make a list.
 static void rotate(BroadNode *node) {
   float best_saving = 0;
   BroadNode **uncle = NULL;
@@ -64,6 +69,7 @@ static BroadNode *choose_sibling(BroadNode *node, Box bounds) {
 }
 
 BroadNode *broadphase_add(Broadphase *tree, Arena *arena, Box bounds, uint64_t layers, void *item) {
+  ASSERT(item);
   BroadNode *leaf = arena_alloc(arena, sizeof *leaf);
   *leaf = (BroadNode){.bounds = bounds, .layers = layers, .item = item, .leaves = 1};
   if (!tree->root) {
@@ -81,6 +87,7 @@ BroadNode *broadphase_add(Broadphase *tree, Arena *arena, Box bounds, uint64_t l
 }
 
 void broadphase_remove(Broadphase *tree, Arena *arena, BroadNode *leaf) {
+  ASSERT(leaf->item && leaf->leaves == 1);
   BroadNode *branch = leaf->parent;
   if (branch) {
     BroadNode *sibling = branch->child[branch->child[0] == leaf ? 1 : 0];

@@ -1,5 +1,5 @@
-// A tree of boxes that move, in the arena. Each node knows the layers below it, so a search
-// never visits the thousand characters that it cannot collide with.
+// The broadphase: a dynamic AABB tree, in the arena. Each node knows the layers below it, so a
+// search never visits the thousand characters that it cannot collide with.
 #pragma once
 
 #include "core/arena.h"

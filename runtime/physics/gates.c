@@ -1,9 +1,10 @@
 #include "physics/gates.h"
 
+#include "core/assert.h"
 #include "physics/character/character.h"
 
-#define FRONT_MARGIN                                                                               \
-  0.03f // metres in front of a gate that are cut as well, for a wall that is not quite flat
+/// Metres in front of a gate that are cut as well, for a wall that is not quite flat.
+#define FRONT_MARGIN 0.03f
 #define INSET 0.005f // metres of rim that are spared, so that a floor level with the sill stays
 
 enum { SIDES = 5, MAX_CUT_CORNERS = 3 + SIDES * MAX_GATES_AT_ONCE };
@@ -86,6 +87,7 @@ static void cut_from(const Cutting *cutting, int first_gate, Polygon rest) {
 
 void openings_cut(const Openings *openings, const vec3s corners[3],
                   void (*take)(void *context, const vec3s corners[3]), void *context) {
+  ASSERT(openings->count >= 0 && openings->count <= MAX_GATES_AT_ONCE);
   cut_from(&(Cutting){.openings = openings, .take = take, .context = context}, 0,
            (Polygon){3, {corners[0], corners[1], corners[2]}});
 }

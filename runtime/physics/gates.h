@@ -1,6 +1,6 @@
-// Gates: rectangular openings that face their +Z. For whatever has its middle in front of one, the
-// fixed things behind the opening are not there. What happens to a body that crosses is for a
-// script.
+// Gates (portals): rectangular openings that face their +Z. For a body whose centre is in front of
+// one, static and platform meshes behind the opening are cut away. A script decides what happens to
+// a body that crosses.
 #pragma once
 
 #include "physics/query.h"
@@ -39,7 +39,7 @@ bool gates_hide(const World *world, vec3s middle, vec3s point);
 const Gate *gates_intercept(const World *world, vec3s from, vec3s to, float reach,
                             const Body **body, CastHit *hit);
 
-/// Call before and after changing a gate. One that is not open is none of the world's.
+/// Call before and after changing a gate. The world lists only the open ones.
 void gate_set_open(World *world, Gate *gate, bool is_open);
 
 /// Adds an event for each character and rigid body whose middle has crossed since the last step.

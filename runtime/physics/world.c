@@ -1,5 +1,6 @@
 #include "physics/world.h"
 
+#include "core/assert.h"
 #include "physics/areas.h"
 #include "physics/character/character.h"
 #include "physics/character/platforms.h"
@@ -52,6 +53,7 @@ static void drop_leaf(World *world, Body *body) {
 }
 
 void body_destroy(World *world, Body *body) {
+  ASSERT(world_body(world, body->handle) == body);
   drop_leaf(world, body);
   arena_free(world->arena, body->character, sizeof *body->character);
   ARENA_FREE(world->arena, &body->overlaps);
@@ -79,6 +81,7 @@ static void refresh_leaves(World *world) {
     drop_leaf(world, body);
     if (!body->enabled || body->placed.kind == SHAPE_NONE) continue;
     Box bounds = box_grow(body->swept_bounds, body->kind == BODY_STATIC ? 0 : LEAF_MARGIN);
+    ASSERT(!body->leaf);
     body->leaf = broadphase_add(&world->broadphase, world->arena, bounds, layers_of(body), body);
   }
   world->stale.count = 0;
@@ -151,6 +154,7 @@ void body_teleport(World *world, Body *body, const Transform *pose) {
 static void extend_trail(World *world, Body *body, vec3s origin) {
   if (!body->trail_count) ARENA_PUSH(world->arena, &world->travelled, body->handle);
   if (body->trail_count == MAX_TRAIL) body->trail_count--;
+  ASSERT(body->trail_count >= 0 && body->trail_count < MAX_TRAIL);
   body->trail[body->trail_count++] = origin;
 }
 
@@ -218,7 +222,7 @@ void world_step(World *world) {
   }
   world->travelled.count = 0;
   if (world->stale.count > 2 * (size_t)world->bodies.live + 64)
-    refresh_leaves(world); // of the dead
+    refresh_leaves(world); // or the handles of dead bodies would pile up
   world->steps++;
 }
 

@@ -1,4 +1,4 @@
-// The bodies of one game. What is added, moved or changed answers the very next query.
+// The collision world: the bodies of one game. The very next query sees any change.
 #pragma once
 
 #include "core/pool.h"
@@ -36,18 +36,18 @@ typedef struct {
   BodyKind kind;
   bool enabled;
   uint32_t layer, mask;
-  float friction, bounce;
+  float friction, bounce; ///< coefficients of friction and of restitution
   Shape shape;
   Transform pose;
   PlacedShape placed;
 
-  // Where it has been since the last step, so that no area is skipped.
+  // Its path since the last step, so that it cannot tunnel through an area.
   Box swept_bounds;
   vec3s trail[MAX_TRAIL]; ///< earlier origins, oldest first
   int trail_count;
 
   BroadNode *leaf;
-  bool stale;  ///< the leaf needs another look
+  bool stale;  ///< its broadphase leaf may be out of date
   bool marked; ///< for one pass of an area or of the platforms; false outside it
 
   Character *character; ///< of a character
@@ -73,7 +73,7 @@ static inline vec3s body_middle(const Body *body) {
   return body->placed.kind == SHAPE_NONE ? body->pose.origin : box_centre(body->placed.bounds);
 }
 
-/// Whether a gate's opening cuts through it.
+/// Only static and platform meshes are.
 static inline bool body_is_cut_by_gates(const Body *body) {
   return body->kind <= BODY_PLATFORM && body->placed.kind == SHAPE_MESH;
 }
@@ -146,7 +146,7 @@ void body_move(World *world, Body *body, const Transform *pose);
 /// The same for a rigid body's own move. Only one with riders needs to act as a platform.
 void body_move_by_itself(World *world, Body *body, const Transform *pose, bool has_riders);
 
-/// Lets the rigid bodies around a body know that it is changing.
+/// Wakes the rigid bodies around a body that is changing, and has them look for pairs.
 void world_wake_near(World *world, const Body *body);
 
 /// Notes a place that a body passes on its way to where `body_move` will leave it.

@@ -1,6 +1,7 @@
 // An agent's path: finding it, and keeping track of how far along it is.
 #include "nav/crowd/agent.h"
 
+#include "core/assert.h"
 #include "nav/mesh/locate.h"
 #include "nav/search/search.h"
 
@@ -80,11 +81,13 @@ Hash agent_hash(Hash hash, const NavAgent *agent) {
 }
 
 static Point point_of(const NavAgent *agent, size_t waypoint) {
+  ASSERT(waypoint < agent->path.count);
   return p2(agent->path.items[waypoint].at);
 }
 
 double agent_distance_left(const NavAgent *agent) {
   if (!agent->path.count) return 0;
+  ASSERT(agent->corner < agent->path.count);
   const AgentWaypoint *corner = &agent->path.items[agent->corner];
   return p2_distance(p2(agent->tracker.position), p2(corner->at)) + corner->distance_left;
 }

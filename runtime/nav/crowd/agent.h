@@ -17,12 +17,13 @@ typedef struct {
   uint32_t avoids;
 } AgentSettings;
 
-/// A waypoint, with what an agent would otherwise work out on every tick.
+/// A waypoint, with what an agent would otherwise work out on every tick. A corner is a waypoint at
+/// which the path turns or ends; the rest only follow the height of the ground.
 typedef struct {
   vec3s at;
   float distance_left; ///< metres to the end, as seen from above
   uint32_t previous_corner,
-      next_corner; ///< the nearest waypoints that it steers for, either side; or the ends
+      next_corner; ///< indices; at an end of the path, that end
   int link;
   bool is_corner;
 } AgentWaypoint;
@@ -30,9 +31,11 @@ typedef struct {
 /// See right_of_way.c. The times are seconds.
 typedef struct {
   Point retreat_velocity; ///< a velocity; zero if it goes on along its path
-  float slowdown;         ///< the share of its speed that others have lately cost it
+  float slowdown;         ///< the fraction of its speed that others have lately cost it
   float near_wall_for;    ///< counts down from when it last found a wall close by
-  float borrows_for, cornered_for, outranks_for;
+  float borrows_for;      ///< counts down while it uses `borrowed_rank`
+  float cornered_for;     ///< counts up while it is backed into a dead end
+  float outranks_for;     ///< counts down while it outranks all others, to get out of one
   int borrowed_rank;
 } RightOfWay;
 
@@ -53,7 +56,7 @@ typedef struct {
   size_t next;              ///< the waypoint that it tells its owner of
   int ticks_unchecked;      ///< ticks since it made sure that it can still see its corner
   float link_lift;          ///< on a link: its height over the surface before
-  Point preferred_velocity; ///< this tick's velocity, before avoidance
+  Point preferred_velocity; ///< for this tick, before avoidance
   float swerve;    ///< radians by which it aims to one side of a blockage; negative is the right
   int bypass_side; ///< the side that it is passing something on: 1 for the left, -1, or 0
   float best_distance, stalled_for; ///< its best distance from the end, and the seconds since
@@ -77,11 +80,11 @@ NavAgent agent_default(void);
 void agent_set_target(NavAgent *agent, vec3s target);
 void agent_stop(NavAgent *agent);
 
-/// Forgets what it was getting round.
+/// Clears its swerve, bypass, jam timers and right of way.
 void agent_reset_avoidance(NavAgent *agent);
 Hash agent_hash(Hash hash, const NavAgent *agent);
 
-/// Brings its footing, its path and its place on the path up to date.
+/// Brings its place on the mesh, its path and its progress along the path up to date.
 void agent_refresh(NavAgent *agent, const AgentContext *context);
 
 static inline bool agent_has_reached(const NavAgent *agent) {
@@ -118,6 +121,6 @@ void agent_choose_velocity(NavAgent *agent, const AgentContext *context, const C
 /// Fills in the claim of a steering agent's disc, which has this number in the crowd.
 void agent_state_claim(const NavAgent *agent, Disc *disc, int number);
 
-/// Whether it should take its `way_out` on this tick.
+/// Whether it should take its `retreat_velocity` on this tick.
 bool agent_gives_way(NavAgent *agent, const AgentContext *context, const Avoidance *rules,
                      const Disc *self);

@@ -1,12 +1,16 @@
-// Chooses a disc's velocity: the point nearest to a wanted one, in a circle cut by half-planes.
+// Chooses a disc's velocity by linear programming, as RVO2 does: the point nearest to the preferred
+// velocity in a circle cut by half-planes.
 #include "nav/crowd/crowd.h"
+
+#include "core/assert.h"
 
 #define PARTING_TIME 0.25 // seconds in which discs that start inside each other part
 
 typedef double Double2 __attribute__((vector_size(16)));
 typedef int64_t Mask2 __attribute__((vector_size(16)));
 
-/// The velocities that lead to no touch within `horizon`, if the other does its share.
+/// The velocities that lead to no collision within `horizon` seconds. `responsibility` is this
+/// disc's part of the avoiding: a half, or all of it.
 static HalfPlane orca_half_plane(const Disc *self, const Disc *other, Point relative_position,
                                  double horizon, double responsibility) {
   Point relative_velocity = p2_sub(self->velocity, other->velocity);
@@ -127,6 +131,9 @@ static bool linear_program_2d(const HalfPlane *planes, int count, double max_spe
 }
 
 Point avoidance_choose(const Avoidance *rules, Point wanted) {
+  ASSERT(rules->hard_count <= MAX_NEIGHBOURS + 1 && rules->soft_count <= MAX_NEIGHBOURS);
+  for (int i = 0; i < rules->hard_count; i++)
+    ASSERT(!(rules->hard[i].offset > 0)); // standing still is allowed
   HalfPlane planes[2 * MAX_NEIGHBOURS + 1];
   int count = 0;
   for (int i = 0; i < rules->hard_count; i++) planes[count++] = rules->hard[i];

@@ -1,5 +1,5 @@
-// The way round discs that stand still. Looking ahead in velocities only slows down for those;
-// this heads for the outer edge of the first group that is too tight to pass through.
+// The way round discs that stand still. ORCA only slows down for those; this heads for the outer
+// edge of the first group that is too tight to pass through.
 #include "nav/crowd/crowd.h"
 
 #define CLEARANCE_FACTOR 1.02

@@ -1,6 +1,8 @@
 // Finds each disc's neighbours.
 #include "nav/crowd/crowd.h"
 
+#include "core/assert.h"
+
 #include <string.h>
 
 enum { LEAST_SIDE = 32 };
@@ -139,6 +141,8 @@ static void scan_within(NeighbourQuery *query, float limit) {
 
 int crowd_neighbours(const Crowd *crowd, int disc, uint32_t mask, float range,
                      int neighbours[MAX_NEIGHBOURS]) {
+  ASSERT(disc >= 0 && (size_t)disc < crowd->discs.count);
+  ASSERT(crowd->side > 0 && (crowd->side & (crowd->side - 1)) == 0); // it has been indexed
   const Disc *self = &crowd->discs.items[disc];
   NeighbourQuery query = {.crowd = crowd,
                           .self = self,
@@ -146,7 +150,7 @@ int crowd_neighbours(const Crowd *crowd, int disc, uint32_t mask, float range,
                           .x = (float)self->at.x,
                           .z = (float)self->at.z,
                           .found = neighbours};
-  // Whoever is hemmed in need not look beyond those next to them.
+  // The search widens in rounds, so that in a dense crowd it stops at the nearest cells.
   float gap = crowd->cell_size;
   do {
     scan_within(&query, self->radius + min_f(gap, range));

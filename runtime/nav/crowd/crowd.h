@@ -1,9 +1,10 @@
-// Discs that keep out of each other's way.
+// Local avoidance between agents, as discs.
 //
-// Each looks ahead with reciprocal velocity obstacles (van den Berg and others' ORCA). In a crush
-// those contradict each other, so a second rule stands above them and can always be kept: on one
-// tick, nobody takes more than their half of the gap to a neighbour. That is why discs never
-// overlap.
+// Each looks ahead with optimal reciprocal collision avoidance (ORCA, by van den Berg and others).
+// In a crush its half-planes contradict each other, so they are soft constraints. The hard
+// constraints can always be met: on one tick, nobody takes more than their half of the gap to a
+// neighbour. That is why discs never overlap.
+
 #pragma once
 
 #include "core/memory.h"
@@ -19,7 +20,7 @@ typedef struct {
   bool yields;                 ///< it does its half of the avoiding
   const vec3s *settled_target; ///< the target of an agent that has finished
   int rank;                    ///< the lower has the right of way
-  float max_speed;             ///< its highest
+  float max_speed;             ///< metres a second
   bool claims_way;
 } Disc;
 
@@ -33,7 +34,7 @@ typedef struct {
 typedef struct {
   ARRAY(Disc) discs;
 
-  // A grid that repeats, so that it needs no bounds.
+  // A spatial hash: a grid that repeats, so that it needs no bounds.
   ARRAY(GridEntry) entries, large;
   ARRAY(uint32_t) starts; ///< of each cell's entries
   int side;               ///< in cells: a power of two
@@ -54,7 +55,7 @@ int crowd_neighbours(const Crowd *crowd, int disc, uint32_t mask, float range,
 
 // avoidance.c
 
-/// The velocities whose part along `normal` is at least `least`.
+/// The velocities whose part along `normal` is at least `offset`: an ORCA line.
 typedef struct {
   Point normal;
   double offset;
@@ -66,11 +67,11 @@ typedef struct {
   double radius;
 } Circle;
 
-/// What one disc may do on this tick. Standing still always keeps the firm rules.
+/// The constraints on one disc's velocity on this tick. Standing still always meets the hard ones.
 typedef struct {
   HalfPlane hard[MAX_NEIGHBOURS + 1], soft[MAX_NEIGHBOURS];
   Circle stationary[MAX_NEIGHBOURS];
-  bool is_hemmed_in;                     ///< one who steers nearly touches it
+  bool is_hemmed_in;                     ///< a steering agent nearly touches it
   const Disc *claimants[MAX_NEIGHBOURS]; ///< those of them with its rank, or a better claim
   int hard_count, soft_count, stationary_count, claimant_count;
   double max_speed;
@@ -84,7 +85,7 @@ void avoidance_begin(Avoidance *rules, const Crowd *crowd, int disc, uint32_t ma
 /// The allowed velocity that is nearest to the wanted one.
 Point avoidance_choose(const Avoidance *rules, Point wanted);
 
-/// How much of a velocity, from 0 to 1, the firm rules allow.
+/// How much of a velocity, from 0 to 1, the hard constraints allow.
 double avoidance_allowed_fraction(const Avoidance *rules, Point velocity);
 
 // bypass.c

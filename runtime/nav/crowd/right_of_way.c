@@ -5,11 +5,11 @@
 #include "nav/crowd/agent.h"
 
 #define SLOWDOWN_SECONDS 0.5f  // seconds over which being held up is averaged
-#define BLOCKED_SLOWDOWN 0.75f // the share of its speed that one who claims the way has been losing
+#define BLOCKED_SLOWDOWN 0.75f // the slowdown above which it claims the way
 #define WALL_MEMORY 2.0f       // seconds
 #define BORROW_SECONDS 0.4f    // seconds for which it keeps another's rank
-#define CORNERED_SECONDS                                                                           \
-  1.0f // seconds that it stands with its back to a wall before it turns round
+/// For so long it stands with its back to a wall before it turns round.
+#define CORNERED_SECONDS 1.0f
 
 enum { CORNERED_RANKS = 1 << 28 };
 

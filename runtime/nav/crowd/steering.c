@@ -2,7 +2,7 @@
 #include "nav/crowd/agent.h"
 
 #define ARRIVED 1e-3      // metres
-#define EDGE_CLEARANCE 4  // tolerances
+#define EDGE_CLEARANCE 4  // times the graph's tolerance
 #define RUNS_THROUGH 0.85 // the cosine of the sharpest turn that it takes without a shorter step
 
 // The more that others slow it down, the more it aims to one side.
@@ -38,8 +38,8 @@ static Point preferred_on_path(const NavAgent *agent, double seconds) {
   return p2_scale(way, speed / distance);
 }
 
-/// Seen from above, the side of a ramp may be the edge of a floor too. A leg along it keeps a hair
-/// to the outside of its turn, where there is only the one of the two that it means.
+/// Seen from above, the side of a ramp may be the edge of a floor too. A leg along it keeps just to
+/// the outside of its turn, where only the intended one of the two lies.
 static Point clear_of_edge(const NavAgent *agent, const AgentContext *context, Point velocity) {
   const AgentWaypoint *path = agent->path.items;
   const AgentWaypoint *to = &path[agent->corner];
@@ -127,7 +127,7 @@ AgentEvent agent_plan_move(NavAgent *agent, const AgentContext *context) {
   return event;
 }
 
-/// Near enough to a turn by the angle, and with no sine to work out.
+/// Rotates by about the angle, in radians, with a rational function in place of the sine.
 static Point turned(Point way, double angle) {
   double tangent = angle / 2 * (1 + angle * angle / 12);
   double scale = 1 / (1 + tangent * tangent);
@@ -238,8 +238,8 @@ static bool touches_what_covers_target(const NavAgent *agent, const Avoidance *r
   return false;
 }
 
-/// One that cannot get any nearer settles: soon beside those who share its target, and in the end
-/// beside whatever it keeps circling.
+/// An agent that cannot get any nearer finishes: soon if it is beside those that have the same
+/// target, and much later beside whatever else it keeps circling.
 static void detect_crowded_target(NavAgent *agent, const Avoidance *rules, double seconds) {
   bool has_same_target =
       rules->settled_target &&

@@ -1,5 +1,7 @@
 #include "nav/mesh/box_tree.h"
 
+#include "core/assert.h"
+
 typedef struct {
   vec3s centre;
   int item;
@@ -25,6 +27,7 @@ static size_t split(Entry *entries, size_t count) {
 }
 
 static Box add_node(BoxTree *tree, const Box *boxes, Entry *entries, size_t count, int depth) {
+  ASSERT(count >= 1 && depth < BOX_TREE_MAX_DEPTH);
   BoxNode *node = &tree->items[tree->count++];
   if (count == 1) {
     *node = (BoxNode){boxes[entries->item], entries->item};

@@ -1,4 +1,4 @@
-// A binary tree over numbered boxes. It is quick to build, because every carve builds one.
+// A binary AABB tree over numbered boxes. It is quick to build, because every carve builds one.
 #pragma once
 
 #include "core/memory.h"

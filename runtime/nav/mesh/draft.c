@@ -1,11 +1,14 @@
 #include "nav/mesh/draft.h"
 
+#include "core/assert.h"
+
 /// Every query scans whole faces, so merging stops here.
 enum { MAX_MERGED_EDGES = 20 };
 
 #define STRAIGHT 1e-12 // radians
 
 int draft_add_face(Draft *draft, int count, int patch) {
+  ASSERT(count >= 3);
   int first = (int)draft->edges.count;
   int face = (int)draft->faces.count;
   ARRAY_PUSH(&draft->faces, (DraftFace){first, patch});
@@ -34,6 +37,7 @@ static void chain(DraftEdge *edges, int first, int second) {
 }
 
 static void pair(DraftEdge *edges, int a, int b) {
+  ASSERT(a != b && edges[a].face != NAV_NONE && edges[b].face != NAV_NONE);
   edges[a].twin = b;
   edges[b].twin = a;
 }
@@ -65,6 +69,7 @@ int draft_split_edge(Draft *draft, int edge, Point at) {
 }
 
 int draft_split_face(Draft *draft, int first, int second) {
+  ASSERT(first != second && draft->edges.items[first].face == draft->edges.items[second].face);
   int there = copy_edge(draft, first);
   int back = copy_edge(draft, second);
   DraftEdge *edges = draft->edges.items;

@@ -1,4 +1,4 @@
-// Convex faces in a form that can be cut and merged: rings of half-edges.
+// A half-edge mesh of convex faces, which can be cut and merged. A `NavGraph` is packed from one.
 #pragma once
 
 #include "core/memory.h"

@@ -1,5 +1,6 @@
 #include "nav/mesh/graph.h"
 
+#include "core/assert.h"
 #include "nav/mesh/join.h"
 #include "nav/search/search.h"
 
@@ -16,6 +17,9 @@ static void pack(NavGraph *graph, const Draft *draft) {
     NavEdge *edges = graph->edges.items;
     FOR_EACH_DRAFT_EDGE (edge, draft, face) {
       const DraftEdge *half_edge = &draft->edges.items[edge];
+      ASSERT(half_edge->face == face);
+      ASSERT(draft->edges.items[half_edge->next].previous == edge);
+      ASSERT(half_edge->twin == NAV_NONE || draft->edges.items[half_edge->twin].twin == edge);
       places[edge] = (int)graph->edges.count;
       edges[graph->edges.count++] = (NavEdge){.at = half_edge->at,
                                               .twin = half_edge->twin,
@@ -39,11 +43,13 @@ static void pack(NavGraph *graph, const Draft *draft) {
 }
 
 int nav_wall_before(const NavGraph *graph, int wall) {
+  ASSERT(graph->edges.items[wall].twin == NAV_NONE);
   for (int edge = wall; edge != NAV_NONE; edge = nav_fan_next(graph, edge)) wall = edge;
   return nav_previous_edge(graph, wall);
 }
 
 int nav_wall_after(const NavGraph *graph, int wall) {
+  ASSERT(graph->edges.items[wall].twin == NAV_NONE);
   const NavEdge *edges = graph->edges.items;
   int edge = nav_next_edge(graph, wall);
   while (edges[edge].twin != NAV_NONE) edge = nav_next_edge(graph, edges[edge].twin);
@@ -194,6 +200,8 @@ static void add_link_end(NavGraph *graph, NavPlace place) {
 }
 
 void nav_graph_add_link(NavGraph *graph, NavPlace from, NavPlace to, NavLink link) {
+  ASSERT(!graph->search); // which has arrays of the corners' size
+  ASSERT(from.face != NAV_NONE && to.face != NAV_NONE);
   add_link_end(graph, from);
   add_link_end(graph, to);
   ARRAY_PUSH(&graph->links, link);

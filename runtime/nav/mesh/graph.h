@@ -1,13 +1,17 @@
-// A navmesh in the form that answers queries: convex faces, who borders whom, and the corners that
-// a shortest path can bend at. It lives outside the arena. Its shape never changes; what queries
-// add to it is a cache that cannot change a result.
+// A navmesh in the form that answers queries: convex faces (polygons), their adjacency, and the
+// corners that a shortest path can bend at. It lives outside the arena. Its shape never changes;
+// what queries add to it is a cache that cannot change a result.
+//
+// A wall is a boundary edge, a link is an off-mesh connection, an island is a connected component,
+// and the ground is the graph before carving.
 #pragma once
 
 #include "core/text.h"
 #include "nav/mesh/box_tree.h"
 #include "nav/mesh/heights.h"
 
-/// A face's edges are in a row, and one more repeats the first, so each ends where the next starts.
+/// A half-edge. A face's edges are in a row, and one more repeats the first, so each ends where the
+/// next starts.
 typedef struct {
   Point at;
   int twin;      ///< none for a wall
@@ -23,11 +27,11 @@ typedef struct {
   int first_link_end; ///< a chain of the ends of links in it
 } NavFace;
 
-/// A place where a path can bend: a vertex that juts into the open, or the end of a link.
+/// A place where a path can bend: a reflex vertex of the walls, or the end of a link.
 typedef struct {
   Point at;
   Point inward; ///< unit, into the middle of what it is a corner of; zero if paths may bend any way
-  double tangent_limit; ///< a unit direction grazes it if its part along `inward` is at most this
+  double tangent_limit; ///< a unit direction is tangent if its part along `inward` is at most this
   int face;
   int wall;          ///< the wall that starts at it; none for the end of a link
   int original;      ///< the same corner of the uncarved graph, if any
@@ -121,8 +125,7 @@ Point nav_face_nearest(const NavGraph *graph, int face, Point at);
 double nav_face_area(const NavGraph *graph, int face);
 Point nav_face_middle(const NavGraph *graph, int face);
 
-/// A point of a face, moved by a hair if it is on the border, so that every edge has it to the
-/// left.
+/// A point of a face, nudged inwards if it is on the border, so that it is strictly inside.
 Point nav_face_inside(const NavGraph *graph, int face, Point at);
 
 /// The floats nearest to a place that are still on its face, if any are.

@@ -1,5 +1,7 @@
 #include "nav/mesh/heights.h"
 
+#include "core/assert.h"
+
 /// Finding a height scans a patch, so uneven faces merge only up to this many triangles.
 enum { MAX_PATCH_TRIANGLES = 48, MERGE_PASSES = 8 };
 
@@ -35,6 +37,7 @@ static void try_border(const HeightTriangle *triangle, Point at, double *least, 
 }
 
 double heights_at(const Heights *heights, int patch, Point at) {
+  ASSERT(patch >= 0 && (size_t)patch < heights->patches.count);
   const Patch *entry = &heights->patches.items[patch];
   const HeightTriangle *triangles = heights->triangles.items;
   int found = entry->count == 1 ? entry->first : heights_triangle_at(heights, patch, at);

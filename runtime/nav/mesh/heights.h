@@ -1,5 +1,6 @@
-// The height of the surface. Faces are flat shapes seen from above; each has a patch of triangles
-// that says how high it is where. The pieces of a carved face share its patch.
+// The height of the surface, like Recast's detail mesh. Faces are flat shapes seen from above; each
+// has a patch of triangles that says how high it is where. The pieces of a carved face share its
+// patch.
 #pragma once
 
 #include "nav/mesh/draft.h"

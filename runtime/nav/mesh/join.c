@@ -226,7 +226,7 @@ static bool has_vertex(const Join *join, int face, int number) {
   return false;
 }
 
-/// Adds to the ring, in order, the ends of other walls that lie along this one.
+/// Closes T-junctions: adds to the ring, in order, the ends of other walls that lie along this one.
 static void add_junctions(const Join *join, const Walls *walls, int edge, Numbers *ring) {
   const DraftEdge *edges = join->draft->edges.items;
   Point a = edges[edge].at;

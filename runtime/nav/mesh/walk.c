@@ -1,5 +1,6 @@
 #include "nav/mesh/walk.h"
 
+#include "core/assert.h"
 #include "nav/mesh/locate.h"
 
 #include <string.h>
@@ -16,7 +17,7 @@ typedef struct {
   Point from, direction;
   double length;
   NavTarget target;
-  NavTrace blocked, near_miss; ///< the furthest wall, and the nearest miss of the aim
+  NavTrace blocked, near_miss; ///< the furthest wall, and the nearest miss of the target
   double blocked_at, missed_by;
 } Tracing;
 
@@ -81,6 +82,7 @@ static bool has_target(const NavGraph *graph, int face, NavTarget target) {
 }
 
 NavTrace nav_trace(NavGraph *graph, int face, Point from, NavTarget target) {
+  ASSERT(face >= 0 && (size_t)face < graph->faces.count);
   graph->traces++;
   if (graph->traces == 0) {
     memset(graph->traced, 0, graph->faces.count * sizeof *graph->traced);
@@ -126,6 +128,7 @@ NavTrace nav_trace(NavGraph *graph, int face, Point from, NavTarget target) {
 }
 
 Point nav_wall_normal(const NavGraph *graph, int wall) {
+  ASSERT(graph->edges.items[wall].twin == NAV_NONE);
   const NavEdge *edge = &graph->edges.items[wall];
   return p2_left(p2_unit(p2_sub(edge[1].at, edge->at)));
 }

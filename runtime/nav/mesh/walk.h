@@ -1,4 +1,5 @@
-// Moving over the surface: in a straight line, and sliding along walls.
+// Moving over the surface: in a straight line (Detour's raycast), and sliding along walls (its
+// moveAlongSurface).
 #pragma once
 
 #include "nav/mesh/graph.h"
@@ -48,7 +49,7 @@ typedef struct {
   NavPlace place;
 } NavTracker;
 
-/// Brings a foot up to date. It keeps to the storey and the side of a wall that it was on.
+/// Finds its new place. It keeps to the storey and the side of a wall that it was on.
 void nav_tracker_update(NavGraph *graph, NavTracker *tracker, vec3s position);
 
 Hash nav_tracker_hash(Hash hash, const NavTracker *tracker);

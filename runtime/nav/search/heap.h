@@ -1,6 +1,7 @@
-// A priority queue of numbers: the least key comes out first.
+// A binary min-heap of numbers.
 #pragma once
 
+#include "core/assert.h"
 #include "core/memory.h"
 
 typedef struct {
@@ -19,6 +20,7 @@ static inline void heap_push(Heap *heap, double key, int item) {
 }
 
 static inline HeapEntry heap_pop(Heap *heap) {
+  ASSERT(heap->count > 0);
   HeapEntry *items = heap->items;
   HeapEntry top = items[0];
   heap->count--;

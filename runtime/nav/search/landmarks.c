@@ -1,5 +1,5 @@
-// Distances to a few far-apart points. A way between two corners is at least as long as the
-// difference of their distances to any one of them.
+// The landmark heuristic (ALT). By the triangle inequality, a path between two corners is at least
+// as long as the difference of their distances to any landmark.
 #include "nav/search/search.h"
 
 // The budget is counted in work, not in time, so that every machine decides alike.
@@ -16,7 +16,8 @@ typedef struct {
   float distance;
 } Sighting;
 
-/// Unlike a leg, a sighting need not graze the corner that is seen: a way may end there.
+/// Unlike an edge of the visibility graph, a sighting need not be tangent to the corner that is
+/// seen: a path may end there.
 typedef struct {
   const NavGraph *ground;
   NavSearch *search;
@@ -87,7 +88,7 @@ static void relax(Survey *survey, int corner, double distance) {
   heap_push(&survey->search->open_list, distance, corner);
 }
 
-/// Measures from one landmark on each island, which is beside the corner given for it.
+/// Dijkstra's algorithm from one landmark on each island, which is beside the corner given for it.
 static void measure_from(Survey *survey, const int *landmarks) {
   const NavGraph *ground = survey->ground;
   const NavCorner *corners = ground->corners.items;

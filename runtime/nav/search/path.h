@@ -9,7 +9,7 @@ typedef struct {
   int link;       ///< the number of the link that is taken from here to the next waypoint, if any
 } Waypoint;
 
-/// A stretch of a straight leg that lies on one plane, in shares of the leg.
+/// A stretch of a straight leg that lies on one plane, in fractions of the leg.
 typedef struct {
   double first, last;
   const HeightTriangle *plane;

@@ -10,7 +10,7 @@ typedef struct {
   double length;
 } Profile;
 
-/// Seen from the side, a leg is points whose x is a share of it and whose z is a height.
+/// Seen from the side, a leg is points whose x is a fraction of it and whose z is a height.
 static inline void add_point(const Profile *leg, double fraction, double y) {
   ARRAY_PUSH(&leg->path->side_view, (Point){fraction, y});
 }

@@ -11,5 +11,5 @@ typedef struct {
   Point clear;  ///< the place, or a point beside it that is clear of the walls
 } LegEnd;
 
-/// Adds the waypoints between `end` and the aim, and moves `end` there. `face` has the aim.
+/// Adds the waypoints between `end` and the target, and moves `end` there. `face` has the target.
 void nav_profile_leg(NavGraph *graph, NavPath *path, LegEnd *end, NavTarget target, int face);

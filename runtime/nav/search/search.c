@@ -1,5 +1,6 @@
 #include "nav/search/search.h"
 
+#include "core/assert.h"
 #include "nav/mesh/walk.h"
 
 #include <string.h>
@@ -12,7 +13,7 @@ typedef struct {
   Point start, goal;
   double shortcut; ///< at least the cost from the last link that beats walking, on to the goal
   bool has_bounds;
-  LandmarkDistances least, most; ///< the goal's bearings, as the corners that see it bound them
+  LandmarkDistances least, most; ///< bounds on the goal's, from the corners that see it
   double best;                   ///< the cost of the best way so far
   int last;                      ///< its last corner
 } Query;
@@ -54,9 +55,9 @@ NavSearch *nav_search_of(NavGraph *graph) {
 
 size_t nav_search_bytes(const NavGraph *graph) {
   if (!graph->search) return 0;
-  size_t glimpses =
+  size_t face_views =
       graph->search->face_views ? graph->search->first_face_view[graph->faces.count] : 0;
-  return glimpses * sizeof(FaceView) +
+  return face_views * sizeof(FaceView) +
          graph->corners.count *
              (sizeof(VisibilityList) + sizeof(SearchNode) + sizeof(LandmarkDistances)) +
          graph->search->edges.capacity * sizeof(VisibilityEdge) +
@@ -161,6 +162,8 @@ static void offer_goal(Query *query, int last, double cost) {
 }
 
 static inline void relax(Query *query, int corner, int parent, double cost) {
+  ASSERT(corner >= 0 && (size_t)corner < query->graph->corners.count);
+  ASSERT(!(cost < 0));
   SearchNode *node = node_of(query->search, corner);
   if (cost >= node->cost) return;
   if (node->heuristic < 0) node->heuristic = heuristic_of(query, corner);
@@ -173,7 +176,7 @@ static inline void relax(Query *query, int corner, int parent, double cost) {
   __builtin_prefetch(&query->search->edges.items[query->search->lists[corner].first[1]]);
 }
 
-/// Marks the corners that a way can end from, and bounds the goal's bearings by theirs.
+/// Marks the corners that a path can end from, and bounds the goal's landmark distances by theirs.
 static void look_from_goal(Query *query, int face) {
   NavSearch *search = query->search;
   visibility_from_point(search, face, query->goal);
@@ -205,7 +208,7 @@ static double cost_of(const Query *query, int corner) {
   return corner == START ? 0 : query->search->nodes[corner].cost;
 }
 
-/// Goes on to what the sight has seen from a corner or the start.
+/// Relaxes what has been seen from a corner or the start.
 static void relax_seen(Query *query, int root) {
   Sight *sight = &query->search->sight;
   double cost = cost_of(query, root);
@@ -347,6 +350,7 @@ static void run(Query *query, int first_face, int last_face) {
 
 /// Where one end of a link sees the other, the way between may have been walked.
 static bool came_by_link(const Query *query, int corner) {
+  ASSERT(query->search->nodes[corner].search == query->search->searches);
   const SearchNode *nodes = query->search->nodes;
   int parent = nodes[corner].parent;
   return parent != START && link_exit(query->graph, parent) == corner &&

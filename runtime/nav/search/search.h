@@ -1,8 +1,9 @@
-// The shortest way between two places, as the corners that it bends at.
+// The shortest any-angle path between two places, as the corners that it bends at.
 //
-// It is A* over corners. On most maps every corner's view is listed once, and distances to a few
-// landmarks bound what is left to go. Where views are too wide to list, cones of sight go on the
-// queue instead and are followed only as far as they promise a shorter way, as in Polyanya.
+// It is A* over a visibility graph of the corners, whose edges are listed once, with the landmark
+// heuristic (ALT). Where that graph would be too large, cones of sight go on the open list instead,
+// and are expanded only as far as they promise a shorter path, as in Polyanya.
+
 #pragma once
 
 #include "core/simd.h"
@@ -30,20 +31,20 @@ void nav_search_destroy(NavSearch *search);
 
 enum { LANDMARK_GROUPS = 4, LANDMARKS = 4 * LANDMARK_GROUPS };
 
-/// The shortest ways from a corner to the landmarks of its island, on the uncarved ground. Carving
-/// only makes ways longer, so the bounds that these give hold for every graph derived from it.
+/// The path lengths from a corner to the landmarks of its island, on the uncarved ground. Carving
+/// only makes paths longer, so the bounds that these give hold for every graph derived from it.
 typedef struct {
   Float4 to[LANDMARK_GROUPS];
 } LandmarkDistances;
 
-/// A straight way from one corner to another that grazes both.
+/// A straight line from one corner to another that is tangent to both.
 typedef struct {
   int to;
   float length;
   float inward_cosine; ///< its direction's part along the first corner's `inward`
 } VisibilityEdge;
 
-/// A corner's legs with it on their right, then on their left; the sharpest turns are in the
+/// A corner's edges with it on their right, then on their left; the sharpest turns are in the
 /// middle.
 typedef struct {
   uint32_t first[3];
@@ -53,13 +54,13 @@ typedef struct {
 /// What one search knows of a corner.
 typedef struct {
   double cost;         ///< from the start
-  float heuristic;     ///< at least, to the goal
-  float goal_distance; ///< its length if this corner sees the goal, or else negative
+  float heuristic;     ///< a lower bound on the rest; negative until it is needed
+  float goal_distance; ///< if this corner sees the goal; or else negative
   int parent;
   uint32_t search; ///< the one that these are from
 } SearchNode;
 
-/// A cone on the queue.
+/// A cone on the open list: Polyanya's search node, an interval with its root.
 typedef struct {
   Cone cone;
   int root; ///< a corner, or the start
@@ -93,16 +94,17 @@ NavSearch *nav_search_of(NavGraph *graph);
 /// Floods the search's sight, and leaves each corner once in its `seen`.
 void visibility_flood(NavSearch *search);
 
-/// Leaves in `seen` at least the corners that a line from a point grazes.
+/// Leaves in `seen` at least the corners that a line from a point is tangent to.
 void visibility_from_point(NavSearch *search, int face, Point eye);
 
-/// Leaves in `seen` what a corner sees in directions that graze it, and lists its legs.
+/// Leaves in `seen` what a corner sees in tangent directions, and lists its edges.
 void visibility_list_edges(const NavGraph *graph, NavSearch *search, int corner);
 
 // landmarks.c
 
-/// Lists every view of the ground and measures its bearings, unless that would cost too much.
+/// Builds the ground's visibility graph and its landmark distances, unless that would cost too
+/// much.
 bool landmarks_prepare(const NavGraph *ground, NavSearch *search);
 
-/// The bearings of a corner that carving made.
+/// The landmark distances of a corner that carving made.
 void landmarks_measure(NavGraph *graph, int corner, LandmarkDistances *distances);

@@ -1,5 +1,7 @@
 #include "nav/search/sight.h"
 
+#include "core/assert.h"
+
 #define SEEN_WITHIN 1e-9 // radians outside a cone
 #define TOO_THIN 1e-12   // radians. What only such a cone shows is also seen from its corners
 
@@ -98,6 +100,7 @@ void sight_from_corner(Sight *sight, int corner, Point arriving) {
 }
 
 void sight_advance(Sight *sight, Cone cone) {
+  ASSERT(cone.edge >= 0 && (size_t)cone.edge < sight->graph->edges.count);
   const NavGraph *graph = sight->graph;
   const NavEdge *edges = graph->edges.items;
   int face = edges[cone.edge].face;

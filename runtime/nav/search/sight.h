@@ -1,5 +1,6 @@
-// What can be seen from a point of a navmesh. Sight spreads from face to face in cones, which are
-// bounded by rays through vertices, so no decision rests on a computed intersection.
+// Visibility on a navmesh, by triangular expansion generalised to convex faces. Sight spreads from
+// face to face in cones, which are bounded by rays through vertices, so no decision rests on a
+// computed intersection.
 #pragma once
 
 #include "nav/mesh/graph.h"
@@ -47,8 +48,8 @@ static inline void sight_begin(Sight *sight, Point eye) {
 /// All around a point that is strictly inside a face.
 void sight_from_point(Sight *sight, int face, Point eye);
 
-/// From a corner, in the directions that graze it. With a direction `arriving` that is not zero,
-/// only in those that a taut string would go on in.
+/// From a corner, in the directions that are tangent to it. With a direction `arriving` that is not
+/// zero, only in those that a taut path would go on in.
 void sight_from_corner(Sight *sight, int corner, Point arriving);
 
 /// Follows a cone through one face.
@@ -57,12 +58,12 @@ void sight_advance(Sight *sight, Cone cone);
 /// Follows every cone to its end.
 void sight_flood(Sight *sight);
 
-/// Sees from a point what has a glimpse of it. That is far quicker than a flood.
+/// Finds the corners whose views of a face hold a point. That is far quicker than a flood.
 void sight_from_face_views(Sight *sight, Point eye, const FaceView *first, const FaceView *end);
 
 void sight_free(Sight *sight);
 
-/// Radians by which tests of direction give the benefit of the doubt. Too much costs only time.
+/// Radians by which tests of direction err toward accepting. Too much costs only time.
 #define NAV_ANGLE_TOLERANCE 1e-6
 
 /// Whether a line along a vector of this length touches a corner without cutting into it.

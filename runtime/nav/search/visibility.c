@@ -1,4 +1,4 @@
-// The legs that a taut path can take from each corner.
+// The visibility graph: the edges that a taut path can take from each corner.
 #include "nav/search/search.h"
 
 void visibility_flood(NavSearch *search) {

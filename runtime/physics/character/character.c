@@ -1,5 +1,6 @@
 #include "physics/character/character.h"
 
+#include "core/assert.h"
 #include "physics/character/mover.h"
 #include "physics/character/platforms.h"
 
@@ -76,7 +77,7 @@ static void move_grounded(Mover *mover, vec3s motion) {
   float rise = fabsf(motion.y) <= 1e-5f * (fabsf(motion.x) + fabsf(motion.z)) ? 0 : motion.y;
   if (rise > 0) mover->on_floor = false;
   float left = 1;
-  float aloft = 1; // the shares of the level motion and of the rise that are still to do
+  float aloft = 1; // the fractions of the level motion and of the rise that are still to do
   for (int round = 0; round < 4 && aloft > 0; round++) {
     if (mover->on_floor) {
       float fraction = 0;
@@ -108,6 +109,7 @@ static void exchange_velocity(const World *world, Character *character, bool was
 }
 
 void character_move_and_slide(World *world, Body *body, float seconds) {
+  ASSERT(seconds > 0);
   Character *character = body->character;
   Mover mover;
   begin_move(&mover, world, body);

@@ -1,4 +1,4 @@
-// The character controller: a capsule that walks, slides, steps and rides.
+// The kinematic character controller: a capsule that walks, slides, steps and rides.
 #pragma once
 
 #include "physics/world.h"
@@ -25,7 +25,7 @@ typedef struct {
   bool constant_speed;  ///< speed is kept along a slope, rather than as seen from above
 } CharacterSettings;
 
-/// What it stands on.
+/// Its ground contact.
 typedef struct {
   Handle body;
   vec3s normal;
@@ -39,7 +39,7 @@ struct Character {
   bool rides_rigid;       ///< it is among the world's `riders`
   vec3s floor_load;       ///< newtons a kilogram that it put on a rigid floor in the last sub-step
   bool follows_gravity;   ///< volumes give it its up
-  vec3s saved_up;         ///< to go back to on leaving them; zero outside
+  vec3s saved_up;         ///< what it had before volumes set it; zero outside them
   float floor_cosine;     ///< of `max_slope`
   vec3s velocity;         ///< metres a second, not counting a platform's
   Vec3d feet;             ///< doubles, so that a creep is as even 5 km out as at the origin
@@ -50,7 +50,7 @@ struct Character {
   Floor floor;
   vec3s wall_normal, ceiling_normal;
   vec3s travel;    ///< not counting a platform's
-  float step_rise; ///< the share of that which steps added along up, for a view to smooth out
+  float step_rise; ///< metres of that which steps added along up, for a view to smooth out
   Collision collisions[MAX_COLLISIONS];
   int collision_count;
 

@@ -1,6 +1,6 @@
-// What a contact is to someone on foot: a floor, the edge of a step, or an obstacle.
-// The answers come from the level's shape near the contact, never from the speed or the tick
-// rate, which is why stairs work the same at a creep and at a sprint.
+// Classifies a character's contacts: ground, the edge of a step, or an obstacle. The answers come
+// from the level's shape near the contact, never from the speed or the tick rate, which is why
+// stairs work the same at a creep and at a sprint.
 #pragma once
 
 #include "physics/character/mover.h"

@@ -1,9 +1,13 @@
 #include "physics/character/mover.h"
 
+#include "core/assert.h"
+
 #define LONGEST_SWEEP 2.0f // metres; a longer one goes in pieces, to keep the region small
 enum { MAX_PIECES = 256 };
 
 void mover_begin(Mover *mover, World *world, Body *body) {
+  ASSERT(body->character);
+  ASSERT(normal_is_unit(body->character->settings.up));
   Character *character = body->character;
   const CharacterSettings *settings = &character->settings;
   Frame frame = {.axes = basis_identity(),
@@ -49,6 +53,7 @@ void mover_keep_floor(Mover *mover) {
 }
 
 void mover_end(Mover *mover) {
+  ASSERT(v3_within(mover->feet, 1e30f)); // not NaN
   Vec3d feet = frame_world_point(&mover->frame, mover->feet);
   mover->character->feet = (Vec3d){clamp_d(feet.x, -MAX_COORDINATE, MAX_COORDINATE),
                                    clamp_d(feet.y, -MAX_COORDINATE, MAX_COORDINATE),
@@ -158,6 +163,7 @@ static inline bool sweep(Mover *mover, vec3s motion, float *fraction, Contact *c
   Box start = capsule_box(mover, mover->feet);
   mover_gather_region(mover, box_union(start, box_shift(start, motion)));
   bool hit = nearby_sweep(mover->nearby, mover->feet, motion, fraction, contact);
+  ASSERT(*fraction >= 0 && *fraction <= 1);
   mover->feet = v3_along(mover->feet, motion, *fraction);
   return hit;
 }
@@ -191,6 +197,8 @@ void mover_slide(Mover *mover, vec3s motion) {
 }
 
 vec3s clip_level_motion(vec3s level, vec3s ramp, const Plane *surfaces, int count) {
+  ASSERT(count <= MAX_SLIDES);
+  ASSERT(ramp.y > 0);
   if (!count) return level;
   Plane walls[2 * MAX_SLIDES];
   int wall_count = 0;

@@ -1,5 +1,6 @@
 // One move of one character, in the frame where its up is +Y and its feet start at the origin.
-// Private to the controller: mover.c holds the moves that the others are made of.
+// "Level" means across that up. Private to the controller: mover.c holds the sweep and the
+// collide-and-slide that the other moves are made of.
 #pragma once
 
 #include "geometry/planes.h"
@@ -23,7 +24,7 @@ typedef struct {
 
   // Which bodies are in the way, besides what the mask says. Call mover_refilter after a change.
   const Body *only, *ignored;
-  bool is_carried; ///< moving platforms, and their riders, are not
+  bool is_carried; ///< moving platforms and their riders are ignored
 
   vec3s feet, velocity;
   bool on_floor;
@@ -50,13 +51,13 @@ void mover_gather_region(Mover *mover, Box region);
 
 int mover_contacts(Mover *mover, float reach, Contact *contacts, int capacity);
 
-/// Moves in a straight line. Returns 1, or the share done before `contact` stopped it.
+/// Sweeps the capsule along a line. Returns 1, or the fraction done before `contact` stopped it.
 float mover_advance(Mover *mover, vec3s motion, Contact *contact);
 
-/// Moves and slides with every surface alike. Clips the velocity.
+/// Collide and slide, with no floors or steps. Clips the velocity.
 void mover_slide(Mover *mover, vec3s motion);
 
-/// Marks a bend in the path, so that an area inside the bend is not entered.
+/// Adds its position to the body's trail, so that an area inside a bend of its path is not entered.
 void mover_mark_trail(Mover *mover);
 
 Collision mover_collision(const Mover *mover, const Contact *contact);
@@ -97,13 +98,13 @@ vec3s clip_level_motion(vec3s level, vec3s ramp, const Plane *surfaces, int coun
 
 // mover_recover.c
 
-/// Gets out of whatever it overlaps. `motion` is where it is about to go.
+/// Depenetration: gets out of whatever it overlaps. `motion` is where it is about to go.
 void mover_recover(Mover *mover, vec3s motion);
 
 void mover_set_crushed(Mover *mover, const Body *crusher);
 
-// mover_walk.c and mover_fly.c. Each returns the share of the motion left for the other.
+// mover_walk.c and mover_fly.c. Each returns the fraction of the motion left for the other.
 
-/// `aloft` is the share of the time for which it has no floor: that and its last stride.
+/// `aloft` is the fraction of the time without a floor: what is left, and its last stride.
 float mover_walk(Mover *mover, vec3s level, float *aloft);
 float mover_fly(Mover *mover, vec3s level, float rise);

@@ -2,6 +2,8 @@
 // running at a steep slope must not climb it, and brushing a wall must not shorten a jump.
 #include "physics/character/ground.h"
 
+#include "core/assert.h"
+
 #define UP v3(0, 1, 0)
 
 typedef struct {
@@ -25,6 +27,7 @@ static void land(Mover *mover, const Contact *floor) {
 }
 
 static void stop_at_obstacle(Mover *mover, Flight *flight, const Contact *contact) {
+  ASSERT(flight->surface_count < MAX_SLIDES && flight->wall_count <= flight->surface_count);
   vec3s *velocity = &mover->velocity;
   flight->surfaces[flight->surface_count++] = (Plane){contact->normal, 0};
   if (mover_record_obstacle(mover, contact) == TOUCH_CEILING) {

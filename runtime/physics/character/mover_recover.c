@@ -1,5 +1,7 @@
-// Getting out of overlaps. Every way out is swept, so none leads through another surface.
+// Depenetration. Every way out is swept, so none leads through another surface.
 #include "physics/character/mover.h"
+
+#include "core/assert.h"
 
 #define OVERLAP_TOLERANCE 3e-5f // metres of overlap that are only rounding
 #define CRUSH_DEPTH 0.02f       // metres
@@ -74,6 +76,7 @@ static const Body *leave_solid(Mover *mover) {
 /// The least motion that clears the contacts, or only those with static bodies.
 static bool solve_contacts(const Mover *mover, const Contact *contacts, int count, bool static_only,
                            vec3s *push) {
+  ASSERT(count <= MAX_CONTACTS);
   Plane planes[MAX_CONTACTS];
   int used = 0;
   float deepest = 0;
@@ -104,8 +107,8 @@ static bool leave_wall(Mover *mover, const Contact *deepest) {
   return false;
 }
 
-/// There is no room. The level still counts before anything that moves, and its floor before the
-/// rest of it. Returns what crushes, if anything does.
+/// No position clears every contact. Static bodies then count before those that move, and floors
+/// before walls. Returns what crushes it, if anything does.
 static const Body *recover_without_room(Mover *mover, const Contact *contacts, int count) {
   const Body *crusher = NULL;
   for (int i = count - 1; i >= 0; i--) {

@@ -2,6 +2,8 @@
 // comes down onto whatever is underfoot.
 #include "physics/character/ground.h"
 
+#include "core/assert.h"
+
 enum { MAX_STRIDES = 64 };
 
 #define UP v3(0, 1, 0)
@@ -41,6 +43,7 @@ static void handle_contact(Mover *mover, Stride *stride, const Contact *contact)
       return;
     }
   }
+  ASSERT(stride->wall_count < MAX_SLIDES);
   stride->walls[stride->wall_count++] = (Plane){contact->normal, 0};
   // The ramp may have ended before this ceiling. If not, the next sweep finds it again.
   if (contact->normal.y < -0.01f) stride->ramp = UP;
@@ -128,6 +131,7 @@ static void take_stride(Mover *mover, vec3s level, float length, vec3s velocity)
 }
 
 float mover_walk(Mover *mover, vec3s level, float *aloft) {
+  ASSERT(mover->on_floor && level.y == 0);
   // No stride is long enough to skip a step or to bridge a gap that the capsule would fall into.
   float length = v3_length(level);
   int strides = 1 + (int)min_f(length / (mover->nearby->radius / 2), MAX_STRIDES);

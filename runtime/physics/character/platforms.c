@@ -49,7 +49,7 @@ static void shove(World *world, Body *body, const Body *platform, vec3s motion, 
   end_move(&mover);
 }
 
-/// The lower cap follows a platform. A rigid body may roll, so there it is the foothold that does.
+/// The lower cap follows a platform. A rigid body may roll, so there the contact point does.
 static void carry(World *world, Body *body) {
   Character *character = body->character;
   const Body *floor = world_body(world, character->floor.body);
@@ -64,7 +64,7 @@ static void carry(World *world, Body *body) {
   character->carried_step = world->steps;
 }
 
-/// Seen from the platform it is the character that moves, so one sweep finds the blow, however
+/// Seen from the platform it is the character that moves, so one sweep finds the impact, however
 /// thin and fast the platform is.
 static void push(World *world, Body *body, const Body *platform) {
   Character *character = body->character;

@@ -1,10 +1,11 @@
-// What volumes do to a body in a step. Buoyancy and drag are solved for the velocity that they
-// leave, so however thick the fluid and light the body, they cannot overshoot.
+// Buoyancy, drag, and the Coriolis and centrifugal forces. Buoyancy and drag are integrated
+// implicitly, so they cannot overshoot, however dense the fluid and light the body.
 #include "physics/rigid/solver.h"
 
 #define WAVE_DAMPING 0.3f // of critical: what bobbing loses to the waves that it would make
 
-/// The middle of the places at which the sub-steps feel a force. An orbit keeps its size with it.
+/// The fraction of a step at which the field is sampled: the mean of the sub-steps' starts. With
+/// that, an orbit keeps its radius.
 #define SAMPLE_TIME ((SUB_STEPS - 1) / (2.0f * SUB_STEPS))
 
 /// For each of its axes, the torque at one radian a second in a fluid of unit density.
@@ -92,9 +93,9 @@ void fluid_add(Solver *solver, Rigid *rigid, int slot, const ForceField *field) 
   ARRAY_PUSH(&solver->fluid_bodies, fluid_body);
 }
 
-/// The Coriolis force only turns a velocity, and so does this. With half of the sub-step's forces
-/// on each side of the turn, and the centrifugal force from where the body now is, no energy creeps
-/// in.
+/// The Coriolis force only rotates a velocity, and so does this (as the Boris method does). With
+/// half of the sub-step's forces on each side of the rotation, and the centrifugal force from where
+/// the body now is, it adds no energy.
 static vec3s in_turning_frame(const Solver *solver, const FluidBody *fluid_body, float seconds) {
   const BodyState *state = &solver->states.items[fluid_body->slot];
   vec3s velocity = f4_vector(state->velocity);
@@ -139,8 +140,8 @@ static float apply_buoyancy(const FluidBody *fluid_body, vec3s shift, vec3s *vel
   return density;
 }
 
-/// The share of a velocity that is left by a drag on the square of what is left. The three axes
-/// blend as an ellipsoid's silhouette does.
+/// Implicit quadratic drag: the fraction of a velocity that is left. The three axes blend as an
+/// ellipsoid's silhouette does.
 static float drag_factor(const FluidBody *fluid_body, vec3s drag, vec3s velocity,
                          float density_seconds) {
   Vec3d local = d3(basis_apply_transposed(&fluid_body->rigid->axes, velocity));

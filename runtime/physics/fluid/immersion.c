@@ -1,7 +1,8 @@
-// A body that a surface cuts is taken as 27 cells, each wet by a share that rises evenly as it goes
-// under. For an upright box that is exact. A ball is one cell, with the formula for its cap.
+// A body that a surface cuts is taken as 27 cells, each wet by a fraction that rises evenly as it
+// goes under. For an upright box that is exact. A sphere is one cell, with the formula for its cap.
 #include "physics/fluid/immersion.h"
 
+#include "core/assert.h"
 #include "geometry/occupancy.h"
 
 #define FLESH_DENSITY 985.0f
@@ -51,7 +52,7 @@ typedef struct {
 typedef struct {
   vec3s middle; ///< in the world
   Basis halves; ///< from there to three faces
-  bool is_ball;
+  bool is_sphere;
   int count;
   NearFluid fluids[MAX_FLUIDS];
 } Surroundings;
@@ -71,7 +72,7 @@ static void find_fluids(Surroundings *around, const World *world, uint32_t layer
     for (int i = 0; i < found; i++) {
       BoundaryPlane plane = fluid->planes[i];
       vec3s across = v3_abs(basis_apply_transposed(&around->halves, plane.normal));
-      float half = around->is_ball ? radius : max_f(across.x + across.y + across.z, 5e-5f);
+      float half = around->is_sphere ? radius : max_f(across.x + across.y + across.z, 5e-5f);
       if (plane.depth < half + travel + settings->blend) {
         fluid->halves[fluid->count] = half;
         fluid->planes[fluid->count++] = plane;
@@ -83,7 +84,7 @@ static void find_fluids(Surroundings *around, const World *world, uint32_t layer
 }
 
 static float half_across(const Surroundings *around, const NearFluid *fluid, int plane) {
-  return around->is_ball ? fluid->halves[plane] : fluid->halves[plane] / OCCUPANCY_SIDE;
+  return around->is_sphere ? fluid->halves[plane] : fluid->halves[plane] / OCCUPANCY_SIDE;
 }
 
 static float fraction_inside(const Surroundings *around, const NearFluid *fluid, int plane,
@@ -91,11 +92,11 @@ static float fraction_inside(const Surroundings *around, const NearFluid *fluid,
   float half = half_across(around, fluid, plane);
   float depth = fluid->planes[plane].depth - v3_dot(fluid->planes[plane].normal, cell);
   float fraction = clamp_f((depth + half) / (2 * half + fluid->volume->settings.blend), 0, 1);
-  return around->is_ball ? fraction * fraction * (3 - 2 * fraction) : fraction;
+  return around->is_sphere ? fraction * fraction * (3 - 2 * fraction) : fraction;
 }
 
-/// The share of a cell that is in one volume, and the border that cuts it most. Borders that face
-/// each other cut off different parts, square ones cut across each other, and like ones cut alike.
+/// The fraction of a cell that is in one volume, and the plane that cuts it most. Opposite planes
+/// cut off separate parts, perpendicular ones multiply, and of parallel ones the deeper cut counts.
 static float wet_fraction(const Surroundings *around, const NearFluid *fluid, vec3s cell,
                           vec3s *normal, float *half) {
   float wet = 1;
@@ -141,7 +142,7 @@ static void add_cell(Immersion *sum, const Surroundings *around, vec3s cell, flo
     sum->fluid.density += density;
     sum->fluid.flow =
         v3_along(sum->fluid.flow, basis_apply(&volume->pose.basis, volume->settings.flow), density);
-    if (!around->is_ball)
+    if (!around->is_sphere)
       sum->offset = v3_along(sum->offset, v3_along(cell, normal, (wet - 1) * half), density);
     taken += fraction;
     taken_side = normal;
@@ -188,16 +189,17 @@ static Waterline find_waterline(const World *world, const Surroundings *around, 
 }
 
 Immersion immersion_of(const World *world, const Rigid *rigid, vec3s pull, float travel) {
+  ASSERT(!(travel < 0));
   Box box = rigid_fluid_box(rigid);
   vec3s half = box_half(box);
   Surroundings around;
   around.middle = v3_add(d3_round(rigid->centre), basis_apply(&rigid->axes, box_centre(box)));
   around.halves = basis_scale(&rigid->axes, half);
-  around.is_ball = !has_own_size(rigid) && rigid_is_sphere(rigid);
-  find_fluids(&around, world, rigid->body->layer, around.is_ball ? half.x : v3_length(half),
+  around.is_sphere = !has_own_size(rigid) && rigid_is_sphere(rigid);
+  find_fluids(&around, world, rigid->body->layer, around.is_sphere ? half.x : v3_length(half),
               travel);
   Immersion sum = {.waterline = find_waterline(world, &around, rigid->body->layer, pull)};
-  if (around.count && around.fluids[0].count && !around.is_ball) add_cells(&sum, &around, rigid);
+  if (around.count && around.fluids[0].count && !around.is_sphere) add_cells(&sum, &around, rigid);
   else add_cell(&sum, &around, v3_all(0), 1);
   if (sum.fluid.density > 0) sum.fluid.flow = v3_divide(sum.fluid.flow, sum.fluid.density);
   return sum;

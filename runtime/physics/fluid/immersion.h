@@ -1,4 +1,4 @@
-// What a rigid body is to a fluid, and how much of it lies in which.
+// A rigid body's size for buoyancy and drag, and how much of it is submerged in which fluid.
 #pragma once
 
 #include "physics/fluid/volumes.h"
@@ -26,5 +26,5 @@ typedef struct {
   Waterline waterline;
 } Immersion;
 
-/// A waterline is looked for up to `travel` from the body, and lies across `pull`.
+/// A waterline is looked for up to `travel` metres from the body, and lies across `pull`.
 Immersion immersion_of(const World *world, const Rigid *rigid, vec3s pull, float travel);

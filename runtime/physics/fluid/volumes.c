@@ -1,5 +1,6 @@
 #include "physics/fluid/volumes.h"
 
+#include "core/assert.h"
 #include "geometry/polytope.h"
 #include "physics/character/character.h"
 
@@ -102,6 +103,7 @@ static BoundaryPlane round_boundary_plane(const PlacedShape *shape, vec3s point)
 
 int volume_boundary_planes(const Volume *volume, vec3s point, float reach, BoundaryPlane *planes,
                            int capacity) {
+  ASSERT(capacity >= 1);
   if (volume->is_boundless) return 0;
   if (!box_overlaps(volume->placed.bounds, box_around(point, v3_all(reach)))) return -1;
   if (volume->placed.kind == SHAPE_ROUND) {

@@ -17,7 +17,7 @@ typedef struct {
   vec3s gravity;        ///< a strength is kept as (0, -strength, 0)
   float gravity_radius; ///< where it has that strength; 0 for everywhere
   uint32_t gravity_adds;
-  vec3s spin, acceleration; ///< of its frame
+  vec3s spin, acceleration; ///< of its frame; the first is an angular velocity
   float blend;              ///< metres inside its surface over which it takes over
   int32_t priority;
   uint32_t mask, enabled;
@@ -45,18 +45,18 @@ void volume_destroy(World *world, Volume *volume);
 void volume_place(World *world, Volume *volume, const Shape *shape, const Transform *pose,
                   bool is_in_world);
 
-/// Its borders that a point is less than `reach` inside. Returns how many, or -1 if the point is
-/// more than `reach` outside.
+/// Its boundary planes that a point is less than `reach` inside. Returns how many, or -1 if the
+/// point is more than `reach` outside.
 int volume_boundary_planes(const Volume *volume, vec3s point, float reach, BoundaryPlane *planes,
                            int capacity);
 
-/// What pulls at a point, with all the volumes that share a layer with it blended.
+/// The accelerations at a point, blended over all the volumes that share a layer with it.
 typedef struct {
   vec3s gravity;
   vec3s frame_acceleration;     ///< centrifugal, and from the frame's acceleration
   vec3s frame_angular_velocity; ///< of the frame, for the Coriolis force
   vec3s wind;                   ///< the flow of volumes that have no fluid of their own
-  bool is_local;                ///< some volume has a say in the pull
+  bool is_local;                ///< some volume adds gravity or a frame here
 } ForceField;
 
 ForceField volumes_field(const World *world, vec3s point, uint32_t layer);
@@ -75,5 +75,5 @@ Fluid volumes_fluid(const World *world, vec3s point, uint32_t layer);
 /// Pascals, from the weight of the fluids above a point. A boundless one adds nothing.
 float volumes_pressure(const World *world, vec3s point, uint32_t layer);
 
-/// Stands characters up against the pull of the volumes that they are in.
+/// Sets each character's up against the effective gravity of the volumes that it is in.
 void volumes_orient_characters(World *world);

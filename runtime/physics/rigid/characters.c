@@ -1,6 +1,6 @@
 // Characters among rigid bodies. To a character those are solid, and moving ones are platforms. It
-// pushes with a limited force. It loads its floor, and takes a blow, as a point with its mass
-// would.
+// pushes with a limited force. Its weight on a floor, and an impact on it, are those of a point
+// mass.
 #include "physics/rigid/solver.h"
 
 #include "physics/character/mover.h"
@@ -10,7 +10,7 @@ static Rigid *dynamic_rigid(const World *world, Handle handle) {
   return body && body->rigid && rigid_is_dynamic(body->rigid) ? body->rigid : NULL;
 }
 
-/// At the end of the tick, so it counts what others have pushed with so far.
+/// The velocity along `direction` at the end of the tick, so that other characters' pushes count.
 static float speed_of_retreat(const Rigid *rigid, const Basis *inverse_inertia, vec3s direction,
                               vec3s lever, float seconds) {
   vec3s velocity =
@@ -48,8 +48,8 @@ void dynamics_push_by_character(World *world, Body *body, vec3s asked, float sec
     rigid_apply_force(world, rigid, v3_scale(direction, impulse / seconds),
                       v3_scale(lever, impulse / seconds));
     strength -= impulse;
-    // It keeps the speed that the body will have, so that one who gathers speed slowly can push
-    // too.
+    // The character keeps the speed that the body will have, so that one that accelerates slowly
+    // can push too.
     float kept = min_f(wanted - behind + impulse * inverse_mass, wanted) -
                  v3_dot(character->velocity, direction);
     if (kept > 0) character->velocity = v3_along(character->velocity, direction, kept);
@@ -84,8 +84,7 @@ static void add_rider(Solver *solver, const Body *body, Rigid *floor) {
         basis_apply(&floor_body->inverse_inertia, v3_cross(rider.arm, direction));
     vec3s response =
         v3_add(v3_mul(direction, floor_body->inverse_mass), v3_cross(angular_velocity, rider.arm));
-    *columns[i] =
-        v3_add(direction, v3_divide(response, rider.inverse_mass)); // near 1, for the inverse
+    *columns[i] = v3_add(direction, v3_divide(response, rider.inverse_mass)); // scaled to be near 1
   }
   response_matrix = basis_inverse(&response_matrix);
   rider.effective_mass = basis_scale(&response_matrix, v3_all(1 / rider.inverse_mass));

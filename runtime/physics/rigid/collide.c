@@ -1,5 +1,7 @@
 #include "physics/rigid/collide.h"
 
+#include "core/assert.h"
+
 static const PolytopeFace TRIANGLE_FACES[] = {{.first = 0, .count = 3}, {.first = 3, .count = 3}};
 static const PolytopeEdge TRIANGLE_EDGES[] = {{0, 1, {0, 1}}, {1, 2, {0, 1}}, {2, 0, {0, 1}}};
 static const int TRIANGLE_LOOPS[] = {0, 1, 2, 2, 1, 0};
@@ -27,6 +29,7 @@ void piece_place(ConvexPiece *piece, const Shape *shape, const Basis *basis, vec
   Basis for_normals = {v3_cross(m->y, m->z), v3_cross(m->z, m->x), v3_cross(m->x, m->y)};
   piece->is_mirrored = v3_dot(m->x, for_normals.x) < 0;
   piece->corner_count = (int)polytope->corners.count;
+  ASSERT(piece->corner_count <= MAX_HULL_CORNERS && polytope->faces.count <= MAX_PIECE_FACES);
   piece->radius = 0;
   vec3s sum = v3_all(0);
   for (int i = 0; i < piece->corner_count; i++) {
@@ -84,8 +87,8 @@ static void bring_forward(ContactPoint *points, int place, int chosen) {
 
 int contact_points_reduce(ContactPoint *points, int count, vec3s normal) {
   if (count <= MAX_CONTACT_POINTS) return count;
-  // Depth counts for more than breadth, but equal depths go by breadth, so that a face at rest
-  // keeps the same points.
+  // The deepest point comes first. Ties go by position, so that a face at rest keeps the same
+  // points.
   int chosen = 0;
   float best = -INFINITY;
   vec3s aside = v3_perpendicular(normal);
@@ -121,6 +124,7 @@ int contact_points_reduce(ContactPoint *points, int count, vec3s normal) {
 
 bool collide_pieces(const ConvexPiece *a, const ConvexPiece *b, const ContactQuery *query,
                     ContactPatch *patch) {
+  ASSERT(query->speculative_distance >= 0 && query->overlap_tolerance >= 0);
   patch->count = 0;
   if (a->polytope && b->polytope) return collide_polytopes(a, b, query, patch);
   if (!a->polytope && !b->polytope) return collide_capsules(a, b, query, patch);

@@ -1,11 +1,13 @@
-// Where two convex pieces touch, or are about to. Positions are from a point near both, so floats
-// are precise however far out the level is.
+// Contact generation between two convex pieces that touch, or are about to (speculative contacts).
+// Positions are from a point near both, so floats are precise however far out the level is.
 //
-// To stay apart, two pieces need only keep to any one axis that parts them. Of the faces that do,
-// to within a graze, the one that hinders the motion least is used. That is why nothing catches on
-// the edge between two flush faces, whether of one mesh or of two bodies.
+// Any one separating axis keeps two pieces apart. Of the faces that separate them, to within a
+// tolerance, the one that blocks the least of their motion is used. That is why there are no ghost
+// collisions on the internal edge between two flush faces, whether of one mesh or of two bodies.
+
 #pragma once
 
+#include "core/assert.h"
 #include "geometry/hull.h"
 #include "geometry/polytope.h"
 #include "geometry/shape.h"
@@ -46,6 +48,7 @@ typedef struct {
   float separation;
 } ContactPoint;
 
+/// A manifold between two pieces, before those of a pair of bodies are merged.
 typedef struct {
   vec3s normal; ///< from the second piece to the first
   int count;
@@ -55,12 +58,13 @@ typedef struct {
 bool collide_pieces(const ConvexPiece *a, const ConvexPiece *b, const ContactQuery *query,
                     ContactPatch *patch);
 
-/// Keeps the deepest of some points, and those that span the most with it.
+/// Manifold reduction: keeps the deepest point, and those that span the most area with it.
 int contact_points_reduce(ContactPoint *points, int count, vec3s normal);
 
 // For the files that do the work.
 
-/// Lower is better. `normal` is from the second piece to the first.
+/// Metres of the coming motion that a contact on this axis would block: lower is better. `normal`
+/// is from the second piece to the first.
 static inline float contact_axis_cost(const ContactQuery *query, vec3s normal, float gap) {
   float lost = max_f(0, -v3_dot(query->motion, normal) - max_f(gap, 0));
   return v3_dot(normal, query->support_normal) > 0.95f ? lost - query->overlap_tolerance : lost;
@@ -68,6 +72,7 @@ static inline float contact_axis_cost(const ContactQuery *query, vec3s normal, f
 
 static inline vec3s piece_face_corner(const ConvexPiece *piece, int face, int number) {
   const PolytopeFace *polygon = &piece->polytope->faces.items[face];
+  ASSERT(number >= 0 && number < polygon->count);
   int place = piece->is_mirrored ? polygon->count - 1 - number : number;
   return piece->corners[piece->polytope->loops.items[polygon->first + place]];
 }

@@ -1,4 +1,5 @@
-// Two polytopes, by separating axes.
+// Two polytopes: the separating axis test (SAT), then Sutherland-Hodgman clipping of the incident
+// face against the reference face.
 #include "physics/rigid/collide.h"
 
 enum { MAX_CLIPPED = 2 * MAX_HULL_CORNERS + 2 };
@@ -16,7 +17,7 @@ static float gap_over(const FacePlane *plane, const ConvexPiece *piece) {
   return least - plane->offset;
 }
 
-/// False if a face of `own` parts the two by more than the margin.
+/// False if a face of `reference` separates the two by more than the speculative distance.
 static bool try_faces(const ConvexPiece *reference, const ConvexPiece *incident, bool is_first,
                       const ContactQuery *query, FaceAxis *widest, FaceAxis *cheapest) {
   float bias = is_first ? 0.2f * query->overlap_tolerance : 0; // so that a tie does not flicker
@@ -50,7 +51,7 @@ static bool is_outward(const ConvexPiece *piece, const PolytopeEdge *edge, vec3s
 
 static void try_edge_pair(const ConvexPiece *a, const ConvexPiece *b, const PolytopeEdge *edge_a,
                           const PolytopeEdge *edge_b, float first, float second, EdgeAxis *best) {
-  // The one direction between the normals at `own` that is square to the other edge.
+  // The Gauss map test: the direction between the normals at `edge_a` that is square to `edge_b`.
   vec3s inward = v3_along(v3_scale(a->planes[edge_a->faces[0]].normal, fabsf(second)),
                           a->planes[edge_a->faces[1]].normal, fabsf(first));
   vec3s normal = v3_negate(inward);
@@ -112,7 +113,7 @@ static int clip(const vec3s *corners, int count, vec3s inward, vec3s on, vec3s *
   return total;
 }
 
-/// The part of the other's nearest face that is right over the axis's face.
+/// Makes contact points from the part of the incident face that lies over the reference face.
 static bool clip_to_reference_face(const ConvexPiece *a, const ConvexPiece *b, FaceAxis axis,
                                    float margin, ContactPatch *patch) {
   const ConvexPiece *reference = axis.of_first ? a : b;

@@ -1,11 +1,13 @@
 // Spheres and capsules, against each other and against polytopes.
 #include "physics/rigid/collide.h"
 
+#include "core/assert.h"
+
 static void add_point(ContactPatch *patch, const ConvexPiece *a, vec3s centre, float gap,
                       float margin) {
-  if (gap <= margin)
-    patch->points[patch->count++] =
-        (ContactPoint){v3_along(centre, patch->normal, -a->radius), gap};
+  if (!(gap <= margin)) return;
+  ASSERT(patch->count < MAX_CONTACT_POINTS);
+  patch->points[patch->count++] = (ContactPoint){v3_along(centre, patch->normal, -a->radius), gap};
 }
 
 /// Two that lie side by side touch along a line: this adds its ends.
@@ -38,8 +40,8 @@ bool collide_capsules(const ConvexPiece *a, const ConvexPiece *b, const ContactQ
   vec3s at_impact = apart;
   float distance = v3_length(apart);
   if (distance - reach > query->speculative_distance) return false;
-  if (a->corner_count + b->corner_count == 2 &&
-      distance > reach) { // balls part along the line they will meet on
+  // Spheres that are still apart use the normal that they will have at the time of impact.
+  if (a->corner_count + b->corner_count == 2 && distance > reach) {
     float speed2 = v3_length2(query->motion);
     float closing = -v3_dot(apart, query->motion);
     float room = closing * closing - speed2 * (distance * distance - reach * reach);
@@ -158,7 +160,7 @@ bool collide_capsule_polytope(const ConvexPiece *a, const ConvexPiece *b, const 
                query->speculative_distance);
     }
   }
-  // Only what it is closing in on is worth another face: an edge that it rolls off is not.
+  // Another face is tried only when approaching: a capsule that rolls off an edge keeps the edge.
   bool is_closing = v3_dot(query->motion, patch->normal) < -1e-6f;
   if (cheapest >= 0 && is_closing && least_cost <= contact_axis_cost(query, patch->normal, gap))
     collide_face(a, b, cheapest, query->speculative_distance, patch);

@@ -1,6 +1,7 @@
-// Turns manifolds into rows for the solver.
+// Prepares solver bodies, and turns manifolds into contact constraints.
 #include "physics/rigid/solver.h"
 
+#include "core/assert.h"
 #include "physics/character/character.h"
 
 static int add_slot(Solver *solver, Body *body, vec3s velocity, vec3s angular_velocity) {
@@ -22,12 +23,15 @@ static float damping_factor(float rate, float seconds) {
   return rate > 0 ? (float)maths_exp(-(double)rate * seconds) : 1;
 }
 
-/// With this in place of the time, a steady force ends at the speed that the closed form gives.
+/// The time step to integrate forces with, so that under damping a steady force reaches the exact
+/// terminal velocity.
 static float time_under_damping(float rate, float seconds) {
   return rate * seconds > 1e-4f ? (1 - damping_factor(rate, seconds)) / rate : seconds;
 }
 
 static int add_rigid(Solver *solver, Rigid *rigid) {
+  ASSERT(rigid_is_awake(rigid));
+  ASSERT(rigid->settings.mass > 0);
   int slot = add_slot(solver, rigid->body, rigid->velocity, rigid->angular_velocity);
   SolverBody *solver_body = &solver->bodies.items[slot];
   const RigidSettings *settings = &rigid->settings;
@@ -68,7 +72,7 @@ int solver_slot(Solver *solver, Body *body) {
   return body->slot;
 }
 
-/// The inverse of the mass that two rows share; of one row, given twice.
+/// An entry of J M^-1 J^T. Given the same row twice, that is its inverse effective mass.
 static float coupled_inverse_mass(const ContactConstraint *constraint, const ConstraintRow *a,
                                   const ConstraintRow *b, Float4 a_along, Float4 b_along) {
   return f4_sum((constraint->inverse_masses[0] + constraint->inverse_masses[1]) * a_along *
@@ -98,7 +102,7 @@ static ConstraintRow row_at(const Solver *solver, const ContactConstraint *const
                   f4_of(along), impulse);
 }
 
-/// Friction acts at the middle of the load, with a twist for the breadth of the contact.
+/// Friction acts at one point, the centre of pressure, with twist friction about the normal.
 static void add_friction(Solver *solver, ContactConstraint *constraint, const vec3s *second_arms) {
   const ContactConstraintPoint *points = &solver->contact_points.items[constraint->first];
   vec3s middle = v3_all(0);
@@ -133,7 +137,8 @@ static void add_friction(Solver *solver, ContactConstraint *constraint, const ve
   }
   constraint->twist_row = make_row(solver, constraint, normal, normal, f4(0),
                                    constraint->count > 1 ? constraint->manifold->twist_impulse : 0);
-  // One mass for both slides keeps friction against the slip, whichever way the tangents lie.
+  // One effective mass for both rows keeps friction opposed to the slip, whichever way the tangents
+  // lie.
   float across =
       coupled_inverse_mass(constraint, &constraint->friction_rows[0], &constraint->friction_rows[1],
                            constraint->tangents[0], constraint->tangents[1]);
@@ -147,6 +152,8 @@ static void add_friction(Solver *solver, ContactConstraint *constraint, const ve
 
 static void add_manifold(Solver *solver, Rigid *rigid, ContactPair *pair, Body *other,
                          const Kinematics *kinematics, Manifold *manifold) {
+  ASSERT(manifold->count >= 1 && manifold->count <= MAX_CONTACT_POINTS);
+  ASSERT(other != rigid->body);
   vec3s normal = basis_apply(&kinematics->axes, manifold->normal);
   bool is_held = other->character && !character_can_be_pushed(other, v3_negate(normal));
   ContactConstraint constraint = {.slots = {solver_slot(solver, rigid->body),
@@ -159,7 +166,7 @@ static void add_manifold(Solver *solver, Rigid *rigid, ContactPair *pair, Body *
                                   .pair = pair,
                                   .manifold = manifold,
                                   .rigid = rigid};
-  if (other->character && !is_held) { // its own push is limited, and has been made already
+  if (other->character && !is_held) { // its own push has been applied, as a force
     SolverBody *solver_body = &solver->bodies.items[constraint.slots[1]];
     solver_body->start_velocity = v3_along(solver_body->start_velocity, normal,
                                            -max_f(v3_dot(solver_body->start_velocity, normal), 0));
@@ -177,12 +184,12 @@ static void add_manifold(Solver *solver, Rigid *rigid, ContactPair *pair, Body *
   vec3s to_points = other->rigid ? to_second : d3_round(d3_sub(rigid->centre, pair->made_at));
   for (int i = 0; i < manifold->count; i++) {
     const ManifoldPoint *point = &manifold->points[i];
+    ASSERT(!(point->normal_impulse < 0)); // a contact never pulls
     vec3s arm = basis_apply(&rigid->axes, point->anchor_a);
     float gap = v3_dot(
         normal, v3_sub(v3_add(arm, to_points), basis_apply(&kinematics->axes, point->anchor_b)));
     second_arms[i] = v3_along(v3_add(arm, to_second), normal, -gap);
-    if (other->rigid &&
-        rigid_is_sphere(other->rigid)) // or an oblique blow would turn it without friction
+    if (other->rigid && rigid_is_sphere(other->rigid)) // or an oblique impact would spin it
       second_arms[i] = v3_scale(normal, v3_dot(second_arms[i], normal));
     ConstraintRow row =
         row_at(solver, &constraint, arm, second_arms[i], normal, point->normal_impulse);

@@ -1,7 +1,8 @@
-// Stops a body that is fast enough to skip something. Every rigid body is still where the step
-// began.
+// Continuous collision detection (CCD): stops a body that is fast enough to tunnel at its time of
+// impact. Every rigid body is still where the step began.
 #include "physics/rigid/solver.h"
 
+#include "core/assert.h"
 #include "physics/gates.h"
 
 enum { MAX_FOLLOWERS = 8 }; ///< in a row
@@ -42,7 +43,7 @@ static void shrink(Sweep *sweep, const Rigid *rigid) {
                                v3_lerp(sweep->centre, shrunk->pose.origin, fraction)};
 }
 
-/// The share of `way` that is free, starting at an offset; `most` if that is less.
+/// The fraction of `way` before the first hit, starting at an offset; at most `most`.
 static float time_of_impact(const Sweep *sweep, const Body *other, vec3s offset, vec3s way,
                             float most) {
   Box start = box_shift(sweep->body->placed.bounds, offset);
@@ -65,13 +66,14 @@ static float time_of_impact(const Sweep *sweep, const Body *other, vec3s offset,
 }
 
 static void stop_at(SolverBody *solver_body, float fraction, vec3s obstacle_shift) {
+  ASSERT(fraction >= 0 && fraction <= 1);
   if (1 - fraction > solver_body->lost_fraction) {
     solver_body->lost_fraction = 1 - fraction;
     solver_body->obstacle_motion = obstacle_shift;
   }
 }
 
-/// How far a platform has yet to take a point, from this share of the tick on.
+/// How far a platform has yet to take a point, from this fraction of the tick on.
 static vec3s still_to_go(const Body *platform, float fraction, vec3s point) {
   Transform pose = transform_blend(&platform->tick_start_pose, &platform->pose, fraction);
   return d3_round(d3_sub(transform_carry(&pose, &platform->pose, d3(point)), d3(point)));
@@ -111,7 +113,7 @@ static void sweep_body(Solver *solver, int slot) {
     if (fraction < crossed_at) stop_at(solver_body, fraction, carried);
   }
 
-  // Of two that would meet, the faster finds the other within its own move of its way.
+  // The faster of two bodies finds the pair, so the other is within its own travel of its path.
   swept = box_grow(swept, v3_length(delta_position));
   FOR_EACH_BROAD_LEAF (leaf, &world->rigid_tree, swept, 1) {
     const Rigid *other = leaf->item;

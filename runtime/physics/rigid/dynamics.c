@@ -1,6 +1,7 @@
 // A tick, as its list of stages. Below 60 ticks a second it takes several steps.
 #include "physics/rigid/solver.h"
 
+#include "core/assert.h"
 #include "physics/character/character.h"
 #include "physics/rigid/prefetch.h"
 
@@ -54,7 +55,7 @@ static void find_contacts(Solver *solver, const DynamicsScratch *scratch) {
   }
 }
 
-/// Hands the impulses back to the manifolds, and sums up each pair.
+/// Stores the impulses in the manifolds for warm starting, sums up each pair, and links islands.
 static void store_impulses(Solver *solver) {
   for (size_t first = 0, end = 0; first < solver->contacts.count; first = end) {
     const ContactConstraint *constraints = solver->contacts.items;
@@ -122,6 +123,7 @@ static void step(Solver *solver, const DynamicsScratch *scratch) {
   solver->fluid_bodies.count = 0;
   solver->hovers.count = 0;
   solver_slot(solver, NULL);
+  ASSERT(solver->bodies.count == FIXED_SLOT + 1);
   find_contacts(solver, scratch);
   FOR_EACH (joint, &scratch->joints)
     if (pulls_something(world, *joint)) joints_add(solver, *joint);
@@ -149,6 +151,7 @@ static void step(Solver *solver, const DynamicsScratch *scratch) {
 }
 
 void dynamics_tick(World *world, DynamicsScratch *scratch, int tick_rate, ContactEvents *events) {
+  ASSERT(tick_rate > 0);
   bool gravity_changed = !v3_equal(world->gravity, world->last_gravity);
   bool any_moves = world->wake_regions.count > 0;
   world->last_gravity = world->gravity;

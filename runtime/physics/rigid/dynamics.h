@@ -3,7 +3,7 @@
 
 #include "physics/rigid/rigid.h"
 
-/// Keeps two points at a distance, or for a rope within it.
+/// A distance joint: it keeps two anchors at a distance, or for a rope within it.
 typedef struct {
   Handle bodies[2]; ///< the second may be none, for the world
   vec3s anchors[2]; ///< in each body's own space
@@ -36,5 +36,5 @@ typedef ARRAY(ContactEvent) ContactEvents;
 void dynamics_tick(World *world, DynamicsScratch *scratch, int tick_rate, ContactEvents *events);
 void dynamics_scratch_free(DynamicsScratch *scratch);
 
-/// Call after a character's move with the velocity that it asked for: it pushes what it met.
+/// Call after a character's move, with the velocity from before it: pushes the bodies that it hit.
 void dynamics_push_by_character(World *world, Body *body, vec3s asked, float seconds);

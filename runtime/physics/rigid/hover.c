@@ -33,7 +33,7 @@ float hover_stiffness(const Rigid *rigid) {
 
 static bool is_significant(vec3s gravity) { return v3_length2(gravity) > 1e-6f; }
 
-/// Where a planet's spin outweighs its gravity, its people are thrown off feet down.
+/// Where the centrifugal force outweighs a planet's gravity, up still follows the gravity alone.
 static vec3s up_in(const ForceField *field, vec3s before) {
   vec3s gravity = field_effective_gravity(*field);
   if (v3_dot(gravity, field->gravity) < 0.05f * v3_length2(field->gravity) &&
@@ -78,7 +78,7 @@ void hover_prepare_upright(const Solver *solver, HoverConstraint *hover) {
   const HoverSettings *settings = &rigid->hover->settings;
   HoverState *state = &rigid->hover->state;
   if (hover->is_lying_down)
-    state->wanted_lean = v3_all(0); // a lean would roll it, and so feed itself
+    state->wanted_lean = v3_all(0); // a lean would roll it, and so lean it more
   state->lean =
       v3_lerp(state->lean, state->wanted_lean, solver->seconds / (LEAN_SECONDS + solver->seconds));
   vec3s target = settings->target_up;
@@ -98,7 +98,7 @@ void hover_prepare_upright(const Solver *solver, HoverConstraint *hover) {
   if (faces || (hover->floor && hover->is_walkable)) hover->upright_rates.y = sqrtf(rate2);
 }
 
-/// A critically damped spring about each of its axes, solved for the spin that it leaves.
+/// A critically damped spring about each of its axes, integrated implicitly.
 void hover_solve_upright(Solver *solver, const HoverConstraint *hover, float seconds) {
   const Rigid *rigid = hover->rigid;
   BodyState *state = &solver->states.items[hover->slots[0]];

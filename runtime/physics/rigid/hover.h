@@ -13,7 +13,7 @@ typedef struct {
   float max_slope;         ///< degrees
   float leg_force;         ///< newtons
   float grip;              ///< times the floor's friction
-  uint32_t walks;          ///< or its legs are slack
+  uint32_t walks;          ///< if not, its legs apply no force along the floor
   vec3s walk_velocity;     ///< over the floor
   vec3s facing, target_up; ///< unit, or zero for none
 } HoverSettings;
@@ -24,7 +24,7 @@ typedef struct {
   vec3s floor_normal, floor_velocity;
   float height;       ///< above the floor's plane
   float mean_force;   ///< of the spring
-  float spring_force; ///< these two are of the last sub-step, to start the next from
+  float spring_force; ///< this and the next are of the last sub-step, for warm starting
   vec3s walk_force;
   vec3s up;                ///< against gravity; as it last was, where there is none
   vec3s lean, wanted_lean; ///< across `up`, as long as the tangent of the angle

@@ -1,6 +1,8 @@
-// A hover body's spring and its walk: one force between its centre and a spot on its floor. The
-// spring is solved for the velocity that it leaves, so no stiffness can make it blow up.
+// A hover body's spring and its walk: one force between its centre and a point of its floor. The
+// spring is integrated implicitly, so it is stable at any stiffness.
 #include "physics/rigid/solver.h"
+
+#include "core/assert.h"
 
 #define HEADROOM 0.005f   // metres
 #define CEILING_PUSH 1.3f // times its weight: the most that the spring gives under a ceiling
@@ -147,6 +149,7 @@ void hover_warm_start(Solver *solver, HoverConstraint *hover) {
 }
 
 static void solve_spring(Solver *solver, HoverConstraint *hover, float seconds) {
+  ASSERT(hover->floor && hover->slope_cosine > 0);
   if (!(hover->spring_inverse_mass > 0)) return;
   // Along up: how fast it would rise with no push, and what a unit impulse adds to that.
   float slope_cosine = hover->slope_cosine;
@@ -156,7 +159,8 @@ static void solve_spring(Solver *solver, HoverConstraint *hover, float seconds) 
   float resistance = hover->damping + hover->stiffness * seconds;
   float impulse = seconds * (hover->stiffness * hover->compression - resistance * rise) /
                   (1 + seconds * resistance * inverse_mass);
-  // No more than it takes to stop at the floor's reach, or to coast up to it: legs do not bounce.
+  // Limits the rise to what stops at the rest height, or coasts up to it, so that legs do not
+  // bounce.
   float most_rise = hover->compression > 0 ? sqrtf(2 * hover->gravity * hover->compression)
                                            : hover->compression / seconds;
   if (hover->compression > 0) most_rise = max_f(most_rise, hover->climb_speed);

@@ -1,4 +1,4 @@
-// Finds what a hover body stands on: along its own down if that is a floor, else straight below.
+// The ground probe of a hover body: a ray along its own down, or else rays straight below it.
 #include "physics/rigid/solver.h"
 
 #include "physics/gates.h"
@@ -97,8 +97,8 @@ void hover_probe(Solver *solver, HoverConstraint *hover) {
     rigid_wake(solver->world, ground.body->rigid);
 
   Kinematics kinematics = body_kinematics(solver, ground.body);
-  // Straight down to that plane. Along the probe, a lean on a slope would move it and so feed
-  // itself.
+  // The height is measured straight down to that plane. Along the ray, a lean on a slope would
+  // change the height, and that the lean.
   float height = v3_dot(v3_sub(probe.centre, ground.hit.position), normal) / slope_cosine;
   hover->arm = v3_along(d3_round(d3_sub(rigid->centre, kinematics.centre)), probe.up, -height);
   vec3s carried = v3_add(kinematics.velocity, v3_cross(kinematics.angular_velocity, hover->arm));

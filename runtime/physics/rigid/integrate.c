@@ -1,11 +1,12 @@
-// The end of a step for one body: its move and its turn.
+// The end of a step for one body: integrates its position and rotation.
 #include "physics/rigid/solver.h"
 
+#include "core/assert.h"
 #include "physics/gates.h"
 
-#define MAX_TURN 0.1f // radians in one piece of a free tumble
+#define MAX_TURN 0.1f // radians in one piece of a torque-free rotation
 
-/// Exact to the fifth order, with no sine to work out.
+/// Rotates by an axis times an angle. A series, good to the fifth order, stands in for the sine.
 static versors integrate_quaternion(versors rotation, vec3s delta_rotation) {
   float angle2 = v3_length2(delta_rotation);
   if (angle2 > 1)
@@ -20,7 +21,7 @@ static vec3s angular_velocity_for(const Rigid *rigid, versors rotation, vec3s mo
                                            quat_rotate(quat_inverse(rotation), momentum)));
 }
 
-/// Turns by the spin that the momentum gives half way, which keeps the energy too.
+/// The implicit midpoint rule, by fixed-point iteration: it conserves the energy too.
 static void integrate_torque_free(Rigid *rigid, vec3s momentum, float seconds) {
   int pieces = 1 + (int)min_f(v3_length(rigid->angular_velocity) * seconds / MAX_TURN, 63);
   for (int piece = 0; piece < pieces; piece++) {
@@ -61,6 +62,7 @@ void rigid_finalize(Solver *solver, int slot) {
   const SolverBody *solver_body = &solver->bodies.items[slot];
   const BodyState *state = &solver->states.items[slot];
   Rigid *rigid = solver_body->body->rigid;
+  ASSERT(solver_body->lost_fraction >= 0 && solver_body->lost_fraction <= 1);
   vec3s delta_position = f4_vector(state->delta_position);
   vec3s delta_rotation = f4_vector(state->delta_rotation);
   // Forces have not acted for the part of the step that it loses.
@@ -84,6 +86,8 @@ void rigid_finalize(Solver *solver, int slot) {
   Vec3d centre = d3_add(rigid->centre, d3(delta_position));
   if (v3_within(d3_round(centre), MAX_COORDINATE)) rigid->centre = centre;
   else rigid->velocity = v3_all(0); // it has come to the end of the world
+  ASSERT(v3_within(rigid->velocity, 1.001f * MAX_RIGID_SPEED)); // and so not NaN
+  ASSERT(v3_within(rigid->angular_velocity, 1.001f * MAX_RIGID_ANGULAR_SPEED));
   bool is_torque_free = !solver_body->is_constrained && !solver_body->is_driven &&
                         solver_body->angular_damping_factor == 1 && v3_length2(rigid->torque) == 0;
   if (!solver_body->is_jointed)

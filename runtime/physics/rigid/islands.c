@@ -1,5 +1,8 @@
-// Bodies that touch are an island, and fall asleep together.
+// Islands and sleep. Bodies that contacts or joints link are an island, found by union-find in each
+// step, and fall asleep together.
 #include "physics/rigid/solver.h"
+
+#include "core/assert.h"
 
 #define SLEEP_SPEED 0.03f  // metres a second, anywhere on a body
 #define TIME_TO_SLEEP 0.5f // seconds
@@ -13,6 +16,7 @@ static int find_root(SolverBody *bodies, int slot) {
 }
 
 void islands_join(Solver *solver, const int slots[2]) {
+  ASSERT((size_t)slots[0] < solver->bodies.count && (size_t)slots[1] < solver->bodies.count);
   SolverBody *bodies = solver->bodies.items;
   if (bodies[slots[0]].rigid && bodies[slots[1]].rigid)
     bodies[find_root(bodies, slots[0])].island = find_root(bodies, slots[1]);
@@ -24,7 +28,7 @@ void islands_update_sleep_time(Solver *solver, int slot) {
   const BodyState *state = &solver->states.items[slot];
   float travel = v3_length(f4_vector(state->delta_position)) +
                  v3_length(f4_vector(state->delta_rotation)) * rigid->mass_properties.max_extent;
-  // With nothing to hold it, the slowest drift is real.
+  // An unconstrained body does not jitter, so the slowest drift keeps it awake.
   bool still = bodies[slot].is_constrained ? travel < SLEEP_SPEED * solver->seconds : travel == 0;
   // Nothing would wake a hover body when its floor went away.
   bool may_sleep = rigid->settings.can_sleep && !rigid->hover;
@@ -36,6 +40,7 @@ void islands_update_sleep_time(Solver *solver, int slot) {
 
 /// Sleeping bodies are kept in a ring for each island, so that waking one wakes them all.
 static void sleep_in_ring(World *world, Rigid *rigid, Rigid *root) {
+  ASSERT(rigid == root || root->sleeping);
   rigid_sleep(world, rigid);
   rigid->island_next = root->island_next;
   root->island_next = rigid->body->handle;

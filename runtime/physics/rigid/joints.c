@@ -1,6 +1,6 @@
-// Distance joints. Unlike a contact's, a joint's direction follows the bodies through the step, and
-// its bodies turn in every sub-step: with the inertia of the step's start, a thin one would spin
-// up.
+// Distance joints. Unlike a contact's, a joint's Jacobian is updated in every sub-step, and so is
+// the rotation of its bodies: with the inertia tensor of the step's start, a thin one would gain
+// energy.
 #include "physics/rigid/solver.h"
 
 #define MAX_BIAS_SPEED 30.0f // metres a second at which a joint may come back to its length
@@ -41,7 +41,7 @@ static vec3s arm_now(const Solver *solver, const JointConstraint *constraint, in
   return v3_along(v3_add(constraint->arms[end], swing), v3_cross(turn, swing), 0.5f);
 }
 
-/// Brings the row up to date with where the bodies are.
+/// Recomputes the axis, the error and the effective mass from where the bodies are now.
 static void update_jacobian(const Solver *solver, JointConstraint *constraint) {
   vec3s apart = constraint->centre_offset;
   vec3s arms[2];
@@ -117,7 +117,8 @@ void joints_warm_start(Solver *solver, float seconds) {
       apply_impulse(solver, row, row->joint->tension * seconds);
 }
 
-/// A pull has to travel the length of a chain, so several joints are gone over to and fro.
+/// An impulse has to travel the length of a chain, so the joints are solved forwards, then
+/// backwards.
 void joints_solve(Solver *solver, float seconds, bool use_bias) {
   Softness soft = softness_of(0.25f / seconds, 2, seconds);
   size_t count = solver->joints.count;

@@ -1,13 +1,15 @@
-// From two bodies to their manifolds, by way of their convex pieces and triangles.
+// The narrowphase: from two bodies to their contact manifolds, by way of convex pieces and
+// triangles.
 #include "physics/rigid/solver.h"
 
+#include "core/assert.h"
 #include "geometry/tree.h"
 #include "physics/gates.h"
 
 enum { MAX_MANIFOLDS = 12, MAX_MERGED = 32 };
 
 #define SAME_NORMAL 0.9995f // a cosine: these share a manifold
-#define LIKE_NORMAL 0.95f   // and these hand their impulses on
+#define LIKE_NORMAL 0.95f   // and these inherit impulses for warm starting
 
 typedef struct {
   Solver *solver;
@@ -18,7 +20,7 @@ typedef struct {
   Openings openings; ///< in the second body
 } Narrowphase;
 
-/// A fast body would be turned aside by the plane of an edge that it only flies past.
+/// Rejects a ghost collision: a speculative contact with an edge that a fast body only flies past.
 static bool is_near_miss(const Narrowphase *search, const ContactPatch *patch) {
   for (int i = 0; i < patch->count; i++)
     if (patch->points[i].separation <= search->query.overlap_tolerance) return false;
@@ -159,6 +161,7 @@ static ContactPatch take_deepest(Solver *solver, float apart) {
   FOR_EACH (patch, &solver->patches)
     if (least_gap(patch) < least_gap(deepest)) deepest = patch;
   ContactPatch merged = *deepest;
+  ASSERT(merged.count >= 1 && merged.count <= MAX_CONTACT_POINTS);
   ContactPoint points[MAX_MERGED];
   int count = 0;
   size_t kept = 0;

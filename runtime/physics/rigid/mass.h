@@ -1,14 +1,14 @@
-// How a solid of even density is spread out.
+// Mass properties of a solid of uniform density.
 #pragma once
 
 #include "geometry/shape.h"
 
 typedef struct {
   vec3s centre;     ///< of mass, from the shape's origin
-  Basis inertia;    ///< about that, for one kilogram
+  Basis inertia;    ///< the inertia tensor about that, for one kilogram
   float volume;     ///< cubic metres
-  float min_extent; ///< half of its least thickness, near enough
-  float max_extent; ///< the furthest that it reaches from its centre
+  float min_extent; ///< metres: about half of its least thickness
+  float max_extent; ///< metres: the furthest that it reaches from its centre
 } MassProperties;
 
 /// Whether a shape has an inside: it is round, convex or a compound.

@@ -1,15 +1,16 @@
-// Who is near whom. Each rigid body has a box with room to move in, and looks for new neighbours
-// only when it leaves that box or something near it changes.
+// Contact pairs. Each rigid body has fat bounds in the broadphase, and looks for new pairs only
+// when it leaves them or something near it changes.
 #include "physics/rigid/solver.h"
 
+#include "core/assert.h"
 #include "physics/character/character.h"
 
 #define SPECULATIVE_DISTANCE 0.02f // metres
 #define FAT_MARGIN 0.15f           // metres
-#define STALE_AFTER                                                                                \
-  1e-3f // metres that two bodies may move against each other on the same manifolds
+/// Metres of relative motion up to which manifolds are reused.
+#define STALE_AFTER 1e-3f
 
-#define LOOK_AHEAD (1 + 1.0f / SUB_STEPS) // steps: the last pass of one already minds the next
+#define LOOK_AHEAD (1 + 1.0f / SUB_STEPS) // steps: the relax pass looks one sub-step ahead
 
 static Kinematics platform_kinematics(const Solver *solver, const Body *body) {
   Transform pose = transform_blend(&body->tick_start_pose, &body->pose, solver->tick_fraction);
@@ -232,13 +233,16 @@ static void separate(Solver *solver, const Rigid *rigid, ContactPair *pair) {
 
 /// True if it woke one of the two.
 static bool update_pair(Solver *solver, Rigid *rigid, const BodyProxy *proxy, ContactPair *pair) {
+  ASSERT(proxy->stamp == solver->stamp);
   const BodyProxy *other_proxy = proxy_of(solver, pair->other);
   if (other_proxy && !box_overlaps(proxy->bounds, other_proxy->bounds)) {
     separate(solver, rigid, pair);
     return false;
   }
   Body *other = world_body(solver->world, pair->other);
+  ASSERT(other); // pairs with dead bodies were dropped in the first pass
   Rigid *second = other->rigid;
+  ASSERT(!second || rigid->body->handle.index < other->handle.index);
   if (!rigid_may_collide(rigid->body, other)) {
     separate(solver, rigid, pair);
     return false;

@@ -1,5 +1,6 @@
 // Thousands of bodies outgrow the cache, and then a pass over them would mostly wait for memory.
-// Each stage of these fetches what the next needs to find its own. None can change a result.
+// These prefetch in stages: far ahead a record, and nearer what it points to. None can change a
+// result.
 #pragma once
 
 #include "physics/rigid/solver.h"

@@ -1,9 +1,11 @@
 #include "physics/rigid/rigid.h"
 
+#include "core/assert.h"
 #include "physics/fluid/immersion.h"
 #include "physics/rigid/hover.h"
 
 void rigid_init(World *world, Body *body) {
+  ASSERT(body->kind == BODY_RIGID && !body->rigid);
   Rigid *rigid = arena_alloc(world->arena, sizeof *rigid);
   body->rigid = rigid;
   *rigid =
@@ -26,7 +28,7 @@ void rigid_release(World *world, Body *body) {
   body->rigid = NULL;
 }
 
-/// A creature's limbs reach far past its capsule.
+/// For a hover body, whose limbs reach far past its capsule.
 static Basis inertia_of_box(vec3s half) {
   vec3s squares = v3_divide(v3_mul(half, half), 3);
   Basis identity = basis_identity();
@@ -38,6 +40,7 @@ static void update_mass_properties(Rigid *rigid) {
   rigid->mass_properties = shape_mass_properties(&rigid->body->shape, rigid->scale);
   if (rigid->hover)
     rigid->mass_properties.inertia = inertia_of_box(box_half(rigid_fluid_box(rigid)));
+  ASSERT(rigid->mass_properties.min_extent > 0);
   const Basis *inertia = &rigid->mass_properties.inertia;
   float size = inertia->x.x;
   Basis unit = basis_scale(inertia, v3_all(1 / size));

@@ -9,16 +9,16 @@
 #define MAX_RIGID_ANGULAR_SPEED 500.0f // radians a second
 
 typedef struct {
-  vec3s anchor_a, anchor_b; ///< from each centre, in its own axes; else from `made_at`
-  float normal_impulse;     ///< of the last sub-step, to start the next from
+  vec3s anchor_a, anchor_b; ///< from each body's centre, in its axes; see `made_at`
+  float normal_impulse;     ///< of the last sub-step, for warm starting
 } ManifoldPoint;
 
-/// Where two bodies touch with one normal.
+/// A contact manifold: the points at which two bodies touch with one normal.
 typedef struct {
   vec3s normal; ///< from the second to the first, in the second's axes
   int count;
   ManifoldPoint points[MAX_CONTACT_POINTS];
-  vec3s friction_impulse; ///< impulses of the last sub-step
+  vec3s friction_impulse; ///< of the last sub-step, as is the next
   float twist_impulse;
 } Manifold;
 
@@ -35,10 +35,11 @@ typedef struct {
   float impulse;
   vec3s point, normal; ///< of the strongest contact, in the world
 
-  // How the first stood and moved, seen from the second, when the manifolds were made.
+  // The first body relative to the second when the manifolds were made, to tell when they are
+  // stale.
   vec3s relative_position, relative_motion;
   versors relative_rotation;
-  Vec3d made_at; ///< in the world
+  Vec3d made_at; ///< the first's centre then; `anchor_b` is from here unless the second is rigid
 } ContactPair;
 
 typedef struct {
@@ -48,14 +49,14 @@ typedef struct {
   uint32_t frozen, can_sleep;
 } RigidSettings;
 
-/// What a body is to a fluid. Read the first three through immersion.h.
+/// What buoyancy and drag need to know of a body. Read the first three through immersion.h.
 typedef struct {
   float volume;     ///< negative if unset
   vec3s size;       ///< zero if unset
   vec3s coverage;   ///< negative if unset
   vec3s extra_area; ///< square metres that face each of its axes, beside its own
   float drag_coefficient;
-  float compressibility; ///< the share of its volume that is gas, at one atmosphere
+  float compressibility; ///< the fraction of its volume that is gas, at one atmosphere
 } FluidProperties;
 
 typedef struct Hover Hover;
@@ -67,7 +68,7 @@ struct Rigid {
   versors rotation;
   vec3s velocity, angular_velocity, force, torque;
 
-  vec3s effective_gravity; ///< of gravity and any frame, in the last step
+  vec3s effective_gravity; ///< with any frame's acceleration, in the last step
   Hover *hover;            ///< NULL for a plain body
 
   vec3s scale;
@@ -77,12 +78,11 @@ struct Rigid {
   bool is_isotropic;
 
   bool sleeping;
-  bool is_paused;    ///< its node does not run on this tick
-  bool is_ridden;    ///< a character stands on it
-  bool moved;        ///< and its node has yet to follow
-  bool crossed_gate; ///< a gate, earlier in this tick; until a script has carried it, it meets
-                     ///< nothing
-  float sleep_time;
+  bool is_paused;       ///< its node does not run on this tick
+  bool is_ridden;       ///< a character stands on it
+  bool moved;           ///< and its node has yet to follow
+  bool crossed_gate;    ///< in this tick; it collides with nothing until a script has moved it
+  float sleep_time;     ///< seconds for which it has been nearly still
   Handle island_next;   ///< a ring of those that fell asleep together
   vec3s support_normal; ///< the normal of its strongest contact with what is not rigid
 
@@ -101,6 +101,7 @@ void rigid_sync_from_body(World *world, Rigid *rigid);
 /// Gives the body the rigid's pose.
 Transform rigid_pose(const Rigid *rigid);
 
+/// Whether forces can move it, awake or not.
 static inline bool rigid_is_dynamic(const Rigid *rigid) {
   return rigid->body->enabled && !rigid->settings.frozen && !rigid->is_paused;
 }
@@ -119,7 +120,7 @@ static inline bool rigid_may_collide(const Body *body, const Body *other) {
          ((body->mask & other->layer) || (other->rigid && (other->mask & body->layer)));
 }
 
-/// What it would feel at a point, with its `gravity_scale`.
+/// The force field at a point, with its `gravity_scale`.
 ForceField rigid_field(const World *world, const Rigid *rigid, vec3s point);
 
 /// Also wakes those that it fell asleep with.
@@ -136,7 +137,7 @@ vec3s rigid_angular_momentum(const Rigid *rigid);
 /// Within the limits and the locks.
 void rigid_set_velocity(Rigid *rigid, vec3s velocity, vec3s angular_velocity);
 
-/// `turning` is the impulse's moment about the centre of mass.
+/// `angular_impulse` is about the centre of mass.
 void rigid_apply_impulse(World *world, Rigid *rigid, vec3s impulse, vec3s angular_impulse);
 void rigid_apply_force(World *world, Rigid *rigid, vec3s force, vec3s torque);
 

@@ -1,6 +1,9 @@
-// The sub-steps. Each is symplectic Euler: forces, a pass in which overlaps push back like stiff
-// damped springs, the move, and a pass that takes the speed of that push out again.
+// The sub-steps. Each is semi-implicit (symplectic) Euler: integrate velocities, warm start, solve
+// with a soft bias that pushes overlaps apart, integrate positions, and relax, which solves again
+// without the bias to remove the velocity that it added. Restitution follows the last sub-step.
 #include "physics/rigid/solver.h"
+
+#include "core/assert.h"
 
 #define DAMPING_RATIO 6.0f
 #define MAX_BIAS_SPEED 3.0f // metres a second at which an overlap may end
@@ -29,8 +32,10 @@ static void warm_start(Solver *solver, const ContactConstraint *constraint) {
   states[constraint->slots[1]] = b;
 }
 
+/// Coulomb friction. `limit` is the coefficient times the manifold's normal impulse.
 ALWAYS_INLINE void solve_friction(ContactConstraint *constraint, float limit, BodyState *a,
                                   BodyState *b) {
+  ASSERT(!(limit < 0));
   if (constraint->count > 1) {
     ConstraintRow *twist = &constraint->twist_row;
     float most = limit * constraint->twist_radius;
@@ -73,7 +78,7 @@ static void count_impulse(const Solver *solver, ContactConstraint *constraint, f
   constraint->counted_impulse = impulse;
 }
 
-/// The one that is harder to turn takes more of it.
+/// Shares the correction between the two bodies: the one with more inertia takes more.
 static void correct_angular_momentum(Solver *solver, const ContactConstraint *constraint) {
   vec3s responses[2];
   float compliances[2];
@@ -97,6 +102,7 @@ ALWAYS_INLINE float current_separation(const ContactConstraint *constraint,
 
 ALWAYS_INLINE void solve_contact(Solver *solver, ContactConstraint *constraint, Softness soft,
                                  float inverse_seconds, bool use_bias, bool backwards) {
+  ASSERT(constraint->count >= 1 && constraint->count <= MAX_CONTACT_POINTS);
   BodyState *states = solver->states.items;
   BodyState a = states[constraint->slots[0]];
   BodyState b = states[constraint->slots[1]];
@@ -107,6 +113,7 @@ ALWAYS_INLINE void solve_contact(Solver *solver, ContactConstraint *constraint, 
     ConstraintRow *row = &point->row;
     float separation = current_separation(constraint, point, &a, &b);
     bool is_soft = use_bias && separation < 0;
+    // A speculative contact lets the bodies close the gap in this sub-step, and no more.
     float bias = is_soft ? max_f(separation * soft.bias_rate, -MAX_BIAS_SPEED)
                          : max_f(separation, 0) * inverse_seconds;
     float change = -row->effective_mass * (is_soft ? soft.mass_scale : 1) *
@@ -124,8 +131,8 @@ ALWAYS_INLINE void solve_contact(Solver *solver, ContactConstraint *constraint, 
   if (constraint->is_impact) count_impulse(solver, constraint, load, use_bias);
 }
 
-/// The speed at which a point should part. It counts what the fall to the surface added, and that
-/// a velocity here is half a sub-step older than its position.
+/// The normal velocity that restitution aims for. It allows for what gravity added on the way to
+/// the surface, and for velocities here being half a sub-step older than positions.
 static float restitution_speed(const Solver *solver, const ContactConstraint *constraint,
                                const ContactConstraintPoint *point, float restitution) {
   const SolverBody *bodies = solver->bodies.items;
@@ -142,15 +149,15 @@ static float restitution_speed(const Solver *solver, const ContactConstraint *co
   return copysignf(sqrtf(max_f(speed2, 0)), closing) + increment / 2;
 }
 
-/// Several points that each bounce fully can add energy between them. This is the largest share of
-/// their impulses that does not.
+/// Several points that each bounce fully can add energy between them. This is the largest fraction
+/// of their impulses that does not.
 static float fraction_without_energy_gain(const Solver *solver, const ContactConstraint *constraint,
                                           const float *before, const float *added) {
   const BodyState *states = solver->states.items;
   const ContactConstraintPoint *points = &solver->contact_points.items[constraint->first];
   float square = 0;
   float linear = 0;
-  float constant = 0; // the work, as a polynomial in the share
+  float constant = 0; // the work, as a polynomial in the fraction
   for (int i = 0; i < constraint->count; i++) {
     float gained = row_speed(&points[i].row, constraint->normal, &states[constraint->slots[0]],
                              &states[constraint->slots[1]]) -
@@ -200,6 +207,8 @@ void constraints_solve(Solver *solver) {
   float seconds = solver->seconds / SUB_STEPS;
   Softness contact = softness_of(0.25f / seconds, DAMPING_RATIO, seconds);
   joints_update_jacobians(solver);
+  ASSERT(solver->states.count == solver->bodies.count);
+  ASSERT(v3_length2(solver->bodies.items[FIXED_SLOT].inverse_mass) == 0);
   for (int step = 0; step < SUB_STEPS; step++) {
     bool backwards = step % 2; // always the same order of points would keep a stack rocking
     for (size_t i = 1; i < solver->states.count; i++) {

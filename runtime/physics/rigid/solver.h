@@ -1,4 +1,8 @@
-// What the stages of a step share. Private to this folder.
+// What the stages of a step share. Private to this folder and to fluid.c.
+//
+// The solver is sequential impulses with sub-steps, soft constraints, warm starting and a relax
+// pass, like Box2D's "soft step". Contacts are speculative, and continuous.c sweeps what is too
+// fast for that. A "slot" is a body's index in `states` and `bodies`.
 #pragma once
 
 #include "core/simd.h"
@@ -11,63 +15,74 @@ enum { SUB_STEPS = 4, FIXED_SLOT = 0 };
 #define NOT_RIGID_SOLIDS                                                                           \
   (LAYER_OF_KIND(BODY_STATIC) | LAYER_OF_KIND(BODY_PLATFORM) | LAYER_OF_KIND(BODY_CHARACTER))
 
-#define CCD_CORE_FRACTION 0.8f     // of a shape: the rest may sink in, so that sliding is not a hit
-#define RESTITUTION_THRESHOLD 0.5f // metres a second of approach; anything slower does not bounce
-#define LINEAR_SLOP 5e-4f // metres of overlap that are left alone, so that a contact stays one
+/// Continuous collision sweeps this much of a shape. The rest may sink in, so sliding is not a hit.
+#define CCD_CORE_FRACTION 0.8f
+/// Metres a second of approach. Anything slower does not bounce.
+#define RESTITUTION_THRESHOLD 0.5f
+/// Metres of overlap that are left alone, so that a resting contact persists.
+#define LINEAR_SLOP 5e-4f
+/// A rider counts as at most this many times its floor's mass: the solver would not converge.
+#define MAX_RIDER_MASS_RATIO 20
 
-#define MAX_RIDER_MASS_RATIO                                                                       \
-  20 // times its floor's mass; the solver could not hold a floor under more
-
-/// A body as the solver moves it. Slot 0 stands for everything that is fixed.
+/// The part of a solver body that the iterations change. Slot 0 stands for everything that is
+/// fixed.
 typedef struct {
   Float4 velocity, angular_velocity;
-  Float4 delta_position, delta_rotation; ///< since the step began
+  Float4 delta_position, delta_rotation; ///< since the step began; the rotation is axis times angle
 } BodyState;
 
+/// The rest of a solver body. Vectors are in the world's axes.
 typedef struct {
-  Body *body; ///< rigid, a platform or a character
-  Rigid *rigid;
-  int island; ///< another slot on its island, or its own
+  Body *body;   ///< rigid, a platform or a character
+  Rigid *rigid; ///< NULL unless the solver moves it
+  int island;   ///< its parent slot in the union-find of islands; a root has its own
   bool is_constrained, keeps_island_awake, is_jointed;
-  bool is_driven;       ///< a fluid or its own muscles may change its spin
-  vec3s support_normal; ///< see `Rigid`
-  float support_impulse;
-  vec3s inverse_mass;
+  bool is_driven;        ///< a fluid, a rider or its hover legs may apply a torque
+  vec3s support_normal;  ///< see `Rigid`
+  float support_impulse; ///< of the contact that has that normal
+  vec3s inverse_mass;    ///< for each axis; zero along a locked one
   Basis inverse_inertia;
   vec3s start_velocity;
-  Float4 velocity_increment, angular_increment;        ///< what forces add in a sub-step
-  float linear_damping_factor, angular_damping_factor; ///< what damping leaves
-  vec3s net_gravity;     ///< the pull on a kilogram of it, less the buoyancy
-  int hover_number;      ///< its place among the stands, plus one
-  float ccd_threshold;   ///< metres of shift
-  float lost_fraction;   ///< of the step, after a sweep has met something
-  vec3s obstacle_motion; ///< which takes it along for that share
+  Float4 velocity_increment; ///< what forces add in a sub-step
+  Float4 angular_increment;  ///< what torques add to the angular velocity in a sub-step
+  float linear_damping_factor, angular_damping_factor; ///< multiply velocities in each sub-step
+  vec3s net_gravity;     ///< metres a second squared, less the buoyancy
+  int hover_number;      ///< its index in `hovers` plus one; 0 if it has none
+  float ccd_threshold;   ///< metres in a step beyond which it is swept
+  float lost_fraction;   ///< of the step, after its time of impact
+  vec3s obstacle_motion; ///< of what it hit, which carries it for that fraction
 } SolverBody;
 
-/// One direction in which two bodies may not move freely.
+/// One row of a constraint's Jacobian: a direction in which two bodies may not move freely.
 typedef struct {
-  Float4 angular_jacobians[2],
-      angular_responses[2]; ///< for each body: its arm across the direction, and the spin for a
-                            ///< unit impulse
-  float effective_mass, impulse;
+  Float4 angular_jacobians[2]; ///< for each body, its lever arm crossed with the direction
+  Float4 angular_responses[2]; ///< inverse inertia times that: angular velocity per unit impulse
+  float effective_mass;        ///< 0 if neither body can move this way
+  float impulse;               ///< accumulated in this sub-step, and the warm start of the next
 } ConstraintRow;
 
 typedef struct {
-  ConstraintRow row;
-  float separation, approach_speed, total_impulse;
-  vec3s arm;
-  bool had_impulse;
+  ConstraintRow row;    ///< along the normal
+  float separation;     ///< metres as the step begins, plus the slop; positive if speculative
+  float approach_speed; ///< before solving, for restitution
+  float total_impulse;  ///< over all sub-steps
+  vec3s arm;            ///< from the first body's centre of mass
+  bool had_impulse;     ///< a speculative point that never pushed must not bounce
 } ContactConstraintPoint;
 
+/// One manifold, prepared for the solver.
 typedef struct {
-  int slots[2], first, count;
-  Float4 inverse_masses[2], normal, tangents[2];
+  int slots[2];
+  int first, count; ///< its range of `contact_points`
+  Float4 inverse_masses[2];
+  Float4 normal, tangents[2]; ///< the normal points at the first body
   ConstraintRow friction_rows[2], twist_row;
-  float tangent_mass;
-  float friction, restitution, twist_radius;
+  float tangent_mass; ///< one effective mass for both friction rows
+  float friction, restitution;
+  float twist_radius; ///< metres: the lever arm of twist friction
 
-  // Two that strike each other move on before the impulse acts, which would change their angular
-  // momentum by its moment over that move. This is added up, and given back.
+  // Two bodies that collide move on before the impulse acts, which would change their angular
+  // momentum by the impulse's moment over that move. This error is added up, and taken out again.
   bool is_impact;
   vec3s centre_offset, counted_impulse, angular_momentum_error;
 
@@ -76,71 +91,79 @@ typedef struct {
   Rigid *rigid; ///< the first body
 } ContactConstraint;
 
+/// A distance joint, prepared for the solver.
 typedef struct {
   int slots[2];
   vec3s arms[2];       ///< in its own axes for a body that the solver moves; else in the world's
   vec3s centre_offset; ///< between the centres, as the step begins
   Joint *joint;
 
-  // As the bodies are now.
-  vec3s axis, angular_jacobians[2], angular_responses[2];
-  float length_error,
-      inverse_effective_mass; ///< metres beyond its length, and the speed for a unit impulse
+  // Updated in every sub-step.
+  vec3s axis; ///< unit, from the second anchor to the first; zero if they coincide
+  vec3s angular_jacobians[2], angular_responses[2]; ///< as in `ConstraintRow`
+  float length_error;                               ///< metres beyond its length
+  float inverse_effective_mass;
 } JointConstraint;
 
-/// A character on a rigid body, as a point mass that sticks to the spot where it stands.
+/// A character on a rigid body, as a point mass that is pinned to the spot where it stands.
 typedef struct {
-  int slot;
+  int slot; ///< of the floor
   Character *character;
-  vec3s arm, velocity, velocity_increment;
+  vec3s arm; ///< from the floor's centre of mass
+  vec3s velocity, velocity_increment;
   float inverse_mass;
-  Basis effective_mass; ///< the impulse that takes out a unit of speed between the two
+  Basis effective_mass; ///< maps their relative velocity to the impulse that removes it
 } RiderConstraint;
 
-/// A body in a fluid or a turning frame.
+/// A body in a fluid or a rotating frame.
 typedef struct {
   int slot;
   const Rigid *rigid;
   Fluid fluid;
   Waterline waterline;
   vec3s frame_angular_velocity;
-  vec3s sampled_at; ///< the shift at which the step's pull was read
+  vec3s sampled_at; ///< the `delta_position` at which the force field was read
   vec3s free_axes;  ///< 0 along a locked axis, else 1
 
-  // Accelerations in a fluid of unit density; the drags are at unit speed, for each of its own
-  // axes.
+  // Accelerations in a fluid of unit density. The drags are at unit speed, for each local axis.
   vec3s buoyancy, drag, angular_drag;
 } FluidBody;
 
-/// A hover body, and what is under it.
+/// The legs of a hover body: a spring and a walking force against its floor, and an upright torque.
 typedef struct {
   Rigid *rigid;
-  vec3s rotation_error,
-      upright_rates; ///< in its own axes: the turn that it wants, and radians a second
-  int slots[2];
+  vec3s rotation_error; ///< to upright, as axis times angle in its own axes
+  vec3s upright_rates;  ///< natural frequency about each of its axes, in radians a second
+  int slots[2];         ///< itself and its floor
 
   Body *floor;               ///< NULL if there is nothing in reach
-  bool is_walkable;          ///< it can walk on that
-  bool is_lying_down;        ///< its capsule lies on something
+  bool is_walkable;          ///< the floor is flat and near enough
+  bool is_lying_down;        ///< its capsule rests on something
   vec3s normal, arm;         ///< the arm is from the floor's centre to the foot
-  float slope_cosine;        ///< the cosine between the normal and up
-  float floor_impulse_scale; ///< of each impulse, that the floor feels
+  float slope_cosine;        ///< between the normal and up
+  float floor_impulse_scale; ///< the fraction of each impulse that the floor gets
 
   float height, rest_height, sag, compression; ///< metres along up
-  float stiffness, damping, spring_inverse_mass, max_spring_force, gravity;
-  vec3s walk_velocity, up_rate;
-  float walk_inverse_mass, max_walk_force;
-  float climb_speed;    ///< metres a second at which stairs may need it to rise
-  float spring_impulse; ///< the impulses of this sub-step
+  float stiffness, damping;                    ///< newtons a metre, and newton seconds a metre
+  float spring_inverse_mass;                   ///< inverse effective mass along the normal
+  float max_spring_force;                      ///< newtons; finite only under a ceiling
+  float gravity; ///< metres a second squared along down, less the buoyancy
+  vec3s walk_velocity;
+  vec3s up_rate;           ///< how fast up changes, as on the way round a planet
+  float walk_inverse_mass; ///< inverse effective mass along the floor
+  float max_walk_force;    ///< newtons
+  float climb_speed;       ///< metres a second at which stairs may need it to rise
+  float spring_impulse;    ///< accumulated in this sub-step, as is the next
   vec3s walk_impulse;
 } HoverConstraint;
 
 /// Enough of a rigid body to dismiss most of its pairs, in one cache line.
 typedef struct {
-  Box bounds, fat_bounds; ///< where it may get to in this step, and its leaf
-  float travel;
+  Box bounds;     ///< where it may get to in this step
+  Box fat_bounds; ///< of its broadphase leaf
+  float travel;   ///< metres that its surface may move in this step
   uint32_t generation;
-  uint64_t stamp; ///< the solver's `stamp`
+  uint64_t stamp; ///< the solver's, when this was written
 } BodyProxy;
 
 struct Solver {
@@ -163,11 +186,11 @@ struct Solver {
   ConvexPiece pieces[2];
 };
 
-/// A constraint as a stiff, damped spring.
+/// The coefficients of a soft constraint, which acts as a stiff, damped spring.
 typedef struct {
-  float bias_rate; ///< per second, for each metre of error
-  float mass_scale,
-      impulse_scale; ///< the shares of a rigid answer, and of the impulse so far that is let go
+  float bias_rate;     ///< per second: the bias velocity for each metre of error
+  float mass_scale;    ///< scales the effective mass
+  float impulse_scale; ///< the fraction of the accumulated impulse that is let go
 } Softness;
 
 static inline Softness softness_of(float hertz, float ratio, float seconds) {
@@ -183,7 +206,7 @@ static inline Float4 f4_of(vec3s v) { return (Float4){v.x, v.y, v.z, 0}; }
 static inline vec3s f4_vector(Float4 v) { return v3(v[0], v[1], v[2]); }
 static inline float f4_sum(Float4 v) { return v[0] + v[1] + v[2]; }
 
-/// How fast the first body moves along a row, against the second.
+/// The relative velocity along a row: of the first body, seen from the second.
 ALWAYS_INLINE float row_speed(const ConstraintRow *row, Float4 along, const BodyState *a,
                               const BodyState *b) {
   return f4_sum((a->velocity - b->velocity) * along +
@@ -191,8 +214,8 @@ ALWAYS_INLINE float row_speed(const ConstraintRow *row, Float4 along, const Body
                 b->angular_velocity * row->angular_jacobians[1]);
 }
 
-/// A spot on a turning platform goes along a chord in a step. What followed the tangent would
-/// spiral off.
+/// A point of a rotating platform moves along a chord in a step. Friction toward the tangent
+/// velocity would make what rests there spiral off.
 static inline vec3s solver_arm_in_mid_step(const Solver *solver, int slot, vec3s arm) {
   return v3_along(arm, v3_cross(f4_vector(solver->states.items[slot].angular_velocity), arm),
                   solver->seconds / 2);
@@ -245,7 +268,7 @@ void joints_add(Solver *solver, Joint *joint);
 void joints_update_jacobians(Solver *solver);
 void joints_warm_start(Solver *solver, float seconds);
 
-/// Without `pushes`, it only takes out speed, and leaves the length alone.
+/// Without `use_bias` this is the relax pass: it corrects the velocity, and not the length.
 void joints_solve(Solver *solver, float seconds, bool use_bias);
 void joints_integrate_rotations(Solver *solver, float seconds);
 
@@ -260,7 +283,7 @@ void fluid_sub_step(Solver *solver, const FluidBody *fluid_body, float seconds);
 /// Wakes what it finds, so it comes before the contacts.
 void hover_probe(Solver *solver, HoverConstraint *hover);
 
-/// Minds ceilings, so it comes after them.
+/// Reads the contacts to find ceilings, so it comes after them.
 void hover_prepare_constraints(Solver *solver);
 void hover_warm_start(Solver *solver, HoverConstraint *hover);
 void hover_solve(Solver *solver, HoverConstraint *hover, float seconds);
@@ -287,13 +310,14 @@ void continuous_solve(Solver *solver);
 /// Gives a rigid body its new pose and velocity, once all have been swept.
 void rigid_finalize(Solver *solver, int slot);
 
-/// Keeps its angular momentum. One that `is_free` tumbles by that, and the rest go by `turn`.
+/// Conserves its angular momentum. With `is_torque_free` the rotation is integrated from that
+/// momentum; otherwise it is `delta_rotation`.
 void rigid_integrate_rotation(Rigid *rigid, vec3s delta_rotation, bool is_torque_free,
                               float seconds);
 
 // characters.c
 
-/// Whether a character gives way to a push in this direction, rather than being held by the level.
+/// Whether a push in this direction can move a character: not into its floor or its wall.
 bool character_can_be_pushed(const Body *body, vec3s direction);
 void riders_add(Solver *solver);
 void rider_warm_start(Solver *solver, RiderConstraint *rider, float seconds);
