@@ -135,6 +135,6 @@ bool nav_bake(NavSource *source, TriangleMesh *level, const BakeOptions *options
   free(indices);
   ARRAY_FREE(&baking.corners);
   ARRAY_FREE(&baking.detail);
-  if (!ran)
-    return error_set(error, "Recast gave up (%s); return true; try a larger cell_size", problem);
+  if (!ran) return error_set(error, "Recast gave up (%s); try a larger cell_size", problem);
+  return true;
 }
