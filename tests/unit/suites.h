@@ -47,6 +47,8 @@ static inline vec3s random_point(Random *random, float reach) {
 int suite_core(void);
 int suite_geometry(void);
 int suite_input(void);
+int suite_mover(void);
+int suite_solver(void);
 int suite_nav(void);
 int suite_nav_levels(void);
 int suite_camera(void);
