@@ -8,8 +8,8 @@ newoption { trigger = "fuzz", description = "Adds libFuzzer to the sanitize conf
 local out = _OPTIONS.out or "build"
 
 -- In the order of docs/architecture.md: each may use only those before it.
-local FOLDERS = { "core", "geometry", "assets", "input", "physics", "nav", "camera", "scene",
-  "script", "sim", "bindings", "host", "net", "tools", "platform" }
+local FOLDERS = { "os", "core", "geometry", "assets", "input", "physics", "nav", "camera", "script",
+  "scene", "nodes", "bindings", "host", "net", "render", "audio", "platform", "tools" }
 
 local function when(config)
   if v5 then filter(config and "configurations:" .. config or {}) else configuration(config or {}) end
@@ -108,15 +108,17 @@ solution "lope"
     defines { "LOPE_NO_SIMD" } -- so that comparing hashes also compares the vector code with its plain form
   when()
 
-local C_OPTIONS = "-std=c17 -Wstrict-prototypes -Wmissing-prototypes"
+local C_OPTIONS = "-std=c17 -Wstrict-prototypes -Wmissing-prototypes $(if $(findstring clang,$(CC)),-Wcomma)"
 local embedded = embed_files()
 
-local function program(name, sources, extra_packages)
+local function program(name, sources, extra_packages, folder_left_out)
   project(name)
   kind "ConsoleApp"
   files(sources)
   buildoptions { C_OPTIONS }
-  for i = #FOLDERS, 1, -1 do links { "lope_" .. FOLDERS[i] } end
+  for i = #FOLDERS, 1, -1 do
+    if FOLDERS[i] ~= folder_left_out then links { "lope_" .. FOLDERS[i] } end
+  end
   links { "lope_recast", "Recast", "stdc++" }
   -- Lua is linked statically so that some of its calls can be redirected: see vm.c and watch.c in runtime/script.
   links { ":liblua5.4.a",
@@ -141,11 +143,13 @@ project "lope_recast"
 program("lope", { "runtime/cli/*.c" }, "minizip")
 for _, config in ipairs { "release", "debug" } do
   when(config)
-  postbuildcommands { ("sh '%s' $(TARGETDIR) $(CC)"):format(path.getabsolute("packaging/liblope.sh")) }
+  postbuildcommands { ("sh '%s' $(TARGETDIR) $(CC) %s recast"):format(path.getabsolute("packaging/liblope.sh"),
+    table.concat(FOLDERS, " "):match("^.* host")) }
 end
 when()
 program("unit_tests", { "tests/unit/*.c", "tests/fuzz/targets.c" })
 links { "cmocka" } -- not by pkg-config, as a plain build does not install it
+program("bare_player", { "tests/bare_player/main.c" }, nil, "tools")
 program("character_bench", { "tests/bench/character.c" })
 program("rewind_bench", { "tests/bench/rewind.c" })
 program("net_bench", { "tests/bench/net.c", "tests/unit/party.c" })

@@ -4,10 +4,12 @@
 #include "bindings/bindings.h"
 #include "host/config.h"
 #include "host/saves.h"
+#include "nodes/camera.h"
+#include "nodes/types.h"
+#include "os/files.h"
 #include "script/values.h"
 
 #include <string.h>
-#include <sys/stat.h>
 
 typedef struct {
   const GameSetup *setup;
@@ -17,14 +19,10 @@ typedef struct {
   const Game *game;
 } Opening;
 
-static bool is_folder(const char *path) {
-  struct stat status;
-  return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
-}
-
 static bool open_files(Opening *opening, Error *error) {
   const char *path = opening->setup->path;
-  bool lone_file = !is_folder(path) && (text_ends_with(path, ".lua") || level_is_level_file(path));
+  bool lone_file =
+      !os_is_folder(path) && (text_ends_with(path, ".lua") || level_is_level_file(path));
   if (lone_file) return files_open_beside(&opening->files, path, opening->entry, error);
   snprintf(opening->entry, MAX_PATH, "main.lua");
   if (!files_open(&opening->files, path, error)) return false;
@@ -148,10 +146,18 @@ static Game *create(const Opening *opening, Error *error) {
              opening->setup->time_limit > 0 ? opening->setup->time_limit : DEFAULT_TIME_LIMIT);
   game->arena = arena_create();
   if (game->arena)
-    game->sim = sim_create(&(SimSetup){game->arena, game->assets, &game->outputs, &game->watch,
-                                       &game->scratch, &game->nav, &game->dynamics,
-                                       (uint64_t)opening->setup->seed, opening->config.tick_rate,
-                                       opening->setup->is_match});
+    game->sim = sim_create(&(SimSetup){.types = NODE_TYPES,
+                                       .pointer_ray = camera_pointer_ray,
+                                       .arena = game->arena,
+                                       .assets = game->assets,
+                                       .outputs = &game->outputs,
+                                       .watch = &game->watch,
+                                       .scratch = &game->scratch,
+                                       .nav = &game->nav,
+                                       .dynamics = &game->dynamics,
+                                       .seed = (uint64_t)opening->setup->seed,
+                                       .tick_rate = opening->config.tick_rate,
+                                       .is_match = opening->setup->is_match});
   if (!game->sim) error_set(error, "there is not enough memory to start a game");
   else if (config_apply(&opening->config, &game->sim->input, error) &&
            add_files(game, opening, error))

@@ -1,0 +1,32 @@
+// Draws whole frames of a game into a framebuffer of its own. Needs a current OpenGL context.
+#pragma once
+
+#include "render/canvas_view.h"
+#include "render/screen.h"
+#include "render/world_view.h"
+
+typedef struct {
+  Gpu gpu;
+  WorldView world;
+  CanvasView canvas;
+  DrawList list; ///< of the last frame
+  int width, height, view_width, view_height;
+  GLuint sampled, resolved; ///< framebuffers: a view's world with anti-aliasing, then all of it
+  GLuint split, whole;      ///< the views side by side; and whichever holds the last frame
+  GLuint storage[4];
+} Renderer;
+
+Renderer *renderer_create(Error *error);
+void renderer_destroy(Renderer *renderer);
+
+/// The viewpoint's player and aspect are taken from the screen, and its mouse is the first
+/// player's.
+void renderer_draw(Renderer *renderer, const Game *game, const Overlay *overlay,
+                   const Screen *screen, Viewpoint viewpoint, int width, int height);
+
+/// Shows the last frame in the middle of a window of this many pixels.
+void renderer_show(const Renderer *renderer, int width, int height);
+
+/// The last frame as RGB, top row first, to be given to `free`.
+uint8_t *renderer_read(const Renderer *renderer);
+bool renderer_save(const Renderer *renderer, const char *path, Error *error);
