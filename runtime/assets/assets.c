@@ -114,7 +114,10 @@ const Text *assets_script(Assets *assets, const char *name, Error *error) {
   Text text = {0};
   if (source) return &source->text;
   if (!files_read(&assets->files, name, &text, error)) return NULL;
-  text_normalize(&text);
+  if (!files_decode_script(&text, name, error)) {
+    ARRAY_FREE(&text);
+    return NULL;
+  }
   source = add_source(assets, name);
   source->text = text;
   return &source->text;

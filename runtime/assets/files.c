@@ -265,3 +265,8 @@ bool files_read(const Files *files, const char *path, Text *bytes, Error *error)
   text_add_bytes(bytes, file->bytes, file->size);
   return true;
 }
+
+bool files_decode_script(Text *bytes, const char *file, Error *error) {
+  bool is_compiled = strncmp(text_string(bytes), "\033Lua", 4) == 0;
+  return is_compiled || text_decode(bytes, file, error);
+}

@@ -61,6 +61,9 @@ bool files_exist(const Files *files, const char *path);
 /// Fills an empty text with the bytes as they are. On failure it is left empty.
 bool files_read(const Files *files, const char *path, Text *bytes, Error *error);
 
+/// `text_decode` for a script. Compiled Lua is left as it is, for Lua to refuse as that.
+bool files_decode_script(Text *bytes, const char *file, Error *error);
+
 // system_files.c
 
 /// The same for a path on the system, which only the command line may name.

@@ -11,6 +11,12 @@ static size_t word_at(const Text *file, size_t offset) {
 }
 
 /// Copies out the JSON chunk of a .glb, and finds its binary one.
+/// The JSON should be padded with spaces, but some exporters use zeros.
+static size_t without_padding(const char *json, size_t size) {
+  while (size && !json[size - 1]) size--;
+  return size;
+}
+
 static bool split_glb(Gltf *gltf, const Text *file, Text *json) {
   enum { HEADER = 12, CHUNK_HEADER = 8 };
   if (file->count < HEADER + CHUNK_HEADER)
@@ -30,7 +36,7 @@ static bool split_glb(Gltf *gltf, const Text *file, Text *json) {
                        offset, size);
     const char *type = file->items + offset + 4;
     if (offset == HEADER && memcmp(type, "JSON", 4) == 0)
-      text_add_bytes(json, file->items + start, size);
+      text_add_bytes(json, file->items + start, without_padding(file->items + start, size));
     if (!gltf->binary && memcmp(type, "BIN", 4) == 0) {
       gltf->binary = file->items + start;
       gltf->binary_size = size;

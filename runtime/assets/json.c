@@ -37,7 +37,7 @@ static const char *advise(const char *text, const char *place) {
 }
 
 cJSON *json_parse(Text *text, const char *file, Error *error) {
-  text_normalize(text);
+  if (!text_decode(text, file, error)) return NULL;
   const char *end = text->items;
   cJSON *json = cJSON_ParseWithLengthOpts(text->items, text->count + 1, &end, true);
   if (json) return json;

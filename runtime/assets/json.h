@@ -5,7 +5,7 @@
 
 #include <cJSON.h>
 
-/// Normalizes `text` first. NULL on failure. Free the result with cJSON_Delete.
+/// Decodes `text` first. NULL on failure. Free the result with cJSON_Delete.
 cJSON *json_parse(Text *text, const char *file, Error *error);
 
 static inline cJSON *json_get(const cJSON *object, const char *key) {

@@ -2,13 +2,22 @@
 
 #include <string.h>
 
+/// Those that have a space after them, and so are not the start of a name.
+static char *skip_numbers(char *rest) {
+  for (;;) {
+    char *end;
+    strtod(rest, &end);
+    if (end == rest || (*end != ' ' && *end != '\t')) return rest;
+    rest = end;
+  }
+}
+
 /// Steps over options such as `-s 2 2 1`. What is left is the name, spaces and all.
 static char *texture_name(char *rest) {
   for (rest = text_trim(rest); *rest == '-';) {
     text_next_word(&rest);
     text_next_word(&rest); // each option has a value, and some have two more numbers
-    for (char *end; strtod(rest, &end), end != rest && (*end == ' ' || *end == '\t');) rest = end;
-    rest = text_trim(rest);
+    rest = text_trim(skip_numbers(rest));
   }
   return rest;
 }
@@ -25,7 +34,11 @@ static bool read_channels(char *rest, float *channels, int count) {
 
 static void read_library(MaterialLibrary *library, Level *level, Assets *assets, const char *path,
                          Text *file) {
-  text_normalize(file);
+  Error error;
+  if (!text_decode(file, path, &error)) {
+    text_add(&level->warnings, "%s. Its materials are left out\n", error.text);
+    return;
+  }
   char *cursor = file->items;
   int number = 1;
   for (char *line; (line = text_next_line(&cursor)); number++) {

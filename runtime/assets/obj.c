@@ -174,7 +174,6 @@ static bool read_line(Reader *reader, char *line) {
 }
 
 static bool read_lines(Reader *reader, Text *file) {
-  const char *end = file->items + file->count;
   char *cursor = file->items;
   size_t number = 1;
   for (char *line; (line = text_next_line(&cursor)); number++) {
@@ -189,16 +188,13 @@ static bool read_lines(Reader *reader, Text *file) {
     if (!read_line(reader, line))
       return error_prefix(reader->error, "%s:%zu: ", reader->path, number);
   }
-  if (cursor < end)
-    return error_set(reader->error, "%s:%zu: this is binary data, not OBJ text", reader->path,
-                     number > 1 ? number - 1 : 1);
   return reader->positions.count ||
          error_set(reader->error, "%s:1: this is not an OBJ model: it has no vertices",
                    reader->path);
 }
 
 bool obj_read(Level *level, Assets *assets, const char *path, Text *file, Error *error) {
-  text_normalize(file);
+  if (!text_decode(file, path, error)) return false;
   Reader reader = {.level = level,
                    .assets = assets,
                    .path = path,

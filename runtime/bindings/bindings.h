@@ -24,7 +24,7 @@ int bindings_push_json(lua_State *L, const cJSON *json);
 /// Pushes a module.
 void bindings_require(lua_State *L, const char *name);
 
-/// Compiles text as an editor saved it. Pushes the function, or the message and returns false.
+/// Compiles a script's decoded text. Pushes the function, or the message and returns false.
 bool bindings_compile(lua_State *L, const char *source, size_t size, const char *file);
 
 // Each of these fills the table at the top of the stack. The first three need no game.

@@ -31,7 +31,6 @@ bool bindings_compile(lua_State *L, const char *source, size_t size, const char 
   snprintf(name, sizeof name, "@%s", file);
   Text text = {0};
   text_add_bytes(&text, source, size);
-  text_normalize(&text);
   size_t start = strncmp(text_string(&text), "#!", 2) == 0 ? strcspn(text.items, "\n") : 0;
   Text chunk = {0};
   bool is_bytecode =

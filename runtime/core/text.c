@@ -1,5 +1,7 @@
 #include "core/text.h"
 
+#include "os/encoding.h"
+
 #include <errno.h>
 #include <math.h>
 #include <stdarg.h>
@@ -60,36 +62,86 @@ void text_add_xml(Text *text, const char *string) {
   }
 }
 
-static void decode_utf16(Text *text, bool big_endian) {
-  const uint8_t *bytes = (const uint8_t *)text->items;
-  Text decoded = {0};
-  uint32_t leading = 0;
-  for (size_t i = 0; i + 1 < text->count; i += 2) {
-    uint32_t unit = (uint32_t)bytes[i + !big_endian] << 8 | bytes[i + big_endian];
-    bool leads = unit >> 10 == 0x36, trails = unit >> 10 == 0x37;
-    if (trails && leading)
-      text_add_code_point(&decoded, 0x10000 + ((leading & 0x3ff) << 10 | (unit & 0x3ff)));
-    else if (!leads) text_add_code_point(&decoded, trails ? 0xfffd : unit);
-    leading = leads ? unit : 0;
-  }
-  ARRAY_FREE(text);
-  *text = decoded;
+void text_truncate(Text *text, size_t size) {
+  if (size >= text->count) return;
+  text->count = size;
+  text->items[size] = 0;
 }
 
-void text_normalize(Text *text) {
-  if (text->count >= 2) {
-    uint8_t first = (uint8_t)text->items[0];
-    uint8_t second = (uint8_t)text->items[1];
-    if ((first == 0xfe && second == 0xff) || (!first && second)) decode_utf16(text, true);
-    else if ((first == 0xff && second == 0xfe) || (first && !second)) decode_utf16(text, false);
-  }
+/// What the byte-order mark names; NULL for UTF-8, with or without one.
+static const char *marked_encoding(const Text *text) {
+  static const struct {
+    const char *encoding, *mark;
+    size_t size;
+  } MARKS[] = {{"UTF-32LE", "\xff\xfe\0\0", 4}, // first, as it starts with UTF-16LE's
+               {"UTF-32BE", "\0\0\xfe\xff", 4},
+               {"UTF-16LE", "\xff\xfe", 2},
+               {"UTF-16BE", "\xfe\xff", 2}};
+  for (size_t i = 0; i < COUNT_OF(MARKS); i++)
+    if (text->count >= MARKS[i].size && memcmp(text->items, MARKS[i].mark, MARKS[i].size) == 0)
+      return MARKS[i].encoding;
+  return NULL;
+}
+
+/// Of the first zero byte, which may be the one after the text.
+static size_t line_of_first_zero(const Text *text) {
+  size_t line = 1;
+  for (const char *at = text_string(text); *at; at++) line += *at == '\n';
+  return line;
+}
+
+static bool has_no_zeros(const Text *text, const char *file, Error *error) {
+  if (!memchr(text_string(text), 0, text->count)) return true;
+  return error_set(error,
+                   "%s:%zu: there is a zero byte here, so this is binary data, or UTF-16 with no "
+                   "byte-order mark; save it as UTF-8",
+                   file, line_of_first_zero(text));
+}
+
+static bool convert(const Text *text, const char *encoding, Text *utf8, const char *file,
+                    Error *error) {
+  size_t size = text->count / 2 * 3; // two bytes become three at most
+  ARRAY_RESERVE(utf8, size + 1);
+  OsConversion result = os_convert_to_utf8(encoding, text->items, text->count, utf8->items, &size);
+  utf8->count = size;
+  utf8->items[size] = 0;
+  if (result == OS_HAS_NO_CONVERTER)
+    return error_set(error, "%s: this system cannot read %s; save it as UTF-8", file, encoding);
+  if (result == OS_CONVERTED && strlen(utf8->items) == size) return true;
+  return error_set(error,
+                   "%s:%zu: its byte-order mark says %s, but here it is damaged or cut short; "
+                   "save it as UTF-8",
+                   file, line_of_first_zero(utf8), encoding);
+}
+
+static void drop_marks_and_returns(Text *text) {
+  static const char MARK[] = "\xef\xbb\xbf";
   text_add_bytes(text, "", 0);
+  const char *read = text->items;
+  while (strncmp(read, MARK, strlen(MARK)) == 0) read += strlen(MARK);
   size_t kept = 0;
-  for (size_t i = strncmp(text->items, "\xef\xbb\xbf", 3) == 0 ? 3 : 0; i < text->count; i++) {
-    if (text->items[i] != '\r') text->items[kept++] = text->items[i];
-    else if (text->items[i + 1] != '\n') text->items[kept++] = '\n';
+  for (; *read; read++) {
+    if (*read != '\r') text->items[kept++] = *read;
+    else if (read[1] != '\n') text->items[kept++] = '\n';
   }
-  text->items[text->count = kept] = 0;
+  text_truncate(text, kept);
+}
+
+bool text_decode(Text *text, const char *file, Error *error) {
+  const char *encoding = marked_encoding(text);
+  if (encoding) {
+    Text utf8 = {0};
+    if (!convert(text, encoding, &utf8, file, error)) {
+      ARRAY_FREE(&utf8);
+      return false;
+    }
+    ARRAY_FREE(text);
+    *text = utf8;
+  } else if (!has_no_zeros(text, file, error)) {
+    return false;
+  }
+  drop_marks_and_returns(text);
+  return true;
 }
 
 uint32_t text_next_code_point(const char **cursor) {

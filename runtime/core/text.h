@@ -24,8 +24,12 @@ void text_add_xml(Text *text, const char *string);
 
 static inline const char *text_string(const Text *text) { return text->count ? text->items : ""; }
 
-/// Makes a file as an editor saved it plain: UTF-8 from UTF-16, no byte-order mark, \n line ends.
-void text_normalize(Text *text);
+/// Cuts it to `size` bytes, if it is longer.
+void text_truncate(Text *text, size_t size);
+
+/// Makes a file's bytes plain text: UTF-8, with no byte-order mark, no zero bytes and \n line ends.
+/// Only a mark names another encoding. On failure the bytes stay as they were.
+bool text_decode(Text *text, const char *file, Error *error);
 
 /// Reads one character and steps past it. A bad byte gives U+FFFD.
 uint32_t text_next_code_point(const char **cursor);

@@ -193,11 +193,9 @@ static bool read_line(Parser *parser, char *rest) {
 bool replay_load(Replay *replay, const char *path, Error *error) {
   replay->sim_version = SIM_VERSION;
   if (!path_format(replay->path, error, "%s", path) ||
-      !files_read_system(path, &replay->source, error))
+      !files_read_system(path, &replay->source, error) ||
+      !text_decode(&replay->source, path, error))
     return false;
-  text_normalize(&replay->source);
-  if (strlen(text_string(&replay->source)) < replay->source.count)
-    return error_set(error, "%s: this is not text, so it is not a replay", path);
   size_t lines = 0;
   for (const char *at = text_string(&replay->source); *at; at++) lines += *at == '\n';
   if (lines > MAX_REPLAY_LINES)

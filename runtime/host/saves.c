@@ -33,7 +33,9 @@ bool saves_read(const char *path, Text *data, Text *warnings, Error *error) {
   if (os_is_missing(path)) return true;
   Text file = {0};
   if (!files_read_system(path, &file, error)) return false;
-  cJSON *root = json_parse(&file, path, error);
+  bool is_text = text_decode(&file, path, error);
+  if (!is_text) text_add(warnings, "warning: %s\n", error->text);
+  cJSON *root = is_text ? json_parse(&file, path, error) : NULL;
   bool read = true;
   if (cJSON_GetNumberValue(json_get(root, "format")) > SAVES_FORMAT)
     read =

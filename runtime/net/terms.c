@@ -9,15 +9,11 @@ enum { MAX_TERMS = 16 << 20, MAX_ARGS = 4096, MAX_DEPTH = 16 };
 
 /// What is in a picture or a sound cannot change a game, and tests and replays are no part of it.
 static bool matters(const char *path, bool *is_text) {
-  static const char *const ENDINGS[] = {".glb",  ".bin", ".navmesh", ".lua",
-                                        ".json", ".obj", ".gltf"};
-  for (size_t i = 0; i < COUNT_OF(ENDINGS); i++) {
-    if (text_ends_with(path, ENDINGS[i])) {
-      *is_text = i >= 3;
-      return !text_ends_with(path, "_test.lua");
-    }
-  }
-  return false;
+  *is_text = text_ends_with(path, ".lua") || text_ends_with(path, ".json") ||
+             text_ends_with(path, ".obj") || text_ends_with(path, ".gltf");
+  bool is_binary = text_ends_with(path, ".glb") || text_ends_with(path, ".bin") ||
+                   text_ends_with(path, ".navmesh");
+  return (*is_text || is_binary) && !text_ends_with(path, "_test.lua");
 }
 
 // The list has a line for each thing: its name, a tab, and what must be alike.
@@ -29,7 +25,7 @@ static void list_file(Text *list, const Files *files, const char *owner, const c
   bool is_text;
   if (!matters(path, &is_text) || strpbrk(path, "\t\n") || !files_read(files, path, &bytes, &error))
     return;
-  if (is_text) text_normalize(&bytes);
+  if (is_text) text_decode(&bytes, path, &error); // what is no text is compared as it is
   text_add(list, "%s%s\t%016" PRIx64 "\n", owner, path,
            hash_bytes(0, text_string(&bytes), bytes.count));
   ARRAY_FREE(&bytes);

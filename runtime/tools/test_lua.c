@@ -9,7 +9,8 @@ static void load_file(lua_State *L, const char *path) {
   Text *text = &test_file_of(L)->scratch;
   Error error;
   ARRAY_FREE(text);
-  if (!files_read_system(path, text, &error)) vm_error(L, "%s", error.text);
+  if (!files_read_system(path, text, &error) || !files_decode_script(text, path, &error))
+    vm_error(L, "%s", error.text);
   if (!bindings_compile(L, text->items, text->count, path)) lua_error(L);
 }
 

@@ -7,7 +7,7 @@
 
 static Hash hash_of(const Text *text) { return hash_bytes(1, text_string(text), text->count); }
 
-/// Leaves a script's text, or a level's version, in `body`. False while the file is away.
+/// Leaves a script's bytes, or a level's version, in `body`. False while the file is away.
 static bool read_body(Watcher *watcher, const Files *files, const Source *source) {
   char real[MAX_PATH];
   OsFileInfo info;
@@ -19,9 +19,7 @@ static bool read_body(Watcher *watcher, const Files *files, const Source *source
     text_add(&watcher->body, "%016" PRIx64, HASH_FIELD(0, stamp));
     return true;
   }
-  if (!files_read(files, source->name, &watcher->body, &error)) return false;
-  text_normalize(&watcher->body);
-  return true;
+  return files_read(files, source->name, &watcher->body, &error);
 }
 
 static bool compiles(const char *name, const Text *text, Error *error) {
@@ -36,11 +34,18 @@ static bool compiles(const char *name, const Text *text, Error *error) {
   return valid;
 }
 
+static bool can_load(Assets *assets, const Source *source, const Text *body, Error *error) {
+  if (!source->is_level) return compiles(source->name, body, error);
+  return assets_level_version(assets, source->name, text_string(body), error) != NULL;
+}
+
 void watcher_look(Watcher *watcher, Game *game, const WatcherCalls *calls) {
   Assets *assets = game->assets;
   for (size_t i = 0; i < assets->sources.count; i++) {
     Source source = assets->sources.items[i];
     bool is_there = read_body(watcher, &assets->files, &source);
+    Error error;
+    bool is_text = source.is_level || files_decode_script(&watcher->body, source.name, &error);
     Hash found = hash_of(&watcher->body);
     if (i == watcher->files.count) {
       Hash known = source.is_level || source.was_edited ? found : hash_of(&source.text);
@@ -55,9 +60,7 @@ void watcher_look(Watcher *watcher, Game *game, const WatcherCalls *calls) {
                    .kind = EVENT_RELOAD,
                    .subject = source.name,
                    .body = text_string(&watcher->body)};
-    Error error;
-    if (source.is_level ? assets_level_version(assets, source.name, event.body, &error) != NULL
-                        : compiles(source.name, &watcher->body, &error))
+    if (is_text && can_load(assets, &source, &watcher->body, &error))
       calls->reload(calls->context, &event);
     else calls->refuse(calls->context, error.text);
   }

@@ -108,6 +108,8 @@ class Window(Case):
         self.xdotool("key", "End", "Right", "Right", "Left")
         self.script(JUMPER + "this is not Lua")
         self.logged("main.lua:13:")
+        self.write("main.lua", JUMPER.encode("utf-16-le"))
+        self.logged("main.lua:1: .*save it as UTF-8")
         self.script(JUMPER.replace("RISE = 6", "RISE = 10"))
         self.logged("Reloaded main.lua")
         game.terminate()

@@ -3,6 +3,8 @@
 #include "core/pool.h"
 #include "core/text.h"
 
+#include <string.h>
+
 static void assert_within_ulps(double actual, long double exact, double ulps) {
   double rounded = fabs((double)exact);
   assert_near((double)(actual - exact), 0, ulps * (nextafter(rounded, INFINITY) - rounded));
@@ -71,17 +73,44 @@ TEST(text_is_read_as_editors_save_it) {
   static const struct {
     const char *bytes;
     size_t size;
-  } FORMS[] = {
-      {"\xef\xbb\xbf\xc3\xa9\r\n", 7}, {"\xff\xfe\xe9\0\r\0\n\0", 8}, {"\xfe\xff\0\xe9\0\r", 6}};
+  } FORMS[] = {{"\xc3\xa9\n", 3},
+               {"\xef\xbb\xbf\xc3\xa9\r\n", 7},
+               {"\xff\xfe\xe9\0\r\0\n\0", 8},
+               {"\xfe\xff\0\xe9\0\r", 6},
+               {"\xff\xfe\0\0\xe9\0\0\0\n\0\0\0", 12},
+               {"\0\0\xfe\xff\0\0\0\xe9\0\0\0\n", 12}};
   for (size_t i = 0; i < COUNT_OF(FORMS); i++) {
     Text text = {0};
     text_add_bytes(&text, FORMS[i].bytes, FORMS[i].size);
-    text_normalize(&text);
+    assert_true(text_decode(&text, "a.txt", &(Error){""}));
     assert_string_equal(text.items, "\xc3\xa9\n");
+    ARRAY_FREE(&text);
+  }
+}
+
+TEST(text_that_cannot_be_decoded_is_left_as_it_was) {
+  static const struct {
+    const char *bytes;
+    size_t size;
+    const char *message;
+  } FORMS[] = {{"a\0b\0", 4, "a.txt:1: there is a zero byte"},
+               {"\xef\xbb\xbf\r\n\0", 6, "a.txt:2: there is a zero byte"},
+               {"\xff\xfe\n\0x", 5, "a.txt:2: its byte-order mark says UTF-16LE"},
+               {"\xfe\xff\xd8\0\0x", 6, "a.txt:1: its byte-order mark says UTF-16BE"},
+               {"\xfe\xff\0x\0\0", 6, "a.txt:1: its byte-order mark says UTF-16BE"},
+               {"\xff\xfe\0\0\0\0\x11\0", 8, "a.txt:1: its byte-order mark says UTF-32LE"}};
+  for (size_t i = 0; i < COUNT_OF(FORMS); i++) {
+    Text text = {0};
+    Error error;
+    text_add_bytes(&text, FORMS[i].bytes, FORMS[i].size);
+    assert_false(text_decode(&text, "a.txt", &error));
+    assert_memory_equal(error.text, FORMS[i].message, strlen(FORMS[i].message));
+    assert_int_equal(text.count, FORMS[i].size);
+    assert_memory_equal(text.items, FORMS[i].bytes, text.count);
     ARRAY_FREE(&text);
   }
 }
 
 SUITE(core, CASE(maths_agrees_with_long_double), CASE(maths_is_exact_where_it_can_be),
       CASE(a_snapshot_restores_blocks_and_the_allocator), CASE(a_stale_handle_finds_nothing),
-      CASE(text_is_read_as_editors_save_it))
+      CASE(text_is_read_as_editors_save_it), CASE(text_that_cannot_be_decoded_is_left_as_it_was))
