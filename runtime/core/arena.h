@@ -45,12 +45,16 @@ void *arena_grow(Arena *arena, void *items, size_t *capacity, size_t size)
 
 /// ARRAY_PUSH and ARRAY_FREE, for an array whose items are in the arena.
 #define ARENA_PUSH(arena, array, ...)                                                              \
-  ((array)->items && (array)->count < (array)->capacity                                            \
-       ? (void)0                                                                                   \
-       : (void)((array)->items = arena_grow((arena), (array)->items, &(array)->capacity,           \
-                                            sizeof *(array)->items)),                              \
-   (void)((array)->items[(array)->count++] = __VA_ARGS__))
+  do {                                                                                             \
+    if (!(array)->items || (array)->count >= (array)->capacity)                                    \
+      (array)->items =                                                                             \
+          arena_grow((arena), (array)->items, &(array)->capacity, sizeof *(array)->items);         \
+    (array)->items[(array)->count++] = __VA_ARGS__;                                                \
+  } while (0)
 
 #define ARENA_FREE(arena, array)                                                                   \
-  (arena_free((arena), (array)->items, (array)->capacity * sizeof *(array)->items),                \
-   (array)->items = NULL, (array)->count = (array)->capacity = 0)
+  do {                                                                                             \
+    arena_free((arena), (array)->items, (array)->capacity * sizeof *(array)->items);               \
+    (array)->items = NULL;                                                                         \
+    (array)->count = (array)->capacity = 0;                                                        \
+  } while (0)

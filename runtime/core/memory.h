@@ -35,17 +35,25 @@ void *memory_grow(void *items, size_t *capacity, size_t wanted, size_t size)
     __attribute__((returns_nonnull));
 
 #define ARRAY_RESERVE(array, wanted)                                                               \
-  ((array)->items && (wanted) <= (array)->capacity                                                 \
-       ? (void)0                                                                                   \
-       : (void)((array)->items = memory_grow((array)->items, &(array)->capacity, (wanted),         \
-                                             sizeof *(array)->items)))
+  do {                                                                                             \
+    if (!(array)->items || (wanted) > (array)->capacity)                                           \
+      (array)->items =                                                                             \
+          memory_grow((array)->items, &(array)->capacity, (wanted), sizeof *(array)->items);       \
+  } while (0)
 
 /// The value must not read the array that it is pushed on.
 #define ARRAY_PUSH(array, ...)                                                                     \
-  (ARRAY_RESERVE(array, (array)->count + 1), (void)((array)->items[(array)->count++] = __VA_ARGS__))
+  do {                                                                                             \
+    ARRAY_RESERVE(array, (array)->count + 1);                                                      \
+    (array)->items[(array)->count++] = __VA_ARGS__;                                                \
+  } while (0)
 
 #define ARRAY_FREE(array)                                                                          \
-  (free((array)->items), (array)->items = NULL, (array)->count = (array)->capacity = 0)
+  do {                                                                                             \
+    free((array)->items);                                                                          \
+    (array)->items = NULL;                                                                         \
+    (array)->count = (array)->capacity = 0;                                                        \
+  } while (0)
 
 /// Declares `item`, a pointer to each element in turn. The array must not grow meanwhile.
 #define FOR_EACH(item, array)                                                                      \
