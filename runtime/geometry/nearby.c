@@ -68,9 +68,9 @@ ALWAYS_INLINE Distances measure(const Nearby *nearby, const NearbyBatch *batch, 
   Mask4 apart = distance > 1e-6f;
   Vec3x4 fallback = x4_select(x4_dot(facing, facing) > 0.5f, facing, x4(one, zero, zero));
   Vec3x4 normal = x4_select(apart & ~on_face, x4_scale(away, 1 / distance), fallback);
-  return (Distances){normal,
-                     f4_select(on_face, to_face, distance) - batch->padding - nearby->radius,
-                     f4_select(on_face, low_end, height)};
+  return (Distances){.normal = normal,
+                     .gap = f4_select(on_face, to_face, distance) - batch->padding - nearby->radius,
+                     .height = f4_select(on_face, low_end, height)};
 }
 
 static inline vec3s base_of(const Nearby *nearby, vec3s feet) {
@@ -116,7 +116,8 @@ int nearby_contacts(const Nearby *nearby, vec3s feet, float reach, Contact *cont
     Distances distances = measure(nearby, batch, bases);
     FOR_EACH_LANE (lane, mask_bits(distances.gap < reach)) {
       Contact contact = make_contact(nearby, batch, lane, &distances, base);
-      int place = count < capacity ? count++ : capacity;
+      int place = count; // an insertion sort, which drops what falls off the end
+      if (count < capacity) count++;
       for (; place && contacts[place - 1].gap > contact.gap; place--)
         if (place < capacity) contacts[place] = contacts[place - 1];
       if (place < capacity) contacts[place] = contact;
@@ -148,12 +149,12 @@ bool nearby_sweep(const Nearby *nearby, vec3s feet, vec3s motion, float *fractio
   bool hit = false;
   FOR_EACH (batch, &nearby->batches) {
     Mask4 active =
-        ~clear_of_planes(nearby, batch, bases, x4_scale(motions, f4(first)), -NEARBY_GRAZE);
+        ~clear_of_planes(nearby, batch, bases, x4_scale(motions, f4(first)), -NEARBY_SLOP);
     Float4 time = f4(0);
     Float4 target = f4(0);
     for (int round = 0; mask_bits(active); round++) {
       Distances now = measure(nearby, batch, x4_add(bases, x4_scale(motions, time)));
-      if (round == 0) target = f4_min(f4(-NEARBY_GRAZE), now.gap - 2 * ARRIVED);
+      if (round == 0) target = f4_min(f4(-NEARBY_SLOP), now.gap - 2 * ARRIVED);
       Float4 spare = now.gap - target;
       Float4 closing = -x4_dot(now.normal, motions);
       Mask4 arrived = active & (closing > 0) & (spare <= (round < 16 ? ARRIVED : INFINITY));
@@ -176,7 +177,8 @@ bool nearby_sweep(const Nearby *nearby, vec3s feet, vec3s motion, float *fractio
   return true;
 }
 
-bool nearby_column(const Nearby *nearby, vec3s point, float low, float high, Surface *surface) {
+bool nearby_probe_vertical(const Nearby *nearby, vec3s point, float low, float high,
+                           Surface *surface) {
   Vec3x4 points = x4_all(point);
   float nearest = INFINITY;
   FOR_EACH (batch, &nearby->batches) {

@@ -3,7 +3,7 @@
 #include <stdio.h>
 
 /// A press ends below this share of its threshold, so a trembling trigger fires once.
-#define RELEASE_SHARE 0.7f
+#define RELEASE_FRACTION 0.7f
 
 static void set_add(ActionSet *set, size_t action) {
   set->words[action / 64] |= (uint64_t)1 << action % 64;
@@ -19,7 +19,7 @@ static bool set_is_empty(ActionSet set) {
 }
 static bool is_analog(Control control) { return control.kind >= CONTROL_AXIS; }
 
-Held *input_held(Input *input, int player, Control control) {
+HeldControl *input_held(Input *input, int player, Control control) {
   FOR_EACH (held, &input_player(input, player)->held)
     if (control_equal(held->control, control)) return held;
   return NULL;
@@ -33,11 +33,11 @@ static ActionSet actions_of(const PlayerInput *player, Control control) {
   return bound;
 }
 
-static ActionSet actions_held_by(const Input *input, const Held *held) {
+static ActionSet actions_held_by(const Input *input, const HeldControl *held) {
   ActionSet holds = {0};
   for (size_t action = 0; action < input->actions.count; action++) {
     float threshold = input->actions.items[action].deadzone *
-                      (action_set_has(&held->holds, action) ? RELEASE_SHARE : 1);
+                      (action_set_has(&held->holds, action) ? RELEASE_FRACTION : 1);
     if (action_set_has(&held->bound, action) && held->value > 0 && held->value >= threshold)
       set_add(&holds, action);
   }
@@ -45,8 +45,9 @@ static ActionSet actions_held_by(const Input *input, const Held *held) {
 }
 
 static bool find_control(Input *input, const Event *event, Control *control) {
-  *control = (Control){(ControlKind)event->kind, event->code,
-                       event->kind == EVENT_PAD_AXIS && event->value < 0};
+  *control = (Control){.kind = (ControlKind)event->kind,
+                       .code = event->code,
+                       .negative = event->kind == EVENT_PAD_AXIS && event->value < 0};
   if (event->kind == EVENT_PAD_AXIS && event->value == 0)
     control->negative = !input_held(input, event->player, *control);
   if (event->kind != EVENT_ACTION) return true;
@@ -61,11 +62,13 @@ static bool read_control(Input *input, Reading *reading) {
   Event *event = &reading->event;
   PlayerInput *player = input_player(input, event->player);
   if (!find_control(input, event, &reading->control)) return false;
-  Held *held = input_held(input, event->player, reading->control);
-  bool analog = is_analog(reading->control), fresh = !held;
+  HeldControl *held = input_held(input, event->player, reading->control);
+  bool analog = is_analog(reading->control);
+  bool fresh = !held;
   if (fresh && (event->value == 0 || event->repeat)) return false;
   if (fresh) {
-    ARENA_PUSH(input->arena, &player->held, (Held){.control = reading->control, .muted = true});
+    ARENA_PUSH(input->arena, &player->held,
+               (HeldControl){.control = reading->control, .muted = true});
     held = &player->held.items[player->held.count - 1];
   }
   if (fresh || (analog && set_is_empty(held->holds)))
@@ -107,14 +110,17 @@ bool input_read(Input *input, const Event *event, Reading *reading) {
     move_pointer(player, &reading->event);
   if (event->kind == EVENT_PAD_CONNECTION) player->has_pad = event->value != 0;
   if (event->kind == EVENT_ASPECT) player->aspect = event->value;
-  return event->kind <= EVENT_ACTION ? read_control(input, reading) : event->kind != EVENT_ASPECT;
+  if (event->kind <= EVENT_ACTION) return read_control(input, reading);
+  return event->kind != EVENT_ASPECT;
 }
 
 bool input_other_half(Input *input, const Event *event, Event *release) {
   if (event->kind != EVENT_PAD_AXIS || event->value == 0) return false;
   *release = *event;
   release->value = 0;
-  return input_held(input, event->player, (Control){CONTROL_AXIS, event->code, event->value > 0}) !=
+  return input_held(
+             input, event->player,
+             (Control){.kind = CONTROL_AXIS, .code = event->code, .negative = event->value > 0}) !=
          NULL;
 }
 
@@ -122,7 +128,8 @@ static void update_action(const Input *input, PlayerInput *player, size_t action
   ActionState *state = &player->actions.items[action];
   float deadzone = input->actions.items[action].deadzone;
   bool was_down = state->down;
-  state->strength = state->raw_strength = 0;
+  state->strength = 0;
+  state->raw_strength = 0;
   state->down = false;
   FOR_EACH (held, &player->held) {
     if (held->claimed || held->muted || !action_set_has(&held->bound, action)) continue;
@@ -138,7 +145,7 @@ static void update_action(const Input *input, PlayerInput *player, size_t action
 void input_commit(Input *input, const Reading *reading, bool handled) {
   if (!reading->has_control || reading->event.repeat) return;
   PlayerInput *player = input_player(input, reading->event.player);
-  Held *held = input_held(input, reading->event.player, reading->control);
+  HeldControl *held = input_held(input, reading->event.player, reading->control);
   if (reading->begins && handled) held->claimed = true;
   else if (is_analog(held->control) && set_is_empty(held->holds)) held->claimed = false;
   held->muted = handled;
@@ -151,7 +158,8 @@ void input_commit(Input *input, const Reading *reading, bool handled) {
   }
   if (held->value > 0) return;
   ARENA_FREE(input->arena, &held->listeners);
-  for (const Held *last = &player->held.items[--player->held.count]; held < last; held++)
+  player->held.count--;
+  for (const HeldControl *last = &player->held.items[player->held.count]; held < last; held++)
     held[0] = held[1];
 }
 

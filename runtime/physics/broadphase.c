@@ -1,10 +1,12 @@
 #include "physics/broadphase.h"
 
 static BroadNode **link_to(Broadphase *tree, const BroadNode *node) {
-  return node->parent ? &node->parent->child[node->parent->child[1] == node] : &tree->root;
+  BroadNode *parent = node->parent;
+  if (!parent) return &tree->root;
+  return parent->child[1] == node ? &parent->child[1] : &parent->child[0];
 }
 
-static void summarize(BroadNode *node) {
+static void refit(BroadNode *node) {
   node->bounds = box_union(node->child[0]->bounds, node->child[1]->bounds);
   node->layers = node->child[0]->layers | node->child[1]->layers;
   node->leaves = node->child[0]->leaves + node->child[1]->leaves;
@@ -16,7 +18,7 @@ static void rotate(BroadNode *node) {
   float best_saving = 0;
   BroadNode **uncle = NULL;
   BroadNode **nephew = NULL;
-  BroadNode *brother = NULL;
+  BroadNode *nephew_parent = NULL;
   for (int side = 0; side < 2; side++) {
     BroadNode *other = node->child[!side];
     for (int i = 0; !other->item && i < 2; i++) {
@@ -26,24 +28,24 @@ static void rotate(BroadNode *node) {
         best_saving = saving;
         uncle = &node->child[side];
         nephew = &other->child[i];
-        brother = other;
+        nephew_parent = other;
       }
     }
   }
-  if (!brother) return;
+  if (!nephew_parent) return;
   BroadNode *lowered = *uncle;
   BroadNode *raised = *nephew;
   *uncle = raised;
   raised->parent = node;
   *nephew = lowered;
-  lowered->parent = brother;
-  summarize(brother);
+  lowered->parent = nephew_parent;
+  refit(nephew_parent);
 }
 
 static void refit_upwards(BroadNode *node) {
   for (; node; node = node->parent) {
     rotate(node);
-    summarize(node);
+    refit(node);
   }
 }
 
@@ -54,8 +56,9 @@ static BroadNode *choose_sibling(BroadNode *node, Box bounds) {
       const BroadNode *child = node->child[i];
       cost[i] = box_area(box_union(child->bounds, bounds)) - box_area(child->bounds);
     }
-    node = node->child[cost[0] == cost[1] ? node->child[1]->leaves < node->child[0]->leaves
-                                          : cost[1] < cost[0]];
+    bool takes_second = cost[1] < cost[0];
+    if (cost[0] == cost[1]) takes_second = node->child[1]->leaves < node->child[0]->leaves;
+    node = node->child[takes_second ? 1 : 0];
   }
   return node;
 }
@@ -63,24 +66,28 @@ static BroadNode *choose_sibling(BroadNode *node, Box bounds) {
 BroadNode *broadphase_add(Broadphase *tree, Arena *arena, Box bounds, uint64_t layers, void *item) {
   BroadNode *leaf = arena_alloc(arena, sizeof *leaf);
   *leaf = (BroadNode){.bounds = bounds, .layers = layers, .item = item, .leaves = 1};
-  if (!tree->root) return tree->root = leaf;
+  if (!tree->root) {
+    tree->root = leaf;
+    return leaf;
+  }
   BroadNode *sibling = choose_sibling(tree->root, bounds);
-  BroadNode *fork = arena_alloc(arena, sizeof *fork);
-  *fork = (BroadNode){.parent = sibling->parent, .child = {sibling, leaf}};
-  *link_to(tree, sibling) = fork;
-  sibling->parent = leaf->parent = fork;
-  refit_upwards(fork);
+  BroadNode *branch = arena_alloc(arena, sizeof *branch);
+  *branch = (BroadNode){.parent = sibling->parent, .child = {sibling, leaf}};
+  *link_to(tree, sibling) = branch;
+  sibling->parent = branch;
+  leaf->parent = branch;
+  refit_upwards(branch);
   return leaf;
 }
 
 void broadphase_remove(Broadphase *tree, Arena *arena, BroadNode *leaf) {
-  BroadNode *fork = leaf->parent;
-  if (fork) {
-    BroadNode *sibling = fork->child[fork->child[0] == leaf];
-    *link_to(tree, fork) = sibling;
-    sibling->parent = fork->parent;
+  BroadNode *branch = leaf->parent;
+  if (branch) {
+    BroadNode *sibling = branch->child[branch->child[0] == leaf ? 1 : 0];
+    *link_to(tree, branch) = sibling;
+    sibling->parent = branch->parent;
     refit_upwards(sibling->parent);
-    arena_free(arena, fork, sizeof *fork);
+    arena_free(arena, branch, sizeof *branch);
   } else {
     tree->root = NULL;
   }

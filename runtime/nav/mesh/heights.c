@@ -7,10 +7,10 @@ enum { MAX_PATCH_TRIANGLES = 48, MERGE_PASSES = 8 };
 #define CRACK 1e-4    // metres
 
 int heights_triangle_at(const Heights *heights, int patch, Point at) {
-  const Patch *own = &heights->patches.items[patch];
-  int best = own->first;
+  const Patch *entry = &heights->patches.items[patch];
+  int best = entry->first;
   double deepest = -INFINITY;
-  for (int i = own->first; i < own->first + own->kept && deepest < 0; i++) {
+  for (int i = entry->first; i < entry->first + entry->kept && deepest < 0; i++) {
     const Point *c = heights->triangles.items[i].corners;
     Point a = p2_sub(c[0], at);
     Point b = p2_sub(c[1], at);
@@ -35,15 +35,15 @@ static void try_border(const HeightTriangle *triangle, Point at, double *least, 
 }
 
 double heights_at(const Heights *heights, int patch, Point at) {
-  const Patch *own = &heights->patches.items[patch];
+  const Patch *entry = &heights->patches.items[patch];
   const HeightTriangle *triangles = heights->triangles.items;
-  int found = own->count == 1 ? own->first : heights_triangle_at(heights, patch, at);
+  int found = entry->count == 1 ? entry->first : heights_triangle_at(heights, patch, at);
   if (found >= 0) return height_on(&triangles[found], at);
   double least = INFINITY;
   double height = 0; // it is in a crack that welding or rounding left
   try_border(&triangles[~found], at, &least, &height);
-  for (int i = 0; i < own->count && least > CRACK; i++)
-    try_border(&triangles[own->first + i], at, &least, &height);
+  for (int i = 0; i < entry->count && least > CRACK; i++)
+    try_border(&triangles[entry->first + i], at, &least, &height);
   return height;
 }
 
@@ -71,8 +71,10 @@ static HeightTriangle triangle_of(const Vec3d corners[3]) {
   Vec3d a = corners[0];
   Vec3d b = corners[reversed ? 2 : 1];
   Vec3d c = corners[reversed ? 1 : 2];
-  HeightTriangle triangle = {
-      {p2_under(a), p2_under(b), p2_under(c)}, {0, 0}, a.y, {NAV_NONE, NAV_NONE, NAV_NONE}};
+  HeightTriangle triangle = {.corners = {p2_under(a), p2_under(b), p2_under(c)},
+                             .slope = {0, 0},
+                             .y = a.y,
+                             .neighbours = {NAV_NONE, NAV_NONE, NAV_NONE}};
   Vec3d normal = d3_cross(d3_sub(b, a), d3_sub(c, a));
   if (fabs(normal.y) > 1e-3 * p2_length(p2_under(normal)))
     triangle.slope = p2_scale(p2_under(normal), -1 / normal.y);
@@ -84,7 +86,12 @@ static Group group_of(Merging *merging, const NavSource *source, const SourceFac
                                             : &source->corners.items[face->first_corner];
   int count = face->detail_count ? (int)face->detail_count / 3 : 1;
   int first = (int)merging->triangles.count;
-  Group group = {first, first + count - 1, count, first, true, face->part};
+  Group group = {.first = first,
+                 .last = first + count - 1,
+                 .count = count,
+                 .largest = first,
+                 .flat = true,
+                 .part = face->part};
   for (int i = 0; i < count; i++) {
     ARRAY_PUSH(&merging->triangles, triangle_of(corners + 3 * (size_t)i));
     ARRAY_PUSH(&merging->next, first + i + 1);
@@ -119,7 +126,12 @@ static bool join_groups(void *context, int kept, int dropped) {
       a->flat && b->flat && planes_agree(merging, swaps ? kept : dropped, a->largest, b->largest);
   if (a->part != b->part || (!flat && a->count + b->count > MAX_PATCH_TRIANGLES)) return false;
   merging->next.items[a->last] = b->first;
-  *a = (Group){a->first, b->last, a->count + b->count, (swaps ? b : a)->largest, flat, a->part};
+  *a = (Group){.first = a->first,
+               .last = b->last,
+               .count = a->count + b->count,
+               .largest = (swaps ? b : a)->largest,
+               .flat = flat,
+               .part = a->part};
   return true;
 }
 
@@ -139,9 +151,10 @@ static bool merge_pass(Merging *merging) {
   Draft *draft = merging->draft;
   ARRAY(Candidate) candidates = {0};
   for (int edge = 0; edge < (int)draft->edges.count; edge++) {
-    const DraftEdge *own = &draft->edges.items[edge];
-    if (own->face != NAV_NONE && own->twin > edge)
-      ARRAY_PUSH(&candidates, (Candidate){p2_distance(own->at, draft_end(draft, edge)), edge});
+    const DraftEdge *half_edge = &draft->edges.items[edge];
+    if (half_edge->face != NAV_NONE && half_edge->twin > edge)
+      ARRAY_PUSH(&candidates,
+                 (Candidate){p2_distance(half_edge->at, draft_end(draft, edge)), edge});
   }
   if (candidates.count) qsort(candidates.items, candidates.count, sizeof(Candidate), longer_first);
   bool merged = false;
@@ -160,12 +173,12 @@ static void add_patch(Heights *heights, const Merging *merging, int face) {
   const Group *group = &merging->groups[face];
   const HeightTriangle *largest = &merging->triangles.items[group->largest];
   int kept = group->flat && group->count > MAX_PATCH_TRIANGLES ? 1 : group->count;
-  Patch patch = {(int)heights->triangles.count,
-                 group->flat ? 1 : kept,
-                 kept,
-                 group->part,
-                 INFINITY,
-                 -INFINITY};
+  Patch patch = {.first = (int)heights->triangles.count,
+                 .count = group->flat ? 1 : kept,
+                 .kept = kept,
+                 .part = group->part,
+                 .low = INFINITY,
+                 .high = -INFINITY};
   ARRAY_PUSH(&heights->triangles, *largest);
   for (int i = 0, next = group->first; kept > 1 && i < kept; i++, next = merging->next.items[next])
     if (next != group->largest) ARRAY_PUSH(&heights->triangles, merging->triangles.items[next]);
@@ -184,12 +197,13 @@ static void add_patch(Heights *heights, const Merging *merging, int face) {
 typedef struct {
   Hash key; ///< of its two ends, in either order
   int triangle, corner;
-} Side;
+} KeyedEdge;
 
 static int compare_sides(const void *a, const void *b) {
-  Hash left = ((const Side *)a)->key;
-  Hash right = ((const Side *)b)->key;
-  return (left > right) - (left < right);
+  Hash left = ((const KeyedEdge *)a)->key;
+  Hash right = ((const KeyedEdge *)b)->key;
+  if (left == right) return 0;
+  return left < right ? -1 : 1;
 }
 
 static Hash hash_corner(const HeightTriangle *triangle, int corner) {
@@ -201,23 +215,24 @@ static Hash hash_corner(const HeightTriangle *triangle, int corner) {
 static void link_triangles(Heights *heights) {
   HeightTriangle *triangles = heights->triangles.items;
   size_t count = 3 * heights->triangles.count;
-  Side *sides = memory_new(count + 1, sizeof *sides);
+  KeyedEdge *sides = memory_new(count + 1, sizeof *sides);
   for (size_t i = 0; i < count; i++) {
     int corner = (int)(i % 3);
-    sides[i] = (Side){hash_corner(&triangles[i / 3], corner) +
-                          hash_corner(&triangles[i / 3], (corner + 1) % 3),
-                      (int)(i / 3), corner};
+    sides[i] = (KeyedEdge){.key = hash_corner(&triangles[i / 3], corner) +
+                                  hash_corner(&triangles[i / 3], (corner + 1) % 3),
+                           .triangle = (int)(i / 3),
+                           .corner = corner};
   }
   qsort(sides, count, sizeof *sides, compare_sides);
   for (size_t first = 0, end = 0; first < count; first = end) {
     while (end < count && sides[end].key == sides[first].key) end++;
     if (end != first + 2) continue;
-    Side a = sides[first];
-    Side b = sides[first + 1];
+    KeyedEdge a = sides[first];
+    KeyedEdge b = sides[first + 1];
     if (p2_equal(triangles[a.triangle].corners[a.corner], triangles[b.triangle].corners[b.corner]))
       continue; // they overlap
-    triangles[a.triangle].beyond[a.corner] = b.triangle;
-    triangles[b.triangle].beyond[b.corner] = a.triangle;
+    triangles[a.triangle].neighbours[a.corner] = b.triangle;
+    triangles[b.triangle].neighbours[b.corner] = a.triangle;
   }
   free(sides);
 }
@@ -228,7 +243,8 @@ void heights_merge_faces(Heights *heights, Draft *draft, const NavSource *source
   for (int face = 0; face < count; face++)
     merging.groups[face] =
         group_of(&merging, source, &source->faces.items[draft->faces.items[face].patch]);
-  for (int pass = 0; pass < MERGE_PASSES && merge_pass(&merging);) pass++;
+  for (int pass = 0; pass < MERGE_PASSES; pass++)
+    if (!merge_pass(&merging)) break;
   heights->level = true;
   for (int face = 0; face < count; face++)
     if (draft->faces.items[face].edge != NAV_NONE) add_patch(heights, &merging, face);

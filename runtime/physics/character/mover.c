@@ -6,8 +6,10 @@ enum { MAX_PIECES = 256 };
 void mover_begin(Mover *mover, World *world, Body *body) {
   Character *character = body->character;
   const CharacterSettings *settings = &character->settings;
-  Frame frame = {basis_identity(), character->feet, v3_equal(settings->up, v3(0, 1, 0))};
-  if (!frame.level) {
+  Frame frame = {.axes = basis_identity(),
+                 .origin = character->feet,
+                 .is_world_aligned = v3_equal(settings->up, v3(0, 1, 0))};
+  if (!frame.is_world_aligned) {
     vec3s side = v3_perpendicular(settings->up);
     frame.axes = (Basis){side, settings->up, v3_cross(side, settings->up)};
   }
@@ -17,7 +19,7 @@ void mover_begin(Mover *mover, World *world, Body *body) {
                    .frame = frame,
                    .nearby = &world->scratch->nearby,
                    .middle = body_middle(body),
-                   .covered = box_empty(),
+                   .gathered = box_empty(),
                    .on_floor = character->on_floor};
   mover->floor = (Contact){.normal = frame_direction(&frame, character->floor.normal),
                            .point = v3(0, character->floor.height, 0),
@@ -32,13 +34,14 @@ void mover_keep_floor(Mover *mover) {
   Character *character = mover->character;
   if (!mover->on_floor ||
       !handle_equal(character->floor.body, mover_body_of(mover, &mover->floor)->handle))
-    character->load = v3_all(0);
+    character->floor_load = v3_all(0);
   character->on_floor = mover->on_floor;
   character->floor = (Floor){0};
   if (!mover->on_floor) return;
-  character->floor = (Floor){mover_body_of(mover, &mover->floor)->handle,
-                             frame_world_direction(&mover->frame, mover->floor.normal),
-                             mover->floor.point.y - mover->feet.y, mover->floor.on_face};
+  character->floor = (Floor){.body = mover_body_of(mover, &mover->floor)->handle,
+                             .normal = frame_world_direction(&mover->frame, mover->floor.normal),
+                             .height = mover->floor.point.y - mover->feet.y,
+                             .is_face = mover->floor.on_face};
   mover_record(mover, &mover->floor, TOUCH_FLOOR);
   if (character->rides_rigid || !mover_body_of(mover, &mover->floor)->rigid) return;
   character->rides_rigid = true;
@@ -53,7 +56,7 @@ void mover_end(Mover *mover) {
   body_pass_through(mover->world, mover->body, d3_round(mover->character->feet));
 }
 
-void mover_bend(Mover *mover) {
+void mover_mark_trail(Mover *mover) {
   if (!mover->world->areas.count || mover->only) return;
   vec3s feet = d3_round(frame_world_point(&mover->frame, mover->feet));
   if (v3_distance(feet, mover->body->pose.origin) > mover->nearby->radius / 2)
@@ -72,7 +75,7 @@ static bool is_on_the_move(const World *world, const Body *body) {
   return body && body->unsettled;
 }
 
-static bool is_in_the_way(const Mover *mover, const Body *body) {
+static bool should_collide(const Mover *mover, const Body *body) {
   if (mover->only) return body == mover->only;
   return body != mover->body && body != mover->ignored && body_is_solid(body) &&
          !(mover->is_carried && is_on_the_move(mover->world, body));
@@ -104,10 +107,10 @@ static void cut_openings(Nearby *nearby, size_t first, const Openings *openings,
 }
 
 static void gather(Mover *mover, Box region) {
-  mover->covered = region;
+  mover->gathered = region;
   Transform to_world = {mover->frame.axes, d3_round(mover->frame.origin)};
-  Box bounds =
-      mover->frame.level ? box_shift(region, to_world.origin) : transform_box(&to_world, region);
+  Box bounds = mover->frame.is_world_aligned ? box_shift(region, to_world.origin)
+                                             : transform_box(&to_world, region);
   bounds = box_grow(bounds, 1e-6f * v3_largest(v3_abs(to_world.origin)));
   const BodyList *found = world_search(mover->world, bounds, mover->body->mask);
   nearby_clear(mover->nearby);
@@ -118,16 +121,16 @@ static void gather(Mover *mover, Box region) {
                         mover->frame.origin, &openings);
   mover->sees_openings = openings.count > 0;
   FOR_EACH (body, found) {
-    if (!is_in_the_way(mover, *body)) continue;
+    if (!should_collide(mover, *body)) continue;
     size_t first = mover->nearby->count;
     nearby_add(mover->nearby, &mover->frame, region, &(*body)->placed, (*body)->handle.index);
-    if (openings.count && body_is_wall(*body))
+    if (openings.count && body_is_cut_by_gates(*body))
       cut_openings(mover->nearby, first, &openings, (*body)->handle.index);
   }
   nearby_finish(mover->nearby);
 }
 
-void mover_expect(Mover *mover, vec3s motion) {
+void mover_gather_for_motion(Mover *mover, vec3s motion) {
   float length = v3_length(motion);
   if (length > LONGEST_SWEEP) return;
   Box start = capsule_box(mover, mover->feet);
@@ -140,20 +143,20 @@ void mover_expect(Mover *mover, vec3s motion) {
   gather(mover, box_grow(region, 0.01f + length / 2)); // a slide turns aside by half at most
 }
 
-void mover_cover(Mover *mover, Box region) {
-  if (box_contains(mover->covered, region)) return;
+void mover_gather_region(Mover *mover, Box region) {
+  if (box_contains(mover->gathered, region)) return;
   region = box_union(region, capsule_box(mover, mover->feet));
   gather(mover, box_grow(region, mover->nearby->radius / 2));
 }
 
 int mover_contacts(Mover *mover, float reach, Contact *contacts, int capacity) {
-  mover_cover(mover, box_grow(capsule_box(mover, mover->feet), max_f(reach, 0)));
+  mover_gather_region(mover, box_grow(capsule_box(mover, mover->feet), max_f(reach, 0)));
   return nearby_contacts(mover->nearby, mover->feet, reach, contacts, capacity);
 }
 
 static inline bool sweep(Mover *mover, vec3s motion, float *fraction, Contact *contact) {
   Box start = capsule_box(mover, mover->feet);
-  mover_cover(mover, box_union(start, box_shift(start, motion)));
+  mover_gather_region(mover, box_union(start, box_shift(start, motion)));
   bool hit = nearby_sweep(mover->nearby, mover->feet, motion, fraction, contact);
   mover->feet = v3_along(mover->feet, motion, *fraction);
   return hit;
@@ -182,9 +185,9 @@ void mover_slide(Mover *mover, vec3s motion) {
     motion = v3_scale(motion, 1 - done);
     surfaces[count++] = (Plane){contact.normal, 0};
     mover_record(mover, &contact, TOUCH_WALL);
-    mover_bend(mover);
+    mover_mark_trail(mover);
   }
-  if (mover->records) planes_solve(&mover->velocity, surfaces, count);
+  if (mover->records_collisions) planes_solve(&mover->velocity, surfaces, count);
 }
 
 vec3s clip_level_motion(vec3s level, vec3s ramp, const Plane *surfaces, int count) {
@@ -201,13 +204,13 @@ vec3s clip_level_motion(vec3s level, vec3s ramp, const Plane *surfaces, int coun
 }
 
 Collision mover_collision(const Mover *mover, const Contact *contact) {
-  return (Collision){mover_body_of(mover, contact)->handle,
-                     d3_round(frame_world_point(&mover->frame, contact->point)),
-                     frame_world_direction(&mover->frame, contact->normal)};
+  return (Collision){.body = mover_body_of(mover, contact)->handle,
+                     .position = d3_round(frame_world_point(&mover->frame, contact->point)),
+                     .normal = frame_world_direction(&mover->frame, contact->normal)};
 }
 
 void mover_record(Mover *mover, const Contact *contact, Touch touch) {
-  if (!mover->records) return;
+  if (!mover->records_collisions) return;
   Character *character = mover->character;
   Collision collision = mover_collision(mover, contact);
   if (touch == TOUCH_WALL) {

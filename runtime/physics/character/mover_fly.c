@@ -1,6 +1,6 @@
 // Moving through the air, for a character that has an up. Level motion and rise are kept apart:
 // running at a steep slope must not climb it, and brushing a wall must not shorten a jump.
-#include "physics/character/footing.h"
+#include "physics/character/ground.h"
 
 #define UP v3(0, 1, 0)
 
@@ -15,13 +15,13 @@ typedef struct {
 static bool is_stair(Mover *mover, const Contact *contact, float *ledge) {
   float step = mover->character->settings.step_height;
   float limit = max_f(contact->point.y, mover->feet.y + step);
-  return footing_find_ledge(mover, contact, limit + CHARACTER_SKIN, ledge) &&
-         footing_has_tread(mover, contact, *ledge, step);
+  return ground_find_ledge(mover, contact, limit + CHARACTER_SKIN, ledge) &&
+         ground_has_tread(mover, contact, *ledge, step);
 }
 
-static bool land(Mover *mover, const Contact *floor) {
+static void land(Mover *mover, const Contact *floor) {
   mover->floor = *floor;
-  return mover->on_floor = true;
+  mover->on_floor = true;
 }
 
 static void stop_at_obstacle(Mover *mover, Flight *flight, const Contact *contact) {
@@ -42,37 +42,44 @@ static void stop_at_obstacle(Mover *mover, Flight *flight, const Contact *contac
   if (velocity->y > 0 && planes_solve(&climb, flight->surfaces, flight->surface_count) &&
       climb.y < 0.01f)
     velocity->y = 0; // wedged under overhangs
-  mover_bend(mover);
+  mover_mark_trail(mover);
 }
 
 /// Returns whether it has landed.
-static bool meet(Mover *mover, Flight *flight, Contact *contact, bool rising) {
+static bool handle_contact(Mover *mover, Flight *flight, Contact *contact, bool rising) {
   float ledge;
   if (mover_can_stand_on(mover, contact->normal)) {
-    if (!rising) return land(mover, contact);
+    if (!rising) {
+      land(mover, contact);
+      return true;
+    }
     flight->ramp = contact->normal;
     flight->surfaces[flight->surface_count++] = (Plane){contact->normal, 0};
     mover_record(mover, contact, TOUCH_FLOOR);
     return false;
   }
   if (is_stair(mover, contact, &ledge)) {
-    if (!rising && contact->normal.y > 0.05f) return land(mover, contact);
-    float gained = footing_lift(mover, ledge);
+    if (!rising && contact->normal.y > 0.05f) {
+      land(mover, contact);
+      return true;
+    }
+    float gained = ground_step_up(mover, ledge);
     flight->lifted += gained;
     if (gained >= CHARACTER_SKIN / 2) return false;
   }
   stop_at_obstacle(mover, flight, contact);
-  return !rising && footing_is_cradle(mover, flight->surfaces, flight->surface_count, contact) &&
-         land(mover, contact);
+  if (rising || !ground_is_crease(mover, flight->surfaces, flight->surface_count, contact))
+    return false;
+  land(mover, contact);
+  return true;
 }
 
 /// A character that is not rising and all but touches a floor is on it.
-static void feel_for_floor(Mover *mover) {
+static void probe_for_floor(Mover *mover) {
   vec3s feet = mover->feet;
   Contact contact;
-  if (mover_advance(mover, v3(0, -CHARACTER_SKIN, 0), &contact) < 1 &&
-      mover_can_stand_on(mover, contact.normal))
-    land(mover, &contact);
+  bool hit = mover_advance(mover, v3(0, -CHARACTER_SKIN, 0), &contact) < 1;
+  if (hit && mover_can_stand_on(mover, contact.normal)) land(mover, &contact);
   else mover->feet = feet;
 }
 
@@ -89,12 +96,12 @@ float mover_fly(Mover *mover, vec3s level, float rise) {
     float done = mover_advance(mover, motion, &contact);
     if (done == 1) break;
     left *= 1 - done;
-    if (meet(mover, &flight, &contact, rise > 0)) {
-      mover_bend(mover);
+    if (handle_contact(mover, &flight, &contact, rise > 0)) {
+      mover_mark_trail(mover);
       return left;
     }
   }
   if (flight.lifted > 0) mover_advance(mover, v3(0, -flight.lifted, 0), &contact);
-  if (rise <= 0) feel_for_floor(mover);
+  if (rise <= 0) probe_for_floor(mover);
   return 0;
 }

@@ -20,7 +20,7 @@ static vec3s motion_of(const Mover *mover, const Body *platform, vec3s offset) {
 static void end_move(Mover *mover) {
   if (v3_length2(mover->feet) == 0 && !mover->body->trail_count) return;
   mover_end(mover);
-  ARENA_PUSH(mover->world->arena, &mover->world->shoved, mover->body->handle);
+  ARENA_PUSH(mover->world->arena, &mover->world->pushed_characters, mover->body->handle);
 }
 
 static void begin_shove(Mover *mover, World *world, Body *body, const Body *platform) {
@@ -97,7 +97,7 @@ static Box swept_bounds(const Body *platform) {
   return box_grow(box_union(platform->settled_bounds, platform->placed.bounds), 0.05f);
 }
 
-static void make_way(World *world, Body *body) {
+static void push_out_of_platforms(World *world, Body *body) {
   const Body *floor = world_body(world, body->character->floor.body);
   FOR_EACH (handle, &world->unsettled) {
     const Body *platform = world_body(world, *handle);
@@ -129,7 +129,7 @@ void platforms_settle(World *world) {
     (*body)->marked = false;
     carry(world, *body);
   }
-  FOR_EACH (body, riders) make_way(world, *body);
+  FOR_EACH (body, riders) push_out_of_platforms(world, *body);
   FOR_EACH (handle, &world->unsettled) {
     Body *platform = world_body(world, *handle);
     if (platform) {

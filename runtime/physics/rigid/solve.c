@@ -3,223 +3,238 @@
 #include "physics/rigid/solver.h"
 
 #define DAMPING_RATIO 6.0f
-#define MAX_PUSH 3.0f // metres a second at which an overlap may end
+#define MAX_BIAS_SPEED 3.0f // metres a second at which an overlap may end
 
-ALWAYS_INLINE void apply(const Constraint *constraint, const Row *row, Float4 along, float impulse,
-                         Motion *a, Motion *b) {
+ALWAYS_INLINE void apply_impulse(const ContactConstraint *constraint, const ConstraintRow *row,
+                                 Float4 along, float impulse, BodyState *a, BodyState *b) {
   Float4 amount = f4(impulse);
   a->velocity += constraint->inverse_masses[0] * along * amount;
-  a->spin += row->answers[0] * amount;
+  a->angular_velocity += row->angular_responses[0] * amount;
   b->velocity -= constraint->inverse_masses[1] * along * amount;
-  b->spin -= row->answers[1] * amount;
+  b->angular_velocity -= row->angular_responses[1] * amount;
 }
 
-static void warm_start(Solver *solver, const Constraint *constraint) {
-  Motion *motions = solver->motions.items;
-  Motion a = motions[constraint->slots[0]];
-  Motion b = motions[constraint->slots[1]];
-  const ContactRow *rows = &solver->rows.items[constraint->first];
+static void warm_start(Solver *solver, const ContactConstraint *constraint) {
+  BodyState *states = solver->states.items;
+  BodyState a = states[constraint->slots[0]];
+  BodyState b = states[constraint->slots[1]];
+  const ContactConstraintPoint *points = &solver->contact_points.items[constraint->first];
   for (int i = 0; i < constraint->count; i++)
-    apply(constraint, &rows[i].row, constraint->normal, rows[i].row.impulse, &a, &b);
+    apply_impulse(constraint, &points[i].row, constraint->normal, points[i].row.impulse, &a, &b);
   for (int i = 0; i < 2; i++)
-    apply(constraint, &constraint->slides[i], constraint->tangents[i],
-          constraint->slides[i].impulse, &a, &b);
-  apply(constraint, &constraint->twist, f4(0), constraint->twist.impulse, &a, &b);
-  motions[constraint->slots[0]] = a;
-  motions[constraint->slots[1]] = b;
+    apply_impulse(constraint, &constraint->friction_rows[i], constraint->tangents[i],
+                  constraint->friction_rows[i].impulse, &a, &b);
+  apply_impulse(constraint, &constraint->twist_row, f4(0), constraint->twist_row.impulse, &a, &b);
+  states[constraint->slots[0]] = a;
+  states[constraint->slots[1]] = b;
 }
 
-ALWAYS_INLINE void solve_friction(Constraint *constraint, float limit, Motion *a, Motion *b) {
+ALWAYS_INLINE void solve_friction(ContactConstraint *constraint, float limit, BodyState *a,
+                                  BodyState *b) {
   if (constraint->count > 1) {
-    Row *twist = &constraint->twist;
+    ConstraintRow *twist = &constraint->twist_row;
     float most = limit * constraint->twist_radius;
-    float impulse =
-        clamp_f(twist->impulse - twist->mass * row_speed(twist, f4(0), a, b), -most, most);
-    apply(constraint, twist, f4(0), impulse - twist->impulse, a, b);
+    float impulse = clamp_f(twist->impulse - twist->effective_mass * row_speed(twist, f4(0), a, b),
+                            -most, most);
+    apply_impulse(constraint, twist, f4(0), impulse - twist->impulse, a, b);
     twist->impulse = impulse;
   }
   float impulses[2];
   for (int i = 0; i < 2; i++)
-    impulses[i] =
-        constraint->slides[i].impulse -
-        constraint->slide_mass * row_speed(&constraint->slides[i], constraint->tangents[i], a, b);
+    impulses[i] = constraint->friction_rows[i].impulse -
+                  constraint->tangent_mass *
+                      row_speed(&constraint->friction_rows[i], constraint->tangents[i], a, b);
   float size2 = impulses[0] * impulses[0] + impulses[1] * impulses[1];
-  float share = size2 > limit * limit ? limit / sqrtf(size2) : 1;
+  float fraction = size2 > limit * limit ? limit / sqrtf(size2) : 1;
   for (int i = 0; i < 2; i++) {
-    apply(constraint, &constraint->slides[i], constraint->tangents[i],
-          impulses[i] * share - constraint->slides[i].impulse, a, b);
-    constraint->slides[i].impulse = impulses[i] * share;
+    apply_impulse(constraint, &constraint->friction_rows[i], constraint->tangents[i],
+                  impulses[i] * fraction - constraint->friction_rows[i].impulse, a, b);
+    constraint->friction_rows[i].impulse = impulses[i] * fraction;
   }
 }
 
-static void note_stray(const Solver *solver, Constraint *constraint, vec3s impulse) {
-  const Motion *motions = solver->motions.items;
-  Float4 apart = motions[constraint->slots[0]].shift - motions[constraint->slots[1]].shift +
-                 f4_of(constraint->apart);
-  constraint->stray_moment = v3_add(constraint->stray_moment, v3_cross(f4_vector(apart), impulse));
+static void add_angular_momentum_error(const Solver *solver, ContactConstraint *constraint,
+                                       vec3s impulse) {
+  const BodyState *states = solver->states.items;
+  Float4 apart = states[constraint->slots[0]].delta_position -
+                 states[constraint->slots[1]].delta_position + f4_of(constraint->centre_offset);
+  constraint->angular_momentum_error =
+      v3_add(constraint->angular_momentum_error, v3_cross(f4_vector(apart), impulse));
 }
 
 /// The first pass of a sub-step applies the whole impulse, and the second corrects it.
-static void count_impulse(const Solver *solver, Constraint *constraint, float load,
+static void count_impulse(const Solver *solver, ContactConstraint *constraint, float load,
                           bool is_first_pass) {
   vec3s impulse = f4_vector(constraint->normal * f4(load) +
-                            constraint->tangents[0] * f4(constraint->slides[0].impulse) +
-                            constraint->tangents[1] * f4(constraint->slides[1].impulse));
-  note_stray(solver, constraint, is_first_pass ? impulse : v3_sub(impulse, constraint->counted));
-  constraint->counted = impulse;
+                            constraint->tangents[0] * f4(constraint->friction_rows[0].impulse) +
+                            constraint->tangents[1] * f4(constraint->friction_rows[1].impulse));
+  add_angular_momentum_error(
+      solver, constraint, is_first_pass ? impulse : v3_sub(impulse, constraint->counted_impulse));
+  constraint->counted_impulse = impulse;
 }
 
 /// The one that is harder to turn takes more of it.
-static void return_stray_moment(Solver *solver, const Constraint *constraint) {
-  vec3s answers[2];
-  float gives[2];
+static void correct_angular_momentum(Solver *solver, const ContactConstraint *constraint) {
+  vec3s responses[2];
+  float compliances[2];
   for (int i = 0; i < 2; i++) {
-    answers[i] = basis_apply(&solver->movers.items[constraint->slots[i]].inverse_inertia,
-                             constraint->stray_moment);
-    gives[i] = v3_dot(answers[i], constraint->stray_moment);
+    responses[i] = basis_apply(&solver->bodies.items[constraint->slots[i]].inverse_inertia,
+                               constraint->angular_momentum_error);
+    compliances[i] = v3_dot(responses[i], constraint->angular_momentum_error);
   }
-  for (int i = 0; i < 2 && gives[0] + gives[1] > 1e-20f; i++)
-    solver->motions.items[constraint->slots[i]].spin -=
-        f4_of(v3_scale(answers[i], gives[!i] / (gives[0] + gives[1])));
+  for (int i = 0; i < 2 && compliances[0] + compliances[1] > 1e-20f; i++)
+    solver->states.items[constraint->slots[i]].angular_velocity -=
+        f4_of(v3_scale(responses[i], compliances[!i] / (compliances[0] + compliances[1])));
 }
 
-ALWAYS_INLINE float gap_now(const Constraint *constraint, const ContactRow *own, const Motion *a,
-                            const Motion *b) {
-  return own->gap + f4_sum((a->shift - b->shift) * constraint->normal +
-                           a->turn * own->row.levers[0] - b->turn * own->row.levers[1]);
+ALWAYS_INLINE float current_separation(const ContactConstraint *constraint,
+                                       const ContactConstraintPoint *point, const BodyState *a,
+                                       const BodyState *b) {
+  return point->separation + f4_sum((a->delta_position - b->delta_position) * constraint->normal +
+                                    a->delta_rotation * point->row.angular_jacobians[0] -
+                                    b->delta_rotation * point->row.angular_jacobians[1]);
 }
 
-ALWAYS_INLINE void solve_contact(Solver *solver, Constraint *constraint, Softness soft, float rate,
-                                 bool pushes, bool backwards) {
-  Motion *motions = solver->motions.items;
-  Motion a = motions[constraint->slots[0]];
-  Motion b = motions[constraint->slots[1]];
-  ContactRow *rows = &solver->rows.items[constraint->first];
+ALWAYS_INLINE void solve_contact(Solver *solver, ContactConstraint *constraint, Softness soft,
+                                 float inverse_seconds, bool use_bias, bool backwards) {
+  BodyState *states = solver->states.items;
+  BodyState a = states[constraint->slots[0]];
+  BodyState b = states[constraint->slots[1]];
+  ContactConstraintPoint *points = &solver->contact_points.items[constraint->first];
   float load = 0;
   for (int i = 0; i < constraint->count; i++) {
-    ContactRow *own = &rows[backwards ? constraint->count - 1 - i : i];
-    Row *row = &own->row;
-    float gap = gap_now(constraint, own, &a, &b);
-    bool springs = pushes && gap < 0;
-    float allowed = springs ? max_f(gap * soft.rate, -MAX_PUSH) : max_f(gap, 0) * rate;
-    float change = -row->mass * (springs ? soft.mass : 1) *
-                   (row_speed(row, constraint->normal, &a, &b) + allowed);
-    float impulse = max_f(row->impulse * (springs ? 1 - soft.leftover : 1) + change, 0);
-    apply(constraint, row, constraint->normal, impulse - row->impulse, &a, &b);
-    load += row->impulse = impulse;
-    if (!pushes) own->total += impulse;
-    own->was_pressed |= impulse > 0;
+    ContactConstraintPoint *point = &points[backwards ? constraint->count - 1 - i : i];
+    ConstraintRow *row = &point->row;
+    float separation = current_separation(constraint, point, &a, &b);
+    bool is_soft = use_bias && separation < 0;
+    float bias = is_soft ? max_f(separation * soft.bias_rate, -MAX_BIAS_SPEED)
+                         : max_f(separation, 0) * inverse_seconds;
+    float change = -row->effective_mass * (is_soft ? soft.mass_scale : 1) *
+                   (row_speed(row, constraint->normal, &a, &b) + bias);
+    float impulse = max_f(row->impulse * (is_soft ? 1 - soft.impulse_scale : 1) + change, 0);
+    apply_impulse(constraint, row, constraint->normal, impulse - row->impulse, &a, &b);
+    row->impulse = impulse;
+    load += impulse;
+    if (!use_bias) point->total_impulse += impulse;
+    point->had_impulse |= impulse > 0;
   }
   solve_friction(constraint, load * constraint->friction, &a, &b);
-  motions[constraint->slots[0]] = a;
-  motions[constraint->slots[1]] = b;
-  if (constraint->is_impact) count_impulse(solver, constraint, load, pushes);
+  states[constraint->slots[0]] = a;
+  states[constraint->slots[1]] = b;
+  if (constraint->is_impact) count_impulse(solver, constraint, load, use_bias);
 }
 
 /// The speed at which a point should part. It counts what the fall to the surface added, and that
 /// a velocity here is half a sub-step older than its position.
-static float rebound(const Solver *solver, const Constraint *constraint, const ContactRow *own,
-                     float bounce) {
-  const Moving *movers = solver->movers.items;
-  const Motion *motions = solver->motions.items;
+static float restitution_speed(const Solver *solver, const ContactConstraint *constraint,
+                               const ContactConstraintPoint *point, float restitution) {
+  const SolverBody *bodies = solver->bodies.items;
+  const BodyState *states = solver->states.items;
   const int *slots = constraint->slots;
-  float kick = f4_sum((movers[slots[1]].kick - movers[slots[0]].kick) * constraint->normal);
-  float pull = kick * SUB_STEPS / solver->seconds;
-  float closing = own->closing + kick / 2;
-  float gap = gap_now(constraint, own, &motions[slots[0]], &motions[slots[1]]);
-  float speed2 = bounce * bounce * (closing * closing + 2 * pull * own->gap) - 2 * pull * gap;
-  return copysignf(sqrtf(max_f(speed2, 0)), closing) + kick / 2;
+  float increment =
+      f4_sum((bodies[slots[1]].velocity_increment - bodies[slots[0]].velocity_increment) *
+             constraint->normal);
+  float gravity = increment * SUB_STEPS / solver->seconds;
+  float closing = point->approach_speed + increment / 2;
+  float separation = current_separation(constraint, point, &states[slots[0]], &states[slots[1]]);
+  float speed2 = restitution * restitution * (closing * closing + 2 * gravity * point->separation) -
+                 2 * gravity * separation;
+  return copysignf(sqrtf(max_f(speed2, 0)), closing) + increment / 2;
 }
 
 /// Several points that each bounce fully can add energy between them. This is the largest share of
 /// their impulses that does not.
-static float share_without_gain(const Solver *solver, const Constraint *constraint,
-                                const float *before, const float *added) {
-  const Motion *motions = solver->motions.items;
-  const ContactRow *rows = &solver->rows.items[constraint->first];
+static float fraction_without_energy_gain(const Solver *solver, const ContactConstraint *constraint,
+                                          const float *before, const float *added) {
+  const BodyState *states = solver->states.items;
+  const ContactConstraintPoint *points = &solver->contact_points.items[constraint->first];
   float square = 0;
   float linear = 0;
   float constant = 0; // the work, as a polynomial in the share
   for (int i = 0; i < constraint->count; i++) {
-    float gained = row_speed(&rows[i].row, constraint->normal, &motions[constraint->slots[0]],
-                             &motions[constraint->slots[1]]) -
+    float gained = row_speed(&points[i].row, constraint->normal, &states[constraint->slots[0]],
+                             &states[constraint->slots[1]]) -
                    before[i];
-    float excess = before[i] - rebound(solver, constraint, &rows[i], 1);
+    float excess = before[i] - restitution_speed(solver, constraint, &points[i], 1);
     square += added[i] * gained;
-    constant += rows[i].total * excess;
-    linear += added[i] * excess + rows[i].total * gained;
+    constant += points[i].total_impulse * excess;
+    linear += added[i] * excess + points[i].total_impulse * gained;
   }
   if (square + linear + constant <= 0 || !(square > 0)) return 1;
   return clamp_f((sqrtf(max_f(linear * linear - 4 * square * constant, 0)) - linear) / (2 * square),
                  0, 1);
 }
 
-static void bounce(Solver *solver, Constraint *constraint) {
-  Motion *a = &solver->motions.items[constraint->slots[0]];
-  Motion *b = &solver->motions.items[constraint->slots[1]];
-  ContactRow *rows = &solver->rows.items[constraint->first];
+static void apply_restitution(Solver *solver, ContactConstraint *constraint) {
+  BodyState *a = &solver->states.items[constraint->slots[0]];
+  BodyState *b = &solver->states.items[constraint->slots[1]];
+  ContactConstraintPoint *points = &solver->contact_points.items[constraint->first];
   float added[MAX_CONTACT_POINTS] = {0};
   float before[MAX_CONTACT_POINTS];
   float wanted[MAX_CONTACT_POINTS];
   for (int i = 0; i < constraint->count; i++) {
-    before[i] = row_speed(&rows[i].row, constraint->normal, a, b);
-    wanted[i] = rebound(solver, constraint, &rows[i], constraint->bounce);
+    before[i] = row_speed(&points[i].row, constraint->normal, a, b);
+    wanted[i] = restitution_speed(solver, constraint, &points[i], constraint->restitution);
   }
   for (int pass = 0; pass < 2 * constraint->count - 1; pass++) {
     for (int i = 0; i < constraint->count; i++) {
-      if (!rows[i].was_pressed || rows[i].closing < IMPACT_SPEED) continue;
-      float missing = wanted[i] - row_speed(&rows[i].row, constraint->normal, a, b);
-      float change = max_f(rows[i].row.mass * missing, -added[i]);
-      apply(constraint, &rows[i].row, constraint->normal, change, a, b);
+      if (!points[i].had_impulse || points[i].approach_speed < RESTITUTION_THRESHOLD) continue;
+      float missing = wanted[i] - row_speed(&points[i].row, constraint->normal, a, b);
+      float change = max_f(points[i].row.effective_mass * missing, -added[i]);
+      apply_impulse(constraint, &points[i].row, constraint->normal, change, a, b);
       added[i] += change;
-      rows[i].row.impulse = 0;
+      points[i].row.impulse = 0;
     }
   }
-  float share = constraint->count > 1 ? share_without_gain(solver, constraint, before, added) : 1;
+  float fraction =
+      constraint->count > 1 ? fraction_without_energy_gain(solver, constraint, before, added) : 1;
   for (int i = 0; i < constraint->count; i++) {
-    apply(constraint, &rows[i].row, constraint->normal, (share - 1) * added[i], a, b);
-    rows[i].total += share * added[i];
-    note_stray(solver, constraint, f4_vector(constraint->normal * f4(share * added[i])));
+    apply_impulse(constraint, &points[i].row, constraint->normal, (fraction - 1) * added[i], a, b);
+    points[i].total_impulse += fraction * added[i];
+    add_angular_momentum_error(solver, constraint,
+                               f4_vector(constraint->normal * f4(fraction * added[i])));
   }
 }
 
 void constraints_solve(Solver *solver) {
   float seconds = solver->seconds / SUB_STEPS;
   Softness contact = softness_of(0.25f / seconds, DAMPING_RATIO, seconds);
-  joints_aim(solver);
+  joints_update_jacobians(solver);
   for (int step = 0; step < SUB_STEPS; step++) {
     bool backwards = step % 2; // always the same order of points would keep a stack rocking
-    for (size_t i = 1; i < solver->motions.count; i++) {
-      Motion *motion = &solver->motions.items[i];
-      const Moving *own = &solver->movers.items[i];
-      motion->velocity = motion->velocity * f4(own->keep_speed) + own->kick;
-      motion->spin = motion->spin * f4(own->keep_spin) + own->twirl;
+    for (size_t i = 1; i < solver->states.count; i++) {
+      BodyState *state = &solver->states.items[i];
+      const SolverBody *solver_body = &solver->bodies.items[i];
+      state->velocity = state->velocity * f4(solver_body->linear_damping_factor) +
+                        solver_body->velocity_increment;
+      state->angular_velocity = state->angular_velocity * f4(solver_body->angular_damping_factor) +
+                                solver_body->angular_increment;
     }
-    FOR_EACH (stand, &solver->stands) {
-      hover_warm_start(solver, stand);
-      hover_turn(solver, stand, seconds);
+    FOR_EACH (hover, &solver->hovers) {
+      hover_warm_start(solver, hover);
+      hover_solve_upright(solver, hover, seconds);
     }
-    FOR_EACH (bath, &solver->baths) fluid_sub_step(solver, bath, seconds);
+    FOR_EACH (fluid_body, &solver->fluid_bodies) fluid_sub_step(solver, fluid_body, seconds);
     FOR_EACH (rider, &solver->riders) rider_warm_start(solver, rider, seconds);
     joints_warm_start(solver, seconds);
-    FOR_EACH (constraint, &solver->constraints) warm_start(solver, constraint);
-    FOR_EACH (stand, &solver->stands) hover_solve(solver, stand, seconds);
+    FOR_EACH (constraint, &solver->contacts) warm_start(solver, constraint);
+    FOR_EACH (hover, &solver->hovers) hover_solve(solver, hover, seconds);
     FOR_EACH (rider, &solver->riders) rider_solve(solver, rider, seconds);
     joints_solve(solver, seconds, true);
-    FOR_EACH (constraint, &solver->constraints)
+    FOR_EACH (constraint, &solver->contacts)
       solve_contact(solver, constraint, contact, 1 / seconds, true, backwards);
-    FOR_EACH (motion, &solver->motions) {
-      motion->shift += motion->velocity * f4(seconds);
-      motion->turn += motion->spin * f4(seconds);
+    FOR_EACH (state, &solver->states) {
+      state->delta_position += state->velocity * f4(seconds);
+      state->delta_rotation += state->angular_velocity * f4(seconds);
     }
-    joints_turn_bodies(solver, seconds);
+    joints_integrate_rotations(solver, seconds);
     FOR_EACH (rider, &solver->riders) rider_solve(solver, rider, seconds);
     joints_solve(solver, seconds, false);
-    FOR_EACH (constraint, &solver->constraints)
+    FOR_EACH (constraint, &solver->contacts)
       solve_contact(solver, constraint, contact, 1 / seconds, false, backwards);
   }
-  FOR_EACH (constraint, &solver->constraints) {
-    if (constraint->bounce > 0) bounce(solver, constraint);
-    if (constraint->is_impact) return_stray_moment(solver, constraint);
+  FOR_EACH (constraint, &solver->contacts) {
+    if (constraint->restitution > 0) apply_restitution(solver, constraint);
+    if (constraint->is_impact) correct_angular_momentum(solver, constraint);
   }
 }
