@@ -1,6 +1,7 @@
 #include "assets/files.h"
 
 #include "assets/embedded.h"
+#include "core/assert.h"
 #include "core/hash.h"
 #include "os/files.h"
 #include "os/threads.h"
@@ -113,6 +114,7 @@ static bool is_of_mod(const char *path) {
 
 void files_resolve(const Files *files, const char *path, char name[MAX_PATH]) {
   Error error;
+  ASSERT(files->layer_count <= MAX_MODS); // each has a bit
   bool is_fixed = !files->layer_count || path_is_built_in(path) || is_of_mod(path) ||
                   files_is_never_replaced(path);
   for (size_t i = is_fixed ? 0 : files->layer_count; i-- > 0;)
@@ -257,6 +259,7 @@ static bool read_mounted(const Place *place, const char *path, Text *bytes, Erro
 }
 
 bool files_read(const Files *files, const char *path, Text *bytes, Error *error) {
+  ASSERT(!bytes->count);
   Place place;
   if (!locate(&place, files, path, error)) return false;
   if (!path_is_built_in(place.path)) return read_mounted(&place, path, bytes, error);

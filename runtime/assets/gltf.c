@@ -136,11 +136,8 @@ static bool read_node(Gltf *gltf, const GltfItem *item, int parent) {
   const char *mesh_name = mesh ? json_string(mesh->json, "name") : NULL;
   char numbered[32];
   snprintf(numbered, sizeof numbered, "Node%zu", item->index);
-  LevelNode *node = level_add_node(gltf->level,
-                                   name        ? name
-                                   : mesh_name ? mesh_name
-                                               : numbered,
-                                   parent, gltf->error);
+  const char *fallback = mesh_name ? mesh_name : numbered;
+  LevelNode *node = level_add_node(gltf->level, name ? name : fallback, parent, gltf->error);
   if (!node) return false;
   if (node->suffix == SUFFIX_NONE && mesh_name) {
     char *copy = memory_copy_string(mesh_name);
@@ -172,11 +169,11 @@ static bool add_children(Gltf *gltf, const GltfItem *holder, const char *key, in
 
 static bool add_tree(Gltf *gltf, GltfItem *item, int parent, int depth) {
   int number = (int)gltf->level->nodes.count;
-  bool added = item->visited
-                   ? error_set(gltf->error, "it has two parents, or is its own ancestor (a cycle)")
-               : depth > MAX_LEVEL_DEPTH
-                   ? error_set(gltf->error, "nodes may be nested %d deep", MAX_LEVEL_DEPTH)
-                   : read_node(gltf, item, parent);
+  bool added = false;
+  if (item->visited) error_set(gltf->error, "it has two parents, or is its own ancestor (a cycle)");
+  else if (depth > MAX_LEVEL_DEPTH)
+    error_set(gltf->error, "nodes may be nested %d deep", MAX_LEVEL_DEPTH);
+  else added = read_node(gltf, item, parent);
   item->visited = true;
   return added ? add_children(gltf, item, "children", number, depth + 1) : gltf_fail_in(gltf, item);
 }

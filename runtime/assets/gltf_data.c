@@ -1,6 +1,8 @@
 // glTF's numbers: buffers, views of them, and accessors into those.
 #include "assets/gltf.h"
 
+#include "core/assert.h"
+
 #include <ctype.h>
 #include <string.h>
 
@@ -64,7 +66,11 @@ static bool decode_base64(Gltf *gltf, const char *text, Text *bytes) {
       return error_set(gltf->error, "its base64 data is damaged at character %td", c - text);
     }
     bits = bits << 6 | (digit - 1);
-    if ((count += 6) >= 8) bytes->items[bytes->count++] = (char)(uint8_t)(bits >> (count -= 8));
+    count += 6;
+    if (count < 8) continue;
+    count -= 8;
+    ASSERT(bytes->count < bytes->capacity);
+    bytes->items[bytes->count++] = (char)(uint8_t)(bits >> count);
   }
   return true;
 }
@@ -134,10 +140,10 @@ typedef struct {
 } Layout;
 
 static size_t size_of_component(size_t type) {
-  return type == BYTE || type == UNSIGNED_BYTE     ? 1
-         : type == SHORT || type == UNSIGNED_SHORT ? 2
-         : type == UNSIGNED_INT || type == FLOAT   ? 4
-                                                   : 0;
+  if (type == BYTE || type == UNSIGNED_BYTE) return 1;
+  if (type == SHORT || type == UNSIGNED_SHORT) return 2;
+  if (type == UNSIGNED_INT || type == FLOAT) return 4;
+  return 0;
 }
 
 static double read_component(const char *bytes, const Layout *layout) {

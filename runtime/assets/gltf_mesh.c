@@ -90,7 +90,8 @@ static vec3s vector_at(const GltfData *data, size_t index) {
 }
 
 static bool add_vertices(Gltf *gltf, const Attributes *data, const Look *look, Mesh *mesh) {
-  if ((gltf->vertex_count += data->positions.count) > MAX_LEVEL_VERTICES)
+  gltf->vertex_count += data->positions.count;
+  if (gltf->vertex_count > MAX_LEVEL_VERTICES)
     return error_set(gltf->error, "a level may have %d vertices", MAX_LEVEL_VERTICES);
   for (size_t i = 0; i < data->positions.count; i++) {
     for (size_t axis = 0; axis < 3; axis++)
@@ -120,8 +121,10 @@ static bool add_triangles(Gltf *gltf, const Attributes *data, size_t mode, const
   size_t count = indices->values ? indices->count : data->positions.count;
   if (mode == TRIANGLES && count % 3)
     return error_set(gltf->error, "%zu corners do not make whole triangles", count);
-  size_t triangles = mode == TRIANGLES ? count / 3 : count > 2 ? count - 2 : 0;
-  if ((gltf->triangle_count += triangles) > MAX_LEVEL_TRIANGLES)
+  size_t in_strip_or_fan = count > 2 ? count - 2 : 0;
+  size_t triangles = mode == TRIANGLES ? count / 3 : in_strip_or_fan;
+  gltf->triangle_count += triangles;
+  if (gltf->triangle_count > MAX_LEVEL_TRIANGLES)
     return error_set(gltf->error, "a level may have %d triangles", MAX_LEVEL_TRIANGLES);
   size_t first = mesh->looks.count - data->positions.count;
   for (size_t i = 0; i < triangles; i++) {

@@ -1,5 +1,6 @@
 #include "assets/level.h"
 
+#include "core/assert.h"
 #include "geometry/tree.h"
 
 #include <string.h>
@@ -41,6 +42,7 @@ LevelNode *level_add_node(Level *level, const char *name, int parent, Error *err
     error_set(error, "a level may have %d objects; join some of them", MAX_LEVEL_NODES);
     return NULL;
   }
+  ASSERT(parent < (int)level->nodes.count); // parents come first
   LevelNode node = {.name = memory_copy_string(name), .parent = parent, .pose = pose_identity()};
   node.suffix = level_take_suffix(node.name);
   ARRAY_PUSH(&level->nodes, node);
@@ -87,7 +89,8 @@ static Mesh *hull_of(Assets *assets, Mesh *mesh) {
     ARRAY_PUSH(&corners, mesh->triangles.positions.items[*index]);
   Mesh *hull = assets_keep_mesh(assets, mesh_create_hull(corners.items, corners.count));
   ARRAY_FREE(&corners);
-  return mesh->hull = hull ? hull : mesh;
+  mesh->hull = hull ? hull : mesh;
+  return mesh->hull;
 }
 
 static void apply_suffixes(Level *level, Assets *assets) {
@@ -115,9 +118,10 @@ static bool read_file(Level *level, Assets *assets, const char *path, Error *err
   if (!files_read(&assets->files, path, &file, error)) return false;
   level->is_large = file.count > LARGE_FILE;
   level_tell_progress(level, assets, path, 0);
-  bool read = !file.count ? error_set(error, "%s: the file is empty", path)
-                          : (text_ends_with(path, ".obj") ? obj_read : gltf_read)(
-                                level, assets, path, &file, error);
+  bool read = false;
+  if (!file.count) error_set(error, "%s: the file is empty", path);
+  else if (text_ends_with(path, ".obj")) read = obj_read(level, assets, path, &file, error);
+  else read = gltf_read(level, assets, path, &file, error);
   ARRAY_FREE(&file);
   return read;
 }
@@ -132,8 +136,10 @@ static void prepare_colliders(Level *level, const Assets *assets, const char *pa
   level->is_large |= count > LARGE_FILE / 24.0; // a .gltf may be small, and its buffers not
   FOR_EACH (node, &level->nodes) {
     if (!node->collider || !level->is_large) continue;
-    if (done >= told + count / 5)
-      level_tell_progress(level, assets, path, 0.5 + (told = done) / count / 2);
+    if (done >= told + count / 5) {
+      told = done;
+      level_tell_progress(level, assets, path, 0.5 + done / count / 2);
+    }
     triangle_mesh_tree(&node->collider->triangles);
     done += (double)triangle_mesh_count(&node->collider->triangles);
   }

@@ -1,8 +1,10 @@
 #include "assets/mesh.h"
 
+#include "core/assert.h"
 #include "geometry/hull.h"
 
 uint32_t mesh_add_vertex(Mesh *mesh, vec3s position, VertexLook look) {
+  ASSERT(mesh->looks.count == mesh->triangles.positions.count);
   ARRAY_PUSH(&mesh->triangles.positions, position);
   ARRAY_PUSH(&mesh->looks, look);
   return (uint32_t)mesh->looks.count - 1;
@@ -14,6 +16,7 @@ static bool same_material(const Material *a, const Material *b) {
 }
 
 void mesh_add_triangle(Mesh *mesh, uint32_t a, uint32_t b, uint32_t c, const Material *material) {
+  ASSERT(a < mesh->looks.count && b < mesh->looks.count && c < mesh->looks.count);
   if (!mesh->parts.count ||
       !same_material(&mesh->parts.items[mesh->parts.count - 1].material, material))
     ARRAY_PUSH(&mesh->parts, (MeshPart){(uint32_t)mesh->triangles.indices.count, 0, *material});

@@ -41,7 +41,7 @@ static void read_library(MaterialLibrary *library, Level *level, Assets *assets,
   }
   char *cursor = file->items;
   int number = 1;
-  for (char *line; (line = text_next_line(&cursor)); number++) {
+  for (char *line = text_next_line(&cursor); line; line = text_next_line(&cursor), number++) {
     const char *keyword = text_next_word(&line);
     if (!keyword) continue;
     if (text_same(keyword, "newmtl")) {
@@ -79,7 +79,7 @@ void mtl_read(MaterialLibrary *library, Level *level, Assets *assets, const char
   Error ignored;
   if (read_named(library, level, assets, obj_path, names, &error)) return;
   bool found = false;
-  for (const char *name; (name = text_next_word(&names));)
+  for (const char *name = text_next_word(&names); name; name = text_next_word(&names))
     found |= read_named(library, level, assets, obj_path, name, &ignored);
   if (!found)
     text_add(&level->warnings, "%s: its materials are left out: %s\n", obj_path, error.text);

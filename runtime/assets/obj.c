@@ -33,7 +33,9 @@ typedef struct {
 
 static bool read_numbers(Reader *reader, char *rest, int needed, float numbers[6], int *count) {
   *count = 0;
-  for (const char *word; *count < 6 && (word = text_next_word(&rest)) && *word != '#';) {
+  while (*count < 6) {
+    const char *word = text_next_word(&rest);
+    if (!word || *word == '#') break;
     double value;
     if (!text_to_number(word, &value))
       return error_set(reader->error, "'%.40s' is not a finite number%s", word,
@@ -117,13 +119,14 @@ static bool read_face(Reader *reader, char *rest) {
     node->mesh = reader->mesh = assets_keep_mesh(reader->assets, memory_new(1, sizeof(Mesh)));
   }
   reader->corners.count = reader->vertices.count = 0;
-  for (char *word; (word = text_next_word(&rest)) && *word != '#';)
+  for (char *word = text_next_word(&rest); word && *word != '#'; word = text_next_word(&rest))
     if (!read_corner(reader, word)) return false;
   size_t count = reader->corners.count;
   if (count < 3 || count > MAX_POLYGON_CORNERS)
     return error_set(reader->error, "a face needs 3 to %d corners; this has %zu",
                      MAX_POLYGON_CORNERS, count);
-  if ((reader->triangle_count += count - 2) > MAX_LEVEL_TRIANGLES)
+  reader->triangle_count += count - 2;
+  if (reader->triangle_count > MAX_LEVEL_TRIANGLES)
     return error_set(reader->error, "a level may have %d triangles", MAX_LEVEL_TRIANGLES);
   ARRAY_RESERVE(&reader->indices, 3 * count);
   triangulate(reader->corners.items, count, reader->indices.items);
@@ -176,7 +179,7 @@ static bool read_line(Reader *reader, char *line) {
 static bool read_lines(Reader *reader, Text *file) {
   char *cursor = file->items;
   size_t number = 1;
-  for (char *line; (line = text_next_line(&cursor)); number++) {
+  for (char *line = text_next_line(&cursor); line; line = text_next_line(&cursor), number++) {
     // A backslash at the end of a line joins the next one on.
     for (size_t length = strlen(line); length && line[length - 1] == '\\' && *cursor; number++) {
       line[length - 1] = line[length] = ' ';

@@ -62,8 +62,11 @@ int command_plot(int count, char **words) {
   int status = STATUS_OK;
   for (int i = 0; done && i < line.operand_count; i++)
     done = play(line.operands[i], node, &runs[i], &status, &error);
-  if (done) (text_ends_with(out, ".csv") ? plot_csv : plot_svg)(runs, line.operand_count, &file);
-  done = done && files_write_system(out, file.items, file.count, &error);
+  if (done) {
+    if (text_ends_with(out, ".csv")) plot_csv(runs, line.operand_count, &file);
+    else plot_svg(runs, line.operand_count, &file);
+    done = files_write_system(out, file.items, file.count, &error);
+  }
   for (int i = 0; i < line.operand_count; i++) ARRAY_FREE(&runs[i].track);
   ARRAY_FREE(&file);
   return done ? status : complain("%s", error.text);

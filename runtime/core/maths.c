@@ -133,10 +133,11 @@ double maths_atan2(double y, double x) {
   if (isnan(x) || isnan(y)) return NAN;
   double across = fabs(x);
   double up = fabs(y);
-  Wide angle = up == 0        ? wide(0)
-               : up == across ? small_atan(1)
-               : up < across  ? small_atan(up / across)
-                              : wide_add(HALF_PI, wide_negate(small_atan(across / up)));
+  Wide angle;
+  if (up == 0) angle = wide(0);
+  else if (up == across) angle = small_atan(1);
+  else if (up < across) angle = small_atan(up / across);
+  else angle = wide_add(HALF_PI, wide_negate(small_atan(across / up)));
   if (signbit(x)) angle = wide_add((Wide){2 * HALF_PI.high, 2 * HALF_PI.low}, wide_negate(angle));
   return copysign(angle.high, y);
 }
@@ -183,7 +184,8 @@ static bool has_finite_log(double x) { return x > 0 && isfinite(x); }
 
 double maths_log(double x) {
   if (has_finite_log(x)) return wide_log(x).high;
-  return x == 0 ? -INFINITY : x > 0 ? INFINITY : NAN;
+  if (x == 0) return -INFINITY;
+  return x > 0 ? INFINITY : NAN;
 }
 
 double maths_log_base(double x, double base) {

@@ -30,5 +30,6 @@ static inline double min_d(double a, double b) { return a < b ? a : b; }
 static inline double max_d(double a, double b) { return a > b ? a : b; }
 static inline float clamp_f(float x, float low, float high) { return min_f(max_f(x, low), high); }
 static inline double clamp_d(double x, double low, double high) {
-  return x < low ? low : x > high ? high : x;
+  if (x < low) return low;
+  return x > high ? high : x;
 }

@@ -8,7 +8,8 @@ typedef struct {
 } Random;
 
 static inline uint64_t random_next(Random *random) {
-  uint64_t bits = random->state += 0x9e3779b97f4a7c15u;
+  random->state += 0x9e3779b97f4a7c15u;
+  uint64_t bits = random->state;
   bits = (bits ^ bits >> 30) * 0xbf58476d1ce4e5b9u;
   bits = (bits ^ bits >> 27) * 0x94d049bb133111ebu;
   return bits ^ bits >> 31;
@@ -21,7 +22,8 @@ static inline double random_unit(Random *random) {
 
 /// In [0, limit], each as likely as any other.
 static inline uint64_t random_up_to(Random *random, uint64_t limit) {
-  uint64_t mask = limit ? UINT64_MAX >> __builtin_clzll(limit) : 0, value;
+  uint64_t mask = limit ? UINT64_MAX >> __builtin_clzll(limit) : 0;
+  uint64_t value;
   do value = random_next(random) & mask;
   while (value > limit);
   return value;

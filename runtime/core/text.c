@@ -1,5 +1,6 @@
 #include "core/text.h"
 
+#include "core/assert.h"
 #include "os/encoding.h"
 
 #include <errno.h>
@@ -28,6 +29,7 @@ void text_add(Text *text, const char *format, ...) {
 }
 
 void text_add_code_point(Text *text, uint32_t code_point) {
+  ASSERT(code_point < 1 << 21); // four bytes hold it
   static const uint8_t LEAD[] = {0, 0xc0, 0xe0, 0xf0};
   size_t extra = (code_point >= 0x80) + (code_point >= 0x800) + (code_point >= 0x10000);
   uint8_t bytes[4] = {(uint8_t)(LEAD[extra] | code_point >> 6 * extra)};
@@ -60,6 +62,13 @@ void text_add_xml(Text *text, const char *string) {
     if (character < 128 && strchr("<>&\"\n\t", (int)character)) text_add(text, "&#%u;", character);
     else if (character >= ' ' && (character | 1) != 0xffff) text_add_code_point(text, character);
   }
+}
+
+void text_drop_start(Text *text, size_t size) {
+  ASSERT(size <= text->count);
+  if (!size) return;
+  memmove(text->items, text->items + size, text->count - size);
+  text_truncate(text, text->count - size);
 }
 
 void text_truncate(Text *text, size_t size) {
@@ -169,6 +178,12 @@ char *text_next_line(char **cursor) {
 
 static bool is_space(char c) { return c == ' ' || (c >= '\t' && c <= '\r'); }
 
+static char unescape(char letter) {
+  if (letter == 'n') return '\n';
+  if (letter == 'r') return '\r';
+  return letter;
+}
+
 char *text_next_word(char **cursor) {
   char *read = *cursor;
   while (is_space(*read)) read++;
@@ -179,7 +194,7 @@ char *text_next_word(char **cursor) {
   for (read += quoted; *read && (quoted ? *read != '"' : !is_space(*read)); read++) {
     bool escaped = quoted && *read == '\\' && read[1];
     read += escaped;
-    *write++ = (char)(escaped && *read == 'n' ? '\n' : escaped && *read == 'r' ? '\r' : *read);
+    *write++ = (char)(escaped ? unescape(*read) : *read);
   }
   *cursor = read + (*read != 0);
   *write = 0;

@@ -24,6 +24,8 @@ void text_add_xml(Text *text, const char *string);
 
 static inline const char *text_string(const Text *text) { return text->count ? text->items : ""; }
 
+void text_drop_start(Text *text, size_t size);
+
 /// Cuts it to `size` bytes, if it is longer.
 void text_truncate(Text *text, size_t size);
 

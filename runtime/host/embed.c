@@ -57,7 +57,8 @@ lope_game *lope_open(const lope_options *options, lope_error *error) {
 
 static bool finish(lope_game *game, void *status) {
   *(int *)status = run_finish(&game->run);
-  return game->is_finished = true;
+  game->is_finished = true;
+  return true;
 }
 
 int lope_finish(lope_game *game) {
@@ -134,9 +135,9 @@ int64_t lope_get_tick(const lope_game *game) { return game_now(game->run.game); 
 int lope_get_tick_rate(const lope_game *game) { return game->run.game->sim->tick_rate; }
 
 const char *lope_get_failure(const lope_game *game) {
-  return game->is_ruined                       ? game->error.text
-         : game->run.game->status == STATUS_OK ? NULL
-                                               : text_string(&game->run.game->failure);
+  if (game->is_ruined) return game->error.text;
+  const Game *played = game->run.game;
+  return played->status == STATUS_OK ? NULL : text_string(&played->failure);
 }
 
 static bool tick(lope_game *game, void *unused) {

@@ -240,8 +240,9 @@ void game_close(Game *game) {
 }
 
 bool game_tick(Game *game, const Event *events, size_t count) {
-  return game->status == STATUS_OK &&
-         (sim_tick(game->sim, events, count, &game->failure) || fail(game));
+  if (game->status != STATUS_OK) return false;
+  if (!sim_tick(game->sim, events, count, &game->failure)) return fail(game);
+  return true;
 }
 
 Hash game_hash(Game *game) {

@@ -1,5 +1,7 @@
 #include "host/mods.h"
 
+#include "core/assert.h"
+
 #include <stdio.h>
 #include <string.h>
 
@@ -161,6 +163,7 @@ bool mods_open(Mods *mods, const Files *game, const ModChoice *choice, Text *war
 }
 
 uint64_t mods_with_dependents(const Mods *mods, int index) {
+  ASSERT(index >= 0 && (size_t)index < mods->list.count && mods->list.count <= MAX_MODS);
   uint64_t chosen = (uint64_t)1 << index;
   for (size_t later = (size_t)index + 1; later < mods->list.count; later++)
     FOR_EACH (needed, &mods->list.items[later].dependencies)

@@ -1,6 +1,7 @@
 // Turns the time between frames into whole ticks.
 #pragma once
 
+#include "core/assert.h"
 #include "core/maths.h"
 
 /// Seconds that one frame may catch up. Past this the game slows down rather than stalls.
@@ -12,6 +13,7 @@ typedef struct {
 } Pacer;
 
 static inline int pacer_advance(Pacer *pacer, double seconds, int tick_rate) {
+  ASSERT(tick_rate > 0);
   pacer->owed += clamp_d(seconds, 0, MAX_FRAME_SECONDS) * tick_rate;
   int ticks = (int)(pacer->owed + 1e-9);
   pacer->owed = clamp_d(pacer->owed - ticks, 0, 1);

@@ -67,11 +67,12 @@ static bool read_header(const Parser *parser, const char *word, char *rest) {
     return read_path(parser, rest, replay->mod_paths.items[replay->mod_paths.count - 1]);
   case MODS:
     replay->picks_mods = true;
-    for (const char *name; (name = next_word(&rest));) ARRAY_PUSH(&replay->bundled_mods, name);
+    for (const char *name = next_word(&rest); name; name = next_word(&rest))
+      ARRAY_PUSH(&replay->bundled_mods, name);
     break;
   case SAVED:
-    if (!(replay->saved = next_word(&rest)))
-      return error_set(parser->error, "expected JSON, in double quotes");
+    replay->saved = next_word(&rest);
+    if (!replay->saved) return error_set(parser->error, "expected JSON, in double quotes");
     break;
   case FILE_TEXT:
     script.name = next_word(&rest);
@@ -91,7 +92,8 @@ static bool read_header(const Parser *parser, const char *word, char *rest) {
     replay->sim_line = parser->line;
     break;
   case ARGS:
-    for (const char *arg; (arg = next_word(&rest));) ARRAY_PUSH(&replay->args, arg);
+    for (const char *arg = next_word(&rest); arg; arg = next_word(&rest))
+      ARRAY_PUSH(&replay->args, arg);
     break;
   default:
     suggestion_consider_all(&suggestion, HEADERS);
@@ -104,7 +106,8 @@ static bool read_header(const Parser *parser, const char *word, char *rest) {
 }
 
 static bool compiles(Parser *parser, const char *expression, size_t length) {
-  if (!parser->compiler && !(parser->compiler = luaL_newstate())) memory_exhausted();
+  if (!parser->compiler) parser->compiler = luaL_newstate();
+  if (!parser->compiler) memory_exhausted();
   Text chunk = {0};
   text_add(&chunk, "return (%.*s\n)", (int)length, expression);
   lua_settop(parser->compiler, 0);
@@ -204,7 +207,7 @@ bool replay_load(Replay *replay, const char *path, Error *error) {
   Parser parser = {.replay = replay, .error = error};
   bool read = true;
   char *cursor = replay->words.items;
-  for (char *line; read && (line = text_next_line(&cursor));) {
+  for (char *line = text_next_line(&cursor); read && line; line = text_next_line(&cursor)) {
     parser.line++;
     read = read_line(&parser, line) || error_prefix(error, "%s:%d: ", path, parser.line);
   }

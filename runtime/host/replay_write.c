@@ -102,7 +102,7 @@ bool replay_update(const Replay *replay, Hash final_hash, Error *error) {
   char *cursor = copy;
   size_t next = 0;
   int number = 0;
-  for (const char *line; (line = text_next_line(&cursor));) {
+  for (const char *line = text_next_line(&cursor); line; line = text_next_line(&cursor)) {
     number++;
     const Judgement *judgement =
         next < replay->judgements.count && replay->judgements.items[next].line == number

@@ -1,5 +1,6 @@
 #include "host/run.h"
 
+#include "core/assert.h"
 #include "host/saves.h"
 #include "os/files.h"
 
@@ -61,6 +62,7 @@ static void write_record(Run *run) {
 }
 
 bool run_record(Run *run, const char *path, Error *error) {
+  ASSERT(!run->record);
   run->options.record = path;
   run->record = fopen(path, "w");
   return (run->record && write_header(run)) ||
@@ -231,8 +233,9 @@ void run_tick(Run *run) {
   }
   write_record(run); // before the tick, in case that never ends
   if (run_step(run)) {
-    for (Judgement *judgement; (judgement = judgement_due(run, tick)); run->next_judgement++) {
+    for (; judgement_due(run, tick); run->next_judgement++) {
       if (run->is_amended) continue;
+      Judgement *judgement = judgement_due(run, tick);
       if (!judgement->expression) judge_check(run, judgement);
       else if (!judge_expect(run, judgement, &run->report)) note_failure(run, STATUS_FAILED);
     }
@@ -290,7 +293,7 @@ void run_restore(Run *run, const RunMark *mark) {
   run->history.count = run_history_from(run, run->head + 1);
   run->next_event = mark->next_event;
   run->next_judgement = mark->next_judgement;
-  if (mark->log_size < run->log.count) run->log.items[run->log.count = mark->log_size] = 0;
+  text_truncate(&run->log, mark->log_size);
   run->pending.count = 0;
 }
 

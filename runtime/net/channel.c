@@ -1,5 +1,6 @@
 #include "net/channel.h"
 
+#include "core/assert.h"
 #include "core/maths.h"
 #include "host/replay.h"
 
@@ -42,9 +43,9 @@ static void take_bytes(Channel *channel, uint64_t offset, const char *bytes, siz
   size_t whole = strnlen(channel->has_ahead.items, channel->has_ahead.count);
   text_add_bytes(&channel->unread, channel->ahead.items, whole);
   channel->received += whole;
-  memmove(channel->ahead.items, channel->ahead.items + whole, channel->ahead.count -= whole);
-  memmove(channel->has_ahead.items, channel->has_ahead.items + whole,
-          channel->has_ahead.count -= whole);
+  text_drop_start(&channel->ahead, whole);
+  text_drop_start(&channel->has_ahead, whole);
+  ASSERT(channel->ahead.count == channel->has_ahead.count && channel->ahead.count <= WINDOW);
 }
 
 /// The newest may for ever be out of reach of a peer that is catching up, so one older is held.
@@ -86,8 +87,14 @@ bool channel_receive(Channel *channel, Reader *in, uint64_t stream_length, doubl
 }
 
 void channel_consume(Channel *channel, const Reader *in) {
-  if (in->at != channel->unread.items)
-    memmove(channel->unread.items, in->at, channel->unread.count = (size_t)(in->end - in->at));
+  if (channel->unread.count)
+    text_drop_start(&channel->unread, (size_t)(in->at - channel->unread.items));
+}
+
+static double send_interval(const Channel *channel) {
+  double loss = max_d(channel->loss, channel->their_loss);
+  if (loss > 0.4 || !channel->has_heard) return 1.0 / 120;
+  return loss > 0.04 ? 1.0 / 60 : 1.0 / 30;
 }
 
 int channel_take_turn(Channel *channel, double now) {
@@ -95,8 +102,7 @@ int channel_take_turn(Channel *channel, double now) {
     channel->round_trip +=
         (channel->sample - channel->round_trip) / (channel->round_trip > 0 ? 10 : 1);
   channel->sample = 0;
-  double loss = max_d(channel->loss, channel->their_loss);
-  double gap = loss > 0.4 || !channel->has_heard ? 1.0 / 120 : loss > 0.04 ? 1.0 / 60 : 1.0 / 30;
+  double gap = send_interval(channel);
   if (now < channel->due) return 0;
   int copies = (int)min_d(1 + (now - channel->due) / gap, MOST_COPIES);
   channel->due = max_d(channel->due + copies * gap, now);
@@ -104,11 +110,13 @@ int channel_take_turn(Channel *channel, double now) {
 }
 
 void channel_send_packet(Channel *channel, const Text *packet) {
+  ASSERT(packet->count <= MAX_PACKET);
   channel->bytes_sent += packet->count + OVERHEAD;
   channel->line->send(channel->line->context, channel->peer, packet->items, packet->count);
 }
 
 void channel_send(Channel *channel, const Text *stream, Promise promise, double now) {
+  ASSERT(channel->acknowledged <= stream->count);
   uint16_t echo = (uint16_t)(channel->heard_stamp + stamp_of(now) - stamp_of(channel->heard_at));
   bool is_listening = channel->acknowledged && now < channel->advanced_at + 1;
   Text packet = {0};

@@ -1,6 +1,8 @@
 // A peer that has joined: it plays the host's log, with its own events ahead of it.
 #include "net/roles.h"
 
+#include "core/assert.h"
+
 #include <inttypes.h>
 #include <string.h>
 
@@ -183,7 +185,10 @@ static void settle(Match *match) {
 }
 
 static void gather_events(Match *match, double seconds) {
-  if (!read_log(match)) return reject_host(match);
+  if (!read_log(match)) {
+    reject_host(match);
+    return;
+  }
   keep_time(match, seconds);
   if (match->phase == MATCH_PLAYING && match->seats[0] && !match->has_end) {
     match_take_input(match, match->offered_tick + 1, add_own);
@@ -203,7 +208,8 @@ static void play(Match *match, double seconds) {
   rollback->is_mute = match->phase == MATCH_CATCHING_UP;
   if (rollback->is_mute && is_behind) wanted = least_of(wanted, rollback->sure);
   rollback_play(rollback, least_of(wanted, now + CATCH_UP_TICKS));
-  if (rollback->is_mute && is_behind && (match->waited += seconds) > 1) {
+  if (rollback->is_mute && is_behind) match->waited += seconds;
+  if (rollback->is_mute && is_behind && match->waited > 1) {
     match->waited = 0;
     match_tell(match, "catching up: %.0f%%", 100 * match_progress(match));
   }
@@ -222,10 +228,11 @@ static void send_hello(Match *match) {
 }
 
 void client_update(Match *match, double seconds) {
+  ASSERT(!match->options.is_host);
   Peer *host = match->peers;
   bool has_heard = host->channel.has_heard;
-  if ((host->silence += seconds) > (has_heard ? SILENCE_SECONDS : ANSWER_SECONDS) &&
-      host->state == PEER_IN) {
+  host->silence += seconds;
+  if (host->silence > (has_heard ? SILENCE_SECONDS : ANSWER_SECONDS) && host->state == PEER_IN) {
     client_fail(
         match, has_heard ? STATUS_FAILED : STATUS_UNUSABLE, BYE_DONE,
         has_heard ? "the host is lost: nothing more was heard from it"
@@ -243,7 +250,7 @@ void client_update(Match *match, double seconds) {
     else send_hello(match);
   if (match->run.game && match->phase < MATCH_PARTING)
     play(match, seconds); // after sending, as it may be slow
-  if (match->phase == MATCH_PARTING &&
-      (host->state == PEER_NONE || (match->waited += seconds) >= FAREWELL_SECONDS))
-    match->phase = MATCH_OVER;
+  if (match->phase != MATCH_PARTING) return;
+  match->waited += seconds;
+  if (host->state == PEER_NONE || match->waited >= FAREWELL_SECONDS) match->phase = MATCH_OVER;
 }

@@ -1,6 +1,8 @@
 // The host: it lets peers in, gives each event its tick, and says which ticks are sure.
 #include "net/roles.h"
 
+#include "core/assert.h"
+
 #include <inttypes.h>
 #include <string.h>
 
@@ -27,8 +29,12 @@ static void write_record(Match *match, const Record *record) {
 
 /// Nothing passes an earlier event of its player's.
 static int64_t log_event(Match *match, Event event) {
+  ASSERT(event.player >= 1 && event.player <= MAX_PLAYERS);
   int64_t *last = &match->player_ticks[event.player - 1];
-  if (event.kind != EVENT_MOD_OFF) *last = event.tick = most_of(event.tick, *last);
+  if (event.kind != EVENT_MOD_OFF) {
+    event.tick = most_of(event.tick, *last);
+    *last = event.tick;
+  }
   if (is_ending(match)) return event.tick;
   write_record(match, &(Record){event.kind, .event = event});
   event = run_keep_event(&match->run, &event);
@@ -52,6 +58,7 @@ static int seat_player(Match *match, int name) {
 
 /// What it holds is let go first.
 static void unseat_player(Match *match, int player, const char *reason) {
+  ASSERT(match->taken & player_bit(player));
   int64_t tick = log_event(match, (Event){match_present(match) + 1, player, .kind = EVENT_FOCUS});
   log_event(match, (Event){tick + 1, player, .kind = EVENT_LEAVE});
   match->taken &= ~player_bit(player);
@@ -90,8 +97,10 @@ static void greet(Match *match, Peer *peer, Reader *in) {
            "the versions of lope differ: the host has protocol %d and simulation %d, and the "
            "joiner %" PRIu64 " and %" PRIu64,
            PROTOCOL, SIM_VERSION, protocol, simulation);
-  if (wire_is_whole(in) && (protocol != PROTOCOL || simulation != SIM_VERSION))
-    return host_drop(match, peer, reason);
+  if (wire_is_whole(in) && (protocol != PROTOCOL || simulation != SIM_VERSION)) {
+    host_drop(match, peer, reason);
+    return;
+  }
   const char *password = wire_get_string(in, MAX_PASSWORD);
   if (!wire_is_whole(in)) host_drop(match, peer, "its greeting was malformed");
   else if (*match->options.password && strcmp(password, match->options.password) != 0)
@@ -104,14 +113,17 @@ static void take_farewell(Match *match, Peer *peer, Reader *in) {
   const char *reason = wire_get_string(in, MAX_REASON);
   bool was_playing = peer->players != 0;
   send_away(match, peer, BYE_DONE, reason);
-  if (farewell == BYE_DESYNC && was_playing && match->desyncs++ < MAX_PLAYERS)
+  if (farewell == BYE_DESYNC && was_playing && match->desyncs < MAX_PLAYERS) {
+    match->desyncs++;
     match_leave_desync_replay(match);
+  }
   peer_close(match, peer);
 }
 
 void host_receive(Match *match, int index, Reader *in, double now) {
   Peer *peer = &match->peers[index];
-  bool is_new = peer->state == PEER_NONE, is_oversized = in->is_bad;
+  bool is_new = peer->state == PEER_NONE;
+  bool is_oversized = in->is_bad;
   int kind = (int)wire_get_fixed(in, 1);
   if (is_new && (kind == PACKET_BYE || kind == PACKET_DATA))
     return; // left over from a peer that has gone
@@ -121,7 +133,8 @@ void host_receive(Match *match, int index, Reader *in, double now) {
   }
   if (peer->state != PEER_IN) return;
   uint64_t acknowledged = peer->channel.acknowledged;
-  if (++peer->packet_debt > PACKETS_A_SECOND) host_drop(match, peer, "it sent a flood of packets");
+  peer->packet_debt++;
+  if (peer->packet_debt > PACKETS_A_SECOND) host_drop(match, peer, "it sent a flood of packets");
   else if (is_oversized) host_drop(match, peer, "it sent an oversized packet");
   else if (kind == PACKET_BYE) take_farewell(match, peer, in);
   else if (kind == PACKET_HELLO && is_new) greet(match, peer, in);
@@ -171,11 +184,12 @@ static void listen_to(Match *match, Peer *peer, double seconds) {
   const char *fault = read_events(match, peer);
   if (peer->silence > (peer->players ? SILENCE_SECONDS : LOADING_SECONDS))
     fault = "nothing more was heard from it";
-  for (int player; !fault && !is_ending(match) && peer->seats_given < peer->channel.latest.note &&
-                   peer->seats_given < MAX_PLAYERS;
+  for (; !fault && !is_ending(match) && peer->seats_given < peer->channel.latest.note &&
+         peer->seats_given < MAX_PLAYERS;
        peer->seats_given++) {
     if (!peer->players) peer->sealed = match_present(match);
-    if ((player = seat_player(match, peer->name))) peer->players |= player_bit(player);
+    int player = seat_player(match, peer->name);
+    if (player) peer->players |= player_bit(player);
     else if (!peer->players) fault = "the game is full";
   }
   if (fault) host_drop(match, peer, fault);
@@ -251,6 +265,7 @@ static bool talk_to_peers(Match *match) {
 }
 
 void host_update(Match *match, double seconds) {
+  ASSERT(match->options.is_host);
   seat_own(match);
   for (Peer *peer = match->peers; peer < match->peers + MAX_PEERS; peer++)
     listen_to(match, peer, seconds);
@@ -263,6 +278,7 @@ void host_update(Match *match, double seconds) {
     settle(match);
   }
   bool any = talk_to_peers(match);
-  if (is_ending(match) && (!any || (match->waited += seconds) > PARTING_SECONDS))
-    match->phase = MATCH_OVER;
+  if (!is_ending(match)) return;
+  match->waited += seconds;
+  if (!any || match->waited > PARTING_SECONDS) match->phase = MATCH_OVER;
 }

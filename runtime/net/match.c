@@ -1,5 +1,6 @@
 #include "net/roles.h"
 
+#include "core/assert.h"
 #include "host/pacer.h"
 
 #include <inttypes.h>
@@ -64,9 +65,11 @@ void match_close(Match *match) {
 
 void peer_open(Match *match, int index) {
   size_t most_unread = match->options.is_host ? 16 << 10 : 32 << 20;
+  ASSERT(match->peers[index].state == PEER_NONE);
+  match->last_name++;
   match->peers[index] = (Peer){PEER_IN,
                                {&match->line, index, most_unread, .due = max_d(match->now, 0)},
-                               .name = ++match->last_name};
+                               .name = match->last_name};
 }
 
 void peer_part(Peer *peer, Farewell farewell, const char *reason) {
@@ -114,7 +117,8 @@ void match_update(Match *match, double now) {
   match->now = now;
   int64_t before = match_present(match);
   corrections_fade(&match->rollback.corrections, seconds);
-  (match->options.is_host ? host_update : client_update)(match, seconds);
+  if (match->options.is_host) host_update(match, seconds);
+  else client_update(match, seconds);
   MatchTally *tally = &match->tally;
   tally->seconds += seconds;
   if (match->phase != MATCH_PLAYING) return;

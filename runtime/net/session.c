@@ -136,11 +136,18 @@ static void welcome(Session *session, ENetPeer *peer) {
   session->connected_at[peer->incomingPeerID] = session->now;
 }
 
+static void deliver_due(Session *session) {
+  for (const Parcel *parcel = bad_line_take(&session->inward, session->now); parcel;
+       parcel = bad_line_take(&session->inward, session->now))
+    match_receive(&session->match, parcel->peer, parcel->bytes.items, parcel->bytes.count,
+                  session->now);
+}
+
 static void receive(Session *session) {
-  ENetEvent event;
-  for (int count = 0, result;
-       count < MOST_IN_AN_UPDATE && (result = enet_host_service(session->socket, &event, 0));
-       count++) {
+  for (int count = 0; count < MOST_IN_AN_UPDATE; count++) {
+    ENetEvent event;
+    int result = enet_host_service(session->socket, &event, 0);
+    if (result == 0) break;
     if (result < 0) continue; // a datagram that is too large, or a great many
     int peer = event.peer->incomingPeerID;
     if (event.type == ENET_EVENT_TYPE_CONNECT) welcome(session, event.peer);
@@ -149,19 +156,16 @@ static void receive(Session *session) {
                    session->now);
       enet_packet_destroy(event.packet);
     }
-    for (const Parcel *parcel; (parcel = bad_line_take(&session->inward, session->now));)
-      match_receive(&session->match, parcel->peer, parcel->bytes.items, parcel->bytes.count,
-                    session->now);
+    deliver_due(session);
     if (event.type == ENET_EVENT_TYPE_DISCONNECT) match_lose_peer(&session->match, peer);
   }
-  for (const Parcel *parcel; (parcel = bad_line_take(&session->inward, session->now));)
-    match_receive(&session->match, parcel->peer, parcel->bytes.items, parcel->bytes.count,
-                  session->now);
+  deliver_due(session);
 }
 
 /// Each goes in a datagram of its own, or copies would be lost together.
 static void send_due(Session *session) {
-  for (const Parcel *parcel; (parcel = bad_line_take(&session->outward, session->now));) {
+  for (const Parcel *parcel = bad_line_take(&session->outward, session->now); parcel;
+       parcel = bad_line_take(&session->outward, session->now)) {
     ENetPacket *packet =
         enet_packet_create(parcel->bytes.items, parcel->bytes.count, ENET_PACKET_FLAG_UNSEQUENCED);
     if (packet && enet_peer_send(&session->socket->peers[parcel->peer], 0, packet) != 0)

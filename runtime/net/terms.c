@@ -68,7 +68,7 @@ static void list_game(Text *list, const Game *game) {
 static void read_scripts(Assets *assets, const char *list) {
   char *copy = memory_copy_string(list);
   char *cursor = copy;
-  for (char *line; (line = text_next_line(&cursor));) {
+  for (char *line = text_next_line(&cursor); line; line = text_next_line(&cursor)) {
     line[strcspn(line, "\t")] = 0;
     if (text_ends_with(line, ".lua")) assets_script(assets, line, &(Error){""});
   }
@@ -125,8 +125,8 @@ static bool has_all(const char *list, const char *other, const char *lack, Error
   const char *found = other;
   for (const char *line = list; *line; line = next_line(line), found = next_line(found)) {
     int name = (int)strcspn(line, "\t\n");
-    if (!(found = find_line(other, found, line, (size_t)name + 1)))
-      return error_set(error, "%.*s is %s", name, line, lack);
+    found = find_line(other, found, line, (size_t)name + 1);
+    if (!found) return error_set(error, "%.*s is %s", name, line, lack);
     if (strncmp(found, line, (size_t)(next_line(line) - line)) != 0)
       return error_set(error, "%.*s is not the same as the host's", name, line);
   }

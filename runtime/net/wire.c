@@ -1,5 +1,6 @@
 #include "net/wire.h"
 
+#include "core/assert.h"
 #include "host/replay.h"
 
 #include <math.h>
@@ -31,6 +32,7 @@ void wire_put_string(Text *out, const char *string) {
 static void require(Reader *in, bool holds) { in->is_bad |= !holds && !in->is_short; }
 
 uint64_t wire_get_fixed(Reader *in, int size) {
+  ASSERT(size <= 8 && in->at <= in->end);
   in->is_short |= !in->is_bad && in->end - in->at < size;
   uint64_t bits = 0;
   for (int i = 0; i < size && wire_is_whole(in); i++) bits |= (uint64_t)(uint8_t)*in->at++ << 8 * i;
@@ -40,8 +42,10 @@ uint64_t wire_get_fixed(Reader *in, int size) {
 uint64_t wire_get_number(Reader *in, uint64_t most) {
   uint64_t number = 0;
   uint64_t byte = 128;
-  for (int shift = 0; byte >= 128 && shift < 64; shift += 7)
-    number |= ((byte = wire_get_fixed(in, 1)) & 127) << shift;
+  for (int shift = 0; byte >= 128 && shift < 64; shift += 7) {
+    byte = wire_get_fixed(in, 1);
+    number |= (byte & 127) << shift;
+  }
   require(in, byte < 128 && number <= most);
   return wire_is_whole(in) ? number : 0;
 }
@@ -54,7 +58,9 @@ const char *wire_get_string(Reader *in, size_t longest) {
   require(in, length <= longest);
   in->is_short |= !in->is_bad && length == room;
   if (!wire_is_whole(in)) return "";
-  return (in->at += length + 1) - length - 1;
+  const char *string = in->at;
+  in->at += length + 1;
+  return string;
 }
 
 /// A small whole number, as a mouse's counts are, takes one byte.

@@ -56,7 +56,8 @@ static void add_glyph(const Painter *painter, uint32_t code_point, float x, floa
   if (!glyph) {
     flush(view);
     glyphs_clear(&view->glyphs);
-    if (!(glyph = glyphs_find(&view->glyphs, painter->font, code_point, pixels))) return;
+    glyph = glyphs_find(&view->glyphs, painter->font, code_point, pixels);
+    if (!glyph) return;
   }
   float zoom = max_f(size / MAX_GLYPH_PIXELS, 1);
   Quad quad = upright(x + (float)glyph->left * zoom, roundf(baseline) + (float)glyph->top * zoom,

@@ -85,8 +85,8 @@ void renderer_draw(Renderer *renderer, const Game *game, const Overlay *overlay,
   renderer->whole = screen->count > 1 ? renderer->split : renderer->resolved;
   glBindFramebuffer(GL_FRAMEBUFFER, renderer->whole);
   glClear(GL_COLOR_BUFFER_BIT);
-  for (int i = screen->count;
-       i-- > 0;) { // the first player last, as the list is where sound is heard
+  // The first player last, as the list is where sound is heard.
+  for (int i = screen->count - 1; i >= 0; i--) {
     Viewpoint own = viewpoint;
     own.player = screen->players[i];
     own.aspect = (float)renderer->view_width / (float)renderer->view_height;

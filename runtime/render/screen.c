@@ -9,7 +9,7 @@ Screen screen_for(const Game *game, PlayerSet watchers) {
       is_new &= !handle_equal(views[player - 1], views[screen.players[i] - 1]);
     if (is_new) screen.players[screen.count++] = player;
   }
-  screen.count += !screen.count;
+  if (!screen.count) screen.count = 1;
   screen.rows = screen.count > 2 ? 2 : 1;
   screen.columns = (screen.count + screen.rows - 1) / screen.rows;
   return screen;
@@ -17,7 +17,9 @@ Screen screen_for(const Game *game, PlayerSet watchers) {
 
 Screen screen_for_run(const Game *game, int chosen) {
   PlayerSet all = game->sim->players;
-  return screen_for(game, chosen ? player_bit(chosen) : game->sim->is_match ? all & -all : all);
+  PlayerSet first = all & -all;
+  if (chosen) return screen_for(game, player_bit(chosen));
+  return screen_for(game, game->sim->is_match ? first : all);
 }
 
 float screen_aspect(const Screen *screen, const Game *game) {

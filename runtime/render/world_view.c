@@ -9,8 +9,10 @@ bool world_view_init(WorldView *view, Error *error) {
   *view = (WorldView){0};
   GLuint *programs[] = {&view->surface, &view->shadow, &view->sky, &view->lines};
   const char *names[] = {"surface", "shadow", "sky", "lines"};
-  for (size_t i = 0; i < COUNT_OF(programs); i++)
-    if (!(*programs[i] = gpu_program(names[i], error))) return false;
+  for (size_t i = 0; i < COUNT_OF(programs); i++) {
+    *programs[i] = gpu_program(names[i], error);
+    if (!*programs[i]) return false;
+  }
   glGenTextures(1, &view->shadow_maps);
   glActiveTexture(GL_TEXTURE1);
   glBindTexture(GL_TEXTURE_2D_ARRAY, view->shadow_maps);

@@ -91,8 +91,9 @@ static void visit_coroutine(Walk *walk, lua_State *coroutine) {
     lua_xmove(coroutine, walk->L, 1);
     visit_function(walk, lua_gettop(walk->L));
     lua_pop(walk->L, 1);
-    const char *name;
-    for (int i = 1; (name = lua_getlocal(coroutine, &frame, i)); i++) {
+    for (int i = 1;; i++) {
+      const char *name = lua_getlocal(coroutine, &frame, i);
+      if (!name) break;
       lua_xmove(coroutine, walk->L, 1);
       if (*name != '(' && meet(walk)) {
         lua_xmove(walk->L, coroutine, 1);
@@ -179,8 +180,9 @@ void heap_push_function_fields(lua_State *L) {
 
 static void push_locals(lua_State *L, lua_State *coroutine, const lua_Debug *frame) {
   lua_newtable(L);
-  const char *name;
-  for (int i = 1; lua_checkstack(coroutine, 2) && (name = lua_getlocal(coroutine, frame, i)); i++) {
+  for (int i = 1; lua_checkstack(coroutine, 2); i++) {
+    const char *name = lua_getlocal(coroutine, frame, i);
+    if (!name) break;
     lua_xmove(coroutine, L, 1);
     if (*name == '(') lua_pop(L, 1);
     else lua_setfield(L, -2, name);

@@ -8,9 +8,11 @@ static bool is_between(int c, int low, int high) { return c >= low && c <= high;
 
 /// By ASCII, whatever the locale. `name` is the letter after the %.
 static bool is_in_class(int c, int name) {
-  bool lower = is_between(c, 'a', 'z'), upper = is_between(c, 'A', 'Z'),
-       digit = is_between(c, '0', '9');
-  bool visible = is_between(c, '!', '~'), negated = is_between(name, 'A', 'Z');
+  bool lower = is_between(c, 'a', 'z');
+  bool upper = is_between(c, 'A', 'Z');
+  bool digit = is_between(c, '0', '9');
+  bool visible = is_between(c, '!', '~');
+  bool negated = is_between(name, 'A', 'Z');
   switch (negated ? name - 'A' + 'a' : name) {
   case 'a': return (lower || upper) != negated;
   case 'c': return (c < ' ' || c == 127) != negated;
@@ -34,8 +36,10 @@ typedef struct {
 static Item read_item(const Matcher *matcher, const char *pattern) {
   const char *at = pattern + 1;
   const char *end = matcher->pattern_end;
-  if (*pattern == '%' && at++ == end) vm_error(matcher->L, "malformed pattern (ends with '%%')");
-  if (*pattern == '[') {
+  if (*pattern == '%') {
+    if (at == end) vm_error(matcher->L, "malformed pattern (ends with '%%')");
+    at++;
+  } else if (*pattern == '[') {
     at += at < end && *at == '^';
     for (const char *first = at; at >= end || at == first || *at != ']';
          at += *at == '%' && at + 1 < end ? 2 : 1)
@@ -48,7 +52,9 @@ static Item read_item(const Matcher *matcher, const char *pattern) {
 static bool is_in_set(int c, Item set) {
   bool negated = set.start[1] == '^';
   for (const unsigned char *at = set.start + 1 + negated, *last = set.end - 1; at < last;) {
-    int size = *at == '%' ? 2 : at[1] == '-' && at + 2 < last ? 3 : 1;
+    int size = 1;
+    if (*at == '%') size = 2;
+    else if (at[1] == '-' && at + 2 < last) size = 3;
     if (size == 2 ? is_in_class(c, at[1]) : is_between(c, at[0], at[size - 1])) return !negated;
     at += size;
   }
@@ -70,7 +76,8 @@ static const char *match_rest(Matcher *matcher, const char *at, const char *patt
 
 static const char *try_branch(Matcher *matcher, const char *at, const char *pattern) {
   watch_poll(matcher->L);
-  if (++matcher->depth > MAX_DEPTH) vm_error(matcher->L, "pattern too complex");
+  matcher->depth++;
+  if (matcher->depth > MAX_DEPTH) vm_error(matcher->L, "pattern too complex");
   const char *end = match_rest(matcher, at, pattern);
   matcher->depth--;
   return end;
@@ -102,9 +109,11 @@ static const char *skip_balanced(const Matcher *matcher, const char *at, const c
   if (pair + 2 > matcher->pattern_end)
     vm_error(matcher->L, "malformed pattern (missing arguments to '%%b')");
   if (at >= matcher->subject_end || *at != pair[0]) return NULL;
-  for (size_t open = 1; ++at < matcher->subject_end;) {
-    if (*at == pair[1] && --open == 0) return at + 1;
-    open += *at == pair[0] && *at != pair[1];
+  size_t open = 1;
+  for (at++; at < matcher->subject_end; at++) {
+    if (*at == pair[1]) open--;
+    else if (*at == pair[0]) open++;
+    if (!open) return at + 1;
   }
   return NULL;
 }
@@ -133,8 +142,10 @@ static const char *repeat_item(Matcher *matcher, const char *at, Item item, int 
   const char *rest = (const char *)item.end + 1;
   const char *end = NULL;
   if (how == '-') {
-    while (!(end = try_branch(matcher, at, rest)) && accepts(matcher, item, at)) at++;
-    return end;
+    for (;; at++) {
+      end = try_branch(matcher, at, rest);
+      if (end || !accepts(matcher, item, at)) return end;
+    }
   }
   ptrdiff_t count = 0;
   while (accepts(matcher, item, at + count)) count++;

@@ -74,7 +74,8 @@ static bool next_visible(lua_State *L, int table) {
 static lua_Integer count_keys(lua_State *L, int table, lua_Integer enough) {
   lua_Integer count = 0;
   for (lua_pushnil(L); next_visible(L, table);) {
-    if (++count <= enough) continue;
+    count++;
+    if (count <= enough) continue;
     lua_pop(L, 1);
     break;
   }
@@ -103,10 +104,12 @@ static void push_sorted_keys(lua_State *L, int table) {
        start++) { // one cycle of the permutation at a time
     lua_rawgeti(L, -1, start + 1);
     lua_Integer to = start;
-    for (lua_Integer from; (from = keys[to].place) != start && from >= 0; to = from) {
+    while (keys[to].place != start && keys[to].place >= 0) {
+      lua_Integer from = keys[to].place;
       lua_rawgeti(L, -2, from + 1);
       lua_rawseti(L, -3, to + 1);
       keys[to].place = -1;
+      to = from;
     }
     if (keys[to].place == start) lua_rawseti(L, -2, to + 1);
     else lua_pop(L, 1);
@@ -117,7 +120,7 @@ static void push_sorted_keys(lua_State *L, int table) {
 
 /// Pushes the first key after `*place` in the list that still has a value, and that value.
 static bool push_next_present(lua_State *L, int table, int list, lua_Integer *place) {
-  while (lua_rawgeti(L, list, ++*place) != LUA_TNIL) {
+  for (++*place; lua_rawgeti(L, list, *place) != LUA_TNIL; ++*place) {
     lua_pushvalue(L, -1);
     if (lua_rawget(L, table) != LUA_TNIL) return true;
     lua_pop(L, 2);

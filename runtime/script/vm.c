@@ -1,5 +1,6 @@
 #include "script/vm.h"
 
+#include "core/assert.h"
 #include "core/maths.h"
 
 #include <stdarg.h>
@@ -57,7 +58,9 @@ uint64_t vm_serial(lua_State *L, int index) {
   const char *block = __real_lua_topointer(L, index);
   if (type == LUA_TUSERDATA) block -= vm_of(L)->userdata_offset;
   if (type == LUA_TTHREAD) block -= LUA_EXTRASPACE;
-  return *(const uint64_t *)(block - HEADER);
+  uint64_t serial = *(const uint64_t *)(block - HEADER);
+  ASSERT(serial <= vm_of(L)->last_serial); // or Lua lays its objects out in another way
+  return serial;
 }
 
 void vm_set_functions(lua_State *L, const luaL_Reg *functions) {
@@ -124,7 +127,8 @@ static int open_state(lua_State *L) {
 Vm *vm_create(Arena *arena, uint64_t seed, void *host, Watch *watch) {
   Vm *vm = arena_alloc(arena, sizeof *vm);
   *vm = (Vm){.arena = arena, .host = host, .watch = watch, .random = {seed}};
-  lua_State *L = vm->state = lua_newstate(allocate, vm);
+  lua_State *L = lua_newstate(allocate, vm);
+  vm->state = L;
   if (!L) return NULL;
   *(Vm **)lua_getextraspace(L) = vm;
   watch->running = L;

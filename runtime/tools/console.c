@@ -10,9 +10,11 @@ void console_add(Console *console, const char *text) {
   if (!length) return;
   text_add(&console->said, "%s", length > MAX_SAID ? text + length - MAX_SAID : text);
   size_t start = console->said.count;
-  for (int lines = 0; start > 0 && console->said.count - start < MAX_SAID; start--)
-    if (console->said.items[start - 1] == '\n' && ++lines > SHOWN_LINES) break;
-  memmove(console->said.items, console->said.items + start, (console->said.count -= start) + 1);
+  for (int lines = 0; start > 0 && console->said.count - start < MAX_SAID; start--) {
+    if (console->said.items[start - 1] == '\n') lines++;
+    if (lines > SHOWN_LINES) break;
+  }
+  text_drop_start(&console->said, start);
 }
 
 static void submit(Studio *studio) {
@@ -36,8 +38,10 @@ static void recall(Console *console, bool older) {
 }
 
 static void erase_character(Text *line) {
-  while (line->count && (line->items[--line->count] & 0xc0) == 0x80) {}
-  if (line->items) line->items[line->count] = 0;
+  if (!line->count) return;
+  size_t start = line->count - 1;
+  while (start && (line->items[start] & 0xc0) == 0x80) start--; // UTF-8's continuation bytes
+  text_truncate(line, start);
 }
 
 bool console_take(Studio *studio, const Event *event) {

@@ -121,7 +121,9 @@ static int pick_cell(Explorer *explorer) {
 
 /// All that it is known to lead to. False if that is too much to be a trap.
 static bool gather_reach(Explorer *explorer, int first, Indices *reach) {
-  int mark = explorer->cells.items[first].mark = ++explorer->marks;
+  explorer->marks++;
+  int mark = explorer->marks;
+  explorer->cells.items[first].mark = mark;
   reach->count = 0;
   ARRAY_PUSH(reach, first);
   for (size_t i = 0; i < reach->count && reach->count <= MAX_TRAP_CELLS; i++) {
@@ -168,14 +170,14 @@ static void check_for_trap(Explorer *explorer) {
   if (suspect == NO_INDEX) return;
   Indices reach = {0};
   bool is_closed;
-  for (size_t tries = 0;
-       (is_closed = gather_reach(explorer, suspect, &reach)) && tries < 250 + 10 * reach.count;
-       tries++) {
+  for (size_t tries = 0;; tries++) {
+    is_closed = gather_reach(explorer, suspect, &reach);
+    if (!is_closed || tries >= 250 + 10 * reach.count) break;
     if (explorer_spent(explorer) > 1.25) {
       is_closed = false;
       explorer->undecided = suspect + 1;
+      break;
     }
-    if (!is_closed) break;
     go_out(explorer, reach.items[explorer_below(explorer, (int)reach.count)]);
   }
   explorer->cells.items[suspect].is_judged = true;
@@ -201,7 +203,8 @@ static void settle(Explorer *explorer) {
        tick++) {
     const Node *player = explorer_player(explorer);
     if (judge_suspect(explorer, player)) break;
-    archive_mark_leavable(explorer, cell = note_place(explorer, player, 0, &nothing, cell));
+    cell = note_place(explorer, player, 0, &nothing, cell);
+    archive_mark_leavable(explorer, cell);
   }
 }
 
@@ -223,9 +226,8 @@ Status explore(const ExploreOptions *options, Text *report, Error *error) {
       show_progress(&explorer, false);
     }
     show_progress(&explorer, true);
-    status = !explorer_report(&explorer, report, error) ? STATUS_UNUSABLE
-             : explorer.findings.count                  ? STATUS_FAILED
-                                                        : STATUS_OK;
+    status = explorer.findings.count ? STATUS_FAILED : STATUS_OK;
+    if (!explorer_report(&explorer, report, error)) status = STATUS_UNUSABLE;
   }
   FOR_EACH (finding, &explorer.findings) ARRAY_FREE(&finding->plan.holds);
   ARRAY_FREE(&explorer.findings);

@@ -126,7 +126,8 @@ int archive_cell(Explorer *explorer, CellKey key) {
   int *slot = slot_of(explorer, key);
   if (*slot) return *slot - 1;
   ARRAY_PUSH(&explorer->cells, (Cell){key, .moment = NO_INDEX});
-  return (*slot = (int)explorer->cells.count) - 1;
+  *slot = (int)explorer->cells.count;
+  return *slot - 1;
 }
 
 void archive_mark_leavable(Explorer *explorer, int cell) {

@@ -58,16 +58,19 @@ static void add_poke(Explorer *explorer, Plan *plan, int now, int poke) {
   int count = 0;
   int tick = now + 1 + explorer_below(explorer, 1 + (plan->end - now) / 3);
   FOR_EACH (action, &explorer->actions) count += action->use == USE_BUTTON;
-  for (int action = 0, left = count ? poke % count : -1; left >= 0; action++)
-    if (explorer->actions.items[action].use == USE_BUTTON && left-- == 0)
-      add_hold(plan, action, tick, explorer_below(explorer, 2) ? tick : plan->end);
+  for (int action = 0, left = count ? poke % count : -1; left >= 0; action++) {
+    if (explorer->actions.items[action].use != USE_BUTTON) continue;
+    if (left == 0) add_hold(plan, action, tick, explorer_below(explorer, 2) ? tick : plan->end);
+    left--;
+  }
 }
 
 void explorer_invent(Explorer *explorer, const Plan *before, int poke, Plan *plan) {
   const Game *game = explorer->game;
   int now = explorer_now(explorer);
   int second = game->sim->tick_rate;
-  bool keeps_going = explorer_below(explorer, 6) < (poke < 0 ? 2 : 3), is_moving = false;
+  bool keeps_going = explorer_below(explorer, 6) < (poke < 0 ? 2 : 3);
+  bool is_moving = false;
   plan->holds.count = 0;
   plan->end = now + 1 + second / 4 +
               explorer_below(explorer, (explorer_below(explorer, 4) ? 3 : 8) * second / 2 + 1);
@@ -112,8 +115,8 @@ void plan_add_events(const Explorer *explorer, const Plan *plan, int tick, bool 
   for (int pass = 0; pass < 2; pass++) { // releases first, as an action may go down again at once
     FOR_EACH (hold, &plan->holds) {
       int to = lets_go && hold->to > plan->end ? plan->end + 1 : hold->to;
-      bool goes_down = pass && hold->from == tick,
-           goes_up = to == tick && (hold->from == tick) == pass;
+      bool goes_down = pass && hold->from == tick;
+      bool goes_up = to == tick && (hold->from == tick) == pass;
       if (!goes_down && !goes_up) continue;
       Event event = {.tick = tick,
                      .player = 1,

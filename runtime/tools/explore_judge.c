@@ -63,7 +63,8 @@ static void write_expect(const Explorer *explorer, const Node *player, Finding *
   vec3s size = v3_abs(out);
   vec3s low = finding->trap.min;
   vec3s high = finding->trap.max;
-  int axis = size.y >= max_f(size.x, size.z) ? 1 : size.x >= size.z ? 0 : 2;
+  int axis = size.x >= size.z ? 0 : 2;
+  if (size.y >= max_f(size.x, size.z)) axis = 1;
   bool is_low = out.raw[axis] < 0;
   if (finding->kind == FOUND_INSIDE)
     snprintf(finding->expect, sizeof finding->expect, "not physics.is_embedded(%s)", name.items);

@@ -81,7 +81,8 @@ static void tint(const Map *map, int x, int y, vec3s color, float share) {
 }
 
 static bool is_fixed(const Body *body, const void *unused) {
-  return (void)unused, body->kind <= BODY_PLATFORM;
+  (void)unused;
+  return body->kind <= BODY_PLATFORM;
 }
 
 /// The higher the lighter, with a line at each ledge.
@@ -101,11 +102,8 @@ static void draw_level(const Map *map, World *world) {
       }
       bool is_ledge =
           x && y && (fabsf(height - above[x]) > 0.4f || fabsf(height - above[x - 1]) > 0.4f);
-      tint(map, x, y,
-           v3_all(is_ledge            ? 20
-                  : height < bottom.y ? 45
-                                      : 130 + 125 * (1 - hit.fraction)),
-           1);
+      float grey = height < bottom.y ? 45 : 130 + 125 * (1 - hit.fraction);
+      tint(map, x, y, v3_all(is_ledge ? 20 : grey), 1);
       above[x] = height;
     }
   }

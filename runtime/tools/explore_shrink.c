@@ -20,9 +20,10 @@ static Plan *begin_trial(Shrinker *shrinker) {
 }
 
 static void drop_holds(Plan *plan, size_t first, size_t count) {
-  if (count)
-    memmove(&plan->holds.items[first], &plan->holds.items[first + count],
-            ((plan->holds.count -= count) - first) * sizeof(Hold));
+  if (!count) return;
+  plan->holds.count -= count;
+  memmove(&plan->holds.items[first], &plan->holds.items[first + count],
+          (plan->holds.count - first) * sizeof(Hold));
 }
 
 static void cut_off(Plan *plan, int end) {
@@ -60,7 +61,8 @@ static bool drop_some_holds(Shrinker *shrinker) {
 }
 
 static int moved_up(int tick, int from, int length) {
-  return tick < from ? tick : tick >= from + length ? tick - length : from;
+  if (tick < from) return tick;
+  return tick >= from + length ? tick - length : from;
 }
 
 static void cut_out(Plan *plan, int from, int length) {

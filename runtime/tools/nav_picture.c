@@ -53,8 +53,11 @@ static void draw_edge(Picture *picture, const NavEdge *edge) {
     size_t pixel = (size_t)at.z * (size_t)picture->width + (size_t)at.x;
     double y =
         nav_height(picture->graph, edge->face, p2_lerp(edge->at, edge[1].at, (double)step / steps));
-    bool hidden = y < picture->tops[pixel] - 1, is_wall = edge->twin == NAV_NONE;
-    double shade = is_wall ? (hidden ? 0.7 : 0.15) : (hidden ? 1 : 0.86);
+    bool hidden = y < picture->tops[pixel] - 1;
+    bool is_wall = edge->twin == NAV_NONE;
+    double wall_shade = hidden ? 0.7 : 0.15;
+    double seam_shade = hidden ? 1 : 0.86;
+    double shade = is_wall ? wall_shade : seam_shade;
     for (size_t i = 0; i < 3; i++)
       picture->pixels[3 * pixel + i] = (uint8_t)(picture->pixels[3 * pixel + i] * shade);
   }

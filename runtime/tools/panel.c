@@ -44,7 +44,9 @@ void panel_read(Studio *studio) {
   panel->dials.count = 0;
   panel->held = 0;
   char *cursor = game_probe(studio->run->game, "exports", "", &answer) ? answer.items : NULL;
-  for (char *line; cursor && panel->dials.count < MAX_DIALS && (line = text_next_line(&cursor));) {
+  while (cursor && panel->dials.count < MAX_DIALS) {
+    char *line = text_next_line(&cursor);
+    if (!line) break;
     Dial dial = {0};
     if (read_dial(&dial, line)) ARRAY_PUSH(&panel->dials, dial);
   }
@@ -147,12 +149,9 @@ void panel_update(Studio *studio) {
   panel->is_due = false;
   const Dial *dial = &panel->dials.items[panel->held - 1];
   char value[32];
-  snprintf(value, sizeof value, "%.6g", dial->value);
-  Event event = {.kind = EVENT_TUNE,
-                 .subject = dial->node,
-                 .body = !dial->is_switch  ? value
-                         : dial->value > 0 ? "true"
-                                           : "false"};
+  if (dial->is_switch) snprintf(value, sizeof value, "%s", dial->value > 0 ? "true" : "false");
+  else snprintf(value, sizeof value, "%.6g", dial->value);
+  Event event = {.kind = EVENT_TUNE, .subject = dial->node, .body = value};
   memcpy(event.text, dial->field, sizeof event.text);
   studio_command(studio, event);
 }
@@ -178,7 +177,8 @@ void panel_draw(Studio *studio) {
   if (!panel->is_open) return;
   float left = studio->width - WIDTH;
   int rows = FIRST_DIAL_ROW + (int)panel->dials.count - panel->first_row;
-  rows = rows > ROWS ? ROWS : rows < FIRST_DIAL_ROW ? FIRST_DIAL_ROW : rows;
+  if (rows > ROWS) rows = ROWS;
+  if (rows < FIRST_DIAL_ROW) rows = FIRST_DIAL_ROW;
   studio_rect(studio, left, 0, WIDTH, (float)rows * STUDIO_ROW + 6, STUDIO_BACK);
   for (int i = 0; i < SHOW_COUNT; i++) {
     int row = i / 3;

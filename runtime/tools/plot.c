@@ -26,7 +26,9 @@ static double speed_at(const Plotted *run, size_t tick, bool is_level) {
 static void value_at(const Plotted *run, size_t tick, View view, double value[2]) {
   vec3s at = run->track.items[tick].position;
   value[0] = view == VIEW_TRACK ? at.x : (double)tick / run->tick_rate;
-  value[1] = view == VIEW_TRACK ? at.z : view == VIEW_HEIGHT ? at.y : speed_at(run, tick, true);
+  if (view == VIEW_TRACK) value[1] = at.z;
+  else if (view == VIEW_HEIGHT) value[1] = at.y;
+  else value[1] = speed_at(run, tick, true);
 }
 
 static void fit(Chart *chart, const Plotted *runs, int count, View view) {
@@ -78,7 +80,10 @@ static void add_label(Text *svg, double x, double y, const char *style, const ch
 /// 1, 2 or 5 times a power of ten.
 static double round_step(double least) {
   double power = pow(10, floor(log10(least)));
-  return power * (least <= power ? 1 : least <= 2 * power ? 2 : least <= 5 * power ? 5 : 10);
+  if (least <= power) return power;
+  if (least <= 2 * power) return 2 * power;
+  if (least <= 5 * power) return 5 * power;
+  return 10 * power;
 }
 
 static void add_grid(Text *svg, const Chart *chart, View view) {

@@ -48,9 +48,10 @@ void studio_say(Studio *studio, const char *format, ...) {
 
 void studio_command(Studio *studio, Event command) {
   command.player = 1;
-  if (studio->match)
-    return run_send(studio->run,
-                    &(Event){.player = 1, .kind = EVENT_MESSAGE, .body = command.body});
+  if (studio->match) {
+    run_send(studio->run, &(Event){.player = 1, .kind = EVENT_MESSAGE, .body = command.body});
+    return;
+  }
   if (studio->is_paused) timeline_amend(&studio->timeline, command);
   else run_send(studio->run, &command);
   if (studio->run->options.replay) studio->run->is_amended = true;

@@ -55,7 +55,8 @@ static int open_game(lua_State *L) {
     for (; setup.mods.path_count < MAX_ARGS &&
            lua_rawgeti(L, -1, (lua_Integer)setup.mods.path_count + 1) != LUA_TNIL;
          lua_pop(L, 1)) {
-      char *mod = game->mods[setup.mods.path_count++] = memory_new(MAX_PATH, 1);
+      char *mod = memory_new(MAX_PATH, 1);
+      game->mods[setup.mods.path_count++] = mod;
       if (!path_beside(mod, file->path, check_string(L, -1, "each of mods"), &error))
         vm_error(L, "%s", error.text);
     }

@@ -87,8 +87,7 @@ static bool repeat_until(Timeline *timeline, int64_t tick, bool keeps_keyframes)
   while (now_of(timeline) < tick && !game->sim->has_quit && run_repeat(timeline->run))
     if (keeps_keyframes) note_tick(timeline);
     else track_note(&timeline->trail, game, NULL);
-  if (notes < game->outputs.notes.count)
-    game->outputs.notes.items[game->outputs.notes.count = notes] = 0;
+  text_truncate(&game->outputs.notes, notes);
   return game->status == STATUS_OK;
 }
 
@@ -117,7 +116,8 @@ void timeline_amend(Timeline *timeline, Event command) {
   Run *run = timeline->run;
   Game *game = run->game;
   if (!run->head) timeline_play(timeline);
-  int64_t tick = command.tick = now_of(timeline) > 0 ? now_of(timeline) : 1;
+  int64_t tick = now_of(timeline) > 0 ? now_of(timeline) : 1;
+  command.tick = tick;
   int64_t ahead = tick + (int64_t)AHEAD_SECONDS * game->sim->tick_rate;
   if (run->options.replay && run->head < ahead)
     timeline_seek(timeline, ahead); // to have a trail to compare with

@@ -29,9 +29,8 @@ Node *track_find_player(const Game *game, const char *name) {
   float least = INFINITY;
   for (Node *node = scene->root; node; node = node_next(node, scene->root)) {
     if (!can_move(node)) continue;
-    float distance = top ? v3_distance(node->global.origin, top->global.origin)
-                     : node->type == &RIGID_BODY_TYPE ? 1.0f
-                                                      : 0.0f;
+    float rank = node->type == &RIGID_BODY_TYPE ? 1 : 0; // with no camera, characters come first
+    float distance = top ? v3_distance(node->global.origin, top->global.origin) : rank;
     if (distance < least) {
       least = distance;
       nearest = node;

@@ -158,11 +158,11 @@ TEST(with_protection_late_input_moves_to_the_present_and_is_smoothed) {
   assert_true(own->pose.position.x > 1); // its own input acts at once
   for (int frame = 1; frame < 90; frame++) {
     Pose before = own->pose;
-    Pose after;
     corrections_apply(&late->match.rollback.corrections, own, &before);
     if (frame == 48) party->members[0].inbox.faults.loss = 0;
     party_run(party, 2.2 + frame / 60.0);
-    corrections_apply(&late->match.rollback.corrections, own, (after = own->pose, &after));
+    Pose after = own->pose;
+    corrections_apply(&late->match.rollback.corrections, own, &after);
     assert_true(v3_distance(before.position, after.position) < 0.5f);
   }
   finish_alike(party, 0);
