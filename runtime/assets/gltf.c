@@ -11,6 +11,12 @@ static size_t word_at(const Text *file, size_t offset) {
 }
 
 /// Copies out the JSON chunk of a .glb, and finds its binary one.
+/// The JSON should be padded with spaces, but some exporters use zeros.
+static size_t without_padding(const char *json, size_t size) {
+  while (size && !json[size - 1]) size--;
+  return size;
+}
+
 static bool split_glb(Gltf *gltf, const Text *file, Text *json) {
   enum { HEADER = 12, CHUNK_HEADER = 8 };
   if (file->count < HEADER + CHUNK_HEADER)
@@ -30,7 +36,7 @@ static bool split_glb(Gltf *gltf, const Text *file, Text *json) {
                        offset, size);
     const char *type = file->items + offset + 4;
     if (offset == HEADER && memcmp(type, "JSON", 4) == 0)
-      text_add_bytes(json, file->items + start, size);
+      text_add_bytes(json, file->items + start, without_padding(file->items + start, size));
     if (!gltf->binary && memcmp(type, "BIN", 4) == 0) {
       gltf->binary = file->items + start;
       gltf->binary_size = size;
@@ -130,11 +136,8 @@ static bool read_node(Gltf *gltf, const GltfItem *item, int parent) {
   const char *mesh_name = mesh ? json_string(mesh->json, "name") : NULL;
   char numbered[32];
   snprintf(numbered, sizeof numbered, "Node%zu", item->index);
-  LevelNode *node = level_add_node(gltf->level,
-                                   name        ? name
-                                   : mesh_name ? mesh_name
-                                               : numbered,
-                                   parent, gltf->error);
+  const char *fallback = mesh_name ? mesh_name : numbered;
+  LevelNode *node = level_add_node(gltf->level, name ? name : fallback, parent, gltf->error);
   if (!node) return false;
   if (node->suffix == SUFFIX_NONE && mesh_name) {
     char *copy = memory_copy_string(mesh_name);
@@ -166,11 +169,11 @@ static bool add_children(Gltf *gltf, const GltfItem *holder, const char *key, in
 
 static bool add_tree(Gltf *gltf, GltfItem *item, int parent, int depth) {
   int number = (int)gltf->level->nodes.count;
-  bool added = item->visited
-                   ? error_set(gltf->error, "it has two parents, or is its own ancestor (a cycle)")
-               : depth > MAX_LEVEL_DEPTH
-                   ? error_set(gltf->error, "nodes may be nested %d deep", MAX_LEVEL_DEPTH)
-                   : read_node(gltf, item, parent);
+  bool added = false;
+  if (item->visited) error_set(gltf->error, "it has two parents, or is its own ancestor (a cycle)");
+  else if (depth > MAX_LEVEL_DEPTH)
+    error_set(gltf->error, "nodes may be nested %d deep", MAX_LEVEL_DEPTH);
+  else added = read_node(gltf, item, parent);
   item->visited = true;
   return added ? add_children(gltf, item, "children", number, depth + 1) : gltf_fail_in(gltf, item);
 }

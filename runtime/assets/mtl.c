@@ -2,13 +2,22 @@
 
 #include <string.h>
 
+/// Those that have a space after them, and so are not the start of a name.
+static char *skip_numbers(char *rest) {
+  for (;;) {
+    char *end;
+    strtod(rest, &end);
+    if (end == rest || (*end != ' ' && *end != '\t')) return rest;
+    rest = end;
+  }
+}
+
 /// Steps over options such as `-s 2 2 1`. What is left is the name, spaces and all.
 static char *texture_name(char *rest) {
   for (rest = text_trim(rest); *rest == '-';) {
     text_next_word(&rest);
     text_next_word(&rest); // each option has a value, and some have two more numbers
-    for (char *end; strtod(rest, &end), end != rest && (*end == ' ' || *end == '\t');) rest = end;
-    rest = text_trim(rest);
+    rest = text_trim(skip_numbers(rest));
   }
   return rest;
 }
@@ -25,10 +34,14 @@ static bool read_channels(char *rest, float *channels, int count) {
 
 static void read_library(MaterialLibrary *library, Level *level, Assets *assets, const char *path,
                          Text *file) {
-  text_normalize(file);
+  Error error;
+  if (!text_decode(file, path, &error)) {
+    text_add(&level->warnings, "%s. Its materials are left out\n", error.text);
+    return;
+  }
   char *cursor = file->items;
   int number = 1;
-  for (char *line; (line = text_next_line(&cursor)); number++) {
+  for (char *line = text_next_line(&cursor); line; line = text_next_line(&cursor), number++) {
     const char *keyword = text_next_word(&line);
     if (!keyword) continue;
     if (text_same(keyword, "newmtl")) {
@@ -66,7 +79,7 @@ void mtl_read(MaterialLibrary *library, Level *level, Assets *assets, const char
   Error ignored;
   if (read_named(library, level, assets, obj_path, names, &error)) return;
   bool found = false;
-  for (const char *name; (name = text_next_word(&names));)
+  for (const char *name = text_next_word(&names); name; name = text_next_word(&names))
     found |= read_named(library, level, assets, obj_path, name, &ignored);
   if (!found)
     text_add(&level->warnings, "%s: its materials are left out: %s\n", obj_path, error.text);

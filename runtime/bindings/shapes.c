@@ -71,7 +71,8 @@ static int triangles(lua_State *L) {
   return push_made(L, assets_triangles(sim_of(L)->assets, points, count, indices, corners));
 }
 
-/// Pops an entry. Its shape goes onto the list at `kept`, as a metamethod may have made it just now.
+/// Pops an entry. Its shape goes onto the list at `kept`, as a metamethod may have made it just
+/// now.
 static ShapePiece check_piece(lua_State *L, int kept) {
   int entry = lua_gettop(L);
   if (!check_options(L, entry, "each piece",

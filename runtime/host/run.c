@@ -1,5 +1,6 @@
 #include "host/run.h"
 
+#include "core/assert.h"
 #include "host/saves.h"
 #include "os/files.h"
 
@@ -61,6 +62,7 @@ static void write_record(Run *run) {
 }
 
 bool run_record(Run *run, const char *path, Error *error) {
+  ASSERT(!run->record);
   run->options.record = path;
   run->record = fopen(path, "w");
   return (run->record && write_header(run)) ||
@@ -230,8 +232,9 @@ void run_tick(Run *run) {
   }
   write_record(run); // before the tick, in case that never ends
   if (run_step(run)) {
-    for (Judgement *judgement; (judgement = judgement_due(run, tick)); run->next_judgement++) {
+    for (; judgement_due(run, tick); run->next_judgement++) {
       if (run->is_amended) continue;
+      Judgement *judgement = judgement_due(run, tick);
       if (!judgement->expression) judge_check(run, judgement);
       else if (!judge_expect(run, judgement, &run->report)) note_failure(run, STATUS_FAILED);
     }

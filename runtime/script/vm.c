@@ -79,7 +79,9 @@ uint64_t vm_serial(lua_State *L, int index) {
   const char *block = __real_lua_topointer(L, index);
   if (type == LUA_TUSERDATA) block -= payload_offset(vm_of(L), count_user_values(L, index));
   if (type == LUA_TTHREAD) block -= LUA_EXTRASPACE;
-  return *(const uint64_t *)(block - HEADER) & ~REPORTS_FREEING;
+  uint64_t serial = *(const uint64_t *)(block - HEADER) & ~REPORTS_FREEING;
+  ASSERT(serial <= vm_of(L)->last_serial); // or Lua lays its objects out in another way
+  return serial;
 }
 
 void vm_report_freeing(lua_State *L, int index, FreeingReport report) {
@@ -158,7 +160,8 @@ static int open_state(lua_State *L) {
 Vm *vm_create(Arena *arena, uint64_t seed, void *host, Watch *watch) {
   Vm *vm = arena_alloc(arena, sizeof *vm);
   *vm = (Vm){.arena = arena, .host = host, .watch = watch, .random = {seed}};
-  lua_State *L = vm->state = lua_newstate(allocate, vm);
+  lua_State *L = lua_newstate(allocate, vm);
+  vm->state = L;
   if (!L) return NULL;
   *(Vm **)lua_getextraspace(L) = vm;
   watch->running = L;

@@ -60,8 +60,7 @@ static bool repeat_until(Timeline *timeline, int64_t tick, bool keeps_keyframes)
   while (now_of(timeline) < tick && !game->sim->has_quit && run_repeat(timeline->run))
     if (keeps_keyframes) note_tick(timeline);
     else track_note(&timeline->trail, game, NULL);
-  if (notes < game->outputs.notes.count)
-    game->outputs.notes.items[game->outputs.notes.count = notes] = 0;
+  text_truncate(&game->outputs.notes, notes);
   return game->status == STATUS_OK;
 }
 
