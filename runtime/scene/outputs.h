@@ -29,7 +29,7 @@ typedef enum {
 /// The overlay starts afresh on each tick. The rest piles up until the host takes it.
 typedef struct {
   Text printed, warnings;
-  Text notes; ///< the answers to commands, a line each
+  Text notes; ///< the replies to commands, a line each
   Text saved; ///< all of lope.saves as JSON, if it has changed
   ARRAY(SoundCue) sounds;
   Overlay overlay;
@@ -49,14 +49,8 @@ static inline OutputsMark outputs_mark(const Outputs *outputs) {
 
 /// For ticks that are undone, or that have been played before.
 static inline void outputs_take_back(Outputs *outputs, OutputsMark mark) {
-  if (mark.printed < outputs->printed.count) {
-    outputs->printed.count = mark.printed;
-    outputs->printed.items[mark.printed] = 0;
-  }
-  if (mark.warnings < outputs->warnings.count) {
-    outputs->warnings.count = mark.warnings;
-    outputs->warnings.items[mark.warnings] = 0;
-  }
+  text_truncate(&outputs->printed, mark.printed);
+  text_truncate(&outputs->warnings, mark.warnings);
   outputs->sounds.count = mark.sounds;
   outputs->saved.count = 0;
 }

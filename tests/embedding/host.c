@@ -62,12 +62,43 @@ static void *play(void *record) {
   return NULL;
 }
 
+static uint32_t drawn_mesh(lope_game *game) {
+  lope_frame frame;
+  CHECK(lope_get_frame(game, 1, 1, &frame) && frame.item_count == 1);
+  return frame.items[0].mesh;
+}
+
+/// This game draws a new shape on every tick.
+static void check_lifetimes(void) {
+  lope_game *game = lope_open(&(lope_options){.game = "shapes"}, NULL);
+  lope_mesh mesh;
+  tick_until(game, 1);
+  uint32_t first = drawn_mesh(game);
+  CHECK(lope_get_mesh(game, first, &mesh));
+  tick_until(game, 2);
+  uint32_t second = drawn_mesh(game);
+  lope_snapshot *snapshot = lope_save(game);
+  tick_until(game, 10000);
+  CHECK(mesh.positions[3] == 1 && lope_has_mesh(game, first));
+  lope_release_assets(game);
+  tick_until(game, 10100);
+  CHECK(!lope_has_mesh(game, first) && !lope_get_mesh(game, first, &mesh));
+  CHECK(lope_restore(game, snapshot) && drawn_mesh(game) == second);
+  lope_close(game);
+  game = lope_open(&(lope_options){.game = "shapes"}, NULL);
+  CHECK(!lope_restore(game, snapshot) && strstr(lope_get_error(game), "another game"));
+  lope_free_snapshot(snapshot);
+  lope_close(game);
+}
+
 int main(void) {
   CHECK(setlocale(LC_ALL, "") && *localeconv()->decimal_point == ',');
   pthread_t other;
   CHECK(pthread_create(&other, NULL, play, NULL) == 0);
   play("made.replay");
   pthread_join(other, NULL);
+
+  check_lifetimes();
 
   lope_error error;
   CHECK(!lope_open(&(lope_options){.game = "nowhere"}, &error) && strstr(error.text, "nowhere"));

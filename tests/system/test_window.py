@@ -5,9 +5,10 @@ import re
 import shutil
 import subprocess
 import time
+import unittest
 from pathlib import Path
 
-from common import DRAWING, LOPE, ROOT, Case, Picture
+from common import DRAWING, LOPE, ROOT, SANITIZED, Case, Picture, make_png
 
 BARE_PLAYER = Path(LOPE).with_name("bare_player")
 PLAYGROUND = ROOT / "scripts/demos/playground"
@@ -162,6 +163,35 @@ class Window(Case):
         self.assertEqual(game.wait(60), 1)
         self.assertEqual((self.folder / "log").read_text().count("started"), 1)
         self.assertLess(max(Picture(self.folder / "a.png")[640, 600]), 60)  # the error screen
+
+    def megabytes(self, process, field):
+        return int(re.search(field + r":\s*(\d+)", Path(f"/proc/{process.pid}/status").read_text())[1]) / 1024
+
+    @unittest.skipIf(SANITIZED, "ASan holds on to freed memory")
+    def test_f5_takes_no_more_memory(self):
+        """Mesa's software driver keeps the GPU's memory in the process's own."""
+        self.write("a.png", make_png([[(255, 0, 0)] * 2048] * 2048))
+        self.script('root:add_child(lope.Node { _draw = function(_, canvas) canvas:image("a.png", 0, 0) end }) lope.wait(40) print("ready")')
+        game, _ = self.start_logged(".")
+        sizes = []
+        for starts in range(1, 8):
+            self.logged(f"(?s)(ready.*){{{starts}}}")
+            sizes.append(self.megabytes(game, "VmRSS"))
+            self.xdotool("key", "F5")
+        self.assertLess(min(sizes[-2:]), max(sizes[:3]) + 30, sizes)
+
+    @unittest.skipIf(SANITIZED, "ASan holds on to freed memory")
+    def test_snapshots_of_a_large_heap_keep_to_their_cap(self):
+        self.script('''DATA = {} for i = 1, tonumber(lope.args[1]) do DATA[i] = ("x"):rep(1000) end
+            lope.wait(150) print("ready", lope.args[1])''')
+        peaks = []
+        for kilobytes in (0, 200_000):
+            game, _ = self.start_logged(".", "--", str(kilobytes))
+            self.logged(f"ready.{kilobytes}")
+            peaks.append(self.megabytes(game, "VmHWM"))
+            game.terminate()
+            game.wait(60)
+        self.assertLess(peaks[1] - peaks[0], 250 + 96)  # a block of 1,033 bytes takes 1,280
 
     def test_f5_starts_over(self):
         self.script('print("started")')

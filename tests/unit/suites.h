@@ -45,6 +45,8 @@ static inline vec3s random_point(Random *random, float reach) {
 }
 
 int suite_core(void);
+int suite_arena(void);
+int suite_snapshots(void);
 int suite_geometry(void);
 int suite_input(void);
 int suite_mover(void);

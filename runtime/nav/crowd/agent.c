@@ -65,19 +65,18 @@ void agent_stop(NavAgent *agent) {
 }
 
 Hash agent_hash(Hash hash, const NavAgent *agent) {
-  vec3s vectors[] = {agent->target,
-                     agent->rested_at,
-                     agent->rested_target,
-                     agent->velocity,
-                     agent->velocity_override,
-                     v3(agent->link_lift, agent->swerve, agent->jammed_for),
-                     v3((float)agent->bypass_side, agent->best_distance, agent->stalled_for)};
-  uint64_t numbers[] = {
-      agent->state,       agent->has_override, agent->retargeted, agent->reachable,
-      agent->crowded_out, agent->corner,       agent->next,       (uint64_t)agent->ticks_unchecked};
-  hash = HASH_FIELD(HASH_FIELD(HASH_FIELD(hash, agent->settings), vectors), numbers);
+  vec3s vectors[] = {agent->rested_at, agent->rested_target, agent->velocity_override};
+  float floats[] = {agent->link_lift, agent->swerve, agent->jammed_for, agent->best_distance,
+                    agent->stalled_for};
+  int64_t integers[] = {agent->state,         agent->has_override,    agent->retargeted,
+                        agent->reachable,     agent->crowded_out,     (int64_t)agent->corner,
+                        (int64_t)agent->next, agent->ticks_unchecked, agent->bypass_side};
+  hash = HASH_FIELD(hash, vectors);
+  hash = HASH_FIELD(hash, floats);
+  hash = HASH_FIELD(hash, integers);
+  hash = HASH_FIELD(hash, agent->right_of_way);
   FOR_EACH (waypoint, &agent->path) hash = HASH_FIELD(hash, waypoint->at);
-  return nav_tracker_hash(HASH_FIELD(hash, agent->right_of_way), &agent->tracker);
+  return nav_tracker_hash(hash, &agent->tracker);
 }
 
 static Point point_of(const NavAgent *agent, size_t waypoint) {

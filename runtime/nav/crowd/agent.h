@@ -82,6 +82,8 @@ void agent_stop(NavAgent *agent);
 
 /// Clears its swerve, bypass, jam timers and right of way.
 void agent_reset_avoidance(NavAgent *agent);
+
+/// Of what no property shows. Those are hashed by their rows, in nodes/.
 Hash agent_hash(Hash hash, const NavAgent *agent);
 
 /// Brings its place on the mesh, its path and its progress along the path up to date.

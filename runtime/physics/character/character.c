@@ -170,15 +170,12 @@ bool character_has_room(World *world, Body *body, float height) {
 }
 
 Hash character_hash(Hash hash, const Character *character) {
-  const CharacterSettings *settings = &character->settings;
-  float numbers[] = {settings->radius,    settings->height,      settings->step_height,
-                     settings->max_slope, settings->snap_length, character->floor.height,
-                     character->mass,     character->push_force};
-  bool flags[] = {settings->floating,        settings->constant_speed, character->on_floor,
-                  character->on_wall,        character->on_ceiling,    character->crushed,
-                  character->follows_gravity};
-  vec3s vectors[] = {settings->up,       character->velocity,           character->floor.normal,
-                     character->carried, character->inherited_velocity, character->saved_up};
-  return HASH_FIELD(HASH_FIELD(HASH_FIELD(HASH_FIELD(hash, numbers), flags), vectors),
-                    character->feet);
+  bool flags[] = {character->on_floor, character->on_wall, character->on_ceiling,
+                  character->crushed};
+  vec3s vectors[] = {character->floor.normal, character->carried, character->inherited_velocity,
+                     character->saved_up};
+  hash = HASH_FIELD(hash, flags);
+  hash = HASH_FIELD(hash, vectors);
+  hash = HASH_FIELD(hash, character->floor.height);
+  return HASH_FIELD(hash, character->feet);
 }

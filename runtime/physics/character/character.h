@@ -83,4 +83,6 @@ static inline Vec3d character_ground_point(const Character *character) {
 void character_init(World *world, Body *body);
 void character_teleported(Body *body);
 PlacedShape character_capsule(const Character *character, vec3s feet);
+
+/// Of what no property shows. Those are hashed by their rows, in nodes/.
 Hash character_hash(Hash hash, const Character *character);

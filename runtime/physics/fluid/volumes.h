@@ -8,7 +8,7 @@
 typedef enum { GRAVITY_UNIFORM, GRAVITY_SPHERICAL, GRAVITY_CYLINDRICAL } GravityMode;
 typedef enum { GRAVITY_UNSET, GRAVITY_AS_VECTOR, GRAVITY_AS_STRENGTH } GravityForm;
 
-/// Vectors are in the volume's own axes. It is hashed whole, so it must have no padding.
+/// Vectors are in the volume's own axes.
 typedef struct {
   float density; ///< kilograms a cubic metre; negative if it has no fluid of its own
   vec3s flow;

@@ -3,7 +3,6 @@
 
 #include "physics/rigid/rigid.h"
 
-/// It is hashed whole, so it must have no padding.
 typedef struct {
   float ride_height;       ///< metres from its centre to the ground, with no weight on the spring
   float spring_stiffness;  ///< newtons a metre; negative to suit its mass
@@ -18,7 +17,7 @@ typedef struct {
   vec3s facing, target_up; ///< unit, or zero for none
 } HoverSettings;
 
-/// What the last step came to. This is hashed whole too.
+/// What the last step came to. It is hashed whole, so it must have no padding.
 typedef struct {
   Handle floor; ///< the body under it, if it stands
   vec3s floor_normal, floor_velocity;

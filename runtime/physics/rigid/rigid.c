@@ -168,15 +168,13 @@ void rigid_apply_force(World *world, Rigid *rigid, vec3s force, vec3s torque) {
 }
 
 Hash rigid_hash(Hash hash, const Rigid *rigid) {
-  vec3s vectors[] = {rigid->velocity, rigid->angular_velocity, rigid->force, rigid->torque,
-                     rigid->support_normal};
-  hash = HASH_FIELD(HASH_FIELD(HASH_FIELD(hash, rigid->settings), rigid->centre), vectors);
-  hash = hash_int(HASH_FIELD(hash, rigid->sleep_time), rigid->sleeping);
-  hash = HASH_FIELD(hash, rigid->fluid_properties);
-  if (rigid->hover) hash = hash_bytes(hash, rigid->hover, sizeof *rigid->hover);
-  FOR_EACH (pair, &rigid->pairs)
-    hash =
-        hash_int(hash_bytes(hash, pair->manifolds.items, pair->manifolds.count * sizeof(Manifold)),
-                 pair->touching);
+  vec3s vectors[] = {rigid->force, rigid->torque, rigid->support_normal};
+  hash = HASH_FIELD(hash, vectors);
+  hash = HASH_FIELD(hash, rigid->centre);
+  hash = HASH_FIELD(hash, rigid->sleep_time);
+  FOR_EACH (pair, &rigid->pairs) {
+    hash = hash_bytes(hash, pair->manifolds.items, pair->manifolds.count * sizeof(Manifold));
+    hash = hash_int(hash, pair->touching);
+  }
   return hash;
 }

@@ -149,4 +149,5 @@ static inline vec3s rigid_velocity_at(const Rigid *rigid, vec3s arm) {
   return v3_add(rigid->velocity, v3_cross(rigid->angular_velocity, arm));
 }
 
+/// Of what no property shows. Those are hashed by their rows, in nodes/.
 Hash rigid_hash(Hash hash, const Rigid *rigid);
