@@ -9,7 +9,7 @@ install -Ds "$build/lope" "$to/bin/lope"
 install -Dm644 "$build/liblope.a" "$to/lib/liblope.a"
 strip --strip-debug "$to/lib/liblope.a"
 install -Dm644 "$source/runtime/host/lope.h" "$to/include/lope.h"
-install -Dm644 -t "$to/share/doc/lope" "$source/README.md"
+install -Dm644 -t "$to/share/doc/lope" "$source/README.md" "$source/CHANGELOG.md"
 install -Dm644 -t "$to/share/doc/lope/docs" "$source"/docs/*
 install -Dm644 -t "$to/share/doc/lope/examples" "$source"/examples/*
 install -Dm644 -t "$to/share/lope" "$source/blender/lope_mesh_info.py"

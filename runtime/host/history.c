@@ -74,8 +74,8 @@ static bool switch_off_culprit(Run *run, OutputsMark before) {
 static void keep_keyframe_for_mods(Run *run) {
   Snapshots *snapshots = &run->game->snapshots;
   int64_t now = game_now(run->game);
-  int64_t last = keyframes_tick(snapshots, now);
-  if (last != NO_KEYFRAME && now < last + MOD_KEYFRAME_TICKS) return;
+  bool has_no_way_back = run->has_jumped && !keyframes_find(snapshots, now);
+  if (now % MOD_KEYFRAME_TICKS != 0 && !has_no_way_back) return;
   keyframes_add(snapshots, run->has_jumped);
   if (!run->keeps_past) keyframes_forget_before(snapshots, now);
 }

@@ -92,6 +92,33 @@ TEST(cues_play_and_stop_and_a_missing_device_is_silence) {
   }
 }
 
+TEST(a_sound_that_is_freed_plays_on_until_it_is_stopped) {
+  Game *game =
+      open_script(".", "local audio = require 'lope.audio' audio.play('jump', { loop = true }) "
+                       "require('lope').wait(1) audio.stop('jump')");
+  SDL_SetHintWithPriority(SDL_HINT_AUDIODRIVER, "dummy", SDL_HINT_OVERRIDE);
+  Speaker speaker;
+  Transform listener = transform_at(v3_all(0));
+  AssetStore *store = &game->assets->store;
+  uint32_t id = game->outputs.sounds.items[0].sound->asset.id;
+  speaker_open(&speaker);
+  speaker_update(&speaker, &game->outputs, &listener);
+  asset_store_find_id(store, id)->bytes = IDLE_ASSET_BYTES + 1; // as long music would have
+  lua_gc(game->sim->vm->state, LUA_GCCOLLECT);
+  sim_collect_assets(game->sim);
+  assert_null(asset_store_find_id(store, id));
+  speaker_sweep(&speaker, store);
+  assert_int_equal(Mix_Playing(-1), 1);
+  tick_with(game, NULL);
+  speaker_update(&speaker, &game->outputs, &listener);
+  speaker_sweep(&speaker, store);
+  assert_int_equal(Mix_Playing(-1), 0);
+  assert_int_equal(speaker.decoded.count, 0);
+  speaker_close(&speaker);
+  SDL_Quit();
+  game_close(game);
+}
+
 TEST(a_placed_sound_is_louder_on_its_side_and_fades_to_nothing) {
   Transform facing_back = {basis_from_quat(quat_from_euler(v3(0, (float)PI, 0))), v3(10, 0, 0)};
   SoundCue cue = {.positional = true, .volume = 1, .position = v3(5, 0, 0), .range = 10};
@@ -129,5 +156,6 @@ TEST(culling_keeps_what_is_in_view_and_groups_it_by_mesh) {
 SUITE(platform, CASE(pads_keep_their_slots),
       CASE(the_pointer_is_in_screen_units_and_motion_in_counts),
       CASE(cues_play_and_stop_and_a_missing_device_is_silence),
+      CASE(a_sound_that_is_freed_plays_on_until_it_is_stopped),
       CASE(a_placed_sound_is_louder_on_its_side_and_fades_to_nothing),
       CASE(culling_keeps_what_is_in_view_and_groups_it_by_mesh))
