@@ -200,7 +200,7 @@ bool nearby_probe_vertical(const Nearby *nearby, vec3s point, float low, float h
 }
 
 float nearby_edge_rise(const Nearby *nearby, const Contact *contact) {
-  ASSERT(contact->index < 4 * nearby->batches.count);
+  ASSERT(contact->index < 4 * nearby->batches.capacity);
   const NearbyBatch *batch = &nearby->batches.items[contact->index / 4];
   double nearest = INFINITY;
   float rise = 0;
@@ -219,7 +219,7 @@ float nearby_edge_rise(const Nearby *nearby, const Contact *contact) {
 }
 
 bool nearby_round_top(const Nearby *nearby, const Contact *contact, float *top) {
-  ASSERT(contact->index < 4 * nearby->batches.count);
+  ASSERT(contact->index < 4 * nearby->batches.capacity);
   const NearbyBatch *batch = &nearby->batches.items[contact->index / 4];
   unsigned lane = contact->index % 4;
   *top = max_f(batch->corner[0].y[lane], batch->corner[1].y[lane]) + batch->padding[lane];

@@ -121,10 +121,8 @@ bool input_other_half(Input *input, const Event *event, Event *release) {
   if (event->kind != EVENT_PAD_AXIS || event->value == 0) return false;
   *release = *event;
   release->value = 0;
-  return input_held(
-             input, event->player,
-             (Control){.kind = CONTROL_AXIS, .code = event->code, .negative = event->value > 0}) !=
-         NULL;
+  Control other_half = {.kind = CONTROL_AXIS, .code = event->code, .negative = event->value > 0};
+  return input_held(input, event->player, other_half) != NULL;
 }
 
 static void update_action(const Input *input, PlayerInput *player, size_t action, int64_t tick) {

@@ -120,6 +120,7 @@ bool ground_find_ledge(Mover *mover, const Contact *contact, float limit, float 
   if (contact->normal.y < -UPRIGHT || mover->character->settings.step_height <= 0) return false;
   const Body *body = mover_body_of(mover, contact);
   if (body->kind == BODY_CHARACTER || is_clutter(mover, body)) return false;
+  // A known fault: if a probe has gathered again since the sweep, `contact->index` is stale here.
   if (nearby_round_top(mover->nearby, contact, ledge)) return *ledge <= limit;
   if (contact->normal.y < UPRIGHT) return find_ledge_beside(mover, contact, limit, ledge);
   if (contact->point.y > limit) return false;
