@@ -1,5 +1,6 @@
 #include "assets/level.h"
 
+#include "core/assert.h"
 #include "geometry/tree.h"
 
 #include <string.h>
@@ -41,6 +42,7 @@ LevelNode *level_add_node(Level *level, const char *name, int parent, Error *err
     error_set(error, "a level may have %d objects; join some of them", MAX_LEVEL_NODES);
     return NULL;
   }
+  ASSERT(parent < (int)level->nodes.count); // parents come first
   LevelNode node = {.name = memory_copy_string(name), .parent = parent, .pose = pose_identity()};
   node.suffix = level_take_suffix(node.name);
   ARRAY_PUSH(&level->nodes, node);
@@ -54,8 +56,12 @@ const Image *level_texture(Level *level, Assets *assets, const char *from_file, 
   Error error;
   const Image *image =
       path_in_game(path, folder, name, &error) ? assets_image(assets, path, &error) : NULL;
-  if (image) level->texture_count++;
-  else text_add(&level->warnings, "%s: a texture is left out: %s\n", from_file, error.text);
+  if (!image) {
+    text_add(&level->warnings, "%s: a texture is left out: %s\n", from_file, error.text);
+    return NULL;
+  }
+  level->texture_count++;
+  ARRAY_PUSH(&level->asset.needs, (Asset *)&image->asset);
   return image;
 }
 
@@ -79,15 +85,16 @@ static bool place_nodes(Level *level, const char *path, Error *error) {
   return true;
 }
 
-static Mesh *hull_of(Assets *assets, Mesh *mesh) {
+static Mesh *hull_of(Level *level, Assets *assets, Mesh *mesh) {
   if (mesh->hull) return mesh->hull;
   // Only the corners in use: glTF meshes may share one list of positions.
   ARRAY(vec3s) corners = {0};
   FOR_EACH (index, &mesh->triangles.indices)
     ARRAY_PUSH(&corners, mesh->triangles.positions.items[*index]);
-  Mesh *hull = assets_keep_mesh(assets, mesh_create_hull(corners.items, corners.count));
+  Mesh *hull = assets_keep_mesh(assets, level, mesh_create_hull(corners.items, corners.count));
   ARRAY_FREE(&corners);
-  return mesh->hull = hull ? hull : mesh;
+  mesh->hull = hull ? hull : mesh;
+  return mesh->hull;
 }
 
 static void apply_suffixes(Level *level, Assets *assets) {
@@ -101,7 +108,7 @@ static void apply_suffixes(Level *level, Assets *assets) {
         suffix == SUFFIX_RIGID)
       node->drawn = node->mesh;
     if (suffix == SUFFIX_CONVCOL || suffix == SUFFIX_CONVCOLONLY || suffix == SUFFIX_RIGID)
-      node->collider = hull_of(assets, node->mesh);
+      node->collider = hull_of(level, assets, node->mesh);
     else if (asks_for_collision(suffix) || (all_collide && node->drawn))
       node->collider = node->mesh;
   }
@@ -115,9 +122,10 @@ static bool read_file(Level *level, Assets *assets, const char *path, Error *err
   if (!files_read(&assets->files, path, &file, error)) return false;
   level->is_large = file.count > LARGE_FILE;
   level_tell_progress(level, assets, path, 0);
-  bool read = !file.count ? error_set(error, "%s: the file is empty", path)
-                          : (text_ends_with(path, ".obj") ? obj_read : gltf_read)(
-                                level, assets, path, &file, error);
+  bool read = false;
+  if (!file.count) error_set(error, "%s: the file is empty", path);
+  else if (text_ends_with(path, ".obj")) read = obj_read(level, assets, path, &file, error);
+  else read = gltf_read(level, assets, path, &file, error);
   ARRAY_FREE(&file);
   return read;
 }
@@ -132,8 +140,10 @@ static void prepare_colliders(Level *level, const Assets *assets, const char *pa
   level->is_large |= count > LARGE_FILE / 24.0; // a .gltf may be small, and its buffers not
   FOR_EACH (node, &level->nodes) {
     if (!node->collider || !level->is_large) continue;
-    if (done >= told + count / 5)
-      level_tell_progress(level, assets, path, 0.5 + (told = done) / count / 2);
+    if (done >= told + count / 5) {
+      told = done;
+      level_tell_progress(level, assets, path, 0.5 + done / count / 2);
+    }
     triangle_mesh_tree(&node->collider->triangles);
     done += (double)triangle_mesh_count(&node->collider->triangles);
   }
@@ -142,15 +152,12 @@ static void prepare_colliders(Level *level, const Assets *assets, const char *pa
 
 Level *level_load(Assets *assets, const char *path, Error *error) {
   Level *level = memory_new(1, sizeof *level);
-  size_t first_mesh = assets->meshes.count;
   if (read_file(level, assets, path, error) && place_nodes(level, path, error)) {
     apply_suffixes(level, assets);
     prepare_colliders(level, assets, path);
     return level;
   }
-  while (assets->meshes.count > first_mesh)
-    mesh_destroy(assets->meshes.items[--assets->meshes.count]);
-  level_destroy(level);
+  level_destroy(level); // nothing needs its meshes now, so they go at the next collection
   return NULL;
 }
 
@@ -159,6 +166,8 @@ void level_destroy(Level *level) {
     free(node->name);
     cJSON_Delete(node->extras);
   }
+  ARRAY_FREE(&level->asset.needs);
+  ARRAY_FREE(&level->meshes);
   ARRAY_FREE(&level->nodes);
   ARRAY_FREE(&level->warnings);
   free(level);

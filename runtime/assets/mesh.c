@@ -1,8 +1,10 @@
 #include "assets/mesh.h"
 
+#include "core/assert.h"
 #include "geometry/hull.h"
 
 uint32_t mesh_add_vertex(Mesh *mesh, vec3s position, VertexLook look) {
+  ASSERT(mesh->looks.count == mesh->triangles.positions.count);
   ARRAY_PUSH(&mesh->triangles.positions, position);
   ARRAY_PUSH(&mesh->looks, look);
   return (uint32_t)mesh->looks.count - 1;
@@ -14,6 +16,7 @@ static bool same_material(const Material *a, const Material *b) {
 }
 
 void mesh_add_triangle(Mesh *mesh, uint32_t a, uint32_t b, uint32_t c, const Material *material) {
+  ASSERT(a < mesh->looks.count && b < mesh->looks.count && c < mesh->looks.count);
   if (!mesh->parts.count ||
       !same_material(&mesh->parts.items[mesh->parts.count - 1].material, material))
     ARRAY_PUSH(&mesh->parts, (MeshPart){(uint32_t)mesh->triangles.indices.count, 0, *material});
@@ -41,4 +44,18 @@ void mesh_destroy(Mesh *mesh) {
   ARRAY_FREE(&mesh->looks);
   ARRAY_FREE(&mesh->parts);
   free(mesh);
+}
+
+static void destroy_asset(Asset *asset) { mesh_destroy((Mesh *)asset); }
+
+void mesh_describe_asset(Mesh *mesh) {
+  size_t vertices = mesh->looks.count * (sizeof(vec3s) + sizeof(VertexLook));
+  size_t indices = mesh->triangles.indices.count * sizeof(uint32_t);
+  size_t tree = triangle_mesh_count(&mesh->triangles) * 64;
+  mesh->asset.destroy = destroy_asset;
+  mesh->asset.bytes = sizeof *mesh + 2 * (vertices + indices) + tree; // the GPU has them too
+}
+
+Mesh *mesh_of_asset(Asset *asset) {
+  return asset && asset->destroy == destroy_asset ? (Mesh *)asset : NULL;
 }

@@ -1,5 +1,6 @@
 #include "host/run.h"
 
+#include "core/assert.h"
 #include "host/saves.h"
 #include "os/files.h"
 
@@ -61,6 +62,7 @@ static void write_record(Run *run) {
 }
 
 bool run_record(Run *run, const char *path, Error *error) {
+  ASSERT(!run->record);
   run->options.record = path;
   run->record = fopen(path, "w");
   return (run->record && write_header(run)) ||
@@ -100,7 +102,6 @@ void run_close(Run *run) {
   FOR_EACH (string, &run->strings) free(*string);
   ARRAY_FREE(&run->strings);
   ARRAY_FREE(&run->history);
-  snapshot_free(&run->checkpoint);
   ARRAY_FREE(&run->log);
   ARRAY_FREE(&run->report);
   *run = (Run){0};
@@ -231,8 +232,9 @@ void run_tick(Run *run) {
   }
   write_record(run); // before the tick, in case that never ends
   if (run_step(run)) {
-    for (Judgement *judgement; (judgement = judgement_due(run, tick)); run->next_judgement++) {
+    for (; judgement_due(run, tick); run->next_judgement++) {
       if (run->is_amended) continue;
+      Judgement *judgement = judgement_due(run, tick);
       if (!judgement->expression) judge_check(run, judgement);
       else if (!judge_expect(run, judgement, &run->report)) note_failure(run, STATUS_FAILED);
     }
@@ -275,23 +277,6 @@ int run_finish(Run *run) {
     if (run->record) stop_recording(run, true);
   }
   return run->status != STATUS_OK ? (int)run->status : game->sim->exit_status;
-}
-
-void run_save(Run *run, RunMark *mark) {
-  game_save(run->game, &mark->snapshot);
-  mark->next_event = run->next_event;
-  mark->next_judgement = run->next_judgement;
-  mark->log_size = run->log.count;
-}
-
-void run_restore(Run *run, const RunMark *mark) {
-  run_rewind(run, &mark->snapshot);
-  run->head = game_now(run->game);
-  run->history.count = run_history_from(run, run->head + 1);
-  run->next_event = mark->next_event;
-  run->next_judgement = mark->next_judgement;
-  if (mark->log_size < run->log.count) run->log.items[run->log.count = mark->log_size] = 0;
-  run->pending.count = 0;
 }
 
 void run_save_replay(const Run *run, const char *name, Text *report) {

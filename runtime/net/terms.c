@@ -9,15 +9,11 @@ enum { MAX_TERMS = 16 << 20, MAX_ARGS = 4096, MAX_DEPTH = 16 };
 
 /// What is in a picture or a sound cannot change a game, and tests and replays are no part of it.
 static bool matters(const char *path, bool *is_text) {
-  static const char *const ENDINGS[] = {".glb",  ".bin", ".navmesh", ".lua",
-                                        ".json", ".obj", ".gltf"};
-  for (size_t i = 0; i < COUNT_OF(ENDINGS); i++) {
-    if (text_ends_with(path, ENDINGS[i])) {
-      *is_text = i >= 3;
-      return !text_ends_with(path, "_test.lua");
-    }
-  }
-  return false;
+  *is_text = text_ends_with(path, ".lua") || text_ends_with(path, ".json") ||
+             text_ends_with(path, ".obj") || text_ends_with(path, ".gltf");
+  bool is_binary = text_ends_with(path, ".glb") || text_ends_with(path, ".bin") ||
+                   text_ends_with(path, ".navmesh");
+  return (*is_text || is_binary) && !text_ends_with(path, "_test.lua");
 }
 
 // The list has a line for each thing: its name, a tab, and what must be alike.
@@ -29,7 +25,7 @@ static void list_file(Text *list, const Files *files, const char *owner, const c
   bool is_text;
   if (!matters(path, &is_text) || strpbrk(path, "\t\n") || !files_read(files, path, &bytes, &error))
     return;
-  if (is_text) text_normalize(&bytes);
+  if (is_text) text_decode(&bytes, path, &error); // what is no text is compared as it is
   text_add(list, "%s%s\t%016" PRIx64 "\n", owner, path,
            hash_bytes(0, text_string(&bytes), bytes.count));
   ARRAY_FREE(&bytes);
@@ -72,7 +68,7 @@ static void list_game(Text *list, const Game *game) {
 static void read_scripts(Assets *assets, const char *list) {
   char *copy = memory_copy_string(list);
   char *cursor = copy;
-  for (char *line; (line = text_next_line(&cursor));) {
+  for (char *line = text_next_line(&cursor); line; line = text_next_line(&cursor)) {
     line[strcspn(line, "\t")] = 0;
     if (text_ends_with(line, ".lua")) assets_script(assets, line, &(Error){""});
   }
@@ -129,8 +125,8 @@ static bool has_all(const char *list, const char *other, const char *lack, Error
   const char *found = other;
   for (const char *line = list; *line; line = next_line(line), found = next_line(found)) {
     int name = (int)strcspn(line, "\t\n");
-    if (!(found = find_line(other, found, line, (size_t)name + 1)))
-      return error_set(error, "%.*s is %s", name, line, lack);
+    found = find_line(other, found, line, (size_t)name + 1);
+    if (!found) return error_set(error, "%.*s is %s", name, line, lack);
     if (strncmp(found, line, (size_t)(next_line(line) - line)) != 0)
       return error_set(error, "%.*s is not the same as the host's", name, line);
   }

@@ -11,7 +11,7 @@ struct TestGame {
   Run run;
   char path[MAX_PATH];
   char *args[MAX_ARGS], *mods[MAX_ARGS];
-  ARRAY(RunMark) marks;
+  ARRAY(Bookmark) marks;
 };
 
 static TestGame *check_game(lua_State *L) {
@@ -55,7 +55,8 @@ static int open_game(lua_State *L) {
     for (; setup.mods.path_count < MAX_ARGS &&
            lua_rawgeti(L, -1, (lua_Integer)setup.mods.path_count + 1) != LUA_TNIL;
          lua_pop(L, 1)) {
-      char *mod = game->mods[setup.mods.path_count++] = memory_new(MAX_PATH, 1);
+      char *mod = memory_new(MAX_PATH, 1);
+      game->mods[setup.mods.path_count++] = mod;
       if (!path_beside(mod, file->path, check_string(L, -1, "each of mods"), &error))
         vm_error(L, "%s", error.text);
     }
@@ -142,7 +143,7 @@ static int save(lua_State *L) {
   Run *run = check_run(L);
   TestGame *game = check_game(L);
   if (run->game->status != STATUS_OK) vm_error(L, "a game that has failed has no snapshot");
-  ARRAY_PUSH(&game->marks, (RunMark){0});
+  ARRAY_PUSH(&game->marks, (Bookmark){0});
   run_save(run, &game->marks.items[game->marks.count - 1]);
   return push_integer(L, (lua_Integer)game->marks.count);
 }
@@ -165,8 +166,8 @@ static int leave_replay(lua_State *L) {
 void test_games_close(TestFile *file) {
   FOR_EACH (entry, &file->games) {
     TestGame *game = *entry;
+    FOR_EACH (mark, &game->marks) run_free_bookmark(&game->run, mark);
     run_close(&game->run);
-    FOR_EACH (mark, &game->marks) snapshot_free(&mark->snapshot);
     ARRAY_FREE(&game->marks);
     for (size_t i = 0; i < MAX_ARGS; i++) {
       free(game->args[i]);
