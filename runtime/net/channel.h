@@ -1,4 +1,4 @@
-// A stream of bytes each way between two peers, over a line that loses, delays and repeats packets.
+// A stream of bytes each way between two peers, over a link that loses, delays and repeats packets.
 // Nothing waits for a time-out: every packet carries all that is not yet acknowledged.
 #pragma once
 
@@ -12,35 +12,36 @@ typedef enum { PACKET_HELLO = 'H', PACKET_DATA = 'D', PACKET_BYE = 'B' } PacketK
 /// What carries packets. A client's only peer is 0.
 typedef struct {
   void (*send)(void *context, int peer, const void *bytes, size_t size);
-  void (*hang_up)(void *context, int peer);
+  void (*disconnect)(void *context, int peer);
   void *context;
-} Line;
+} Transport;
 
-/// It goes with every packet, and is true of the stream's first `length` bytes.
+/// How far the sender's stream is complete. It goes with every packet, and is true of the stream's
+/// first `length` bytes.
 typedef struct {
   uint64_t length;
-  int64_t clock;  ///< the sender's tick
-  int64_t sealed; ///< no later byte holds an event up to this tick
-  int note;       ///< from the host, the peer's name; to it, the seats that are wanted
-} Promise;
+  int64_t clock;     ///< the sender's tick
+  int64_t confirmed; ///< no later byte holds an event up to this tick
+  int tag;           ///< from the host, the peer's id; to it, the seats that are wanted
+} Watermark;
 
 typedef struct {
-  const Line *line;
+  const Transport *transport;
   int peer;
-  size_t most_unread; ///< it takes no more until some are read
+  size_t max_unread; ///< it takes no more until some are read
 
   Text unread;
   uint64_t received;
-  Text ahead, has_ahead;         ///< bytes past a gap, and a flag for each
-  Promise latest, awaited, kept; ///< the last is the newest whose bytes have all come
+  Text out_of_order, is_filled;       ///< bytes past a gap, and a flag for each
+  Watermark latest, awaited, reached; ///< the last is the newest whose bytes have all come
 
-  uint64_t acknowledged;
-  double advanced_at; ///< when that last grew
-  uint16_t sent_number, heard_number, heard_stamp;
-  bool has_heard;
-  double heard_at, due;                ///< seconds
+  uint64_t acked;
+  double acked_at; ///< when that last grew
+  uint16_t local_sequence, remote_sequence, remote_timestamp;
+  bool has_received;
+  double received_at, due;             ///< seconds
   double round_trip, sample;           ///< seconds; the second is of the newest packet, or 0
-  double loss, their_loss;             ///< from 0 to 1
+  double loss, remote_loss;            ///< from 0 to 1
   uint64_t bytes_sent, bytes_received; ///< with what ENet, UDP and IP add
 } Channel;
 
@@ -50,11 +51,11 @@ bool channel_receive(Channel *channel, Reader *in, uint64_t stream_length, doubl
 /// Drops what has been read from `unread`.
 void channel_consume(Channel *channel, const Reader *in);
 
-/// How many copies of a packet are due: more often on a bad line, and several after a slow frame.
-int channel_take_turn(Channel *channel, double now);
+/// How many copies of a packet are due: more often on a lossy link, and several after a slow frame.
+int channel_packets_due(Channel *channel, double now);
 
 /// Sends the stream from the first byte that has not been acknowledged.
-void channel_send(Channel *channel, const Text *stream, Promise promise, double now);
+void channel_send(Channel *channel, const Text *stream, Watermark watermark, double now);
 void channel_send_packet(Channel *channel, const Text *packet);
 
 void channel_free(Channel *channel);

@@ -1,4 +1,4 @@
-// A peer that has joined: it plays the host's log, with its own events ahead of it.
+// A peer that has joined: it plays the host's log, and predicts ahead of it with its own events.
 #include "net/roles.h"
 
 #include "core/assert.h"
@@ -6,36 +6,36 @@
 #include <inttypes.h>
 #include <string.h>
 
-#define ANSWER_SECONDS 10.0
-#define FAREWELL_SECONDS 1.0
-#define GUESS_SECONDS 8.0 // the furthest that it plays past what is sure
-#define JUMP_SECONDS 0.5  // a clock that is further behind is set, and otherwise nudged
-#define MOST_NUDGE 0.1
+#define CONNECT_TIMEOUT_SECONDS 10.0
+#define BYE_SECONDS 1.0
+#define MAX_PREDICTION_SECONDS 8.0 // past the confirmed tick
+#define CLOCK_STEP_SECONDS 0.5 // a clock that is further behind is stepped, and otherwise slewed
+#define MAX_CLOCK_SLEW 0.1
 
 enum { CATCH_UP_TICKS = 240 };
 
-void client_fail(Match *match, Status status, Farewell farewell, const char *reason) {
-  if (match->phase >= MATCH_PARTING) return;
-  if (*reason) match_tell(match, "%s", reason);
+void client_fail(Match *match, Status status, ByeCode bye_code, const char *reason) {
+  if (match->phase >= MATCH_DISCONNECTING) return;
+  if (*reason) match_report(match, "%s", reason);
   const Game *game = match->run.game;
   if (status == STATUS_FAILED && game && game->status != STATUS_OK)
     text_add(&match->news, "the game here had stopped on tick %" PRId64 ": %s\n", game_now(game),
              text_string(&game->failure));
   match->status = status;
-  match->phase = MATCH_PARTING;
+  match->phase = MATCH_DISCONNECTING;
   match->waited = 0;
-  peer_part(match->peers, farewell, reason);
+  peer_disconnect(match->peers, bye_code, reason);
   match_stop(match);
 }
 
-static void take_farewell(Match *match, Reader *in) {
-  Farewell farewell = (Farewell)wire_get_number(in, BYE_DESYNC);
+static void take_bye(Match *match, Reader *in) {
+  ByeCode bye_code = (ByeCode)wire_get_number(in, BYE_DESYNC);
   Error error;
   error_set(&error, "the host %s: %s", match->seats[0] ? "dropped this peer" : "refused the join",
             wire_get_string(in, MAX_REASON));
-  if (farewell == BYE_DONE) client_fail(match, STATUS_OK, BYE_DONE, "");
+  if (bye_code == BYE_DONE) client_fail(match, STATUS_OK, BYE_DONE, "");
   else client_fail(match, match->seats[0] ? STATUS_FAILED : STATUS_UNUSABLE, BYE_DONE, error.text);
-  match->waited = FAREWELL_SECONDS;
+  match->waited = BYE_SECONDS;
 }
 
 static void reject_host(Match *match) {
@@ -44,10 +44,10 @@ static void reject_host(Match *match) {
 
 void client_receive(Match *match, Reader *in, double now) {
   Peer *host = match->peers;
-  if (host->state != PEER_IN) return;
+  if (host->state != PEER_CONNECTED) return;
   int kind = (int)wire_get_fixed(in, 1);
   host->silence = 0;
-  if (kind == PACKET_BYE) take_farewell(match, in);
+  if (kind == PACKET_BYE) take_bye(match, in);
   else if (kind != PACKET_DATA || !channel_receive(&host->channel, in, match->stream.count, now))
     reject_host(match);
 }
@@ -85,16 +85,16 @@ static void open_game(Match *match) {
 static void take_event(Match *match, Event event) {
   Rollback *rollback = &match->rollback;
   event = run_keep_event(&match->run, &event);
-  if (event.kind == EVENT_JOIN && event.code == match->peers[0].channel.latest.note &&
+  if (event.kind == EVENT_JOIN && event.code == match->peers[0].channel.latest.tag &&
       match->peers[0].seats_given < MAX_PLAYERS) {
     match->seats[match->peers[0].seats_given++] = event.player;
-    match->offered_tick = most_of(match->offered_tick, event.tick - 1);
-    match_tell(match, "joined as player %d on tick %" PRId64, event.player, event.tick);
+    match->input_sent_tick = max_tick(match->input_sent_tick, event.tick - 1);
+    match_report(match, "joined as player %d on tick %" PRId64, event.player, event.tick);
   }
   if (event.kind == EVENT_MOD_OFF)
-    match_tell(match, "warning: the host has switched off the mod '%s'", event.subject);
-  const Event *guess = rollback->guessed.count ? rollback->guessed.items : NULL;
-  if (!guess || guess->player != event.player || guess->kind != event.kind)
+    match_report(match, "warning: the host has switched off the mod '%s'", event.subject);
+  const Event *predicted = rollback->guessed.count ? rollback->guessed.items : NULL;
+  if (!predicted || predicted->player != event.player || predicted->kind != event.kind)
     rollback_add(rollback, &event);
   else if (!rollback_confirm_guess(rollback, &event)) rollback->moved |= player_bit(event.player);
 }
@@ -105,10 +105,10 @@ static bool read_log(Match *match) {
   Reader in = wire_read(host->channel.unread.items, host->channel.unread.count);
   Reader next = in;
   for (Record record; wire_get_record(&next, &record, &host->read_tick); in = next) {
-    Check check = {record.event.tick, record.hash};
+    Checksum check = {record.event.tick, record.hash};
     if (match->has_end || (record.kind == RECORD_END && check.tick < rollback->sure)) return false;
     if (record.kind == RECORD_CHECK) {
-      ARRAY_PUSH(&match->checks, check);
+      ARRAY_PUSH(&match->checksums, check);
     } else if (record.kind == RECORD_END) {
       match->end = check;
       match->has_end = true;
@@ -120,34 +120,35 @@ static bool read_log(Match *match) {
   }
   channel_consume(&host->channel, &in);
   rollback->sure =
-      most_of(rollback->sure, match->has_end ? match->end.tick : host->channel.kept.sealed);
-  if (match->has_end) match->last_tick = least_of(match->last_tick, match->end.tick);
-  // A guess that the host has passed over will be put in its present.
+      max_tick(rollback->sure, match->has_end ? match->end.tick : host->channel.reached.confirmed);
+  if (match->has_end) match->last_tick = min_tick(match->last_tick, match->end.tick);
+  // A predicted event that the host has passed over will be put in its present.
   if (rollback->guessed.count && rollback->guessed.items[0].tick <= rollback->sure) {
-    rollback_delay_guesses(rollback, most_of(match_present(match), rollback->sure + 1));
+    rollback_delay_guesses(rollback, max_tick(match_present(match), rollback->sure + 1));
     rollback->moved |= match_own_players(match);
   }
   return !next.is_bad;
 }
 
 /// It runs ahead of the host by the time that its events take to get there.
-static void keep_time(Match *match, double seconds) {
+static void sync_clock(Match *match, double seconds) {
   const Channel *channel = &match->peers[0].channel;
   double rate = match_rate(match);
-  double since = match->now - channel->heard_at;
+  double since = match->now - channel->received_at;
   if (!channel->latest.clock) return; // the host is waiting for players
   double error = (double)channel->latest.clock + 2 + (channel->round_trip + since) * rate -
                  (match->clock + seconds * rate);
-  if (match->phase == MATCH_CATCHING_UP || error > JUMP_SECONDS * rate)
+  if (match->phase == MATCH_CATCHING_UP || error > CLOCK_STEP_SECONDS * rate)
     match->clock += seconds * rate + max_d(error, -seconds * rate);
-  else if (error > -JUMP_SECONDS * rate)
-    match->clock += seconds * rate * (1 + clamp_d(2 * error / rate, -MOST_NUDGE, MOST_NUDGE));
+  else if (error > -CLOCK_STEP_SECONDS * rate)
+    match->clock +=
+        seconds * rate * (1 + clamp_d(2 * error / rate, -MAX_CLOCK_SLEW, MAX_CLOCK_SLEW));
 }
 
 static void add_own(Match *match, Event event) {
   const EventList *guessed = &match->rollback.guessed;
-  event.tick = most_of(event.tick, guessed->count ? guessed->items[guessed->count - 1].tick
-                                                  : match->rollback.sure + 1);
+  event.tick = max_tick(event.tick, guessed->count ? guessed->items[guessed->count - 1].tick
+                                                   : match->rollback.sure + 1);
   wire_put_record(&match->stream, &(Record){event.kind, .event = event}, &match->written_tick);
   rollback_guess(&match->rollback, &event);
   Channel *channel = &match->peers[0].channel;
@@ -155,7 +156,7 @@ static void add_own(Match *match, Event event) {
     channel->due = min_d(channel->due, match->now);
 }
 
-static void compare(Match *match, Hash found, Check check) {
+static void compare(Match *match, Hash found, Checksum check) {
   if (found == check.hash) return;
   Error error;
   error_set(&error,
@@ -170,17 +171,17 @@ static void settle(Match *match) {
   Rollback *rollback = &match->rollback;
   Hash hash;
   for (PlayerSet leaving;
-       match->phase < MATCH_PARTING && rollback_settle(rollback, &hash, &leaving);)
-    if (match->next_check < match->checks.count &&
-        match->checks.items[match->next_check].tick == rollback->settled)
-      compare(match, hash, match->checks.items[match->next_check++]);
-  if (match->phase >= MATCH_PARTING || !match_has_ended(match)) return;
+       match->phase < MATCH_DISCONNECTING && rollback_settle(rollback, &hash, &leaving);)
+    if (match->next_checksum < match->checksums.count &&
+        match->checksums.items[match->next_checksum].tick == rollback->settled)
+      compare(match, hash, match->checksums.items[match->next_checksum++]);
+  if (match->phase >= MATCH_DISCONNECTING || !match_has_ended(match)) return;
   Game *game = match->run.game;
   match_stop(match);
   if (match->has_end && match->end.tick == rollback->settled)
     compare(match, game->status == STATUS_OK ? game_hash(game) : 0, match->end);
   if (match->has_end && match->end.tick < match->run_options.last_tick)
-    match_tell(match, "the match ended on the host, on tick %" PRId64, match->end.tick);
+    match_report(match, "the match ended on the host, on tick %" PRId64, match->end.tick);
   client_fail(match, STATUS_OK, BYE_DONE, "");
 }
 
@@ -189,29 +190,29 @@ static void gather_events(Match *match, double seconds) {
     reject_host(match);
     return;
   }
-  keep_time(match, seconds);
+  sync_clock(match, seconds);
   if (match->phase == MATCH_PLAYING && match->seats[0] && !match->has_end) {
-    match_take_input(match, match->offered_tick + 1, add_own);
-    match->offered_tick = most_of(match->offered_tick, match_present(match));
+    match_take_input(match, match->input_sent_tick + 1, add_own);
+    match->input_sent_tick = max_tick(match->input_sent_tick, match_present(match));
   }
 }
 
 static void play(Match *match, double seconds) {
   Rollback *rollback = &match->rollback;
   int64_t now = game_now(match->run.game);
-  int64_t present = most_of(match_present(match), rollback->sure);
-  int64_t wanted = least_of(least_of(present, match->last_tick),
-                            rollback->sure + (int64_t)(GUESS_SECONDS * match_rate(match)));
+  int64_t present = max_tick(match_present(match), rollback->sure);
+  int64_t wanted = min_tick(min_tick(present, match->last_tick),
+                            rollback->sure + (int64_t)(MAX_PREDICTION_SECONDS * match_rate(match)));
   const Channel *channel = &match->peers[0].channel;
   bool is_behind = wanted > now + CATCH_UP_TICKS ||
                    channel->latest.clock > rollback->sure + 3 * (int64_t)match_rate(match);
   rollback->is_mute = match->phase == MATCH_CATCHING_UP;
-  if (rollback->is_mute && is_behind) wanted = least_of(wanted, rollback->sure);
-  rollback_play(rollback, least_of(wanted, now + CATCH_UP_TICKS));
+  if (rollback->is_mute && is_behind) wanted = min_tick(wanted, rollback->sure);
+  rollback_play(rollback, min_tick(wanted, now + CATCH_UP_TICKS));
   if (rollback->is_mute && is_behind) match->waited += seconds;
   if (rollback->is_mute && is_behind && match->waited > 1) {
     match->waited = 0;
-    match_tell(match, "catching up: %.0f%%", 100 * match_progress(match));
+    match_report(match, "catching up: %.0f%%", 100 * match_progress(match));
   }
   if (rollback->is_mute && !is_behind && channel->round_trip > 0) match->phase = MATCH_PLAYING;
   settle(match);
@@ -230,27 +231,29 @@ static void send_hello(Match *match) {
 void client_update(Match *match, double seconds) {
   ASSERT(!match->options.is_host);
   Peer *host = match->peers;
-  bool has_heard = host->channel.has_heard;
+  bool has_received = host->channel.has_received;
   host->silence += seconds;
-  if (host->silence > (has_heard ? SILENCE_SECONDS : ANSWER_SECONDS) && host->state == PEER_IN) {
+  if (host->silence > (has_received ? TIMEOUT_SECONDS : CONNECT_TIMEOUT_SECONDS) &&
+      host->state == PEER_CONNECTED) {
     client_fail(
-        match, has_heard ? STATUS_FAILED : STATUS_UNUSABLE, BYE_DONE,
-        has_heard ? "the host is lost: nothing more was heard from it"
-                  : "no host answers there; check the address and the port, and that UDP can pass");
-    match->waited = FAREWELL_SECONDS;
+        match, has_received ? STATUS_FAILED : STATUS_UNUSABLE, BYE_DONE,
+        has_received
+            ? "the host is lost: nothing more was heard from it"
+            : "no host answers there; check the address and the port, and that UDP can pass");
+    match->waited = BYE_SECONDS;
   }
   if (match->phase == MATCH_JOINING) open_game(match);
-  else if (match->phase < MATCH_PARTING) gather_events(match, seconds);
-  Promise promise = {0, match->offered_tick, match->offered_tick,
-                     match->phase == MATCH_PLAYING ? match->seats_wanted : 0};
-  for (int copies = host->state == PEER_NONE ? 0 : channel_take_turn(&host->channel, match->now);
+  else if (match->phase < MATCH_DISCONNECTING) gather_events(match, seconds);
+  Watermark watermark = {0, match->input_sent_tick, match->input_sent_tick,
+                         match->phase == MATCH_PLAYING ? match->seats_wanted : 0};
+  for (int copies = host->state == PEER_NONE ? 0 : channel_packets_due(&host->channel, match->now);
        copies; copies--)
-    if (host->state == PEER_PARTING) peer_send_farewell(host);
-    else if (has_heard) channel_send(&host->channel, &match->stream, promise, match->now);
+    if (host->state == PEER_DISCONNECTING) peer_send_bye(host);
+    else if (has_received) channel_send(&host->channel, &match->stream, watermark, match->now);
     else send_hello(match);
-  if (match->run.game && match->phase < MATCH_PARTING)
+  if (match->run.game && match->phase < MATCH_DISCONNECTING)
     play(match, seconds); // after sending, as it may be slow
-  if (match->phase != MATCH_PARTING) return;
+  if (match->phase != MATCH_DISCONNECTING) return;
   match->waited += seconds;
-  if (host->state == PEER_NONE || match->waited >= FAREWELL_SECONDS) match->phase = MATCH_OVER;
+  if (host->state == PEER_NONE || match->waited >= BYE_SECONDS) match->phase = MATCH_OVER;
 }

@@ -1,4 +1,4 @@
-// The host: it lets peers in, gives each event its tick, and says which ticks are sure.
+// The host: it lets peers in, gives each event its tick, and says which ticks are confirmed.
 #include "net/roles.h"
 
 #include "core/assert.h"
@@ -10,7 +10,7 @@
 #define TRUSTING_SECONDS 2.0
 #define EARLY_SECONDS 1.0    // past this, its sender's clock is not believed
 #define LOADING_SECONDS 60.0 // with no progress, for a peer that has no player yet
-#define FAREWELL_SECONDS 2.0
+#define BYE_SECONDS 2.0
 #define PACKETS_A_SECOND 2000.0
 #define EVENTS_A_SECOND 600.0 // for each player, with cheat protection; ten times that without
 
@@ -21,7 +21,7 @@ enum { MAX_BACKLOG = 256 << 10 };
 static int64_t ticks_of(const Match *match, double seconds) {
   return (int64_t)ceil(seconds * match_rate(match));
 }
-static bool is_ending(const Match *match) { return match->phase >= MATCH_PARTING; }
+static bool is_ending(const Match *match) { return match->phase >= MATCH_DISCONNECTING; }
 
 static void write_record(Match *match, const Record *record) {
   wire_put_record(&match->stream, record, &match->written_tick);
@@ -32,7 +32,7 @@ static int64_t log_event(Match *match, Event event) {
   ASSERT(event.player >= 1 && event.player <= MAX_PLAYERS);
   int64_t *last = &match->player_ticks[event.player - 1];
   if (event.kind != EVENT_MOD_OFF) {
-    event.tick = most_of(event.tick, *last);
+    event.tick = max_tick(event.tick, *last);
     *last = event.tick;
   }
   if (is_ending(match)) return event.tick;
@@ -45,14 +45,14 @@ static int64_t log_event(Match *match, Event event) {
 static void add_own(Match *match, Event event) { log_event(match, event); }
 
 /// 0 when the game is full.
-static int seat_player(Match *match, int name) {
+static int seat_player(Match *match, int id) {
   int player = __builtin_ctz(~match->taken) + 1;
   if (player > MAX_PLAYERS) return 0;
   match->taken |= player_bit(player);
-  int64_t tick = most_of(match_present(match), match->player_ticks[player - 1]) + 1;
-  log_event(match, (Event){tick, player, EVENT_JOIN, .code = name});
+  int64_t tick = max_tick(match_present(match), match->player_ticks[player - 1]) + 1;
+  log_event(match, (Event){tick, player, EVENT_JOIN, .code = id});
   match->joined_ticks[player - 1] = tick;
-  match_tell(match, "player %d joins on tick %" PRId64, player, tick);
+  match_report(match, "player %d joins on tick %" PRId64, player, tick);
   return player;
 }
 
@@ -63,19 +63,19 @@ static void unseat_player(Match *match, int player, const char *reason) {
   log_event(match, (Event){tick + 1, player, .kind = EVENT_LEAVE});
   match->taken &= ~player_bit(player);
   if (!is_ending(match))
-    match_tell(match, "player %d leaves%s%s", player, *reason ? ": " : "", reason);
+    match_report(match, "player %d leaves%s%s", player, *reason ? ": " : "", reason);
 }
 
-static void send_away(Match *match, Peer *peer, Farewell farewell, const char *reason) {
-  if (!peer->players && *reason) match_tell(match, "a peer is turned away: %s", reason);
+static void disconnect_peer(Match *match, Peer *peer, ByeCode bye_code, const char *reason) {
+  if (!peer->players && *reason) match_report(match, "a peer is turned away: %s", reason);
   for (int player = 1; player <= MAX_PLAYERS; player++)
     if (peer->players & player_bit(player)) unseat_player(match, player, reason);
   peer->players = 0;
-  peer_part(peer, farewell, reason);
+  peer_disconnect(peer, bye_code, reason);
 }
 
 void host_drop(Match *match, Peer *peer, const char *reason) {
-  send_away(match, peer, BYE_REFUSED, reason);
+  disconnect_peer(match, peer, BYE_REFUSED, reason);
 }
 
 static void seat_own(Match *match) {
@@ -89,7 +89,7 @@ void host_open(Match *match) {
   seat_own(match);
 }
 
-static void greet(Match *match, Peer *peer, Reader *in) {
+static void take_hello(Match *match, Peer *peer, Reader *in) {
   char reason[MAX_REASON];
   uint64_t protocol = wire_get_number(in, INT32_MAX);
   uint64_t simulation = wire_get_number(in, INT32_MAX);
@@ -108,12 +108,12 @@ static void greet(Match *match, Peer *peer, Reader *in) {
   else if (match->taken == (1u << MAX_PLAYERS) - 1) host_drop(match, peer, "the game is full");
 }
 
-static void take_farewell(Match *match, Peer *peer, Reader *in) {
-  Farewell farewell = (Farewell)wire_get_number(in, BYE_DESYNC);
+static void take_bye(Match *match, Peer *peer, Reader *in) {
+  ByeCode bye_code = (ByeCode)wire_get_number(in, BYE_DESYNC);
   const char *reason = wire_get_string(in, MAX_REASON);
   bool was_playing = peer->players != 0;
-  send_away(match, peer, BYE_DONE, reason);
-  if (farewell == BYE_DESYNC && was_playing && match->desyncs < MAX_PLAYERS) {
+  disconnect_peer(match, peer, BYE_DONE, reason);
+  if (bye_code == BYE_DESYNC && was_playing && match->desyncs < MAX_PLAYERS) {
     match->desyncs++;
     match_leave_desync_replay(match);
   }
@@ -129,26 +129,26 @@ void host_receive(Match *match, int index, Reader *in, double now) {
     return; // left over from a peer that has gone
   if (is_new) {
     peer_open(match, index);
-    peer->since = match->tally.seconds;
+    peer->since = match->stats.seconds;
   }
-  if (peer->state != PEER_IN) return;
-  uint64_t acknowledged = peer->channel.acknowledged;
+  if (peer->state != PEER_CONNECTED) return;
+  uint64_t acked = peer->channel.acked;
   peer->packet_debt++;
   if (peer->packet_debt > PACKETS_A_SECOND) host_drop(match, peer, "it sent a flood of packets");
   else if (is_oversized) host_drop(match, peer, "it sent an oversized packet");
-  else if (kind == PACKET_BYE) take_farewell(match, peer, in);
-  else if (kind == PACKET_HELLO && is_new) greet(match, peer, in);
+  else if (kind == PACKET_BYE) take_bye(match, peer, in);
+  else if (kind == PACKET_HELLO && is_new) take_hello(match, peer, in);
   else if (kind != PACKET_HELLO &&
            (kind != PACKET_DATA || !channel_receive(&peer->channel, in, match->stream.count, now)))
     host_drop(match, peer, "it sent a malformed packet");
-  if (peer->players || peer->channel.acknowledged > acknowledged) peer->silence = 0;
+  if (peer->players || peer->channel.acked > acked) peer->silence = 0;
 }
 
 static int64_t place_event(const Match *match, const Peer *peer, int64_t wanted) {
   int64_t present = match_present(match);
   bool is_timely =
       wanted > match->rollback.sure && wanted <= present + ticks_of(match, EARLY_SECONDS);
-  return most_of(is_timely ? wanted : present + 1, peer->last_tick);
+  return max_tick(is_timely ? wanted : present + 1, peer->last_tick);
 }
 
 /// Past its rate, a peer's events wait. Gives the reason to drop it, or NULL.
@@ -169,26 +169,26 @@ static const char *read_events(Match *match, Peer *peer) {
     peer->last_tick = log_event(match, record.event);
   }
   channel_consume(channel, &in);
-  if (peer->event_debt < 1) peer->sealed = most_of(peer->sealed, channel->kept.sealed);
+  if (peer->event_debt < 1) peer->confirmed = max_tick(peer->confirmed, channel->reached.confirmed);
   if (next.is_bad) return "it sent an event that is malformed or out of range";
   return channel->latest.length > channel->received + MAX_BACKLOG ? "it sent a flood of events"
                                                                   : NULL;
 }
 
-static void listen_to(Match *match, Peer *peer, double seconds) {
+static void update_peer(Match *match, Peer *peer, double seconds) {
   peer->packet_debt = max_d(peer->packet_debt - seconds * PACKETS_A_SECOND, 0);
   peer->event_debt = max_d(peer->event_debt - seconds, 0);
   peer->silence += seconds;
-  if (peer->state == PEER_PARTING && peer->silence > FAREWELL_SECONDS) peer_close(match, peer);
-  if (peer->state != PEER_IN) return;
+  if (peer->state == PEER_DISCONNECTING && peer->silence > BYE_SECONDS) peer_close(match, peer);
+  if (peer->state != PEER_CONNECTED) return;
   const char *fault = read_events(match, peer);
-  if (peer->silence > (peer->players ? SILENCE_SECONDS : LOADING_SECONDS))
+  if (peer->silence > (peer->players ? TIMEOUT_SECONDS : LOADING_SECONDS))
     fault = "nothing more was heard from it";
-  for (; !fault && !is_ending(match) && peer->seats_given < peer->channel.latest.note &&
+  for (; !fault && !is_ending(match) && peer->seats_given < peer->channel.latest.tag &&
          peer->seats_given < MAX_PLAYERS;
        peer->seats_given++) {
-    if (!peer->players) peer->sealed = match_present(match);
-    int player = seat_player(match, peer->name);
+    if (!peer->players) peer->confirmed = match_present(match);
+    int player = seat_player(match, peer->id);
     if (player) peer->players |= player_bit(player);
     else if (!peer->players) fault = "the game is full";
   }
@@ -196,14 +196,14 @@ static void listen_to(Match *match, Peer *peer, double seconds) {
 }
 
 /// No event can still come for this tick or an earlier one.
-static int64_t sealed_tick(const Match *match) {
-  int64_t sealed = match_present(match);
+static int64_t confirmed_tick(const Match *match) {
+  int64_t confirmed = match_present(match);
   int64_t deadline =
-      sealed - ticks_of(match, match->options.trusts ? TRUSTING_SECONDS : STRICT_SECONDS);
+      confirmed - ticks_of(match, match->options.trusts ? TRUSTING_SECONDS : STRICT_SECONDS);
   for (const Peer *peer = match->peers; peer < match->peers + MAX_PEERS; peer++)
-    if (peer->state == PEER_IN && peer->players)
-      sealed = least_of(sealed, most_of(peer->sealed, deadline));
-  return sealed;
+    if (peer->state == PEER_CONNECTED && peer->players)
+      confirmed = min_tick(confirmed, max_tick(peer->confirmed, deadline));
+  return confirmed;
 }
 
 /// A mod's failure may be a matter of time, which differs between machines. So the host decides.
@@ -215,7 +215,7 @@ static void play(Match *match, int64_t tick) {
                       ? -1
                       : game_culprit(game);
     if (culprit < 0 || failures == game->mods.list.count) return;
-    if (game_now(game) > sealed_tick(match) && !game->watch.has_expired)
+    if (game_now(game) > confirmed_tick(match) && !game->watch.has_expired)
       return; // a late event may mend it
     game_report_mod(game, culprit, outputs_mark(&game->outputs));
     log_event(match, (Event){game_now(game), 1, EVENT_MOD_OFF,
@@ -228,14 +228,15 @@ static void dismiss(Match *match, PlayerSet leaving) {
     if (match->joined_ticks[player - 1] > match->rollback.settled) leaving &= ~player_bit(player);
   if (leaving & match_own_players(match)) match_leave(match);
   for (Peer *peer = match->peers; peer < match->peers + MAX_PEERS; peer++)
-    if (peer->state == PEER_IN && peer->players & leaving) send_away(match, peer, BYE_DONE, "");
+    if (peer->state == PEER_CONNECTED && peer->players & leaving)
+      disconnect_peer(match, peer, BYE_DONE, "");
 }
 
 static void settle(Match *match) {
   Rollback *rollback = &match->rollback;
   int64_t sure =
-      least_of(least_of(game_now(match->run.game), match->last_tick), sealed_tick(match));
-  rollback->sure = most_of(rollback->sure, sure);
+      min_tick(min_tick(game_now(match->run.game), match->last_tick), confirmed_tick(match));
+  rollback->sure = max_tick(rollback->sure, sure);
   Hash hash;
   for (PlayerSet leaving; rollback_settle(rollback, &hash, &leaving);) {
     if (hash) write_record(match, &(Record){RECORD_CHECK, {.tick = rollback->settled}, hash});
@@ -245,20 +246,21 @@ static void settle(Match *match) {
   match_stop(match);
   hash = match->run.game->status == STATUS_OK ? game_hash(match->run.game) : 0;
   write_record(match, &(Record){RECORD_END, {.tick = match->last_tick}, hash});
-  match->phase = MATCH_PARTING;
+  match->phase = MATCH_DISCONNECTING;
   match->waited = 0;
 }
 
-static bool talk_to_peers(Match *match) {
+static bool send_to_peers(Match *match) {
   bool any = false;
   for (Peer *peer = match->peers; peer < match->peers + MAX_PEERS; peer++) {
-    any |= peer->state == PEER_IN;
-    for (int copies = peer->state == PEER_NONE ? 0 : channel_take_turn(&peer->channel, match->now);
+    any |= peer->state == PEER_CONNECTED;
+    for (int copies = peer->state == PEER_NONE ? 0
+                                               : channel_packets_due(&peer->channel, match->now);
          copies; copies--)
-      if (peer->state == PEER_PARTING) peer_send_farewell(peer);
+      if (peer->state == PEER_DISCONNECTING) peer_send_bye(peer);
       else
         channel_send(&peer->channel, &match->stream,
-                     (Promise){0, match_present(match), match->rollback.settled, peer->name},
+                     (Watermark){0, match_present(match), match->rollback.settled, peer->id},
                      match->now);
   }
   return any;
@@ -268,17 +270,17 @@ void host_update(Match *match, double seconds) {
   ASSERT(match->options.is_host);
   seat_own(match);
   for (Peer *peer = match->peers; peer < match->peers + MAX_PEERS; peer++)
-    listen_to(match, peer, seconds);
+    update_peer(match, peer, seconds);
   if (!is_ending(match)) {
     int64_t before = match_present(match);
     if (match->clock > 0 || __builtin_popcount(match->taken) >= match->options.waits_for)
       match->clock += seconds * match_rate(match);
     match_take_input(match, before + 1, add_own);
-    play(match, least_of(match_present(match), match->last_tick));
+    play(match, min_tick(match_present(match), match->last_tick));
     settle(match);
   }
-  bool any = talk_to_peers(match);
+  bool any = send_to_peers(match);
   if (!is_ending(match)) return;
   match->waited += seconds;
-  if (!any || match->waited > PARTING_SECONDS) match->phase = MATCH_OVER;
+  if (!any || match->waited > LINGER_SECONDS) match->phase = MATCH_OVER;
 }

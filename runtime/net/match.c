@@ -7,7 +7,7 @@
 #include <stdarg.h>
 #include <string.h>
 
-void match_tell(Match *match, const char *format, ...) {
+void match_report(Match *match, const char *format, ...) {
   char line[1400];
   va_list arguments;
   va_start(arguments, format);
@@ -33,10 +33,11 @@ static bool is_input_only(const Replay *replay, int *seats, Error *error) {
   return true;
 }
 
-bool match_open(Match *match, const MatchOptions *options, const RunOptions *run, Line line,
-                Error *error) {
+bool match_open(Match *match, const MatchOptions *options, const RunOptions *run,
+                Transport transport, Error *error) {
   *match = (Match){
-      *options, *run, line, .last_tick = run->last_tick, .seats_wanted = options->seats, .now = -1};
+      *options, *run, transport, .last_tick = run->last_tick, .seats_wanted = options->seats,
+      .now = -1};
   match->rollback.run = &match->run;
   match->run_options.setup.is_match = true;
   if (!match->options.password) match->options.password = "";
@@ -60,29 +61,29 @@ void match_close(Match *match) {
   terms_free(&match->terms);
   ARRAY_FREE(&match->news);
   ARRAY_FREE(&match->stream);
-  ARRAY_FREE(&match->checks);
+  ARRAY_FREE(&match->checksums);
 }
 
 void peer_open(Match *match, int index) {
-  size_t most_unread = match->options.is_host ? 16 << 10 : 32 << 20;
+  size_t max_unread = match->options.is_host ? 16 << 10 : 32 << 20;
   ASSERT(match->peers[index].state == PEER_NONE);
-  match->last_name++;
-  match->peers[index] = (Peer){PEER_IN,
-                               {&match->line, index, most_unread, .due = max_d(match->now, 0)},
-                               .name = match->last_name};
+  match->last_peer_id++;
+  match->peers[index] = (Peer){PEER_CONNECTED,
+                               {&match->transport, index, max_unread, .due = max_d(match->now, 0)},
+                               .id = match->last_peer_id};
 }
 
-void peer_part(Peer *peer, Farewell farewell, const char *reason) {
-  peer->state = PEER_PARTING;
-  peer->farewell = farewell;
+void peer_disconnect(Peer *peer, ByeCode bye_code, const char *reason) {
+  peer->state = PEER_DISCONNECTING;
+  peer->bye_code = bye_code;
   peer->silence = 0;
   snprintf(peer->reason, sizeof peer->reason, "%.*s", MAX_REASON - 1, reason);
 }
 
-void peer_send_farewell(Peer *peer) {
+void peer_send_bye(Peer *peer) {
   Text packet = {0};
   wire_put_fixed(&packet, PACKET_BYE, 1);
-  wire_put_number(&packet, peer->farewell);
+  wire_put_number(&packet, peer->bye_code);
   wire_put_string(&packet, peer->reason);
   channel_send_packet(&peer->channel, &packet);
   ARRAY_FREE(&packet);
@@ -91,7 +92,7 @@ void peer_send_farewell(Peer *peer) {
 void peer_close(Match *match, Peer *peer) {
   peer->state = PEER_NONE;
   channel_free(&peer->channel);
-  match->line.hang_up(match->line.context, peer->channel.peer);
+  match->transport.disconnect(match->transport.context, peer->channel.peer);
 }
 
 void match_receive(Match *match, int peer, const void *bytes, size_t size, double now) {
@@ -104,9 +105,9 @@ void match_receive(Match *match, int peer, const void *bytes, size_t size, doubl
 
 void match_lose_peer(Match *match, int peer) {
   Peer *lost = &match->peers[peer];
-  if (lost->state == PEER_IN && match->options.is_host)
+  if (lost->state == PEER_CONNECTED && match->options.is_host)
     host_drop(match, lost, "the line was closed");
-  else if (lost->state == PEER_IN)
+  else if (lost->state == PEER_CONNECTED)
     client_fail(match, STATUS_FAILED, BYE_DONE, "the host closed the line");
   if (lost->state != PEER_NONE) peer_close(match, lost);
 }
@@ -119,12 +120,12 @@ void match_update(Match *match, double now) {
   corrections_fade(&match->rollback.corrections, seconds);
   if (match->options.is_host) host_update(match, seconds);
   else client_update(match, seconds);
-  MatchTally *tally = &match->tally;
-  tally->seconds += seconds;
+  MatchStats *stats = &match->stats;
+  stats->seconds += seconds;
   if (match->phase != MATCH_PLAYING) return;
-  tally->ticks += least_of(match_present(match) - before, match_rate(match));
-  tally->corrected_ticks += (match->rollback.moved & match_own_players(match)) != 0;
-  tally->deepest = most_of(tally->deepest, match->rollback.depth);
+  stats->ticks += min_tick(match_present(match) - before, match_rate(match));
+  stats->corrected_ticks += (match->rollback.moved & match_own_players(match)) != 0;
+  stats->deepest_rollback = max_tick(stats->deepest_rollback, match->rollback.depth);
   match->rollback.moved = 0;
 }
 
@@ -151,7 +152,7 @@ void match_take_input(Match *match, int64_t earliest, void (*add)(Match *match, 
   for (; replay && match->next_event < replay->events.count; match->next_event++) {
     const Event *event = &replay->events.items[match->next_event];
     if (event->tick > present || !match->seats[event->player - 1]) break;
-    offer(match, *event, most_of(event->tick, earliest), add);
+    offer(match, *event, max_tick(event->tick, earliest), add);
   }
   FOR_EACH (event, &match->run.pending) offer(match, *event, present, add);
   match->run.pending.count = 0;
@@ -172,14 +173,15 @@ void match_stop(Match *match) {
 }
 
 void match_leave(Match *match) {
-  if (match->phase >= MATCH_PARTING) return;
-  if (match->options.is_host) match->last_tick = least_of(match->last_tick, match_present(match));
+  if (match->phase >= MATCH_DISCONNECTING) return;
+  if (match->options.is_host) match->last_tick = min_tick(match->last_tick, match_present(match));
   else client_fail(match, STATUS_OK, BYE_DONE, "");
 }
 
 void match_leave_desync_replay(Match *match) {
-  match_tell(match, "play both sides' replays on one machine: the one whose check fails is of the "
-                    "peer that went astray");
+  match_report(match,
+               "play both sides' replays on one machine: the one whose check fails is of the "
+               "peer that went astray");
   run_save_replay(&match->run, match->options.is_host ? "desync-host" : "desync-client",
                   &match->news);
 }
@@ -214,7 +216,7 @@ int match_finish(Match *match) {
   if (run->game->status != STATUS_OK && game_now(run->game)) run_report_failure(run);
   if (run->game->status == STATUS_FAILED) run_leave_replay(run);
   if (run->options.replay && run->game->status == STATUS_OK) judge_own_replay(match);
-  if (match->tally.ticks) match_describe(match, &run->report);
+  if (match->stats.ticks) match_describe(match, &run->report);
   int status = run_finish(run);
   return status ? status : (int)match->status;
 }
@@ -227,20 +229,21 @@ double match_progress(const Match *match) {
 }
 
 void match_describe(const Match *match, Text *text) {
-  const MatchTally *tally = &match->tally;
+  const MatchStats *stats = &match->stats;
   for (const Peer *peer = match->peers; peer < match->peers + MAX_PEERS; peer++) {
     const Channel *channel = &peer->channel;
-    if (match->options.is_host ? peer->state != PEER_IN || !peer->players : peer != match->peers)
+    if (match->options.is_host ? peer->state != PEER_CONNECTED || !peer->players
+                               : peer != match->peers)
       continue;
     if (match->options.is_host) text_add(text, "player %d: ", __builtin_ctz(peer->players) + 1);
     text_add(text, "ping %.0f ms, loss %.0f%%, %.1f kB/s\n", 1000 * channel->round_trip,
              100 * channel->loss,
              (double)(channel->bytes_sent + channel->bytes_received) / 1000 /
-                 max_d(tally->seconds - peer->since, 1));
+                 max_d(stats->seconds - peer->since, 1));
   }
   text_add(text,
            "%" PRId64 " rewinds, the last of %" PRId64 " ticks and the deepest of %" PRId64
            "; corrected on %" PRId64 " of %" PRId64 " ticks\n",
-           match->rollback.rewinds, match->rollback.depth, tally->deepest, tally->corrected_ticks,
-           tally->ticks);
+           match->rollback.rewinds, match->rollback.depth, stats->deepest_rollback,
+           stats->corrected_ticks, stats->ticks);
 }

@@ -1,5 +1,5 @@
-// One peer's part in a game over a network. Only events cross the line: the host puts them in one
-// log, and every peer plays that. It has no socket and no clock, so tests can give it both.
+// One peer's part in a game over a network. Only events cross the network: the host puts them in
+// one log, and every peer plays that. It has no socket and no clock, so tests can give it both.
 #pragma once
 
 #include "net/channel.h"
@@ -16,42 +16,42 @@ typedef struct {
   const char *password;
 } MatchOptions;
 
-/// Why one end of a line says goodbye.
-typedef enum { BYE_DONE, BYE_REFUSED, BYE_DESYNC } Farewell;
+/// Why one end of a connection says goodbye.
+typedef enum { BYE_DONE, BYE_REFUSED, BYE_DESYNC } ByeCode;
 
 typedef struct {
-  enum { PEER_NONE, PEER_IN, PEER_PARTING } state;
+  enum { PEER_NONE, PEER_CONNECTED, PEER_DISCONNECTING } state;
   Channel channel;
-  int name; ///< never used twice
+  int id; ///< never used twice
   PlayerSet players;
   int seats_given;
   int64_t read_tick;              ///< of the last record of its stream
   int64_t last_tick;              ///< that its last event was put on
-  int64_t sealed;                 ///< all of its events up to here are in the log
+  int64_t confirmed;              ///< all of its events up to here are in the log
   double since, silence;          ///< seconds
   double packet_debt, event_debt; ///< they run down with time
-  Farewell farewell;
+  ByeCode bye_code;
   char reason[MAX_REASON];
 } Peer;
 
 typedef struct {
   int64_t tick;
   Hash hash;
-} Check;
+} Checksum;
 
 typedef struct {
   int64_t ticks, corrected_ticks; ///< since it was seated
-  int64_t deepest;                ///< rewind, in ticks
+  int64_t deepest_rollback;       ///< in ticks
   double seconds;
-} MatchTally;
+} MatchStats;
 
 typedef struct {
   MatchOptions options;
   RunOptions run_options;
-  Line line;
+  Transport transport;
   Run run;
   Rollback rollback;
-  enum { MATCH_JOINING, MATCH_CATCHING_UP, MATCH_PLAYING, MATCH_PARTING, MATCH_OVER } phase;
+  enum { MATCH_JOINING, MATCH_CATCHING_UP, MATCH_PLAYING, MATCH_DISCONNECTING, MATCH_OVER } phase;
   Status status;
   Text news; ///< lines for the user; the caller empties it
 
@@ -64,27 +64,27 @@ typedef struct {
   int seats[MAX_PLAYERS]; ///< the player that each keyboard or pad here is, or 0
   int seats_wanted;
   size_t next_event; ///< of the replay that gives its input
-  MatchTally tally;
+  MatchStats stats;
 
   // The host's.
   PlayerSet taken;
   int64_t player_ticks[MAX_PLAYERS]; ///< of each player's last event
   int64_t joined_ticks[MAX_PLAYERS];
-  int last_name, desyncs;
+  int last_peer_id, desyncs;
 
   // A client's.
   Terms terms;
-  int64_t offered_tick; ///< its input has been sent up to here
-  ARRAY(Check) checks;
-  size_t next_check;
-  Check end; ///< once the host has named it
+  int64_t input_sent_tick; ///< its input has been sent up to here
+  ARRAY(Checksum) checksums;
+  size_t next_checksum;
+  Checksum end; ///< once the host has named it
   bool has_end;
 } Match;
 
 /// A host's game opens now, and a client's once the host has said how; `run.game` is NULL till
 /// then. On failure there is nothing to close.
-bool match_open(Match *match, const MatchOptions *options, const RunOptions *run, Line line,
-                Error *error);
+bool match_open(Match *match, const MatchOptions *options, const RunOptions *run,
+                Transport transport, Error *error);
 void match_close(Match *match);
 
 /// `now` is in seconds, on any clock that does not go back.
@@ -101,7 +101,7 @@ void match_want_seat(Match *match, int seat);
 /// Ends as soon as it can, in good order.
 void match_leave(Match *match);
 
-/// Once it is over: the game is on its last sure tick. Gives the exit status.
+/// Once it is over: the game is on its last confirmed tick. Gives the exit status.
 int match_finish(Match *match);
 
 PlayerSet match_own_players(const Match *match);
@@ -109,5 +109,5 @@ PlayerSet match_own_players(const Match *match);
 /// From 0 to 1, while it joins and catches up.
 double match_progress(const Match *match);
 
-/// Ping, loss, rewinds and traffic, a line for each peer.
+/// Ping, loss, rollbacks and traffic, a line for each peer.
 void match_describe(const Match *match, Text *text);

@@ -3,21 +3,21 @@
 
 #include "net/match.h"
 
-#define SILENCE_SECONDS 6.0 // longer than a runaway mod stalls every peer
-#define PARTING_SECONDS 5.0
+#define TIMEOUT_SECONDS 6.0 // longer than a runaway mod stalls every peer
+#define LINGER_SECONDS 5.0
 
 static inline int match_rate(const Match *match) { return match->run.game->sim->tick_rate; }
 static inline int64_t match_present(const Match *match) { return (int64_t)match->clock; }
-static inline int64_t least_of(int64_t a, int64_t b) { return a < b ? a : b; }
-static inline int64_t most_of(int64_t a, int64_t b) { return a > b ? a : b; }
+static inline int64_t min_tick(int64_t a, int64_t b) { return a < b ? a : b; }
+static inline int64_t max_tick(int64_t a, int64_t b) { return a > b ? a : b; }
 
 /// Whatever a peer wrote in it is made safe for a terminal.
-void match_tell(Match *match, const char *format, ...) PRINTF_LIKE(2);
+void match_report(Match *match, const char *format, ...) PRINTF_LIKE(2);
 
 /// Gives `add` this machine's events up to the present, each with its tick and its player.
 void match_take_input(Match *match, int64_t earliest, void (*add)(Match *match, Event event));
 
-/// The game has failed, quit or reached the last tick, and that is sure.
+/// The game has failed, quit or reached the last tick, and that is confirmed.
 bool match_has_ended(const Match *match);
 
 /// Puts the game on the last tick that is settled.
@@ -25,8 +25,8 @@ void match_stop(Match *match);
 void match_leave_desync_replay(Match *match);
 
 void peer_open(Match *match, int index);
-void peer_part(Peer *peer, Farewell farewell, const char *reason);
-void peer_send_farewell(Peer *peer);
+void peer_disconnect(Peer *peer, ByeCode bye_code, const char *reason);
+void peer_send_bye(Peer *peer);
 void peer_close(Match *match, Peer *peer);
 
 void host_open(Match *match);
@@ -35,5 +35,5 @@ void host_drop(Match *match, Peer *peer, const char *reason);
 void host_update(Match *match, double seconds);
 
 void client_receive(Match *match, Reader *in, double now);
-void client_fail(Match *match, Status status, Farewell farewell, const char *reason);
+void client_fail(Match *match, Status status, ByeCode bye_code, const char *reason);
 void client_update(Match *match, double seconds);

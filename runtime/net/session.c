@@ -21,11 +21,11 @@ static void send_due(Session *session);
 
 static void put_packet(void *context, int peer, const void *bytes, size_t size) {
   Session *session = context;
-  bad_line_put(&session->outward, peer, bytes, size, session->now);
+  conditioner_put(&session->outbound, peer, bytes, size, session->now);
   send_due(session);
 }
 
-static void hang_up(void *context, int peer) {
+static void disconnect(void *context, int peer) {
   enet_peer_disconnect_now(&((Session *)context)->socket->peers[peer], 0);
 }
 
@@ -44,15 +44,15 @@ static bool read_address(const SessionOptions *options, ENetAddress *address, Er
          error_set(error, "'%s' is neither an IPv4 address nor a name that has one", name);
 }
 
-static void tell_address(Session *session) {
+static void report_address(Session *session) {
   ENetAddress address = session->socket->address;
   char name[64];
   enet_address_get_host_ip(&address, name, sizeof name);
-  match_tell(&session->match, "hosting on %s:%d", name, address.port);
+  match_report(&session->match, "hosting on %s:%d", name, address.port);
   if (strncmp(name, "127.", 4) == 0)
-    match_tell(&session->match,
-               "only this machine can join; to open it to others, write --host 0.0.0.0:%d",
-               address.port);
+    match_report(&session->match,
+                 "only this machine can join; to open it to others, write --host 0.0.0.0:%d",
+                 address.port);
 }
 
 static int note_sender(ENetHost *socket, ENetEvent *unused);
@@ -61,8 +61,8 @@ bool session_open(Session *session, const SessionOptions *options, const RunOpti
                   Error *error) {
   double now = os_seconds();
   uint64_t seed = (uint64_t)(now * 1e6);
-  *session = (Session){.inward = {options->faults, .random = {seed}},
-                       .outward = {options->faults, .random = {~seed}},
+  *session = (Session){.inbound = {options->conditions, .random = {seed}},
+                       .outbound = {options->conditions, .random = {~seed}},
                        .opened_at = now};
   ENetAddress address = {0};
   bool is_host = options->match.is_host;
@@ -78,26 +78,26 @@ bool session_open(Session *session, const SessionOptions *options, const RunOpti
   session->socket->duplicatePeers = MAX_PEERS / 2;
   session->socket->maximumPacketSize = LARGEST_SEEN;
   session->socket->maximumWaitingData = (size_t)4 * LARGEST_SEEN;
-  if (!match_open(&session->match, &options->match, run, (Line){put_packet, hang_up, session},
-                  error)) {
+  if (!match_open(&session->match, &options->match, run,
+                  (Transport){put_packet, disconnect, session}, error)) {
     enet_host_destroy(session->socket);
     return false;
   }
   if (is_host) {
-    tell_address(session);
+    report_address(session);
   } else {
     enet_host_connect(session->socket, &address, 1, 0);
-    match_tell(&session->match, "joining %s", options->address);
+    match_report(&session->match, "joining %s", options->address);
   }
   return true;
 }
 
 void session_close(Session *session) {
-  for (size_t i = 0; i < session->socket->peerCount; i++) hang_up(session, (int)i);
+  for (size_t i = 0; i < session->socket->peerCount; i++) disconnect(session, (int)i);
   enet_host_destroy(session->socket);
   match_close(&session->match);
-  bad_line_free(&session->inward);
-  bad_line_free(&session->outward);
+  conditioner_free(&session->inbound);
+  conditioner_free(&session->outbound);
 }
 
 static int note_sender(ENetHost *socket, ENetEvent *unused) {
@@ -137,9 +137,9 @@ static void welcome(Session *session, ENetPeer *peer) {
 }
 
 static void deliver_due(Session *session) {
-  for (const Parcel *parcel = bad_line_take(&session->inward, session->now); parcel;
-       parcel = bad_line_take(&session->inward, session->now))
-    match_receive(&session->match, parcel->peer, parcel->bytes.items, parcel->bytes.count,
+  for (const DelayedPacket *delayed = conditioner_take(&session->inbound, session->now); delayed;
+       delayed = conditioner_take(&session->inbound, session->now))
+    match_receive(&session->match, delayed->peer, delayed->bytes.items, delayed->bytes.count,
                   session->now);
 }
 
@@ -152,8 +152,8 @@ static void receive(Session *session) {
     int peer = event.peer->incomingPeerID;
     if (event.type == ENET_EVENT_TYPE_CONNECT) welcome(session, event.peer);
     if (event.type == ENET_EVENT_TYPE_RECEIVE) {
-      bad_line_put(&session->inward, peer, event.packet->data, event.packet->dataLength,
-                   session->now);
+      conditioner_put(&session->inbound, peer, event.packet->data, event.packet->dataLength,
+                      session->now);
       enet_packet_destroy(event.packet);
     }
     deliver_due(session);
@@ -164,11 +164,11 @@ static void receive(Session *session) {
 
 /// Each goes in a datagram of its own, or copies would be lost together.
 static void send_due(Session *session) {
-  for (const Parcel *parcel = bad_line_take(&session->outward, session->now); parcel;
-       parcel = bad_line_take(&session->outward, session->now)) {
-    ENetPacket *packet =
-        enet_packet_create(parcel->bytes.items, parcel->bytes.count, ENET_PACKET_FLAG_UNSEQUENCED);
-    if (packet && enet_peer_send(&session->socket->peers[parcel->peer], 0, packet) != 0)
+  for (const DelayedPacket *delayed = conditioner_take(&session->outbound, session->now); delayed;
+       delayed = conditioner_take(&session->outbound, session->now)) {
+    ENetPacket *packet = enet_packet_create(delayed->bytes.items, delayed->bytes.count,
+                                            ENET_PACKET_FLAG_UNSEQUENCED);
+    if (packet && enet_peer_send(&session->socket->peers[delayed->peer], 0, packet) != 0)
       enet_packet_destroy(packet);
     enet_host_flush(session->socket);
   }
@@ -185,7 +185,7 @@ void session_update(Session *session) {
     if (session->match.peers[i].state == PEER_NONE &&
         session->socket->peers[i].state == ENET_PEER_STATE_CONNECTED &&
         session->now > session->connected_at[i] + HANDSHAKE_MS / 1000.0)
-      hang_up(session, (int)i);
+      disconnect(session, (int)i);
 }
 
 void session_wait(const Session *session) {

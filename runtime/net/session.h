@@ -1,7 +1,7 @@
 // A match over ENet, in real time.
 #pragma once
 
-#include "net/bad_line.h"
+#include "net/conditioner.h"
 #include "net/match.h"
 
 #include <enet/enet.h>
@@ -9,14 +9,14 @@
 typedef struct {
   MatchOptions match;
   const char *address; ///< "ADDRESS:PORT"; a host may give only the port, and then uses loopback
-  LineFaults faults;   ///< each way
+  LinkConditions conditions; ///< each way
 } SessionOptions;
 
 /// It must not move once it is open.
 typedef struct {
   Match match;
   ENetHost *socket;
-  BadLine inward, outward;
+  Conditioner inbound, outbound;
   double opened_at, now, connected_at[MAX_PEERS];
 } Session;
 

@@ -122,7 +122,7 @@ static void read_events(Window *window) {
 static void note_match_failure(Window *window) {
   Match *match = window->match;
   const Game *game = match->run.game;
-  if (match->phase < MATCH_PARTING || window->failure.count ||
+  if (match->phase < MATCH_DISCONNECTING || window->failure.count ||
       (game->status == STATUS_OK && match->status == STATUS_OK))
     return;
   text_add(&window->failure, "%s\n",

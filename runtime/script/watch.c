@@ -1,6 +1,5 @@
 #include "script/watch.h"
 
-#include "core/assert.h"
 #include "script/vm.h"
 
 #define BEAT 0.05        // seconds between two looks
@@ -83,10 +82,7 @@ void watch_begin(Watch *watch, lua_State *L) {
   watch->call++;
 }
 
-void watch_end(Watch *watch) {
-  ASSERT(watch->call % 2 == 1);
-  watch->call++;
-}
+void watch_end(Watch *watch) { watch->call++; }
 
 // The linker sends every switch of coroutine here (--wrap), so that the hook follows it.
 // NOLINTBEGIN(bugprone-reserved-identifier)

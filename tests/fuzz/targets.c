@@ -114,7 +114,7 @@ static void send_nowhere(void *context, int peer, const void *bytes, size_t size
   REQUIRE(size <= MAX_PACKET);
 }
 
-static void hang_up(void *context, int peer) {
+static void disconnect(void *context, int peer) {
   (void)context;
   (void)peer;
 }
@@ -123,8 +123,8 @@ static void open_match(Match *match, bool is_host) {
   GameSetup game = {.path = BUILT_IN "demos",
                     .script = "require('lope.net').spawn_players(function() end)"};
   REQUIRE(match_open(match, &(MatchOptions){is_host, .seats = 1},
-                     &(RunOptions){game, .last_tick = 200}, (Line){send_nowhere, hang_up, NULL},
-                     &(Error){""}));
+                     &(RunOptions){game, .last_tick = 200},
+                     (Transport){send_nowhere, disconnect, NULL}, &(Error){""}));
 }
 
 /// A client gets the host's true terms first, and a host a true greeting.

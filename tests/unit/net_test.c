@@ -68,7 +68,8 @@ static void finish_alike(Party *party, int spared) {
 TEST(four_peers_end_on_one_hash_on_any_line) {
   static const char *const DEMOS[] = {"lope:demos/tunnel", "lope:demos/swing",
                                       "lope:demos/weights"};
-  static const LineFaults LINES[] = {{.loss = 0}, {0.3, 0.2, 0.05, 0.08}, {0.9, 0.1, 0.3, 0.05}};
+  static const LinkConditions LINES[] = {
+      {.loss = 0}, {0.3, 0.2, 0.05, 0.08}, {0.9, 0.1, 0.3, 0.05}};
   for (size_t demo = 0; demo < COUNT_OF(DEMOS); demo++)
     for (size_t line = 0; line < COUNT_OF(LINES); line++) {
       Party *party =
@@ -87,10 +88,10 @@ TEST(four_peers_end_on_one_hash_on_any_line) {
     }
 }
 
-static Party *open_range(LineFaults faults, bool trusts, int64_t ticks, uint64_t seed) {
+static Party *open_range(LinkConditions conditions, bool trusts, int64_t ticks, uint64_t seed) {
   Party *party = party_open(&(PartySetup){{.path = "tests/lua", .script = RANGE},
                                           {.seats = 1, .waits_for = 3, .trusts = trusts},
-                                          faults,
+                                          conditions,
                                           3,
                                           ticks,
                                           seed});
@@ -123,34 +124,34 @@ static void assert_shots_are_fired_once(const Party *party) {
 
 TEST(among_friends_nine_in_ten_lost_corrects_nobody) {
   for (uint64_t seed = 1; seed <= 5; seed++) {
-    Party *party = open_range((LineFaults){.loss = 0.9, .delay = 0.1}, true, 900, seed);
+    Party *party = open_range((LinkConditions){.loss = 0.9, .delay = 0.1}, true, 900, seed);
     party->act = walk_and_shoot;
     finish_alike(party, 0);
     assert_shots_are_fired_once(party);
     for (int i = 0; i < party->count; i++)
-      assert_int_equal(party->members[i].match.tally.corrected_ticks, 0);
+      assert_int_equal(party->members[i].match.stats.corrected_ticks, 0);
     party_close(party);
   }
 }
 
 TEST(with_protection_a_poor_line_or_a_slow_screen_seldom_corrects) {
   Party *party =
-      open_range((LineFaults){.loss = 0.1, .delay = 0.15, .jitter = 0.03}, false, 3000, 1);
+      open_range((LinkConditions){.loss = 0.1, .delay = 0.15, .jitter = 0.03}, false, 3000, 1);
   party->act = walk_and_shoot;
   party->members[2].frame_seconds = 0.2;
   finish_alike(party, 0);
   assert_shots_are_fired_once(party);
   for (int i = 1; i < party->count; i++)
-    assert_in_range(party->members[i].match.tally.corrected_ticks, 0, 29);
+    assert_in_range(party->members[i].match.stats.corrected_ticks, 0, 29);
   party_close(party);
 }
 
 TEST(with_protection_late_input_moves_to_the_present_and_is_smoothed) {
-  Party *party = open_range((LineFaults){.delay = 0.02}, false, 300, 1);
+  Party *party = open_range((LinkConditions){.delay = 0.02}, false, 300, 1);
   Member *late = &party->members[1];
   party->act = NULL;
   party_run(party, 2);
-  party->members[0].inbox.faults.loss = 1;
+  party->members[0].inbox.conditions.loss = 1;
   run_send(&late->match.run,
            &(Event){.player = 1, .kind = EVENT_ACTION, .value = 1, .text = "right"});
   party_run(party, 2.2);
@@ -159,14 +160,14 @@ TEST(with_protection_late_input_moves_to_the_present_and_is_smoothed) {
   for (int frame = 1; frame < 90; frame++) {
     Pose before = own->pose;
     corrections_apply(&late->match.rollback.corrections, own, &before);
-    if (frame == 48) party->members[0].inbox.faults.loss = 0;
+    if (frame == 48) party->members[0].inbox.conditions.loss = 0;
     party_run(party, 2.2 + frame / 60.0);
     Pose after = own->pose;
     corrections_apply(&late->match.rollback.corrections, own, &after);
     assert_true(v3_distance(before.position, after.position) < 0.5f);
   }
   finish_alike(party, 0);
-  assert_true(late->match.tally.corrected_ticks > 0);
+  assert_true(late->match.stats.corrected_ticks > 0);
   assert_near(own->pose.position.x, 6 * (5 - 3), 1.2);
   party_close(party);
 }
@@ -181,7 +182,7 @@ TEST(a_late_joiner_catches_up_and_one_that_is_killed_leaves) {
   finish_alike(party, 2);
   assert_int_equal(count_of(&party->members[3].printed, "left"), 1);
   assert_int_equal(party->members[3].match.seats[0], party->members[2].match.seats[0]);
-  assert_true(party->members[3].match.tally.ticks > 900);
+  assert_true(party->members[3].match.stats.ticks > 900);
   party_close(party);
 }
 
@@ -196,7 +197,7 @@ TEST(the_ninth_is_told_that_the_game_is_full) {
 }
 
 TEST(a_second_pad_gets_a_player_of_its_own) {
-  Party *party = open_range((LineFaults){.delay = 0.05}, false, 200, 1);
+  Party *party = open_range((LinkConditions){.delay = 0.05}, false, 200, 1);
   party_run(party, 1);
   match_want_seat(&party->members[1].match, 2);
   party_run(party, 2);
@@ -216,7 +217,7 @@ TEST(a_forged_event_drops_its_sender_and_changes_nothing) {
                              {200, 0, EVENT_CONSOLE, .body = ""},
                              {200, 0, EVENT_MOD_OFF, .subject = "a"}};
   for (const Event *forgery = forgeries; forgery < forgeries + COUNT_OF(forgeries); forgery++) {
-    Party *party = open_range((LineFaults){.delay = 0.01}, (forgery - forgeries) % 2, 240, 1);
+    Party *party = open_range((LinkConditions){.delay = 0.01}, (forgery - forgeries) % 2, 240, 1);
     Match *cheat = &party->members[2].match;
     party->act = NULL;
     party_run(party, 3);
@@ -239,7 +240,7 @@ static void race(Member *member) {
 }
 
 TEST(a_clock_that_runs_double_goes_no_further) {
-  Party *party = open_range((LineFaults){.delay = 0.02}, false, 300, 1);
+  Party *party = open_range((LinkConditions){.delay = 0.02}, false, 300, 1);
   party->act = race;
   party->members[2].pace = 2;
   finish_alike(party, 0);
@@ -251,7 +252,7 @@ TEST(a_clock_that_runs_double_goes_no_further) {
 }
 
 TEST(a_host_that_ends_the_match_in_the_past_is_left) {
-  Party *party = open_range((LineFaults){.delay = 0.01}, false, 300, 1);
+  Party *party = open_range((LinkConditions){.delay = 0.01}, false, 300, 1);
   Match *host = &party->members[0].match;
   party_run(party, 2);
   wire_put_record(&host->stream, &(Record){.kind = RECORD_END}, &host->written_tick);
@@ -272,13 +273,13 @@ TEST(an_error_on_a_guessed_tick_is_no_error) {
                                1});
   for (int value = 1; value >= 0; value--) {
     party_run(party, 1.5 - value);
-    party->members[0].inbox.faults.loss = 1 - value;
+    party->members[0].inbox.conditions.loss = 1 - value;
     run_send(&party->members[1].match.run,
              &(Event){.player = 1, .kind = EVENT_ACTION, .value = (float)value, .text = "jump"});
   }
   party_run(party, 2.5);
   assert_int_equal(party->members[0].match.run.game->status, STATUS_FAILED);
-  party->members[0].inbox.faults.loss = 0;
+  party->members[0].inbox.conditions.loss = 0;
   finish_alike(party, 0);
   party_close(party);
 }
@@ -287,7 +288,7 @@ TEST(floods_and_garbage_drop_that_peer_alone) {
   Random random = {1};
   char bytes[2 * MAX_PACKET] = {PACKET_HELLO};
   for (int trial = 0; trial < 24; trial++) {
-    Party *party = open_range((LineFaults){.delay = 0.01}, false, 90, (uint64_t)trial);
+    Party *party = open_range((LinkConditions){.delay = 0.01}, false, 90, (uint64_t)trial);
     Match *host = &party->members[0].match;
     Match *bad = &party->members[2].match;
     party_run(party, 0.5);

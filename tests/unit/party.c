@@ -3,11 +3,11 @@
 static void post(void *context, int peer, const void *bytes, size_t size) {
   Member *from = context;
   if (peer < from->party->count)
-    bad_line_put(&from->party->members[peer].inbox, party_place(from), bytes, size,
-                 from->party->now);
+    conditioner_put(&from->party->members[peer].inbox, party_place(from), bytes, size,
+                    from->party->now);
 }
 
-static void hang_up(void *context, int peer) {
+static void disconnect(void *context, int peer) {
   (void)context;
   (void)peer;
 }
@@ -17,7 +17,7 @@ Party *party_open(const PartySetup *setup) {
   Random random = {setup->seed};
   for (Member *member = party->members; party->count < setup->count; party->count++, member++) {
     *member = (Member){party,
-                       .inbox = {setup->faults, .random = {random_next(&random)}},
+                       .inbox = {setup->conditions, .random = {random_next(&random)}},
                        .frame_seconds = 1.0 / 60,
                        .next_frame = random_unit(&random) / 60,
                        .pace = 1,
@@ -26,7 +26,7 @@ Party *party_open(const PartySetup *setup) {
     options.is_host = !party->count;
     Error error;
     if (!match_open(&member->match, &options, &(RunOptions){setup->game, .last_tick = setup->ticks},
-                    (Line){post, hang_up, member}, &error)) {
+                    (Transport){post, disconnect, member}, &error)) {
       fprintf(stderr, "%s\n", error.text);
       abort();
     }
@@ -37,7 +37,7 @@ Party *party_open(const PartySetup *setup) {
 void party_close(Party *party) {
   for (Member *member = party->members; member < party->members + party->count; member++) {
     match_close(&member->match);
-    bad_line_free(&member->inbox);
+    conditioner_free(&member->inbox);
     ARRAY_FREE(&member->printed);
   }
   free(party);
@@ -46,8 +46,8 @@ void party_close(Party *party) {
 static void run_frame(Member *member) {
   Party *party = member->party;
   Match *match = &member->match;
-  for (const Parcel *parcel; (parcel = bad_line_take(&member->inbox, party->now));)
-    match_receive(match, parcel->peer, parcel->bytes.items, parcel->bytes.count,
+  for (const DelayedPacket *delayed; (delayed = conditioner_take(&member->inbox, party->now));)
+    match_receive(match, delayed->peer, delayed->bytes.items, delayed->bytes.count,
                   party->now * member->pace);
   if (party->act && match->phase == MATCH_PLAYING && match->seats[0]) party->act(member);
   match_update(match, party->now * member->pace);

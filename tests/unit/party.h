@@ -1,7 +1,7 @@
 // A host and its clients in one process, on seeded bad lines and a clock of their own.
 #pragma once
 
-#include "net/bad_line.h"
+#include "net/conditioner.h"
 #include "net/match.h"
 
 enum { MAX_MEMBERS = 10 };
@@ -11,7 +11,7 @@ typedef struct Party Party;
 typedef struct {
   Party *party;
   Match match;
-  BadLine inbox;
+  Conditioner inbox;
   double frame_seconds, next_frame, joins_at;
   double pace;  ///< of its clock
   bool is_gone; ///< as if it had been killed
@@ -31,7 +31,7 @@ struct Party {
 typedef struct {
   GameSetup game;
   MatchOptions host;
-  LineFaults faults;
+  LinkConditions conditions;
   int count;
   int64_t ticks;
   uint64_t seed;
