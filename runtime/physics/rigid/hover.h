@@ -3,7 +3,6 @@
 
 #include "physics/rigid/rigid.h"
 
-/// It is hashed whole, so it must have no padding.
 typedef struct {
   float ride_height;       ///< metres from its centre to the ground, with no weight on the spring
   float spring_stiffness;  ///< newtons a metre; negative to suit its mass
@@ -13,18 +12,18 @@ typedef struct {
   float max_slope;         ///< degrees
   float leg_force;         ///< newtons
   float grip;              ///< times the floor's friction
-  uint32_t walks;          ///< or its legs are slack
+  uint32_t walks;          ///< if not, its legs apply no force along the floor
   vec3s walk_velocity;     ///< over the floor
   vec3s facing, target_up; ///< unit, or zero for none
 } HoverSettings;
 
-/// What the last step came to. This is hashed whole too.
+/// What the last step came to. It is hashed whole, so it must have no padding.
 typedef struct {
   Handle floor; ///< the body under it, if it stands
   vec3s floor_normal, floor_velocity;
   float height;       ///< above the floor's plane
   float mean_force;   ///< of the spring
-  float spring_force; ///< these two are of the last sub-step, to start the next from
+  float spring_force; ///< this and the next are of the last sub-step, for warm starting
   vec3s walk_force;
   vec3s up;                ///< against gravity; as it last was, where there is none
   vec3s lean, wanted_lean; ///< across `up`, as long as the tangent of the angle

@@ -1,9 +1,11 @@
 #include "physics/rigid/rigid.h"
 
+#include "core/assert.h"
 #include "physics/fluid/immersion.h"
 #include "physics/rigid/hover.h"
 
 void rigid_init(World *world, Body *body) {
+  ASSERT(body->kind == BODY_RIGID && !body->rigid);
   Rigid *rigid = arena_alloc(world->arena, sizeof *rigid);
   body->rigid = rigid;
   *rigid =
@@ -26,7 +28,7 @@ void rigid_release(World *world, Body *body) {
   body->rigid = NULL;
 }
 
-/// A creature's limbs reach far past its capsule.
+/// For a hover body, whose limbs reach far past its capsule.
 static Basis inertia_of_box(vec3s half) {
   vec3s squares = v3_divide(v3_mul(half, half), 3);
   Basis identity = basis_identity();
@@ -38,6 +40,7 @@ static void update_mass_properties(Rigid *rigid) {
   rigid->mass_properties = shape_mass_properties(&rigid->body->shape, rigid->scale);
   if (rigid->hover)
     rigid->mass_properties.inertia = inertia_of_box(box_half(rigid_fluid_box(rigid)));
+  ASSERT(rigid->mass_properties.min_extent > 0);
   const Basis *inertia = &rigid->mass_properties.inertia;
   float size = inertia->x.x;
   Basis unit = basis_scale(inertia, v3_all(1 / size));
@@ -165,15 +168,13 @@ void rigid_apply_force(World *world, Rigid *rigid, vec3s force, vec3s torque) {
 }
 
 Hash rigid_hash(Hash hash, const Rigid *rigid) {
-  vec3s vectors[] = {rigid->velocity, rigid->angular_velocity, rigid->force, rigid->torque,
-                     rigid->support_normal};
-  hash = HASH_FIELD(HASH_FIELD(HASH_FIELD(hash, rigid->settings), rigid->centre), vectors);
-  hash = hash_int(HASH_FIELD(hash, rigid->sleep_time), rigid->sleeping);
-  hash = HASH_FIELD(hash, rigid->fluid_properties);
-  if (rigid->hover) hash = hash_bytes(hash, rigid->hover, sizeof *rigid->hover);
-  FOR_EACH (pair, &rigid->pairs)
-    hash =
-        hash_int(hash_bytes(hash, pair->manifolds.items, pair->manifolds.count * sizeof(Manifold)),
-                 pair->touching);
+  vec3s vectors[] = {rigid->force, rigid->torque, rigid->support_normal};
+  hash = HASH_FIELD(hash, vectors);
+  hash = HASH_FIELD(hash, rigid->centre);
+  hash = HASH_FIELD(hash, rigid->sleep_time);
+  FOR_EACH (pair, &rigid->pairs) {
+    hash = hash_bytes(hash, pair->manifolds.items, pair->manifolds.count * sizeof(Manifold));
+    hash = hash_int(hash, pair->touching);
+  }
   return hash;
 }
