@@ -115,6 +115,7 @@ function input.has_pad(player) end
 ---@field text string?
 ---@field position lope.vec2? of the pointer, in screen units
 ---@field screen_relative lope.vec2? the mouse's own counts; nil unless it moved
+---@field private actions table<string, string>
 local Event = {}
 
 ---True once for each press.

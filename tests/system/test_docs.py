@@ -1,6 +1,8 @@
-"""The manual's examples run, and its links lead somewhere."""
+"""The manual's examples run, its names exist, and its links lead somewhere."""
 import re
+import shutil
 
+import api
 from common import ROOT, Case
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -42,29 +44,6 @@ class Docs(Case):
         self.script('print(input.get_bindings("fire")[2])')
         self.assertEqual(self.lope("run", ".", "--headless", "--ticks", 1).stdout, "axis:righttrigger+\n")
 
-    def test_every_name_that_a_script_can_reach_is_defined_for_editors(self):
-        self.script("""local seen = {}
-            local function list(owner, name)
-              if type(owner) ~= "table" or seen[owner] or lope.is_instance_valid(owner) then return end
-              seen[owner] = true
-              for key, value in next, owner do
-                if type(key) == "string" and key:find "^%%a" then print(name, key) end
-                if type(key) == "string" and key:find "^%%u" then list(value, key) end
-              end
-            end
-            for name in ("%s"):gmatch "%%S+" do list(require(name), name) end
-            list(lope.vec3, "vec3") list(lope.vec2, "vec2") list(lope.quat, "quat") list(lope.basis, "basis")"""
-                    % " ".join(re.findall(r"^## `(lope(?!.test).*)`", (ROOT / "docs/api.md").read_text(), re.M)))
-        reached = [line.split("\t") for line in self.lope("run", ".", "--headless", "--ticks", 0).stdout.splitlines()]
-        # Methods of values cannot be listed from Lua, but every function in C is in a table of names.
-        reached += [(path.name, name) for path in (ROOT / "runtime/bindings").glob("*.c")
-                    for name in re.findall(r'\{"([a-z]\w*)", \w+[,}]', path.read_text())]
-        sources = "".join(path.read_text() for folder in ("types", "lope") for path in (ROOT / "scripts" / folder).rglob("*.lua"))
-        defined = set(re.findall(r"(?:@field (?:private |protected )?|function [\w.]+[.:]|^\s*[\w.]+\.|, \w+\.)(\w+)", sources, re.M))
-        defined |= set(re.findall(r"(\w+) =", sources)) | {"print", "warn", "require"}
-        self.assertGreater(len(reached), 800)
-        self.assertEqual([name for name in reached if name[1] not in defined], [])
-
     def test_the_tutorial(self):
         self.lope("new", "my-game")
         for name, text in files_of(ROOT / "docs/tutorial.md"):
@@ -76,3 +55,67 @@ class Docs(Case):
             for path, anchor in re.findall(r"\]\(([\w/.]*)#?([\w-]*)\)", page.read_text()):
                 headings = re.findall(r"^#+ (.*)", (page.parent / path if path else page).read_text(errors="replace"), re.M)
                 self.assertIn(anchor, ["", *(re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings)])
+
+
+# Tables that a script writes and lope only reads, so there is none to look at.
+WRITTEN_BY_SCRIPTS = {"Export", "QueryOptions", "BakeOptions", "Environment", "CueOptions", "TestOptions"}
+
+# Plain fields that only play or a script sets.
+NIL_AT_FIRST = {"lope.Node": {"exports"}, "lope.Grapple": {"length"}, "lope.Zones": {"zone"}}
+
+EVENTS = "1 key down A\n1 mouse down left\n1 mouse move 1 1 5 5\n1 pad axis leftx 1\n1 press jump\n1 text a\n"
+
+
+def lua_list(words):
+    return "{" + ", ".join(f'"{word}"' for word in sorted(words)) + "}"
+
+
+class Names(Case):
+    """Each name in scripts/types, scripts/lope and the manual is looked up on its own class in a running game."""
+
+    def running_names(self, classes):
+        shutil.copytree(ROOT / "tests/system/api_game", self.folder, dirs_exist_ok=True)
+        modules = re.findall(r"^## `(lope(?!.test).*)`", (ROOT / "docs/api.md").read_text(), re.M)
+        words = {word for path in (ROOT / "runtime").rglob("*.c") for word in re.findall(r'"([a-zA-Z]\w*)"', path.read_text())}
+        rows = ", ".join(f'["{name}"] = {lua_list(api.names_of(classes, name))}' for name in classes)
+        self.write("annotated.lua", f"return {{ modules = {lua_list(modules)}, words = {lua_list(words)}, classes = {{ {rows} }} }}")
+        self.write("a.replay", f"lope-replay 1\ngame .\n{EVENTS}40 end\n")
+        printed = self.lope("run", "a.replay", "--headless", "--time-limit", 100000).stdout
+        printed += self.lope("test", "runner_test.lua").stdout
+        running = {}
+        for kind, name, key in re.findall(r"^(class|has|cannot be made)\t(\S+)\t?(.*)", printed, re.M):
+            self.assertNotEqual(kind, "cannot be made", (name, key))
+            running.setdefault(name, set()).update([key] if key else [])
+        return running
+
+    def differences(self, sources):
+        classes = api.read_classes(sources)
+        running = self.running_names(classes)
+        self.assertGreater(sum(map(len, running.values())), 800)
+        found = [f"{name} is not annotated" for name in running if name not in classes]
+        for name, own in classes.items():
+            if name in running:
+                found += [f"{name} has no {key}" for key in own.names - own.hidden - running[name] - NIL_AT_FIRST.get(name, set())]
+                found += [f"{name} has {key}, which is not annotated" for key in running[name] - api.names_of(classes, name)]
+            elif not own.is_private and name.removeprefix("lope.") not in WRITTEN_BY_SCRIPTS:
+                found.append(f"api_game has no {name} to look at")
+        return sorted(found)
+
+    def test_annotations_and_classes_agree(self):
+        self.maxDiff = None
+        self.assertEqual(self.differences(api.annotated_sources()), [])
+
+    def test_a_name_on_the_wrong_class_is_found(self):
+        moved = [source.replace("function Node3D:look_at(", "function Node:look_at(")
+                 .replace("---@field step_height ", "---@field fov ") for source in api.annotated_sources()]
+        found = self.differences(moved)
+        for line in ("lope.Node has no look_at", "lope.CharacterBody3D has no fov",
+                     "lope.CharacterBody3D has step_height, which is not annotated"):
+            self.assertIn(line, found)
+
+    def test_the_manual_puts_each_name_on_its_class(self):
+        classes = api.read_classes(api.annotated_sources())
+        self.maxDiff = None
+        self.assertEqual([(page.name, name) for page in PAGES for name in api.wrong_names_in(page.read_text(), classes)], [])
+        wrong = "`Area3D:move_and_slide()`, `input.raycast` and `lope.draw.fov`, but `Area3D:look_at` and `physics.raycast`"
+        self.assertEqual(list(api.wrong_names_in(wrong, classes)), ["Area3D:move_and_slide", "input.raycast", "lope.draw.fov"])
