@@ -69,7 +69,9 @@ void assets_set_script(Assets *assets, const char *name, const char *text) {
 
 bool assets_mark_edited(Assets *assets, const char *name) {
   Source *source = find_source(assets, name);
-  return source && !source->is_level && !source->was_edited && (source->was_edited = true);
+  if (!source || source->is_level || source->was_edited) return false;
+  source->was_edited = true;
+  return true;
 }
 
 static void destroy_image(Asset *asset) { image_destroy((Image *)asset); }

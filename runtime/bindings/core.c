@@ -47,17 +47,20 @@ static int wait_ticks(lua_State *L) {
   return ticks ? sim_wait(L, ticks) : 0;
 }
 
+static void count_printed(lua_State *L, size_t bytes) {
+  sim_of(L)->printed += bytes;
+  if (sim_of(L)->printed > MAX_PRINTED) vm_error(L, "one tick may print %d MB", MAX_PRINTED >> 20);
+}
+
 static int write_line(lua_State *L, Text *text, const char *separator) {
   for (int i = 1, count = lua_gettop(L); i <= count; i++, lua_pop(L, 1)) {
     size_t length;
     const char *part = luaL_tolstring(L, i, &length);
-    if ((sim_of(L)->printed += length + 1) > MAX_PRINTED)
-      vm_error(L, "one tick may print %d MB", MAX_PRINTED >> 20);
+    count_printed(L, length + 1);
     if (i > 1) text_add(text, "%s", separator);
     text_add_bytes(text, part, length);
   }
-  if (++sim_of(L)->printed > MAX_PRINTED)
-    vm_error(L, "one tick may print %d MB", MAX_PRINTED >> 20);
+  count_printed(L, 1);
   text_add_bytes(text, "\n", 1);
   return 0;
 }
@@ -105,7 +108,8 @@ static int fail(lua_State *L) { vm_error(L, "%s", check_string(L, 1, "the messag
 static int begin_scene(lua_State *L) {
   for (int player = 1; scene_of(L)->paused_players; player++)
     scene_pause_player(scene_of(L), player, false);
-  return push_integer(L, -++sim_of(L)->scene_number);
+  sim_of(L)->scene_number++;
+  return push_integer(L, -sim_of(L)->scene_number);
 }
 
 static int players(lua_State *L) {
@@ -117,7 +121,7 @@ static int players(lua_State *L) {
 
 static int acting_player(lua_State *L) { return push_integer(L, sim_acting_player(sim_of(L))); }
 
-/// In a match the host does it, once this tick is sure.
+/// In a match the host does it, once this tick is confirmed.
 static int dismiss(lua_State *L) {
   Sim *sim = sim_of(L);
   int player = (int)check_integer(L, 1, "the player", 1, MAX_PLAYERS);

@@ -40,7 +40,9 @@ static int clamp(lua_State *L) {
   double value = check_any_number(L, 1, "the value");
   double low = check_any_number(L, 2, "the minimum");
   double high = check_any_number(L, 3, "the maximum");
-  lua_pushvalue(L, value < low ? 2 : value > high ? 3 : 1);
+  if (value < low) lua_pushvalue(L, 2);
+  else if (value > high) lua_pushvalue(L, 3);
+  else lua_pushvalue(L, 1);
   return 1;
 }
 

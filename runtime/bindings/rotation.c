@@ -107,7 +107,8 @@ static int index_basis(lua_State *L) {
   const Basis *m = &((const BasisValue *)lua_touserdata(L, 1))->value;
   char letter = value_type_letter(L);
   if (letter < 'x' || letter > 'z') return value_type_method(L);
-  return push_vec3(L, letter == 'x' ? m->x : letter == 'y' ? m->y : m->z);
+  const vec3s axes[] = {m->x, m->y, m->z};
+  return push_vec3(L, axes[letter - 'x']);
 }
 
 static int multiply_basis(lua_State *L) {

@@ -119,7 +119,7 @@ static void rewrite_log(Run *run, int64_t from) {
   size_t size = 0;
   for (const char *log = text_string(&run->log); log[size] && strtoll(log + size, NULL, 10) < from;)
     size += strcspn(log + size, "\n") + 1;
-  if (size < run->log.count) run->log.items[run->log.count = size] = 0;
+  text_truncate(&run->log, size);
   for (size_t i = run_history_from(run, from); i < run->history.count; i++)
     replay_add_event(&run->log, &run->history.items[i]);
   run->record_is_stale = true;

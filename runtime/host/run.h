@@ -68,7 +68,8 @@ void run_tick(Run *run);
 
 // For a match, which plays the ticks itself.
 
-/// Makes a tick part of the run, once it is sure: its events, and what the game has for output.
+/// Makes a tick part of the run, once it is confirmed: its events, and what the game has for
+/// output.
 void run_adopt_tick(Run *run, int64_t tick, const Event *events, size_t count);
 
 /// Judges the `expect` lines of the game's tick. What fails is added to `report`.

@@ -93,10 +93,11 @@ static void take_event(Match *match, Event event) {
   }
   if (event.kind == EVENT_MOD_OFF)
     match_report(match, "warning: the host has switched off the mod '%s'", event.subject);
-  const Event *predicted = rollback->guessed.count ? rollback->guessed.items : NULL;
+  const Event *predicted =
+      rollback->predicted_events.count ? rollback->predicted_events.items : NULL;
   if (!predicted || predicted->player != event.player || predicted->kind != event.kind)
     rollback_add(rollback, &event);
-  else if (!rollback_confirm_guess(rollback, &event)) rollback->moved |= player_bit(event.player);
+  else if (!rollback_confirm(rollback, &event)) rollback->moved |= player_bit(event.player);
 }
 
 static bool read_log(Match *match) {
@@ -106,25 +107,28 @@ static bool read_log(Match *match) {
   Reader next = in;
   for (Record record; wire_get_record(&next, &record, &host->read_tick); in = next) {
     Checksum check = {record.event.tick, record.hash};
-    if (match->has_end || (record.kind == RECORD_END && check.tick < rollback->sure)) return false;
+    if (match->has_end || (record.kind == RECORD_END && check.tick < rollback->confirmed_tick))
+      return false;
     if (record.kind == RECORD_CHECK) {
       ARRAY_PUSH(&match->checksums, check);
     } else if (record.kind == RECORD_END) {
       match->end = check;
       match->has_end = true;
-    } else if (record.event.tick > rollback->sure) {
+    } else if (record.event.tick > rollback->confirmed_tick) {
       take_event(match, record.event);
     } else {
       return false;
     }
   }
   channel_consume(&host->channel, &in);
-  rollback->sure =
-      max_tick(rollback->sure, match->has_end ? match->end.tick : host->channel.reached.confirmed);
+  rollback->confirmed_tick = max_tick(
+      rollback->confirmed_tick, match->has_end ? match->end.tick : host->channel.reached.confirmed);
   if (match->has_end) match->last_tick = min_tick(match->last_tick, match->end.tick);
   // A predicted event that the host has passed over will be put in its present.
-  if (rollback->guessed.count && rollback->guessed.items[0].tick <= rollback->sure) {
-    rollback_delay_guesses(rollback, max_tick(match_present(match), rollback->sure + 1));
+  if (rollback->predicted_events.count &&
+      rollback->predicted_events.items[0].tick <= rollback->confirmed_tick) {
+    rollback_delay_predictions(rollback,
+                               max_tick(match_present(match), rollback->confirmed_tick + 1));
     rollback->moved |= match_own_players(match);
   }
   return !next.is_bad;
@@ -146,11 +150,11 @@ static void sync_clock(Match *match, double seconds) {
 }
 
 static void add_own(Match *match, Event event) {
-  const EventList *guessed = &match->rollback.guessed;
+  const EventList *guessed = &match->rollback.predicted_events;
   event.tick = max_tick(event.tick, guessed->count ? guessed->items[guessed->count - 1].tick
-                                                   : match->rollback.sure + 1);
+                                                   : match->rollback.confirmed_tick + 1);
   wire_put_record(&match->stream, &(Record){event.kind, .event = event}, &match->written_tick);
-  rollback_guess(&match->rollback, &event);
+  rollback_predict(&match->rollback, &event);
   Channel *channel = &match->peers[0].channel;
   if (event.kind != EVENT_MOUSE_MOTION && event.kind != EVENT_PAD_AXIS)
     channel->due = min_d(channel->due, match->now);
@@ -171,14 +175,14 @@ static void settle(Match *match) {
   Rollback *rollback = &match->rollback;
   Hash hash;
   for (PlayerSet leaving;
-       match->phase < MATCH_DISCONNECTING && rollback_settle(rollback, &hash, &leaving);)
+       match->phase < MATCH_DISCONNECTING && rollback_commit(rollback, &hash, &leaving);)
     if (match->next_checksum < match->checksums.count &&
-        match->checksums.items[match->next_checksum].tick == rollback->settled)
+        match->checksums.items[match->next_checksum].tick == rollback->committed_tick)
       compare(match, hash, match->checksums.items[match->next_checksum++]);
   if (match->phase >= MATCH_DISCONNECTING || !match_has_ended(match)) return;
   Game *game = match->run.game;
   match_stop(match);
-  if (match->has_end && match->end.tick == rollback->settled)
+  if (match->has_end && match->end.tick == rollback->committed_tick)
     compare(match, game->status == STATUS_OK ? game_hash(game) : 0, match->end);
   if (match->has_end && match->end.tick < match->run_options.last_tick)
     match_report(match, "the match ended on the host, on tick %" PRId64, match->end.tick);
@@ -200,14 +204,16 @@ static void gather_events(Match *match, double seconds) {
 static void play(Match *match, double seconds) {
   Rollback *rollback = &match->rollback;
   int64_t now = game_now(match->run.game);
-  int64_t present = max_tick(match_present(match), rollback->sure);
-  int64_t wanted = min_tick(min_tick(present, match->last_tick),
-                            rollback->sure + (int64_t)(MAX_PREDICTION_SECONDS * match_rate(match)));
+  int64_t present = max_tick(match_present(match), rollback->confirmed_tick);
+  int64_t wanted =
+      min_tick(min_tick(present, match->last_tick),
+               rollback->confirmed_tick + (int64_t)(MAX_PREDICTION_SECONDS * match_rate(match)));
   const Channel *channel = &match->peers[0].channel;
-  bool is_behind = wanted > now + CATCH_UP_TICKS ||
-                   channel->latest.clock > rollback->sure + 3 * (int64_t)match_rate(match);
+  bool is_behind =
+      wanted > now + CATCH_UP_TICKS ||
+      channel->latest.clock > rollback->confirmed_tick + 3 * (int64_t)match_rate(match);
   rollback->is_mute = match->phase == MATCH_CATCHING_UP;
-  if (rollback->is_mute && is_behind) wanted = min_tick(wanted, rollback->sure);
+  if (rollback->is_mute && is_behind) wanted = min_tick(wanted, rollback->confirmed_tick);
   rollback_play(rollback, min_tick(wanted, now + CATCH_UP_TICKS));
   if (rollback->is_mute && is_behind) match->waited += seconds;
   if (rollback->is_mute && is_behind && match->waited > 1) {

@@ -147,7 +147,7 @@ void host_receive(Match *match, int index, Reader *in, double now) {
 static int64_t place_event(const Match *match, const Peer *peer, int64_t wanted) {
   int64_t present = match_present(match);
   bool is_timely =
-      wanted > match->rollback.sure && wanted <= present + ticks_of(match, EARLY_SECONDS);
+      wanted > match->rollback.confirmed_tick && wanted <= present + ticks_of(match, EARLY_SECONDS);
   return max_tick(is_timely ? wanted : present + 1, peer->last_tick);
 }
 
@@ -211,7 +211,7 @@ static void play(Match *match, int64_t tick) {
   Game *game = match->run.game;
   for (size_t failures = 0;; failures++) {
     rollback_play(&match->rollback, tick);
-    int culprit = game->status == STATUS_OK || game_now(game) <= match->rollback.sure
+    int culprit = game->status == STATUS_OK || game_now(game) <= match->rollback.confirmed_tick
                       ? -1
                       : game_culprit(game);
     if (culprit < 0 || failures == game->mods.list.count) return;
@@ -225,7 +225,8 @@ static void play(Match *match, int64_t tick) {
 
 static void dismiss(Match *match, PlayerSet leaving) {
   for (int player = 1; player <= MAX_PLAYERS; player++) // one that has left since is somebody else
-    if (match->joined_ticks[player - 1] > match->rollback.settled) leaving &= ~player_bit(player);
+    if (match->joined_ticks[player - 1] > match->rollback.committed_tick)
+      leaving &= ~player_bit(player);
   if (leaving & match_own_players(match)) match_leave(match);
   for (Peer *peer = match->peers; peer < match->peers + MAX_PEERS; peer++)
     if (peer->state == PEER_CONNECTED && peer->players & leaving)
@@ -236,10 +237,11 @@ static void settle(Match *match) {
   Rollback *rollback = &match->rollback;
   int64_t sure =
       min_tick(min_tick(game_now(match->run.game), match->last_tick), confirmed_tick(match));
-  rollback->sure = max_tick(rollback->sure, sure);
+  rollback->confirmed_tick = max_tick(rollback->confirmed_tick, sure);
   Hash hash;
-  for (PlayerSet leaving; rollback_settle(rollback, &hash, &leaving);) {
-    if (hash) write_record(match, &(Record){RECORD_CHECK, {.tick = rollback->settled}, hash});
+  for (PlayerSet leaving; rollback_commit(rollback, &hash, &leaving);) {
+    if (hash)
+      write_record(match, &(Record){RECORD_CHECK, {.tick = rollback->committed_tick}, hash});
     if (leaving) dismiss(match, leaving);
   }
   if (!match_has_ended(match)) return;
@@ -260,7 +262,7 @@ static bool send_to_peers(Match *match) {
       if (peer->state == PEER_DISCONNECTING) peer_send_bye(peer);
       else
         channel_send(&peer->channel, &match->stream,
-                     (Watermark){0, match_present(match), match->rollback.settled, peer->id},
+                     (Watermark){0, match_present(match), match->rollback.committed_tick, peer->id},
                      match->now);
   }
   return any;

@@ -160,14 +160,14 @@ void match_take_input(Match *match, int64_t earliest, void (*add)(Match *match, 
 
 bool match_has_ended(const Match *match) {
   const Game *game = match->run.game;
-  int64_t settled = match->rollback.settled;
+  int64_t settled = match->rollback.committed_tick;
   return settled >= match->last_tick ||
          (settled >= game_now(game) && (game->status != STATUS_OK || game->sim->has_quit));
 }
 
 void match_stop(Match *match) {
   if (!match->run.game) return;
-  match->last_tick = match->run.options.last_tick = match->rollback.settled;
+  match->last_tick = match->run.options.last_tick = match->rollback.committed_tick;
   match->rollback.is_mute = true;
   rollback_play(&match->rollback, match->last_tick);
 }

@@ -7,8 +7,10 @@
 enum { KEYFRAME_TICKS = 4 };
 
 #define DROP_FIRST(array, number)                                                                  \
-  memmove((array)->items, (array)->items + (number),                                               \
-          ((array)->count -= (number)) * sizeof *(array)->items)
+  do {                                                                                             \
+    (array)->count -= (number);                                                                    \
+    memmove((array)->items, (array)->items + (number), (array)->count * sizeof *(array)->items);   \
+  } while (0)
 
 static int64_t now_of(const Rollback *rollback) { return game_now(rollback->run->game); }
 
@@ -21,61 +23,64 @@ static void free_outcome(Outcome *outcome) {
 
 void rollback_free(Rollback *rollback) {
   FOR_EACH (outcome, &rollback->outcomes) free_outcome(outcome);
-  ARRAY_FREE(&rollback->known);
-  ARRAY_FREE(&rollback->guessed);
+  ARRAY_FREE(&rollback->confirmed_events);
+  ARRAY_FREE(&rollback->predicted_events);
   ARRAY_FREE(&rollback->merged);
   ARRAY_FREE(&rollback->outcomes);
   ARRAY_FREE(&rollback->sounds);
   ARRAY_FREE(&rollback->corrections);
 }
 
-static void spoil(Rollback *rollback, int64_t tick) {
-  if (tick <= now_of(rollback) && (!rollback->stale || tick < rollback->stale))
-    rollback->stale = tick;
+static void note_misprediction(Rollback *rollback, int64_t tick) {
+  if (tick <= now_of(rollback) &&
+      (!rollback->mispredicted_tick || tick < rollback->mispredicted_tick))
+    rollback->mispredicted_tick = tick;
 }
 
 /// By player within a tick, so that the order in which packets came does not matter.
+static bool comes_after(const Event *a, const Event *b) {
+  return a->tick != b->tick ? a->tick > b->tick : a->player > b->player;
+}
+
 static void insert(EventList *list, const Event *event) {
   ARRAY_PUSH(list, *event);
   Event *at = &list->items[list->count - 1];
-  for (; at > list->items &&
-         (at[-1].tick != event->tick ? at[-1].tick > event->tick : at[-1].player > event->player);
-       at--)
-    *at = at[-1];
+  for (; at > list->items && comes_after(at - 1, event); at--) *at = at[-1];
   *at = *event;
 }
 
 void rollback_add(Rollback *rollback, const Event *event) {
-  insert(&rollback->known, event);
-  spoil(rollback, event->tick);
+  insert(&rollback->confirmed_events, event);
+  note_misprediction(rollback, event->tick);
 }
 
-void rollback_guess(Rollback *rollback, const Event *event) {
-  ARRAY_PUSH(&rollback->guessed, *event);
-  spoil(rollback, event->tick);
+void rollback_predict(Rollback *rollback, const Event *event) {
+  ARRAY_PUSH(&rollback->predicted_events, *event);
+  note_misprediction(rollback, event->tick);
 }
 
-bool rollback_delay_guesses(Rollback *rollback, int64_t tick) {
+bool rollback_delay_predictions(Rollback *rollback, int64_t tick) {
   bool any = false;
-  FOR_EACH (guess, &rollback->guessed) {
-    if (guess->tick < tick) {
-      spoil(rollback, guess->tick);
-      guess->tick = tick;
+  FOR_EACH (prediction, &rollback->predicted_events) {
+    if (prediction->tick < tick) {
+      note_misprediction(rollback, prediction->tick);
+      prediction->tick = tick;
       any = true;
     }
   }
   return any;
 }
 
-bool rollback_confirm_guess(Rollback *rollback, const Event *event) {
-  int64_t guessed = rollback->guessed.items[0].tick;
-  DROP_FIRST(&rollback->guessed, 1);
-  insert(&rollback->known, event);
-  if (guessed != event->tick) {
-    spoil(rollback, guessed);
-    spoil(rollback, event->tick);
+bool rollback_confirm(Rollback *rollback, const Event *event) {
+  int64_t predicted = rollback->predicted_events.items[0].tick;
+  DROP_FIRST(&rollback->predicted_events, 1);
+  insert(&rollback->confirmed_events, event);
+  if (predicted != event->tick) {
+    note_misprediction(rollback, predicted);
+    note_misprediction(rollback, event->tick);
   }
-  return !rollback_delay_guesses(rollback, event->tick) && guessed == event->tick;
+  bool delays_others = rollback_delay_predictions(rollback, event->tick);
+  return !delays_others && predicted == event->tick;
 }
 
 static size_t first_from(const EventList *list, int64_t tick) {
@@ -90,7 +95,7 @@ static size_t first_from(const EventList *list, int64_t tick) {
 }
 
 static const EventList *events_of(Rollback *rollback, int64_t tick) {
-  const EventList *lists[] = {&rollback->known, &rollback->guessed};
+  const EventList *lists[] = {&rollback->confirmed_events, &rollback->predicted_events};
   rollback->merged.count = 0;
   for (size_t i = 0; i < COUNT_OF(lists); i++)
     for (size_t at = first_from(lists[i], tick);
@@ -103,7 +108,7 @@ static void keep_keyframe(Rollback *rollback) {
   Game *game = rollback->run->game;
   int64_t now = game_now(game);
   int64_t apart = KEYFRAME_TICKS * (int64_t)(1 + arena_used(game->arena) / CHEAP_SNAPSHOT);
-  if (now + apart <= rollback->sure) apart = CHECK_TICKS; // it is catching up
+  if (now + apart <= rollback->confirmed_tick) apart = CHECK_TICKS; // it is catching up
   int64_t last = keyframes_tick(&game->snapshots, now);
   if (last == NO_KEYFRAME || now >= last + apart) keyframes_add(&game->snapshots, true);
 }
@@ -113,7 +118,7 @@ static void go_back(Rollback *rollback, int64_t tick) {
   keyframes_forget_after(&game->snapshots, tick);
   game_go_back(game, tick);
   int64_t now = game_now(game);
-  size_t kept = now > rollback->settled ? (size_t)(now - rollback->settled) : 0;
+  size_t kept = now > rollback->committed_tick ? (size_t)(now - rollback->committed_tick) : 0;
   while (rollback->outcomes.count > kept)
     free_outcome(&rollback->outcomes.items[--rollback->outcomes.count]);
   FOR_EACH (played, &rollback->sounds) played->is_undone |= played->tick > now;
@@ -148,7 +153,7 @@ static void hold_outputs(Rollback *rollback, OutputsMark before) {
     if (!was_played(rollback, &cue) && (!rollback->is_mute || cue.loops || cue.stops))
       outputs->sounds.items[before.sounds++] = cue;
   }
-  if (game_now(game) > rollback->settled) {
+  if (game_now(game) > rollback->committed_tick) {
     Outcome outcome = {.leaving = game->sim->leaving};
     take_from(&outputs->printed, before.printed, &outcome.printed);
     take_from(&outputs->warnings, before.warnings, &outcome.warnings);
@@ -175,18 +180,18 @@ static void play_until(Rollback *rollback, int64_t tick) {
 void rollback_play(Rollback *rollback, int64_t tick) {
   const Scene *scene = &rollback->run->game->sim->scene;
   int64_t was = scene->tick;
-  int64_t stale = rollback->stale;
-  if (tick < was && (!stale || stale > tick)) stale = tick + 1;
-  rollback->stale = 0;
-  if (stale) {
+  int64_t mispredicted = rollback->mispredicted_tick;
+  if (tick < was && (!mispredicted || mispredicted > tick)) mispredicted = tick + 1;
+  rollback->mispredicted_tick = 0;
+  if (mispredicted) {
     corrections_note(&rollback->corrections, scene);
-    go_back(rollback, stale - 1);
+    go_back(rollback, mispredicted - 1);
     play_until(rollback, was < tick ? was : tick);
     if (scene->tick == was)
-      rollback->moved |= corrections_measure(&rollback->corrections, scene, stale - 1);
+      rollback->moved |= corrections_measure(&rollback->corrections, scene, mispredicted - 1);
     if (!rollback->is_mute) {
       rollback->rewinds++;
-      rollback->depth = was - stale + 1;
+      rollback->depth = was - mispredicted + 1;
     }
   }
   play_until(rollback, tick);
@@ -194,23 +199,23 @@ void rollback_play(Rollback *rollback, int64_t tick) {
 
 static void forget_the_past(Rollback *rollback) {
   Snapshots *snapshots = &rollback->run->game->snapshots;
-  int64_t oldest = keyframes_tick(snapshots, rollback->settled);
+  int64_t oldest = keyframes_tick(snapshots, rollback->committed_tick);
   keyframes_forget_before(snapshots, oldest);
-  size_t past = first_from(&rollback->known, oldest + 1);
+  size_t past = first_from(&rollback->confirmed_events, oldest + 1);
   size_t kept = 0;
-  if (2 * past > rollback->known.count) DROP_FIRST(&rollback->known, past);
+  if (2 * past > rollback->confirmed_events.count) DROP_FIRST(&rollback->confirmed_events, past);
   FOR_EACH (played, &rollback->sounds)
     if (played->tick > oldest - (played->is_undone ? rollback->run->game->sim->tick_rate : 0))
       rollback->sounds.items[kept++] = *played;
   rollback->sounds.count = kept;
 }
 
-bool rollback_settle(Rollback *rollback, Hash *hash, PlayerSet *leaving) {
+bool rollback_commit(Rollback *rollback, Hash *hash, PlayerSet *leaving) {
   Run *run = rollback->run;
   Outputs *outputs = &run->game->outputs;
-  int64_t tick = rollback->settled + 1;
-  if (tick > rollback->sure || !rollback->outcomes.count ||
-      (rollback->stale && rollback->stale <= tick))
+  int64_t tick = rollback->committed_tick + 1;
+  if (tick > rollback->confirmed_tick || !rollback->outcomes.count ||
+      (rollback->mispredicted_tick && rollback->mispredicted_tick <= tick))
     return false;
   Outcome *outcome = rollback->outcomes.items;
   take_from(&outcome->printed, 0, &outputs->printed);
@@ -225,7 +230,7 @@ bool rollback_settle(Rollback *rollback, Hash *hash, PlayerSet *leaving) {
   *leaving = outcome->leaving;
   free_outcome(outcome);
   DROP_FIRST(&rollback->outcomes, 1);
-  rollback->settled = tick;
+  rollback->committed_tick = tick;
   forget_the_past(rollback);
   return true;
 }

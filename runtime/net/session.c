@@ -190,7 +190,7 @@ void session_update(Session *session) {
 
 void session_wait(const Session *session) {
   const Match *match = &session->match;
-  bool is_busy =
-      match->phase == MATCH_CATCHING_UP && game_now(match->run.game) < match->rollback.sure;
+  bool is_busy = match->phase == MATCH_CATCHING_UP &&
+                 game_now(match->run.game) < match->rollback.confirmed_tick;
   os_wait_for_socket(session->socket->socket, is_busy ? 0 : NAP_MS);
 }

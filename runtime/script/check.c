@@ -14,7 +14,8 @@ const char *check_type_name(lua_State *L, int index) {
   bool is_node = lua_rawgetp(L, index, hidden_key(HIDDEN_HANDLE)) != LUA_TNIL;
   bool is_class = lua_rawgetp(L, index, hidden_key(HIDDEN_TYPE)) != LUA_TNIL;
   lua_pop(L, 2);
-  return is_node ? "node" : is_class ? "class" : "table";
+  if (is_node) return "node";
+  return is_class ? "class" : "table";
 }
 
 void check_failed(lua_State *L, int index, const char *what, const char *wanted) {
@@ -57,7 +58,7 @@ static _Noreturn void fail_choice(lua_State *L, const char *lead, const char *na
   luaL_Buffer list;
   luaL_buffinit(L, &list);
   for (const char *const *choice = choices; *choice; choice++) {
-    luaL_addstring(&list, choice == choices ? "" : choice[1] ? ", " : " or ");
+    if (choice != choices) luaL_addstring(&list, choice[1] ? ", " : " or ");
     luaL_addstring(&list, *choice);
   }
   luaL_pushresult(&list);

@@ -24,10 +24,10 @@ int main(void) {
     party_run(party, 1 + (i + 1) * 0.1);
     Rollback *rollback = &client->rollback;
     int64_t now = game_now(client->run.game);
-    rollback_play(rollback, rollback->settled + 10);
-    rollback->stale = rollback->settled + 1;
+    rollback_play(rollback, rollback->committed_tick + 10);
+    rollback->mispredicted_tick = rollback->committed_tick + 1;
     double begin = os_seconds();
-    rollback_play(rollback, rollback->settled + 10);
+    rollback_play(rollback, rollback->committed_tick + 10);
     times[i] = 1000 * (os_seconds() - begin);
     rollback_play(rollback, now);
   }
