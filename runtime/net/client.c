@@ -150,9 +150,9 @@ static void sync_clock(Match *match, double seconds) {
 }
 
 static void add_own(Match *match, Event event) {
-  const EventList *guessed = &match->rollback.predicted_events;
-  event.tick = max_tick(event.tick, guessed->count ? guessed->items[guessed->count - 1].tick
-                                                   : match->rollback.confirmed_tick + 1);
+  const EventList *predicted = &match->rollback.predicted_events;
+  event.tick = max_tick(event.tick, predicted->count ? predicted->items[predicted->count - 1].tick
+                                                     : match->rollback.confirmed_tick + 1);
   wire_put_record(&match->stream, &(Record){event.kind, .event = event}, &match->written_tick);
   rollback_predict(&match->rollback, &event);
   Channel *channel = &match->peers[0].channel;

@@ -233,11 +233,11 @@ static void dismiss(Match *match, PlayerSet leaving) {
       disconnect_peer(match, peer, BYE_DONE, "");
 }
 
-static void settle(Match *match) {
+static void commit_ticks(Match *match) {
   Rollback *rollback = &match->rollback;
-  int64_t sure =
+  int64_t confirmed =
       min_tick(min_tick(game_now(match->run.game), match->last_tick), confirmed_tick(match));
-  rollback->confirmed_tick = max_tick(rollback->confirmed_tick, sure);
+  rollback->confirmed_tick = max_tick(rollback->confirmed_tick, confirmed);
   Hash hash;
   for (PlayerSet leaving; rollback_commit(rollback, &hash, &leaving);) {
     if (hash)
@@ -279,7 +279,7 @@ void host_update(Match *match, double seconds) {
       match->clock += seconds * match_rate(match);
     match_take_input(match, before + 1, add_own);
     play(match, min_tick(match_present(match), match->last_tick));
-    settle(match);
+    commit_ticks(match);
   }
   bool any = send_to_peers(match);
   if (!is_ending(match)) return;

@@ -262,8 +262,7 @@ static int get_contacts(lua_State *L) {
   lua_newtable(L);
   if (!rigid->leaf || !rigid->body->enabled) return 1;
   // Its own leaf is among those found.
-  for (const BroadNode *leaf = NULL;
-       (leaf = broadphase_next(&world_of(L)->rigid_tree, leaf, rigid->leaf->bounds, 1));)
+  FOR_EACH_BROAD_LEAF (leaf, &world_of(L)->rigid_tree, rigid->leaf->bounds, 1)
     add_contacts(L, rigid, leaf->item);
   return 1;
 }

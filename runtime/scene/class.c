@@ -137,8 +137,9 @@ int class_extend(lua_State *L) {
   const NodeType *type = check_class(L, 1);
   const char *name = check_string(L, 2, "the class's name");
   int depth = 0;
-  for (lua_pushvalue(L, 1); step_to_parent(L);)
-    if (++depth == MAX_CLASS_DEPTH) vm_error(L, "a class may have %d ancestors", MAX_CLASS_DEPTH);
+  lua_pushvalue(L, 1);
+  while (step_to_parent(L)) depth++;
+  if (depth >= MAX_CLASS_DEPTH) vm_error(L, "a class may have %d ancestors", MAX_CLASS_DEPTH);
   lua_newtable(L);
   make_class(L, name, 1, type);
   return 1;

@@ -77,7 +77,8 @@ static void push_subtree(lua_State *L, const Node *top, bool parents_first) {
 
 /// Steps through the list at the top of the stack, passing over what has left the tree.
 static Node *next_listed(lua_State *L, lua_Integer *place) {
-  while (lua_rawgeti(L, -1, ++*place) != LUA_TNIL) {
+  while (lua_rawgeti(L, -1, *place + 1) != LUA_TNIL) {
+    *place += 1;
     Node *node = owner_node(sim_of(L), lua_tointeger(L, -1));
     lua_pop(L, 1);
     if (node && node->in_tree) return node;
