@@ -55,7 +55,7 @@ void islands_sleep(Solver *solver) {
       sleep_in_ring(solver->world, root->rigid, root->rigid);
   }
   for (int slot = 1; slot < count; slot++) {
-    if (bodies[slot].island == slot) continue;
+    if (!bodies[slot].rigid || bodies[slot].island == slot) continue;
     const SolverBody *root = &bodies[find_root(bodies, slot)];
     if (!root->keeps_island_awake) sleep_in_ring(solver->world, bodies[slot].rigid, root->rigid);
   }
