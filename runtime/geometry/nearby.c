@@ -100,7 +100,9 @@ static inline Contact make_contact(const Nearby *nearby, const NearbyBatch *batc
   return (Contact){.normal = normal,
                    .point = v3_along(base, normal, -(gap + nearby->radius)),
                    .gap = gap,
-                   .index = 4 * (uint32_t)(batch - nearby->batches.items) + lane,
+                   .corners = {x4_get(&batch->corner[0], lane), x4_get(&batch->corner[1], lane),
+                               x4_get(&batch->corner[2], lane)},
+                   .padding = batch->padding[lane],
                    .source = batch->source[lane],
                    .on_face = fabsf(facing) > 1 - SAME_NORMAL,
                    .behind = facing < 0};
@@ -199,14 +201,12 @@ bool nearby_probe_vertical(const Nearby *nearby, vec3s point, float low, float h
   return nearest < INFINITY;
 }
 
-float nearby_edge_rise(const Nearby *nearby, const Contact *contact) {
-  ASSERT(contact->index < 4 * nearby->batches.capacity);
-  const NearbyBatch *batch = &nearby->batches.items[contact->index / 4];
+float contact_edge_rise(const Contact *contact) {
   double nearest = INFINITY;
   float rise = 0;
   for (int i = 0; i < 3; i++) {
-    vec3s from = x4_get(&batch->corner[i], contact->index % 4);
-    vec3s to = x4_get(&batch->corner[(i + 1) % 3], contact->index % 4);
+    vec3s from = contact->corners[i];
+    vec3s to = contact->corners[(i + 1) % 3];
     if (v3_distance(from, contact->point) < 1e-3f) return 0;
     float along = (float)closest_on_segment(d3(contact->point), d3(from), d3(to));
     double distance = v3_distance(v3_lerp(from, to, along), contact->point);
@@ -218,10 +218,7 @@ float nearby_edge_rise(const Nearby *nearby, const Contact *contact) {
   return rise;
 }
 
-bool nearby_round_top(const Nearby *nearby, const Contact *contact, float *top) {
-  ASSERT(contact->index < 4 * nearby->batches.capacity);
-  const NearbyBatch *batch = &nearby->batches.items[contact->index / 4];
-  unsigned lane = contact->index % 4;
-  *top = max_f(batch->corner[0].y[lane], batch->corner[1].y[lane]) + batch->padding[lane];
-  return batch->padding[lane] > 0;
+bool contact_round_top(const Contact *contact, float *top) {
+  *top = max_f(contact->corners[0].y, contact->corners[1].y) + contact->padding;
+  return contact->padding > 0;
 }

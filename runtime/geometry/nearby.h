@@ -28,13 +28,14 @@ typedef struct {
 } Nearby;
 
 typedef struct {
-  vec3s normal;    ///< away from the surface
-  vec3s point;     ///< on the surface
-  float gap;       ///< metres between the capsule and the surface; negative in overlap
-  uint32_t index;  ///< which triangle
-  uint32_t source; ///< the number that the triangle was added with
-  bool on_face;    ///< rather than on an edge, a corner or something round
-  bool behind;     ///< on the back of the triangle
+  vec3s normal;     ///< away from the surface
+  vec3s point;      ///< on the surface
+  float gap;        ///< metres between the capsule and the surface; negative in overlap
+  vec3s corners[3]; ///< of its triangle: a copy, as a move may gather again while it holds this
+  float padding;    ///< of that
+  uint32_t source;  ///< the number that the triangle was added with
+  bool on_face;     ///< rather than on an edge, a corner or something round
+  bool behind;      ///< on the back of the triangle
 } Contact;
 
 /// Where the capsule's frame lies in the world.
@@ -91,7 +92,7 @@ bool nearby_probe_vertical(const Nearby *nearby, vec3s point, float low, float h
                            Surface *surface);
 
 /// The sine of the slope of the edge that a contact lies on; 0 at a corner.
-float nearby_edge_rise(const Nearby *nearby, const Contact *contact);
+float contact_edge_rise(const Contact *contact);
 
 /// Whether a contact is with something round, and if so how high that reaches.
-bool nearby_round_top(const Nearby *nearby, const Contact *contact, float *top);
+bool contact_round_top(const Contact *contact, float *top);

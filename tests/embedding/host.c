@@ -75,7 +75,7 @@ static void check_lifetimes(void) {
   tick_until(game, 1);
   uint32_t first = drawn_mesh(game);
   CHECK(lope_get_mesh(game, first, &mesh));
-  tick_until(game, 2);
+  tick_until(game, 5000);
   uint32_t second = drawn_mesh(game);
   lope_snapshot *snapshot = lope_save(game);
   tick_until(game, 10000);

@@ -120,13 +120,11 @@ bool ground_find_ledge(Mover *mover, const Contact *contact, float limit, float 
   if (contact->normal.y < -UPRIGHT || mover->character->settings.step_height <= 0) return false;
   const Body *body = mover_body_of(mover, contact);
   if (body->kind == BODY_CHARACTER || is_clutter(mover, body)) return false;
-  // A known fault: if a probe has gathered again since the sweep, `contact->index` is stale here.
-  if (nearby_round_top(mover->nearby, contact, ledge)) return *ledge <= limit;
+  if (contact_round_top(contact, ledge)) return *ledge <= limit;
   if (contact->normal.y < UPRIGHT) return find_ledge_beside(mover, contact, limit, ledge);
   if (contact->point.y > limit) return false;
   float cosine = mover->character->floor_cosine; // the hip of a steep roof is no way up it
-  if (!contact->on_face && nearby_edge_rise(mover->nearby, contact) > sqrtf(1 - cosine * cosine))
-    return false;
+  if (!contact->on_face && contact_edge_rise(contact) > sqrtf(1 - cosine * cosine)) return false;
   return follow_uphill(mover, contact, limit, ledge);
 }
 

@@ -46,7 +46,7 @@ static inline void mover_refilter(Mover *mover) { mover->gathered = box_empty();
 /// Gathers at once what this motion is likely to need.
 void mover_gather_for_motion(Mover *mover, vec3s motion);
 
-/// Makes sure that `nearby` holds the triangles in a region. Contacts' indices may go stale.
+/// Makes sure that `nearby` holds the triangles in a region.
 void mover_gather_region(Mover *mover, Box region);
 
 int mover_contacts(Mover *mover, float reach, Contact *contacts, int capacity);
