@@ -166,8 +166,11 @@ uint64_t mods_with_dependents(const Mods *mods, int index) {
   ASSERT(index >= 0 && (size_t)index < mods->list.count && mods->list.count <= MAX_MODS);
   uint64_t chosen = (uint64_t)1 << index;
   for (size_t later = (size_t)index + 1; later < mods->list.count; later++)
-    FOR_EACH (needed, &mods->list.items[later].dependencies)
-      chosen |= (chosen >> mods_find(mods, needed->id) & 1) << later;
+    FOR_EACH (needed, &mods->list.items[later].dependencies) {
+      int earlier = mods_find(mods, needed->id);
+      ASSERT(earlier >= 0);
+      chosen |= (chosen >> earlier & 1) << later;
+    }
   return chosen;
 }
 

@@ -1,5 +1,4 @@
 #include "platform/window.h"
-#include "audio/speaker.h"
 
 #include "audio/speaker.h"
 #include "host/pacer.h"

@@ -21,7 +21,8 @@ static inline void tick_with(Game *game, const Event *event) {
 }
 
 static inline Node *node_named(const Game *game, const char *name) {
-  Node *root = game->sim->scene.root, *node = root;
+  Node *root = game->sim->scene.root;
+  Node *node = root;
   while (strcmp(node->name, name) != 0) node = node_next(node, root);
   return node;
 }
