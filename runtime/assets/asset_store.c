@@ -7,7 +7,8 @@
 enum { LINGER_TICKS = 600 };
 
 static void reserve_words(AssetSet *set, size_t count) {
-  while (set->count < count) ARRAY_PUSH(set, 0);
+  ARRAY_RESERVE(set, count);
+  while (set->count < count) set->items[set->count++] = 0;
 }
 
 void asset_set_add(AssetSet *set, const Asset *asset) {

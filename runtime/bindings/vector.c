@@ -48,7 +48,8 @@ static inline ValueTag operands(lua_State *L, bool scalars, const char *verb, ve
 
 #define OPERATOR(name, scalars, verb, result)                                                      \
   static int name(lua_State *L) {                                                                  \
-    vec3s a, b;                                                                                    \
+    vec3s a;                                                                                       \
+    vec3s b;                                                                                       \
     ValueTag tag = operands(L, scalars, verb, &a, &b);                                             \
     return push_vector(L, tag, result);                                                            \
   }

@@ -62,6 +62,7 @@ static inline unsigned class_of(size_t size) {
 }
 
 static inline size_t size_of_class(size_t size_class) {
+  ASSERT(size_class < CLASS_COUNT);
   if (size_class < SMALL_CLASSES) return (size_class + 1) * GRAIN;
   size_t step = size_class - SMALL_CLASSES;
   return (5 + step % 4) << (6 + step / 4);
@@ -149,7 +150,8 @@ static void mark_free(const Arena *arena, uint64_t *map, const void *block, size
   size_t bit = (size_t)((const char *)block - (const char *)arena) / GRAIN;
   for (size_t left = size / GRAIN; left;) {
     size_t in_word = 64 - bit % 64 < left ? 64 - bit % 64 : left;
-    uint64_t bits = UINT64_MAX >> (64 - in_word) << bit % 64;
+    uint64_t ones = in_word < 64 ? ((uint64_t)1 << in_word) - 1 : UINT64_MAX;
+    uint64_t bits = ones << bit % 64;
     ASSERT(!(map[bit / 64] & bits)); // or it was freed twice
     map[bit / 64] |= bits;
     bit += in_word;

@@ -49,6 +49,7 @@ enum { NEW_VALUE = 3 };
 typedef struct {
   const char *name;
   PropertyKind kind;
+  uint32_t bits;
   PropertyField field;
   struct {
     double low, high;
@@ -56,7 +57,6 @@ typedef struct {
   double initial[3]; ///< the default; all zeros leaves the field as `create` made it
   bool is_optional;  ///< nil is allowed, and is kept as `unset`
   float unset;
-  uint32_t bits;
   const char *const *choices; ///< ends with NULL
   const NodeType *node_type;
 
