@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-enum { LINGER_TICKS = 600 };
+enum { RECURRING_TICKS = 3600 }; // unused for this long, it no longer counts as recurring
 
 static void reserve_words(AssetSet *set, size_t count) {
   ARRAY_RESERVE(set, count);
@@ -56,7 +56,7 @@ void asset_store_add(AssetStore *store, Asset *asset) {
   asset->used_at = store->clock;
   store->added_bytes += asset->bytes;
   if (!asset->key) return;
-  asset->lingers = *freed_key_place(store, asset->key) == asset->key;
+  asset->recurs = *freed_key_place(store, asset->key) == asset->key;
   store->key_count++;
   if (2 * store->key_count > store->key_capacity) index_keys(store);
   else *bucket_of(store, asset->key) = asset;
@@ -129,21 +129,33 @@ static int latest_first(const void *a, const void *b) {
   return left->id > right->id ? -1 : 1;
 }
 
+/// Keeps it if it fits in what is left of `room`.
+static void mark_within(AssetSet *kept, const Asset *asset, size_t *room) {
+  size_t bytes = asset->bytes;
+  FOR_EACH (needed, &asset->needs)
+    if (!set_has(kept, *needed)) bytes += (*needed)->bytes;
+  if (bytes > *room) return;
+  size_t marked = mark(kept, asset);
+  *room -= marked < *room ? marked : *room;
+}
+
+/// The oldest have first claim. Of a cycle that is too long, the latest would each go just before
+/// its turn.
+static void mark_recurring(const AssetStore *store, AssetSet *kept) {
+  size_t room = RECURRING_ASSET_BYTES;
+  FOR_EACH (asset, &store->all)
+    if ((*asset)->recurs && store->clock - (*asset)->used_at < RECURRING_TICKS)
+      mark_within(kept, *asset, &room);
+}
+
 /// So that a sound that is played now and then, or a picture that blinks, is not read each time.
 static void mark_idle(const AssetStore *store, AssetSet *kept) {
   ARRAY(Asset *) idle = {0};
-  FOR_EACH (asset, &store->all) {
-    if ((*asset)->lingers && store->clock - (*asset)->used_at < LINGER_TICKS) mark(kept, *asset);
+  FOR_EACH (asset, &store->all)
     if ((*asset)->is_slow_to_get && !set_has(kept, *asset)) ARRAY_PUSH(&idle, *asset);
-  }
   if (idle.count) qsort(idle.items, idle.count, sizeof(Asset *), latest_first);
-  size_t total = 0;
-  FOR_EACH (asset, &idle) {
-    size_t bytes = (*asset)->bytes;
-    FOR_EACH (needed, &(*asset)->needs)
-      if (!set_has(kept, *needed)) bytes += (*needed)->bytes;
-    if (total + bytes <= IDLE_ASSET_BYTES) total += mark(kept, *asset);
-  }
+  size_t room = IDLE_ASSET_BYTES;
+  FOR_EACH (asset, &idle) mark_within(kept, *asset, &room);
   ARRAY_FREE(&idle);
 }
 
@@ -164,7 +176,7 @@ static void sweep(AssetStore *store, const AssetSet *kept) {
     }
     ARRAY_PUSH(&store->free_slots, asset->slot);
     if (asset->key) store->key_count--;
-    if (asset->may_linger) *freed_key_place(store, asset->key) = asset->key;
+    if (asset->is_slow_to_get) *freed_key_place(store, asset->key) = asset->key;
     store->freed++;
     destroy(asset);
   }
@@ -176,6 +188,7 @@ void asset_store_collect(AssetStore *store, const AssetSet *live) {
   AssetSet kept = {0};
   mark_live(store, &kept, live);
   mark_past(store, &kept);
+  mark_recurring(store, &kept);
   mark_idle(store, &kept);
   sweep(store, &kept);
   ARRAY_FREE(&kept);

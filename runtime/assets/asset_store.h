@@ -10,6 +10,9 @@
 /// Bytes of what nothing names, but would be slow to read or bake again, that are kept anyway.
 #define IDLE_ASSET_BYTES ((size_t)32 << 20)
 
+/// Bytes more, for those that were needed again after being freed and so are likely to be again.
+#define RECURRING_ASSET_BYTES ((size_t)128 << 20)
+
 /// What a game may have only so much of at a time.
 typedef enum { BUDGET_SHAPES, BUDGET_TRIANGLES, BUDGET_NAVMESH_BYTES, BUDGET_COUNT } Budget;
 
@@ -21,11 +24,10 @@ typedef struct Asset {
   size_t bytes; ///< about what it takes, with its caches and its copy on a device
   size_t costs[BUDGET_COUNT];
   bool is_slow_to_get;
-  bool may_linger; ///< scripts name it by its path, only on the ticks that they use it
 
   ARRAY(struct Asset *) needs; ///< they live at least as long; a cycle does no harm
   bool is_permanent;
-  bool lingers;     ///< it was needed again after being freed, so now it waits a while for that
+  bool recurs;      ///< it has been freed before
   bool is_lent;     ///< the embedding program has it
   uint32_t id;      ///< from 1, and never used again
   uint32_t slot;    ///< small, and used again once it is freed
@@ -51,7 +53,7 @@ typedef struct {
   ARRAY(uint32_t) free_slots;
   uint32_t last_id, slot_count;
   AssetRoots *roots;
-  Hash freed_keys[1024]; ///< of some that may linger, each at a place that its key picks
+  Hash freed_keys[1024]; ///< of some that were slow to get, each at a place that its key picks
   uint64_t clock;        ///< counts the ticks that have been played, undone ones too
   size_t added_bytes;    ///< since the last collection
   size_t past_bytes;     ///< of the assets that only snapshots named, at the last collection

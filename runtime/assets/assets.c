@@ -148,7 +148,7 @@ const Image *assets_image(Assets *assets, const char *path, Error *error) {
     error_prefix(error, "%s: ", path);
     return NULL;
   }
-  image->asset = (Asset){.key = key, .is_slow_to_get = true, .may_linger = true};
+  image->asset = (Asset){.key = key, .is_slow_to_get = true};
   add_image(assets, image);
   return image;
 }
@@ -176,8 +176,7 @@ const Sound *assets_sound(Assets *assets, const char *path, Error *error) {
   sound->asset = (Asset){.destroy = destroy_sound,
                          .key = key,
                          .bytes = file.count * (is_ogg ? 10 : 2), // with its samples
-                         .is_slow_to_get = true,
-                         .may_linger = true};
+                         .is_slow_to_get = true};
   sound->file = file;
   snprintf(sound->path, MAX_PATH, "%s", path);
   asset_store_add(&assets->store, &sound->asset);

@@ -1,11 +1,14 @@
 #include "core/page_pool.h"
 
 #include "core/assert.h"
+#include "os/memory.h"
 
 #include <stdalign.h>
 #include <string.h>
 
 enum { MAX_SPARE_PAGES = 2048 };
+
+#define MAX_UNTRIMMED_BYTES ((size_t)64 << 20)
 
 struct Page {
   size_t uses;
@@ -19,6 +22,7 @@ static Page *new_page(PagePool *pool) {
   else page = memory_resize(NULL, 1, sizeof *page);
   page->uses = 1;
   pool->bytes += sizeof *page;
+  if (pool->bytes > pool->peak_bytes) pool->peak_bytes = pool->bytes;
   return page;
 }
 
@@ -86,6 +90,9 @@ void page_pool_restore(PagePool *pool, Arena *arena, const ArenaCopy *copy) {
 void page_pool_free_copy(PagePool *pool, ArenaCopy *copy) {
   shorten(pool, copy, 0);
   ARRAY_FREE(copy);
+  if (pool->peak_bytes - pool->bytes <= MAX_UNTRIMMED_BYTES) return;
+  os_trim_heap();
+  pool->peak_bytes = pool->bytes;
 }
 
 void page_pool_free(PagePool *pool) {

@@ -15,6 +15,7 @@ typedef struct {
   ArenaCopy base;      ///< as the arena was when it was last saved or restored
   ARRAY(Page *) spare; ///< pages that the system has handed over are several times as quick to fill
   size_t bytes;        ///< in pages that some copy has
+  size_t peak_bytes;   ///< since the heap was last trimmed
 
   /// Optional: called before a page is added. It may free copies.
   void (*make_room)(void *context);

@@ -195,10 +195,14 @@ static void judge_check(Run *run, Judgement *judgement) {
   run->has_parted = true;
   int version = run->options.replay->sim_version;
   begin_report(run, judgement, &run->report);
-  if (version != SIM_VERSION)
-    text_add(&run->report, "warning: made with simulation %d, and this is %d: ", version,
-             SIM_VERSION);
-  else note_failure(run, STATUS_FAILED);
+  if (version != SIM_VERSION) {
+    text_add(&run->report,
+             "warning: made with simulation %d, and this is %d, so its checks cannot be judged; "
+             "run lope test --update to make them again\n",
+             version, SIM_VERSION);
+    return;
+  }
+  note_failure(run, STATUS_FAILED);
   text_add(&run->report,
            "check failed: the run parted from the replay between ticks %" PRId64 " and %" PRId64
            "\n"

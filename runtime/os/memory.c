@@ -1,5 +1,6 @@
 #include "os/memory.h"
 
+#include <malloc.h>
 #include <stdint.h>
 #include <sys/mman.h>
 
@@ -20,5 +21,11 @@ void os_prefer_large_pages(void *block, size_t size) {
 #ifdef MADV_HUGEPAGE
   size_t before = (uintptr_t)block % PAGE;
   if (size >= 2 * LARGE_PAGE) madvise((char *)block - before, size + before, MADV_HUGEPAGE);
+#endif
+}
+
+void os_trim_heap(void) {
+#ifdef __GLIBC__
+  malloc_trim(0);
 #endif
 }

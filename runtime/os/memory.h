@@ -14,3 +14,6 @@ void os_discard_pages(void *start, size_t size);
 /// Asks for large pages under any block that is big enough to fill some. Scattered reads of tens of
 /// megabytes otherwise spend much of their time on finding pages.
 void os_prefer_large_pages(void *block, size_t size);
+
+/// Gives the system the pages that `free` has kept. It may take milliseconds.
+void os_trim_heap(void);

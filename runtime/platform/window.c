@@ -3,6 +3,7 @@
 #include "audio/speaker.h"
 #include "host/pacer.h"
 #include "os/clock.h"
+#include "os/memory.h"
 #include "os/signals.h"
 #include "platform/devices.h"
 #include "platform/display.h"
@@ -212,6 +213,7 @@ static void restart(Window *window) {
   gpu_clear(&window->renderer->gpu);
   run_close(run);
   *run = fresh;
+  os_trim_heap();
   speaker_open(&window->speaker);
   window->tools->open(window->tools->context, run, NULL);
   if (record && !run_record(run, record, &error))

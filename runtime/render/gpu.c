@@ -6,8 +6,12 @@
 
 static bool add_source(Text *source, const char *name, Error *error) {
   char path[MAX_PATH];
-  return path_format(path, error, BUILT_IN "assets/shaders/%s.glsl", name) &&
-         files_read_system(path, source, error);
+  Text file = {0};
+  if (!path_format(path, error, BUILT_IN "assets/shaders/%s.glsl", name)) return false;
+  if (!files_read_system(path, &file, error)) return false;
+  text_add_bytes(source, file.items, file.count);
+  ARRAY_FREE(&file);
+  return true;
 }
 
 static bool add_stage(GLuint program, GLenum stage, const char *source, Error *error) {

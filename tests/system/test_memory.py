@@ -71,6 +71,12 @@ class Memory(Case):
         self.script('lope.every(1, function() require("lope.audio").play(lope.tick() .. ".wav") end)')
         self.assert_flat(400)
 
+    def test_a_cycle_of_sounds_keeps_only_its_share(self):
+        self.write("0.wav", b"RIFF....WAVE" + bytes(4 << 20))
+        self.copies("{}.wav", None, 100)
+        self.script('lope.every(1, function() require("lope.audio").play(lope.tick() % 100 .. ".wav") end)')
+        self.assertLess(self.peak_megabytes("--ticks", 500), 20 + 32 + 128)
+
     def test_pictures_on_the_gpu(self):
         """Mesa's software driver keeps them in the process's own memory."""
         self.copies("{}.png", make_png([[(255, 0, 0)] * 1024] * 1024), 200)

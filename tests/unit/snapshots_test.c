@@ -77,6 +77,32 @@ TEST(a_shape_of_a_tick_that_was_undone_is_freed) {
   game_close(game);
 }
 
+static void free_asset(Asset *asset) { free(asset); }
+
+/// How many of a cycle of files, each of 16 MB, have to be read on its fifth round.
+static int reads_in_a_cycle(int count) {
+  AssetStore store = {0};
+  int reads = 0;
+  for (int turn = 0; turn < 5 * count; turn++) {
+    Hash key = 1 + (Hash)(turn % count);
+    store.clock++;
+    asset_store_collect(&store, &(AssetSet){0});
+    if (asset_store_find(&store, key)) continue;
+    Asset *asset = memory_new(1, sizeof *asset);
+    *asset = (Asset){.destroy = free_asset, .key = key, .bytes = 16 << 20, .is_slow_to_get = true};
+    asset_store_add(&store, asset);
+    if (turn >= 4 * count) reads++;
+  }
+  asset_store_free(&store);
+  return reads;
+}
+
+TEST(files_that_come_round_again_stay_loaded_as_far_as_they_fit) {
+  assert_int_equal(reads_in_a_cycle(2), 0);
+  assert_int_equal(reads_in_a_cycle(10), 0);
+  assert_int_equal(reads_in_a_cycle(30), 30 - 8);
+}
+
 static size_t snapshot_bytes(const Game *game) {
   return game->snapshots.pool.bytes + game->assets->store.past_bytes;
 }
@@ -154,6 +180,7 @@ TEST(a_misprediction_has_other_input_and_leaves_no_trace) {
 
 SUITE(snapshots, CASE(a_shape_lives_while_a_node_a_value_a_compound_or_a_snapshot_names_it),
       CASE(a_shape_of_a_tick_that_was_undone_is_freed),
+      CASE(files_that_come_round_again_stay_loaded_as_far_as_they_fit),
       CASE(keyframes_of_a_changing_heap_stay_within_the_cap),
       CASE(the_assets_that_only_keyframes_name_count_against_the_cap),
       CASE(a_game_larger_than_the_cap_keeps_no_keyframe_and_still_rewinds),
