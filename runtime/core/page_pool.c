@@ -6,7 +6,7 @@
 #include <stdalign.h>
 #include <string.h>
 
-enum { MAX_SPARE_PAGES = 2048 };
+enum { MAX_SPARE_PAGES = 2048, PREFETCHED_BYTES = 512 };
 
 #define MAX_UNTRIMMED_BYTES ((size_t)64 << 20)
 
@@ -33,6 +33,11 @@ static void release_page(PagePool *pool, Page *page) {
   pool->bytes -= sizeof *page;
   if (pool->spare.count < MAX_SPARE_PAGES) ARRAY_PUSH(&pool->spare, page);
   else free(page);
+}
+
+/// Pages lie scattered, so the processor does not guess which comes next.
+static void prefetch_page(const ArenaCopy *copy, size_t index) {
+  if (index < copy->count) memory_prefetch(copy->items[index], PREFETCHED_BYTES);
 }
 
 static void shorten(PagePool *pool, ArenaCopy *copy, size_t count) {
@@ -63,6 +68,7 @@ void page_pool_save(PagePool *pool, Arena *arena, ArenaCopy *copy) {
   shorten(pool, &pool->base, count);
   ARRAY_RESERVE(copy, count);
   for (size_t i = 0; i < count; i++) {
+    prefetch_page(&pool->base, i + 1);
     Page *page = update_base(pool, i, (const char *)arena + i * PAGE_BYTES);
     page->uses++;
     copy->items[copy->count++] = page;
@@ -77,6 +83,7 @@ void page_pool_restore(PagePool *pool, Arena *arena, const ArenaCopy *copy) {
   ARRAY_RESERVE(base, copy->count);
   size_t used_before = arena_begin_copy(arena);
   for (size_t i = 0; i < copy->count; i++) {
+    prefetch_page(copy, i + 1);
     Page *page = copy->items[i];
     memcpy((char *)arena + i * PAGE_BYTES, page->bytes, PAGE_BYTES);
     page->uses++;
