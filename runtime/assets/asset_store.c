@@ -11,10 +11,14 @@ static void reserve_words(AssetSet *set, size_t count) {
   while (set->count < count) set->items[set->count++] = 0;
 }
 
+void asset_set_add_slot(AssetSet *set, size_t slot) {
+  reserve_words(set, slot / 64 + 1);
+  set->items[slot / 64] |= (uint64_t)1 << slot % 64;
+}
+
 void asset_set_add(AssetSet *set, const Asset *asset) {
   ASSERT(asset->id);
-  reserve_words(set, asset->slot / 64 + 1);
-  set->items[asset->slot / 64] |= (uint64_t)1 << asset->slot % 64;
+  asset_set_add_slot(set, asset->slot);
 }
 
 static bool set_has(const AssetSet *set, const Asset *asset) {

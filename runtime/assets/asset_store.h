@@ -38,6 +38,7 @@ typedef struct Asset {
 typedef ARRAY(uint64_t) AssetSet;
 
 void asset_set_add(AssetSet *set, const Asset *asset);
+void asset_set_add_slot(AssetSet *set, size_t slot);
 
 /// The assets that a snapshot names.
 typedef struct AssetRoots {

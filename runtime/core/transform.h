@@ -127,3 +127,7 @@ Transform transform_blend(const Transform *from, const Transform *to, float shar
 
 /// The axis of the shortest turn from one to the other, times its angle.
 vec3s basis_turn_to(const Basis *from, const Basis *to);
+
+static inline Transform transform_without_scale(const Transform *transform) {
+  return (Transform){basis_from_quat(basis_rotation(&transform->basis)), transform->origin};
+}

@@ -6,17 +6,6 @@
 
 enum { MOD_KEYFRAME_TICKS = 30 };
 
-size_t run_history_from(const Run *run, int64_t tick) {
-  size_t low = 0;
-  size_t high = run->history.count;
-  while (low < high) {
-    size_t middle = (low + high) / 2;
-    if (run->history.items[middle].tick < tick) low = middle + 1;
-    else high = middle;
-  }
-  return low;
-}
-
 static const char *keep_string(Run *run, const char *string) {
   if (!string) return NULL;
   ARRAY_PUSH(&run->strings, memory_copy_string(string));
@@ -33,7 +22,7 @@ Event run_keep_event(Run *run, const Event *event) {
 }
 
 static void insert(Run *run, Event event) {
-  size_t place = run_history_from(run, event.tick + 1);
+  size_t place = events_first_from(&run->history, event.tick + 1);
   size_t after = run->history.count - place;
   ARRAY_PUSH(&run->history, event);
   memmove(&run->history.items[place + 1], &run->history.items[place], after * sizeof(Event));
@@ -42,8 +31,8 @@ static void insert(Run *run, Event event) {
 
 static bool tick_from_history(Run *run) {
   int64_t tick = game_now(run->game) + 1;
-  size_t first = run_history_from(run, tick);
-  size_t end = run_history_from(run, tick + 1);
+  size_t first = events_first_from(&run->history, tick);
+  size_t end = events_first_from(&run->history, tick + 1);
   return game_tick(run->game, end > first ? &run->history.items[first] : NULL, end - first);
 }
 
@@ -104,7 +93,7 @@ static bool supersedes(const Event *newer, const Event *older) {
 
 void run_amend(Run *run, const Event *event) {
   keyframes_forget_after(&run->game->snapshots, event->tick - 1);
-  size_t kept = run_history_from(run, event->tick);
+  size_t kept = events_first_from(&run->history, event->tick);
   for (size_t i = kept; i < run->history.count; i++)
     if (!supersedes(event, &run->history.items[i]))
       run->history.items[kept++] = run->history.items[i];
@@ -120,7 +109,7 @@ static void rewrite_log(Run *run, int64_t from) {
   for (const char *log = text_string(&run->log); log[size] && strtoll(log + size, NULL, 10) < from;)
     size += strcspn(log + size, "\n") + 1;
   text_truncate(&run->log, size);
-  for (size_t i = run_history_from(run, from); i < run->history.count; i++)
+  for (size_t i = events_first_from(&run->history, from); i < run->history.count; i++)
     replay_add_event(&run->log, &run->history.items[i]);
   run->record_is_stale = true;
 }
@@ -129,7 +118,7 @@ void run_branch(Run *run) {
   int64_t now = game_now(run->game);
   if (now == run->head && !run->changed_from) return;
   keyframes_forget_after(&run->game->snapshots, now);
-  size_t kept = run_history_from(run, now + 1);
+  size_t kept = events_first_from(&run->history, now + 1);
   EventList next = {0};
   for (const Event *event = run->history.items + kept;
        kept < run->history.count && event < run->history.items + run->history.count; event++)
@@ -164,7 +153,7 @@ void run_restore(Run *run, const Bookmark *bookmark) {
   overlay_copy(&game->outputs.overlay, &bookmark->overlay);
   run->has_jumped = true;
   run->head = game_now(game);
-  run->history.count = run_history_from(run, run->head + 1);
+  run->history.count = events_first_from(&run->history, run->head + 1);
   run->pending.count = 0;
   run->status = bookmark->status;
   run->has_parted = bookmark->has_parted;

@@ -87,9 +87,6 @@ void run_leave_replay(Run *run);
 
 // history.c
 
-/// The place in the history of the first event on or after a tick.
-size_t run_history_from(const Run *run, int64_t tick);
-
 /// A copy whose strings last as long as the run.
 Event run_keep_event(Run *run, const Event *event);
 

@@ -19,11 +19,16 @@ static void destroy(Snapshots *store, Snapshot *snapshot) {
   store->count--;
 }
 
+/// The pool's own copy only makes the next save quicker, so it may not break the cap by itself.
+static void drop_oversized_base(Snapshots *store) {
+  if (store->pool.bytes > SNAPSHOT_BYTES && !store->count)
+    page_pool_free_copy(&store->pool, &store->pool.base);
+}
+
 void snapshots_free(Snapshots *store, Snapshot *snapshot) {
   if (!snapshot) return;
   destroy(store, snapshot);
-  if (store->pool.bytes > SNAPSHOT_BYTES && !store->count)
-    page_pool_free_copy(&store->pool, &store->pool.base);
+  drop_oversized_base(store);
 }
 
 static Snapshot *remove_keyframe(Snapshots *store, size_t index) {
@@ -72,8 +77,7 @@ static void thin_out(Snapshots *store) {
   if (bytes_of(store) > SNAPSHOT_BYTES) sim_collect_assets(store->sim);
   while (bytes_of(store) > SNAPSHOT_BYTES && drop_least_worthy(store))
     if (store->sim->assets->store.past_bytes) sim_collect_assets(store->sim);
-  if (store->pool.bytes > SNAPSHOT_BYTES && !store->count)
-    page_pool_free_copy(&store->pool, &store->pool.base);
+  drop_oversized_base(store);
 }
 
 void snapshots_open(Snapshots *store, Sim *sim) {

@@ -349,3 +349,14 @@ void event_format(const Event *event, Text *text) {
     add_number(text, event->y);
   }
 }
+
+size_t events_first_from(const EventList *list, int64_t tick) {
+  size_t low = 0;
+  size_t high = list->count;
+  while (low < high) {
+    size_t middle = (low + high) / 2;
+    if (list->items[middle].tick < tick) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}

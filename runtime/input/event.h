@@ -52,6 +52,9 @@ typedef struct {
 
 typedef ARRAY(Event) EventList;
 
+/// In a list that is in order of ticks, the place of the first event on or after this one.
+size_t events_first_from(const EventList *list, int64_t tick);
+
 static inline bool event_is_command(const Event *event) { return event->kind >= EVENT_RELOAD; }
 
 /// The verbs that `event_parse` knows. Ends with NULL.

@@ -83,22 +83,11 @@ bool rollback_confirm(Rollback *rollback, const Event *event) {
   return !delays_others && predicted == event->tick;
 }
 
-static size_t first_from(const EventList *list, int64_t tick) {
-  size_t low = 0;
-  size_t high = list->count;
-  while (low < high) {
-    size_t middle = (low + high) / 2;
-    if (list->items[middle].tick < tick) low = middle + 1;
-    else high = middle;
-  }
-  return low;
-}
-
 static const EventList *events_of(Rollback *rollback, int64_t tick) {
   const EventList *lists[] = {&rollback->confirmed_events, &rollback->predicted_events};
   rollback->merged.count = 0;
   for (size_t i = 0; i < COUNT_OF(lists); i++)
-    for (size_t at = first_from(lists[i], tick);
+    for (size_t at = events_first_from(lists[i], tick);
          at < lists[i]->count && lists[i]->items[at].tick == tick; at++)
       insert(&rollback->merged, &lists[i]->items[at]);
   return &rollback->merged;
@@ -201,7 +190,7 @@ static void forget_the_past(Rollback *rollback) {
   Snapshots *snapshots = &rollback->run->game->snapshots;
   int64_t oldest = keyframes_tick(snapshots, rollback->committed_tick);
   keyframes_forget_before(snapshots, oldest);
-  size_t past = first_from(&rollback->confirmed_events, oldest + 1);
+  size_t past = events_first_from(&rollback->confirmed_events, oldest + 1);
   size_t kept = 0;
   if (2 * past > rollback->confirmed_events.count) DROP_FIRST(&rollback->confirmed_events, past);
   FOR_EACH (played, &rollback->sounds)

@@ -48,7 +48,7 @@ static void choose_views(lua_State *L) {
 
 static void draw(DrawList *list, const Node *node, const Transform *place) {
   if (!handle_equal(node->handle, list->scene->views[list->player - 1])) return;
-  list->eye = (Transform){basis_from_quat(basis_rotation(&place->basis)), place->origin};
+  list->eye = transform_without_scale(place);
   list->lens = *camera_lens(node);
 }
 

@@ -20,15 +20,11 @@ static void create(Scene *scene, Node *node) {
   gate->size.height = 2.4f;
 }
 
-static Transform unscaled_pose(const Node *node) {
-  return (Transform){basis_from_quat(basis_rotation(&node->global.basis)), node->global.origin};
-}
-
 static void place(Scene *scene, Node *node) {
   GateNode *gate = (GateNode *)node;
   gate_set_open(scene->world, &gate->opening, false);
-  gate->opening =
-      (Gate){node->handle, unscaled_pose(node), gate->size.width / 2, gate->size.height / 2};
+  gate->opening = (Gate){node->handle, transform_without_scale(&node->global), gate->size.width / 2,
+                         gate->size.height / 2};
   gate_set_open(scene->world, &gate->opening, node->in_tree && gate->enabled);
 }
 
@@ -42,7 +38,9 @@ static void draw(DrawList *list, const Node *node, const Transform *blended) {
   Basis pane = basis_scale(&pose->basis, v3(gate->size.width, gate->size.height, 0));
   DrawItem item = {
       assets_primitive(list->assets, PRIMITIVE_BOX), {pane, pose->origin}, COLOR_WHITE, true};
-  ARRAY_PUSH(&list->gates, (DrawGate){.pane = item, .pose = *pose, .exit = unscaled_pose(exit)});
+  ARRAY_PUSH(
+      &list->gates,
+      (DrawGate){.pane = item, .pose = *pose, .exit = transform_without_scale(&exit->global)});
 }
 
 static int get_size(lua_State *L, Node *node) {

@@ -10,7 +10,7 @@
 enum { TICKS_BETWEEN_COLLECTIONS = 60 };
 
 static const struct {
-  size_t limit;
+  size_t limit; ///< that the others may have spent when one more is made
   const char *refusal;
 } BUDGETS[BUDGET_COUNT] = {
     [BUDGET_SHAPES] = {49999, "a game may have 50,000 different shapes at a time; make each once "
@@ -42,9 +42,8 @@ void holdings_remove(Holdings *holdings, const Asset *asset) {
 }
 
 void holdings_list(const Holdings *holdings, AssetSet *set) {
-  while (set->count * 64 < holdings->counts.count) ARRAY_PUSH(set, 0);
   for (size_t slot = 0; slot < holdings->counts.count; slot++)
-    if (holdings->counts.items[slot]) set->items[slot / 64] |= (uint64_t)1 << slot % 64;
+    if (holdings->counts.items[slot]) asset_set_add_slot(set, slot);
 }
 
 static void let_go(void *sim, void *value) {

@@ -76,7 +76,7 @@ static void list_faces(World *world, Volume *volume) {
 void volume_place(World *world, Volume *volume, const Shape *shape, const Transform *pose,
                   bool is_in_world) {
   unlist(world, volume);
-  volume->pose = (Transform){basis_from_quat(basis_rotation(&pose->basis)), pose->origin};
+  volume->pose = transform_without_scale(pose);
   volume->placed = shape_place(shape, pose);
   volume->is_boundless = shape->kind == SHAPE_NONE;
   list_faces(world, volume);
