@@ -92,3 +92,14 @@ class Memory(Case):
             lope.wait(1)
           end""")
         self.assertLess(self.peak_megabytes("--ticks", 12), 200)
+
+    def test_a_mod_that_fails_in_a_game_too_large_for_keyframes_is_switched_off(self):
+        self.script("""DATA = {} for i = 1, 110 do DATA[i] = ("x"):rep(1000000) end
+            print("started")
+            lope.every(50, function() print(lope.tick()) end)""")
+        self.write("mods/late/mod.json", '{"id": "late"}')
+        self.write("mods/late/main.lua", 'require("lope").after(70, function() error("boom") end)')
+        run = self.lope("run", ".", "--headless", "--ticks", 100)
+        self.assert_has(run.stderr, "the mod 'late' is switched off", "boom")
+        self.assertEqual(run.stdout.split(), ["started", "50", "100"])
+        self.assertLess(self.peak_megabytes("--ticks", 100), 110 + 96)
