@@ -109,6 +109,8 @@ solution "lope"
   when()
 
 local C_OPTIONS = "-std=c17 -Wstrict-prototypes -Wmissing-prototypes $(if $(findstring clang,$(CC)),-Wcomma)"
+local WRAPS = shell("grep -oh '__wrap_[A-Za-z_]*' runtime/script/*.c | sort -u")
+  :gsub("__wrap_([%w_]*)%s*", ",--wrap=%1,--undefined=__wrap_%1")
 local embedded = embed_files()
 
 local function program(name, sources, extra_packages, folder_left_out)
@@ -120,11 +122,10 @@ local function program(name, sources, extra_packages, folder_left_out)
     if FOLDERS[i] ~= folder_left_out then links { "lope_" .. FOLDERS[i] } end
   end
   links { "lope_recast", "Recast", "stdc++" }
-  -- Lua is linked statically so that some of its calls can be redirected: see vm.c and watch.c in runtime/script.
+  -- Lua is linked statically, so that the functions called __wrap_* in runtime/script take the place of its own.
   links { ":liblua5.4.a",
     libraries("libcjson stb physfs libxxhash cgif libenet SDL2_mixer epoxy " .. (extra_packages or "")), "m" }
-  linkoptions { "-pthread -Wl,--as-needed,--wrap=pow,--wrap=lua_topointer",
-    "-Wl,--wrap=lua_resume,--wrap=lua_resetthread,--wrap=lua_closethread" }
+  linkoptions { "-pthread -Wl,--as-needed" .. WRAPS }
 end
 
 for _, folder in ipairs(FOLDERS) do

@@ -106,6 +106,7 @@ static int is_alive(lua_State *L) {
 static int fail(lua_State *L) { vm_error(L, "%s", check_string(L, 1, "the message")); }
 
 static int begin_scene(lua_State *L) {
+  watch_allow_loading(vm_of(L)->watch);
   for (int player = 1; scene_of(L)->paused_players; player++)
     scene_pause_player(scene_of(L), player, false);
   sim_of(L)->scene_number++;

@@ -33,6 +33,7 @@ static int read_level(lua_State *L) {
   Error error;
   const char *version = lua_isnoneornil(L, 2) ? "" : check_string(L, 2, "the version");
   make_room_for_asset(L);
+  watch_allow_loading(sim->vm->watch);
   watch_excuse(sim->vm->watch, true);
   const Level *level = assets_level_version(sim->assets, path, version, &error);
   for (size_t i = 0; level && i < level->nodes.count; i++)

@@ -3,8 +3,12 @@
 #include "assets/json.h"
 #include "assets/path.h"
 
+#include <math.h>
 #include <stdio.h>
 #include <string.h>
+
+/// Milliseconds. One that was meant as seconds is mostly under the least.
+enum { LEAST_TIME_LIMIT = 100, MOST_TIME_LIMIT = 3600000 };
 
 typedef struct {
   Config *config;
@@ -89,10 +93,19 @@ static bool read_actions(const Reader *reader, const cJSON *actions) {
   return true;
 }
 
+static bool read_time_limit(const Reader *reader, const cJSON *item, double *seconds) {
+  if (!is_whole(item, LEAST_TIME_LIMIT, MOST_TIME_LIMIT))
+    return fail(reader, item, "must be a whole number of milliseconds from 100 to 3600000");
+  *seconds = item->valuedouble / 1000;
+  return true;
+}
+
 static bool read_setting(const Reader *reader, const cJSON *item) {
-  enum { TITLE, TICK_RATE, ACTIONS, FORMAT, ID };
-  switch (find_key(reader, item,
-                   (const char *[]){"title", "tick_rate", "actions", "format", "id", NULL})) {
+  enum { TITLE, TICK_RATE, ACTIONS, FORMAT, ID, TIME_LIMIT, LOAD_TIME_LIMIT };
+  static const char *const KEYS[] = {"title", "tick_rate", "actions", "format", "id", "time_limit", "load_time_limit", NULL};
+  switch (find_key(reader, item, KEYS)) {
+  case TIME_LIMIT: return read_time_limit(reader, item, &reader->config->time_limits.tick);
+  case LOAD_TIME_LIMIT: return read_time_limit(reader, item, &reader->config->time_limits.loading);
   case TITLE:
     if (!cJSON_IsString(item)) return fail(reader, item, "must be a string");
     snprintf(reader->config->title, sizeof reader->config->title, "%s", item->valuestring);
@@ -133,14 +146,37 @@ bool config_parse(Config *config, Text *text, const char *file, Error *error) {
   return read;
 }
 
-bool config_apply(const Config *config, Input *input, Error *error) {
+TimeLimits config_time_limits(const Config *config, double tick_limit) {
+  TimeLimits limits = config->time_limits;
+  if (tick_limit > 0) limits.tick = tick_limit;
+  if (limits.tick <= 0) limits.tick = DEFAULT_TIME_LIMIT;
+  if (limits.loading <= 0) limits.loading = LOADING_FACTOR * limits.tick;
+  limits.loading = fmax(limits.loading, limits.tick);
+  return limits;
+}
+
+static int compare_names(const void *a, const void *b) {
+  return strcmp((*(const Action *const *)a)->name, (*(const Action *const *)b)->name);
+}
+
+static bool add_action(const Config *config, const Action *action, Input *input, Error *error) {
   size_t index;
-  FOR_EACH (action, &config->actions) {
-    if (!input_add_action(input, action->name, &index, error)) return false;
-    input->actions.items[index].deadzone = action->deadzone;
+  if (!input_add_action(input, action->name, &index, error)) return false;
+  input->actions.items[index].deadzone = action->deadzone;
+  FOR_EACH (binding, &config->bindings) {
+    if (&config->actions.items[binding->action] != action) continue;
+    if (!input_bind(input, 0, index, binding->control, error)) return false;
   }
-  FOR_EACH (binding, &config->bindings)
-    if (!input_bind(input, 0, binding->action, binding->control, error)) return false;
+  return true;
+}
+
+bool config_apply(const Config *config, Input *input, Error *error) {
+  const Action *sorted[MAX_ACTIONS];
+  size_t count = config->actions.count;
+  for (size_t i = 0; i < count; i++) sorted[i] = &config->actions.items[i];
+  qsort(sorted, count, sizeof(const Action *), compare_names);
+  for (size_t i = 0; i < count; i++)
+    if (!add_action(config, sorted[i], input, error)) return false;
   return true;
 }
 

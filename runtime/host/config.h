@@ -2,6 +2,7 @@
 #pragma once
 
 #include "input/input.h"
+#include "script/watch.h"
 
 enum { CONFIG_FORMAT = 1, MAX_TICK_RATE = 1000 };
 
@@ -9,6 +10,7 @@ typedef struct {
   char title[256]; ///< empty if it has none
   char id[64];     ///< the same
   int tick_rate;
+  TimeLimits time_limits; ///< 0 for one that it does not set
   ARRAY(Action) actions;
   ARRAY(Binding) bindings;
 } Config;
@@ -18,5 +20,9 @@ static inline Config config_default(void) { return (Config){.tick_rate = 60}; }
 /// Fills in what the text sets. Free the result even after a failure.
 bool config_parse(Config *config, Text *text, const char *file, Error *error);
 
+/// `tick_limit` is the user's, in seconds, and goes before the file's; or 0.
+TimeLimits config_time_limits(const Config *config, double tick_limit);
+
+/// Adds its actions by name, as the order of a JSON object's keys means nothing.
 bool config_apply(const Config *config, Input *input, Error *error);
 void config_free(Config *config);

@@ -73,6 +73,7 @@ static void start_mods(lua_State *L, const Mods *mods, int module) {
 static int start(lua_State *L) {
   const Game *game = lua_touserdata(L, 1);
   const GameSetup *setup = &game->setup;
+  watch_allow_loading(vm_of(L)->watch);
   bindings_open(L);
   bindings_require(L, "lope");
   lua_getfield(L, -1, "args");
@@ -168,8 +169,7 @@ static Game *create(Opening *opening, Error *error) {
   snprintf(game->title, MAX_PATH, "%s", *game->config.title ? game->config.title : "lope");
   game->assets = assets_create(&opening->files);
   game->assets->progress = game->setup.progress;
-  watch_open(&game->watch,
-             game->setup.time_limit > 0 ? game->setup.time_limit : DEFAULT_TIME_LIMIT);
+  watch_open(&game->watch, config_time_limits(&game->config, game->setup.time_limit));
   game->arena = arena_create();
   if (!game->arena) error_set(error, "there is not enough memory to start a game");
   if (!game->arena || !create_state(game, error) || !add_files(game, opening, error)) {

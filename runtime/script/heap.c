@@ -113,10 +113,9 @@ static Walk walk_all(lua_State *L, int swaps) {
   lua_pushglobaltable(L);
   meet(&walk);
   lua_pop(L, 1);
-  for (int slot = SLOT_FIRST; slot < SLOT_END; slot++, lua_pop(L, 1)) {
+  for (int slot = SLOT_FIRST; slot < SLOT_PRIVILEGED; slot++, lua_pop(L, 1)) {
     lua_rawgeti(L, LUA_REGISTRYINDEX, slot);
-    if (slot != SLOT_KEY_ORDERS && slot != SLOT_WEAK_MODES && slot != SLOT_PRIVILEGED)
-      meet(&walk); // the first two follow the collector
+    meet(&walk);
   }
   for (lua_Integer place = 1; place <= walk.count; place++, lua_pop(L, 1)) {
     int type = lua_rawgeti(L, walk.queue, place);

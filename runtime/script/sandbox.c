@@ -23,44 +23,9 @@ static int set_metatable(lua_State *L) {
       vm_error(
           L,
           "__gc runs at times that a replay cannot repeat; clean up in _exit_tree or with __close");
-    lua_rawgeti(L, LUA_REGISTRYINDEX, SLOT_WEAK_MODES);
-    lua_pushvalue(L, 2);
-    lua_pushliteral(L, "__mode");
-    if (lua_rawget(L, 2) == LUA_TSTRING) { // kept aside for vm_clear_weak_tables
-      lua_rawset(L, -3);
-      lua_pushliteral(L, "__mode");
-      lua_pushnil(L);
-      lua_rawset(L, 2);
-    }
     lua_settop(L, 2);
   }
   return call_original(L);
-}
-
-/// Returns whether there are any weak tables.
-static bool switch_weak_modes(lua_State *L, bool on) {
-  bool any = false;
-  lua_rawgeti(L, LUA_REGISTRYINDEX, SLOT_WEAK_MODES);
-  for (lua_pushnil(L); lua_next(L, -2); lua_pop(L, 1), any = true) {
-    lua_pushliteral(L, "__mode");
-    if (on) lua_pushvalue(L, -2);
-    else lua_pushnil(L);
-    lua_rawset(L, -4);
-  }
-  lua_pop(L, 1);
-  return any;
-}
-
-void vm_clear_weak_tables(lua_State *L) {
-  if (!switch_weak_modes(L, true)) return;
-  lua_newtable(L); // the keys that an unfinished `next` has sorted are no reason to keep them
-  lua_rawgeti(L, LUA_REGISTRYINDEX, SLOT_KEY_ORDERS);
-  lua_getmetatable(L, -1);
-  lua_setmetatable(L, -3);
-  lua_pop(L, 1);
-  lua_rawseti(L, LUA_REGISTRYINDEX, SLOT_KEY_ORDERS);
-  lua_gc(L, LUA_GCCOLLECT);
-  switch_weak_modes(L, false);
 }
 
 static int collect_garbage(lua_State *L) {

@@ -124,15 +124,6 @@ void vm_error(lua_State *L, const char *format, ...) {
   __builtin_unreachable();
 }
 
-static void make_keys_weak(lua_State *L, Slot slot) {
-  lua_rawgeti(L, LUA_REGISTRYINDEX, slot);
-  lua_createtable(L, 0, 1);
-  lua_pushliteral(L, "k");
-  lua_setfield(L, -2, "__mode");
-  lua_setmetatable(L, -2);
-  lua_pop(L, 1);
-}
-
 static int open_state(lua_State *L) {
   Vm *vm = vm_of(L);
   for (int count = 0; count < (int)COUNT_OF(vm->userdata_offsets); count++) {
@@ -145,10 +136,10 @@ static int open_state(lua_State *L) {
     else lua_newtable(L);
     lua_rawseti(L, LUA_REGISTRYINDEX, slot);
   }
-  make_keys_weak(L, SLOT_KEY_ORDERS);
-  make_keys_weak(L, SLOT_WEAK_MODES);
+  weak_open(L);
   sandbox_open(L);
-  order_open(L);
+  pairs_open(L);
+  next_open(L);
   patterns_open(L);
   bounds_open(L);
   heap_open(L);

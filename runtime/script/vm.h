@@ -19,8 +19,6 @@ typedef enum {
   SLOT_MODEL,
   SLOT_PROPERTY,
   SLOT_NAVMESH,
-  SLOT_KEY_ORDERS, ///< table -> its sorted keys, while `next` walks it
-  SLOT_WEAK_MODES, ///< metatable -> the __mode that was taken from it
   SLOT_WORKERS,    ///< call depth -> coroutine
   SLOT_NODES,      ///< index -> node
   SLOT_CALLBACKS,  ///< Role -> name
@@ -32,7 +30,11 @@ typedef enum {
   SLOT_CLASSES,    ///< name -> built-in class
   SLOT_SOURCES,    ///< the name of a script -> its text, once that has been reloaded
   SLOT_TOP_LOCALS, ///< a script's source -> its top-level locals, once it has ended
-  SLOT_PRIVILEGED, ///< name -> module; see bindings/privileged.c
+  SLOT_PRIVILEGED, ///< name -> module; see bindings/privileged.c. No script reaches it or the rest
+  SLOT_KEY_TREES,  ///< table -> the tree that `next` searches; true if it has been asked only once
+  SLOT_WEAK_METATABLES, ///< a set of the tables that have been given a __mode
+  SLOT_WEAK_KEYS,       ///< the metatable of `vm_make_keys_weak`
+  SLOT_PASSING,         ///< a value on its way to the stack
   SLOT_END
 } Slot;
 
@@ -76,9 +78,19 @@ void vm_push_place(lua_State *L);
 _Noreturn void vm_error(lua_State *L, const char *format, ...)
     __attribute__((format(printf, 2, 3)));
 
+// weak.c
+
 /// Lets go of what only weak tables hold. Until this is called they hold it like any table, so
 /// that no script can see when the collector runs.
 void vm_clear_weak_tables(lua_State *L);
+
+/// Its entries go whenever the collector runs, so nothing that a game sees may come of walking it.
+void vm_make_keys_weak(lua_State *L, int table);
+
+// next.c
+
+/// Frees the trees that `next` has not searched since the last call, or all of them.
+void next_forget_trees(lua_State *L, bool all);
 
 // task.c
 
@@ -101,9 +113,11 @@ typedef bool (*OpaqueHasher)(lua_State *L, int index, Hash *hash);
 /// Functions and coroutines all hash alike. Leaves no trace in the game.
 Hash vm_hash_tables(lua_State *L, Hash hash, OpaqueHasher opaque);
 
-// For vm.c: each changes the global table.
+// For vm.c: each changes the global table or the registry.
 void sandbox_open(lua_State *L);
-void order_open(lua_State *L);
+void weak_open(lua_State *L);
+void pairs_open(lua_State *L);
+void next_open(lua_State *L);
 void patterns_open(lua_State *L);
 void bounds_open(lua_State *L);
 void heap_open(lua_State *L);

@@ -11,13 +11,17 @@
 #define SLOWNESS 1
 #endif
 
+static double limit_of(const Watch *watch) {
+  return watch->is_loading ? watch->limits.loading : watch->limits.tick;
+}
+
 void watch_poll(lua_State *L) {
   const Watch *watch = vm_of(L)->watch;
-  if (watch->has_expired)
-    vm_error(L,
-             "this has run for %g seconds in one tick; a loop that should go on needs a "
-             "lope.wait(1) in it",
-             watch->limit);
+  if (!watch->has_expired) return;
+  vm_error(L,
+           "this has run for %g seconds in one tick; a loop that should go on needs a lope.wait(1) "
+           "in it, and work that takes longer a higher \"%s\" in game.json",
+           limit_of(watch), watch->is_loading ? "load_time_limit" : "time_limit");
 }
 
 /// It stays set, and fails on every instruction, so no `pcall` can go on.
@@ -40,32 +44,25 @@ static void expire(void *context) {
   lua_sethook(watch->running, interrupt, LUA_MASKCOUNT, 1); // Lua allows this in a signal handler
 }
 
-/// Beats are counted, so a process that was suspended is not late. And half of the time must have
-/// been the game's own, so neither is one on a crowded machine.
 static void beat(void *context) {
   Watch *watch = context;
   CallTimes *times = &watch->times;
   unsigned call = watch->call;
   if (call % 2 == 0 || call == watch->overdue_call) return;
   double thread_seconds = os_thread_seconds(watch->caller);
-  if (call != times->call) {
-    *times = (CallTimes){.call = call};
-  } else if (watch->is_excused && times->excused < MOST_EXCUSED) {
-    times->excused += BEAT;
-  } else {
-    times->waited += BEAT;
-    times->worked += thread_seconds - times->thread_seconds;
-  }
+  double spent = thread_seconds - times->thread_seconds;
+  if (call != times->call) *times = (CallTimes){.call = call};
+  else if (watch->is_excused && times->excused < MOST_EXCUSED) times->excused += spent;
+  else times->worked += spent;
   times->thread_seconds = thread_seconds;
-  double limit = SLOWNESS * watch->limit;
-  if (times->waited < limit || times->worked < limit / 2) return;
+  if (times->worked < SLOWNESS * limit_of(watch)) return;
   watch->overdue_call = call;
   os_interrupt_thread(watch->caller, &watch->expire);
 }
 
-void watch_open(Watch *watch, double limit) {
-  *watch = (Watch){.limit = limit, .expire = {expire, watch}};
-  if (limit > 0) watch->timer = os_timer_start(BEAT, (OsCallback){beat, watch});
+void watch_open(Watch *watch, TimeLimits limits) {
+  *watch = (Watch){.limits = limits, .expire = {expire, watch}};
+  watch->timer = os_timer_start(BEAT, (OsCallback){beat, watch});
 }
 
 void watch_close(Watch *watch) {
@@ -76,6 +73,7 @@ void watch_close(Watch *watch) {
 void watch_begin(Watch *watch, lua_State *L) {
   watch->has_expired = false;
   watch->is_excused = false;
+  watch->is_loading = false;
   watch->culprit[0] = watch->suspect[0] = watch->place[0] = 0;
   watch->caller = os_this_thread();
   enter(watch, L);

@@ -11,16 +11,24 @@
 
 #define DEFAULT_TIME_LIMIT 4.0 // seconds
 
+/// Unless a game says otherwise, loading may take so many times as long as a tick.
+enum { LOADING_FACTOR = 15 };
+
+/// Seconds of the processor's time, so other programs' load does not count.
+typedef struct {
+  double tick, loading;
+} TimeLimits;
+
 /// How long a call has taken. Only the timer's thread uses it.
 typedef struct {
   unsigned call;
-  double waited, worked, excused; ///< seconds: in beats, on the processor, and in loading
+  double worked, excused; ///< seconds on the processor: in scripts, and in reading files and baking
   double thread_seconds;          ///< at the last beat
 } CallTimes;
 
 /// It lives outside the arena, and must not move once it is open.
 typedef struct {
-  double limit; ///< seconds; 0 for none
+  TimeLimits limits;
   atomic_bool has_expired;
   lua_State *volatile running;
 
@@ -30,20 +38,23 @@ typedef struct {
   char place[LUA_IDSIZE + 16];
 
   atomic_uint call, overdue_call; ///< `call` counts starts and ends, so it is odd during one
-  atomic_bool is_excused;
+  atomic_bool is_excused, is_loading;
   _Atomic(OsThread) caller;
   OsTimer *timer; ///< optional
   OsCallback expire;
   CallTimes times;
 } Watch;
 
-void watch_open(Watch *watch, double limit);
+void watch_open(Watch *watch, TimeLimits limits);
 void watch_close(Watch *watch);
 
 void watch_begin(Watch *watch, lua_State *L);
 void watch_end(Watch *watch);
 
-/// Loading and baking do not count.
+/// The call that is running makes a game, a scene or a level, and so has the longer limit.
+static inline void watch_allow_loading(Watch *watch) { watch->is_loading = true; }
+
+/// Reading a level's file and baking do not count.
 static inline void watch_excuse(Watch *watch, bool is_excused) { watch->is_excused = is_excused; }
 
 /// For loops in C, which no hook reaches: raises the error if the time is up.

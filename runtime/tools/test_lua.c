@@ -105,7 +105,7 @@ void test_lua(Tally *tally, const char *path) {
   int cases_before = tally->passed + tally->failed;
   Arena *arena = arena_create();
   Watch watch;
-  watch_open(&watch, DEFAULT_TIME_LIMIT);
+  watch_open(&watch, (TimeLimits){.tick = DEFAULT_TIME_LIMIT});
   Vm *vm = arena ? vm_create(arena, 0, &file, &watch) : NULL;
   if (!vm) memory_exhausted();
   lua_pushcfunction(vm->state, run_file);

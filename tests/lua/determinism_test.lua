@@ -100,3 +100,90 @@ test.case("reading leaves no trace", function()
   test.equal(watched:hash(), plain:wait(70):hash())
   test.equal(watched:output(), "")
 end)
+
+case("a table's length is a border, and depends only on what it holds", [[
+equal(#{ 1, nil, 3 }, 3)
+equal(#{ nil, "failure" }, 2)
+equal(select("#", table.unpack { nil, nil, 3, nil, nil, nil, nil, nil, nil, nil, nil, 12 }), 12)
+equal(#{ 1, 2, 3, [100] = 1 }, 3)
+equal(#{ [math.maxinteger] = 1 }, 0)
+for trial = 1, 2000 do
+  local size, density = math.random(70), math.random()
+  local keys, forward, shuffled = {}, {}, {}
+  for key = 1, size do
+    if math.random() < density then keys[#keys + 1], forward[key] = key, key end
+  end
+  for key = size, 1, -1 do
+    shuffled[key], shuffled["k" .. key], shuffled[{}] = key, trial % 2 == 0 or nil, trial % 3 == 0 or nil
+  end
+  for key = 1, size do shuffled[key] = forward[key] end
+  local length, longest_hole = #forward, 0
+  equal(#shuffled, length)
+  equal(rawlen(shuffled), length)
+  equal(select("#", table.unpack(shuffled)), length)
+  assert((length == 0 or forward[length]) and not forward[length + 1])
+  for place, key in ipairs(keys) do longest_hole = math.max(longest_hole, key - (keys[place - 1] or 0) - 1) end
+  if longest_hole <= 8 then equal(length, keys[#keys] or 0) end
+  table.insert(shuffled, "new")
+  equal(shuffled[length + 1], "new")
+end
+local powers = {}
+for bit = 1, 63 do powers[(1 << bit) - 1] = true end
+equal(#powers, math.maxinteger)
+]])
+
+case("next gives the least later key, however the table changes between calls", [[
+local pool = {}
+for i = 1, 60 do pool[i] = ({ i, i + 0.5, "k" .. i, {} })[i % 4 + 1] end
+local t = {}
+for step = 1, 20000 do
+  local key, value = pool[math.random(#pool)], math.random() < (step // 2000 % 2 == 0 and 0.8 or 0.2) and step or nil
+  if step % 3 == 0 then rawset(t, key, value) else t[math.type(key) and key + 0.0 or key] = value end
+  local order = {}
+  for each in pairs(t) do order[#order + 1] = each end
+  local place = math.random(0, #order)
+  local found, item = next(t, order[place])
+  assert(found == order[place + 1] and math.type(found or 0) == math.type(order[place + 1] or 0))
+  equal(item, found and t[found])
+  if step % 500 == 0 then lope.wait(4) end
+end
+]])
+
+case("a weak table stays whole between those ticks, however it got its mode", [[
+local late, changed, raw = {}, { __mode = false }, {}
+local tables = { setmetatable({}, late), setmetatable({}, changed), setmetatable({}, raw) }
+late.__mode, changed.__mode = "v", "v"
+rawset(raw, "__" .. "mode", "v")
+local undone = setmetatable({ {} }, { __mode = "v" })
+equal(getmetatable(undone).__mode, "v")
+getmetatable(undone).__mode = nil
+for _, weak in ipairs(tables) do weak[1] = {} end
+for _ = 1, 200000 do local _ = {} end
+lope.wait(60)
+for _, weak in ipairs(tables) do assert(weak[1]) end
+lope.wait(1)
+for _, weak in ipairs(tables) do assert(not weak[1]) end
+assert(undone[1])
+]])
+
+case("a NaN has no sign", [[
+for _, nan in ipairs { 0 / 0, -(0 / 0) } do
+  equal(tostring(nan) .. nan .. table.concat { nan }, "nannannan")
+  equal(("%s %f %g %e %a %5.1f"):format(nan, nan, nan, nan, nan, nan), "nan nan nan nan nan   nan")
+  equal(string.pack(">d", nan), "\x7f\xf8\0\0\0\0\0\0")
+  equal(string.pack(">f", nan), "\x7f\xc0\0\0")
+  for _, misuse in ipairs { lope.wait, physics.sphere, physics.box, function() add(lope.Node3D { position = vec3(nan) }) end,
+    function() error(nan) end } do
+    assert(not tostring(select(2, pcall(misuse, nan))):find("-nan", 1, true))
+  end
+end
+]])
+
+test.case("the order of keys in game.json changes nothing", function()
+  local script = [[require("lope").root:add_child(require("lope.ui").PauseMenu {})]]
+  local function hash(config)
+    return test.open(".", { script = script, config = config }):tap("pause"):wait():key("Down"):key("Return"):wait():hash()
+  end
+  test.equal(hash [[{"tick_rate": 30, "actions": {"jump": ["key:J"], "fire": {"deadzone": 0.5, "bindings": ["key:F"]}}}]],
+    hash [[{"actions": {"fire": {"bindings": ["key:F"], "deadzone": 0.5}, "jump": ["key:J"]}, "tick_rate": 30}]])
+end)
