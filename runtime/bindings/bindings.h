@@ -44,6 +44,7 @@ void open_canvas(lua_State *L);
 // These go into "lope.host", which only the Lua half of the library uses.
 void open_host(lua_State *L);
 void open_host_data(lua_State *L);
+void open_host_input(lua_State *L);
 void open_host_level(lua_State *L);
 void open_host_nav(lua_State *L);
 void open_host_audio(lua_State *L);

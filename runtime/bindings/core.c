@@ -19,9 +19,7 @@ static int quit(lua_State *L) {
 }
 
 static int is_paused(lua_State *L) {
-  const Scene *scene = scene_of(L);
-  return push_boolean(L, scene->paused ||
-                             scene->paused_players & player_bit(sim_acting_player(sim_of(L))));
+  return push_boolean(L, scene_is_paused_for(scene_of(L), sim_acting_player(sim_of(L))));
 }
 
 static int set_paused(lua_State *L) {

@@ -29,9 +29,20 @@ static ActionState state_at(lua_State *L, int index) {
 }
 
 static int is_action_pressed(lua_State *L) { return push_boolean(L, state_at(L, 1).down); }
-static int is_action_just_pressed(lua_State *L) {
-  return push_boolean(L, state_at(L, 1).pressed_tick == scene_of(L)->tick);
+
+/// A node that has woken takes no press from its pause. A freeze frame does keep one for it.
+static bool has_missed(const Node *node, const ActionState *state) {
+  if (node->paused) return false;
+  return (state->pressed_in_pause && node->mode == PROCESS_PAUSABLE) ||
+         node_slept_through(node, state->pressed_tick);
 }
+
+static int is_action_just_pressed(lua_State *L) {
+  ActionState state = state_at(L, 1);
+  bool is_now = state.pressed_tick == scene_of(L)->tick;
+  return push_boolean(L, is_now && !has_missed(running_node(sim_of(L)), &state));
+}
+
 static int is_action_just_released(lua_State *L) {
   return push_boolean(L, state_at(L, 1).released_tick == scene_of(L)->tick);
 }
@@ -60,7 +71,7 @@ static ActionState *find_buffered(lua_State *L) {
   const Node *node = running_node(sim_of(L));
   for (int player = 1; player <= MAX_PLAYERS; player++) {
     ActionState *state = &input_player(input_of(L), player)->actions.items[action];
-    if (node_hears(node, player) && !state->consumed && state->pressed_tick != NEVER &&
+    if (node_hears(node, player) && !state->consumed && state->pressed_tick != NEVER && !has_missed(node, state) &&
         scene_ticks_run_since(scene_of(L), node, state->pressed_tick) <= ticks)
       return state;
   }
@@ -166,6 +177,22 @@ static int is_mouse_captured(lua_State *L) {
 }
 static int has_pad(lua_State *L) { return push_boolean(L, one_player_at(L, 1)->has_pad); }
 
+static int set_text_input(lua_State *L) {
+  bool wants_text = check_boolean(L, 1, "the argument");
+  int only = player_at(L, 2);
+  for (int player = 1; player <= MAX_PLAYERS; player++)
+    if (!only || only == player) input_player(input_of(L), player)->wants_text = wants_text;
+  return 0;
+}
+
+static int get_label(lua_State *L) {
+  Control control;
+  Error error;
+  if (!control_parse(check_string(L, 1, "the binding"), &control, &error))
+    vm_error(L, "%s", error.text);
+  return push_string(L, input_label(one_player_at(L, 2), control));
+}
+
 static int get_mouse_position(lua_State *L) {
   const PlayerInput *player = one_player_at(L, 1);
   return push_vec2(L, player->pointer_x, player->pointer_y);
@@ -209,6 +236,8 @@ void open_input(lua_State *L) {
                                        {"is_mouse_captured", is_mouse_captured},
                                        {"get_mouse_position", get_mouse_position},
                                        {"has_pad", has_pad},
+{"get_label", get_label},
+{"set_text_input", set_text_input},
                                        {0}};
   static const luaL_Reg EVENT_METHODS[] = {{"is_action", event_is_action},
                                            {"is_action_pressed", event_is_action_pressed},
@@ -221,4 +250,25 @@ void open_input(lua_State *L) {
   vm_set_functions(L, EVENT_METHODS);
   lua_setfield(L, -2, "__index");
   lua_pop(L, 1);
+}
+
+/// Handles the event for a menu that has no use for it.
+static int block_input(lua_State *L) {
+  sim_of(L)->chain.block = BLOCK_MENU;
+  return set_as_handled(L);
+}
+
+/// Takes the player, and the field's top left and size.
+static int show_text_field(lua_State *L) {
+  int player = (int)check_integer(L, 1, "the player", 1, MAX_PLAYERS);
+  vec3s top_left = check_vector_within(L, 2, "the field's place", TAG_VEC2, 1e6f);
+  vec3s size = check_vector_within(L, 3, "the field's size", TAG_VEC2, 1e6f);
+  sim_of(L)->outputs->text_fields[player - 1] =
+      (TextField){true, top_left.x, top_left.y, size.x, size.y};
+  return 0;
+}
+
+void open_host_input(lua_State *L) {
+  vm_set_functions(
+      L, (luaL_Reg[]){{"block_input", block_input}, {"show_text_field", show_text_field}, {0}});
 }

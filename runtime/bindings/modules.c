@@ -200,6 +200,7 @@ void bindings_open(lua_State *L) {
   open_host_nav(L);
   open_host_audio(L);
   open_host_data(L);
+  open_host_input(L);
   sim_of(L)->run_command = bindings_run_command;
   for (size_t i = 0; i < COUNT_OF(NATIVE); i++) {
     lua_newtable(L);

@@ -122,7 +122,7 @@ void run_branch(Run *run) {
   EventList next = {0};
   for (const Event *event = run->history.items + kept;
        kept < run->history.count && event < run->history.items + run->history.count; event++)
-    if (event->kind == EVENT_RELOAD || event->kind == EVENT_TUNE || event->kind == EVENT_ASPECT ||
+    if (event->kind == EVENT_RELOAD || event->kind == EVENT_TUNE || event_is_setting(event) ||
         event->kind == EVENT_MOD_OFF)
       ARRAY_PUSH(&next, *event); // these are as true as ever
   FOR_EACH (event, &run->pending) ARRAY_PUSH(&next, *event);

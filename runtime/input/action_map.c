@@ -60,3 +60,18 @@ bool input_bind(Input *input, int player, size_t action, Control control, Error 
   }
   return true;
 }
+
+const char *input_label(const PlayerInput *player, Control control) {
+  FOR_EACH (label, &player->labels)
+    if (control.kind == CONTROL_KEY && label->code == control.code) return label->text;
+  return control_label(control);
+}
+
+void input_set_label(Input *input, const Event *event) {
+  PlayerInput *player = input_player(input, event->player);
+  size_t place = 0;
+  while (place < player->labels.count && player->labels.items[place].code != event->code) place++;
+  if (place == player->labels.count)
+    ARENA_PUSH(input->arena, &player->labels, (KeyLabel){.code = event->code});
+  memcpy(player->labels.items[place].text, event->text, MAX_EVENT_TEXT);
+}

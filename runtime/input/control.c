@@ -45,7 +45,28 @@ static const char *const PAD_BUTTONS[] = {
 static const char *const AXES[] = {
     "leftx", "lefty", "rightx", "righty", "lefttrigger", "righttrigger",
 };
+
+// For players to read, in the same orders. An axis has its positive half first.
+static const char *const MOUSE_LABELS[] = {
+    [1] = "Left click", "Middle click", "Right click", "Mouse back", "Mouse forward", "Wheel up",
+    "Wheel down", "Wheel left", "Wheel right",
+};
+static const char *const PAD_LABELS[] = {
+    "A", "B", "X", "Y", "Back", "Guide", "Start", "Left stick press", "Right stick press",
+    "Left shoulder", "Right shoulder", "D-pad up", "D-pad down", "D-pad left", "D-pad right",
+    "Share", "Paddle 1", "Paddle 2", "Paddle 3", "Paddle 4", "Touchpad",
+};
+static const char *const AXIS_LABELS[][2] = {
+    {"Left stick right", "Left stick left"}, {"Left stick down", "Left stick up"},
+    {"Right stick right", "Right stick left"}, {"Right stick down", "Right stick up"},
+    {"Left trigger", "Left trigger"}, {"Right trigger", "Right trigger"},
+};
 // clang-format on
+
+_Static_assert(COUNT_OF(MOUSE_LABELS) == COUNT_OF(MOUSE_BUTTONS) &&
+                   COUNT_OF(PAD_LABELS) == COUNT_OF(PAD_BUTTONS) &&
+                   COUNT_OF(AXIS_LABELS) == COUNT_OF(AXES),
+               "each control has a label");
 
 static const char *const PREFIXES[] = {"key", "mouse", "pad", "axis", NULL};
 
@@ -64,6 +85,15 @@ const char *control_name(ControlKind kind, int code) {
   return kind < CONTROL_ACTION && code >= 0 && (size_t)code < KINDS[kind].count
              ? KINDS[kind].names[code]
              : NULL;
+}
+
+const char *control_label(Control control) {
+  switch (control.kind) {
+  case CONTROL_MOUSE: return MOUSE_LABELS[control.code];
+  case CONTROL_PAD: return PAD_LABELS[control.code];
+  case CONTROL_AXIS: return AXIS_LABELS[control.code][control.negative];
+  default: return control.code == KEY_BESIDE_LEFT_SHIFT ? "<" : KEYS[control.code];
+  }
 }
 
 static bool same_name(const char *a, const char *b) {

@@ -20,12 +20,17 @@ typedef struct {
 
 enum { MOUSE_WHEEL_UP = 6, MOUSE_WHEEL_DOWN, MOUSE_WHEEL_LEFT, MOUSE_WHEEL_RIGHT };
 
+enum { KEY_BESIDE_LEFT_SHIFT = 100 };
+
 static inline bool control_equal(Control a, Control b) {
   return a.kind == b.kind && a.code == b.code && a.negative == b.negative;
 }
 
 /// NULL for a code that has no name.
 const char *control_name(ControlKind kind, int code);
+
+/// In words, for a player; a key's is that of the US layout. The control must have a name.
+const char *control_label(Control control);
 
 /// In any case, and with or without the spaces.
 bool control_find(ControlKind kind, const char *name, int *code, Error *error);

@@ -105,12 +105,24 @@ static bool parse_control(Parser *parser, EventKind kind, bool several_words) {
   return found;
 }
 
+static bool parse_key_label(Parser *parser) {
+  if (!parse_control(parser, EVENT_KEY, false)) return false;
+  const char *label = next_word(parser);
+  if (!label || !*label || strlen(label) >= MAX_EVENT_TEXT)
+    return error_set(parser->error, "expected a key and its label, as in: key label W \"Z\"");
+  parser->event.kind = EVENT_KEY_LABEL;
+  snprintf(parser->event.text, MAX_EVENT_TEXT, "%s", label);
+  return add(parser, 0);
+}
+
 static bool parse_key(Parser *parser) {
-  int way = next_choice(parser, (const char *[]){"up", "down", "tap", "repeat", NULL},
-                        "down, up, tap or repeat after 'key'");
-  parser->event.repeat = way == WAY_OTHER;
+  enum { REPEAT = WAY_OTHER, LABEL };
+  int way = next_choice(parser, (const char *[]){"up", "down", "tap", "repeat", "label", NULL},
+                        "down, up, tap, repeat or label after 'key'");
+  if (way == LABEL) return parse_key_label(parser);
+  parser->event.repeat = way == REPEAT;
   if (way < 0 || !parse_control(parser, EVENT_KEY, true)) return false;
-  return add_way(parser, way == WAY_OTHER ? WAY_DOWN : way, 1);
+  return add_way(parser, way == REPEAT ? WAY_DOWN : way, 1);
 }
 
 static bool parse_position(Parser *parser) {
@@ -315,6 +327,12 @@ void event_format(const Event *event, Text *text) {
   case EVENT_ASPECT:
     text_add(text, "aspect");
     add_number(text, event->value);
+    break;
+  case EVENT_KEY_LABEL:
+    text_add(text, "key label ");
+    add_word(text, control_name(CONTROL_KEY, event->code));
+    text_add(text, " ");
+    text_add_quoted(text, event->text);
     break;
   case EVENT_RELOAD:
     text_add(text, "reload ");

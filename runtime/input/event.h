@@ -24,6 +24,7 @@ typedef enum {
   EVENT_PAD_CONNECTION,
   EVENT_FOCUS,
   EVENT_ASPECT,
+  EVENT_KEY_LABEL, ///< what the player's layout has on a key
   EVENT_RELOAD, ///< and every kind after it: a command, which the input chain does not see
   EVENT_TUNE,
   EVENT_CONSOLE,
@@ -43,7 +44,7 @@ typedef struct {
   bool has_position;
   float x, y;                ///< the pointer, in screen units from the top left
   float dx, dy;              ///< the mouse's own counts
-  char text[MAX_EVENT_TEXT]; ///< UTF-8, an action's name, or a tuned field's
+  char text[MAX_EVENT_TEXT]; ///< UTF-8, a key's label, an action's name, or a tuned field's
 
   // Of a command. They point into the line that it was read from.
   const char *subject; ///< a file, a node's or class's name, or a mod's id
@@ -56,6 +57,11 @@ typedef ARRAY(Event) EventList;
 size_t events_first_from(const EventList *list, int64_t tick);
 
 static inline bool event_is_command(const Event *event) { return event->kind >= EVENT_RELOAD; }
+
+/// It tells of the player's window or keyboard, so it stays true after a rewind.
+static inline bool event_is_setting(const Event *event) {
+  return event->kind == EVENT_ASPECT || event->kind == EVENT_KEY_LABEL;
+}
 
 /// The verbs that `event_parse` knows. Ends with NULL.
 extern const char *const EVENT_VERBS[];

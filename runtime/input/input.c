@@ -113,8 +113,9 @@ bool input_read(Input *input, const Event *event, Reading *reading) {
     move_pointer(player, &reading->event);
   if (event->kind == EVENT_PAD_CONNECTION) player->has_pad = event->value != 0;
   if (event->kind == EVENT_ASPECT) player->aspect = event->value;
+  if (event->kind == EVENT_KEY_LABEL) input_set_label(input, event);
   if (event->kind <= EVENT_ACTION) return read_control(input, reading);
-  return event->kind != EVENT_ASPECT;
+  return !event_is_setting(event);
 }
 
 bool input_other_half(Input *input, const Event *event, Event *release) {
@@ -143,11 +144,12 @@ static void update_action(const Input *input, PlayerInput *player, size_t action
   if (was_down && !state->down) state->released_tick = tick;
 }
 
-void input_commit(Input *input, const Reading *reading, bool handled) {
+void input_commit(Input *input, const Reading *reading, bool handled, Block block) {
   if (!reading->has_control || reading->event.repeat) return;
   PlayerInput *player = input_player(input, reading->event.player);
   HeldControl *held = input_held(input, reading->event.player, reading->control);
   ASSERT(held); // `input_read` added it
+  if (handled && (reading->begins || !held->claimed)) held->block = block;
   if (reading->begins && handled) held->claimed = true;
   else if (is_analog(held->control) && set_is_empty(held->holds)) held->claimed = false;
   held->muted = handled;
@@ -157,12 +159,24 @@ void input_commit(Input *input, const Reading *reading, bool handled) {
     if (held->claimed || !action_set_has(&reading->pressed, action)) continue;
     player->actions.items[action].pressed_tick = reading->event.tick;
     player->actions.items[action].consumed = false;
+    player->actions.items[action].pressed_in_pause = reading->in_pause;
   }
   if (held->value > 0) return;
   ARENA_FREE(input->arena, &held->listeners);
   player->held.count--;
   for (const HeldControl *last = &player->held.items[player->held.count]; held < last; held++)
     held[0] = held[1];
+}
+
+void input_unblock(Input *input, int player, Block block, int64_t tick) {
+  PlayerInput *state = input_player(input, player);
+  FOR_EACH (held, &state->held) {
+    if (held->block != block) continue;
+    held->block = BLOCK_NONE;
+    held->claimed = held->muted = false;
+    for (size_t action = 0; action < input->actions.count; action++)
+      if (action_set_has(&held->bound, action)) update_action(input, state, action, tick);
+  }
 }
 
 bool input_next_dropped(Input *input, const Event *loss, Event *release) {
@@ -191,7 +205,10 @@ ActionState input_action(const Input *input, int player, size_t action) {
     all.strength = max_f(all.strength, state->strength);
     all.raw_strength = max_f(all.raw_strength, state->raw_strength);
     all.down |= state->down;
-    if (state->pressed_tick > all.pressed_tick) all.pressed_tick = state->pressed_tick;
+    if (state->pressed_tick > all.pressed_tick) {
+      all.pressed_tick = state->pressed_tick;
+      all.pressed_in_pause = state->pressed_in_pause;
+    }
     if (state->released_tick > all.released_tick) all.released_tick = state->released_tick;
   }
   return all;
@@ -222,18 +239,18 @@ Hash input_hash(Hash hash, const Input *input) {
   for (const PlayerInput *player = input->players; player < input->players + MAX_PLAYERS;
        player++) {
     float numbers[] = {player->pointer_x, player->pointer_y, player->aspect, player->mouse_captured,
-                       player->has_pad};
+                       player->has_pad, player->wants_text};
     hash = HASH_FIELD(hash, numbers);
     FOR_EACH (binding, &player->bindings)
       hash = hash_control(hash_int(hash, binding->action), binding->control);
     FOR_EACH (state, &player->actions) {
-      int64_t fields[] = {state->pressed_tick, state->released_tick, state->down, state->consumed};
+      int64_t fields[] = {state->pressed_tick, state->released_tick, state->down, state->consumed, state->pressed_in_pause};
       hash = HASH_FIELD(hash, fields);
     }
-    FOR_EACH (held, &player->held)
-      hash =
-          hash_number(hash_int(hash_control(hash, held->control), held->claimed + 2u * held->muted),
-                      held->value);
+    FOR_EACH (held, &player->held) {
+      float fields[] = {held->value, held->claimed, held->muted, (float)held->block};
+      hash = HASH_FIELD(hash_control(hash, held->control), fields);
+    }
   }
   return hash;
 }

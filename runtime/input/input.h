@@ -36,6 +36,7 @@ typedef struct {
   float strength;     ///< an axis's is rescaled to start at the dead zone
   float raw_strength; ///< not rescaled
   bool down, consumed;
+  bool pressed_in_pause;
   int64_t pressed_tick, released_tick;
 } ActionState;
 
@@ -48,6 +49,9 @@ typedef struct {
 
 typedef ARRAY(Listener) ListenerList;
 
+/// What has kept a control from polling without acting on it. That lasts only as long as it does.
+typedef enum { BLOCK_NONE, BLOCK_MENU, BLOCK_PAUSE } Block;
+
 /// A control that is not at rest.
 typedef struct {
   Control control;
@@ -56,8 +60,14 @@ typedef struct {
   ActionSet holds; ///< those of them that it is past the threshold of
   bool claimed;    ///< its press was handled: polling ignores it until it is let go
   bool muted;      ///< its last movement was handled
+  Block block;     ///< if that is the only reason for those two
   ListenerList listeners;
 } HeldControl;
+
+typedef struct {
+  int code;
+  char text[MAX_EVENT_TEXT];
+} KeyLabel;
 
 typedef struct {
   ARRAY(Binding) bindings;
@@ -65,7 +75,9 @@ typedef struct {
   ARRAY(HeldControl) held;
   float pointer_x, pointer_y; ///< screen units
   float aspect;
+  ARRAY(KeyLabel) labels; ///< those that its layout has given
   bool mouse_captured, has_pad;
+  bool wants_text; ///< even while no text field has the focus
 } PlayerInput;
 
 typedef struct {
@@ -91,6 +103,10 @@ bool input_add_action(Input *input, const char *name, size_t *action, Error *err
 void input_clear_bindings(Input *input, int player, size_t action);
 bool input_bind(Input *input, int player, size_t action, Control control, Error *error);
 
+/// As the player's layout has it.
+const char *input_label(const PlayerInput *player, Control control);
+void input_set_label(Input *input, const Event *event);
+
 /// What an event means.
 typedef struct {
   Event event; ///< with the pointer's position filled in
@@ -98,13 +114,17 @@ typedef struct {
   Control control;
   ActionSet bound, pressed, released;
   bool begins, ends; ///< it is a press, or a release, of its control
+  bool in_pause;     ///< the chain sets this
 } Reading;
 
 /// False for an event that means nothing, such as the release of a key that is not down.
 /// A stick that has flipped to its other side needs `input_other_half` read first.
 bool input_read(Input *input, const Event *event, Reading *reading);
 bool input_other_half(Input *input, const Event *event, Event *release);
-void input_commit(Input *input, const Reading *reading, bool handled);
+void input_commit(Input *input, const Reading *reading, bool handled, Block block);
+
+/// Lets polling see what the player still holds from under such a block. That is no new press.
+void input_unblock(Input *input, int player, Block block, int64_t tick);
 
 /// NULL once the control is at rest. The pointer lasts until the next read or commit.
 HeldControl *input_held(Input *input, int player, Control control);

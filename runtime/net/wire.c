@@ -106,6 +106,10 @@ static void put_event(Text *out, const Event *event) {
   case EVENT_PAD_CONNECTION:
   case EVENT_FOCUS: wire_put_number(out, is_on); break;
   case EVENT_ASPECT: put_float(out, event->value); break;
+  case EVENT_KEY_LABEL:
+    wire_put_number(out, (uint64_t)event->code);
+    wire_put_string(out, event->text);
+    break;
   case EVENT_MOD_OFF: wire_put_string(out, event->subject); break;
   case EVENT_MESSAGE: wire_put_string(out, event->body); break;
   case EVENT_JOIN: wire_put_number(out, (uint64_t)event->code); break;
@@ -175,6 +179,11 @@ static void get_event(Reader *in, Event *event) {
   case EVENT_PAD_CONNECTION:
   case EVENT_FOCUS: event->value = (float)wire_get_number(in, 1); break;
   case EVENT_ASPECT: event->value = get_float(in, 0.0625f, 16); break;
+  case EVENT_KEY_LABEL:
+    event->code = (int)wire_get_number(in, INT16_MAX);
+    require(in, control_name(CONTROL_KEY, event->code));
+    get_text(in, event);
+    break;
   case EVENT_MOD_OFF: event->subject = get_words(in, MAX_MOD_ID - 1); break;
   case EVENT_MESSAGE: event->body = get_words(in, MAX_MESSAGE); break;
   case EVENT_JOIN: event->code = (int)wire_get_number(in, INT32_MAX); break;

@@ -124,6 +124,38 @@ void devices_translate(Devices *devices, const SDL_Event *from, EventList *event
   }
 }
 
+static bool follows_layout(int code) {
+  return (code >= SDL_SCANCODE_A && code <= SDL_SCANCODE_0) ||
+         (code >= SDL_SCANCODE_MINUS && code <= SDL_SCANCODE_SLASH) ||
+         code == KEY_BESIDE_LEFT_SHIFT;
+}
+
+void devices_add_labels(Devices *devices, EventList *events) {
+  for (int code = 0; code <= KEY_BESIDE_LEFT_SHIFT; code++) {
+    if (!follows_layout(code)) continue;
+    const char *usual = control_label((Control){.kind = CONTROL_KEY, .code = code});
+    const char *label = SDL_GetKeyName(SDL_GetKeyFromScancode((SDL_Scancode)code));
+    char *sent = devices->labels[code];
+    if (!*label) label = usual;
+    if (strcmp(label, *sent ? sent : usual) == 0) continue;
+    Event event = {.kind = EVENT_KEY_LABEL, .code = code};
+    snprintf(event.text, MAX_EVENT_TEXT, "%s", label);
+    memcpy(sent, event.text, MAX_EVENT_TEXT);
+    add(events, event);
+  }
+}
+
+void devices_take_text(const Devices *devices, bool takes_text, const TextField *field) {
+  if (takes_text && field) {
+    float scale = devices->window_height / SCREEN_HEIGHT;
+    SDL_SetTextInputRect(&(SDL_Rect){(int)(field->x * scale), (int)(field->y * scale),
+                                     (int)(field->width * scale), (int)(field->height * scale)});
+  }
+  if (takes_text == (bool)SDL_IsTextInputActive()) return;
+  if (takes_text) SDL_StartTextInput();
+  else SDL_StopTextInput();
+}
+
 void devices_close(Devices *devices) {
   for (int i = 0; i < MAX_PLAYERS; i++)
     if (devices->slots[i].pad) SDL_GameControllerClose(devices->slots[i].pad);

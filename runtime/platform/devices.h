@@ -1,7 +1,7 @@
 // Turns SDL's events into lope's. The keyboard and mouse are player 1, and so is the first pad.
 #pragma once
 
-#include "input/event.h"
+#include "scene/outputs.h"
 
 #include <SDL.h>
 
@@ -16,7 +16,15 @@ typedef struct {
 typedef struct {
   PadSlot slots[MAX_PLAYERS];
   float window_height; ///< in the units of SDL's mouse positions; the caller keeps this up to date
+  char labels[KEY_BESIDE_LEFT_SHIFT + 1][MAX_EVENT_TEXT]; ///< the last that were sent; or empty
 } Devices;
 
 void devices_translate(Devices *devices, const SDL_Event *from, EventList *events);
+
+/// Adds an event for each key whose label is not what the game was last told.
+void devices_add_labels(Devices *devices, EventList *events);
+
+/// An input method takes letter keys for itself, so it is on only while there is somewhere to type.
+/// `field` is optional.
+void devices_take_text(const Devices *devices, bool takes_text, const TextField *field);
 void devices_close(Devices *devices);

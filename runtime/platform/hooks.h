@@ -8,7 +8,7 @@
 typedef struct {
   bool time;     ///< the game is paused under them
   bool pointer;  ///< so the mouse is free, and the screen is not split
-  bool keyboard; ///< so Escape does not close the window
+  bool keyboard; ///< so they get text, and Escape does not close the window
 } ToolClaims;
 
 /// Tools over a game in a window. Set all of it, or leave it all zeros for none.

@@ -108,6 +108,8 @@ static void read_events(Window *window) {
   SDL_GetWindowSize(window->display.window, &width, &height);
   window->events.count = 0;
   send_aspects(window, width, height);
+  if (window->run->game->sim->players & player_bit(player_at(window, 1)))
+    devices_add_labels(&window->devices, &window->events);
   for (SDL_Event event; SDL_PollEvent(&event);) {
     if (event.type == SDL_QUIT) window->closed = true;
     if (event.type == SDL_KEYDOWN) obey_key(window, &event.key);
@@ -220,6 +222,7 @@ static void restart(Window *window) {
     text_add(&run->game->outputs.notes, "%s\n", error.text);
   window->failure.count = 0;
   memset(window->aspects, 0, sizeof window->aspects);
+  memset(window->devices.labels, 0, sizeof window->devices.labels);
 }
 
 static void play_without_tools(Window *window, int ticks) {
@@ -252,6 +255,15 @@ static void capture_mouse(const Window *window) {
   if (captured != SDL_GetRelativeMouseMode()) SDL_SetRelativeMouseMode(captured);
 }
 
+static void take_text(const Window *window) {
+  Game *game = window->run->game;
+  int player = is_live(window) && !claims(window).time ? player_at(window, 1) : 0;
+  const TextField *field = player ? &game->outputs.text_fields[player - 1] : NULL;
+  if (field && !field->has_focus) field = NULL;
+  bool is_wanted = player && input_player(&game->sim->input, player)->wants_text;
+  devices_take_text(&window->devices, field || is_wanted || claims(window).keyboard, field);
+}
+
 static bool is_done(const Window *window) {
   bool shows_error = window->failure.count && !window->options->unattended;
   if (window->match)
@@ -266,6 +278,7 @@ bool window_frame(Window *window, double seconds) {
   read_events(window);
   play(window, seconds);
   capture_mouse(window);
+  take_text(window);
   double owed = window->match ? fmod(window->match->clock, 1) : window->pacer.owed;
   draw(window, run_is_over(run) ? 1 : (float)owed);
   speaker_update(&window->speaker, &run->game->outputs, &window->renderer->list.eye);
@@ -298,6 +311,7 @@ Window *window_open(Run *run, const PlayOptions *options, Error *error) {
     return NULL;
   }
   SDL_InitSubSystem(SDL_INIT_GAMECONTROLLER);
+  take_text(window); // SDL starts with it on
   SDL_GL_SetSwapInterval(options->fps ? 0 : 1);
   speaker_open(&window->speaker);
   if (window->tools) window->tools->open(window->tools->context, run, window->match);

@@ -70,14 +70,26 @@ static void pick(const Delivery *delivery) {
     notify(delivery, (Listener){node->handle, ROLE_INPUT_EVENT, hit.position, hit.normal}, false);
 }
 
+/// The GUI says for itself whether it has acted. A script's own menu is taken to act only on clicks,
+/// and on the press that ends its pause.
+static Block block_of(const Delivery *delivery, bool gui_took_it) {
+  const Reading *reading = &delivery->reading;
+  if (reading->event.kind == EVENT_MOUSE_BUTTON) return BLOCK_NONE;
+  if (gui_took_it) return delivery->chain->block;
+  bool is_still_paused = scene_is_paused_for(delivery->chain->scene, reading->event.player);
+  return reading->in_pause && is_still_paused ? BLOCK_PAUSE : BLOCK_NONE;
+}
+
 static void run_stages(const Delivery *delivery) {
   Chain *chain = delivery->chain;
   bool heard_before =
       delivery->reading.begins && held_of(delivery)->listeners.count; // by another action
   run_stage(delivery, ROLE_INPUT, heard_before);
-  if (!chain->handled) notify(delivery, (Listener){.stage = GUI_LISTENER}, heard_before);
+  bool reaches_gui = !chain->handled;
+  if (reaches_gui) notify(delivery, (Listener){.stage = GUI_LISTENER}, heard_before);
+  bool gui_took_it = reaches_gui && chain->handled;
   run_stage(delivery, ROLE_GUI_INPUT, heard_before);
-  input_commit(chain->input, &delivery->reading, chain->handled);
+  input_commit(chain->input, &delivery->reading, chain->handled, block_of(delivery, gui_took_it));
   run_stage(delivery, ROLE_UNHANDLED_INPUT, heard_before);
   if (!chain->handled) pick(delivery);
 }
@@ -89,7 +101,7 @@ static void run_release(const Delivery *delivery) {
   ListenerList listeners = held->listeners;
   bool last = held->value == 0 || memcmp(&held->holds, &(ActionSet){0}, sizeof(ActionSet)) == 0;
   if (last) held->listeners = (ListenerList){0};
-  input_commit(chain->input, &delivery->reading, held->muted && !last);
+  input_commit(chain->input, &delivery->reading, held->muted && !last, held->block);
   FOR_EACH (listener, &listeners) {
     const Node *node = scene_node(chain->scene, listener->node);
     if (listener->stage == GUI_LISTENER || is_awake(node))
@@ -117,7 +129,9 @@ static void deliver_pending_releases(Chain *chain, const ChainCalls *calls) {
 static void run_event(Chain *chain, const Event *event, const ChainCalls *calls) {
   Delivery delivery = {.chain = chain, .calls = calls};
   if (!input_read(chain->input, event, &delivery.reading)) return;
+  delivery.reading.in_pause = scene_is_paused_for(chain->scene, event->player);
   chain->handled = false;
+  chain->block = BLOCK_NONE;
   calls->begin(calls->context, &delivery.reading);
   if (delivery.reading.ends) run_release(&delivery);
   else run_stages(&delivery);
@@ -135,4 +149,21 @@ void chain_run(Chain *chain, const Event *events, size_t count, const ChainCalls
     while (input_next_dropped(chain->input, &event, &release)) run_event(chain, &release, calls);
     run_event(chain, &event, calls);
   }
+}
+
+void chain_end_blocks(Chain *chain, PlayerSet in_menus) {
+  for (int player = 1; player <= MAX_PLAYERS; player++) {
+    if (in_menus & player_bit(player)) continue;
+    input_unblock(chain->input, player, BLOCK_MENU, chain->scene->tick);
+    if (!scene_is_paused_for(chain->scene, player))
+      input_unblock(chain->input, player, BLOCK_PAUSE, chain->scene->tick);
+  }
+}
+
+PlayerSet chain_blocked_players(const Chain *chain) {
+  PlayerSet blocked = 0;
+  for (int player = 1; player <= MAX_PLAYERS; player++)
+    FOR_EACH (held, &input_player(chain->input, player)->held)
+      if (held->block != BLOCK_NONE) blocked |= player_bit(player);
+  return blocked;
 }

@@ -23,6 +23,7 @@ typedef struct {
   Scene *scene;
   Input *input;
   bool handled;                           ///< set by a listener, to end the chain
+  Block block;                            ///< if that listener has not acted on the event
   ARRAY(PendingRelease) pending_releases; ///< for listeners that were paused
 } Chain;
 
@@ -34,3 +35,9 @@ typedef struct {
 } ChainCalls;
 
 void chain_run(Chain *chain, const Event *events, size_t count, const ChainCalls *calls);
+
+/// Those who hold a control that a menu or a pause has kept from polling.
+PlayerSet chain_blocked_players(const Chain *chain);
+
+/// Gives such controls back to the game, where the menu has closed and the pause is over.
+void chain_end_blocks(Chain *chain, PlayerSet in_menus);

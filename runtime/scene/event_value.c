@@ -31,6 +31,8 @@ static void add_control(lua_State *L, const Reading *reading) {
   char binding[MAX_CONTROL_TEXT];
   control_format(reading->control, binding);
   set_field(L, "binding", push_string(L, binding));
+  const PlayerInput *player = input_player(&sim_of(L)->input, event->player);
+  set_field(L, "label", push_string(L, input_label(player, reading->control)));
   set_field(L, FIELDS[event->kind],
             push_string(L, control_name(reading->control.kind, event->code)));
 }

@@ -46,6 +46,7 @@ typedef struct {
 /// Ticks on which a node did not run, from `first` up to but not including `end`.
 typedef struct {
   int64_t first, end;
+  bool is_pause; ///< rather than freeze frames
 } Stop;
 
 /// The nodes in the tree that have something in common, in the order that they run.

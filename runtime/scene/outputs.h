@@ -2,6 +2,7 @@
 #pragma once
 
 #include "assets/assets.h"
+#include "input/event.h"
 #include "scene/overlay.h"
 
 typedef struct {
@@ -26,13 +27,20 @@ typedef enum {
   STAGE_COUNT
 } TimedStage;
 
-/// The overlay starts afresh on each tick. The rest piles up until the host takes it.
+/// Where a player is typing, in screen units, so that an input method can show its choices there.
+typedef struct {
+  bool has_focus;
+  float x, y, width, height;
+} TextField;
+
+/// The overlay and the text fields start afresh on each tick. The rest piles up until the host takes it.
 typedef struct {
   Text printed, warnings;
   Text notes; ///< the replies to commands, a line each
   Text saved; ///< all of lope.saves as JSON, if it has changed
   ARRAY(SoundCue) sounds;
   Overlay overlay;
+  TextField text_fields[MAX_PLAYERS];
   bool times_stages;
   double stage_seconds[STAGE_COUNT]; ///< of the last tick, if that is set
   Error unreadable; ///< the last level that failed to load, to tell a broken file from a broken

@@ -6,18 +6,22 @@
 /// Older stops count as time run, so a buffered press can only expire early, never late.
 enum { MAX_STOPS = 32 };
 
-static void note_stop(Scene *scene, Node *node, bool stopped) {
+static void note_stop(Scene *scene, Node *node) {
+  bool is_stopped = node->paused || node->frozen;
   Stop *last = node->stops.count ? &node->stops.items[node->stops.count - 1] : NULL;
-  if (stopped == (last && last->end == INT64_MAX)) return;
-  if (last && (!stopped || last->end == scene->clock)) {
-    last->end = stopped ? INT64_MAX : scene->clock;
-    return;
-  }
+  bool goes_on = last && is_stopped && last->is_pause == node->paused && last->end >= scene->clock;
+  if (goes_on) last->end = INT64_MAX;
+  else if (last && last->end == INT64_MAX) last->end = scene->clock;
+  if (goes_on || !is_stopped) return;
   if (last && node->stops.count == MAX_STOPS) {
     node->stops.count--;
     memmove(node->stops.items, node->stops.items + 1, node->stops.count * sizeof *last);
   }
-  ARENA_PUSH(scene->arena, &node->stops, (Stop){scene->clock, INT64_MAX});
+  ARENA_PUSH(scene->arena, &node->stops, (Stop){scene->clock, INT64_MAX, node->paused});
+}
+
+bool scene_is_paused_for(const Scene *scene, int player) {
+  return scene->paused || scene->paused_players & player_bit(player);
 }
 
 void scene_inherit(Scene *scene, Node *top) {
@@ -26,14 +30,14 @@ void scene_inherit(Scene *scene, Node *top) {
     ProcessMode inherited = parent ? parent->mode : PROCESS_PAUSABLE;
     node->mode = node->process_mode == PROCESS_INHERIT ? inherited : node->process_mode;
     node->player = node->player_id || !parent ? node->player_id : parent->player;
-    bool paused = scene->paused || scene->paused_players & player_bit(node->player);
+    bool paused = scene_is_paused_for(scene, node->player);
     node->paused = node->mode == PROCESS_DISABLED ||
                    node->mode == (paused ? PROCESS_PAUSABLE : PROCESS_WHEN_PAUSED);
     node->in_frozen_branch =
         (node->freezing && node != scene->root) || (parent && parent->in_frozen_branch);
     node->frozen =
         node->in_frozen_branch || (scene->root->freezing && node->mode == PROCESS_PAUSABLE);
-    note_stop(scene, node, node->paused || node->frozen);
+    note_stop(scene, node);
     scene->has_freezes |= node->freezing || node->freeze_left > 0;
   }
 }
@@ -81,4 +85,10 @@ int64_t scene_ticks_run_since(const Scene *scene, const Node *node, int64_t tick
     if (end > first) ticks -= end - first;
   }
   return ticks;
+}
+
+bool node_slept_through(const Node *node, int64_t tick) {
+  FOR_EACH (stop, &node->stops)
+    if (stop->is_pause && stop->first <= tick && tick < stop->end) return true;
+  return false;
 }

@@ -97,6 +97,9 @@ const HandleList *scene_nodes_of(Scene *scene, const NodeType *type);
 void scene_inherit(Scene *scene, Node *top);
 void scene_set_paused(Scene *scene, bool paused);
 
+/// `player` may be 0, for nobody's own pause.
+bool scene_is_paused_for(const Scene *scene, int player);
+
 /// From the next tick. Freezing the root spares nodes that run while paused.
 void scene_freeze(Scene *scene, Node *node, int64_t ticks);
 
@@ -108,3 +111,6 @@ void scene_begin_tick(Scene *scene);
 
 /// How many ticks the node has run on, from `tick` up to but not including this one.
 int64_t scene_ticks_run_since(const Scene *scene, const Node *node, int64_t tick);
+
+/// Whether it was paused on that tick.
+bool node_slept_through(const Node *node, int64_t tick);

@@ -46,6 +46,25 @@ static void deliver_reading(void *context, const Listener *listener) {
   sim_call(L, node ? owner_of(node) : OWNER_GAME, lua_gettop(L) - top - 1);
 }
 
+static bool is_in_menu(lua_State *L, int player) {
+  if (!sim_push_hook(L, "is_in_menu")) return false;
+  lua_pushinteger(L, player);
+  lua_call(L, 1, 1);
+  bool is_in = lua_toboolean(L, -1);
+  lua_pop(L, 1);
+  return is_in;
+}
+
+static void end_input_blocks(lua_State *L) {
+  Chain *chain = &sim_of(L)->chain;
+  PlayerSet blocked = chain_blocked_players(chain);
+  PlayerSet in_menus = 0;
+  if (!blocked) return;
+  for (int player = 1; player <= MAX_PLAYERS; player++)
+    if (blocked & player_bit(player) && is_in_menu(L, player)) in_menus |= player_bit(player);
+  chain_end_blocks(chain, in_menus);
+}
+
 static void run_role(lua_State *L, Role role) {
   Sim *sim = sim_of(L);
   const HandleList *list = scene_list(&sim->scene, role);
@@ -118,6 +137,7 @@ static int run_tick(lua_State *L) {
   tick->L = L;
   tick->event = lua_gettop(L);
   overlay_clear(&sim->outputs->overlay);
+  for (int i = 0; i < MAX_PLAYERS; i++) sim->outputs->text_fields[i].has_focus = false;
   sim->printed = 0;
   lap(tick, TIME_INPUT);
   scene_begin_tick(scene);
@@ -126,6 +146,7 @@ static int run_tick(lua_State *L) {
   chain_run(&sim->chain, tick->events, tick->count,
             &(ChainCalls){begin_reading, deliver_reading, tick});
   sim->event_player = 0;
+  end_input_blocks(L);
   lap(tick, TIME_INPUT);
   scene->clock = scene->tick + 1; // whoever is stopped from here on has had this tick
   volumes_orient_characters(&sim->world);
@@ -152,6 +173,7 @@ static int run_tick(lua_State *L) {
   run_role(L, ROLE_DRAW);
   lap(tick, TIME_DRAW);
   sim_settle(L);
+  if (sim_push_hook(L, "show_text_fields")) lua_call(L, 0, 0);
   if (scene->tick % WEAK_TABLE_TICKS == 0) vm_clear_weak_tables(L);
   sim_tidy_assets(L);
   lap(tick, TIME_FREES);

@@ -178,7 +178,7 @@ static bool take_event(void *context, const Event *event) {
   bool is_pointer = event->kind == EVENT_MOUSE_BUTTON || event->kind == EVENT_MOUSE_MOTION;
   const char *key = event->kind == EVENT_KEY ? control_name(CONTROL_KEY, event->code) : NULL;
   if (key && text_ends_with(key, "Shift")) studio->has_shift = event->value != 0;
-  if (event->kind == EVENT_ASPECT || event->kind == EVENT_PAD_CONNECTION) return false;
+  if (event_is_setting(event) || event->kind == EVENT_PAD_CONNECTION) return false;
   if (console_take(studio, event) || panel_take(studio, event)) return true;
   if (key && event->value != 0 && take_key(studio, key, event->repeat)) return true;
   if (studio->is_paused && is_pointer) take_pointer_while_paused(studio, event);

@@ -10,10 +10,10 @@
 ---@field is_match boolean
 ---@field saved string the file of saved data as the game began, or ""
 ---@field standard_names table<string, true> the globals that are no script's
----@field hooks table<string, function> what C calls: construct, set_default, emit, deferred, gui, net
+---@field hooks table<string, function> what C calls
 local host = {}
 
----Of a node, or of the code that is running: see Owner in runtime/sim/sim.h.
+---Of a node, or of the code that is running: see Owner in runtime/scene/sim.h.
 ---@param node lope.Node?
 ---@return integer
 function host.owner(node) end
@@ -36,6 +36,14 @@ function host.call_as(owner, callback, ...) end
 function host.resume(sleeper) end
 
 function host.request_deferred() end
+
+---Handles the current event. Polling sees its control again once the menu has closed.
+function host.block_input() end
+
+---@param player integer
+---@param top_left lope.vec2
+---@param size lope.vec2
+function host.show_text_field(player, top_left, size) end
 
 ---@return integer[]
 function host.players() end

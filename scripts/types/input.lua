@@ -82,6 +82,17 @@ function input.get_bindings(action, player) end
 ---@param player integer?
 function input.set_bindings(action, bindings, player) end
 
+---What to show a player: "Z" for "key:W" on a French keyboard, "Left stick up" for "axis:lefty-".
+---@param binding string
+---@param player integer?
+---@return string
+function input.get_label(binding, player) end
+
+---Has the window send "text" events although no text field has the focus. An input method may then take keys.
+---@param enabled boolean
+---@param player integer?
+function input.set_text_input(enabled, player) end
+
 ---A captured mouse is hidden, and points at the middle of the screen.
 ---@param captured boolean
 ---@param player integer?
@@ -107,6 +118,7 @@ function input.has_pad(player) end
 ---@field pressed boolean also: a pad was plugged in, the window got the focus
 ---@field echo boolean? a key that the keyboard repeats
 ---@field binding string? such as "key:Space"
+---@field label string? as `input.get_label` gives it
 ---@field key string?
 ---@field button string?
 ---@field axis string?

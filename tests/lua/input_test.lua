@@ -191,3 +191,19 @@ test.case("mouse counts turn the view equally however they are spread, in any wi
     test.near(yaw(table.unpack(case)), -240 * 0.0025, 1e-6)
   end
 end)
+
+test.case("a press in a node's pause does not fire after it, and one in a freeze frame does", function()
+  local JUMPER = [[add(lope.Node { name = "Jumper", _physics_process = function()
+    if input.is_action_just_pressed("jump") then note("seen") end
+    if input.consume("jump", 6) then note("jump") end
+  end })]]
+  local STOPS = { ["lope.set_paused(true)"] = "lope.set_paused(false)",
+    ["Jumper.process_mode = 'disabled'"] = "Jumper.process_mode = 'inherit'" }
+  for stop, go in pairs(STOPS) do
+    stage.open(JUMPER):console(stop):wait(3):tap("jump"):wait(2):console(go):wait(5):expect("#log == 0")
+  end
+  local WAKER = [[add(lope.Node { process_mode = "always", _unhandled_input = function() lope.set_paused(false) end })]]
+  stage.open(JUMPER .. WAKER):console("lope.set_paused(true)"):wait(3):tap("jump"):wait(5):expect("#log == 0")
+  local game = stage.open(JUMPER):console("lope.freeze(20)"):wait(3):tap("jump"):wait()
+  game:console("lope.set_paused(true)"):wait(30):console("lope.set_paused(false)"):wait(30):expect("table.concat(log) == 'jump'")
+end)

@@ -126,3 +126,51 @@ root:find_child("Form").disabled = false
   game:click(vec2(50, 50)):wait()
   test.equal(noted(), "yes")
 end)
+
+local TITLE = [[
+ui = require "lope.ui"
+options = add(ui.PauseMenu { title = "Options" })
+title = add(ui.Column { ui.Button { name = "Play" }, ui.Button { name = "Open", pressed = function() options:open() end } })
+title:find_child("Open"):grab_focus()
+]]
+
+test.case("a menu that closes gives the focus back", function()
+  local game = stage.open(TITLE):pad("a"):wait():expect("Resume:has_focus() and not Open:has_focus()")
+  game:pad("dpdown"):pad("a"):wait():expect("forward_key:has_focus()"):pad("b"):wait():pad("b"):wait()
+  game:expect("Open:has_focus()"):pad("dpup"):wait():expect("Play:has_focus()")
+  for _, close in ipairs { "Box:queue_free()", "Box.visible = false", "Field:release_focus() Box.visible = false" } do
+    game:console [[add(ui.Column { name = "Box", modal = true, ui.LineEdit { name = "Field" } }):find_child("Field"):grab_focus()]]
+    game:wait():expect("ui.get_focus() == Field"):console(close):wait():expect("ui.get_focus() == Play")
+    game:console("if Box then Box:queue_free() end"):wait()
+  end
+  game:console("Play:release_focus()"):wait():expect("ui.get_focus() == nil")
+end)
+
+test.case("what is held as a menu closes goes to the game, but for what closed it", function()
+  local MENUS = {
+    [[add(require("lope.ui").PauseMenu {})]],
+    [[add(require("lope.ui").PauseMenu { pauses = false })]],
+    [[add(lope.Node { process_mode = "always", _input = function(_, event)
+      local toggles = event:is_action_pressed("pause") or lope.is_paused() and event:is_action_pressed("crouch")
+      if toggles or lope.is_paused() then input.set_as_handled() end
+      if toggles then lope.set_paused(not lope.is_paused()) end
+    end })]],
+  }
+  for _, menu in ipairs(MENUS) do
+    local game = stage.open(menu):axis("lefty", 0.9):wait():pad("start"):wait()
+    game:axis("lefty", 1):axis("leftx", 1):key("Left Shift", "down"):wait(5)
+    game:expect("input.get_axis('left', 'right') == 0 and not input.is_action_pressed('sprint')")
+    game:pad("b", "down"):wait()
+    game:expect("input.get_axis('left', 'right') == 1 and input.get_axis('forward', 'back') == 1")
+    game:expect("input.is_action_pressed('sprint') and not input.is_buffered('sprint', 60)")
+    game:wait(5):expect("not lope.is_paused() and not input.is_action_pressed('crouch')")
+  end
+end)
+
+test.case("controls are named by the player's layout, and in words", function()
+  local game = stage.open(TITLE .. [[add(lope.Node { _input = function(_, event) note(event.key, event.label) end })]])
+  game:send('key label W "Z"'):send('player 2 key label W "Ц"'):key("W", "down"):wait():expect("log[1] == 'W Z'")
+  game:expect("input.get_label('key:W', 2) == 'Ц' and input.get_label('key:A') == 'A'")
+  game:pad("a"):wait():pad("dpdown"):pad("a"):wait()
+  test.equal({ game:read("forward_key.text, forward_pad.text, sprint_pad.text") }, { "Z", "Left stick up", "Right trigger" })
+end)

@@ -46,6 +46,20 @@ function actions.add_stock(pattern)
   end
 end
 
+---Those that have a stock name, in their usual order, and then the rest.
+---@return string[]
+function actions.in_menu_order()
+  local names, is_stock = {}, {}
+  for _, action in ipairs(STOCK) do
+    is_stock[action[1]] = true
+    if input.has_action(action[1]) then names[#names + 1] = action[1] end
+  end
+  for _, name in ipairs(input.get_actions()) do
+    if not is_stock[name] then names[#names + 1] = name end
+  end
+  return names
+end
+
 function actions.add_defaults()
   if #input.get_actions() == 0 then actions.add_stock("") end
   for _, action in ipairs(MENU) do input.add_action(action[1], action[2], action[3]) end

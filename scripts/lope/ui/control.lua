@@ -32,7 +32,7 @@ Control.modal = false
 Control.disabled = false
 Control.focusable = false
 
----While it has the focus, no key reaches the game.
+---While it has the focus, it gets typed text, and no key reaches the game.
 Control.takes_text = false
 Control.top_left, Control.size = vec2.ZERO, vec2.ZERO
 
@@ -108,10 +108,10 @@ function Control:grab_focus() router.set_focus(self, true) end
 function Control:release_focus() router.set_focus(self, false) end
 
 ---@return boolean
-function Control:has_focus() return router.has(self, "focus") end
+function Control:has_focus() return router.has_focus(self, self.player_id or 1) end
 
 ---@return boolean
-function Control:is_hovered() return router.has(self, "hover") end
+function Control:is_hovered() return router.is_hovered(self) end
 
 ---@protected
 ---@param canvas lope.Canvas

@@ -50,7 +50,7 @@ end
 ---@private
 function Rebinding:_init()
   self.rows, self.buttons, self.first = {}, {}, 1
-  for _, action in ipairs(input.get_actions()) do
+  for _, action in ipairs(require("lope.internal.actions").in_menu_order()) do
     if not action:find("^ui_") and action ~= "pause" then
       local title = action:gsub("_", " "):gsub("^%l", string.upper)
       table.insert(self.rows, self:add_child(boxes.Row {
@@ -75,9 +75,9 @@ function Rebinding:refresh()
   for index, row in ipairs(self.rows) do row.visible = index >= self.first and index < self.first + ROWS_SHOWN end
   for _, button in ipairs(self.buttons) do
     local bindings = input.get_bindings(button.action, self.seat)
-    local binding = bindings[place_for(bindings, button.pad)] or "none"
+    local binding = bindings[place_for(bindings, button.pad)]
     local waiting = button == self.waiting
-    button.text = waiting and "Press one…" or binding:gsub("^mouse:", "Mouse "):gsub("^%a+:", "")
+    button.text = waiting and "Press one…" or binding and input.get_label(binding, self.seat) or "none"
     button.color = waiting and theme.accent or nil
   end
 end

@@ -5,8 +5,9 @@ local lope, input = require "lope", require "lope.input"
 local router = {}
 
 ---@class (private) lope.Seat
----@field focus lope.Control?
+---@field history { control: lope.Control, is_blank: boolean? }[] who has had the focus, the latest last
 ---@field hover lope.Control?
+---@field met_modal boolean? with the last press
 ---@field holds table<string, lope.Control> by the binding or action whose press it took
 
 local seats = {} ---@type table<integer, lope.Seat>
@@ -17,7 +18,7 @@ local DIRECTIONS = { ui_left = lope.vec2(-1, 0), ui_right = lope.vec2(1, 0), ui_
 ---@param player integer
 ---@return lope.Seat
 local function seat_of(player)
-  seats[player] = seats[player] or { holds = {} }
+  seats[player] = seats[player] or { holds = {}, history = {} }
   return seats[player]
 end
 
@@ -27,12 +28,51 @@ local function is_usable(control)
   return control ~= nil and lope.is_instance_valid(control) and control:is_visible_in_tree() and not control:is_paused()
 end
 
----The control that has a player's focus.
+---The control that has a player's focus. While that is hidden, paused or freed, the one before has it.
 ---@param player integer? 1 by default
 ---@return lope.Control?
 function router.get_focus(player)
-  local focus = seat_of(player or 1).focus
-  return is_usable(focus) and focus or nil
+  local history = seat_of(player or 1).history
+  for index = #history, 1, -1 do
+    local entry = history[index]
+    if is_usable(entry.control) then return not entry.is_blank and entry.control or nil end
+  end
+end
+
+---@param seat lope.Seat
+---@param control lope.Control
+---@param is_blank boolean? nothing has the focus for as long as the control is there
+local function add_to_history(seat, control, is_blank)
+  local kept = {}
+  for _, entry in ipairs(seat.history) do
+    if entry.control ~= control and lope.is_instance_valid(entry.control) then kept[#kept + 1] = entry end
+  end
+  kept[#kept + 1] = { control = control, is_blank = is_blank }
+  seat.history = kept
+end
+
+---What lies under a modal control still gets the focus back when that closes.
+---@param seat lope.Seat
+---@param control any the one that has it
+local function drop_focus(seat, control)
+  local modal = control
+  while modal and not (modal._is_control and modal.modal) do modal = modal:get_parent() end
+  local kept = {}
+  for _, entry in ipairs(modal and seat.history or {}) do
+    if lope.is_instance_valid(entry.control) and not modal:is_ancestor_of(entry.control) then kept[#kept + 1] = entry end
+  end
+  seat.history = kept
+  if modal then add_to_history(seat, modal, true) end
+end
+
+---Also while it is hidden, if nothing has taken the focus since.
+---@param control lope.Control
+---@param player integer
+---@return boolean
+function router.has_focus(control, player)
+  local history = seat_of(player).history
+  local latest = history[#history]
+  return latest ~= nil and latest.control == control and not latest.is_blank or router.get_focus(player) == control
 end
 
 ---A control that belongs to no player is focused for all of them.
@@ -40,15 +80,17 @@ end
 ---@param focused boolean
 function router.set_focus(control, focused)
   for player = control.player_id or 1, control.player_id or 8 do
-    local seat = seat_of(player)
-    if focused or seat.focus == control then seat.focus = focused and control or nil end
+    if focused then
+      add_to_history(seat_of(player), control)
+    elseif router.has_focus(control, player) then
+      drop_focus(seat_of(player), control)
+    end
   end
 end
 
 ---@param control lope.Control
----@param role "focus"|"hover"
 ---@return boolean
-function router.has(control, role) return seat_of(control.player_id or 1)[role] == control end
+function router.is_hovered(control) return seat_of(control.player_id or 1).hover == control end
 
 ---@param player integer
 ---@return lope.Control[] controls those that can hear the player, from the back to the front
@@ -124,7 +166,7 @@ local function move_focus(controls, focus, event)
   end
   if not chosen then return end
   chosen:grab_focus()
-  input.set_as_handled()
+  host.block_input()
 end
 
 ---A click gives the focus only in a menu or to a text field: a HUD button must not take the space bar.
@@ -139,7 +181,8 @@ local function route_mouse(seat, controls, modal, event)
   local dragged = event.kind == "mouse_motion" and seat.holds["mouse:left"]
   local target = dragged and is_usable(dragged) and dragged or seat.hover
   if event.kind == "mouse_button" then
-    if seat.focus and seat.focus ~= target and seat.focus.takes_text then seat.focus = nil end
+    local focus = router.get_focus(event.player_id)
+    if focus and focus ~= target and focus.takes_text then drop_focus(seat, focus) end
     if target and target.focusable and not target:is_disabled() and (modal or target.takes_text) then
       target:grab_focus()
     end
@@ -157,8 +200,14 @@ local function route_to_focus(controls, modal, event)
   local focus = router.get_focus(event.player_id)
   if focus and modal and focus ~= modal and not modal:is_ancestor_of(focus) then focus = nil end
   deliver(focus or modal, event)
-  if (focus or modal) and not input.is_handled() then move_focus(controls, focus, event) end
-  if focus and focus.takes_text and (event.kind == "key" or event.kind == "text") then input.set_as_handled() end
+  if input.is_handled() then
+    for action in pairs(DIRECTIONS) do
+      if event:is_action(action) then host.block_input() end -- a stick that has moved a slider still walks afterwards
+    end
+    return focus
+  end
+  if focus or modal then move_focus(controls, focus, event) end
+  if focus and focus.takes_text and (event.kind == "key" or event.kind == "text") then host.block_input() end
   return focus
 end
 
@@ -173,6 +222,7 @@ function host.hooks.gui(event)
     return
   end
   local controls, modal = controls_for(event.player_id)
+  seat.met_modal = modal ~= nil
   local taker
   if event.position then
     taker = route_mouse(seat, controls, modal, event)
@@ -180,7 +230,25 @@ function host.hooks.gui(event)
     taker = route_to_focus(controls, modal, event)
   end
   if name and not event.echo then seat.holds[name] = taker end
-  if modal then input.set_as_handled() end
+  if modal and not input.is_handled() then host.block_input() end
+end
+
+---@param player integer
+---@return boolean
+function host.hooks.is_in_menu(player)
+  local focus = router.get_focus(player)
+  if focus and (focus.takes_text or not seat_of(player).met_modal) then return true end
+  for _, node in ipairs(host.drawn_nodes()) do
+    if node._is_control and node.modal and (node.player_id or player) == player and is_usable(node) then return true end
+  end
+  return false
+end
+
+function host.hooks.show_text_fields()
+  for player = 1, 8 do
+    local focus = seats[player] and router.get_focus(player)
+    if focus and focus.takes_text then host.show_text_field(player, focus.top_left, focus.size) end
+  end
 end
 
 return router
