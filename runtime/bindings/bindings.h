@@ -27,9 +27,10 @@ void bindings_require(lua_State *L, const char *name);
 /// Compiles a script's decoded text. Pushes the function, or the message and returns false.
 bool bindings_compile(lua_State *L, const char *source, size_t size, const char *file);
 
-// Each of these fills the table at the top of the stack. The first three need no game.
+// Each of these fills the table at the top of the stack. The first four need no game.
 void open_vectors(lua_State *L);
 void open_rotations(lua_State *L);
+void open_transforms(lua_State *L);
 void open_maths(lua_State *L);
 void open_geometry(lua_State *L);
 void open_core(lua_State *L);

@@ -137,26 +137,26 @@ static int debug_text(lua_State *L) {
 }
 
 void open_canvas(lua_State *L) {
-  static const luaL_Reg FUNCTIONS[] = {{"line", debug_line},
-                                       {"text", debug_text},
-                                       {"measure_text", measure_text},
-                                       {"get_screen_size", get_screen_size},
-                                       {0}};
-  static const luaL_Reg METHODS[] = {{"rect", canvas_rect},
-                                     {"circle", canvas_circle},
-                                     {"line", canvas_line},
-                                     {"text", canvas_text},
-                                     {"image", canvas_image},
-                                     {"get_size", get_screen_size},
-                                     {0}};
-  vm_set_functions(L, FUNCTIONS);
+  static const PublicFunction FUNCTIONS[] = {{"line", debug_line, 3},
+                                             {"text", debug_text, 4},
+                                             {"measure_text", measure_text, 2},
+                                             {"get_screen_size", get_screen_size, 1},
+                                             {0}};
+  static const PublicFunction METHODS[] = {{"rect", canvas_rect, 8},
+                                           {"circle", canvas_circle, 6},
+                                           {"line", canvas_line, 7},
+                                           {"text", canvas_text, 7},
+                                           {"image", canvas_image, 7},
+                                           {"get_size", get_screen_size, 1},
+                                           {0}};
+  vm_set_public_functions(L, FUNCTIONS);
   // Not a table, as every `_draw` gets the same one and none may change it for the rest.
   *(ValueTag *)lua_newuserdatauv(L, sizeof(ValueTag), 0) = TAG_NONE;
   lua_newtable(L);
   set_field(L, "__name", push_string(L, "canvas"));
   set_field(L, "__metatable", push_string(L, "canvas"));
   lua_newtable(L);
-  vm_set_functions(L, METHODS);
+  vm_set_public_functions(L, METHODS);
   lua_setfield(L, -2, "__index");
   lua_setmetatable(L, -2);
   lua_rawseti(L, LUA_REGISTRYINDEX, SLOT_CANVAS);

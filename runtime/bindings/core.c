@@ -73,15 +73,15 @@ static int warn(lua_State *L) {
 }
 
 void open_core(lua_State *L) {
-  static const luaL_Reg FUNCTIONS[] = {{"tick", tick},
-                                       {"quit", quit},
-                                       {"set_paused", set_paused},
-                                       {"is_paused", is_paused},
-                                       {"freeze", freeze},
-                                       {"wait", wait_ticks},
-                                       {"is_instance_valid", is_instance_valid},
-                                       {0}};
-  vm_set_functions(L, FUNCTIONS);
+  static const PublicFunction FUNCTIONS[] = {{"tick", tick, 0},
+                                             {"quit", quit, 1},
+                                             {"set_paused", set_paused, 1},
+                                             {"is_paused", is_paused, 0},
+                                             {"freeze", freeze, 2},
+                                             {"wait", wait_ticks, 1},
+                                             {"is_instance_valid", is_instance_valid, 1},
+                                             {0}};
+  vm_set_public_functions(L, FUNCTIONS);
   set_field(L, "tick_rate", push_integer(L, sim_of(L)->tick_rate));
   lua_newtable(L);
   lua_setfield(L, -2, "args");
@@ -108,6 +108,7 @@ static int begin_scene(lua_State *L) {
   for (int player = 1; scene_of(L)->paused_players; player++)
     scene_pause_player(scene_of(L), player, false);
   sim_of(L)->scene_number++;
+  sim_of(L)->scene_label = hash_string(0, check_string(L, 1, "the label"));
   return push_integer(L, -sim_of(L)->scene_number);
 }
 
@@ -137,10 +138,60 @@ static int call_as(lua_State *L) {
   return 0;
 }
 
+/// Takes a coroutine, and the owner that it had as it went to sleep.
 static int resume(lua_State *L) {
+  Sim *sim = sim_of(L);
   lua_State *coroutine = lua_tothread(L, 1);
-  if (coroutine && lua_status(coroutine) == LUA_YIELD) vm_resume(L, coroutine);
+  if (!coroutine || lua_status(coroutine) != LUA_YIELD) return 0;
+  Owner owner = check_owner(L, 2);
+  if (!owner_node(sim, owner)) {
+    const Node *node = sim_inherit(L, 1);
+    if (!node) return 0;
+    owner = owner_of(node);
+  }
+  Owner outer = sim->owner;
+  sim->owner = owner;
+  vm_resume(L, coroutine);
+  sim->owner = outer;
   return 0;
+}
+
+static int heir(lua_State *L) {
+  const Node *node = sim_heir_of(L, L);
+  return node ? push_integer(L, owner_of(node)) : push_nil(L);
+}
+
+/// Takes a function and its first argument.
+static int owner_of_call(lua_State *L) {
+  lua_settop(L, 2);
+  const Node *node = is_method_call(L, 1, 2) ? to_node(L, 2) : NULL;
+  return push_integer(L, node ? owner_of(node) : sim_of(L)->owner);
+}
+
+static int warn_once(lua_State *L) {
+  vm_warn(L, "%s", check_string(L, 1, "the message"));
+  return 0;
+}
+
+/// Takes a table, and the names of Lua functions in it.
+static int count_arguments(lua_State *L) {
+  for (int i = 2, count = lua_gettop(L); i <= count; i++) {
+    const char *name = check_string(L, i, "the name");
+    if (lua_getfield(L, 1, name) != LUA_TFUNCTION) check_failed(L, -1, name, "a function");
+    vm_count_arguments(L, name);
+    lua_setfield(L, 1, name);
+  }
+  return 0;
+}
+
+static int place_of(lua_State *L) {
+  lua_Debug about;
+  luaL_checktype(L, 1, LUA_TFUNCTION);
+  lua_settop(L, 1);
+  lua_getinfo(L, ">S", &about);
+  if (about.linedefined < 0) return push_string(L, "");
+  lua_pushfstring(L, "%s:%d: ", about.short_src, about.linedefined);
+  return 1;
 }
 
 static int request_deferred(lua_State *L) {
@@ -197,6 +248,11 @@ void open_host(lua_State *L) {
                                        {"fail", fail},
                                        {"call_as", call_as},
                                        {"resume", resume},
+                                       {"heir", heir},
+                                       {"owner_of_call", owner_of_call},
+                                       {"warn", warn_once},
+                                       {"count_arguments", count_arguments},
+                                       {"place_of", place_of},
                                        {"request_deferred", request_deferred},
                                        {"free", free_now},
                                        {"load_script", load_script},

@@ -43,7 +43,7 @@ static int get_environment(lua_State *L) {
 }
 
 void open_environment(lua_State *L) {
-  vm_set_functions(L, (luaL_Reg[]){{"set_environment", set_environment},
-                                   {"get_environment", get_environment},
-                                   {0}});
+  static const PublicFunction FUNCTIONS[] = {
+      {"set_environment", set_environment, 1}, {"get_environment", get_environment, 0}, {0}};
+  vm_set_public_functions(L, FUNCTIONS);
 }

@@ -82,14 +82,14 @@ static int is_point_in_polygon(lua_State *L) {
 }
 
 void open_geometry(lua_State *L) {
-  static const luaL_Reg FUNCTIONS[] = {
-      {"get_closest_point_to_segment", closest_point_to_segment},
-      {"get_closest_point_to_triangle", closest_point_to_triangle},
-      {"get_closest_points_between_segments", closest_points_between_segments},
-      {"segment_intersects_segment", segment_intersects_segment},
-      {"segment_intersects_triangle", segment_intersects_triangle},
-      {"segment_intersects_polygon", segment_intersects_polygon},
-      {"is_point_in_polygon", is_point_in_polygon},
+  static const PublicFunction FUNCTIONS[] = {
+      {"get_closest_point_to_segment", closest_point_to_segment, 3},
+      {"get_closest_point_to_triangle", closest_point_to_triangle, 4},
+      {"get_closest_points_between_segments", closest_points_between_segments, 4},
+      {"segment_intersects_segment", segment_intersects_segment, 4},
+      {"segment_intersects_triangle", segment_intersects_triangle, 5},
+      {"segment_intersects_polygon", segment_intersects_polygon, 3},
+      {"is_point_in_polygon", is_point_in_polygon, 2},
       {0}};
-  vm_set_functions(L, FUNCTIONS);
+  vm_set_public_functions(L, FUNCTIONS);
 }

@@ -71,7 +71,8 @@ static ActionState *find_buffered(lua_State *L) {
   const Node *node = running_node(sim_of(L));
   for (int player = 1; player <= MAX_PLAYERS; player++) {
     ActionState *state = &input_player(input_of(L), player)->actions.items[action];
-    if (node_hears(node, player) && !state->consumed && state->pressed_tick != NEVER && !has_missed(node, state) &&
+    if (node_hears(node, player) && !state->consumed && state->pressed_tick != NEVER &&
+        !has_missed(node, state) &&
         scene_ticks_run_since(scene_of(L), node, state->pressed_tick) <= ticks)
       return state;
   }
@@ -216,38 +217,40 @@ static int event_is_action_pressed(lua_State *L) {
 }
 
 void open_input(lua_State *L) {
-  static const luaL_Reg FUNCTIONS[] = {{"is_action_pressed", is_action_pressed},
-                                       {"is_action_just_pressed", is_action_just_pressed},
-                                       {"is_action_just_released", is_action_just_released},
-                                       {"get_action_strength", get_action_strength},
-                                       {"get_action_raw_strength", get_action_raw_strength},
-                                       {"get_axis", get_axis},
-                                       {"get_vector", get_vector},
-                                       {"is_buffered", is_buffered},
-                                       {"consume", consume},
-                                       {"set_as_handled", set_as_handled},
-                                       {"is_handled", is_handled},
-                                       {"get_actions", get_actions},
-                                       {"has_action", has_action},
-                                       {"add_action", add_action},
-                                       {"get_bindings", get_bindings},
-                                       {"set_bindings", set_bindings},
-                                       {"set_mouse_captured", set_mouse_captured},
-                                       {"is_mouse_captured", is_mouse_captured},
-                                       {"get_mouse_position", get_mouse_position},
-                                       {"has_pad", has_pad},
-{"get_label", get_label},
-{"set_text_input", set_text_input},
-                                       {0}};
-  static const luaL_Reg EVENT_METHODS[] = {{"is_action", event_is_action},
-                                           {"is_action_pressed", event_is_action_pressed},
-                                           {"is_action_released", event_is_action_released},
-                                           {0}};
-  vm_set_functions(L, FUNCTIONS);
+  static const PublicFunction FUNCTIONS[] = {
+      {"is_action_pressed", is_action_pressed, 1},
+      {"is_action_just_pressed", is_action_just_pressed, 1},
+      {"is_action_just_released", is_action_just_released, 1},
+      {"get_action_strength", get_action_strength, 1},
+      {"get_action_raw_strength", get_action_raw_strength, 1},
+      {"get_axis", get_axis, 2},
+      {"get_vector", get_vector, 5},
+      {"is_buffered", is_buffered, 2},
+      {"consume", consume, 2},
+      {"set_as_handled", set_as_handled, 0},
+      {"is_handled", is_handled, 0},
+      {"get_actions", get_actions, 0},
+      {"has_action", has_action, 1},
+      {"add_action", add_action, 3},
+      {"get_bindings", get_bindings, 2},
+      {"set_bindings", set_bindings, 3},
+      {"set_mouse_captured", set_mouse_captured, 2},
+      {"is_mouse_captured", is_mouse_captured, 1},
+      {"get_mouse_position", get_mouse_position, 1},
+      {"has_pad", has_pad, 1},
+      {"get_label", get_label, 2},
+      {"set_text_input", set_text_input, 2},
+      {0}};
+  static const PublicFunction EVENT_METHODS[] = {
+      {"is_action", event_is_action, 2},
+      {"is_action_pressed", event_is_action_pressed, 3},
+      {"is_action_released", event_is_action_released, 2},
+      {0}};
+  vm_set_public_functions(L, FUNCTIONS);
   lua_rawgeti(L, LUA_REGISTRYINDEX, SLOT_EVENT);
   set_field(L, "__metatable", push_string(L, "event"));
   lua_newtable(L);
-  vm_set_functions(L, EVENT_METHODS);
+  vm_set_public_functions(L, EVENT_METHODS);
   lua_setfield(L, -2, "__index");
   lua_pop(L, 1);
 }

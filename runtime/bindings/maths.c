@@ -46,6 +46,13 @@ static int clamp(lua_State *L) {
   return 1;
 }
 
+static int remap(lua_State *L) {
+  double numbers[5];
+  for (int i = 0; i < 5; i++) numbers[i] = check_any_number(L, i + 1, "each argument of remap");
+  double weight = (numbers[0] - numbers[1]) / (numbers[2] - numbers[1]);
+  return push_number(L, numbers[3] + (numbers[4] - numbers[3]) * weight);
+}
+
 static int angle_difference(lua_State *L) {
   double from = check_any_number(L, 1, "the first angle");
   return push_number(L, turn_between(from, check_any_number(L, 2, "the second angle")));
@@ -57,16 +64,17 @@ static int sign(lua_State *L) {
 }
 
 void open_maths(lua_State *L) {
-  static const luaL_Reg FUNCTIONS[] = {{"move_toward", move_toward},
-                                       {"rotate_toward", rotate_toward},
-                                       {"lerp", lerp},
-                                       {"lerp_angle", lerp_angle},
-                                       {"inverse_lerp", inverse_lerp},
-                                       {"smoothstep", smoothstep},
-                                       {"wrap", wrap},
-                                       {"clamp", clamp},
-                                       {"angle_difference", angle_difference},
-                                       {"sign", sign},
-                                       {0}};
-  vm_set_functions(L, FUNCTIONS);
+  static const PublicFunction FUNCTIONS[] = {{"move_toward", move_toward, 3},
+                                             {"rotate_toward", rotate_toward, 3},
+                                             {"lerp", lerp, 3},
+                                             {"lerp_angle", lerp_angle, 3},
+                                             {"inverse_lerp", inverse_lerp, 3},
+                                             {"remap", remap, 5},
+                                             {"smoothstep", smoothstep, 3},
+                                             {"wrap", wrap, 3},
+                                             {"clamp", clamp, 3},
+                                             {"angle_difference", angle_difference, 2},
+                                             {"sign", sign, 1},
+                                             {0}};
+  vm_set_public_functions(L, FUNCTIONS);
 }

@@ -7,7 +7,7 @@
 
 #include <string.h>
 
-enum { MAX_OPENERS = 5 };
+enum { MAX_OPENERS = 6 };
 
 /// What is no node. Each module, and each that a node type names, is also a field of "lope.host".
 /// A file of the same name in scripts/lope goes before it.
@@ -15,7 +15,7 @@ static const struct {
   const char *name;
   void (*openers[MAX_OPENERS])(lua_State *L);
 } NATIVE[] = {
-    {"core", {open_vectors, open_rotations, open_maths, open_core}},
+    {"core", {open_vectors, open_rotations, open_transforms, open_maths, open_core}},
     {"geometry", {open_geometry}},
     {"input", {open_input}},
     {"physics", {open_shapes, open_queries}},

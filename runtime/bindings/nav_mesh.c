@@ -206,6 +206,8 @@ static BakeOptions check_bake_options(lua_State *L, int index) {
   for (int i = 0; i < BAKE_OPTION_COUNT; i++)
     values[i] = option(L, index, names[i], BAKE_OPTIONS[i].low, BAKE_OPTIONS[i].high,
                        BAKE_OPTIONS[i].usual);
+  if (lua_istable(L, index) && lua_getfield(L, index, "max_slope") != LUA_TNIL)
+    check_degrees(L, -1, "max_slope", 0, 90);
   return bake_options_from(values);
 }
 
@@ -325,23 +327,25 @@ static int refuse_field(lua_State *L) {
 }
 
 void open_nav_mesh(lua_State *L) {
-  static const luaL_Reg METHODS[] = {{"load", load},
-                                     {"add_triangle", add_triangle},
-                                     {"add_polygon", add_polygon},
-                                     {"bake", bake},
-                                     {"bake_from_geometry", bake_from_geometry},
-                                     {"add_obstacle", add_obstacle},
-                                     {"remove_obstacle", remove_obstacle},
-                                     {"clear_obstacles", clear_obstacles},
-                                     {0}};
+  static const PublicFunction METHODS[] = {{"load", load, 2},
+                                           {"add_triangle", add_triangle, 4},
+                                           {"add_polygon", add_polygon, 3},
+                                           {"bake", bake, 3},
+                                           {"bake_from_geometry", bake_from_geometry, 4},
+                                           {"add_obstacle", add_obstacle, 3},
+                                           {"remove_obstacle", remove_obstacle, 2},
+                                           {"clear_obstacles", clear_obstacles, 1},
+                                           {0}};
+  static const PublicFunction CREATE[] = {{"__call", create, 1}, {0}};
+  static const PublicFunction FUNCTIONS[] = {{"read_mesh_info", read_mesh_info, 1}, {0}};
   static const luaL_Reg OPERATORS[] = {{0}};
-  value_type_define(L, &(ValueType){"NavigationMesh3D", TAG_NAVMESH, "", create, value_type_method,
+  value_type_define(L, &(ValueType){"NavigationMesh3D", TAG_NAVMESH, "", CREATE, value_type_method,
                                     METHODS, OPERATORS});
   set_nav_queries(L);
   lua_rawgeti(L, LUA_REGISTRYINDEX, SLOT_NAVMESH);
   vm_set_functions(L, (luaL_Reg[]){{"__newindex", refuse_field}, {0}});
   lua_pop(L, 2);
-  vm_set_functions(L, (luaL_Reg[]){{"read_mesh_info", read_mesh_info}, {0}});
+  vm_set_public_functions(L, FUNCTIONS);
 }
 
 void open_host_nav(lua_State *L) {

@@ -17,9 +17,9 @@ enum { MAX_DRAWN_LINES = 200000 };
 /// way its own arguments start at 2 afterwards.
 static void take_self(lua_State *L) {
 
-  if (!lua_toboolean(L, lua_upvalueindex(1))) {
+  if (!lua_toboolean(L, lua_upvalueindex(2))) {
     check_self_navmesh(L);
-  } else if (!lua_rawequal(L, 1, lua_upvalueindex(1))) {
+  } else if (!lua_rawequal(L, 1, lua_upvalueindex(2))) {
     lua_pushnil(L);
     lua_insert(L, 1);
   }
@@ -206,26 +206,26 @@ static int draw(lua_State *L) {
   return 0;
 }
 
-static const luaL_Reg QUERIES[] = {{"find_path", find_path},
-                                   {"get_closest_point", get_closest_point},
-                                   {"is_point_on_mesh", is_point_on_mesh},
-                                   {"sample_position", sample_position},
-                                   {"raycast", raycast},
-                                   {"get_area", get_area},
-                                   {"get_polygons", get_polygons},
-                                   {"get_outline", get_outline},
-                                   {"get_problems", get_problems},
-                                   {"draw", draw},
-                                   {0}};
+static const PublicFunction QUERIES[] = {{"find_path", find_path, 5},
+                                         {"get_closest_point", get_closest_point, 4},
+                                         {"is_point_on_mesh", is_point_on_mesh, 4},
+                                         {"sample_position", sample_position, 5},
+                                         {"raycast", raycast, 4},
+                                         {"get_area", get_area, 2},
+                                         {"get_polygons", get_polygons, 2},
+                                         {"get_outline", get_outline, 2},
+                                         {"get_problems", get_problems, 2},
+                                         {"draw", draw, 2},
+                                         {0}};
 
 void set_nav_queries(lua_State *L) {
   lua_pushboolean(L, false);
-  luaL_setfuncs(L, QUERIES, 1);
+  vm_set_public_closures(L, QUERIES);
 }
 
 void open_nav_server(lua_State *L) {
   lua_newtable(L);
   lua_pushvalue(L, -1);
-  luaL_setfuncs(L, QUERIES, 1);
+  vm_set_public_closures(L, QUERIES);
   lua_setfield(L, -2, "NavigationServer3D");
 }

@@ -10,10 +10,25 @@ static int functions(lua_State *L) {
   heap_push_functions(L, check_string(L, 1, "the prefix"));
   return 1;
 }
-static int function_fields(lua_State *L) {
-  heap_push_function_fields(L);
+
+static int list_function_fields(lua_State *L) {
+  luaL_checktype(L, 1, LUA_TTABLE);
+  heap_list_function_fields(L, 1, lua_istable(L, 2) ? 2 : 0);
+  return 0;
+}
+
+static int find_patches(lua_State *L) {
+  luaL_checktype(L, 1, LUA_TTABLE);
+  heap_push_patches(L, 1, check_string(L, 2, "the prefix"));
   return 1;
 }
+
+static int make_keys_weak(lua_State *L) {
+  luaL_checktype(L, 1, LUA_TTABLE);
+  vm_make_keys_weak(L, 1);
+  return 1;
+}
+
 static int top_locals(lua_State *L) {
   heap_push_top_locals(L, check_string(L, 1, "the source"));
   return 1;
@@ -133,22 +148,42 @@ static int note(lua_State *L) {
   return 0;
 }
 
+/// Takes why a command has failed, and its place if it has one.
+static int refuse(lua_State *L) {
+  const char *place = lua_tostring(L, 2);
+  if (place)
+    text_add(&sim_of(L)->outputs->refusals, "%swarning: %.2000s\n", place,
+             check_string(L, 1, "the reason"));
+  return note(L);
+}
+
 static int privileged(lua_State *L) {
   bindings_push_privileged(L, check_string(L, 1, "the name"));
   return 1;
 }
 
 void bindings_push_privileged(lua_State *L, const char *name) {
-  static const luaL_Reg TOOLS[] = {
-      {"functions", functions},       {"function_fields", function_fields},
-      {"top_locals", top_locals},     {"swap", swap},
-      {"describe", describe},         {"get_upvalue", get_upvalue},
-      {"set_upvalue", set_upvalue},   {"join_upvalue", join_upvalue},
-      {"end_waits", end_waits},       {"source_of", source_of},
-      {"game_has", game_has},         {"resolve", resolve},
-      {"require", require_any},       {"hide_files", hide_files},
-      {"refuse_nodes", refuse_nodes}, {"note", note},
-      {"privileged", privileged},     {0}};
+  static const luaL_Reg TOOLS[] = {{"functions", functions},
+                                   {"list_function_fields", list_function_fields},
+                                   {"find_patches", find_patches},
+                                   {"make_keys_weak", make_keys_weak},
+                                   {"top_locals", top_locals},
+                                   {"swap", swap},
+                                   {"describe", describe},
+                                   {"get_upvalue", get_upvalue},
+                                   {"set_upvalue", set_upvalue},
+                                   {"join_upvalue", join_upvalue},
+                                   {"end_waits", end_waits},
+                                   {"source_of", source_of},
+                                   {"game_has", game_has},
+                                   {"resolve", resolve},
+                                   {"require", require_any},
+                                   {"hide_files", hide_files},
+                                   {"refuse_nodes", refuse_nodes},
+                                   {"note", note},
+                                   {"refuse", refuse},
+                                   {"privileged", privileged},
+                                   {0}};
   lua_rawgeti(L, LUA_REGISTRYINDEX, SLOT_PRIVILEGED);
   if (lua_getfield(L, -1, name) == LUA_TNIL) {
     lua_pop(L, 1);
@@ -172,9 +207,10 @@ void bindings_run_command(lua_State *L, const Event *event) {
   static const char *const NAMES[] = {"reload", "tune", "console", "mod_off"};
   bindings_push_privileged(L, "commands");
   lua_getfield(L, -1, NAMES[event->kind - EVENT_RELOAD]);
+  lua_pushstring(L, event->place);
   lua_pushstring(L, event->subject);
   lua_pushstring(L, event->body);
   lua_pushstring(L, event->text);
-  sim_call(L, OWNER_GAME, 3);
+  sim_call(L, OWNER_GAME, 4);
   lua_pop(L, 1);
 }

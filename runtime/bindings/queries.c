@@ -25,17 +25,25 @@ static void read_excluded(lua_State *L, QueryFilter *filter) {
   filter->excluded_count = count;
 }
 
+static bool is_area(const Body *body, const void *unused) {
+  (void)unused;
+  return body->kind == BODY_AREA;
+}
+
 /// May leave values on the stack, which the filter points into.
 static Options read_options(lua_State *L, int index) {
   Options options = {query_everything(), quat_identity()};
   if (lua_type(L, index) == LUA_TNUMBER) {
     options.filter.mask = check_layers(L, index, "the mask");
-  } else if (check_options(L, index, "the options",
-                           (const char *[]){"mask", "exclude", "areas", "rotation", NULL})) {
+  } else if (check_options(
+                 L, index, "the options",
+                 (const char *[]){"mask", "exclude", "areas", "bodies", "rotation", NULL})) {
     if (lua_getfield(L, index, "mask") != LUA_TNIL)
       options.filter.mask = check_layers(L, -1, "mask");
     if (lua_getfield(L, index, "areas") != LUA_TNIL)
       options.filter.areas = check_boolean(L, -1, "areas");
+    if (lua_getfield(L, index, "bodies") != LUA_TNIL && !check_boolean(L, -1, "bodies"))
+      options.filter.accepts = is_area;
     if (lua_getfield(L, index, "rotation") != LUA_TNIL)
       options.rotation = value_tag(L, -1) == TAG_VEC3
                              ? quat_from_euler(check_point(L, -1, "rotation"))
@@ -127,13 +135,13 @@ static int set_gravity(lua_State *L) {
 }
 
 void open_queries(lua_State *L) {
-  static const luaL_Reg FUNCTIONS[] = {{"raycast", raycast},
-                                       {"shapecast", shapecast},
-                                       {"intersect_shape", intersect_shape},
-                                       {"intersect_point", intersect_point},
+  static const PublicFunction FUNCTIONS[] = {{"raycast", raycast, 3},
+                                             {"shapecast", shapecast, 4},
+                                             {"intersect_shape", intersect_shape, 3},
+                                             {"intersect_point", intersect_point, 2},
 
-                                       {"is_embedded", is_embedded},
-                                       {"set_gravity", set_gravity},
-                                       {0}};
-  vm_set_functions(L, FUNCTIONS);
+                                             {"is_embedded", is_embedded, 1},
+                                             {"set_gravity", set_gravity, 1},
+                                             {0}};
+  vm_set_public_functions(L, FUNCTIONS);
 }

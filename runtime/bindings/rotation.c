@@ -153,40 +153,42 @@ static int basis_of_euler(lua_State *L) {
 }
 static int basis_looking_at(lua_State *L) { return push_basis(L, basis_from_quat(looking_at(L))); }
 
-static const luaL_Reg QUAT_METHODS[] = {{"dot", quat_dot_product},
-                                        {"normalized", normalized},
-                                        {"inverse", inverse_quat},
-                                        {"slerp", slerp},
-                                        {"angle_to", angle_to},
-                                        {"get_euler", quat_euler},
-                                        {"get_angle", get_angle},
-                                        {"get_axis", get_axis},
-                                        {"from_euler", quat_of_euler},
-                                        {"from_axis_angle", quat_of_axis_angle},
-                                        {"between", between},
-                                        {"looking_at", quat_looking_at},
-                                        {0}};
+static const PublicFunction QUAT_METHODS[] = {{"dot", quat_dot_product, 2},
+                                              {"normalized", normalized, 1},
+                                              {"inverse", inverse_quat, 1},
+                                              {"slerp", slerp, 3},
+                                              {"angle_to", angle_to, 2},
+                                              {"get_euler", quat_euler, 1},
+                                              {"get_angle", get_angle, 1},
+                                              {"get_axis", get_axis, 1},
+                                              {"from_euler", quat_of_euler, 1},
+                                              {"from_axis_angle", quat_of_axis_angle, 2},
+                                              {"between", between, 2},
+                                              {"looking_at", quat_looking_at, 2},
+                                              {0}};
 
-static const luaL_Reg BASIS_METHODS[] = {{"inverse", inverse_basis},
-                                         {"transposed", transposed},
-                                         {"determinant", determinant},
-                                         {"orthonormalized", orthonormalized},
-                                         {"get_rotation_quaternion", basis_quaternion},
-                                         {"get_euler", basis_euler},
-                                         {"from_euler", basis_of_euler},
-                                         {"looking_at", basis_looking_at},
-                                         {0}};
+static const PublicFunction BASIS_METHODS[] = {{"inverse", inverse_basis, 1},
+                                               {"transposed", transposed, 1},
+                                               {"determinant", determinant, 1},
+                                               {"orthonormalized", orthonormalized, 1},
+                                               {"get_rotation_quaternion", basis_quaternion, 1},
+                                               {"get_euler", basis_euler, 1},
+                                               {"from_euler", basis_of_euler, 1},
+                                               {"looking_at", basis_looking_at, 2},
+                                               {0}};
 
 void open_rotations(lua_State *L) {
+  static const PublicFunction CREATE_QUAT[] = {{"__call", create_quat, 5}, {0}};
+  static const PublicFunction CREATE_BASIS[] = {{"__call", create_basis, 4}, {0}};
   static const luaL_Reg QUAT_OPERATORS[] = {
       {"__mul", multiply_quat}, {"__eq", quats_equal}, {"__tostring", quat_text}, {0}};
   static const luaL_Reg BASIS_OPERATORS[] = {
       {"__mul", multiply_basis}, {"__eq", bases_equal}, {"__tostring", basis_text}, {0}};
-  value_type_define(L, &(ValueType){"quat", TAG_QUAT, "xyzw", create_quat, index_quat, QUAT_METHODS,
+  value_type_define(L, &(ValueType){"quat", TAG_QUAT, "xyzw", CREATE_QUAT, index_quat, QUAT_METHODS,
                                     QUAT_OPERATORS});
   set_field(L, "IDENTITY", push_quat(L, quat_identity()));
   lua_pop(L, 1);
-  value_type_define(L, &(ValueType){"basis", TAG_BASIS, "xyz", create_basis, index_basis,
+  value_type_define(L, &(ValueType){"basis", TAG_BASIS, "xyz", CREATE_BASIS, index_basis,
                                     BASIS_METHODS, BASIS_OPERATORS});
   set_field(L, "IDENTITY", push_basis(L, basis_identity()));
   lua_pop(L, 1);

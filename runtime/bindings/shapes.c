@@ -133,25 +133,26 @@ static int shapes_equal(lua_State *L) {
 }
 
 void open_shapes(lua_State *L) {
-  static const luaL_Reg FUNCTIONS[] = {{"box", box},
-                                       {"ramp", ramp},
-                                       {"sphere", sphere},
-                                       {"capsule", capsule},
-                                       {"cylinder", cylinder},
-                                       {"convex", convex},
-                                       {"triangles", triangles},
-                                       {"compound", compound},
-                                       {0}};
-  vm_set_functions(L, FUNCTIONS);
+  static const PublicFunction METHODS[] = {{"get_bounds", get_bounds, 1},
+                                           {"get_coverage", get_coverage, 1},
+                                           {"get_volume", get_volume, 1},
+                                           {0}};
+  static const PublicFunction FUNCTIONS[] = {{"box", box, 1},
+                                             {"ramp", ramp, 1},
+                                             {"sphere", sphere, 1},
+                                             {"capsule", capsule, 2},
+                                             {"cylinder", cylinder, 2},
+                                             {"convex", convex, 1},
+                                             {"triangles", triangles, 2},
+                                             {"compound", compound, 1},
+                                             {0}};
+  vm_set_public_functions(L, FUNCTIONS);
   lua_rawgeti(L, LUA_REGISTRYINDEX, SLOT_MODEL);
   set_field(L, "__name", push_string(L, "shape"));
   set_field(L, "__metatable", push_string(L, "shape"));
   vm_set_functions(L, (luaL_Reg[]){{"__eq", shapes_equal}, {0}});
   lua_newtable(L);
-  vm_set_functions(L, (luaL_Reg[]){{"get_bounds", get_bounds},
-                                   {"get_coverage", get_coverage},
-                                   {"get_volume", get_volume},
-                                   {0}});
+  vm_set_public_functions(L, METHODS);
   lua_setfield(L, -2, "__index");
   lua_rawgeti(L, LUA_REGISTRYINDEX, SLOT_PROPERTY);
   set_field(L, "__name", push_string(L, "property"));

@@ -15,6 +15,7 @@ int value_type_method(lua_State *L) {
 static int refuse_change(lua_State *L) {
   const char *name = check_type_name(L, 1);
   const char *fields = lua_tostring(L, lua_upvalueindex(1));
+  if (!*fields) vm_error(L, "a %s cannot be changed; make a new one instead", name);
   char changed = value_type_letter(L);
   const char *value = lua_type(L, 3) == LUA_TNUMBER ? lua_tostring(L, 3) : "value";
   luaL_Buffer call;
@@ -43,9 +44,9 @@ int push_numbers_text(lua_State *L, const char *name, const float *numbers, int 
 
 void value_type_define(lua_State *L, const ValueType *type) {
   lua_newtable(L);
-  vm_set_functions(L, type->methods);
+  vm_set_public_functions(L, type->methods);
   lua_createtable(L, 0, 1);
-  vm_set_functions(L, (luaL_Reg[]){{"__call", type->create}, {0}});
+  vm_set_public_functions(L, type->create);
   lua_setmetatable(L, -2);
   lua_pushvalue(L, -1);
   lua_setfield(L, -3, type->name);

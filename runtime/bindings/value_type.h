@@ -6,10 +6,11 @@
 typedef struct {
   const char *name;
   ValueTag tag;
-  const char *fields;      ///< their one-letter names, in the order that `create` takes them
-  lua_CFunction create;    ///< its first argument is the type's table
-  lua_CFunction index;     ///< falls back on `value_type_method`
-  const luaL_Reg *methods; ///< also in the type's table, as `vec3.dot`
+  const char *fields; ///< their one-letter names, in the order that `create` takes them; or ""
+  const PublicFunction
+      *create;         ///< a list of one, called __call. Its first argument is the type's table
+  lua_CFunction index; ///< falls back on `value_type_method`
+  const PublicFunction *methods; ///< also in the type's table, as `vec3.dot`
   const luaL_Reg *operators;
 } ValueType;
 

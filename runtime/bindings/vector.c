@@ -133,6 +133,7 @@ METHOD(move_toward, VECTOR(toward(v, other(L, self), number(L, 3, "the step"))))
 METHOD(limit_length, VECTOR(limited(v, optional_float(L, 2, "the length", 0, INFINITY, 1))))
 METHOD(slide, VECTOR(v3_slide(v, other(L, self))))
 METHOD(bounce, VECTOR(bounced(v, other(L, self))))
+METHOD(reflect, VECTOR(v3_negate(bounced(v, other(L, self)))))
 METHOD(project, VECTOR(projected(v, other(L, self))))
 METHOD(absolute, VECTOR(v3_abs(v)))
 METHOD(minimum, VECTOR(v3_min(v, other(L, self))))
@@ -166,49 +167,55 @@ static int unpack(lua_State *L) {
   return count;
 }
 
-static const luaL_Reg METHODS[] = {{"length", length},
-                                   {"length_squared", length_squared},
-                                   {"normalized", normalized},
-                                   {"dot", dot},
-                                   {"cross", cross},
-                                   {"distance_to", distance_to},
-                                   {"distance_squared_to", distance_squared_to},
-                                   {"direction_to", direction_to},
-                                   {"lerp", lerp},
-                                   {"slerp", slerp},
-                                   {"move_toward", move_toward},
-                                   {"limit_length", limit_length},
-                                   {"slide", slide},
-                                   {"bounce", bounce},
-                                   {"project", project},
-                                   {"abs", absolute},
-                                   {"min", minimum},
-                                   {"max", maximum},
-                                   {"angle_to", angle_to},
-                                   {"rotated", rotated},
-                                   {"is_equal_approx", is_equal_approx},
-                                   {"is_zero_approx", is_zero_approx},
-                                   {"is_finite", is_finite},
-                                   {"with_x", with_x},
-                                   {"with_y", with_y},
-                                   {"unpack", unpack},
-                                   {0}};
+static const PublicFunction METHODS[] = {{"length", length, 1},
+                                         {"length_squared", length_squared, 1},
+                                         {"normalized", normalized, 1},
+                                         {"dot", dot, 2},
+                                         {"cross", cross, 2},
+                                         {"distance_to", distance_to, 2},
+                                         {"distance_squared_to", distance_squared_to, 2},
+                                         {"direction_to", direction_to, 2},
+                                         {"lerp", lerp, 3},
+                                         {"slerp", slerp, 3},
+                                         {"move_toward", move_toward, 3},
+                                         {"limit_length", limit_length, 2},
+                                         {"slide", slide, 2},
+                                         {"bounce", bounce, 2},
+                                         {"reflect", reflect, 2},
+                                         {"project", project, 2},
+                                         {"abs", absolute, 1},
+                                         {"min", minimum, 2},
+                                         {"max", maximum, 2},
+                                         {"angle_to", angle_to, 2},
+                                         {"rotated", rotated, 3},
+                                         {"is_equal_approx", is_equal_approx, 3},
+                                         {"is_zero_approx", is_zero_approx, 1},
+                                         {"is_finite", is_finite, 1},
+                                         {"with_x", with_x, 2},
+                                         {"with_y", with_y, 2},
+                                         {"unpack", unpack, 1},
+                                         {0}};
 
 static const luaL_Reg OPERATORS[] = {
     {"__add", add},    {"__sub", subtract}, {"__mul", multiply},     {"__div", divide},
     {"__unm", negate}, {"__eq", equals},    {"__tostring", to_text}, {0}};
 
 void open_vectors(lua_State *L) {
+  static const PublicFunction CREATE_VEC2[] = {{"__call", create_vec2, 3}, {0}};
+  static const PublicFunction CREATE_VEC3[] = {{"__call", create_vec3, 4}, {0}};
+  static const PublicFunction OF_VEC2[] = {{"angle", angle, 1}, {0}};
+  static const PublicFunction OF_VEC3[] = {
+      {"with_z", with_z, 2}, {"signed_angle_to", signed_angle_to, 3}, {0}};
   value_type_define(
-      L, &(ValueType){"vec2", TAG_VEC2, "xy", create_vec2, index_vector, METHODS, OPERATORS});
-  vm_set_functions(L, (luaL_Reg[]){{"angle", angle}, {0}});
+      L, &(ValueType){"vec2", TAG_VEC2, "xy", CREATE_VEC2, index_vector, METHODS, OPERATORS});
+  vm_set_public_functions(L, OF_VEC2);
   set_field(L, "ZERO", push_vec2(L, 0, 0));
   set_field(L, "ONE", push_vec2(L, 1, 1));
   lua_pop(L, 1);
 
   value_type_define(
-      L, &(ValueType){"vec3", TAG_VEC3, "xyz", create_vec3, index_vector, METHODS, OPERATORS});
-  vm_set_functions(L, (luaL_Reg[]){{"with_z", with_z}, {"signed_angle_to", signed_angle_to}, {0}});
+      L, &(ValueType){"vec3", TAG_VEC3, "xyz", CREATE_VEC3, index_vector, METHODS, OPERATORS});
+  vm_set_public_functions(L, OF_VEC3);
   set_field(L, "ZERO", push_vec3(L, v3_all(0)));
   set_field(L, "ONE", push_vec3(L, v3_all(1)));
   set_field(L, "UP", push_vec3(L, v3(0, 1, 0)));

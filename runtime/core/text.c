@@ -250,6 +250,30 @@ bool text_ends_with(const char *string, const char *ending) {
   return length >= tail && text_same(string + length - tail, ending);
 }
 
+bool text_matches_wildcards(const char *string, const char *pattern) {
+  const char *after_star = NULL;
+  const char *starred_end = NULL; // of what the last star stands for
+  while (*string) {
+    if (*pattern == '*') {
+      after_star = ++pattern;
+      starred_end = string;
+    } else if (*pattern == '?') {
+      pattern++;
+      text_next_code_point(&string);
+    } else if (*pattern == *string) {
+      pattern++;
+      string++;
+    } else if (after_star) {
+      text_next_code_point(&starred_end);
+      string = starred_end;
+      pattern = after_star;
+    } else {
+      return false;
+    }
+  }
+  return !pattern[strspn(pattern, "*")];
+}
+
 int text_find(const char *name, const char *const *names) {
   for (int i = 0; name && names[i]; i++)
     if (text_same(name, names[i])) return i;

@@ -61,6 +61,9 @@ bool text_same(const char *a, const char *b);
 bool text_starts_with(const char *string, const char *start);
 bool text_ends_with(const char *string, const char *ending);
 
+/// In the pattern, `*` stands for any characters and `?` for one.
+bool text_matches_wildcards(const char *string, const char *pattern);
+
 /// The index of `name` in a list that ends with NULL, in any case; or -1.
 int text_find(const char *name, const char *const *names);
 

@@ -102,7 +102,8 @@ static bool read_time_limit(const Reader *reader, const cJSON *item, double *sec
 
 static bool read_setting(const Reader *reader, const cJSON *item) {
   enum { TITLE, TICK_RATE, ACTIONS, FORMAT, ID, TIME_LIMIT, LOAD_TIME_LIMIT };
-  static const char *const KEYS[] = {"title", "tick_rate", "actions", "format", "id", "time_limit", "load_time_limit", NULL};
+  static const char *const KEYS[] = {"title", "tick_rate",  "actions",         "format",
+                                     "id",    "time_limit", "load_time_limit", NULL};
   switch (find_key(reader, item, KEYS)) {
   case TIME_LIMIT: return read_time_limit(reader, item, &reader->config->time_limits.tick);
   case LOAD_TIME_LIMIT: return read_time_limit(reader, item, &reader->config->time_limits.loading);

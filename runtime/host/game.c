@@ -3,6 +3,7 @@
 #include "assets/level.h"
 #include "bindings/bindings.h"
 #include "core/assert.h"
+#include "host/culprits.h"
 #include "host/saves.h"
 #include "nodes/camera.h"
 #include "nodes/types.h"
@@ -68,6 +69,9 @@ static void start_mods(lua_State *L, const Mods *mods, int module) {
     sim_call(L, OWNER_GAME, 1);
     sim_settle(L);
   }
+  if (!mods->list.count) return;
+  lua_getfield(L, module, "finish_starting");
+  lua_call(L, 0, 0);
 }
 
 static int start(lua_State *L) {
@@ -154,8 +158,7 @@ static bool create_state(Game *game, Error *error) {
   if (!sim) return error_set(error, "there is not enough memory to start a game");
   ASSERT(!game->sim || game->sim == sim);
   game->sim = sim;
-  for (size_t i = 0; i < game->mods.list.count; i++)
-    if (game->mods.list.items[i].has_failed) sim->mods_off |= (uint64_t)1 << i;
+  sim->mods_off = mods_left_out(&game->mods);
   return config_apply(&game->config, &sim->input, error);
 }
 
@@ -189,48 +192,32 @@ static void reset(Game *game) {
   game->failure.count = 0;
 }
 
-bool game_has_mods_on(const Game *game) {
-  return (size_t)__builtin_popcountll(game->sim->mods_off) < game->mods.list.count;
+uint64_t game_mods_on(const Game *game) {
+  size_t count = game->mods.list.count;
+  return count ? (UINT64_MAX >> (MAX_MODS - count)) & ~game->sim->mods_off : 0;
 }
 
-int game_culprit(const Game *game) {
-  int culprit =
-      mods_find(&game->mods, *game->watch.culprit ? game->watch.culprit : game->watch.suspect);
-  return culprit >= 0 && game->sim->mods_off >> culprit & 1 ? -1 : culprit;
+bool game_restart(Game *game, uint64_t left_out) {
+  mods_leave_out(&game->mods, left_out);
+  reset(game);
+  return sim_protect(game->sim, start, game, &game->failure) || fail(game);
 }
 
-void game_report_mod(Game *game, int culprit, OutputsMark before) {
-  const Mod *list = game->mods.list.items;
-  char *printed = memory_copy_string(text_string(&game->outputs.printed) + before.printed);
-  outputs_take_back(&game->outputs, before);
-  text_add(&game->outputs.warnings, "warning: the mod '%s' is switched off: %s\n", list[culprit].id,
-           text_string(&game->failure));
-  if (*printed) text_add(&game->outputs.warnings, "what is undone had printed:\n%.4000s", printed);
-  free(printed);
-  text_add(&game->outputs.notes, "The mod '%s' failed, and is switched off.\n", list[culprit].id);
-  uint64_t also = mods_with_dependents(&game->mods, culprit) & ~game->sim->mods_off;
-  for (int i = culprit + 1; i < (int)game->mods.list.count; i++)
-    if (also >> i & 1)
-      text_add(&game->outputs.warnings, "warning: so is the mod '%s', which needs it\n",
-               list[i].id);
-}
+static bool try_starting(void *game, uint64_t mods) { return game_restart(game, mods); }
 
-/// A mod that fails now is left out, and the game starts over.
+/// A mod that makes it fail now is left out, and the game starts over.
 static void start_without_failing_mods(Game *game) {
   OutputsMark before = outputs_mark(&game->outputs);
-  while (!sim_protect(game->sim, start, game, &game->failure)) {
-    int culprit = game_culprit(game);
-    if (culprit < 0) {
-      fail(game);
-      return;
-    }
-    game_report_mod(game, culprit, before);
-    before = outputs_mark(&game->outputs);
-    uint64_t off = game->sim->mods_off | mods_with_dependents(&game->mods, culprit);
-    for (size_t i = 0; i < game->mods.list.count; i++)
-      game->mods.list.items[i].has_failed = off >> i & 1;
-    reset(game);
-  }
+  uint64_t mods_on = game_mods_on(game);
+  if (sim_protect(game->sim, start, game, &game->failure)) return;
+  fail(game);
+  if (!mods_on) return;
+  Culprits culprits = {0};
+  if (culprits_find(&culprits, game, mods_on, try_starting, game))
+    culprits_report(&culprits, game, mods_on, before);
+  else outputs_take_back(&game->outputs, before);
+  game_restart(game, culprits_with_dependents(&culprits, &game->mods));
+  culprits_free(&culprits);
 }
 
 Game *game_open(const GameSetup *setup, Error *error) {
@@ -284,8 +271,7 @@ void game_go_back(Game *game, int64_t tick) {
     return;
   }
   OutputsMark before = outputs_mark(&game->outputs);
-  reset(game);
-  if (!sim_protect(game->sim, start, game, &game->failure)) fail(game);
+  game_restart(game, mods_left_out(&game->mods));
   outputs_take_back(&game->outputs, before);
 }
 

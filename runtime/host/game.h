@@ -48,6 +48,7 @@ typedef struct {
   DynamicsScratch dynamics;
   Watch watch;
   Mods mods;
+  uint64_t failed_mods;      ///< a bit for each that has been switched off for a failure
   Text saved;                ///< as it was at the start
   char saves_path[MAX_PATH]; ///< empty if it keeps none
   Snapshots snapshots;
@@ -64,13 +65,11 @@ static inline int64_t game_now(const Game *game) { return game->sim->scene.tick;
 bool game_tick(Game *game, const Event *events, size_t count);
 Hash game_hash(Game *game);
 
-bool game_has_mods_on(const Game *game);
+/// A bit for each.
+uint64_t game_mods_on(const Game *game);
 
-/// The place among the mods of the one that has made the game fail, or -1.
-int game_culprit(const Game *game);
-
-/// Takes back the outputs since `before`, and warns that this mod is being switched off.
-void game_report_mod(Game *game, int culprit, OutputsMark before);
+/// Runs `main.lua` again, with these mods left out from now on. Keyframes stay as they are.
+bool game_restart(Game *game, uint64_t left_out);
 
 /// A snapshot is valid only for the game that it was taken of. Restoring one undoes a failure too.
 void game_restore(Game *game, const Snapshot *snapshot);

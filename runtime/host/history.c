@@ -1,6 +1,8 @@
 // Every event of a run, so that any stretch of it can be played again.
 #include "host/run.h"
 
+#include "host/culprits.h"
+
 #include <inttypes.h>
 #include <string.h>
 
@@ -16,6 +18,7 @@ Event run_keep_event(Run *run, const Event *event) {
   Event kept = *event;
   kept.subject = keep_string(run, event->subject);
   kept.body = keep_string(run, event->body);
+  kept.place = keep_string(run, event->place);
   if (event->kind == EVENT_RELOAD && assets_mark_edited(run->game->assets, event->subject))
     run->record_is_stale = true;
   return kept;
@@ -36,27 +39,94 @@ static bool tick_from_history(Run *run) {
   return game_tick(run->game, end > first ? &run->history.items[first] : NULL, end - first);
 }
 
-/// Undoes the tick that a mod has failed in, and has that mod go off as the tick begins.
-static bool switch_off_culprit(Run *run, OutputsMark before) {
+/// False if it fails on the way.
+static bool repeat_until(Run *run, int64_t tick) {
   Game *game = run->game;
-  int culprit = game_culprit(game);
-  int64_t tick = game_now(game);
-  if (culprit < 0) return false;
-  game_report_mod(game, culprit, before);
-  before = outputs_mark(&game->outputs);
-  keyframes_forget_after(&game->snapshots, tick - 1);
-  game_go_back(game, tick - 1);
-  while (game_now(game) < tick - 1)
-    if (!tick_from_history(run)) return false;
+  OutputsMark before = outputs_mark(&game->outputs);
+  while (game->status == STATUS_OK && game_now(game) < tick && !game->sim->has_quit)
+    tick_from_history(run);
   outputs_take_back(&game->outputs, before);
-  Event event = {.tick = tick,
-                 .player = 1,
-                 .kind = EVENT_MOD_OFF,
-                 .subject = game->mods.list.items[culprit].id};
-  insert(run, event);
-  if (tick == run->head) replay_add_event(&run->log, &event);
-  else if (!run->changed_from || tick < run->changed_from) run->changed_from = tick;
+  return game->status == STATUS_OK && game_now(game) == tick;
+}
+
+static bool go_back_to(Run *run, int64_t tick) {
+  game_go_back(run->game, tick);
+  if (!repeat_until(run, tick)) return false;
+  if (keyframes_tick(&run->game->snapshots, tick) != tick)
+    keyframes_add(&run->game->snapshots, false);
   return true;
+}
+
+/// The tick that has failed.
+typedef struct {
+  Run *run;
+  int64_t tick;
+  uint64_t left_out; ///< the mods that had been before it
+} Retry;
+
+static bool try_switching_off(void *context, uint64_t mods) {
+  const Retry *retry = context;
+  const EventList *history = &retry->run->history;
+  Game *game = retry->run->game;
+  if (!go_back_to(retry->run, retry->tick - 1)) return false;
+  EventList events = {0};
+  size_t end = events_first_from(history, retry->tick + 1);
+  for (size_t i = events_first_from(history, retry->tick); i < end; i++)
+    ARRAY_PUSH(&events, history->items[i]);
+  culprits_add_events(&events, &game->mods, mods, retry->tick);
+  bool passes = game_tick(game, events.items, events.count);
+  ARRAY_FREE(&events);
+  return passes;
+}
+
+static bool try_leaving_out(void *context, uint64_t mods) {
+  const Retry *retry = context;
+  Game *game = retry->run->game;
+  bool passes = game_restart(game, retry->left_out | mods) && repeat_until(retry->run, retry->tick);
+  mods_leave_out(&game->mods, retry->left_out);
+  return passes;
+}
+
+static void note_change(Run *run, int64_t tick) {
+  if (!run->changed_from || tick < run->changed_from) run->changed_from = tick;
+}
+
+static void switch_off(Run *run, const Culprits *culprits, int64_t tick) {
+  EventList events = {0};
+  uint64_t chosen = 0;
+  FOR_EACH (culprit, culprits) chosen |= (uint64_t)1 << culprit->mod;
+  culprits_add_events(&events, &run->game->mods, chosen, tick);
+  FOR_EACH (event, &events) {
+    insert(run, *event);
+    if (tick == run->head) replay_add_event(&run->log, event);
+    else note_change(run, tick);
+  }
+  ARRAY_FREE(&events);
+}
+
+/// The run becomes one that never had them.
+static void leave_out(Run *run, const Culprits *culprits) {
+  Mods *mods = &run->game->mods;
+  mods_leave_out(mods, mods_left_out(mods) | culprits_with_dependents(culprits, mods));
+  keyframes_forget_after(&run->game->snapshots, NO_KEYFRAME);
+  note_change(run, 1);
+}
+
+/// Plays a tick that has failed again, without the mods that are to blame if there are any. What a
+/// mod did long before may need the whole run to be played again.
+static bool retry_without_culprits(Run *run, uint64_t mods_on, OutputsMark before) {
+  Game *game = run->game;
+  Retry retry = {run, game_now(game), mods_left_out(&game->mods)};
+  Culprits culprits = {0};
+  keyframes_forget_after(&game->snapshots, retry.tick - 1);
+  if (culprits_find(&culprits, game, mods_on, try_switching_off, &retry))
+    switch_off(run, &culprits, retry.tick);
+  else if (!run->has_jumped && culprits_find(&culprits, game, mods_on, try_leaving_out, &retry))
+    leave_out(run, &culprits);
+  if (culprits.count) culprits_report(&culprits, game, mods_on, before);
+  else outputs_take_back(&game->outputs, before);
+  culprits_free(&culprits);
+  return go_back_to(run, retry.tick - 1) && tick_from_history(run);
 }
 
 /// So that the tick in which a mod fails can be undone without playing the whole run again.
@@ -71,12 +141,13 @@ static void keep_keyframe_for_mods(Run *run) {
 
 bool run_step(Run *run) {
   Game *game = run->game;
-  if (game_has_mods_on(game)) keep_keyframe_for_mods(run);
-  for (size_t failures = 0;; failures++) {
-    OutputsMark before = outputs_mark(&game->outputs);
-    if (tick_from_history(run)) return true;
-    if (failures == game->mods.list.count || !switch_off_culprit(run, before)) return false;
-  }
+  uint64_t mods_on = game_mods_on(game);
+  OutputsMark before = outputs_mark(&game->outputs);
+  if (game->status != STATUS_OK) return false;
+  if (mods_on) keep_keyframe_for_mods(run);
+  if (tick_from_history(run)) return true;
+  mods_on &= game_mods_on(game); // the tick may have switched some off
+  return mods_on && retry_without_culprits(run, mods_on, before);
 }
 
 bool run_repeat(Run *run) {
@@ -99,7 +170,7 @@ void run_amend(Run *run, const Event *event) {
       run->history.items[kept++] = run->history.items[i];
   run->history.count = kept;
   insert(run, run_keep_event(run, event));
-  if (!run->changed_from || event->tick < run->changed_from) run->changed_from = event->tick;
+  note_change(run, event->tick);
   run->is_amended = true;
 }
 

@@ -162,6 +162,17 @@ bool mods_open(Mods *mods, const Files *game, const ModChoice *choice, Text *war
   return true;
 }
 
+uint64_t mods_left_out(const Mods *mods) {
+  uint64_t left_out = 0;
+  for (size_t i = 0; i < mods->list.count; i++)
+    if (mods->list.items[i].has_failed) left_out |= (uint64_t)1 << i;
+  return left_out;
+}
+
+void mods_leave_out(Mods *mods, uint64_t left_out) {
+  for (size_t i = 0; i < mods->list.count; i++) mods->list.items[i].has_failed = left_out >> i & 1;
+}
+
 uint64_t mods_with_dependents(const Mods *mods, int index) {
   ASSERT(index >= 0 && (size_t)index < mods->list.count && mods->list.count <= MAX_MODS);
   uint64_t chosen = (uint64_t)1 << index;
@@ -172,6 +183,11 @@ uint64_t mods_with_dependents(const Mods *mods, int index) {
       chosen |= (chosen >> earlier & 1) << later;
     }
   return chosen;
+}
+
+uint64_t mods_bits_of(const Mods *mods, const char *id) {
+  int index = mods_find(mods, id);
+  return index < 0 ? 0 : mods_with_dependents(mods, index);
 }
 
 void mods_free(Mods *mods) {

@@ -14,7 +14,7 @@ typedef struct {
   char id[MAX_MOD_ID], version[32];
   char place[MAX_PATH]; ///< its name in the game's mods folder, or its path on the system
   bool is_bundled;      ///< the first of those
-  bool has_failed;      ///< as the game started, so that it never ran
+  bool has_failed;      ///< and is left out from the start
   double order;
   ARRAY(Dependency) dependencies;
   Files files;
@@ -41,8 +41,15 @@ void mods_free(Mods *mods);
 /// Its place in the list, or -1.
 int mods_find(const Mods *mods, const char *id);
 
+/// A bit for each that `has_failed`.
+uint64_t mods_left_out(const Mods *mods);
+void mods_leave_out(Mods *mods, uint64_t left_out);
+
 /// A bit for this one, and for each that cannot do without it.
 uint64_t mods_with_dependents(const Mods *mods, int index);
+
+/// The same by its id; 0 if there is no such mod.
+uint64_t mods_bits_of(const Mods *mods, const char *id);
 
 // mod_manifest.c
 

@@ -39,7 +39,7 @@ static void add_mods(Text *text, const Mods *mods, const char *replay) {
   FOR_EACH (mod, &mods->list) {
     if (!mod->is_bundled && !mod->has_failed) add_path(text, "mod", mod->place, replay);
     text_add(text, "# %s %s%s\n", mod->id, strpbrk(mod->version, "\n\r") ? "" : mod->version,
-             mod->has_failed ? " failed to start" : "");
+             mod->has_failed ? " failed, and is left out" : "");
   }
 }
 

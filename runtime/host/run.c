@@ -156,7 +156,14 @@ static bool take_replay_events(Run *run, int64_t tick) {
       run->options.last_tick = tick - 1;
       return false;
     }
-    ARRAY_PUSH(&run->pending, run_keep_event(run, event));
+    char place[MAX_PATH + 32];
+    Event placed = *event;
+    if (event_is_command(event)) {
+      snprintf(place, sizeof place, "%s:%d: ", replay->path,
+               replay->event_lines.items[run->next_event]);
+      placed.place = place;
+    }
+    ARRAY_PUSH(&run->pending, run_keep_event(run, &placed));
   }
   return true;
 }
@@ -169,9 +176,10 @@ static void begin_report(const Run *run, const Judgement *judgement, Text *repor
 static bool judge_expect(Run *run, const Judgement *judgement, Text *report) {
   Text answer = {0};
   bool holds = game_probe(run->game, "expect", judgement->expression, &answer);
-  if (!holds) {
-    begin_report(run, judgement, report);
-    text_add(report, "%s\n", text_string(&answer));
+  Text *said = holds ? &run->game->outputs.warnings : report;
+  if (answer.count) {
+    begin_report(run, judgement, said);
+    text_add(said, "%s%s\n", holds ? "warning: " : "", answer.items);
   }
   ARRAY_FREE(&answer);
   return holds;

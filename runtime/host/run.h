@@ -90,7 +90,7 @@ void run_leave_replay(Run *run);
 /// A copy whose strings last as long as the run.
 Event run_keep_event(Run *run, const Event *event);
 
-/// Plays the next tick with the history's events. A mod that fails in it is switched off.
+/// Plays the next tick with the history's events. A mod that makes it fail is switched off.
 bool run_step(Run *run);
 
 /// The same for a tick that has been played before, so with no prints, sounds or saving.

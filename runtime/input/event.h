@@ -25,7 +25,7 @@ typedef enum {
   EVENT_FOCUS,
   EVENT_ASPECT,
   EVENT_KEY_LABEL, ///< what the player's layout has on a key
-  EVENT_RELOAD, ///< and every kind after it: a command, which the input chain does not see
+  EVENT_RELOAD,    ///< and every kind after it: a command, which the input chain does not see
   EVENT_TUNE,
   EVENT_CONSOLE,
   EVENT_MOD_OFF,
@@ -49,6 +49,7 @@ typedef struct {
   // Of a command. They point into the line that it was read from.
   const char *subject; ///< a file, a node's or class's name, or a mod's id
   const char *body;    ///< a script's text, a level's version, a value, Lua, or a message
+  const char *place;   ///< optional: "file:line: " of the test that sent it
 } Event;
 
 typedef ARRAY(Event) EventList;

@@ -238,13 +238,14 @@ Hash input_hash(Hash hash, const Input *input) {
     hash = hash_number(hash_string(hash, action->name), action->deadzone);
   for (const PlayerInput *player = input->players; player < input->players + MAX_PLAYERS;
        player++) {
-    float numbers[] = {player->pointer_x, player->pointer_y, player->aspect, player->mouse_captured,
-                       player->has_pad, player->wants_text};
+    float numbers[] = {player->pointer_x,      player->pointer_y, player->aspect,
+                       player->mouse_captured, player->has_pad,   player->wants_text};
     hash = HASH_FIELD(hash, numbers);
     FOR_EACH (binding, &player->bindings)
       hash = hash_control(hash_int(hash, binding->action), binding->control);
     FOR_EACH (state, &player->actions) {
-      int64_t fields[] = {state->pressed_tick, state->released_tick, state->down, state->consumed, state->pressed_in_pause};
+      int64_t fields[] = {state->pressed_tick, state->released_tick, state->down, state->consumed,
+                          state->pressed_in_pause};
       hash = HASH_FIELD(hash, fields);
     }
     FOR_EACH (held, &player->held) {

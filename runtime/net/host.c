@@ -2,6 +2,7 @@
 #include "net/roles.h"
 
 #include "core/assert.h"
+#include "host/culprits.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -206,20 +207,44 @@ static int64_t confirmed_tick(const Match *match) {
   return confirmed;
 }
 
+typedef struct {
+  Match *match;
+  int64_t tick;
+} Retry;
+
+static bool try_switching_off(void *context, uint64_t mods) {
+  const Retry *retry = context;
+  EventList events = {0};
+  culprits_add_events(&events, &retry->match->run.game->mods, mods, retry->tick);
+  bool passes = rollback_try(&retry->match->rollback, retry->tick, &events);
+  ARRAY_FREE(&events);
+  return passes;
+}
+
+/// False if no mod is to blame for the tick that has failed.
+static bool switch_off_culprits(Match *match) {
+  Game *game = match->run.game;
+  Retry retry = {match, game_now(game)};
+  uint64_t mods_on = game_mods_on(game);
+  Culprits culprits = {0};
+  if (!culprits_find(&culprits, game, mods_on, try_switching_off, &retry)) return false;
+  culprits_report(&culprits, game, mods_on, outputs_mark(&game->outputs));
+  FOR_EACH (culprit, &culprits)
+    log_event(match, (Event){retry.tick, 1, EVENT_MOD_OFF,
+                             .subject = game->mods.list.items[culprit->mod].id});
+  culprits_free(&culprits);
+  return true;
+}
+
 /// A mod's failure may be a matter of time, which differs between machines. So the host decides.
 static void play(Match *match, int64_t tick) {
   Game *game = match->run.game;
-  for (size_t failures = 0;; failures++) {
+  rollback_play(&match->rollback, tick);
+  for (bool is_cured = true; is_cured && game->status != STATUS_OK;) {
+    bool late_event_may_mend = game_now(game) > confirmed_tick(match) && !game->watch.has_expired;
+    if (late_event_may_mend || game_now(game) <= match->rollback.confirmed_tick) return;
+    is_cured = switch_off_culprits(match);
     rollback_play(&match->rollback, tick);
-    int culprit = game->status == STATUS_OK || game_now(game) <= match->rollback.confirmed_tick
-                      ? -1
-                      : game_culprit(game);
-    if (culprit < 0 || failures == game->mods.list.count) return;
-    if (game_now(game) > confirmed_tick(match) && !game->watch.has_expired)
-      return; // a late event may mend it
-    game_report_mod(game, culprit, outputs_mark(&game->outputs));
-    log_event(match, (Event){game_now(game), 1, EVENT_MOD_OFF,
-                             .subject = game->mods.list.items[culprit].id});
   }
 }
 

@@ -186,6 +186,17 @@ void rollback_play(Rollback *rollback, int64_t tick) {
   play_until(rollback, tick);
 }
 
+bool rollback_try(Rollback *rollback, int64_t tick, const EventList *more) {
+  Game *game = rollback->run->game;
+  go_back(rollback, tick - 1);
+  play_until(rollback, tick - 1);
+  events_of(rollback, tick);
+  FOR_EACH (event, more) insert(&rollback->merged, event);
+  bool passes = game_tick(game, rollback->merged.items, rollback->merged.count);
+  note_misprediction(rollback, game_now(game));
+  return passes;
+}
+
 static void forget_the_past(Rollback *rollback) {
   Snapshots *snapshots = &rollback->run->game->snapshots;
   int64_t oldest = keyframes_tick(snapshots, rollback->committed_tick);

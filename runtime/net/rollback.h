@@ -50,5 +50,9 @@ bool rollback_delay_predictions(Rollback *rollback, int64_t tick);
 /// Brings the game to this tick, forwards or back, or as far as it goes before it fails or quits.
 void rollback_play(Rollback *rollback, int64_t tick);
 
+/// Whether a tick that has been played would pass with these events too. It is left to be played
+/// again.
+bool rollback_try(Rollback *rollback, int64_t tick, const EventList *more);
+
 /// Makes the next tick part of the run. False unless it is confirmed and has been played.
 bool rollback_commit(Rollback *rollback, Hash *hash, PlayerSet *leaving);

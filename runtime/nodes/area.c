@@ -11,6 +11,8 @@ static Hash hash_state(Hash hash, const Node *node) {
   return hash;
 }
 
+static void *body_of(Node *node) { return node->body; }
+
 static void set_shape(lua_State *L, Node *node) {
   Model model = check_model(L, NEW_VALUE, "shape");
   if (model.shape.mesh && !model.shape.mesh->convex)
@@ -47,14 +49,16 @@ static const Property PROPERTIES[] = {
     {"shape", PROPERTY_SHAPE, FIELD(Node, model), .set = set_shape},
     {"color", PROPERTY_COLOR, FIELD(Node, color), .get = node_get_optional_color,
      .set = node_set_optional_color},
+    {"monitoring", PROPERTY_BOOLEAN, RECORD_FIELD(Body, monitoring), .gives_way = true},
+    {"monitorable", PROPERTY_BOOLEAN, RECORD_FIELD(Body, monitorable), .gives_way = true},
     {0},
 };
 
-static const luaL_Reg METHODS[] = {
-    {"get_overlapping_bodies", get_overlapping_bodies},
-    {"get_overlapping_areas", get_overlapping_areas},
-    {"overlaps_body", overlaps},
-    {"overlaps_area", overlaps},
+static const PublicFunction METHODS[] = {
+    {"get_overlapping_bodies", get_overlapping_bodies, 1},
+    {"get_overlapping_areas", get_overlapping_areas, 1},
+    {"overlaps_body", overlaps, 2},
+    {"overlaps_area", overlaps, 2},
     {0},
 };
 
@@ -68,6 +72,7 @@ const NodeType AREA_TYPE = {
     .properties = PROPERTIES,
     .methods = METHODS,
     .signals = SIGNALS,
+    .record = body_of,
     .hash = hash_state,
     .create = create,
 };

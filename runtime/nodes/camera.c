@@ -149,18 +149,18 @@ static const Property PROPERTIES[] = {
     {0},
 };
 
-static const luaL_Reg METHODS[] = {
-    {"make_current", make_current},
-    {"project_ray_origin", project_ray_origin},
-    {"project_ray_normal", project_ray_normal},
-    {"project_position", project_position},
-    {"unproject_position", unproject_position},
-    {"is_position_behind", is_position_behind},
+static const PublicFunction METHODS[] = {
+    {"make_current", make_current, 1},
+    {"project_ray_origin", project_ray_origin, 2},
+    {"project_ray_normal", project_ray_normal, 2},
+    {"project_position", project_position, 3},
+    {"unproject_position", unproject_position, 2},
+    {"is_position_behind", is_position_behind, 2},
     {0},
 };
 
-static const luaL_Reg FUNCTIONS[] = {
-    {"get_current", current_camera},
+static const PublicFunction FUNCTIONS[] = {
+    {"get_current", current_camera, 1},
     {0},
 };
 

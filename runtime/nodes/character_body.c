@@ -26,6 +26,15 @@ static int get_floor_snap_length(lua_State *L, Node *node) {
   return push_float(L, settings->snap_length < 0 ? settings->step_height : settings->snap_length);
 }
 
+static int get_floor_max_angle(lua_State *L, Node *node) {
+  return push_number(L, node->body->character->settings.max_slope * (PI / 180));
+}
+
+static void set_floor_max_angle(lua_State *L, Node *node) {
+  double radians = check_number(L, NEW_VALUE, "floor_max_angle, in radians,", 0, PI);
+  node->body->character->settings.max_slope = (float)min_d(radians * (180 / PI), 90);
+}
+
 static float check_height(lua_State *L, int index) {
   return (float)check_number(L, index, "height", MIN_SIZE, MAX_SIZE);
 }
@@ -89,8 +98,13 @@ static int move_and_collide(lua_State *L) {
   vec3s motion = check_point(L, 2, "the motion");
   vec3s travel;
   Collision collision;
-  bool blocked = character_move_and_collide(world_of(L), node->body, motion, &collision, &travel);
-  follow(scene_of(L), node);
+  Body *body = node->body;
+  bool is_test = lua_isboolean(L, 3) && lua_toboolean(L, 3);
+  bool blocked = is_test
+                     ? character_test_move(world_of(L), body, body->character->feet, motion,
+                                           &collision, &travel)
+                     : character_move_and_collide(world_of(L), body, motion, &collision, &travel);
+  if (!is_test) follow(scene_of(L), node);
   if (!blocked) return push_nil(L);
   push_collision(L, collision);
   set_field(L, "travel", push_vec3(L, travel));
@@ -99,6 +113,33 @@ static int move_and_collide(lua_State *L) {
       L, "fraction",
       push_number(L, v3_length2(motion) > 0 ? min_f(v3_length(travel) / v3_length(motion), 1) : 0));
   return 1;
+}
+
+static int test_move(lua_State *L) {
+  Body *body = self_node(L)->body;
+  vec3s from = value_tag(L, 2) == TAG_VEC3 ? check_point(L, 2, "from")
+                                           : check_transform(L, 2, "from").origin;
+  vec3s motion = check_point(L, 3, "the motion");
+  Vec3d feet = v3_equal(from, body->pose.origin) ? body->character->feet : d3(from);
+  vec3s travel;
+  Collision collision;
+  return push_boolean(L, character_test_move(world_of(L), body, feet, motion, &collision, &travel));
+}
+
+static int apply_floor_snap(lua_State *L) {
+  Node *node = self_node(L);
+  character_snap_to_floor(world_of(L), node->body);
+  follow(scene_of(L), node);
+  return 0;
+}
+
+static int get_last_slide_collision(lua_State *L) {
+  const Character *character = self(L);
+  if (!character->collision_count) return push_nil(L);
+  int last = character->collision_count - 1;
+  const Collision *collisions = character->collisions;
+  bool is_floor = character->on_floor && v3_equal(collisions[last].normal, character->floor.normal);
+  return push_collision(L, collisions[is_floor && last > 0 ? last - 1 : last]);
 }
 
 static int get_slide_collisions(lua_State *L) {
@@ -181,7 +222,9 @@ static const Property PROPERTIES[] = {
     {"step_height", PROPERTY_NUMBER, RECORD_FIELD(Character, settings.step_height),
      .range = {0, MAX_SIZE}},
     {"max_slope", PROPERTY_NUMBER, RECORD_FIELD(Character, settings.max_slope), .range = {0, 90},
-     .changed = reshape},
+     .is_degrees = true, .changed = reshape},
+    {"floor_max_angle", PROPERTY_COMPUTED, .gives_way = true, .changed = reshape,
+     .get = get_floor_max_angle, .set = set_floor_max_angle},
     {"floor_snap_length", PROPERTY_NUMBER, RECORD_FIELD(Character, settings.snap_length),
      .range = {0, MAX_SIZE}, .is_optional = true, .unset = -1, .get = get_floor_snap_length},
     {"floor_constant_speed", PROPERTY_BOOLEAN, RECORD_FIELD(Character, settings.constant_speed)},
@@ -196,27 +239,30 @@ static const Property PROPERTIES[] = {
     {0},
 };
 
-static const luaL_Reg METHODS[] = {
-    {"move_and_slide", move_and_slide},
-    {"move_and_collide", move_and_collide},
-    {"try_set_height", try_set_height},
-    {"get_gravity", get_gravity},
-    {"get_slide_collisions", get_slide_collisions},
-    {"get_slide_collision", get_slide_collision},
-    {"is_on_floor", is_on_floor},
-    {"is_on_wall", is_on_wall},
-    {"is_on_ceiling", is_on_ceiling},
-    {"is_on_wall_only", is_on_wall_only},
-    {"is_crushed", is_crushed},
-    {"get_floor_normal", get_floor_normal},
-    {"get_wall_normal", get_wall_normal},
-    {"get_ceiling_normal", get_ceiling_normal},
-    {"get_floor_angle", get_floor_angle},
-    {"get_floor_node", get_floor_node},
-    {"get_slide_collision_count", get_slide_collision_count},
-    {"get_real_velocity", get_real_velocity},
-    {"get_platform_velocity", get_platform_velocity},
-    {"get_step_rise", get_step_rise},
+static const PublicFunction METHODS[] = {
+    {"move_and_slide", move_and_slide, 1},
+    {"move_and_collide", move_and_collide, 3},
+    {"test_move", test_move, 3},
+    {"apply_floor_snap", apply_floor_snap, 1},
+    {"get_last_slide_collision", get_last_slide_collision, 1},
+    {"try_set_height", try_set_height, 2},
+    {"get_gravity", get_gravity, 1},
+    {"get_slide_collisions", get_slide_collisions, 1},
+    {"get_slide_collision", get_slide_collision, 2},
+    {"is_on_floor", is_on_floor, 1},
+    {"is_on_wall", is_on_wall, 1},
+    {"is_on_ceiling", is_on_ceiling, 1},
+    {"is_on_wall_only", is_on_wall_only, 1},
+    {"is_crushed", is_crushed, 1},
+    {"get_floor_normal", get_floor_normal, 1},
+    {"get_wall_normal", get_wall_normal, 1},
+    {"get_ceiling_normal", get_ceiling_normal, 1},
+    {"get_floor_angle", get_floor_angle, 1},
+    {"get_floor_node", get_floor_node, 1},
+    {"get_slide_collision_count", get_slide_collision_count, 1},
+    {"get_real_velocity", get_real_velocity, 1},
+    {"get_platform_velocity", get_platform_velocity, 1},
+    {"get_step_rise", get_step_rise, 1},
     {0},
 };
 

@@ -68,8 +68,8 @@ static const Property PROPERTIES[] = {
     {0},
 };
 
-static const luaL_Reg METHODS[] = {
-    {"get_tension", get_tension},
+static const PublicFunction METHODS[] = {
+    {"get_tension", get_tension, 1},
     {0},
 };
 

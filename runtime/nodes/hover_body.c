@@ -83,7 +83,8 @@ static const Property PROPERTIES[] = {
     {"upright_frequency", PROPERTY_NUMBER, RECORD_FIELD(HoverSettings, upright_frequency),
      .range = {0, 1e3}},
     {"max_lean", PROPERTY_NUMBER, RECORD_FIELD(HoverSettings, max_lean), .range = {0, 1.25}},
-    {"max_slope", PROPERTY_NUMBER, RECORD_FIELD(HoverSettings, max_slope), .range = {0, 80}},
+    {"max_slope", PROPERTY_NUMBER, RECORD_FIELD(HoverSettings, max_slope), .range = {0, 80},
+     .is_degrees = true},
     {"leg_force", PROPERTY_NUMBER, RECORD_FIELD(HoverSettings, leg_force), .range = {0, 1e12}},
     {"grip", PROPERTY_NUMBER, RECORD_FIELD(HoverSettings, grip), .range = {0, 100}},
     {"walk_velocity", PROPERTY_VECTOR, RECORD_FIELD(HoverSettings, walk_velocity),
@@ -94,13 +95,13 @@ static const Property PROPERTIES[] = {
     {0},
 };
 
-static const luaL_Reg METHODS[] = {
-    {"is_on_floor", is_on_floor},
-    {"get_floor_node", get_floor_node},
-    {"get_floor_normal", get_floor_normal},
-    {"get_floor_velocity", get_floor_velocity},
-    {"get_height", get_height},
-    {"get_spring_force", get_spring_force},
+static const PublicFunction METHODS[] = {
+    {"is_on_floor", is_on_floor, 1},
+    {"get_floor_node", get_floor_node, 1},
+    {"get_floor_normal", get_floor_normal, 1},
+    {"get_floor_velocity", get_floor_velocity, 1},
+    {"get_height", get_height, 1},
+    {"get_spring_force", get_spring_force, 1},
     {0},
 };
 

@@ -219,17 +219,17 @@ static const Property PROPERTIES[] = {
     {0},
 };
 
-static const luaL_Reg METHODS[] = {
-    {"get_next_path_position", get_next_path_position},
-    {"get_final_position", get_final_position},
-    {"get_current_navigation_path", get_current_navigation_path},
-    {"get_current_navigation_path_index", get_current_navigation_path_index},
-    {"get_remaining_distance", get_remaining_distance},
-    {"is_navigation_finished", is_navigation_finished},
-    {"is_target_reachable", is_target_reachable},
-    {"is_target_reached", is_target_reached},
-    {"is_on_link", is_on_link},
-    {"stop", stop},
+static const PublicFunction METHODS[] = {
+    {"get_next_path_position", get_next_path_position, 1},
+    {"get_final_position", get_final_position, 1},
+    {"get_current_navigation_path", get_current_navigation_path, 1},
+    {"get_current_navigation_path_index", get_current_navigation_path_index, 1},
+    {"get_remaining_distance", get_remaining_distance, 1},
+    {"is_navigation_finished", is_navigation_finished, 1},
+    {"is_target_reachable", is_target_reachable, 1},
+    {"is_target_reached", is_target_reached, 1},
+    {"is_on_link", is_on_link, 1},
+    {"stop", stop, 1},
     {0},
 };
 

@@ -69,10 +69,10 @@ static const Property PROPERTIES[] = {
     {0},
 };
 
-static const luaL_Reg METHODS[] = {
-    {"move_and_slide", move_and_slide},
-    {"is_on_wall", is_on_wall},
-    {"get_wall_normal", get_wall_normal},
+static const PublicFunction METHODS[] = {
+    {"move_and_slide", move_and_slide, 1},
+    {"is_on_wall", is_on_wall, 1},
+    {"get_wall_normal", get_wall_normal, 1},
     {0},
 };
 

@@ -21,6 +21,39 @@ static int get_player_id(lua_State *L, Node *node) {
   return node->player ? push_integer(L, node->player) : push_nil(L);
 }
 
+static void set_process_mode(lua_State *L, Node *top) {
+  top->process_mode = (ProcessMode)check_choice(L, NEW_VALUE, "process_mode", PROCESS_MODES);
+  scene_inherit(scene_of(L), top);
+  for (const Node *node = top; node && top->process_mode == PROCESS_DISABLED;
+       node = node_next(node, top)) {
+    bool is_in_doubt =
+        node->body && node->body->kind != BODY_POINT && node->disable_mode == DISABLE_UNSAID;
+    if (!is_in_doubt || node->mode != PROCESS_DISABLED) continue;
+    vm_warn(
+        L, "a body or area whose process_mode is \"disabled\" stays in the world, unlike in Godot; "
+           "first set its disable_mode to \"remove\" or \"keep_active\"");
+    return;
+  }
+}
+
+/// They are kept by scripts/lope/internal/tags.lua.
+static int get_tags(lua_State *L, Node *unused) {
+  (void)unused;
+  lua_getfield(L, 1, "_tags");
+  return 1;
+}
+
+static void set_tags(lua_State *L, Node *unused) {
+  (void)unused;
+  if (!lua_istable(L, NEW_VALUE) && !lua_isnil(L, NEW_VALUE)) check_string(L, NEW_VALUE, "tags");
+  if (vm_is_called_by_script(L))
+    vm_warn(L, "assigning tags replaces them all; write node:set_tags(list) or node:add_tag(name)");
+  lua_getfield(L, 1, "set_tags");
+  lua_pushvalue(L, 1);
+  lua_pushvalue(L, NEW_VALUE);
+  lua_call(L, 2, 0);
+}
+
 static void attach(lua_State *L, Node *parent, Node *child) {
   Error error;
   if (!scene_can_attach(parent, child, &error)) vm_error(L, "%s", error.text);
@@ -83,17 +116,35 @@ static int get_children(lua_State *L) {
 }
 
 static int get_child_count(lua_State *L) {
-  lua_Integer count = 0;
-  FOR_EACH_CHILD (child, check_self(L, &NODE_TYPE)) count++;
-  return push_integer(L, count);
+  return push_integer(L, check_self(L, &NODE_TYPE)->child_count);
+}
+
+static int get_child(lua_State *L) {
+  Node *node = check_self(L, &NODE_TYPE);
+  int index = (int)check_integer(L, 2, "the index", -INT32_MAX, INT32_MAX);
+  if (!index) vm_error(L, "children count from 1, as all lists do in Lua; Godot's 0 is 1 here");
+  if (index < 0) index += node->child_count + 1;
+  return push_node(L, index >= 1 && index <= node->child_count ? node_child(node, index) : NULL);
 }
 
 static int find_child(lua_State *L) {
   const Node *top = check_self(L, &NODE_TYPE);
-  const char *name = check_string(L, 2, "the name");
-  const Node *node = node_next(top, top);
-  while (node && strcmp(node->name, name) != 0) node = node_next(node, top);
+  const char *pattern = check_string(L, 2, "the name");
+  bool is_recursive = !lua_isboolean(L, 3) || lua_toboolean(L, 3);
+  const Node *node = top->first_child;
+  while (node && !text_matches_wildcards(node->name, pattern))
+    node = is_recursive ? node_next(node, top) : node->next;
   return push_node(L, node);
+}
+
+static int show(lua_State *L) {
+  check_self(L, &NODE_TYPE)->visible = true;
+  return 0;
+}
+
+static int hide(lua_State *L) {
+  check_self(L, &NODE_TYPE)->visible = false;
+  return 0;
 }
 
 static int is_ancestor_of(lua_State *L) {
@@ -145,36 +196,40 @@ static int can_process(lua_State *L) {
 static const Property PROPERTIES[] = {
     {"name", PROPERTY_STRING, FIELD(Node, name), .range = {0, 1000}},
     {"process_mode", PROPERTY_CHOICE, FIELD(Node, process_mode), .choices = PROCESS_MODES,
-     .changed = scene_inherit},
+     .set = set_process_mode},
     {"player_id", PROPERTY_INTEGER, FIELD(Node, player_id), .range = {1, MAX_PLAYERS},
      .is_optional = true, .get = get_player_id, .changed = scene_inherit},
     {"process_priority", PROPERTY_INTEGER, FIELD(Node, priority), .range = {INT32_MIN, INT32_MAX},
      .changed = scene_reorder},
     {"visible", PROPERTY_BOOLEAN, FIELD(Node, visible), .initial = {true}},
+    {"tags", PROPERTY_COMPUTED, .get = get_tags, .set = set_tags, .outlives_node = true},
     {0},
 };
 
-static const luaL_Reg METHODS[] = {
-    {"extend", class_extend},
-    {"add_child", add_child},
-    {"remove_child", remove_child},
-    {"reparent", reparent},
-    {"queue_free", queue_free},
-    {"get_parent", get_parent},
-    {"get_children", get_children},
-    {"get_child_count", get_child_count},
-    {"find_child", find_child},
-    {"is_ancestor_of", is_ancestor_of},
-    {"is_inside_tree", is_inside_tree},
-    {"is_visible_in_tree", is_visible_in_tree},
-    {"is_queued_for_deletion", is_queued_for_deletion},
-    {"is_paused", is_paused},
-    {"is_frozen", is_frozen},
-    {"can_process", can_process},
-    {"set_process", set_process},
-    {"set_physics_process", set_physics_process},
-    {"set_process_input", set_process_input},
-    {"set_process_unhandled_input", set_process_unhandled_input},
+static const PublicFunction METHODS[] = {
+    {"extend", class_extend, 2},
+    {"add_child", add_child, 2},
+    {"remove_child", remove_child, 2},
+    {"reparent", reparent, 3},
+    {"queue_free", queue_free, 1},
+    {"get_parent", get_parent, 1},
+    {"get_children", get_children, 1},
+    {"get_child_count", get_child_count, 1},
+    {"get_child", get_child, 2},
+    {"find_child", find_child, 3},
+    {"show", show, 1},
+    {"hide", hide, 1},
+    {"is_ancestor_of", is_ancestor_of, 2},
+    {"is_inside_tree", is_inside_tree, 1},
+    {"is_visible_in_tree", is_visible_in_tree, 1},
+    {"is_queued_for_deletion", is_queued_for_deletion, 1},
+    {"is_paused", is_paused, 1},
+    {"is_frozen", is_frozen, 1},
+    {"can_process", can_process, 1},
+    {"set_process", set_process, 2},
+    {"set_physics_process", set_physics_process, 2},
+    {"set_process_input", set_process_input, 2},
+    {"set_process_unhandled_input", set_process_unhandled_input, 2},
     {0},
 };
 

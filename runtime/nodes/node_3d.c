@@ -69,6 +69,49 @@ static void set_global_basis(lua_State *L, Node *node) {
   spatial_set_global_basis(scene_of(L), node, &basis);
 }
 
+static vec3s to_degrees(vec3s radians) { return d3_round(d3_scale(d3(radians), 180 / PI)); }
+
+static vec3s check_angles_in_degrees(lua_State *L, const char *what) {
+  return d3_round(d3_scale(d3(check_point(L, NEW_VALUE, what)), PI / 180));
+}
+
+static int get_rotation_degrees(lua_State *L, Node *node) {
+  return push_vec3(L, to_degrees(spatial_euler(node)));
+}
+
+static void set_rotation_degrees(lua_State *L, Node *node) {
+  spatial_set_euler(scene_of(L), node, check_angles_in_degrees(L, "rotation_degrees"));
+}
+
+static int get_global_rotation_degrees(lua_State *L, Node *node) {
+  return push_vec3(L, to_degrees(quat_to_euler(global_rotation(node))));
+}
+
+static void set_global_rotation_degrees(lua_State *L, Node *node) {
+  vec3s angles = check_angles_in_degrees(L, "global_rotation_degrees");
+  spatial_set_global_rotation(scene_of(L), node, quat_from_euler(angles));
+}
+
+static int get_transform(lua_State *L, Node *node) {
+  return push_transform(L, transform_from_pose(&node->pose));
+}
+
+static void set_transform(lua_State *L, Node *node) {
+  Transform transform = check_transform(L, NEW_VALUE, "transform");
+  spatial_set_basis(scene_of(L), node, &transform.basis);
+  spatial_set_position(scene_of(L), node, transform.origin);
+}
+
+static int get_global_transform(lua_State *L, Node *node) {
+  return push_transform(L, node->global);
+}
+
+static void set_global_transform(lua_State *L, Node *node) {
+  Transform transform = check_transform(L, NEW_VALUE, "global_transform");
+  spatial_set_global_basis(scene_of(L), node, &transform.basis);
+  spatial_set_global_position(scene_of(L), node, transform.origin);
+}
+
 static void set_top_level(lua_State *L, Node *node) {
   bool top_level = check_boolean(L, NEW_VALUE, "top_level");
   if (top_level == node->top_level) return;
@@ -118,6 +161,7 @@ static int look_at(lua_State *L) {
   Node *node = check_self(L, &NODE_3D_TYPE);
   vec3s forward = v3_normalize(v3_sub(check_point(L, 2, "the target"), node->global.origin));
   vec3s up = lua_isnoneornil(L, 3) ? v3(0, 1, 0) : check_direction(L, 3, "up");
+  if (lua_isboolean(L, 4) && lua_toboolean(L, 4)) forward = v3_negate(forward);
   if (v3_length2(forward) > 0)
     spatial_set_global_rotation(scene_of(L), node, quat_looking(forward, up));
   return 0;
@@ -182,6 +226,13 @@ static const Property PROPERTIES[] = {
     {"global_quaternion", PROPERTY_COMPUTED, .get = get_global_quaternion,
      .set = set_global_quaternion},
     {"global_basis", PROPERTY_COMPUTED, .get = get_global_basis, .set = set_global_basis},
+    {"rotation_degrees", PROPERTY_COMPUTED, .gives_way = true, .get = get_rotation_degrees,
+     .set = set_rotation_degrees},
+    {"global_rotation_degrees", PROPERTY_COMPUTED, .gives_way = true,
+     .get = get_global_rotation_degrees, .set = set_global_rotation_degrees},
+    {"transform", PROPERTY_COMPUTED, .gives_way = true, .get = get_transform, .set = set_transform},
+    {"global_transform", PROPERTY_COMPUTED, .gives_way = true, .get = get_global_transform,
+     .set = set_global_transform},
     {"top_level", PROPERTY_BOOLEAN, FIELD(Node, top_level), .set = set_top_level},
     {"look_sensitivity", PROPERTY_CUSTOM, FIELD(Node, look.rate), .get = get_look_sensitivity,
      .set = set_look_sensitivity},
@@ -192,19 +243,19 @@ static const Property PROPERTIES[] = {
     {0},
 };
 
-static const luaL_Reg METHODS[] = {
-    {"look_by", look_by},
-    {"teleport", teleport},
-    {"was_teleported", was_teleported},
-    {"look_at", look_at},
-    {"rotate", rotate},
-    {"rotate_x", rotate_x},
-    {"rotate_y", rotate_y},
-    {"rotate_z", rotate_z},
-    {"rotate_object_local", rotate_object_local},
-    {"translate_object_local", translate_object_local},
-    {"to_global", to_global},
-    {"to_local", to_local},
+static const PublicFunction METHODS[] = {
+    {"look_by", look_by, 2},
+    {"teleport", teleport, 2},
+    {"was_teleported", was_teleported, 2},
+    {"look_at", look_at, 4},
+    {"rotate", rotate, 3},
+    {"rotate_x", rotate_x, 2},
+    {"rotate_y", rotate_y, 2},
+    {"rotate_z", rotate_z, 2},
+    {"rotate_object_local", rotate_object_local, 3},
+    {"translate_object_local", translate_object_local, 2},
+    {"to_global", to_global, 2},
+    {"to_local", to_local, 2},
     {0},
 };
 

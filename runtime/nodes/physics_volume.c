@@ -108,11 +108,11 @@ static const Property PROPERTIES[] = {
     {0},
 };
 
-static const luaL_Reg FUNCTIONS[] = {
-    {"get_gravity", gravity_at},
-    {"get_density", density_at},
-    {"get_flow", flow_at},
-    {"get_pressure", pressure_at},
+static const PublicFunction FUNCTIONS[] = {
+    {"get_gravity", gravity_at, 1},
+    {"get_density", density_at, 1},
+    {"get_flow", flow_at, 1},
+    {"get_pressure", pressure_at, 1},
     {0},
 };
 

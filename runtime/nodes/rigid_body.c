@@ -331,22 +331,22 @@ static const Property PROPERTIES[] = {
     {0},
 };
 
-static const luaL_Reg METHODS[] = {
-    {"apply_force", apply_force},
-    {"apply_central_force", apply_central_force},
-    {"apply_torque", apply_torque},
-    {"apply_impulse", apply_impulse},
-    {"apply_central_impulse", apply_central_impulse},
-    {"apply_torque_impulse", apply_torque_impulse},
-    {"get_center_of_mass", get_center_of_mass},
-    {"get_inertia_tensor", get_inertia_tensor},
-    {"get_angular_momentum", get_angular_momentum},
-    {"get_velocity_at", get_velocity_at},
-    {"get_gravity", get_gravity},
-    {"get_contacts", get_contacts},
-    {"get_fluid_density", get_fluid_density},
-    {"get_pressure", get_pressure},
-    {"get_buoyancy", get_buoyancy},
+static const PublicFunction METHODS[] = {
+    {"apply_force", apply_force, 3},
+    {"apply_central_force", apply_central_force, 2},
+    {"apply_torque", apply_torque, 2},
+    {"apply_impulse", apply_impulse, 3},
+    {"apply_central_impulse", apply_central_impulse, 2},
+    {"apply_torque_impulse", apply_torque_impulse, 2},
+    {"get_center_of_mass", get_center_of_mass, 1},
+    {"get_inertia_tensor", get_inertia_tensor, 1},
+    {"get_angular_momentum", get_angular_momentum, 1},
+    {"get_velocity_at", get_velocity_at, 2},
+    {"get_gravity", get_gravity, 1},
+    {"get_contacts", get_contacts, 1},
+    {"get_fluid_density", get_fluid_density, 1},
+    {"get_pressure", get_pressure, 1},
+    {"get_buoyancy", get_buoyancy, 1},
     {0},
 };
 

@@ -191,11 +191,11 @@ static const Property PROPERTIES[] = {
     {0},
 };
 
-static const luaL_Reg METHODS[] = {
-    {"get_hit_length", get_hit_length},
-    {"get_length", get_length},
-    {"add_excluded_object", add_excluded_object},
-    {"remove_excluded_object", remove_excluded_object},
+static const PublicFunction METHODS[] = {
+    {"get_hit_length", get_hit_length, 1},
+    {"get_length", get_length, 1},
+    {"add_excluded_object", add_excluded_object, 2},
+    {"remove_excluded_object", remove_excluded_object, 2},
     {0},
 };
 

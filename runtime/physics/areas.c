@@ -84,7 +84,7 @@ static void report(World *world, PhysicsEventKind kind, const Body *area, Overla
 
 static bool watches(const Body *area, const Body *body) {
   return body && body != area && body->kind != BODY_STATIC && body->enabled && area->enabled &&
-         (body->layer & area->mask);
+         (body->layer & area->mask) && area->monitoring && body->monitorable;
 }
 
 static bool overlaps_now(const Body *area, const Body *body) {
@@ -114,7 +114,7 @@ static void update_area(World *world, Body *area) {
     Body *body = world_body(world, overlap->body);
     if (body) body->marked = true;
   }
-  if (area->enabled) find_entries(world, area);
+  if (area->enabled && area->monitoring) find_entries(world, area);
   for (size_t i = 0; i < area->overlaps.count; i++) {
     Overlap overlap = area->overlaps.items[i];
     Body *body = world_body(world, overlap.body);

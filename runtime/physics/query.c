@@ -45,7 +45,7 @@ const BodyList *query_overlaps(World *world, const Convex *shape, const QueryFil
 }
 
 static bool is_fixed(const Body *body, const void *self) {
-  return body != self && body->kind <= BODY_PLATFORM;
+  return body != self && body->kind <= BODY_PLATFORM && !bodies_pass_through(body, self);
 }
 
 bool query_is_embedded(World *world, const Body *body) {

@@ -22,7 +22,13 @@ void physics_scratch_free(PhysicsScratch *scratch) {
 
 Body *body_create(World *world, BodyKind kind, Handle owner) {
   Body *body = arena_alloc(world->arena, sizeof *body);
-  *body = (Body){.owner = owner, .kind = kind, .layer = 1, .mask = 1, .friction = 1};
+  *body = (Body){.owner = owner,
+                 .kind = kind,
+                 .layer = 1,
+                 .mask = 1,
+                 .friction = 1,
+                 .monitoring = true,
+                 .monitorable = true};
   body->handle = pool_add(&world->bodies, world->arena, body);
   body->pose = transform_at(v3_all(0));
   body->settled = transform_at(v3_all(0));
@@ -57,6 +63,7 @@ void body_destroy(World *world, Body *body) {
   drop_leaf(world, body);
   arena_free(world->arena, body->character, sizeof *body->character);
   ARENA_FREE(world->arena, &body->overlaps);
+  ARENA_FREE(world->arena, &body->exceptions);
   pool_remove(&world->bodies, body->handle);
   arena_free(world->arena, body, sizeof *body);
 }
@@ -116,6 +123,16 @@ void body_set_layer(World *world, Body *body, uint32_t layer) {
   world_wake_near(world, body);
   drop_leaf(world, body);
   mark_stale(world, body);
+}
+
+void body_set_exception(World *world, Body *body, const Body *other, bool passes_through) {
+  size_t kept = 0;
+  FOR_EACH (handle, &body->exceptions)
+    if (!handle_equal(*handle, other->handle) && world_body(world, *handle))
+      body->exceptions.items[kept++] = *handle;
+  body->exceptions.count = kept;
+  if (passes_through) ARENA_PUSH(world->arena, &body->exceptions, other->handle);
+  world_wake_near(world, body);
 }
 
 static void place(World *world, Body *body) {

@@ -36,7 +36,8 @@ typedef struct {
   BodyKind kind;
   bool enabled;
   uint32_t layer, mask;
-  float friction, bounce; ///< coefficients of friction and of restitution
+  ARRAY(Handle) exceptions; ///< bodies that it passes through; some may be gone
+  float friction, bounce;   ///< coefficients of friction and of restitution
   Shape shape;
   Transform pose;
   PlacedShape placed;
@@ -55,7 +56,8 @@ typedef struct {
   Box settled_bounds; ///< of a platform
   vec3s pivot;        ///< of an area: the point of its own space that it turns about
   bool unsettled;     ///< of a platform
-  ARRAY(Overlap) overlaps; ///< of an area: what was inside at the last step, in order of entry
+  bool monitoring, monitorable; ///< of an area: it notices others, and other areas notice it
+  ARRAY(Overlap) overlaps;      ///< of an area: what was inside at the last step, in order of entry
 
   // For rigid/.
   Rigid *rigid;
@@ -67,6 +69,21 @@ typedef struct {
 } Body;
 
 static inline bool body_is_solid(const Body *body) { return body->kind < BODY_AREA; }
+
+static inline bool body_excepts(const Body *body, const Body *other) {
+  FOR_EACH (handle, &body->exceptions)
+    if (handle_equal(*handle, other->handle)) return true;
+  return false;
+}
+
+static inline bool bodies_pass_through(const Body *a, const Body *b) {
+  return body_excepts(a, b) || body_excepts(b, a);
+}
+
+/// Whether a character is stopped or pushed by the other body.
+static inline bool body_is_blocked_by(const Body *body, const Body *other) {
+  return (body->mask & other->layer) && !bodies_pass_through(body, other);
+}
 
 /// The point by which it is in front of a gate, or through it.
 static inline vec3s body_middle(const Body *body) {
@@ -135,6 +152,7 @@ static inline Body *world_body(const World *world, Handle handle) {
 
 void body_set_enabled(World *world, Body *body, bool enabled);
 void body_set_layer(World *world, Body *body, uint32_t layer);
+void body_set_exception(World *world, Body *body, const Body *other, bool passes_through);
 void body_set_shape(World *world, Body *body, Shape shape);
 
 /// Puts a body somewhere without passing through the space between.

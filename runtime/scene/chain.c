@@ -70,8 +70,8 @@ static void pick(const Delivery *delivery) {
     notify(delivery, (Listener){node->handle, ROLE_INPUT_EVENT, hit.position, hit.normal}, false);
 }
 
-/// The GUI says for itself whether it has acted. A script's own menu is taken to act only on clicks,
-/// and on the press that ends its pause.
+/// The GUI says for itself whether it has acted. A script's own menu is taken to act only on
+/// clicks, and on the press that ends its pause.
 static Block block_of(const Delivery *delivery, bool gui_took_it) {
   const Reading *reading = &delivery->reading;
   if (reading->event.kind == EVENT_MOUSE_BUTTON) return BLOCK_NONE;

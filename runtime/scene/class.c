@@ -7,7 +7,7 @@
 
 #include <string.h>
 
-enum { MAX_CLASS_DEPTH = 50 };
+enum { MAX_CLASS_DEPTH = 50, MAX_KNOWN_FIELDS = 1000 };
 
 typedef struct {
   ValueTag tag;
@@ -16,12 +16,15 @@ typedef struct {
 } PropertyValue;
 
 #define OWN_CLASS lua_upvalueindex(1)
+#define KNOWN_FIELDS                                                                               \
+  lua_upvalueindex(2) // a set of names that have been looked at, with its size at 0
 
 static int index_node(lua_State *L) {
   lua_pushvalue(L, 2);
   if (lua_gettable(L, OWN_CLASS) != LUA_TUSERDATA) return 1;
   const PropertyValue *found = value_get(L, -1, TAG_PROPERTY);
   if (!found) return 1;
+  if (found->property->outlives_node) return found->property->get(L, to_node(L, 1));
   return property_get(L, check_node(L, 1, "self", found->type), found->type, found->property);
 }
 
@@ -30,14 +33,68 @@ static bool names_callback(lua_State *L, int key) {
          text_find(lua_tostring(L, key), CALLBACK_NAMES) >= 0;
 }
 
+/// Takes the node, the property's value in its class, and the new value.
+static int assign_property(lua_State *L) {
+  const PropertyValue *found = lua_touserdata(L, 2);
+  property_set(L, check_node(L, 1, "self", found->type), found->type, found->property);
+  return 0;
+}
+
+/// For the property at the top of the stack. False if it refuses the value.
+static bool try_to_assign(lua_State *L) {
+  check_node(L, 1, "self", scene_of(L)->types[0]);
+  lua_pushcfunction(L, assign_property);
+  lua_pushvalue(L, 1);
+  lua_pushvalue(L, -3);
+  lua_pushvalue(L, NEW_VALUE);
+  int status = lua_pcall(L, 3, 0, 0);
+  if (status == LUA_OK) return true;
+  if (status != LUA_ERRRUN) lua_error(L);
+  vm_push_place(L);
+  const char *refusal = lua_tostring(L, -2) + lua_rawlen(L, -1);
+  vm_warn(L, "%s; it is kept as a field of your own, which hides lope's", refusal);
+  return false;
+}
+
+/// Has the library see whether the field that a script is adding is a near miss of a built-in name.
+static void check_new_field(lua_State *L, int class) {
+  if (!vm_is_called_by_script(L) || !sim_push_hook(L, "check_field")) return;
+  lua_pushvalue(L, class);
+  lua_pushvalue(L, 2);
+  lua_pushvalue(L, NEW_VALUE);
+  lua_call(L, 3, 0);
+}
+
+/// Once for each name, as a field that is often nil comes here again and again.
+static bool is_first_use_of_field(lua_State *L) {
+  lua_pushvalue(L, 2);
+  if (lua_rawget(L, KNOWN_FIELDS) != LUA_TNIL) return false;
+  lua_rawgeti(L, KNOWN_FIELDS, 0);
+  lua_Integer count = lua_tointeger(L, -1);
+  if (count == MAX_KNOWN_FIELDS) return false;
+  lua_pushinteger(L, count + 1);
+  lua_rawseti(L, KNOWN_FIELDS, 0);
+  lua_pushvalue(L, 2);
+  lua_pushboolean(L, true);
+  lua_rawset(L, KNOWN_FIELDS);
+  return true;
+}
+
+/// Given what the class has under that name.
+static bool is_new_name(lua_State *L, int inherited) {
+  return inherited == LUA_TNIL && lua_type(L, 2) == LUA_TSTRING && !lua_isnil(L, NEW_VALUE);
+}
+
 static int assign_to_node(lua_State *L) {
   lua_pushvalue(L, 2);
-  lua_gettable(L, OWN_CLASS);
+  int inherited = lua_gettable(L, OWN_CLASS);
   const PropertyValue *found = value_get(L, -1, TAG_PROPERTY);
-  if (found) {
+  if (found && !found->property->gives_way) {
     property_set(L, check_node(L, 1, "self", found->type), found->type, found->property);
     return 0;
   }
+  if (found && try_to_assign(L)) return 0;
+  if (is_new_name(L, inherited) && is_first_use_of_field(L)) check_new_field(L, OWN_CLASS);
   bool is_callback = names_callback(L, 2);
   lua_settop(L, 3);
   lua_rawset(L, 1);
@@ -72,8 +129,11 @@ static int construct(lua_State *L) { return call_hook(L, "construct"); }
 
 static int assign_to_class(lua_State *L) {
   lua_pushvalue(L, 2);
-  lua_gettable(L, 1);
-  bool is_property = value_tag(L, -1) == TAG_PROPERTY, is_callback = names_callback(L, 2);
+  int inherited = lua_gettable(L, 1);
+  const PropertyValue *found = value_get(L, -1, TAG_PROPERTY);
+  bool is_property = found && !(found->property->gives_way && lua_isfunction(L, NEW_VALUE));
+  bool is_callback = names_callback(L, 2);
+  if (is_new_name(L, inherited)) check_new_field(L, 1);
   lua_settop(L, 3);
   if (is_property) return call_hook(L, "set_default"); // storing it here would hide the property
   lua_rawset(L, 1);
@@ -100,7 +160,10 @@ static void make_class(lua_State *L, const char *name, int parent, const NodeTyp
 
   lua_createtable(L, 0, 5);
   add_metamethod(L, "__index", index_node);
-  add_metamethod(L, "__newindex", assign_to_node);
+  lua_pushvalue(L, -2);
+  lua_newtable(L);
+  lua_pushcclosure(L, assign_to_node, 2);
+  lua_setfield(L, -2, "__newindex");
   add_metamethod(L, "__tostring", node_text);
   lua_pushvalue(L, -2);
   lua_setfield(L, -2, "__metatable");
@@ -142,11 +205,13 @@ int class_extend(lua_State *L) {
   if (depth >= MAX_CLASS_DEPTH) vm_error(L, "a class may have %d ancestors", MAX_CLASS_DEPTH);
   lua_newtable(L);
   make_class(L, name, 1, type);
+  lua_pushboolean(L, true);
+  lua_rawsetp(L, 1, hidden_key(HIDDEN_IN_USE));
   return 1;
 }
 
 static void set_members(lua_State *L, const NodeType *type) {
-  if (type->methods) vm_set_functions(L, type->methods);
+  if (type->methods) vm_set_public_functions(L, type->methods);
   for (const Property *property = type->properties; property && property->name; property++) {
     ASSERT(property_is_well_formed(type, property));
     PropertyValue *value = value_push(L, TAG_PROPERTY, sizeof *value);
@@ -157,7 +222,7 @@ static void set_members(lua_State *L, const NodeType *type) {
 }
 
 void class_define(lua_State *L, const NodeType *type) {
-  if (type->functions) vm_set_functions(L, type->functions);
+  if (type->functions) vm_set_public_functions(L, type->functions);
   int module = lua_gettop(L);
   int classes = module + 1;
   int parent = module + 2;
@@ -210,10 +275,33 @@ static int nearest_key(lua_State *L) {
   return 1;
 }
 
+static int is_in_use(lua_State *L) {
+  check_class(L, 1);
+  return push_boolean(L, lua_rawgetp(L, 1, hidden_key(HIDDEN_IN_USE)) != LUA_TNIL);
+}
+
 static int parent_class(lua_State *L) {
   check_class(L, 1);
   lua_rawgetp(L, 1, hidden_key(HIDDEN_PARENT));
   return 1;
+}
+
+/// The type that a property takes, as `host.type` names it; nil if that is not one type.
+static int type_of_property(lua_State *L) {
+  const PropertyValue *found = value_get(L, 1, TAG_PROPERTY);
+  switch (found ? found->property->kind : PROPERTY_CUSTOM) {
+  case PROPERTY_NUMBER:
+  case PROPERTY_INTEGER:
+  case PROPERTY_LAYERS: return push_string(L, "number");
+  case PROPERTY_BOOLEAN: return push_string(L, "boolean");
+  case PROPERTY_CHOICE:
+  case PROPERTY_STRING: return push_string(L, "string");
+  case PROPERTY_VECTOR:
+  case PROPERTY_DIRECTION: return push_string(L, "vec3");
+  case PROPERTY_SHAPE: return push_string(L, "shape");
+  case PROPERTY_NODE: return push_string(L, "node");
+  default: return push_nil(L);
+  }
 }
 
 static int type_name(lua_State *L) { return push_string(L, check_type_name(L, 1)); }
@@ -222,6 +310,8 @@ void class_open_host(lua_State *L) {
   vm_set_functions(L, (luaL_Reg[]){{"create", create},
                                    {"nearest_key", nearest_key},
                                    {"type", type_name},
+                                   {"is_in_use", is_in_use},
+                                   {"type_of_property", type_of_property},
                                    {"parent_class", parent_class},
                                    {0}});
 }

@@ -14,6 +14,9 @@ typedef enum {
   PROCESS_DISABLED
 } ProcessMode;
 
+/// What becomes of a body whose node is disabled. The first is as the last, but earns a warning.
+typedef enum { DISABLE_UNSAID, DISABLE_REMOVE, DISABLE_KEEP_ACTIVE } DisableMode;
+
 /// The callbacks that a node may have. A scene keeps a list, in tree order, for each.
 typedef enum {
   ROLE_INPUT,
@@ -62,6 +65,9 @@ struct Node {
   NodeList *list; ///< of its type; or NULL
   char *name;
   Node *parent, *first_child, *last_child, *previous, *next;
+  int child_count;
+  int cursor_index; ///< from 1: of the child that was last asked for by its place; or 0
+  Node *cursor;
   bool in_tree, dying, visible;
   bool entered, ready;  ///< it has been told so
   unsigned roles;       ///< a bit for each Role
@@ -89,6 +95,7 @@ struct Node {
   int64_t moved_tick, teleported_tick;
   Look look;
 
+  DisableMode disable_mode;
   Body *body;  ///< or NULL
   Model model; ///< what a mesh draws, or what a body's shape was given as
   Color color;

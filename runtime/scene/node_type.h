@@ -3,8 +3,7 @@
 
 #include "core/hash.h"
 #include "core/transform.h"
-
-#include <lauxlib.h>
+#include "script/vm.h"
 
 typedef struct DrawList DrawList;
 typedef struct Node Node;
@@ -57,6 +56,9 @@ typedef struct {
   double initial[3]; ///< the default; all zeros leaves the field as `create` made it
   bool is_optional;  ///< nil is allowed, and is kept as `unset`
   float unset;
+  bool is_degrees; ///< of a number
+  bool gives_way;  ///< a value that it refuses becomes a field of the script's own, with a warning
+  bool outlives_node;         ///< `get` is given NULL once the node has been freed
   const char *const *choices; ///< ends with NULL
   const NodeType *node_type;
 
@@ -86,12 +88,12 @@ struct NodeType {
   // These add to the parent's.
   const Property *properties;
   void *(*record)(Node *node); ///< for RECORD_FIELD: state that a lower folder keeps
-  const luaL_Reg *methods;
+  const PublicFunction *methods;
   const char *const *signals;
   Hash (*hash)(Hash hash, const Node *node); ///< of the state that no row has
 
   // These belong to the type as a whole.
-  const luaL_Reg *functions; ///< for its module
+  const PublicFunction *functions; ///< for its module
   void (*stages[NODE_STAGE_COUNT])(lua_State *L);
 
   // Each of these is the parent's unless it is given.

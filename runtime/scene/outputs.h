@@ -33,11 +33,13 @@ typedef struct {
   float x, y, width, height;
 } TextField;
 
-/// The overlay and the text fields start afresh on each tick. The rest piles up until the host takes it.
+/// The overlay and the text fields start afresh on each tick. The rest piles up until the host
+/// takes it.
 typedef struct {
   Text printed, warnings;
-  Text notes; ///< the replies to commands, a line each
-  Text saved; ///< all of lope.saves as JSON, if it has changed
+  Text notes;    ///< the replies to commands, a line each
+  Text refusals; ///< those of the replies that say why a test's command failed, as warnings
+  Text saved;    ///< all of lope.saves as JSON, if it has changed
   ARRAY(SoundCue) sounds;
   Overlay overlay;
   TextField text_fields[MAX_PLAYERS];
@@ -48,23 +50,26 @@ typedef struct {
 } Outputs;
 
 typedef struct {
-  size_t printed, warnings, sounds;
+  size_t printed, warnings, sounds, refusals;
 } OutputsMark;
 
 static inline OutputsMark outputs_mark(const Outputs *outputs) {
-  return (OutputsMark){outputs->printed.count, outputs->warnings.count, outputs->sounds.count};
+  return (OutputsMark){outputs->printed.count, outputs->warnings.count, outputs->sounds.count,
+                       outputs->refusals.count};
 }
 
 /// For ticks that are undone, or that have been played before.
 static inline void outputs_take_back(Outputs *outputs, OutputsMark mark) {
   text_truncate(&outputs->printed, mark.printed);
   text_truncate(&outputs->warnings, mark.warnings);
+  text_truncate(&outputs->refusals, mark.refusals);
   outputs->sounds.count = mark.sounds;
   outputs->saved.count = 0;
 }
 
 static inline void outputs_free(Outputs *outputs) {
   ARRAY_FREE(&outputs->notes);
+  ARRAY_FREE(&outputs->refusals);
   ARRAY_FREE(&outputs->saved);
   ARRAY_FREE(&outputs->printed);
   ARRAY_FREE(&outputs->warnings);

@@ -28,7 +28,10 @@ void scene_inherit(Scene *scene, Node *top) {
   for (Node *node = top; node; node = node_next(node, top)) {
     const Node *parent = node->parent;
     ProcessMode inherited = parent ? parent->mode : PROCESS_PAUSABLE;
+    bool was_disabled = node->mode == PROCESS_DISABLED;
     node->mode = node->process_mode == PROCESS_INHERIT ? inherited : node->process_mode;
+    if (node->disable_mode == DISABLE_REMOVE && was_disabled != (node->mode == PROCESS_DISABLED))
+      CALL_HOOK(node, entered_or_left, scene, node);
     node->player = node->player_id || !parent ? node->player_id : parent->player;
     bool paused = scene_is_paused_for(scene, node->player);
     node->paused = node->mode == PROCESS_DISABLED ||

@@ -115,7 +115,8 @@ static void assign(lua_State *L, void *field, const Property *row) {
   }
   switch (row->kind) {
   case PROPERTY_NUMBER:
-    *(float *)field = (float)check_number(L, NEW_VALUE, name, row->range.low, row->range.high);
+    *(float *)field = (float)(row->is_degrees ? check_degrees : check_number)(
+        L, NEW_VALUE, name, row->range.low, row->range.high);
     break;
   case PROPERTY_INTEGER:
     *(int32_t *)field = (int32_t)check_integer(L, NEW_VALUE, name, (int64_t)row->range.low,

@@ -103,6 +103,7 @@ void scene_attach(Scene *scene, Node *parent, Node *child) {
   if (parent->last_child) parent->last_child->next = child;
   else parent->first_child = child;
   parent->last_child = child;
+  parent->child_count++;
   after_move(scene, child, parent->in_tree);
 }
 
@@ -112,6 +113,24 @@ void scene_detach(Scene *scene, Node *child) {
   else child->parent->first_child = child->next;
   if (child->next) child->next->previous = child->previous;
   else child->parent->last_child = child->previous;
+  child->parent->child_count--;
+  child->parent->cursor_index = 0;
   child->parent = child->previous = child->next = NULL;
   after_move(scene, child, false);
+}
+
+Node *node_child(Node *node, int index) {
+  ASSERT(index >= 1 && index <= node->child_count);
+  int from_cursor = node->cursor_index ? abs(index - node->cursor_index) : node->child_count;
+  int from_end = node->child_count - index;
+  if (index <= from_cursor && index <= from_end) {
+    node->cursor = node->first_child;
+    node->cursor_index = 1;
+  } else if (from_end < from_cursor) {
+    node->cursor = node->last_child;
+    node->cursor_index = node->child_count;
+  }
+  for (; node->cursor_index < index; node->cursor_index++) node->cursor = node->cursor->next;
+  for (; node->cursor_index > index; node->cursor_index--) node->cursor = node->cursor->previous;
+  return node->cursor;
 }

@@ -71,6 +71,9 @@ bool scene_can_attach(const Node *parent, const Node *child, Error *error);
 void scene_attach(Scene *scene, Node *parent, Node *child);
 void scene_detach(Scene *scene, Node *child);
 
+/// From 1. It starts from the last one that was asked for, so a loop over them takes linear time.
+Node *node_child(Node *node, int index);
+
 // node_lists.c
 
 void scene_init_lists(Scene *scene);

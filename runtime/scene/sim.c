@@ -9,6 +9,10 @@ static int name_callbacks(lua_State *L) {
   return 0;
 }
 
+static void add_warning(void *host, const char *line) {
+  text_add(&((Sim *)host)->outputs->warnings, "warning: %s\n", line);
+}
+
 Sim *sim_create(const SimSetup *setup) {
   Sim *sim = arena_alloc(setup->arena, sizeof *sim);
   *sim = (Sim){
@@ -29,6 +33,7 @@ Sim *sim_create(const SimSetup *setup) {
   input_init(&sim->input, sim->arena);
   sim->vm = vm_create(sim->arena, setup->seed, sim, setup->watch);
   if (!sim->vm) return NULL;
+  sim->vm->warn = add_warning;
   lua_pushcfunction(sim->vm->state, name_callbacks);
   return lua_pcall(sim->vm->state, 0, 0, 0) == LUA_OK ? sim : NULL;
 }

@@ -32,6 +32,7 @@ typedef struct {
   Chain chain;
   Owner owner; ///< of the code that is running
   int64_t scene_number;
+  Hash scene_label; ///< the same whenever one scene is entered with the same arguments
   ARRAY(Wait) waits;
   lua_Integer last_wait;
   HandleList dying;
@@ -115,6 +116,17 @@ int sim_acting_player(const Sim *sim);
 /// Suspends the running coroutine. Use as `return sim_wait(L, ticks)`.
 int sim_wait(lua_State *L, int64_t ticks);
 void sim_run_waits(lua_State *L);
+
+// heirs.c
+
+/// Whether the value at `first_argument` is a node, and the function is a method of it.
+bool is_method_call(lua_State *L, int function, int first_argument);
+
+/// The living node whose method the coroutine is inside; or NULL.
+const Node *sim_heir_of(lua_State *L, lua_State *coroutine);
+
+/// The same for the coroutine at `thread`, whose owner has gone. It will end with that method.
+const Node *sim_inherit(lua_State *L, int thread);
 
 // event_value.c
 

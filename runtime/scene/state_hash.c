@@ -31,6 +31,8 @@ static Hash hash_value(ValueTag tag, const void *value) {
   case TAG_VEC3: return hash_floats(tag, ((const VectorValue *)value)->value.raw, 3);
   case TAG_QUAT: return hash_floats(tag, ((const QuatValue *)value)->value.raw, 4);
   case TAG_BASIS: return hash_floats(tag, (const float *)&((const BasisValue *)value)->value, 9);
+  case TAG_TRANSFORM:
+    return hash_floats(tag, (const float *)&((const TransformValue *)value)->value, 12);
   case TAG_MODEL: return shape_hash(tag, &((const ModelValue *)value)->value.shape);
   case TAG_NAVMESH: return nav_mesh_hash(&((const NavMeshValue *)value)->value);
   default: return tag;

@@ -52,12 +52,23 @@ static void end_wait(lua_State *L, const Wait *wait, bool resume) {
   lua_settop(L, top);
 }
 
+/// NULL if no node takes over the wait of an owner that has gone.
+static const Node *pass_on(lua_State *L, Wait *wait) {
+  lua_rawgeti(L, LUA_REGISTRYINDEX, SLOT_WAITING);
+  lua_rawgeti(L, -1, -wait->number);
+  const Node *heir = sim_inherit(L, -1);
+  lua_pop(L, 2);
+  if (heir) wait->owner = owner_of(heir);
+  return heir;
+}
+
 void sim_run_waits(lua_State *L) {
   Sim *sim = sim_of(L);
   size_t kept = 0;
   for (size_t i = 0; i < sim->waits.count; i++) { // a woken coroutine may add more
     Wait wait = sim->waits.items[i];
     const Node *node = owner_node(sim, wait.owner);
+    if (!node) node = pass_on(L, &wait);
     if (node && node_runs(node) && wait.began != sim->scene.tick) wait.ticks_left--;
     if (node && wait.ticks_left > 0) sim->waits.items[kept++] = wait;
     else end_wait(L, &wait, node != NULL);

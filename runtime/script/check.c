@@ -5,8 +5,9 @@
 #include <string.h>
 
 const char *check_type_name(lua_State *L, int index) {
-  static const char *const TAGS[] = {"userdata", "vec2",  "vec3",     "quat",
-                                     "basis",    "shape", "property", "NavigationMesh3D"};
+  static const char *const TAGS[] = {"userdata", "vec2",     "vec3",
+                                     "quat",     "basis",    "transform",
+                                     "shape",    "property", "NavigationMesh3D"};
   if (lua_isnone(L, index)) return "nil";
   if (lua_type(L, index) == LUA_TUSERDATA) return TAGS[value_tag(L, index)];
   if (!lua_istable(L, index)) return luaL_typename(L, index);
@@ -121,6 +122,25 @@ Basis check_basis(lua_State *L, int index, const char *what) {
       !v3_within(m.z, MAX_COORDINATE))
     vm_error(L, "%s holds a NaN or a number beyond %g", what, MAX_COORDINATE);
   return m;
+}
+
+Transform check_transform(lua_State *L, int index, const char *what) {
+  const TransformValue *transform = value_get(L, index, TAG_TRANSFORM);
+  if (!transform) check_failed(L, index, what, "a transform");
+  Transform t = transform->value;
+  const vec3s parts[] = {t.basis.x, t.basis.y, t.basis.z, t.origin};
+  for (size_t i = 0; i < COUNT_OF(parts); i++)
+    if (!v3_within(parts[i], MAX_COORDINATE))
+      vm_error(L, "%s holds a NaN or a number beyond %g", what, MAX_COORDINATE);
+  return t;
+}
+
+double check_degrees(lua_State *L, int index, const char *what, double low, double high) {
+  double degrees = check_number(L, index, what, low, high);
+  if (degrees > 0.1 && degrees <= PI / 2 && degrees * 2 != floor(degrees * 2))
+    vm_warn(L, "%s is in degrees, and %.4g looks like radians; did you mean %.4g?", what, degrees,
+            degrees * 180 / PI);
+  return degrees;
 }
 
 void *push_scratch(lua_State *L, size_t count, size_t size) {

@@ -49,6 +49,10 @@ vec3s check_direction(lua_State *L, int index, const char *what);
 /// Returned with unit length.
 versors check_quat(lua_State *L, int index, const char *what);
 Basis check_basis(lua_State *L, int index, const char *what);
+Transform check_transform(lua_State *L, int index, const char *what);
+
+/// A slope. It warns of one that seems to be in radians, as every other angle is.
+double check_degrees(lua_State *L, int index, const char *what, double low, double high);
 
 /// Reads a list of points. They last while the value that this pushes stays on the stack.
 const vec3s *check_points(lua_State *L, int index, const char *what, ValueTag tag, size_t *count);

@@ -6,8 +6,9 @@ enum { MAX_FRAMES = 1000 };
 
 typedef struct {
   lua_State *L;
-  int queue; ///< a table: place -> object, and object -> true
-  int swaps; ///< or 0
+  int queue;      ///< a list of the objects that have been met
+  int swaps;      ///< or 0
+  uint64_t after; ///< objects with no later serial are passed over
   lua_Integer count;
 } Walk;
 
@@ -25,42 +26,41 @@ static bool meet(Walk *walk) {
     }
     lua_pop(L, 1);
   }
+  if (walk->after && vm_serial(L, -1) <= walk->after) return false;
+  if (!vm_mark(L, -1)) return false;
   lua_pushvalue(L, -1);
-  if (lua_rawget(L, walk->queue) == LUA_TNIL) {
-    lua_pushvalue(L, -2);
-    lua_rawseti(L, walk->queue, ++walk->count);
-    lua_pushvalue(L, -2);
-    lua_pushboolean(L, true);
-    lua_rawset(L, walk->queue);
-  }
-  lua_pop(L, 1);
+  lua_rawseti(L, walk->queue, ++walk->count);
   return false;
 }
 
-/// A key cannot be added during a walk of its table, so that starts over after each.
-static bool swap_a_key(Walk *walk, int table) {
-  lua_State *L = walk->L;
-  for (lua_pushnil(L); lua_next(L, table); lua_pop(L, 2)) {
-    lua_pushvalue(L, -2);
-    if (!meet(walk)) continue;
-    lua_insert(L, -2);
-    lua_rawset(L, table);
-    lua_pushnil(L);
-    lua_rawset(L, table);
-    return true;
-  }
-  return false;
-}
-
+/// A key cannot be added during a walk of its table, so those that are swapped wait in a list.
 static void visit_table(Walk *walk, int table) {
   lua_State *L = walk->L;
-  while (swap_a_key(walk, table)) {}
+  int moved = walk->queue - 1;
+  lua_Integer moved_count = 0;
   for (lua_pushnil(L); lua_next(L, table); lua_pop(L, 1)) {
     if (meet(walk)) {
       lua_pushvalue(L, -2);
       lua_pushvalue(L, -2);
       lua_rawset(L, table);
     }
+    if (lua_type(L, -2) < LUA_TTABLE) continue;
+    lua_pushvalue(L, -2);
+    if (meet(walk)) {
+      lua_pushvalue(L, -3);
+      lua_rawseti(L, moved, ++moved_count);
+    }
+    lua_pop(L, 1);
+  }
+  for (lua_Integer i = 1; i <= moved_count; i++) {
+    lua_rawgeti(L, moved, i);
+    lua_pushvalue(L, -1);
+    lua_rawget(L, walk->swaps);
+    lua_pushvalue(L, -2);
+    lua_rawget(L, table);
+    lua_rawset(L, table);
+    lua_pushnil(L);
+    lua_rawset(L, table);
   }
   if (lua_getmetatable(L, table)) {
     meet(walk);
@@ -105,24 +105,55 @@ static void visit_coroutine(Walk *walk, lua_State *coroutine) {
   }
 }
 
-/// Leaves the queue on the stack.
-static Walk walk_all(lua_State *L, int swaps) {
+/// Pushes the list for swapped keys, and the queue.
+static Walk begin_walk(lua_State *L, int swaps, uint64_t after) {
   luaL_checkstack(L, 12, NULL);
+  vm_of(L)->walk = vm_of(L)->walk % MAX_WALK + 1;
   lua_newtable(L);
-  Walk walk = {L, lua_gettop(L), swaps, 0};
+  lua_newtable(L);
+  return (Walk){L, lua_gettop(L), swaps, after, 0};
+}
+
+/// Pops a table, and starts from it whatever its age.
+static void add_root(Walk *walk) {
+  if (vm_mark(walk->L, -1)) lua_rawseti(walk->L, walk->queue, ++walk->count);
+  else lua_pop(walk->L, 1);
+}
+
+/// Leaves only the queue on the stack.
+static void finish_walk(Walk *walk) {
+  lua_State *L = walk->L;
+  for (lua_Integer place = 1; place <= walk->count; place++, lua_pop(L, 1)) {
+    int type = lua_rawgeti(L, walk->queue, place);
+    if (type == LUA_TTABLE) visit_table(walk, walk->queue + 1);
+    else if (type == LUA_TFUNCTION) visit_function(walk, walk->queue + 1);
+    else visit_coroutine(walk, lua_tothread(L, -1));
+  }
+  walk->queue--;
+  lua_remove(L, walk->queue);
+}
+
+static Walk walk_all(lua_State *L, int swaps) {
+  Walk walk = begin_walk(L, swaps, 0);
   lua_pushglobaltable(L);
-  meet(&walk);
-  lua_pop(L, 1);
-  for (int slot = SLOT_FIRST; slot < SLOT_PRIVILEGED; slot++, lua_pop(L, 1)) {
+  add_root(&walk);
+  for (int slot = SLOT_FIRST; slot < SLOT_PRIVILEGED; slot++) {
     lua_rawgeti(L, LUA_REGISTRYINDEX, slot);
     meet(&walk);
+    lua_pop(L, 1);
   }
-  for (lua_Integer place = 1; place <= walk.count; place++, lua_pop(L, 1)) {
-    int type = lua_rawgeti(L, walk.queue, place);
-    if (type == LUA_TTABLE) visit_table(&walk, walk.queue + 1);
-    else if (type == LUA_TFUNCTION) visit_function(&walk, walk.queue + 1);
-    else visit_coroutine(&walk, lua_tothread(L, -1));
-  }
+  finish_walk(&walk);
+  return walk;
+}
+
+/// What is newer than a serial, and that the table at `root` or a module leads to.
+static Walk walk_new(lua_State *L, int root, uint64_t after) {
+  Walk walk = begin_walk(L, 0, after);
+  lua_pushvalue(L, root);
+  add_root(&walk);
+  lua_rawgeti(L, LUA_REGISTRYINDEX, SLOT_MODULES);
+  add_root(&walk);
+  finish_walk(&walk);
   return walk;
 }
 
@@ -152,29 +183,57 @@ void heap_push_functions(lua_State *L, const char *prefix) {
   lua_remove(L, walk.queue);
 }
 
-/// Lua finds tables in no fixed order, so what is made for each must not be told apart by its age.
-void heap_push_function_fields(lua_State *L) {
-  Walk walk = walk_all(L, 0);
-  int all = walk.queue + 1;
-  int table = all + 1;
-  int fields = all + 2;
-  lua_newtable(L);
-  for (lua_Integer place = 1; place <= walk.count; place++, lua_settop(L, all)) {
+/// The list is flat. Lua finds tables in no fixed order, so nothing may be made for each that could
+/// be told apart by its age.
+void heap_list_function_fields(lua_State *L, int fields, int root) {
+  lua_getfield(L, fields, "serial");
+  uint64_t after = (uint64_t)lua_tointeger(L, -1);
+  Walk walk = root ? walk_new(L, root, after) : walk_all(L, 0);
+  int table = walk.queue + 1;
+  lua_Integer count = (lua_Integer)lua_rawlen(L, fields);
+  for (lua_Integer place = 1; place <= walk.count; place++, lua_pop(L, 1)) {
     if (lua_rawgeti(L, walk.queue, place) != LUA_TTABLE) continue;
-    lua_pushnil(L);
     for (lua_pushnil(L); lua_next(L, table); lua_pop(L, 1)) {
-      if (!lua_isfunction(L, -1)) continue;
-      if (lua_isnil(L, fields)) {
-        lua_newtable(L);
-        lua_replace(L, fields);
+      if (!lua_isfunction(L, -1) || lua_islightuserdata(L, -2)) continue;
+      for (int part = table; part < table + 3; part++) { // the table, the key and the function
+        lua_pushvalue(L, part);
+        lua_rawseti(L, fields, ++count);
       }
-      lua_pushvalue(L, -2);
-      lua_pushvalue(L, -2);
-      lua_rawset(L, fields);
     }
-    lua_rawset(L, all);
   }
-  lua_remove(L, walk.queue);
+  lua_pushinteger(L, (lua_Integer)vm_of(L)->last_serial);
+  lua_setfield(L, fields, "serial");
+  lua_pop(L, 2);
+}
+
+static bool is_from(lua_State *L, int function, const char *prefix) {
+  lua_Debug about;
+  if (!lua_isfunction(L, function)) return false;
+  lua_pushvalue(L, function);
+  lua_getinfo(L, ">S", &about);
+  return starts_with(about.source, prefix);
+}
+
+void heap_push_patches(lua_State *L, int fields, const char *prefix) {
+  lua_newtable(L);
+  int patches = lua_gettop(L);
+  int table = patches + 1;
+  int old = table + 2;
+  int present = table + 3;
+  lua_Integer count = 0;
+  lua_Integer end = (lua_Integer)lua_rawlen(L, fields);
+  for (lua_Integer first = 1; first < end; first += 3, lua_settop(L, patches)) {
+    for (int part = 0; part < 3; part++) lua_rawgeti(L, fields, first + part);
+    lua_pushvalue(L, table + 1);
+    if (lua_rawget(L, table) != LUA_TFUNCTION || lua_rawequal(L, old, present)) continue;
+    lua_pushvalue(L, present);
+    lua_rawseti(L, fields, first + 2);
+    if (!is_from(L, present, prefix) || is_from(L, old, prefix)) continue;
+    for (int part = table; part <= present; part++) {
+      lua_pushvalue(L, part);
+      lua_rawseti(L, patches, ++count);
+    }
+  }
 }
 
 static void push_locals(lua_State *L, lua_State *coroutine, const lua_Debug *frame) {

@@ -7,8 +7,13 @@
 /// Pushes a set of the Lua functions whose source starts with `prefix`.
 void heap_push_functions(lua_State *L, const char *prefix);
 
-/// Pushes a table that has, for each table with functions in it, a copy of those fields.
-void heap_push_function_fields(lua_State *L);
+/// Adds a table, a key and a function to the list at `fields`, for each field that holds one. Given
+/// a `root` other than 0, it looks only at what that table or a module has gained since last time.
+void heap_list_function_fields(lua_State *L, int fields, int root);
+
+/// Pushes a list with a table, a key, the old function and the new, for each of those fields that
+/// now holds a function whose source starts with `prefix`. It brings `fields` up to date.
+void heap_push_patches(lua_State *L, int fields, const char *prefix);
 
 /// Wherever a key of the table at `swaps` is kept, puts its value. The running coroutine is left
 /// out.

@@ -16,7 +16,8 @@ static int describe(lua_State *L) {
 
 /// Pushes a traceback without the frames of C and of the library's plumbing.
 static void push_script_frames(lua_State *L, const char *traceback) {
-  static const char *const HIDDEN[] = {"\n\t[C]:", "\n\tlope:lope/internal/"};
+  static const char *const HIDDEN[] = {"\n\t[C]:", "\n\tlope:lope/internal/",
+                                       "\n\tlope:lope/privileged/"};
   luaL_Buffer kept;
   luaL_buffinit(L, &kept);
   for (size_t length; *traceback; traceback += length) {
@@ -45,7 +46,8 @@ static void note_fault(lua_State *failed, bool is_nested) {
                       lua_getinfo(failed, "Sl", &frame);
        level++) {
     if (!*watch->culprit) vm_mod_of_source(frame.source, watch->culprit);
-    if (!*watch->place && frame.currentline > 0 && strncmp(frame.source, "@lope:lope/", 11) != 0)
+    if (!*watch->place && frame.currentline > 0 &&
+        strncmp(frame.source, LIBRARY_SOURCE, strlen(LIBRARY_SOURCE)) != 0)
       snprintf(watch->place, sizeof watch->place, "%s:%d: ", frame.short_src, frame.currentline);
   }
 }

@@ -11,6 +11,7 @@ typedef enum {
   TAG_VEC3,
   TAG_QUAT,
   TAG_BASIS,
+  TAG_TRANSFORM,
   TAG_MODEL,
   TAG_PROPERTY,
   TAG_NAVMESH
@@ -46,6 +47,11 @@ typedef struct {
   ValueTag tag;
   Basis value;
 } BasisValue;
+
+typedef struct {
+  ValueTag tag;
+  Transform value;
+} TransformValue;
 
 static inline ValueTag value_tag(lua_State *L, int index) {
   const ValueTag *tag = lua_touserdata(L, index);
@@ -88,6 +94,11 @@ static inline int push_quat(lua_State *L, versors value) {
 
 static inline int push_basis(lua_State *L, Basis value) {
   ((BasisValue *)value_push(L, TAG_BASIS, sizeof(BasisValue)))->value = value;
+  return 1;
+}
+
+static inline int push_transform(lua_State *L, Transform value) {
+  ((TransformValue *)value_push(L, TAG_TRANSFORM, sizeof(TransformValue)))->value = value;
   return 1;
 }
 

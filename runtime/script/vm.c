@@ -24,7 +24,11 @@ const void *__wrap_lua_topointer(lua_State *L, int index) {
 /// Every block starts with room for a serial: Lua does not say what a block is when it frees it.
 enum { HEADER = sizeof(uint64_t) };
 
-#define REPORTS_FREEING ((uint64_t)1 << 63) // a flag beside the serial
+// Above the serial are the number of the last walk that met the object, and a flag.
+enum { SERIAL_BITS = 48 };
+#define SERIAL_MASK (((uint64_t)1 << SERIAL_BITS) - 1)
+#define WALK_MASK ((uint64_t)MAX_WALK << SERIAL_BITS)
+#define REPORTS_FREEING ((uint64_t)1 << 63)
 
 static void *allocate(void *context, void *block, size_t old_size, size_t size) {
   Vm *vm = context;
@@ -73,15 +77,29 @@ static size_t payload_offset(const Vm *vm, int user_values) {
   return offsets[1] + (size_t)(user_values - 1) * (offsets[2] - offsets[1]);
 }
 
-uint64_t vm_serial(lua_State *L, int index) {
+/// NULL for a value that has no serial.
+static uint64_t *header_of(lua_State *L, int index) {
   int type = lua_type(L, index);
-  if (type < LUA_TTABLE || is_bare_c_function(L, index)) return 0;
-  const char *block = __real_lua_topointer(L, index);
+  if (type < LUA_TTABLE || is_bare_c_function(L, index)) return NULL;
+  char *block = (char *)__real_lua_topointer(L, index);
   if (type == LUA_TUSERDATA) block -= payload_offset(vm_of(L), count_user_values(L, index));
   if (type == LUA_TTHREAD) block -= LUA_EXTRASPACE;
-  uint64_t serial = *(const uint64_t *)(block - HEADER) & ~REPORTS_FREEING;
+  return (uint64_t *)(block - HEADER);
+}
+
+uint64_t vm_serial(lua_State *L, int index) {
+  const uint64_t *header = header_of(L, index);
+  uint64_t serial = header ? *header & SERIAL_MASK : 0;
   ASSERT(serial <= vm_of(L)->last_serial); // or Lua lays its objects out in another way
   return serial;
+}
+
+bool vm_mark(lua_State *L, int index) {
+  uint64_t *header = header_of(L, index);
+  uint64_t mark = (uint64_t)vm_of(L)->walk << SERIAL_BITS;
+  if (!header || (*header & WALK_MASK) == mark) return false;
+  *header = (*header & ~WALK_MASK) | mark;
+  return true;
 }
 
 void vm_report_freeing(lua_State *L, int index, FreeingReport report) {
@@ -103,7 +121,9 @@ void vm_push_place(lua_State *L) {
   int blamed = 0; // which has no line, unless it is under the hook
   for (int level = 0; level < 200 && lua_getstack(L, level, &frame) && lua_getinfo(L, "Sl", &frame);
        level++) {
-    if (frame.currentline <= 0 || strncmp(frame.source, "@lope:lope/", 11) == 0) continue;
+    if (frame.currentline <= 0 ||
+        strncmp(frame.source, LIBRARY_SOURCE, strlen(LIBRARY_SOURCE)) == 0)
+      continue;
     blamed = level;
     break;
   }

@@ -16,16 +16,17 @@ typedef enum {
   SLOT_VEC3,
   SLOT_QUAT,
   SLOT_BASIS,
+  SLOT_TRANSFORM,
   SLOT_MODEL,
   SLOT_PROPERTY,
   SLOT_NAVMESH,
-  SLOT_WORKERS,    ///< call depth -> coroutine
-  SLOT_NODES,      ///< index -> node
-  SLOT_CALLBACKS,  ///< Role -> name
-  SLOT_WAITING,    ///< the number of a wait -> its coroutine, and back
-  SLOT_HOOKS,      ///< functions of the Lua library that C calls
-  SLOT_MODULES,    ///< name -> module
-  SLOT_EVENT,      ///< the metatable of input events
+  SLOT_WORKERS,   ///< call depth -> coroutine
+  SLOT_NODES,     ///< index -> node
+  SLOT_CALLBACKS, ///< Role -> name
+  SLOT_WAITING,   ///< the number of a wait -> its coroutine, and back
+  SLOT_HOOKS,     ///< functions of the Lua library that C calls
+  SLOT_MODULES,   ///< name -> module
+  SLOT_EVENT,     ///< the metatable of input events
   SLOT_CANVAS,
   SLOT_CLASSES,    ///< name -> built-in class
   SLOT_SOURCES,    ///< the name of a script -> its text, once that has been reloaded
@@ -34,11 +35,15 @@ typedef enum {
   SLOT_KEY_TREES,  ///< table -> the tree that `next` searches; true if it has been asked only once
   SLOT_WEAK_METATABLES, ///< a set of the tables that have been given a __mode
   SLOT_WEAK_KEYS,       ///< the metatable of `vm_make_keys_weak`
+  SLOT_WARNED,          ///< a set of the warnings that have been given
+  SLOT_ORPHANS,         ///< coroutine -> the depth at which it is to end; see scene/heirs.c
   SLOT_PASSING,         ///< a value on its way to the stack
   SLOT_END
 } Slot;
 
-enum { MAX_CALL_DEPTH = 100 };
+enum { MAX_CALL_DEPTH = 100, MAX_WALK = 0x7fff };
+
+#define LIBRARY_SOURCE "@" BUILT_IN "lope/" // how the source of a part of lope starts
 
 typedef void (*FreeingReport)(void *host, void *payload);
 
@@ -48,9 +53,12 @@ typedef struct {
   void *host;
   Watch *watch;
   uint64_t last_serial;
+  unsigned walk;              ///< counts walks of the heap, from 1 to MAX_WALK and round again
   void *last_object;          ///< only to measure the next field
   size_t userdata_offsets[3]; ///< from a userdata's block to its payload, with 0 to 2 user values
   FreeingReport report_freeing;
+  void (*warn)(void *host, const char *line); ///< optional
+  int warning_count;
   Random random;
   lua_State *workers[MAX_CALL_DEPTH];
   int depth;
@@ -64,6 +72,9 @@ static inline Vm *vm_of(lua_State *L) { return *(Vm **)lua_getextraspace(L); }
 /// The order in which tables, functions, coroutines and userdata were made; 0 for other values.
 uint64_t vm_serial(lua_State *L, int index);
 
+/// Marks an object as met in the present `walk`. False if it has been already, or is no object.
+bool vm_mark(lua_State *L, int index);
+
 /// Has the allocator report when it frees this userdata, which has no user values. Unlike a
 /// finalizer, that can neither fail nor bring the value back. One function serves all values.
 void vm_report_freeing(lua_State *L, int index, FreeingReport report);
@@ -71,12 +82,36 @@ void vm_report_freeing(lua_State *L, int index, FreeingReport report);
 /// Like luaL_setfuncs. Each function is made a closure, as only those have a serial.
 void vm_set_functions(lua_State *L, const luaL_Reg *functions);
 
+/// A function of the manual's. Each list of them is static, and ends with a row of zeros.
+typedef struct {
+  const char *name;
+  lua_CFunction call;
+  int argument_count; ///< the most that it uses, with `self`
+} PublicFunction;
+
+/// The same for functions that warn when a script gives them more than that.
+void vm_set_public_functions(lua_State *L, const PublicFunction *functions);
+
+/// The same, and pops a value that each of them gets as its second upvalue.
+void vm_set_public_closures(lua_State *L, const PublicFunction *functions);
+
+/// Whether the function that has called the running one is a game's or a mod's.
+bool vm_is_called_by_script(lua_State *L);
+
 /// Pushes "file:line: " for the nearest line that is not in lope's own Lua library.
 void vm_push_place(lua_State *L);
 
 /// Raises an error at that line.
 _Noreturn void vm_error(lua_State *L, const char *format, ...)
     __attribute__((format(printf, 2, 3)));
+
+// warnings.c
+
+/// Gives a warning at that line, unless the same one has been given there.
+void vm_warn(lua_State *L, const char *format, ...) __attribute__((format(printf, 2, 3)));
+
+/// Replaces the Lua function at the top of the stack with one that warns of surplus arguments.
+void vm_count_arguments(lua_State *L, const char *name);
 
 // weak.c
 

@@ -33,7 +33,7 @@ static void interrupt(lua_State *L, lua_Debug *unused) {
 static void enter(Watch *watch, lua_State *L) {
   watch->running = L;
   if (watch->has_expired) lua_sethook(L, interrupt, LUA_MASKCOUNT, 1);
-  else if (lua_gethook(L)) lua_sethook(L, NULL, 0, 0);
+  else if (lua_gethook(L) == interrupt) lua_sethook(L, NULL, 0, 0);
 }
 
 /// It interrupts the game's thread.

@@ -23,7 +23,7 @@ typedef struct {
 typedef struct {
   unsigned call;
   double worked, excused; ///< seconds on the processor: in scripts, and in reading files and baking
-  double thread_seconds;          ///< at the last beat
+  double thread_seconds;  ///< at the last beat
 } CallTimes;
 
 /// It lives outside the arena, and must not move once it is open.

@@ -38,6 +38,15 @@ static void show_progress(Explorer *explorer, bool is_last) {
 
 static int cost_of(int event_count, int tick) { return TICKS_PER_EVENT * event_count + tick; }
 
+/// Where the game has just put the player is a start, and so no trap. Nor is where it lands.
+static bool is_arriving(const Explorer *explorer, const Node *player, int before) {
+  const Cell *last = before == NO_INDEX ? NULL : &explorer->cells.items[before];
+  int64_t since = explorer_now(explorer) - player->teleported_tick;
+  int second = explorer->game->sim->tick_rate;
+  bool is_dropping = last && last->is_start && !last->key.is_grounded;
+  return since <= second / 2 || (is_dropping && since <= 3 * (int64_t)second);
+}
+
 static int note_place(Explorer *explorer, const Node *player, int moment, const Plan *plan,
                       int before) {
   int index = archive_cell(explorer, archive_key(explorer, player));
@@ -48,11 +57,13 @@ static int note_place(Explorer *explorer, const Node *player, int moment, const 
     cell->moment = archive_add_moment(explorer, moment, plan);
   cell->visits += index != before;
   explorer->has_seen_player |= player != NULL;
+  if (cell->key.menu) { // a menu that opens anywhere is no way out of a trap
+    cell->can_leave = true;
+    return index;
+  }
   archive_link(explorer, before, index);
-  // Where the game has just put the player is a start, and so no trap.
-  if (!player ||
-      explorer_now(explorer) - player->teleported_tick <= explorer->game->sim->tick_rate / 2)
-    archive_mark_leavable(explorer, index);
+  cell->is_start |= !player || is_arriving(explorer, player, before);
+  if (cell->is_start) archive_mark_leavable(explorer, index);
   return index;
 }
 
@@ -111,6 +122,7 @@ static int pick_cell(Explorer *explorer) {
     const Cell *cell = &explorer->cells.items[index];
     int worn = (8 * cell->picks + cell->visits / 2 + 4) * (cell->key.is_grounded ? 1 : 8);
     if (cell->key.is_at_wall && cell->key.is_grounded) worn = cell->picks / 2 + 2;
+    worn *= 1 + cell->repeats;
     if (worn < least) {
       least = worn;
       best = index;

@@ -90,8 +90,16 @@ void archive_whole_plan(const Explorer *explorer, int moment, const Plan *part, 
 }
 
 CellKey archive_key(const Explorer *explorer, const Node *player) {
-  CellKey key = {.scene = explorer->game->sim->scene_number,
+  const Sim *sim = explorer->game->sim;
+  CellKey key = {.scene = sim->scene_number,
+                 .scene_label = sim->scene_label,
                  .is_grounded = (int16_t)(!player || track_is_grounded(explorer->game, player))};
+  Menu menu = explorer_read_menu(explorer);
+  if (menu.stops_play || (!player && menu.button_count)) {
+    key.menu = menu.hash | 1;
+    key.is_grounded = true;
+    return key;
+  }
   for (int axis = 0; axis < 3 && player; axis++)
     key.place[axis] = (int32_t)floorf(
         clamp_f(player->global.origin.raw[axis], -MAX_COORDINATE, MAX_COORDINATE) / CELL_SIZE +
@@ -118,6 +126,19 @@ static int *slot_of(const Explorer *explorer, CellKey key) {
   return &explorer->slots[at];
 }
 
+/// A level that starts over is a new scene each time, and less worth a visit each time.
+static int count_repeats(Explorer *explorer, CellKey key) {
+  int repeats = 0;
+  bool is_known = false;
+  FOR_EACH (scene, &explorer->scenes) {
+    if (scene->scene_label != key.scene_label) continue;
+    repeats += scene->scene < key.scene;
+    is_known |= scene->scene == key.scene;
+  }
+  if (!is_known) ARRAY_PUSH(&explorer->scenes, key);
+  return repeats;
+}
+
 int archive_cell(Explorer *explorer, CellKey key) {
   if (2 * explorer->cells.count >= explorer->slot_count) {
     free(explorer->slots);
@@ -128,7 +149,8 @@ int archive_cell(Explorer *explorer, CellKey key) {
   }
   int *slot = slot_of(explorer, key);
   if (*slot) return *slot - 1;
-  ARRAY_PUSH(&explorer->cells, (Cell){key, .moment = NO_INDEX});
+  ARRAY_PUSH(&explorer->cells,
+             (Cell){key, .moment = NO_INDEX, .repeats = count_repeats(explorer, key)});
   *slot = (int)explorer->cells.count;
   return *slot - 1;
 }
@@ -168,5 +190,6 @@ void archive_free(Explorer *explorer) {
   ARRAY_FREE(&explorer->moments);
   ARRAY_FREE(&explorer->cached);
   ARRAY_FREE(&explorer->cells);
+  ARRAY_FREE(&explorer->scenes);
   free(explorer->slots);
 }

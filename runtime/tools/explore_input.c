@@ -8,30 +8,45 @@
 
 enum { MAX_ACTIONS_KNOWN = 256 };
 
+int explorer_find_action(const Explorer *explorer, const char *name) {
+  FOR_EACH (known, &explorer->actions)
+    if (strcmp(known->name, name) == 0) return (int)(known - explorer->actions.items);
+  return NO_INDEX;
+}
+
 void explorer_learn_actions(Explorer *explorer) {
   static const char *const WAYS[] = {"left", "right", "forward", "back", "backward", "up",
                                      "down", "north", "south",   "east", "west"};
   FOR_EACH (action, &explorer->game->sim->input.actions) {
-    bool is_known = strncmp(action->name, "ui_", 3) == 0 || strcmp(action->name, "pause") == 0;
-    FOR_EACH (known, &explorer->actions) is_known |= strcmp(known->name, action->name) == 0;
+    bool is_known = explorer_find_action(explorer, action->name) != NO_INDEX;
     if (is_known || explorer->actions.count == MAX_ACTIONS_KNOWN) continue;
     KnownAction known = {.use = USE_BUTTON};
     memcpy(known.name, action->name, sizeof known.name);
     for (size_t i = 0; i < COUNT_OF(WAYS); i++)
       if (text_ends_with(known.name, WAYS[i]))
         known.use = strncmp(known.name, "look", 4) == 0 ? USE_LOOK : USE_MOVE;
+    if (strncmp(known.name, "ui_", 3) == 0 || strcmp(known.name, "pause") == 0)
+      known.use = USE_MENU;
     ARRAY_PUSH(&explorer->actions, known);
   }
 }
 
-/// One of that use if there is any; of any use, given a negative one.
+/// NO_INDEX if none has a use among those in the set, which has a bit for each.
+static int pick_among(Explorer *explorer, unsigned uses) {
+  int count = 0;
+  FOR_EACH (action, &explorer->actions) count += (int)(uses >> action->use & 1);
+  for (int action = 0, left = count ? explorer_below(explorer, count) : -1; left >= 0; action++) {
+    if (!(uses >> explorer->actions.items[action].use & 1)) continue;
+    if (left == 0) return action;
+    left--;
+  }
+  return NO_INDEX;
+}
+
+/// One of that use if there is any; of any use in play, given a negative one.
 static int pick_action(Explorer *explorer, int use) {
-  int count = (int)explorer->actions.count;
-  int action = explorer_below(explorer, count);
-  for (int tries = 0;
-       use >= 0 && tries < 8 * count && (int)explorer->actions.items[action].use != use; tries++)
-    action = explorer_below(explorer, count);
-  return action;
+  int action = use < 0 ? NO_INDEX : pick_among(explorer, 1u << use);
+  return action == NO_INDEX ? pick_among(explorer, ~(1u << USE_MENU)) : action;
 }
 
 static void add_hold(Plan *plan, int action, int from, int to) {
@@ -65,6 +80,36 @@ static void add_poke(Explorer *explorer, Plan *plan, int now, int poke) {
   }
 }
 
+static Hold click_anywhere(Explorer *explorer, int tick, float aspect) {
+  Hold click = {CLICK, .from = tick, .to = tick};
+  click.x = (float)explorer_below(explorer, (int)(SCREEN_HEIGHT * aspect));
+  click.y = (float)explorer_below(explorer, (int)SCREEN_HEIGHT);
+  return click;
+}
+
+static bool has_actions_for_play(const Explorer *explorer) {
+  FOR_EACH (action, &explorer->actions)
+    if (action->use != USE_MENU) return true;
+  return false;
+}
+
+/// False if the plan is left to the game's own actions.
+static bool try_menus(Explorer *explorer, Plan *plan, int tick) {
+  Menu menu = explorer_read_menu(explorer);
+  bool is_in_menu = menu.stops_play || !explorer_player(explorer);
+  int pause = explorer_find_action(explorer, "pause");
+  int chance = is_in_menu ? 12 : 2 * (menu.button_count > 0); // in 16
+  if (explorer_below(explorer, 16) < chance) {
+    explorer_work_menu(explorer, &menu, tick, plan);
+    return is_in_menu;
+  }
+  if (pause != NO_INDEX && explorer_below(explorer, menu.stops_play ? 2 : 100) == 0)
+    add_hold(plan, pause, tick, tick);
+  else if (explorer_below(explorer, 100) == 0) // a title may stand in front of the player
+    explorer_work_menu(explorer, &menu, tick, plan);
+  return false;
+}
+
 void explorer_invent(Explorer *explorer, const Plan *before, int poke, Plan *plan) {
   const Game *game = explorer->game;
   int now = explorer_now(explorer);
@@ -82,13 +127,11 @@ void explorer_invent(Explorer *explorer, const Plan *before, int poke, Plan *pla
     is_moving |= hold.to == STILL_DOWN;
     ARRAY_PUSH(&plan->holds, hold);
   }
+  if (try_menus(explorer, plan, now + 1)) return;
   const PlayerInput *input = &game->sim->input.players[0];
   if (!input->mouse_captured && explorer_below(explorer, 12) == 0)
-    ARRAY_PUSH(&plan->holds,
-               (Hold){CLICK, now + 1, now + 1,
-                      (float)explorer_below(explorer, (int)(SCREEN_HEIGHT * input->aspect)),
-                      (float)explorer_below(explorer, (int)SCREEN_HEIGHT)});
-  if (!explorer->actions.count) return;
+    ARRAY_PUSH(&plan->holds, click_anywhere(explorer, now + 1, input->aspect));
+  if (!has_actions_for_play(explorer)) return;
   for (int ways = is_moving || explorer_below(explorer, 16) == 0 ? 0
                                                                  : 1 + explorer_below(explorer, 2);
        ways; ways--) {
@@ -118,11 +161,12 @@ void plan_add_events(const Explorer *explorer, const Plan *plan, int tick, bool 
       bool goes_down = pass && hold->from == tick;
       bool goes_up = to == tick && (hold->from == tick) == pass;
       if (!goes_down && !goes_up) continue;
-      Event event = {.tick = tick,
-                     .player = 1,
-                     .kind = hold->action == CLICK ? EVENT_MOUSE_BUTTON : EVENT_ACTION,
-                     .value = 1};
-      if (hold->action == CLICK) {
+      Event event = {.tick = tick, .player = 1, .kind = EVENT_ACTION, .value = 1};
+      if (hold->action == KEY) {
+        event.kind = EVENT_KEY;
+        event.code = hold->key;
+      } else if (hold->action == CLICK) {
+        event.kind = EVENT_MOUSE_BUTTON;
         event.code = 1;
         event.has_position = true;
         event.x = hold->x;

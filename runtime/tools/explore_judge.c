@@ -86,7 +86,7 @@ static void write_expect(const Explorer *explorer, const Node *player, Finding *
 static bool note_error(const Explorer *explorer, Finding *finding) {
   const Game *game = explorer->game;
   const char *failure = text_string(&game->failure);
-  int culprit = game->status == STATUS_OK ? -1 : game_culprit(game);
+  bool may_be_a_mod = game->status != STATUS_OK && game_mods_on(game);
   finding->kind = FOUND_ERROR;
   finding->last_tick = explorer_now(explorer);
   finding->expect[0] = 0;
@@ -95,7 +95,7 @@ static bool note_error(const Explorer *explorer, Finding *finding) {
              game->sim->exit_status);
   else
     snprintf(finding->words, sizeof finding->words, "%.*s", (int)strcspn(failure, "\n"), failure);
-  if (culprit >= 0) // a replay would switch it off and go on
+  if (may_be_a_mod) // a replay would switch it off and go on
     snprintf(finding->expect, sizeof finding->expect, "#mods.list() == %zu",
              game->mods.list.count - (size_t)__builtin_popcountll(game->sim->mods_off));
   return true;

@@ -102,7 +102,7 @@ static bool join_some_holds(Shrinker *shrinker) {
       while (second < best->holds.count &&
              best->holds.items[second].action != best->holds.items[first].action)
         second++;
-      if (second >= best->holds.count || best->holds.items[first].action == CLICK) break;
+      if (second >= best->holds.count || best->holds.items[first].action < 0) break;
       Plan *plan = begin_trial(shrinker);
       Hold *a = &plan->holds.items[first];
       Hold b = plan->holds.items[second];

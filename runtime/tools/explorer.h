@@ -6,13 +6,14 @@
 
 #define CELL_SIZE 1.5f // metres
 
-enum { NO_INDEX = -1, CLICK = -1 };
+enum { NO_INDEX = -1, CLICK = -1, KEY = -2, MAX_BUTTONS = 64 };
 
 /// An action that is down from one tick to another. With the two alike it is a tap.
 typedef struct {
-  int action; ///< among the explorer's, or CLICK
+  int action; ///< among the explorer's, or CLICK or KEY
   int from, to;
   float x, y; ///< of a click
+  int key;
 } Hold;
 
 /// Input from the start of the game. A hold that goes past `end` is let go on the tick after it.
@@ -31,6 +32,8 @@ typedef struct {
 
 typedef struct {
   int64_t scene;
+  Hash scene_label;
+  Hash menu; ///< 0 unless the game is in one
   int32_t place[3];
   int16_t is_grounded, is_at_wall;
 } CellKey;
@@ -40,6 +43,8 @@ typedef struct {
   int moment; ///< the simplest way there
   int picks, visits;
   bool can_leave; ///< it leads back to a start, or to where the game takes over
+  bool is_start;  ///< the game puts the player here, or drops it here
+  int repeats;    ///< how many earlier scenes of the game have the label of this one
   bool is_judged; ///< as a trap or as none
   ARRAY(int) next, previous;
   int mark;
@@ -60,8 +65,16 @@ typedef struct {
 
 typedef struct {
   char name[MAX_EVENT_TEXT];
-  enum { USE_MOVE, USE_BUTTON, USE_LOOK } use;
+  enum { USE_MOVE, USE_BUTTON, USE_LOOK, USE_MENU } use;
 } KnownAction;
+
+/// What the GUI offers.
+typedef struct {
+  vec3s buttons[MAX_BUTTONS]; ///< the middle of each control that can take the focus
+  int button_count;
+  bool stops_play; ///< a modal control is open, or the game is paused
+  Hash hash;
+} Menu;
 
 typedef struct {
   const ExploreOptions *options;
@@ -72,7 +85,8 @@ typedef struct {
   ARRAY(int) cached;
   size_t cached_bytes;
   ARRAY(Cell) cells;
-  int *slots; ///< a hash table of those, each plus one
+  ARRAY(CellKey) scenes; ///< the first cell of each
+  int *slots;            ///< a hash table of those, each plus one
   size_t slot_count;
   int marks;
   ARRAY(Finding) findings;
@@ -101,6 +115,9 @@ double explorer_spent(const Explorer *explorer);
 
 void explorer_learn_actions(Explorer *explorer);
 
+/// Among those that it has learnt; or NO_INDEX.
+int explorer_find_action(const Explorer *explorer, const char *name);
+
 /// Goes on from the holds that are down at the game's tick. Given a `poke`, it is a short try of
 /// one button, and each number takes the next.
 void explorer_invent(Explorer *explorer, const Plan *before, int poke, Plan *plan);
@@ -113,6 +130,13 @@ void plan_copy(Plan *to, const Plan *from);
 
 /// False if the game has failed or quit, or has no such action.
 bool explorer_tick(Explorer *explorer, const Plan *plan, bool lets_go);
+
+// explore_menus.c
+
+Menu explorer_read_menu(const Explorer *explorer);
+
+/// Adds a few clicks and keys from this tick on.
+void explorer_work_menu(Explorer *explorer, const Menu *menu, int tick, Plan *plan);
 
 // explore_archive.c
 

@@ -38,6 +38,15 @@ bool tally_write_junit(const Tally *tally, const char *path, Error *error) {
   return written;
 }
 
+bool tally_judge_mods(const Game *game, uint64_t expected, const char *advice, Text *details) {
+  uint64_t unexpected = game->failed_mods & ~expected;
+  for (size_t i = 0; i < game->mods.list.count; i++)
+    if (unexpected >> i & 1)
+      text_add(details, "the mod '%s' was switched off; if that is meant, %s\n",
+               game->mods.list.items[i].id, advice);
+  return !unexpected;
+}
+
 void test_file(Tally *tally, const char *path) {
   if (text_ends_with(path, ".replay")) test_replay(tally, path);
   else test_lua(tally, path);

@@ -1,7 +1,7 @@
 // The results of `lope test`, printed as they come.
 #pragma once
 
-#include "core/text.h"
+#include "host/game.h"
 
 #include <stdio.h>
 
@@ -15,6 +15,9 @@ typedef struct {
 
 /// `name` is NULL for a whole file. `details` are shown below the result.
 void tally_add(Tally *tally, bool passed, const char *file, const char *name, const char *details);
+
+/// False if a mod that is not among `expected` has failed. `advice` says how to expect one.
+bool tally_judge_mods(const Game *game, uint64_t expected, const char *advice, Text *details);
 
 bool tally_write_junit(const Tally *tally, const char *path, Error *error);
 

@@ -12,6 +12,8 @@ struct TestGame {
   char path[MAX_PATH];
   char *args[MAX_ARGS], *mods[MAX_ARGS];
   ARRAY(Bookmark) marks;
+  OutputsMark judged;   ///< the case has read the outputs up to here
+  uint64_t judged_mods; ///< and the warnings that these have failed
 };
 
 static TestGame *check_game(lua_State *L) {
@@ -24,6 +26,13 @@ static TestGame *check_game(lua_State *L) {
 
 static const char *optional_string(lua_State *L, const char *key) {
   return lua_getfield(L, 2, key) == LUA_TNIL ? NULL : check_string(L, -1, key);
+}
+
+static bool push_optional_list(lua_State *L, const char *key) {
+  if (lua_getfield(L, 2, key) == LUA_TNIL) return false;
+  if (!lua_istable(L, -1)) check_failed(L, -1, key, "a list of strings");
+  if (lua_rawlen(L, -1) > MAX_ARGS) vm_error(L, "%s may list %d strings", key, MAX_ARGS);
+  return true;
 }
 
 static int open_game(lua_State *L) {
@@ -41,7 +50,7 @@ static int open_game(lua_State *L) {
   setup.config = optional_string(L, "config");
   if (lua_getfield(L, 2, "seed") != LUA_TNIL)
     setup.seed = check_integer(L, -1, "seed", -((int64_t)1 << 53), (int64_t)1 << 53);
-  if (lua_getfield(L, 2, "args") == LUA_TTABLE)
+  if (push_optional_list(L, "args"))
     for (; setup.arg_count < MAX_ARGS &&
            lua_rawgeti(L, -1, (lua_Integer)setup.arg_count + 1) != LUA_TNIL;
          lua_pop(L, 1))
@@ -51,7 +60,7 @@ static int open_game(lua_State *L) {
   setup.mods.paths = (const char *const *)game->mods;
   lua_getfield(L, 2, "time_limit");
   setup.time_limit = optional_float(L, -1, "time_limit", 0.01, 1e6, 0);
-  if (lua_getfield(L, 2, "mods") == LUA_TTABLE) {
+  if (push_optional_list(L, "mods")) {
     for (; setup.mods.path_count < MAX_ARGS &&
            lua_rawgeti(L, -1, (lua_Integer)setup.mods.path_count + 1) != LUA_TNIL;
          lua_pop(L, 1)) {
@@ -75,7 +84,10 @@ static Run *check_run(lua_State *L) {
 
 static int send_event(lua_State *L) {
   Run *run = check_run(L);
-  char *line = memory_copy_string(check_string(L, 2, "the event"));
+  const char *text = check_string(L, 2, "the event");
+  vm_push_place(L);
+  const char *place = lua_tostring(L, -1);
+  char *line = memory_copy_string(text);
   EventList events = {0};
   Error error;
   size_t action;
@@ -83,6 +95,9 @@ static int send_event(lua_State *L) {
   FOR_EACH (event, &events) {
     valid = valid && (event->kind != EVENT_ACTION ||
                       input_find_action(&run->game->sim->input, event->text, &action, &error));
+    if (event->kind == EVENT_MOD_OFF)
+      check_game(L)->judged_mods |= mods_bits_of(&run->game->mods, event->subject);
+    if (event_is_command(event)) event->place = place;
     if (valid) ARRAY_PUSH(&run->pending, run_keep_event(run, event));
   }
   ARRAY_FREE(&events);
@@ -121,8 +136,13 @@ static int push_drawn_text(lua_State *L, const Overlay *overlay) {
   return 1;
 }
 
+/// The second argument is true if the case is reading the warnings.
 static int observe(lua_State *L) {
   const Game *game = check_run(L)->game;
+  if (lua_toboolean(L, 2)) {
+    check_game(L)->judged = outputs_mark(&game->outputs);
+    check_game(L)->judged_mods |= game->failed_mods;
+  }
   lua_newtable(L);
   set_field(L, "tick", push_integer(L, game_now(game)));
   set_field(L, "output", push_string(L, text_string(&game->outputs.printed)));
@@ -163,6 +183,24 @@ static int leave_replay(lua_State *L) {
   return push_string(L, text_string(&run->report));
 }
 
+static void add_from(Text *details, const Text *text, size_t start) {
+  if (start < text->count) text_add(details, "%s", text->items + start);
+}
+
+bool test_games_judge(const TestFile *file, Text *details) {
+  bool passed = true;
+  add_from(details, &file->warnings, 0);
+  FOR_EACH (entry, &file->games) {
+    const Game *game = (*entry)->run.game;
+    if (!game) continue;
+    add_from(details, &game->outputs.warnings, (*entry)->judged.warnings);
+    add_from(details, &game->outputs.refusals, (*entry)->judged.refusals);
+    passed &= tally_judge_mods(game, (*entry)->judged_mods, "read the warning with game:output()",
+                               details);
+  }
+  return passed;
+}
+
 void test_games_close(TestFile *file) {
   FOR_EACH (entry, &file->games) {
     TestGame *game = *entry;
@@ -176,6 +214,7 @@ void test_games_close(TestFile *file) {
     free(game);
   }
   ARRAY_FREE(&file->games);
+  ARRAY_FREE(&file->warnings);
 }
 
 void open_test_games(lua_State *L) {

@@ -12,6 +12,7 @@ typedef struct {
   Tally *tally;
   const char *path;
   ARRAY(TestGame *) games;
+  Text warnings; ///< about the test's own code, in this case
   Text scratch;
 } TestFile;
 
@@ -19,4 +20,7 @@ static inline TestFile *test_file_of(lua_State *L) { return vm_of(L)->host; }
 
 /// Fills the table at the top of the stack.
 void open_test_games(lua_State *L);
+
+/// Adds the warnings that the case has not read. False if one is that a mod has failed.
+bool test_games_judge(const TestFile *file, Text *details);
 void test_games_close(TestFile *file);

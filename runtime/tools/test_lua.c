@@ -48,12 +48,27 @@ static int print(lua_State *L) {
   return 0;
 }
 
-static int end_case(lua_State *L) {
-  TestFile *file = test_file_of(L);
-  const char *name = check_string(L, 1, "the case's name");
-  const char *failure = lua_tostring(L, 2);
-  tally_add(file->tally, !failure, file->path, name, failure ? failure : "");
+/// `name` is NULL for the file as a whole, and `failure` if there was none.
+static void finish_case(TestFile *file, const char *name, const char *failure) {
+  Text details = {0};
+  if (failure) text_add(&details, "%s\n", failure);
+  bool passed = test_games_judge(file, &details) && !failure;
+  tally_add(file->tally, passed, file->path, name, text_string(&details));
+  ARRAY_FREE(&details);
   test_games_close(file);
+}
+
+static void add_warning(void *file, const char *line) {
+  text_add(&((TestFile *)file)->warnings, "warning: %s\n", line);
+}
+
+static int warn(lua_State *L) {
+  vm_warn(L, "%s", check_string(L, 1, "the warning"));
+  return 0;
+}
+
+static int end_case(lua_State *L) {
+  finish_case(test_file_of(L), check_string(L, 1, "the case's name"), lua_tostring(L, 2));
   return 0;
 }
 
@@ -83,6 +98,7 @@ static int run_file(lua_State *L) {
   lua_newtable(L);
   open_vectors(L);
   open_rotations(L);
+  open_transforms(L);
   open_maths(L);
   lua_setfield(L, -2, "lope");
   lua_newtable(L);
@@ -93,7 +109,7 @@ static int run_file(lua_State *L) {
     lua_insert(L, -2);
     lua_rawset(L, -4);
   }
-  vm_set_functions(L, (luaL_Reg[]){{"end_case", end_case}, {"fail", fail}, {0}});
+  vm_set_functions(L, (luaL_Reg[]){{"end_case", end_case}, {"fail", fail}, {"warn", warn}, {0}});
   lua_setfield(L, -2, "lope.runner");
   load_file(L, test_file_of(L)->path);
   vm_call(L, 0);
@@ -108,13 +124,15 @@ void test_lua(Tally *tally, const char *path) {
   watch_open(&watch, (TimeLimits){.tick = DEFAULT_TIME_LIMIT});
   Vm *vm = arena ? vm_create(arena, 0, &file, &watch) : NULL;
   if (!vm) memory_exhausted();
+  vm->warn = add_warning;
   lua_pushcfunction(vm->state, run_file);
   watch_begin(&watch, vm->state);
   int status = lua_pcall(vm->state, 0, 0, 0);
   watch_end(&watch);
   watch_close(&watch);
-  if (status != LUA_OK) tally_add(tally, false, path, NULL, lua_tostring(vm->state, -1));
-  else if (tally->passed + tally->failed == cases_before) tally_add(tally, true, path, NULL, "");
+  bool has_loose_ends = file.games.count || tally->passed + tally->failed == cases_before;
+  if (status != LUA_OK) finish_case(&file, NULL, lua_tostring(vm->state, -1));
+  else if (has_loose_ends) finish_case(&file, NULL, NULL);
   test_games_close(&file);
   ARRAY_FREE(&file.scratch);
   arena_destroy(arena);

@@ -13,6 +13,13 @@ static void add_last_output(Text *details, const Text *printed) {
              printed->items + printed->count - shown);
 }
 
+static uint64_t expected_off(const Replay *replay, const Game *game) {
+  uint64_t expected = 0;
+  FOR_EACH (event, &replay->events)
+    if (event->kind == EVENT_MOD_OFF) expected |= mods_bits_of(&game->mods, event->subject);
+  return expected;
+}
+
 static Status play(Replay *replay, bool updates, bool rewinds, Hash *hash, Text *details) {
   Run run;
   Error error;
@@ -33,10 +40,14 @@ static Status play(Replay *replay, bool updates, bool rewinds, Hash *hash, Text 
   if (status != run.status)
     text_add(&run.report, "the game quit with status %d on tick %" PRId64 "\n", exit_status,
              game_now(run.game));
+  if (!tally_judge_mods(run.game, expected_off(replay, run.game),
+                        "add a line such as '1 mod off ID'", &run.report) &&
+      status == STATUS_OK)
+    status = STATUS_FAILED;
   if (status == STATUS_OK) *hash = game_hash(run.game);
   if (status != STATUS_OK || !rewinds)
-    text_add(details, "%s%.*s", text_string(&run.report), (int)outputs->warnings.count,
-             text_string(&outputs->warnings));
+    text_add(details, "%s%s%s", text_string(&run.report), text_string(&outputs->warnings),
+             text_string(&outputs->refusals));
   if (status != STATUS_OK) add_last_output(details, &outputs->printed);
   misprediction_free(&misprediction, &run);
   run_close(&run);

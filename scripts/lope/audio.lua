@@ -85,4 +85,6 @@ function audio.get_play_count(name) return plays[name] and plays[name].count or 
 ---@return integer?
 function audio.get_last_played(name) return plays[name] and plays[name].tick end
 
+host.count_arguments(audio, "define", "play", "stop")
+
 return audio

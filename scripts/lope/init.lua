@@ -37,28 +37,62 @@ Node.PROCESS_MODE_WHEN_PAUSED = "when_paused"
 Node.PROCESS_MODE_ALWAYS = "always"
 Node.PROCESS_MODE_DISABLED = "disabled"
 
+---@param parent lope.Node
+---@param step string a name, or "NAME@N" for the Nth child of that name, or "@N" for the Nth of all
+---@return lope.Node?
+local function child_at(parent, step)
+  local name, count = step:match("^(.*)@(%d+)$")
+  local numbered, left = nil, tonumber(count)
+  for _, child in ipairs(parent:get_children()) do
+    if child.name == step then return child end
+    if name == "" or child.name == name then
+      left = left - 1
+      numbered = left == 0 and child or numbered
+    end
+  end
+  return numbered
+end
+
 ---The node at a path of names, such as "Arm/Camera", "../Door" or "/Level/Door"; nil if there is none.
 ---@param path string
 ---@return any
 function Node:get_node(path)
+  if type(path) ~= "string" then host.fail("a node's path is a string, not a " .. host.type(path)) end
   local node = path:sub(1, 1) == "/" and lope.root or self ---@type lope.Node?
-  for name in path:gmatch("[^/]+") do
+  for step in path:gmatch("[^/]+") do
     if not node then break end
-    local children = node:get_children()
-    if name ~= "." then node = name == ".." and node:get_parent() or nil end
-    for _, child in ipairs(children) do
-      if not node and child.name == name then node = child end
-    end
+    if step == ".." then node = node:get_parent() elseif step ~= "." then node = child_at(node, step) end
   end
+  if not node and path:find("^%%") then host.warn("a path has no unique names, as Godot's has; use find_child") end
+  if not node and path:find("^/root/") then host.warn("a path from the root starts with '/', not with '/root/'") end
   return node
 end
 
----The path from the root, as `get_node` takes it.
+---The same, by Godot's other name.
+---@param path string
+---@return any
+function Node:get_node_or_null(path) return self:get_node(path) end
+
+---@param path string
+---@return boolean
+function Node:has_node(path) return self:get_node(path) ~= nil end
+
+---The path from the root, as `get_node` takes it. The second of two children called "Bat" is "Bat@2".
 ---@return string
 function Node:get_path()
-  local parent = self:get_parent()
-  if not parent then return self == lope.root and "/" or self.name end
-  return (parent == lope.root and "" or parent:get_path()) .. "/" .. self.name
+  local parent, name = self:get_parent(), self.name
+  if not parent then return self == lope.root and "/" or name end
+  if name:find("/") or name:find("^%.?%.?$") then name = "" end
+  local count = 0
+  for _, sibling in ipairs(parent:get_children()) do
+    if name == "" or sibling.name == name then count = count + 1 end
+    if sibling == self then break end
+  end
+  local step = (name == "" or count > 1) and name .. "@" .. count or name
+  return (parent == lope.root and "" or parent:get_path()) .. "/" .. step
 end
+
+host.count_arguments(Node, "get_node", "get_node_or_null", "has_node")
+host.count_arguments(lope, "invariant")
 
 return lope

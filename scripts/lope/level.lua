@@ -73,4 +73,6 @@ function level.stairs(properties)
   return stairs
 end
 
+host.count_arguments(level, "load", "get_bounds", "box", "ramp", "stairs")
+
 return level

@@ -61,4 +61,6 @@ function net.leave(player) host.dismiss(player) end
 
 if lope.tick() == 0 and not host.is_match then lope.defer(host.hooks.net, "joined", 1) end
 
+host.count_arguments(net, "spawn_players", "send", "leave")
+
 return net

@@ -1,6 +1,6 @@
 -- Answers the questions of replays and tests from inside the game. The host undoes all that it does.
 local host = require "lope.host"
-local lope = require "lope"
+local lope, spelling = require "lope", require "lope.internal.spelling"
 
 local probe = {}
 
@@ -16,22 +16,43 @@ local OPAQUE = { ["function"] = true, thread = true, class = true, shape = true,
 local VALUES = { lope = lope, vec2 = lope.vec2, vec3 = lope.vec3, quat = lope.quat, basis = lope.basis,
   root = lope.root }
 
----Nodes go by name, before anything else.
-local scope = setmetatable({}, {
-  __index = function(_, name)
-    local found = lope.root:find_child(name) or _G[name]
-    if found ~= nil then return found end
-    return VALUES[name] or MODULES[name] and require("lope." .. name) or nil
-  end,
-  __newindex = _G,
-})
-probe.scope = scope
+---@param name string
+---@return any
+local function built_in(name)
+  if name == "transform" then return lope.transform end
+  return MODULES[name] and require("lope." .. name) or host.standard_names[name] and _G[name] or nil
+end
+
+---Whether the source calls it, or a function in it. A level may well have an object called "table" or "camera".
+---@param source string
+---@param name string
+---@return boolean
+local function is_used_as_built_in(source, name)
+  local value = built_in(name)
+  for sign, field in source:gmatch("%f[%w_.:]" .. name .. "%s*([.(])%s*([%w_]*)") do
+    if sign == "(" or type(value) == "table" and value[field] ~= nil then return value ~= nil end
+  end
+  return false
+end
+
+---Nodes go by name, before the game's globals.
+---@param source string
+---@return table
+function probe.scope_for(source)
+  local function find(_, name)
+    local node = not VALUES[name] and lope.root:find_child(name)
+    if node and not is_used_as_built_in(source, name) then return node end
+    if _G[name] ~= nil then return _G[name] end
+    return VALUES[name] or built_in(name)
+  end
+  return setmetatable({}, { __index = find, __newindex = _G })
+end
 
 ---@param source string
 ---@return boolean ran
 ---@return any ... its values, or the error
 local function evaluate(source)
-  local chunk, problem = load("return " .. source, "=expression", "t", scope)
+  local chunk, problem = load("return " .. source, "=expression", "t", probe.scope_for(source))
   if not chunk then return false, problem end
   return pcall(chunk)
 end
@@ -101,7 +122,7 @@ end
 ---@return string?
 local function explain(term)
   local name = term:match("[%a_][%w_]*")
-  if scope[name] == nil then
+  if probe.scope_for(term)[name] == nil then
     return ("there is no node called '%s'%s"):format(name, host.nearest_key(node_names(lope.root, {}), name))
   end
   local ran, value = evaluate(term)
@@ -109,12 +130,49 @@ local function explain(term)
   return ("%s = %s"):format(term, probe.show(value))
 end
 
+---Why a chain of names such as `Player.health` would let an expression hold whatever the game did.
+---@param term string
+---@param before string the source up to it
+---@param after string the source from its end
+---@return string?
+local function find_doubt(term, before, after)
+  local ran, value = evaluate(term)
+  local is_argument = before:gsub("%b()", ""):find("[%w_]%([^(]*$") or before:gsub("%b{}", ""):find("{")
+  local is_compared = after:find("^%s*[=~]=") or before:find("[=~]=%s*$")
+  if ran and type(value) == "function" and not is_argument and not is_compared then
+    return ("%s is a function, which is always true; did you mean %s()?"):format(term, (term:gsub("%.([%w_]+)$",
+      lope.is_instance_valid(select(2, evaluate(term:match("^(.*)%.") or "nil"))) and ":%1" or ".%1")))
+  end
+  if not ran or value ~= nil then return nil end
+  local owner_term, field = term:match("^(.*)%.([%w_]+)$")
+  local owner = owner_term and select(2, evaluate(owner_term)) or node_names(lope.root, {})
+  local hint = type(owner) == "table" and host.nearest_key(owner, field or term) or ""
+  if hint == "" and host.type(owner) == "node" then hint = host.nearest_key(getmetatable(owner), field) end
+  local differs = after:find("^%s*~=") and not after:find("^%s*~=%s*nil")
+  local is_slip = spelling.is_slip(field or term, hint:match("'(.*)'") or " ")
+  if differs or is_slip then return ("%s is nil%s"):format(term, hint) end
+end
+
+---@param source string
+---@return string? warning
+local function doubt(source)
+  local code = source:gsub('%b""', '""'):gsub("%b''", "''")
+  if code:find("function") then return nil end -- its names may be locals
+  for first, term, stop in code:gmatch("()%f[%w_.:]([%a_][%w_.]*)()") do
+    local after = code:sub(stop)
+    local is_whole = not KEYWORDS[term] and not term:find("%.%.") and not after:find("^%s*[(:[{\"']")
+      and not after:find("^%s*=[^=]")
+    local found = is_whole and find_doubt(term, code:sub(1, first - 1), after)
+    if found then return found end
+  end
+end
+
 ---@param source string
 ---@return boolean holds
----@return string? why not, with the values involved
+---@return string? words why not, with the values involved; or a warning about one that holds
 function probe.expect(source)
   local ran, result = evaluate(source)
-  if ran and result then return true end
+  if ran and result then return true, doubt(source) end
   local lines, terms, seen = { "expect failed: " .. source }, {}, {}
   if not ran then lines[2] = tostring(result):gsub("^expression:%d+: ", "") end
   find_terms(source, terms)
@@ -140,7 +198,7 @@ end
 ---@return boolean
 function probe.is_dead_end(point)
   local above = select(2, evaluate(point)) + lope.vec3(0, 0.1, 0)
-  for _, node in ipairs(scope.physics.intersect_point(above, { areas = true })) do
+  for _, node in ipairs(require("lope.physics").intersect_point(above, { areas = true })) do
     if node.tags.dead_end then return true end
   end
   return false

@@ -1,7 +1,8 @@
 -- A state machine for players, enemies and menus.
 local host = require "lope.host"
 local lope = require "lope"
-local classes = require "lope.internal.class"
+local classes, near_misses = require "lope.internal.class", require "lope.internal.near_misses"
+local spelling = require "lope.internal.spelling"
 
 ---@class lope.states
 local states = {}
@@ -72,11 +73,30 @@ function StateMachine:_ready()
   if not self.state then self:transition_to(self.initial) end
 end
 
+local PASSED_ON = { _physics_process = true, _process = true, _draw = true, _input = true, _unhandled_input = true }
+local OTHER_NAMES = { _enter = "enter", on_enter = "enter", _ready = "enter", _enter_tree = "enter", _exit = "exit",
+  on_exit = "exit", _exit_tree = "exit", physics_update = "_physics_process", handle_input = "_unhandled_input" }
+
+---@param name string
+---@param state table
+local function check_callbacks(name, state)
+  for key, value in next, state do
+    local is_unknown = type(key) == "string" and type(value) == "function" and not PASSED_ON[key]
+    local meant = is_unknown and (OTHER_NAMES[key] or near_misses.find_callback(key)
+      or spelling.find_meant(key, { enter = true, exit = true }))
+    if meant and not state[meant] then
+      host.call_as(0, host.warn, ("%sthe state '%s' has no callback '%s'; did you mean '%s'?"):format(
+        host.place_of(value), name, key, meant))
+    end
+  end
+end
+
 ---Adds a state, or replaces one from the next time that it is entered.
 ---@param name string
 ---@param state table
 function StateMachine:add_state(name, state)
   if type(state) ~= "table" then host.fail(("the state '%s' must be a table of functions"):format(name)) end
+  check_callbacks(name, state)
   self.states[name] = state
   self.instances[name] = setmetatable({ name = name, machine = self, ticks = 0, transition_to = State.transition_to },
     { __index = state })
@@ -111,7 +131,7 @@ function StateMachine:transition_to(name, ...)
   end
 end
 
-for _, callback in ipairs { "_physics_process", "_process", "_draw", "_input", "_unhandled_input" } do
+for callback in pairs(PASSED_ON) do
   StateMachine[callback] = function(self, argument)
     local state = self.state
     if state and callback == "_physics_process" then state.ticks = state.ticks + 1 end

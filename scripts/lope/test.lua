@@ -130,6 +130,7 @@ end
 function Game:expect(expression)
   local holds, why = runner.probe(self.number, "expect", expression)
   if not holds then runner.fail(("tick %d: %s"):format(self:tick(), why)) end
+  if why ~= "" then runner.warn(why) end
   return self
 end
 
@@ -139,7 +140,7 @@ end
 ---@return lope.TestGame
 function Game:wait_until(expression, max_ticks)
   for _ = 1, max_ticks or 600 do
-    if runner.probe(self.number, "expect", expression) then return self end
+    if runner.probe(self.number, "expect", expression) then break end
     self:wait()
   end
   return self:expect(expression)
@@ -151,7 +152,8 @@ end
 function Game:read(expression)
   local ran, answer = runner.probe(self.number, "read", expression)
   if not ran then runner.fail(("tick %d: %s"):format(self:tick(), answer)) end
-  local values = { vec2 = lope.vec2, vec3 = lope.vec3, quat = lope.quat, basis = lope.basis, inf = 1 / 0, nan = 0 / 0 }
+  local values = { vec2 = lope.vec2, vec3 = lope.vec3, quat = lope.quat, basis = lope.basis,
+    transform = lope.transform, inf = 1 / 0, nan = 0 / 0 }
   return assert(load("return " .. answer, "=answer", "t", values))()
 end
 
@@ -160,11 +162,12 @@ end
 function Game:tick() return runner.observe(self.number).tick end
 
 ---All that the game has printed, all its warnings, and its answers to reloads and to the console.
+---The warnings so far are then the case's to judge: they are not shown, and a mod that has failed does not fail the case.
 ---@return string output
 ---@return string warnings
 ---@return string answers
 function Game:output()
-  local seen = runner.observe(self.number)
+  local seen = runner.observe(self.number, true)
   return seen.output, seen.warnings, seen.notes
 end
 

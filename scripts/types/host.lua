@@ -5,6 +5,7 @@
 ---@field core lope
 ---@field input lope.input
 ---@field camera lope.camera
+---@field physics lope.physics
 ---@field nav lope.nav
 ---@field scene integer? the owner of the scene that `change_scene` last started
 ---@field is_match boolean
@@ -23,8 +24,9 @@ function host.owner(node) end
 function host.is_alive(owner) end
 
 ---Ends the last scene's owner.
+---@param label string tells the scene from others
 ---@return integer owner
-function host.begin_scene() end
+function host.begin_scene(label) end
 
 ---In a coroutine of its own, so that it may wait.
 ---@param owner any
@@ -33,7 +35,37 @@ function host.begin_scene() end
 function host.call_as(owner, callback, ...) end
 
 ---@param sleeper thread
-function host.resume(sleeper) end
+---@param owner integer the one that it had as it went to sleep
+function host.resume(sleeper, owner) end
+
+---The owner that is the node whose method the running coroutine is inside.
+---@return integer?
+function host.heir() end
+
+---That node if the function is a method of it; otherwise the running code's owner.
+---@param callback any
+---@param node any
+---@return integer
+function host.owner_of_call(callback, node) end
+
+---At the nearest line that is not the library's, unless the same has been said there.
+---@param message string
+function host.warn(message) end
+
+---Has these functions warn when a script gives them more arguments than they take.
+---@param owner table
+---@param ... string
+function host.count_arguments(owner, ...) end
+
+---"file:line: " of its first line.
+---@param callback function
+---@return string
+function host.place_of(callback) end
+
+---As `host.type` names it; nil if it takes several.
+---@param property userdata
+---@return string?
+function host.type_of_property(property) end
 
 function host.request_deferred() end
 
@@ -114,6 +146,11 @@ function host.save(json) end
 ---In the tree or not.
 ---@return any[]
 function host.all_nodes() end
+
+---Whether a node or a class has been made from it.
+---@param class table
+---@return boolean
+function host.is_in_use(class) end
 
 ---@param class table
 ---@return table?

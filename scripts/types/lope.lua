@@ -9,6 +9,7 @@
 ---@field vec3 lope.vec3_type
 ---@field quat lope.quat_type
 ---@field basis lope.basis_type
+---@field transform lope.transform_type
 ---@field Node lope.Node
 ---@field Node3D lope.Node3D
 ---@field signal fun(): lope.Signal makes a signal that belongs to no class
@@ -74,6 +75,15 @@ function lope.lerp_angle(from, to, weight) end
 ---@return number
 function lope.inverse_lerp(from, to, value) end
 
+---From one range to another, with no clamping.
+---@param value number
+---@param from_low number
+---@param from_high number
+---@param to_low number
+---@param to_high number
+---@return number
+function lope.remap(value, from_low, from_high, to_low, to_high) end
+
 ---From -pi up to pi.
 ---@param from number
 ---@param to number
@@ -122,6 +132,7 @@ function lope.clamp(value, low, high) end
 ---@field exports table<string, lope.Export|any> set on a class
 ---@field signals string[] set on a class: each of its nodes gets these
 ---@field class_name string
+---@field tags table<string, true> a set; give a list to the constructor or the class, and change it with `add_tag`
 ---@overload fun(properties: table?): lope.Node
 local Node = {}
 
@@ -155,10 +166,20 @@ function Node:get_children() end
 ---@return integer
 function Node:get_child_count() end
 
----The first descendant with this name, or nil.
----@param name string
+---From 1, or back from -1 for the last; nil past either end.
+---@param index integer
 ---@return any
-function Node:find_child(name) end
+function Node:get_child(index) end
+
+---The first descendant with this name, or nil. `*` stands for any characters, and `?` for one.
+---@param name string
+---@param recursive boolean? false looks only at its children
+---@return any
+function Node:find_child(name, recursive) end
+
+function Node:show() end
+
+function Node:hide() end
 
 ---@param other lope.Node
 ---@return boolean
@@ -199,13 +220,17 @@ function Node:set_process_unhandled_input(on) end
 ---@class lope.Node3D: lope.Node
 ---@field position lope.vec3
 ---@field rotation lope.vec3 Euler angles, YXZ
+---@field rotation_degrees lope.vec3
 ---@field quaternion lope.quat
 ---@field basis lope.basis with the scale
 ---@field scale lope.vec3
+---@field transform lope.transform its basis and position
 ---@field global_position lope.vec3
 ---@field global_rotation lope.vec3
+---@field global_rotation_degrees lope.vec3
 ---@field global_quaternion lope.quat
 ---@field global_basis lope.basis
+---@field global_transform lope.transform
 ---@field top_level boolean its place is from the world's origin, not from its parent
 ---@field look_sensitivity number|lope.vec2 radians for each mouse count, for `look_by`; a vec2 is yaw and pitch
 ---@field min_pitch number for `look_by`
@@ -225,7 +250,8 @@ function Node3D:was_teleported(ticks) end
 ---Points its -Z at a point in the world.
 ---@param target lope.vec3
 ---@param up lope.vec3?
-function Node3D:look_at(target, up) end
+---@param use_model_front boolean? points its +Z instead
+function Node3D:look_at(target, up, use_model_front) end
 
 ---Turns by `event.screen_relative`. While the mouse is captured, frames show this turn before the tick.
 ---@param counts lope.vec2

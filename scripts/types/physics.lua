@@ -129,6 +129,7 @@ function Shape:get_volume() end
 ---@field mask integer? all layers by default
 ---@field exclude lope.Node|lope.Node[]?
 ---@field areas boolean? whether areas count too
+---@field bodies boolean? false leaves out all but areas
 ---@field rotation lope.quat|lope.vec3? of the shape
 
 ---@class lope.Hit
@@ -141,6 +142,34 @@ function Shape:get_volume() end
 ---@class lope.CollisionObject3D: lope.Node3D
 ---@field collision_layer integer bits; 1 by default
 ---@field collision_mask integer the layers that it collides with, or that an area watches; 1 by default
+---@field disable_mode "remove"|"keep_active"|nil whether `process_mode = "disabled"` takes it out of the world; nil keeps it, with a warning
+local CollisionObject3D = {}
+
+---@param layer integer from 1 to 32
+---@param value boolean
+function CollisionObject3D:set_collision_layer_value(layer, value) end
+
+---@param layer integer
+---@return boolean
+function CollisionObject3D:get_collision_layer_value(layer) end
+
+---@param layer integer
+---@param value boolean
+function CollisionObject3D:set_collision_mask_value(layer, value) end
+
+---@param layer integer
+---@return boolean
+function CollisionObject3D:get_collision_mask_value(layer) end
+
+---The two bodies pass through each other, whatever their layers.
+---@param body lope.CollisionObject3D
+function CollisionObject3D:add_collision_exception_with(body) end
+
+---@param body lope.CollisionObject3D
+function CollisionObject3D:remove_collision_exception_with(body) end
+
+---@return any[]
+function CollisionObject3D:get_collision_exceptions() end
 
 ---@class lope.PhysicsBody3D: lope.CollisionObject3D
 ---@field shape lope.Shape?
@@ -159,6 +188,8 @@ function Shape:get_volume() end
 ---@class lope.Area3D: lope.CollisionObject3D
 ---@field shape lope.Shape?
 ---@field color lope.Color? with one, the shape is drawn
+---@field monitoring boolean true; when false it notices nothing, and what was in it leaves
+---@field monitorable boolean true; when false other areas do not notice it
 ---@field body_entered lope.Signal with the body
 ---@field body_exited lope.Signal
 ---@field area_entered lope.Signal
@@ -204,6 +235,7 @@ function Area3D:overlaps_area(area) end
 ---@field height number 1.8; it stays as it is when there is no room to grow
 ---@field step_height number 0.35
 ---@field max_slope number 45 degrees
+---@field floor_max_angle number the same in radians
 ---@field floor_snap_length number how far it drops to stay on the floor; `step_height` by default
 ---@field floor_constant_speed boolean keeps its speed along a slope, rather than as seen from above
 ---@field up_direction lope.vec3 the capsule stands along it, whatever the node's rotation and scale
@@ -222,8 +254,18 @@ function CharacterBody3D:move_and_slide() end
 
 ---Moves until something is in the way.
 ---@param motion lope.vec3
+---@param test_only boolean? it stays where it is
 ---@return lope.Collision?
-function CharacterBody3D:move_and_collide(motion) end
+function CharacterBody3D:move_and_collide(motion, test_only) end
+
+---Whether something would be in the way of a move from there.
+---@param from lope.transform|lope.vec3
+---@param motion lope.vec3
+---@return boolean
+function CharacterBody3D:test_move(from, motion) end
+
+---Puts it on a floor that is within `floor_snap_length` below it.
+function CharacterBody3D:apply_floor_snap() end
 
 ---@param height number
 ---@return boolean had_room
@@ -268,6 +310,10 @@ function CharacterBody3D:get_slide_collisions() end
 ---@param index integer
 ---@return lope.Collision?
 function CharacterBody3D:get_slide_collision(index) end
+
+---The last wall or ceiling that it met; failing that, its floor.
+---@return lope.Collision?
+function CharacterBody3D:get_last_slide_collision() end
 
 ---@return integer
 function CharacterBody3D:get_slide_collision_count() end

@@ -26,8 +26,9 @@ function runner.advance(game, ticks) end
 function runner.probe(game, name, source) end
 
 ---@param game integer
+---@param reads_warnings boolean?
 ---@return table
-function runner.observe(game) end
+function runner.observe(game, reads_warnings) end
 
 ---@param game integer
 ---@return string
@@ -51,5 +52,8 @@ function runner.end_case(name, failure) end
 
 ---@param message string
 function runner.fail(message) end
+
+---@param message string
+function runner.warn(message) end
 
 return runner

@@ -5,7 +5,9 @@
 ---@field modules table<string, any> those that have been required
 ---@field sources table<string, string> the texts of the scripts that have been reloaded
 ---@field functions fun(prefix: string): table<function, true> the live ones whose source starts so
----@field function_fields fun(): table<table, table<any, function>>
+---@field list_function_fields fun(fields: table, root: table?) see heap.h
+---@field find_patches fun(fields: table, prefix: string): any[]
+---@field make_keys_weak fun(cache: table): table for one that is never walked
 ---@field top_locals fun(source: string): table<string, any>?
 ---@field swap fun(swaps: table<function, function>) wherever they are kept
 ---@field describe fun(own: function): table its source, first_line, last_line, parameter_count and upvalues
@@ -20,4 +22,5 @@
 ---@field hide_files fun(mod: integer)
 ---@field refuse_nodes fun(refuses: boolean)
 ---@field note fun(line: string)
+---@field refuse fun(reason: string, place: string?) a note that a test shows as a warning
 ---@field privileged fun(name: string): any

@@ -82,6 +82,11 @@ function vec2:slide(normal) end
 ---@return lope.vec2
 function vec2:bounce(normal) end
 
+---Mirrored in the line along `normal`, as in Godot: the opposite of `bounce`.
+---@param normal lope.vec2
+---@return lope.vec2
+function vec2:reflect(normal) end
+
 ---@param onto lope.vec2
 ---@return lope.vec2
 function vec2:project(onto) end
@@ -192,6 +197,11 @@ function vec3:slide(normal) end
 ---@param normal lope.vec3
 ---@return lope.vec3
 function vec3:bounce(normal) end
+
+---Mirrored in the line along `normal`, as in Godot: the opposite of `bounce`.
+---@param normal lope.vec3
+---@return lope.vec3
+function vec3:reflect(normal) end
 
 ---@param onto lope.vec3
 ---@return lope.vec3
@@ -338,6 +348,46 @@ function basis:get_euler() end
 ---@field BACK lope.vec3
 ---@overload fun(x: number?, y: number?, z: number?): lope.vec3
 
+---A basis and an origin: `transform()` or `transform(basis, origin)`. It multiplies a point or another transform.
+---@class lope.transform
+---@field basis lope.basis
+---@field origin lope.vec3
+---@operator mul(lope.transform): lope.transform
+---@operator mul(lope.vec3): lope.vec3
+local transform = {}
+
+---It undoes a scale too.
+---@return lope.transform
+function transform:inverse() end
+
+---The same, by Godot's other name.
+---@return lope.transform
+function transform:affine_inverse() end
+
+---@return lope.transform
+function transform:orthonormalized() end
+
+---@param offset lope.vec3
+---@return lope.transform
+function transform:translated(offset) end
+
+---Its origin turns too.
+---@param axis lope.vec3
+---@param angle number
+---@return lope.transform
+function transform:rotated(axis, angle) end
+
+---With its -Z toward a point, and no scale.
+---@param target lope.vec3
+---@param up lope.vec3?
+---@return lope.transform
+function transform:looking_at(target, up) end
+
+---@param to lope.transform
+---@param weight number
+---@return lope.transform
+function transform:interpolate_with(to, weight) end
+
 ---The table `lope.quat`.
 ---@class lope.quat_type
 ---@field IDENTITY lope.quat
@@ -380,3 +430,8 @@ function basis_type.from_euler(angles) end
 ---@param up lope.vec3?
 ---@return lope.basis
 function basis_type.looking_at(forward, up) end
+
+---The table `lope.transform`.
+---@class lope.transform_type
+---@field IDENTITY lope.transform
+---@overload fun(basis: lope.basis?, origin: lope.vec3?): lope.transform

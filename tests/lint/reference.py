@@ -13,7 +13,7 @@ MODULES = {
     "lope": "types/lope lope/init lope/internal/class lope/internal/tags lope/internal/scenes lope/internal/schedule "
             "lope/internal/signal types/values",
     "lope.input": "types/input",
-    "lope.physics": "types/physics types/rigid types/hover",
+    "lope.physics": "types/physics lope/physics types/rigid types/hover",
     "lope.nav": "types/nav lope/nav/polygon_path_finder",
     "lope.camera": "types/camera lope/camera/rig lope/camera/orbit lope/camera/first_person lope/camera/chase "
                    "lope/camera/overhead lope/camera/zones lope/camera/zone",

@@ -4,8 +4,9 @@ local test, stage = require "lope.test", require "stage"
 local SCRIPT = [[
 local host = require "lope.host"
 other = add(physics.RigidBody3D { name = "Other" })
-VALUES = { 0.25, 2, 3, true, false, "#f00", "floating", "always", "spherical", vec2(0.5, 0.25), vec3(0.5, 0.25, 1),
+VALUES = { 0.25, 2, 3, true, false, "#f00", "floating", "always", "spherical", "remove", vec2(0.5, 0.25), vec3(0.5, 0.25, 1),
   quat(0, 1, 0, 0), lope.basis(vec3(0, 1, 0), vec3(-1, 0, 0), vec3(0, 0, 1)), physics.box(2), other,
+  lope.transform(lope.basis(), vec3.UP),
   { vec2(0, 0), vec2(1, 0), vec2(0, 1) }, floor_mesh(0, 0, 1, 1) }
 PAIRS = {}
 for module_name, module in pairs(host) do
@@ -23,7 +24,9 @@ function make(index) node, key = add(host[PAIRS[index][1] ][PAIRS[index][2] ] {}
 function change()
   local before = node[key]
   for _, value in ipairs(VALUES) do
-    if pcall(function() node[key] = value end) and node[key] ~= before then return end
+    local is_taken = pcall(function() node[key] = value end) and rawget(node, key) == nil
+    rawset(node, key, nil)
+    if is_taken and node[key] ~= before then return end
   end
 end
 ]]
@@ -42,14 +45,25 @@ function try(index, changes) make(index) lope.defer(changes and change or functi
     local is_read_only = name == "HoverBody3D.up_direction"
     assert((hash_after(false) == hash_after(true)) == is_read_only, name)
   end
+  game:output() -- the values that were tried in vain
 end)
 
-stage.case("a value of the wrong type is refused by the property's name, and changes nothing", SCRIPT .. [[
+test.case("a value of the wrong type is refused by the property's name, and changes nothing", function()
+  local _, warnings = stage.play(SCRIPT .. [[
+GIVES_WAY = { transform = 1, global_transform = 1, rotation_degrees = 1, global_rotation_degrees = 1, floor_max_angle = 1,
+  monitoring = 1, monitorable = 1, disable_mode = 1 }
 for index in ipairs(PAIRS) do
   make(index)
   local before = node[key]
-  fails(function() node[key] = print end, key)
+  if GIVES_WAY[key] then
+    node[key] = print
+    equal(node[key], print)
+    node[key] = nil
+  else
+    fails(function() node[key] = print end, key)
+  end
   equal(node[key], before)
   node:queue_free()
-end
-]])
+end]]):output()
+  test.equal(select(2, warnings:gsub("not a function; it is kept as a field of your own", "")), 8)
+end)

@@ -78,6 +78,7 @@ end)
 for seed = 1, 4 do
   test.case("no argument to any binding crashes the host: seed " .. seed, function()
     local game = test.open(".", { seed = seed, script = "require('scenes.fuzz')(60)" })
-    assert(game:wait(40):read("calls") > 30000)
+    assert(game:wait(40):read("calls") > 30000, game:read("calls"))
+    game:output() -- most of those calls earn a warning
   end)
 end

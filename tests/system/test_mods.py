@@ -1,5 +1,6 @@
 """Finding, ordering, isolating and switching off mods."""
 import json
+import re
 import zipfile
 
 from common import Case
@@ -135,3 +136,79 @@ class Mods(Case):
         self.play("--mod", "b", "--record", "a.replay")
         self.mod("c", "print 'c'")
         self.assertEqual(self.lope("run", "a.replay", "--headless").stdout, "a\nb\n")
+
+    CARELESS = {
+        "tune": {"tunables.json": '{"Enemy": {"speed": 20}}'},
+        "hook": {"main.lua": 'require("lope.mods").hook(require "rules", "points", function(points) points() end)'},
+        "module": {"rules.lua": "local rules = {} function rules.points() return 2 end"},
+        "level": {"level.obj": "v 1,5 0 0"},
+        "defer": {"main.lua": 'local lope = require "lope" local function again() lope.defer(again) end lope.after(5, again)'},
+        "spoiler": {"main.lua": 'require("lope").after(3, function() require("rules").bonus = nil end)'},
+    }
+
+    def make_game_of_rules(self):
+        self.write("game/level.obj", "v 0 0 0\nv 1 0 0\nv 0 0 1\nf 1 2 3\n")
+        self.write("game/rules.lua", "return { bonus = 1, points = function() return 1 end }")
+        self.script("""local rules, Enemy = require "rules", lope.Node:extend("Enemy")
+            root:add_child(level.load("level.obj"))
+            Enemy.exports = { speed = { default = 3, min = 0, max = 10 } }
+            lope.after(70, function() root:add_child(Enemy {}) print(rules.points() + rules.bonus) end)
+            lope.after(80, function() print(#require("lope.mods").list()) end)""", "game/main.lua")
+        for name in "abyz":  # one of these is always on the stack
+            self.mod(name, 'if type(require "rules") == "table" then mods.hook(require "rules", "points", function(f) local n = f() return n end) end')
+
+    def add_careless(self, name):
+        for file, text in {"mod.json": json.dumps({"id": name}), **self.CARELESS[name]}.items():
+            self.write(f"{name}/{file}", text)
+        return "--mod", name
+
+    def test_the_mod_whose_absence_cures_a_failure_goes_off(self):
+        self.make_game_of_rules()
+        for names in [[name] for name in self.CARELESS] + [["hook", "tune"]]:
+            with self.subTest(names):
+                run = self.play(*(word for name in names for word in self.add_careless(name)), "--record", "a.replay", "--hash", ticks=90)
+                self.assertEqual(run.stdout.split()[:2], ["2", "4"])
+                self.assertEqual(sorted(re.findall(r"the mod '(\w+)' is switched off", run.stderr)), names)
+                self.assertEqual(self.lope("run", "a.replay", "--headless", "--hash").stdout, run.stdout)
+                self.lope("test", "a.replay", "--rewind")
+
+    def test_no_mod_is_blamed_for_a_fault_of_the_game(self):
+        self.make_game_of_rules()
+        self.write("game/rules.lua", "return { points = function() print 'once' error 'own' end }")
+        run = self.play(ticks=90, status=1)
+        self.assertEqual(run.stdout, "once\n")
+        self.assertIn("error on tick 70: rules.lua:1: own", run.stderr)
+        self.assertNotIn("switched off", run.stderr)
+
+    def test_a_test_fails_when_a_mod_goes_off_unexpectedly(self):
+        self.mod("a", "lope.after(2, error)", place="")
+        self.write("a/a.replay", "lope-replay 1\ngame ../game\nmod .\n5 end\n")
+        self.write("a/b.replay", "lope-replay 1\ngame ../game\nmod .\n2 mod off a\n5 end\n")
+        self.write("a/c_test.lua", """local test = require "lope.test"
+            test.case("blind", function() test.open("../game", { mods = { "." } }):wait(5) end)
+            test.case("aware", function() assert(select(2, test.open("../game", { mods = { "." } }):wait(5):output()):find "off") end)""")
+        run = self.lope("test", "a", status=1)
+        self.assertEqual(re.findall(r"^(ok|FAIL)", run.stdout, re.M), ["FAIL", "ok", "FAIL", "ok"])
+        self.assertEqual(run.stdout.count("the mod 'a' was switched off"), 2)
+
+    def test_many_mods_start_on_a_large_heap_and_their_patches_are_undone(self):
+        self.script("""DATA = {} for i = 1, 100000 do DATA[i] = { x = i, y = i, hp = 3 } end
+            lope.after(2, function() print(#require("lope.mods").list(), require("rules").points(), require("m1_rules").points()) end)""",
+                    "game/main.lua")
+        self.write("game/rules.lua", "return { points = function() return 1 end }")
+        for number in range(1, 51):
+            self.mod(f"m{number}", order=number)
+        self.mod("m1", 'require "rules" require "m1_rules"')
+        self.write("game/mods/m1/m1_rules.lua", "return { points = function() return 2 end }")
+        self.mod("m50", 'require("rules").points, require("m1_rules").points = function() end, function() end lope.after(1, error)', order=50)
+        self.assertEqual(self.play("--time-limit", 500).stdout, "49\t1\t2\n")
+
+    def test_a_change_to_a_class_of_lope_reaches_the_game_or_says_why_not(self):
+        self.script('root:add_child(require "lope.player" {})', "game/main.lua")
+        self.mod("a", """local Player = require "lope.player"
+            mods.hook(Player, "move", function(move, ...) print "hooked" return move(...) end)
+            function Player:jump() end
+            mods.hook(input, "get_vector", print)""")
+        run = self.play(ticks=1)
+        self.assertEqual(run.stdout, "hooked\n")
+        self.assert_has(run.stderr, "sets Player.jump in its own copy", "a hook on 'get_vector' changes nothing")

@@ -142,17 +142,48 @@ void character_move_and_slide(World *world, Body *body, float seconds) {
   mover_end(&mover);
 }
 
+static bool advance_until_blocked(Mover *mover, vec3s motion, Collision *collision, vec3s *travel) {
+  motion = frame_direction(&mover->frame, limit_motion(motion));
+  mover_recover(mover, motion);
+  vec3s start = mover->feet;
+  Contact contact;
+  bool blocked = mover_advance(mover, motion, &contact) < 1;
+  if (blocked) *collision = mover_collision(mover, &contact);
+  *travel = frame_world_direction(&mover->frame, v3_sub(mover->feet, start));
+  return blocked;
+}
+
+bool character_test_move(World *world, Body *body, Vec3d from, vec3s motion, Collision *collision,
+                         vec3s *travel) {
+  Character before = *body->character;
+  size_t event_count = world->events.count;
+  body->character->feet = from;
+  Mover mover;
+  mover_begin(&mover, world, body);
+  bool blocked = advance_until_blocked(&mover, motion, collision, travel);
+  *body->character = before;
+  world->events.count = event_count; // it has not been crushed there
+  return blocked;
+}
+
+void character_snap_to_floor(World *world, Body *body) {
+  Character *character = body->character;
+  if (character->settings.floating) return;
+  bool was_on_floor = character->on_floor;
+  Mover mover;
+  begin_move(&mover, world, body);
+  mover_recover(&mover, v3_all(0));
+  mover_snap(&mover);
+  mover_keep_floor(&mover);
+  if (!was_on_floor) exchange_velocity(world, character, false);
+  mover_end(&mover);
+}
+
 bool character_move_and_collide(World *world, Body *body, vec3s motion, Collision *collision,
                                 vec3s *travel) {
   Mover mover;
   begin_move(&mover, world, body);
-  motion = frame_direction(&mover.frame, limit_motion(motion));
-  mover_recover(&mover, motion);
-  vec3s start = mover.feet;
-  Contact contact;
-  bool blocked = mover_advance(&mover, motion, &contact) < 1;
-  if (blocked) *collision = mover_collision(&mover, &contact);
-  *travel = frame_world_direction(&mover.frame, v3_sub(mover.feet, start));
+  bool blocked = advance_until_blocked(&mover, motion, collision, travel);
   mover_end(&mover);
   return blocked;
 }

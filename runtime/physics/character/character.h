@@ -68,6 +68,13 @@ void character_move_and_slide(World *world, Body *body, float seconds);
 bool character_move_and_collide(World *world, Body *body, vec3s motion, Collision *collision,
                                 vec3s *travel);
 
+/// The same from any place, and with nothing changed.
+bool character_test_move(World *world, Body *body, Vec3d from, vec3s motion, Collision *collision,
+                         vec3s *travel);
+
+/// Puts it on a floor that is within its snap length, if there is one.
+void character_snap_to_floor(World *world, Body *body);
+
 /// Whether it could grow to this height where it stands.
 bool character_has_room(World *world, Body *body, float height);
 

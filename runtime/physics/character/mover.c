@@ -83,6 +83,7 @@ static bool is_on_the_move(const World *world, const Body *body) {
 static bool should_collide(const Mover *mover, const Body *body) {
   if (mover->only) return body == mover->only;
   return body != mover->body && body != mover->ignored && body_is_solid(body) &&
+         !bodies_pass_through(mover->body, body) &&
          !(mover->is_carried && is_on_the_move(mover->world, body));
 }
 

@@ -108,3 +108,6 @@ void mover_set_crushed(Mover *mover, const Body *crusher);
 /// `aloft` is the fraction of the time without a floor: what is left, and its last stride.
 float mover_walk(Mover *mover, vec3s level, float *aloft);
 float mover_fly(Mover *mover, vec3s level, float rise);
+
+/// Comes down onto a floor within the snap length, or stays where it is.
+void mover_snap(Mover *mover);

@@ -62,7 +62,8 @@ static vec3s way_out_of_solid(const Mover *mover, const PlacedShape *solid) {
 static const Body *leave_solid(Mover *mover) {
   FOR_EACH (found, &mover->world->scratch->found) { // the bodies of the last gather
     const Body *body = *found;
-    if (body->placed.kind != SHAPE_MESH || !body->placed.mesh->convex || !body_is_solid(body))
+    if (body->placed.kind != SHAPE_MESH || !body->placed.mesh->convex || !body_is_solid(body) ||
+        bodies_pass_through(mover->body, body))
       continue;
     if (mover->sees_openings && body_is_cut_by_gates(body)) continue;
     vec3s way = way_out_of_solid(mover, &body->placed);

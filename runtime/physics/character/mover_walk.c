@@ -151,3 +151,12 @@ float mover_walk(Mover *mover, vec3s level, float *aloft) {
   }
   return 0;
 }
+
+void mover_snap(Mover *mover) {
+  vec3s start = mover->feet;
+  float reach = mover_snap_length(mover) + 2 * CHARACTER_SKIN;
+  Contact floor;
+  mover->on_floor = snap_to_floor(mover, reach, ground_step_limit(mover, start), v3_all(0), &floor);
+  if (mover->on_floor) mover->floor = floor;
+  else mover->feet = start;
+}

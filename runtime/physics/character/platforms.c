@@ -41,7 +41,7 @@ static void shove(World *world, Body *body, const Body *platform, vec3s motion, 
       return;
     }
     Body *next = world_body(world, mover_body_of(&mover, &contact)->handle);
-    if (!next->character || !(next->mask & platform->layer)) break;
+    if (!next->character || !body_is_blocked_by(next, platform)) break;
     shove(world, next, platform, v3_scale(motion, 1 - done), row + 1);
   }
   begin_shove(&mover, world, body, platform);
@@ -101,7 +101,7 @@ static void push_out_of_platforms(World *world, Body *body) {
   const Body *floor = world_body(world, body->character->floor.body);
   FOR_EACH (handle, &world->unsettled) {
     const Body *platform = world_body(world, *handle);
-    if (platform && platform != floor && platform->enabled && (platform->layer & body->mask) &&
+    if (platform && platform != floor && platform->enabled && body_is_blocked_by(body, platform) &&
         box_overlaps(swept_bounds(platform), body->placed.bounds))
       push(world, body, platform);
   }
@@ -120,7 +120,7 @@ void platforms_settle(World *world) {
     const BodyList *found =
         world_search(world, swept_bounds(platform), LAYER_OF_KIND(BODY_CHARACTER));
     FOR_EACH (body, found) {
-      if ((*body)->marked || !((*body)->mask & platform->layer)) continue;
+      if ((*body)->marked || !body_is_blocked_by(*body, platform)) continue;
       (*body)->marked = true;
       ARRAY_PUSH(riders, *body);
     }

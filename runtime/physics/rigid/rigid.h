@@ -117,7 +117,8 @@ static inline bool rigid_may_collide(const Body *body, const Body *other) {
   return body != other && body->enabled && other->enabled && body->placed.kind != SHAPE_NONE &&
          other->placed.kind != SHAPE_NONE && !body->rigid->crossed_gate &&
          !(other->rigid && other->rigid->crossed_gate) &&
-         ((body->mask & other->layer) || (other->rigid && (other->mask & body->layer)));
+         ((body->mask & other->layer) || (other->rigid && (other->mask & body->layer))) &&
+         !bodies_pass_through(body, other);
 }
 
 /// The force field at a point, with its `gravity_scale`.

@@ -1,15 +1,10 @@
 -- What `Class { ... }` does: defaults, exports and signals, then properties, `_init` and children.
 local host = require "lope.host"
 local signals, tunables = require "lope.internal.signal", require "lope.internal.tunables"
+local near_misses = require "lope.internal.near_misses"
 
 ---@class lope.Node
 local Node = host.core.Node
-
-local CALLBACKS = {}
-for name in ([[_init _enter_tree _ready _exit_tree _physics_process _process _draw _input _gui_input
-  _unhandled_input _input_event _integrate_forces]]):gmatch("%S+") do
-  CALLBACKS[name] = true
-end
 
 local EXPORT_KEYS = { default = true, min = true, max = true, step = true }
 
@@ -98,7 +93,10 @@ end
 ---@param class table
 ---@param exports table<string, lope.Export> gains the class's own
 local function prepare(node, class, exports)
-  for _, name in ipairs(own(class, "signals") or {}) do node[name] = signals.new() end
+  for _, name in ipairs(own(class, "signals") or {}) do
+    node[name] = signals.new()
+    near_misses.watch_signal(node, name)
+  end
   local own_exports, defaults = own(class, "exports"), own(class, "_defaults")
   for name in pairs(exports) do -- `Sub.speed = 9` overrides the default of an inherited export
     if rawget(class, name) ~= nil then node[name] = copy(rawget(class, name)) end
@@ -114,16 +112,10 @@ local function prepare(node, class, exports)
   for name, value in pairs(defaults or {}) do node[name] = value end
 end
 
----Whether two long names differ by one letter that is not the first, or by two that are swapped.
----@param a string
----@param b string
----@return boolean
-local function is_slip(a, b)
-  if #a <= 4 or a:byte() ~= b:byte() then return false end
-  while a ~= "" and a:byte() == b:byte() do a, b = a:sub(2), b:sub(2) end
-  while a ~= "" and a:byte(-1) == b:byte(-1) do a, b = a:sub(1, -2), b:sub(1, -2) end
-  return #a <= 1 and #b <= 1 or #a == 2 and a == b:reverse()
-end
+---@param class table
+---@param name string
+---@param value any
+function host.hooks.check_field(class, name, value) near_misses.check_field(lineage_of(class), own, name, value) end
 
 ---A built-in class knows all of its properties. A script's class may get any field, so there
 ---only a near miss of a built-in property earns a warning.
@@ -131,31 +123,17 @@ end
 ---@param classes table[]
 ---@param exports table<string, lope.Export>
 ---@param name string
-local function check_name(node, classes, exports, name)
+---@param value any
+local function check_name(node, classes, exports, name, value)
   local class = classes[#classes]
-  if class[name] ~= nil or rawget(node, name) ~= nil or exports[name] or CALLBACKS[name] then return end
-  local built_in, known = rawget(class, "_optional") ~= nil, {}
+  if class[name] ~= nil or rawget(node, name) ~= nil or exports[name] or near_misses.CALLBACKS[name] then return end
   for _, ancestor in ipairs(classes) do
-    local optional = own(ancestor, "_optional") or {}
-    if optional[name] then return end
-    for key in pairs(optional) do known[key] = true end
-    for key, value in pairs(ancestor) do
-      if host.type(value) == "property" or built_in and type(value) ~= "function" then known[key] = true end
-    end
+    if (own(ancestor, "_optional") or {})[name] then return end
   end
-  for _, names in ipairs { exports, built_in and node or {}, CALLBACKS } do
-    for key in pairs(names) do known[key] = true end
-  end
-  local hint = host.nearest_key(known, name)
-  local message = ("%s has no property '%s'"):format(class.class_name, name)
-  if built_in then
-    host.fail(message .. (hint ~= "" and hint or "; to keep a field of your own, set it on the next line"))
-  end
+  if rawget(class, "_optional") then near_misses.refuse_property(classes, own, name) end
   if not rawget(class, "_checked") then rawset(class, "_checked", {}) end
   class._checked[name] = true
-  if is_slip(name, hint:match("'(.*)'") or "") then
-    warn(message, hint, " If not, list it in ", class.class_name, ".exports.")
-  end
+  near_misses.check_field(classes, own, name, value)
 end
 
 ---@param node table
@@ -165,8 +143,6 @@ local function set_property(node, name, value)
   local present = rawget(node, name)
   if signals.is_signal(present) then
     present:connect(value, { owner = node })
-  elseif name == "tags" then
-    node:set_tags(value)
   else
     node[name] = value
   end
@@ -188,7 +164,7 @@ function host.hooks.construct(class, properties)
     elseif type(name) ~= "string" then
       host.fail(("the properties of %s have names, and %s is not one"):format(class.class_name, name))
     else
-      if not checked[name] then check_name(node, classes, exports, name) end
+      if not checked[name] then check_name(node, classes, exports, name, value) end
       if exports[name] then check_range(class, name, exports[name], value) end
       set_property(node, name, value)
     end
@@ -212,6 +188,8 @@ function host.hooks.set_default(class, name, value)
   if not own(class, "_defaults") then rawset(sealed[class] or class, "_defaults", {}) end
   own(class, "_defaults")[name] = value
 end
+
+host.count_arguments(Node, "is_a")
 
 local classes = {}
 
@@ -247,6 +225,11 @@ function classes.stand_in(class, owner)
   stood_for[made], owners[made] = class, owner
   return made
 end
+
+---The class that it passes for; or itself.
+---@param value any
+---@return any
+function classes.get_original(value) return stood_for[value] or value end
 
 ---Of the stand-in that a value is or extends.
 ---@param value any

@@ -1,6 +1,6 @@
 -- The functions of lope.mods. Each mod has its own, which note how to undo what it does.
 local host, lope = require "lope.host", require "lope"
-local tunables = require "lope.internal.tunables"
+local classes, tunables = require "lope.internal.class", require "lope.internal.tunables"
 
 local modding = { list = {} }
 
@@ -29,8 +29,9 @@ function modding.guard_hooks()
 end
 
 ---@param undo function[]? each may return a function, to be called once the mod's code is gone
+---@param views table<any, any>? the mod's copies of lope's modules, by the real ones
 ---@return lope.mods
-function modding.open(undo)
+function modding.open(undo, views)
   undo = undo or {}
 
   ---For mods, and for games too; see [Mods](mods.md).
@@ -47,7 +48,7 @@ function modding.open(undo)
     return found
   end
 
-  ---Wraps a function of a module, class or node; given only a name, one of the game's globals.
+  ---Wraps a function of a node, a class or one of the game's modules; given only a name, one of the game's globals.
   ---@param target any
   ---@param name any
   ---@param wrapper fun(original: function, ...): any
@@ -59,6 +60,12 @@ function modding.open(undo)
     end
     if target == _G and host.standard_names[name] then
       host.fail(("'%s' is a part of Lua, and not the game's to hook"):format(name))
+    end
+    target = classes.get_original(target)
+    for real, view in next, views or {} do
+      if view == target and real ~= view then
+        host.warn(("a mod has its own copy of this module, so a hook on '%s' changes nothing for the game"):format(name))
+      end
     end
     local original, is_on = target[name], true
     if type(original) ~= "function" then
@@ -88,6 +95,7 @@ function modding.open(undo)
       if host.is_alive(owner) then host.call_as(owner, lope.defer, consider, node) end
     end)
     for _, node in ipairs(host.all_nodes()) do consider(node) end
+    tunables.expect_name(name, "mods.on_node")
   end
 
   ---Adds or replaces a state in the machine of each such node.
@@ -120,8 +128,10 @@ function modding.open(undo)
   function mods.tune(name, values)
     if type(name) ~= "string" or type(values) ~= "table" then host.fail("write mods.tune(name, { export = value })") end
     for field, value in pairs(values) do tunables.set(name, field, value, undo) end
+    tunables.expect_name(name, "mods.tune")
   end
 
+  host.count_arguments(mods, "on_node", "add_state", "tune")
   return mods
 end
 

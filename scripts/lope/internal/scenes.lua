@@ -12,11 +12,23 @@ Node.persistent = false
 
 local pending ---@type table?
 
+---@param change table a scene and its arguments
+---@return string
+local function label_of(change)
+  local parts = {}
+  for index = 1, change.n do
+    local value, kind = change[index], host.type(change[index])
+    local is_plain = kind == "string" or kind == "number" or kind == "boolean" or kind == "class"
+    parts[index] = kind == "function" and host.place_of(value) or is_plain and tostring(value) or kind
+  end
+  return table.concat(parts, " ")
+end
+
 local function enter_pending()
   local change = pending
   pending = nil
   if not change then return end
-  local scene, owner = change[1], host.begin_scene()
+  local scene, owner = change[1], host.begin_scene(label_of(change))
   host.scene = owner
   for _, child in ipairs(lope.root:get_children()) do
     if lope.is_instance_valid(child) and not child.persistent and child ~= scene then host.free(child) end

@@ -1,6 +1,6 @@
 -- Doing things later: coroutines, timers and deferred calls.
 local host = require "lope.host"
-local classes = require "lope.internal.class"
+local classes, near_misses = require "lope.internal.class", require "lope.internal.near_misses"
 
 ---@class lope
 local lope = host.core
@@ -17,10 +17,10 @@ local function check_period(ticks)
   end
 end
 
----Starts a function now. When it waits, the caller goes on.
+---Starts a function now. When it waits, the caller goes on. A method, given its node, belongs to that node.
 ---@param callback function
 ---@param ... any
-function lope.spawn(callback, ...) host.call_as(host.owner(), callback, ...) end
+function lope.spawn(callback, ...) host.call_as(host.owner_of_call(callback, (...)), callback, ...) end
 
 ---A call that `lope.after` or `lope.every` will make.
 ---@class lope.Scheduled
@@ -63,16 +63,17 @@ function lope.every(ticks, callback) return schedule(ticks, callback, true) end
 
 local deferred = {}
 
----Calls a function at the end of this tick, before nodes are freed.
+---Calls a function at the end of this tick, before nodes are freed. It belongs to whom `spawn` would give it.
 ---@param callback function
 ---@param ... any
 function lope.defer(callback, ...)
   check_callback(callback)
-  deferred[#deferred + 1] = table.pack(host.owner(), callback, ...)
+  deferred[#deferred + 1] = table.pack(host.owner_of_call(callback, (...)), callback, ...)
   host.request_deferred()
 end
 
 function host.hooks.deferred()
+  near_misses.check_signals()
   local calls = deferred
   deferred = {}
   for _, call in ipairs(calls) do
@@ -122,3 +123,6 @@ function Timer:stop() self.ticks_left, self.countdown = 0, nil end
 
 ---@return boolean
 function Timer:is_stopped() return self.countdown == nil end
+
+host.count_arguments(lope, "after", "every")
+host.count_arguments(Timer, "start", "stop")

@@ -5,10 +5,10 @@ local host = require "lope.host"
 local lope = host.core
 
 ---@class lope.Node
----@field tags table<string, true> a set; give a list to the constructor, and change it with `add_tag`
+---@field package _tags table<string, true> what `tags` gives
 local Node = lope.Node
 
-Node.tags = setmetatable({}, { __newindex = function() host.fail("write node:add_tag(name) to add a tag") end })
+Node._tags = setmetatable({}, { __newindex = function() host.fail("write node:add_tag(name) to add a tag") end })
 
 ---@type table<string, { nodes: table<lope.Node, true>, added: integer, limit: integer }>
 local groups = {}
@@ -18,7 +18,7 @@ local groups = {}
 local function living(tag)
   local group, nodes = groups[tag], {}
   for node in pairs(group and group.nodes or {}) do
-    if lope.is_instance_valid(node) and node.tags[tag] then nodes[#nodes + 1] = node else group.nodes[node] = nil end
+    if lope.is_instance_valid(node) and node._tags[tag] then nodes[#nodes + 1] = node else group.nodes[node] = nil end
   end
   if group then group.added, group.limit = 0, #nodes + 64 end
   return nodes
@@ -27,8 +27,8 @@ end
 ---@param tag string
 function Node:add_tag(tag)
   if type(tag) ~= "string" then host.fail("a tag is a string, not a " .. host.type(tag)) end
-  if not rawget(self, "tags") then self.tags = {} end
-  self.tags[tag] = true
+  if not rawget(self, "_tags") then self._tags = {} end
+  self._tags[tag] = true
   local group = groups[tag] or { nodes = {}, added = 0, limit = 64 }
   groups[tag], group.nodes[self], group.added = group, true, group.added + 1
   if group.added > group.limit then living(tag) end -- lets go of freed nodes
@@ -36,19 +36,21 @@ end
 
 ---@param tag string
 function Node:remove_tag(tag)
-  if self.tags[tag] then self.tags[tag] = nil end
+  if self._tags[tag] then self._tags[tag] = nil end
 end
 
 ---@param tag string
 ---@return boolean
-function Node:has_tag(tag) return self.tags[tag] == true end
+function Node:has_tag(tag) return self._tags[tag] == true end
 
 ---Replaces all of its tags.
 ---@param tags string|string[]|table<string, true>
 function Node:set_tags(tags)
-  self.tags = {}
+  self._tags = {}
   local given = type(tags) == "table" and tags or { tags } ---@type table
-  for key, value in pairs(given) do self:add_tag(value == true and key or value) end
+  for key, value in pairs(given) do
+    if value then self:add_tag(value == true and key or value) end
+  end
 end
 
 ---The nodes in the tree that have a tag, oldest first.
@@ -61,3 +63,6 @@ function lope.get_tagged(tag)
   end
   return nodes
 end
+
+host.count_arguments(Node, "add_tag", "remove_tag", "has_tag", "set_tags")
+host.count_arguments(lope, "get_tagged")

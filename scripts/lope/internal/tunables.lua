@@ -1,5 +1,5 @@
 -- Values that take the place of exports: from tunables.json, from mods, and from the tuning panel.
-local host = require "lope.host"
+local host, spelling = require "lope.host", require "lope.internal.spelling"
 
 local tunables = {}
 
@@ -19,11 +19,52 @@ function tunables.answers_to(node, name)
   return class ~= nil or node.name == name
 end
 
+---@param node any
+---@param names table<string, true> gains those that it answers to
+local function add_names(node, names)
+  local class = getmetatable(node) ---@type table?
+  names[node.name] = true
+  while class do names[class.class_name], class = true, host.parent_class(class) end
+end
+
+---@return table<string, true>
+function tunables.names_in_use()
+  local names = {}
+  for _, node in ipairs(host.all_nodes()) do add_names(node, names) end
+  return names
+end
+
+local unmet = {} ---@type table<string, string> a name that no node has answered to -> who wants one
+local newcomers = {} ---@type table<string, true> the names that have come up on this tick
+
+---A name may be of a later scene, so only one that is a slip for another earns a warning.
+local function warn_of_slips()
+  for name, who in pairs(unmet) do
+    local meant = not newcomers[name] and spelling.find_meant(name, newcomers)
+    if meant then host.warn(("%s: no node or class is called '%s'; did you mean '%s'?"):format(who, name, meant)) end
+    if meant or newcomers[name] then unmet[name] = nil end
+  end
+  newcomers = {}
+end
+
+---@param node any
+local function note_newcomer(node)
+  if not next(newcomers) then host.call_as(0, host.core.defer, warn_of_slips) end
+  add_names(node, newcomers)
+end
+
+---Warns if this seems to be a slip for the name of a node or class, now or when that comes.
+---@param name string
+---@param who string
+function tunables.expect_name(name, who)
+  unmet[name] = who
+  for _, node in ipairs(host.all_nodes()) do note_newcomer(node) end
+end
+
 ---@param setting table
 ---@param node any
 ---@param is_strict boolean? an unknown export is an error; a file may be older than the game
 local function apply(setting, node, is_strict)
-  if not tunables.answers_to(node, setting.name) then return end
   local exports, field, value = node:get_exports(), setting.field, setting.value
   local export = exports[field]
   if not export then
@@ -35,6 +76,11 @@ local function apply(setting, node, is_strict)
     host.fail(("%s.%s must be a number from %s to %s, not %s"):format(setting.name, field, export.min or -math.huge,
       export.max or math.huge, type(value) == "string" and ("the string %q"):format(value) or value))
   else
+    if export.default ~= nil and host.type(export.default) ~= host.type(value) and not setting.has_warned then
+      warn(("tunables: %s.%s is a %s, and is given a %s"):format(setting.name, field, host.type(export.default),
+        host.type(value)))
+      setting.has_warned = true
+    end
     if setting.replaced then setting.replaced[node] = node[field] end
     node[field] = value
   end
@@ -45,9 +91,16 @@ end
 ---@param value any
 ---@param undo function[]?
 ---@param is_lenient boolean?
+---@return boolean is_met whether any node has that name or class now
 function tunables.set(name, field, value, undo, is_lenient)
   local setting = { name = name, field = field, value = value, replaced = undo and setmetatable({}, { __mode = "k" }) }
-  for _, node in ipairs(host.all_nodes()) do apply(setting, node, not is_lenient) end
+  local is_met = false
+  for _, node in ipairs(host.all_nodes()) do
+    if tunables.answers_to(node, name) then
+      apply(setting, node, not is_lenient)
+      is_met = true
+    end
+  end
   for index = #settings, 1, -1 do
     local other = settings[index]
     if not undo and not other.replaced and other.name == name and other.field == field then
@@ -55,7 +108,7 @@ function tunables.set(name, field, value, undo, is_lenient)
     end
   end
   settings[#settings + 1] = setting
-  if not undo then return end
+  if not undo then return is_met end
   undo[#undo + 1] = function()
     for index = #settings, 1, -1 do
       if settings[index] == setting then table.remove(settings, index) end
@@ -64,6 +117,7 @@ function tunables.set(name, field, value, undo, is_lenient)
       if host.core.is_instance_valid(node) and node[field] == value then node[field] = before end
     end
   end
+  return is_met
 end
 
 ---@param path string
@@ -75,8 +129,11 @@ function tunables.read_file(path, undo)
     host.fail(path .. ': expected format 1, as in {"format": 1, "Player": {"speed": 8}}; later ones need a new lope')
   end
   for name, values in pairs(file) do
-    for field, value in pairs(type(values) == "table" and values or {}) do
-      tunables.set(name, field, value, undo, true)
+    if type(values) == "table" and type(name) == "string" and not values[1] then
+      for field, value in pairs(values) do tunables.set(name, field, value, undo, true) end
+      tunables.expect_name(name, path)
+    elseif name ~= "format" then
+      warn(path, ': "', name, '" is left out; put exports under a name or class, as in {"Player": {"speed": 8}}')
     end
   end
 end
@@ -84,7 +141,10 @@ end
 ---For a node that has its properties and has not yet had `_init`.
 ---@param node any
 function tunables.welcome(node)
-  for _, setting in ipairs(settings) do apply(setting, node) end
+  for _, setting in ipairs(settings) do
+    if tunables.answers_to(node, setting.name) then apply(setting, node) end
+  end
+  if next(unmet) then note_newcomer(node) end
   for _, watcher in ipairs(tunables.watchers) do watcher(node) end
 end
 

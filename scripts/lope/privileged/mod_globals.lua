@@ -7,7 +7,7 @@ local PUBLIC = {}
 for name in ([[audio camera creatures draw geometry input level mods moves nav net physics player saves
   states ui]]):gmatch("%a+") do PUBLIC[name] = true end
 
-local UNCOPIED = { exports = true, signals = true, tags = true } -- sealed, or read-only
+local UNCOPIED = { exports = true, signals = true } -- they are sealed
 
 local STANDARD = {} -- as it is before the game has run
 for name, value in pairs(_G) do STANDARD[name] = name ~= "_G" and value or nil end
@@ -71,7 +71,7 @@ end
 ---@param mod lope.ModRecord
 ---@return table
 return function(mod)
-  local views, own_metatables = {}, {}
+  local views, own_metatables = mod.views, tools.make_keys_weak {}
   local function view(value, is_library) return view_of(mod, value, views, is_library) end
   local globals = view(STANDARD)
   globals._G = globals
@@ -99,10 +99,9 @@ return function(mod)
   end
 
   function globals.rawset(value, key, item)
-    if value == require("lope").Node.tags then host.fail("write node:add_tag(name) to add a tag") end
+    if value == require("lope").Node._tags then host.fail("write node:add_tag(name) to add a tag") end
     return rawset(value, key, item)
   end
 
-  setmetatable(own_metatables, { __mode = "k" })
   return globals
 end

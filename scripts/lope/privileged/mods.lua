@@ -13,6 +13,7 @@ local tunables = require "lope.internal.tunables"
 ---@field undo function[]
 ---@field interface lope.mods
 ---@field globals table
+---@field views table<any, any> each of lope's classes and tables that it has met -> its own
 ---@field node lope.Node? what its main.lua belongs to
 
 local mods, by_id = {}, {} ---@type table, table<string, lope.ModRecord>
@@ -22,9 +23,10 @@ local mods, by_id = {}, {} ---@type table, table<string, lope.ModRecord>
 ---@param is_on boolean
 ---@param needs string[]
 function mods.declare(id, version, is_on, needs)
-  local mod = { id = id, version = version, is_on = is_on, needs = needs, undo = {}, number = #modding.list + 1 }
+  local mod = { id = id, version = version, is_on = is_on, needs = needs, undo = {}, views = {},
+    number = #modding.list + 1 }
   by_id[id], modding.list[mod.number] = mod, mod
-  mod.interface = modding.open(mod.undo)
+  mod.interface = modding.open(mod.undo, mod.views)
   mod.globals = tools.privileged("mod_globals")(mod)
 end
 
@@ -36,22 +38,32 @@ function mods.globals_of(id) return by_id[id] and by_id[id].globals or {} end
 ---@return boolean
 function mods.is_on(id) return by_id[id] ~= nil and by_id[id].is_on end
 
+local fields ---@type table? every field that holds a function, while the mods start
+
 ---Notes how to put back each function that the mod has just replaced by hand.
 ---@param mod lope.ModRecord
----@param before table<table, table<any, function>>
-local function note_patches(mod, before)
-  local own, patches = tools.functions("@mod:" .. mod.id .. "/"), {}
-  for target, fields in pairs(before) do
-    for key, old in next, fields do
-      local new = rawget(target, key)
-      if own[new or false] and not own[old] then patches[#patches + 1] = { target, key, old, new } end
-    end
-  end
+---@param patches any[] a table, a key, the old function and the new, in turn
+local function note_patches(mod, patches)
   table.insert(mod.undo, function()
-    for _, patch in ipairs(patches) do
-      if rawget(patch[1], patch[2]) == patch[4] then rawset(patch[1], patch[2], patch[3]) end
+    for first = 1, #patches, 4 do
+      local target, key, old, new = table.unpack(patches, first, first + 3)
+      if rawget(target, key) == new then rawset(target, key, old) end
     end
   end)
+end
+
+---@param mod lope.ModRecord
+local function warn_of_private_changes(mod)
+  for class, stand_in in pairs(mod.views) do
+    for key, value in next, host.type(stand_in) == "class" and stand_in or {} do
+      local is_changed = type(key) == "string" and key:find("^[%l_]%l") and class[key] ~= nil and class[key] ~= value
+        and type(value) ~= "table"
+      if is_changed and not host.is_in_use(stand_in) then
+        warn(("the mod '%s' sets %s.%s in its own copy of that class, which the game's nodes do not use; use %s"):format(
+          mod.id, class.class_name, key, type(value) == "function" and "mods.hook" or "mods.tune or mods.on_node"))
+      end
+    end
+  end
 end
 
 ---@param id string
@@ -60,10 +72,17 @@ function mods.start(id)
   mod.node = lope.root:add_child(lope.Node { name = "Mod " .. id, persistent = true })
   tunables.read_file(folder .. "tunables.json", mod.undo)
   if not host.file_exists(folder .. "main.lua") then return end
-  local before = tools.function_fields()
+  if not fields then
+    fields = {}
+    tools.list_function_fields(fields)
+  end
   host.call_as(mod.node, host.load_script(folder .. "main.lua"))
-  note_patches(mod, before)
+  note_patches(mod, tools.find_patches(fields, "@" .. folder))
+  tools.list_function_fields(fields, mod.globals)
+  warn_of_private_changes(mod)
 end
+
+function mods.finish_starting() fields = nil end
 
 ---The game's own scripts take the place of those that the mod had replaced.
 ---@param folder string

@@ -9,7 +9,7 @@ local STRINGS = { "", "jump", "key:A", "#fff", "x", "../x", "%s%n", "\0", "\xff\
 
 -- These would end the run or its script, which is their job.
 local LEFT_OUT = { quit = true, wait = true, change_scene = true, set_paused = true, freeze = true, invariant = true,
-  after = true, every = true, defer = true, begin_scene = true }
+  after = true, every = true, defer = true, begin_scene = true, dismiss = true }
 
 local classes, functions, nodes, objects = {}, {}, {}, {}
 

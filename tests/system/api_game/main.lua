@@ -45,6 +45,7 @@ end
 for name, value in pairs {
   vec2 = lope.vec2(0, 0), vec3 = vec3(0, 0, 0), quat = lope.quat.IDENTITY, basis = lope.basis.IDENTITY,
   vec2_type = lope.vec2, vec3_type = vec3, quat_type = lope.quat, basis_type = lope.basis,
+  transform = lope.transform.IDENTITY, transform_type = lope.transform,
   Signal = lope.signal(), Scheduled = lope.after(100, function() end), Shape = physics.box(1),
   Hit = physics.raycast(vec3(9, 1, 9), vec3(9, -1, 9)), Collision = character:move_and_collide(vec3(0, -5, 0)),
   NavigationQueries = nav.NavigationServer3D, Mover = moves.Mover.new(character),
