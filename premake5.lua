@@ -113,7 +113,7 @@ local WRAPS = shell("grep -oh '__wrap_[A-Za-z_]*' runtime/script/*.c | sort -u")
   :gsub("__wrap_([%w_]*)%s*", ",--wrap=%1,--undefined=__wrap_%1")
 local embedded = embed_files()
 
-local function program(name, sources, extra_packages, folder_left_out)
+local function program(name, sources, folder_left_out)
   project(name)
   kind "ConsoleApp"
   files(sources)
@@ -124,7 +124,7 @@ local function program(name, sources, extra_packages, folder_left_out)
   links { "lope_recast", "Recast", "stdc++" }
   -- Lua is linked statically, so that the functions called __wrap_* in runtime/script take the place of its own.
   links { ":liblua5.4.a",
-    libraries("libcjson stb physfs libxxhash cgif libenet SDL2_mixer epoxy " .. (extra_packages or "")), "m" }
+    libraries("libcjson stb libzip zlib libutf8proc libsodium libxxhash cgif SDL2_mixer epoxy"), "m" }
   linkoptions { "-pthread -Wl,--as-needed" .. WRAPS }
 end
 
@@ -141,16 +141,16 @@ project "lope_recast"
   files { "runtime/nav/bake/*.cpp" }
   buildoptions { "-std=c++17 -fno-exceptions" }
 
-program("lope", { "runtime/cli/*.c" }, "minizip")
+program("lope", { "runtime/cli/*.c" })
 for _, config in ipairs { "release", "debug" } do
   when(config)
   postbuildcommands { ("sh '%s' $(TARGETDIR) $(CC) %s recast"):format(path.getabsolute("packaging/liblope.sh"),
     table.concat(FOLDERS, " "):match("^.* host")) }
 end
 when()
-program("unit_tests", { "tests/unit/*.c", "tests/fuzz/targets.c" })
+program("unit_tests", { "tests/unit/*.c", "tests/fuzz/targets.c", "tests/fuzz/packets.c", "tests/fuzz/handshake.c" })
 links { "cmocka" } -- not by pkg-config, as a plain build does not install it
-program("bare_player", { "tests/bare_player/main.c" }, nil, "tools")
+program("bare_player", { "tests/bare_player/main.c" }, "tools")
 program("character_bench", { "tests/bench/character.c" })
 program("rewind_bench", { "tests/bench/rewind.c" })
 program("net_bench", { "tests/bench/net.c", "tests/unit/party.c" })

@@ -1,13 +1,14 @@
 #include "assets/assets.h"
 
 #include "assets/level.h"
+#include "assets/level_version.h"
 
 #include <stdio.h>
 #include <string.h>
 
-Assets *assets_create(const Files *files) {
+Assets *assets_create(const Mount *mount) {
   Assets *assets = memory_new(1, sizeof *assets);
-  assets->files = *files;
+  assets->files.own = *mount;
   font_init(&assets->font);
   return assets;
 }
@@ -18,8 +19,11 @@ void assets_destroy(Assets *assets) {
   FOR_EACH (source, &assets->sources) {
     free(source->name);
     ARRAY_FREE(&source->text);
+    file_copies_free(&source->parts);
   }
   ARRAY_FREE(&assets->sources);
+  ARRAY_FREE(&assets->sources_by_name);
+  mount_close(&assets->files.own);
   free(assets);
 }
 
@@ -34,16 +38,37 @@ static Hash key_of_file(const Assets *assets, const char *kind, const char *path
   return key_of(kind, name);
 }
 
+/// Its place in `sources_by_name`, or where it would go.
+static size_t place_of_source(const Assets *assets, const char *name) {
+  size_t low = 0;
+  size_t high = assets->sources_by_name.count;
+  while (low < high) {
+    size_t middle = (low + high) / 2;
+    const Source *source = &assets->sources.items[assets->sources_by_name.items[middle]];
+    if (strcmp(source->name, name) < 0) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}
+
 static Source *find_source(const Assets *assets, const char *name) {
-  FOR_EACH (source, &assets->sources)
-    if (strcmp(source->name, name) == 0) return source;
-  return NULL;
+  size_t place = place_of_source(assets, name);
+  if (place == assets->sources_by_name.count) return NULL;
+  Source *source = &assets->sources.items[assets->sources_by_name.items[place]];
+  return strcmp(source->name, name) == 0 ? source : NULL;
 }
 
 static Source *add_source(Assets *assets, const char *name) {
-  if (!find_source(assets, name))
-    ARRAY_PUSH(&assets->sources, (Source){.name = memory_copy_string(name)});
-  return find_source(assets, name);
+  Source *known = find_source(assets, name);
+  if (known) return known;
+  size_t place = place_of_source(assets, name);
+  size_t index = assets->sources.count;
+  ARRAY_PUSH(&assets->sources, (Source){.name = memory_copy_string(name)});
+  ARRAY_PUSH(&assets->sources_by_name, 0);
+  size_t *slot = &assets->sources_by_name.items[place];
+  memmove(slot + 1, slot, (index - place) * sizeof *slot);
+  *slot = index;
+  return &assets->sources.items[index];
 }
 
 const Text *assets_script(Assets *assets, const char *name, Error *error) {
@@ -69,7 +94,7 @@ void assets_set_script(Assets *assets, const char *name, const char *text) {
 
 bool assets_mark_edited(Assets *assets, const char *name) {
   Source *source = find_source(assets, name);
-  if (!source || source->is_level || source->was_edited) return false;
+  if (!source || source->was_edited || (source->is_level && !source->text.count)) return false;
   source->was_edited = true;
   return true;
 }
@@ -119,22 +144,72 @@ const Level *assets_level(Assets *assets, const char *path, Error *error) {
   return assets_level_version(assets, path, "", error);
 }
 
+bool assets_read_level_part(Assets *assets, const char *path, Text *bytes, Error *error) {
+  if (!files_read(&assets->files, path, bytes, error)) return false;
+  FOR_EACH (known, assets->level_parts)
+    if (strcmp(known->path, path) == 0) return true;
+  FileCopy copy = {.path = memory_copy_string(path)};
+  if (assets->keeps_part_bytes) text_add_bytes(&copy.bytes, text_string(bytes), bytes->count);
+  ARRAY_PUSH(assets->level_parts, copy);
+  assets->level_parts_hash = hash_bytes(assets->level_parts_hash, text_string(bytes), bytes->count);
+  return true;
+}
+
+/// Leaves the files that it has read in its source.
+static Level *load_level(Assets *assets, const char *path, Archive *stand_ins, Error *error) {
+  FileCopies parts = {0};
+  assets->files.stand_ins = stand_ins;
+  assets->level_parts = &parts;
+  assets->level_parts_hash = 0;
+  Level *level = level_load(assets, path, error);
+  assets->files.stand_ins = NULL;
+  assets->level_parts = NULL;
+  if (!level) {
+    file_copies_free(&parts);
+    return NULL;
+  }
+  Source *source = add_source(assets, path);
+  source->is_level = true;
+  file_copies_free(&source->parts);
+  source->parts = parts;
+  source->parts_hash = assets->level_parts_hash;
+  return level;
+}
+
+static Hash key_of_level(const Assets *assets, const char *path, const char *version) {
+  return hash_string(key_of_file(assets, "level", path), version);
+}
+
 const Level *assets_level_version(Assets *assets, const char *path, const char *version,
                                   Error *error) {
-  Hash file = key_of_file(assets, "level", path);
-  Hash key = hash_string(file, version);
+  Hash key = key_of_level(assets, path, version);
   Level *level = (Level *)asset_store_find(&assets->store, key);
   if (level) return level;
-  level = level_load(assets, path, error);
-  if (!level) return NULL;
-  add_source(assets, path)->is_level = true;
-  add_level(assets, level, key);
-  if (*version) { // a rewind may need any version, and the file has only the last
-    Asset *first = asset_store_find(&assets->store, hash_string(file, ""));
-    if (first) first->is_permanent = true;
-    level->asset.is_permanent = true;
+  const Source *source = find_source(assets, path);
+  Archive *stand_ins;
+  if (!*version && source) version = text_string(&source->text);
+  if (!level_version_open(&stand_ins, version, error)) {
+    error_prefix(error, "%s: ", path);
+    return NULL;
   }
+  level = load_level(assets, path, stand_ins, error);
+  archive_release(stand_ins);
+  if (level) add_level(assets, level, key);
   return level;
+}
+
+bool assets_read_level_again(Assets *assets, const char *path, Text *version, Error *error) {
+  assets->keeps_part_bytes = true;
+  Level *level = load_level(assets, path, NULL, error);
+  assets->keeps_part_bytes = false;
+  if (!level) return false;
+  FileCopies *parts = &find_source(assets, path)->parts;
+  bool has_version =
+      level_version_write(version, parts, error) || error_prefix(error, "%s: ", path);
+  FOR_EACH (part, parts) ARRAY_FREE(&part->bytes);
+  Hash key = has_version ? key_of_level(assets, path, version->items) : 0;
+  add_level(assets, level, asset_store_find(&assets->store, key) ? 0 : key);
+  return has_version;
 }
 
 const Image *assets_image(Assets *assets, const char *path, Error *error) {

@@ -93,7 +93,7 @@ bool gltf_read_uri(Gltf *gltf, const char *uri, Text *bytes) {
   name[length] = 0;
   path_folder(folder, gltf->path);
   return path_in_game(path, folder, name, gltf->error) &&
-         files_read(&gltf->assets->files, path, bytes, gltf->error);
+         assets_read_level_part(gltf->assets, path, bytes, gltf->error);
 }
 
 static bool read_buffer(Gltf *gltf, GltfItem *buffer, GltfView *view) {

@@ -1,7 +1,5 @@
 #include "assets/image.h"
 
-#include "assets/files.h"
-
 #include <stb_image.h>
 #include <stb_image_write.h>
 
@@ -40,11 +38,12 @@ uint8_t *image_decode(const Image *image) {
 
 static void append(void *text, void *bytes, int size) { text_add_bytes(text, bytes, (size_t)size); }
 
-bool image_write_png(const char *path, const uint8_t *pixels, int width, int height, Error *error) {
+bool image_write_png(const char *path, OutputKind kind, const uint8_t *pixels, int width,
+                     int height, Error *error) {
   Text png = {0};
   if (!stbi_write_png_to_func(append, &png, width, height, 3, pixels, width * 3))
     memory_exhausted();
-  bool written = files_write_system(path, png.items, png.count, error);
+  bool written = output_write(path, kind, &png, error);
   ARRAY_FREE(&png);
   return written;
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "assets/asset_store.h"
+#include "assets/output_files.h"
 #include "core/text.h"
 
 enum { MAX_IMAGE_SIDE = 8192 };
@@ -20,4 +21,5 @@ void image_destroy(Image *image);
 uint8_t *image_decode(const Image *image);
 
 /// `pixels` is RGB, top row first.
-bool image_write_png(const char *path, const uint8_t *pixels, int width, int height, Error *error);
+bool image_write_png(const char *path, OutputKind kind, const uint8_t *pixels, int width,
+                     int height, Error *error);

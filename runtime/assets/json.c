@@ -1,5 +1,7 @@
 #include "assets/json.h"
 
+#include <math.h>
+#include <stdio.h>
 #include <string.h>
 
 static int line_at(const Text *text, const char *place, int *column) {
@@ -51,6 +53,43 @@ cJSON *json_parse(Text *text, const char *file, Error *error) {
     error_set(error, "%s:%d:%d: this is not valid JSON, near '%.*s'; %s", file, line, column, shown,
               end, advise(text->items, end));
   return NULL;
+}
+
+static void print_with_cjson(Text *out, const cJSON *value) {
+  char *text = cJSON_PrintUnformatted(value);
+  if (!text) memory_exhausted();
+  text_add(out, "%s", text);
+  cJSON_free(text);
+}
+
+void json_print_string(Text *out, const char *string) {
+  print_with_cjson(out, &(cJSON){.type = cJSON_String, .valuestring = (char *)string});
+}
+
+static void print_number(Text *out, double number) {
+  char digits[32];
+  double back;
+  snprintf(digits, sizeof digits, "%.15g", number);
+  if (text_to_number(digits, &back) && back == number) text_add(out, "%s", digits);
+  else text_add(out, "%.17g", number);
+}
+
+void json_print(Text *out, const cJSON *value) {
+  bool is_object = cJSON_IsObject(value);
+  if (!is_object && !cJSON_IsArray(value)) {
+    if (cJSON_IsNumber(value) && isfinite(value->valuedouble))
+      print_number(out, value->valuedouble);
+    else print_with_cjson(out, value);
+    return;
+  }
+  text_add(out, is_object ? "{" : "[");
+  for (const cJSON *item = value->child; item; item = item->next) {
+    if (item != value->child) text_add(out, ", ");
+    if (is_object) json_print_string(out, item->string);
+    if (is_object) text_add(out, ": ");
+    json_print(out, item);
+  }
+  text_add(out, is_object ? "}" : "]");
 }
 
 int json_line_of(const Text *text, const char *string) {

@@ -119,7 +119,7 @@ static bool read_file(Level *level, Assets *assets, const char *path, Error *err
     return error_set(error, "%s: levels are .glb, .gltf or .obj files; export it as one of those",
                      path);
   Text file = {0};
-  if (!files_read(&assets->files, path, &file, error)) return false;
+  if (!assets_read_level_part(assets, path, &file, error)) return false;
   level->is_large = file.count > LARGE_FILE;
   level_tell_progress(level, assets, path, 0);
   bool read = false;

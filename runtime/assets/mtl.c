@@ -66,7 +66,8 @@ static bool read_named(MaterialLibrary *library, Level *level, Assets *assets, c
   char path[MAX_PATH];
   path_folder(folder, obj_path);
   Text file = {0};
-  if (!path_in_game(path, folder, name, error) || !files_read(&assets->files, path, &file, error))
+  if (!path_in_game(path, folder, name, error) ||
+      !assets_read_level_part(assets, path, &file, error))
     return false;
   read_library(library, level, assets, path, &file);
   ARRAY_FREE(&file);

@@ -5,6 +5,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
+#include <utf8proc.h>
 
 bool path_is_built_in(const char *path) { return strncmp(path, BUILT_IN, strlen(BUILT_IN)) == 0; }
 
@@ -57,6 +58,12 @@ bool path_in_game(char joined[MAX_PATH], const char *folder, const char *path, E
   }
   joined[length] = 0;
   return true;
+}
+
+void path_normalize(char path[MAX_PATH]) {
+  char *composed = (char *)utf8proc_NFC((const utf8proc_uint8_t *)path);
+  if (composed && strlen(composed) < MAX_PATH) memcpy(path, composed, strlen(composed) + 1);
+  free(composed);
 }
 
 bool path_beside(char joined[MAX_PATH], const char *file, const char *path, Error *error) {

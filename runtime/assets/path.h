@@ -28,6 +28,10 @@ void path_folder(char folder[MAX_PATH], const char *path);
 /// Fails for a path that would leave the game.
 bool path_in_game(char joined[MAX_PATH], const char *folder, const char *path, Error *error);
 
+/// Composes its accents (NFC), as editors write them and macOS does not. Bytes that are no UTF-8
+/// stay as they are.
+void path_normalize(char path[MAX_PATH]);
+
 /// `path` as seen from the folder of `file` on the system, unless it is absolute or built in.
 bool path_beside(char joined[MAX_PATH], const char *file, const char *path, Error *error);
 

@@ -2,6 +2,8 @@
 #include "bindings/bindings.h"
 #include "scene/class.h"
 
+#include <string.h>
+
 enum { MAX_JSON = 4 << 20 };
 
 int bindings_push_json(lua_State *L, const cJSON *json) {
@@ -60,16 +62,57 @@ static int read_text(lua_State *L) {
   return 1;
 }
 
+/// Takes a table of keys and their JSON. Their order here does not matter.
 static int save(lua_State *L) {
-  const char *json = check_string(L, 1, "the data");
-  if (lua_rawlen(L, 1) > MAX_JSON) vm_error(L, "the saved data is too large");
+  luaL_checktype(L, 1, LUA_TTABLE);
   Text *saved = &sim_of(L)->outputs->saved;
   saved->count = 0;
-  text_add(saved, "%s", json);
+  text_add_bytes(saved, "", 1);
+  for (lua_pushnil(L); lua_next(L, 1); lua_pop(L, 1)) {
+    if (lua_type(L, -2) != LUA_TSTRING || lua_type(L, -1) != LUA_TSTRING) continue;
+    for (int part = -2; part < 0; part++)
+      text_add_bytes(saved, lua_tostring(L, part), strlen(lua_tostring(L, part)) + 1);
+  }
   return 0;
 }
 
+static int push_texts(lua_State *L) {
+  const cJSON *data = lua_touserdata(L, 1);
+  Text *json = lua_touserdata(L, 2);
+  lua_newtable(L);
+  for (const cJSON *item = data->child; item; item = item->next) {
+    json->count = 0;
+    json_print(json, item);
+    set_field(L, item->string, push_string(L, json->items));
+  }
+  return 1;
+}
+
+/// Takes the text of a file of saved data. Gives each key's JSON; nil if it is no such file.
+static int split_saved(lua_State *L) {
+  Text text = {0};
+  Error error;
+  text_add(&text, "%s", check_string(L, 1, "the text"));
+  cJSON *root = json_parse(&text, "the saved data", &error);
+  cJSON *data = json_get(root, "data");
+  int status = LUA_OK;
+  if (cJSON_IsObject(data)) {
+    lua_pushcfunction(L, push_texts);
+    lua_pushlightuserdata(L, data);
+    lua_pushlightuserdata(L, &text);
+    status = lua_pcall(L, 2, 1, 0);
+  } else {
+    lua_pushnil(L);
+  }
+  cJSON_Delete(root);
+  ARRAY_FREE(&text);
+  return status == LUA_OK ? 1 : lua_error(L);
+}
+
 void open_host_data(lua_State *L) {
-  vm_set_functions(
-      L, (luaL_Reg[]){{"parse_json", parse_json}, {"read_text", read_text}, {"save", save}, {0}});
+  vm_set_functions(L, (luaL_Reg[]){{"parse_json", parse_json},
+                                   {"read_text", read_text},
+                                   {"save", save},
+                                   {"split_saved", split_saved},
+                                   {0}});
 }

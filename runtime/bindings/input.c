@@ -142,12 +142,21 @@ static void bind(lua_State *L, int player, size_t action, const Control *control
       vm_error(L, "%s", error.text);
 }
 
+/// For `saves.keep_bindings`. The action's name is the first argument.
+static void report_change(lua_State *L, bool is_new) {
+  if (!sim_push_hook(L, "bindings_changed")) return;
+  lua_pushvalue(L, 1);
+  lua_pushboolean(L, is_new);
+  lua_call(L, 2, 0);
+}
+
 static int set_bindings(lua_State *L) {
   size_t action = check_action(L, 1);
   size_t count;
   int player = player_at(L, 3);
   const Control *controls = check_controls(L, &count);
   bind(L, player, action, controls, count);
+  report_change(L, false);
   return 0;
 }
 
@@ -162,6 +171,7 @@ static int add_action(lua_State *L) {
   if (!input_add_action(input_of(L), name, &action, &error)) vm_error(L, "%s", error.text);
   input_of(L)->actions.items[action].deadzone = deadzone;
   bind(L, 0, action, controls, count);
+  report_change(L, true);
   return push_boolean(L, true);
 }
 

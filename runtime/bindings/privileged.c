@@ -115,9 +115,7 @@ static int source_of(lua_State *L) {
 static int game_has(lua_State *L) {
   char path[MAX_PATH];
   check_path(L, 1, path);
-  Files own = sim_of(L)->assets->files;
-  own.layer_count = 0;
-  return push_boolean(L, files_exist(&own, path));
+  return push_boolean(L, mount_has(&sim_of(L)->assets->files.own, path));
 }
 
 static int resolve(lua_State *L) {

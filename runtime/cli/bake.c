@@ -3,7 +3,6 @@
 #include "cli/cli.h"
 #include "nav/bake/baked_file.h"
 #include "nav/load.h"
-#include "os/files.h"
 #include "tools/nav_picture.h"
 
 #include <stdio.h>
@@ -47,7 +46,7 @@ static bool read_values(const char *const *texts, BakeOptions *options, Error *e
 
 static bool bake_file(NavSource *source, const char *path, const BakeOptions *options,
                       Error *error) {
-  Files files;
+  Mount files;
   char name[MAX_PATH];
   if (!files_open_beside(&files, path, name, error)) return false;
   Assets *assets = assets_create(&files);
@@ -92,8 +91,8 @@ int command_bake(int count, char **words) {
   const char *out = NULL;
   const char *png = NULL;
   const char *texts[BAKE_OPTION_COUNT] = {0};
-  Option options[BAKE_OPTION_COUNT + 3] = {{"-o", .text = &out, .writes = ".navmesh .png"},
-                                           {"--png", .text = &png, .writes = ".png"}};
+  Option options[BAKE_OPTION_COUNT + 3] = {
+      {"-o", .text = &out}, {"--png", .text = &png, .writes = OUTPUT_NAVMESH_PICTURE}};
   for (int i = 0; i < BAKE_OPTION_COUNT; i++)
     options[2 + i] = (Option){FLAGS[i], .text = &texts[i]};
   CommandLine line = {.name = "bake", .help = HELP, .options = options};
@@ -101,8 +100,6 @@ int command_bake(int count, char **words) {
   if (line.operand_count != 1 || (!out && !png))
     return complain(
         "bake needs a level and a file to write, as in: lope bake castle.glb -o castle.navmesh");
-  if (os_is_same_file(line.operands[0], out) || os_is_same_file(line.operands[0], png))
-    return complain("that would write over the level itself; name another file");
   if (out && png && strcmp(out, png) == 0) return complain("-o and --png need two different files");
   if (out && !png && text_ends_with(out, ".png")) {
     png = out;
@@ -111,13 +108,15 @@ int command_bake(int count, char **words) {
   BakeOptions chosen;
   NavSource source = {0};
   Error error;
-  bool done =
-      read_values(texts, &chosen, &error) && bake_file(&source, line.operands[0], &chosen, &error);
+  bool done = (!out || output_may_write(out, OUTPUT_NAVMESH, &error)) &&
+              (!png || output_may_write(png, OUTPUT_NAVMESH_PICTURE, &error)) &&
+              read_values(texts, &chosen, &error) &&
+              bake_file(&source, line.operands[0], &chosen, &error);
   if (done) {
     Text bytes = {0};
     baked_file_write(&bytes, &source);
     NavGraph *graph = nav_graph_build(&source);
-    done = (!out || files_write_system(out, bytes.items, bytes.count, &error)) &&
+    done = (!out || output_write(out, OUTPUT_NAVMESH, &bytes, &error)) &&
            (!png || nav_picture_write(graph, png, &error));
     if (done) summarize(graph, out ? out : png);
     nav_graph_destroy(graph);

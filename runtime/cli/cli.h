@@ -2,7 +2,7 @@
 // status.
 #pragma once
 
-#include "core/text.h"
+#include "assets/output_files.h"
 
 int command_run(int count, char **words);
 int command_test(int count, char **words);
@@ -34,7 +34,7 @@ typedef struct {
   Repeats *repeats;
   int64_t *number;
   int64_t low, high;
-  const char *writes; ///< for a `text` that names a file to write: the endings of that kind of file
+  OutputKind writes; ///< for a `text` that names a file to write
 } Option;
 
 typedef struct {

@@ -17,7 +17,7 @@ int command_inspect(int count, char **words) {
   if (!command_line_read(&line, count, words)) return line.status;
   if (line.operand_count != 1)
     return complain("inspect needs one level file, as in: lope inspect castle.glb");
-  Files files;
+  Mount files;
   char name[MAX_PATH];
   Error error;
   if (!files_open_beside(&files, line.operands[0], name, &error)) return complain("%s", error.text);

@@ -1,8 +1,8 @@
 #include "cli/cli.h"
 
 #include "assets/embedded.h"
-#include "assets/files.h"
 #include "assets/json.h"
+#include "assets/system_files.h"
 #include "os/files.h"
 #include "os/random.h"
 

@@ -1,7 +1,6 @@
 #include "cli/cli.h"
 
 #include "host/game.h"
-#include "os/files.h"
 #include "os/signals.h"
 #include "os/terminal.h"
 
@@ -29,17 +28,6 @@ int status_after_interruption(int status) {
   return status == STATUS_OK && os_interruption() ? 128 + os_interruption() : status;
 }
 
-/// A forgotten file name makes the next word the output, and that is usually part of the game.
-static bool would_destroy(const Option *option, const char *path) {
-  static const char *const WORK[] = {".lua", ".json",  ".replay",  ".zip", ".obj", ".mtl", ".gltf",
-                                     ".glb", ".blend", ".navmesh", ".png", ".jpg", ".wav", ".ogg"};
-  OsFileInfo info;
-  if (!option->writes || !os_file_info(path, &info) || !info.size) return false;
-  for (size_t i = 0; i < COUNT_OF(WORK); i++)
-    if (text_ends_with(path, WORK[i])) return !strstr(option->writes, WORK[i]);
-  return false;
-}
-
 static const Option *find_option(const CommandLine *line, const char *name) {
   Suggestion suggestion = {.wrong = name};
   for (const Option *option = line->options; option->name; option++) {
@@ -52,6 +40,7 @@ static const Option *find_option(const CommandLine *line, const char *name) {
 }
 
 static bool take_value(const Option *option, const char *value) {
+  Error error;
   if (option->flag && value) {
     complain("%s takes no value", option->name);
   } else if (option->flag) {
@@ -59,9 +48,8 @@ static bool take_value(const Option *option, const char *value) {
     return true;
   } else if (!value || !*value || strncmp(value, "--", 2) == 0) {
     complain("%s needs a value after it", option->name);
-  } else if (would_destroy(option, value)) {
-    complain("%s would write over %s, which is another kind of file; name a file for it to write",
-             option->name, value);
+  } else if (option->writes && !output_may_write(value, option->writes, &error)) {
+    complain("%s %s", option->name, error.text);
   } else if (option->text) {
     *option->text = value;
     return true;

@@ -46,9 +46,11 @@ static bool play(const char *path, const char *node, Plotted *plotted, int *stat
 int command_plot(int count, char **words) {
   const char *out = NULL;
   const char *node = NULL;
-  CommandLine line = {.name = "plot",
-                      .help = HELP,
-                      .options = (Option[]){{"-o", .text = &out}, {"--node", .text = &node}, {0}}};
+  CommandLine line = {
+      .name = "plot",
+      .help = HELP,
+      .options =
+          (Option[]){{"-o", .text = &out, .writes = OUTPUT_PLOT}, {"--node", .text = &node}, {0}}};
   if (!command_line_read(&line, count, words)) return line.status;
   if (line.operand_count < 1 || line.operand_count > MAX_PLOTTED || !out)
     return complain("plot needs one to four replays and a file to write, as in: lope plot "
@@ -65,7 +67,7 @@ int command_plot(int count, char **words) {
   if (done) {
     if (text_ends_with(out, ".csv")) plot_csv(runs, line.operand_count, &file);
     else plot_svg(runs, line.operand_count, &file);
-    done = files_write_system(out, file.items, file.count, &error);
+    done = output_write(out, OUTPUT_PLOT, &file, &error);
   }
   for (int i = 0; i < line.operand_count; i++) ARRAY_FREE(&runs[i].track);
   ARRAY_FREE(&file);

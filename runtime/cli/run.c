@@ -29,13 +29,14 @@ static const char HELP[] =
     "  -- ARGS...          for lope.args\n"
     "\n"
     "  --host [ADDRESS:]PORT  start a match; headless, it is a dedicated server\n"
-    "  --join ADDRESS:PORT    join one, with the same game and mods\n"
+    "  --join ADDRESS:PORT    join one, with the same game and mods; a name will do, or [IPV6]\n"
     "  --password TEXT        which the host asks for\n"
     "  --trust                no cheat protection: input two seconds late still counts\n"
     "  --wait-for N           hold the first tick until there are N players\n"
     "  --loss PERCENT, --delay MS, --jitter MS   make the line worse, each way\n"
     "\n"
     "In a window: F1 console, F2 pause and rewind, F3 tuning and overlays, F5 start over.\n"
+    "A packed game has those only if it was packed with --tools.\n"
     "\n"
     "  lope run castle.glb\n"
     "  lope run my-game --record bug.replay\n"
@@ -67,7 +68,10 @@ static PlayOptions begin_playing(const Request *request, lope_game *game, Sessio
 static bool play(const Request *request, Run *run, PlayOptions how, Error *error) {
   Studio studio;
   Capture capture = {.width = (int)request->capture_width, .fps = (int)request->capture_fps};
-  bool has_studio = !request->headless;
+  bool is_release = packed_game() && !run->game->packing.keeps_tools;
+  bool has_studio = !request->headless && !is_release;
+  if (is_release && request->paused)
+    return error_set(error, "--paused needs the tools, and this game was packed without --tools");
   if (has_studio) how.tools = studio_hooks(&studio, request->paused);
   if (request->capture) how.recorder = capture_hooks(&capture);
   bool played =
@@ -117,9 +121,9 @@ static int play_together(const Request *request, const lope_options *options) {
   SessionOptions how = {{.is_host = request->host,
                          .trusts = request->trust,
                          .seats = request->join || !request->headless || request->replay,
-                         .waits_for = (int)request->wait_for,
-                         .password = request->password},
+                         .waits_for = (int)request->wait_for},
                         request->host ? request->host : request->join,
+                        request->password,
                         {.loss = (double)request->loss / 100,
                          .delay = (double)request->delay / 1000,
                          .jitter = (double)request->jitter / 1000}};
@@ -168,30 +172,31 @@ static int start(const Request *request, const CommandLine *line) {
 
 int command_run(int count, char **words) {
   Request request = {.ticks = UNSET, .seed = UNSET, .capture_width = 480, .capture_fps = 20};
-  const Option options[] = {{"--headless", .flag = &request.headless},
-                            {"--ticks", .number = &request.ticks, 0, MAX_REPLAY_TICK},
-                            {"--seed", .number = &request.seed, -INT64_MAX, INT64_MAX},
-                            {"--fps", .number = &request.fps, 1, 10000},
-                            {"--hash", .flag = &request.hash},
-                            {"--mod", .repeats = &request.mods},
-                            {"--time-limit", .number = &request.time_limit, 10, INT32_MAX},
-                            {"--record", .text = &request.record, .writes = ".replay"},
-                            {"--replay", .text = &request.replay},
-                            {"--screenshot", .text = &request.screenshot, .writes = ".png"},
-                            {"--capture", .text = &request.capture, .writes = ".gif"},
-                            {"--capture-width", .number = &request.capture_width, 16, 2048},
-                            {"--capture-fps", .number = &request.capture_fps, 1, 50},
-                            {"--paused", .flag = &request.paused},
-                            {"--player", .number = &request.player, 1, MAX_PLAYERS},
-                            {"--host", .text = &request.host},
-                            {"--join", .text = &request.join},
-                            {"--password", .text = &request.password},
-                            {"--trust", .flag = &request.trust},
-                            {"--wait-for", .number = &request.wait_for, 1, MAX_PLAYERS},
-                            {"--loss", .number = &request.loss, 0, 100},
-                            {"--delay", .number = &request.delay, 0, 1000},
-                            {"--jitter", .number = &request.jitter, 0, 1000},
-                            {0}};
+  const Option options[] = {
+      {"--headless", .flag = &request.headless},
+      {"--ticks", .number = &request.ticks, 0, MAX_REPLAY_TICK},
+      {"--seed", .number = &request.seed, -INT64_MAX, INT64_MAX},
+      {"--fps", .number = &request.fps, 1, 10000},
+      {"--hash", .flag = &request.hash},
+      {"--mod", .repeats = &request.mods},
+      {"--time-limit", .number = &request.time_limit, 10, INT32_MAX},
+      {"--record", .text = &request.record, .writes = OUTPUT_RECORDING},
+      {"--replay", .text = &request.replay},
+      {"--screenshot", .text = &request.screenshot, .writes = OUTPUT_SCREENSHOT},
+      {"--capture", .text = &request.capture, .writes = OUTPUT_CAPTURE},
+      {"--capture-width", .number = &request.capture_width, 16, 2048},
+      {"--capture-fps", .number = &request.capture_fps, 1, 50},
+      {"--paused", .flag = &request.paused},
+      {"--player", .number = &request.player, 1, MAX_PLAYERS},
+      {"--host", .text = &request.host},
+      {"--join", .text = &request.join},
+      {"--password", .text = &request.password},
+      {"--trust", .flag = &request.trust},
+      {"--wait-for", .number = &request.wait_for, 1, MAX_PLAYERS},
+      {"--loss", .number = &request.loss, 0, 100},
+      {"--delay", .number = &request.delay, 0, 1000},
+      {"--jitter", .number = &request.jitter, 0, 1000},
+      {0}};
   CommandLine line = {.name = "run", .help = HELP, .options = options};
   if (!command_line_read(&line, count, words)) return line.status;
   if (line.operand_count > 1)

@@ -43,10 +43,12 @@ int command_test(int count, char **words) {
   int64_t jobs = 1;
   int64_t shard_number;
   int64_t shard_count;
-  const Option options[] = {
-      {"--update", .flag = &tally.updates},          {"--rewind", .flag = &tally.rewinds},
-      {"--jobs", .number = &jobs, 1, 1024},          {"--shard", .text = &shard},
-      {"--junit", .text = &junit, .writes = ".xml"}, {0}};
+  const Option options[] = {{"--update", .flag = &tally.updates},
+                            {"--rewind", .flag = &tally.rewinds},
+                            {"--jobs", .number = &jobs, 1, 1024},
+                            {"--shard", .text = &shard},
+                            {"--junit", .text = &junit, .writes = OUTPUT_JUNIT},
+                            {0}};
   CommandLine line = {.name = "test", .help = HELP, .options = options};
   if (!command_line_read(&line, count, words)) return line.status;
   if (!line.operand_count) return complain("test needs a folder or a file, as in: lope test .");

@@ -8,6 +8,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
+#include <utf8proc.h>
 
 void text_add_bytes(Text *text, const void *bytes, size_t size) {
   ARRAY_RESERVE(text, text->count + size + 1);
@@ -29,12 +30,8 @@ void text_add(Text *text, const char *format, ...) {
 }
 
 void text_add_code_point(Text *text, uint32_t code_point) {
-  ASSERT(code_point < 1 << 21); // four bytes hold it
-  static const uint8_t LEAD[] = {0, 0xc0, 0xe0, 0xf0};
-  size_t extra = (code_point >= 0x80) + (code_point >= 0x800) + (code_point >= 0x10000);
-  uint8_t bytes[4] = {(uint8_t)(LEAD[extra] | code_point >> 6 * extra)};
-  for (size_t i = 1; i <= extra; i++) bytes[i] = 0x80 | (code_point >> 6 * (extra - i) & 0x3f);
-  text_add_bytes(text, bytes, extra + 1);
+  uint8_t bytes[4];
+  text_add_bytes(text, bytes, (size_t)utf8proc_encode_char((int32_t)code_point, bytes));
 }
 
 void text_add_float(Text *text, float value) {
@@ -154,17 +151,10 @@ bool text_decode(Text *text, const char *file, Error *error) {
 }
 
 uint32_t text_next_code_point(const char **cursor) {
-  const uint8_t *bytes = (const uint8_t *)(*cursor)++;
-  if (bytes[0] < 0x80) return bytes[0];
-  if (bytes[0] < 0xc2 || bytes[0] > 0xf4) return 0xfffd;
-  int extra = 1 + (bytes[0] >= 0xe0) + (bytes[0] >= 0xf0);
-  uint32_t code_point = bytes[0] & (0x3fu >> extra);
-  for (int i = 1; i <= extra; i++) {
-    if ((bytes[i] & 0xc0) != 0x80) return 0xfffd;
-    code_point = code_point << 6 | (bytes[i] & 0x3f);
-  }
-  *cursor += extra;
-  return code_point;
+  int32_t code_point;
+  utf8proc_ssize_t size = utf8proc_iterate((const uint8_t *)*cursor, -1, &code_point);
+  *cursor += size > 0 ? size : 1;
+  return size > 0 ? (uint32_t)code_point : 0xfffd;
 }
 
 char *text_next_line(char **cursor) {

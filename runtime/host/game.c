@@ -4,7 +4,6 @@
 #include "bindings/bindings.h"
 #include "core/assert.h"
 #include "host/culprits.h"
-#include "host/saves.h"
 #include "nodes/camera.h"
 #include "nodes/types.h"
 #include "os/files.h"
@@ -13,7 +12,7 @@
 
 typedef struct {
   const GameSetup *setup;
-  Files files;
+  Mount files;
   char entry[MAX_PATH];
   Config config;
 } Opening;
@@ -24,12 +23,17 @@ static bool open_files(Opening *opening, Error *error) {
       !os_is_folder(path) && (text_ends_with(path, ".lua") || level_is_level_file(path));
   if (lone_file) return files_open_beside(&opening->files, path, opening->entry, error);
   snprintf(opening->entry, MAX_PATH, "main.lua");
-  if (!files_open(&opening->files, path, error)) return false;
-  return opening->setup->script || files_exist(&opening->files, opening->entry) ||
-         error_set(error,
-                   "%s: there is no main.lua here; a game is a folder or zip with one, a .lua file "
-                   "or a level file",
-                   path);
+  if (!mount_open(&opening->files, path, error)) return false;
+  if (opening->files.archive) mount_enter_lone_folder(&opening->files, opening->entry);
+  if (opening->setup->script || mount_has(&opening->files, opening->entry)) return true;
+  Text hint = {0};
+  warn_of_misnamed_files(&opening->files, "", (const char *[]){opening->entry, NULL}, &hint);
+  error_set(error,
+            "%s: there is no main.lua here; a game is a folder or zip with one, a .lua file or a "
+            "level file%s%s",
+            path, hint.count ? "\n" : "", hint.count ? text_trim(hint.items) : "");
+  ARRAY_FREE(&hint);
+  return false;
 }
 
 static bool read_config(Opening *opening, Error *error) {
@@ -37,9 +41,10 @@ static bool read_config(Opening *opening, Error *error) {
   Text text = {0};
   if (setup->config) text_add(&text, "%s", setup->config);
   else if (setup->script || level_is_level_file(opening->entry) ||
-           !files_exist(&opening->files, "game.json"))
+           !mount_has(&opening->files, "game.json"))
     return true;
-  else if (!files_read(&opening->files, "game.json", &text, error)) return false;
+  else if (!mount_read(&opening->files, "game.json", &text, error))
+    return error_prefix(error, "game.json: ");
   bool read = config_parse(&opening->config, &text, "game.json", error);
   ARRAY_FREE(&text);
   return read;
@@ -113,13 +118,21 @@ static bool fail(Game *game) {
   return false;
 }
 
-static bool read_saves(Game *game, const Opening *opening, Error *error) {
-  const GameSetup *setup = opening->setup;
-  if (setup->saved) text_add(&game->saved, "%s", setup->saved);
-  if (!setup->keeps_saves || saves_locate(game->saves_path, setup->path, game->config.id, error))
-    return !setup->keeps_saves ||
-           saves_read(game->saves_path, &game->saved, &game->outputs.warnings, error);
-  game->saves_path[0] = 0; // with no home, a game plays on and keeps nothing
+static bool read_saves(Game *game, Error *error) {
+  const GameSetup *setup = &game->setup;
+  const char *id = *game->config.id ? game->config.id : game->packing.id;
+  Text *warnings = &game->outputs.warnings;
+  if (setup->keeps_saves)
+    return saves_open(&game->saves, setup->path, id, &game->saved, warnings, error);
+  if (!setup->saved) return true;
+  text_add(&game->saved, "%s", setup->saved);
+  cJSON *root = json_parse(&game->saved, "the saved data", error);
+  if (!root) text_add(warnings, "warning: %s\n", error->text);
+  else if (!cJSON_IsObject(json_get(root, "data")))
+    text_add(warnings,
+             "warning: the saved data is ignored, as it lacks its wrapper; write it as in "
+             "{\"format\": 1, \"data\": {\"coins\": 3}}\n");
+  cJSON_Delete(root);
   return true;
 }
 
@@ -128,16 +141,21 @@ static bool add_files(Game *game, const Opening *opening, Error *error) {
   ModChoice choice = setup->mods;
   game->owns_folder = strcmp(opening->entry, "main.lua") == 0 && !setup->script;
   choice.picks_bundled |= !game->owns_folder;
-  if (!mods_open(&game->mods, &opening->files, &choice, &game->outputs.warnings, error))
-    return false;
   Files *files = &game->assets->files;
+  if (game->owns_folder)
+    warn_of_misnamed_files(&files->own, "",
+                           (const char *[]){"game.json", "tunables.json", "mods", NULL},
+                           &game->outputs.warnings);
+  game->packing = packing_read(&files->own);
+  if (!mods_open(&game->mods, &files->own, setup->path, &choice, &game->outputs, error))
+    return false;
   files->layers = game->mods.layers.items;
   files->layer_count = game->mods.layers.count;
   files->layers_off = &game->sim->mods_off;
   if (setup->script) assets_set_script(game->assets, opening->entry, setup->script);
   for (size_t i = 0; i < setup->script_count; i++)
     assets_set_script(game->assets, setup->scripts[i].name, setup->scripts[i].text);
-  return read_saves(game, opening, error);
+  return read_saves(game, error);
 }
 
 /// Fills an empty arena with a game whose scripts have not yet run. It is at the same address each
@@ -162,7 +180,7 @@ static bool create_state(Game *game, Error *error) {
   return config_apply(&game->config, &sim->input, error);
 }
 
-/// Takes the opening's config over.
+/// Takes the opening's files and config over.
 static Game *create(Opening *opening, Error *error) {
   Game *game = memory_new(1, sizeof *game);
   game->setup = *opening->setup;
@@ -171,6 +189,7 @@ static Game *create(Opening *opening, Error *error) {
   memcpy(game->entry, opening->entry, MAX_PATH);
   snprintf(game->title, MAX_PATH, "%s", *game->config.title ? game->config.title : "lope");
   game->assets = assets_create(&opening->files);
+  opening->files = (Mount){0};
   game->assets->progress = game->setup.progress;
   watch_open(&game->watch, config_time_limits(&game->config, game->setup.time_limit));
   game->arena = arena_create();
@@ -226,6 +245,7 @@ Game *game_open(const GameSetup *setup, Error *error) {
       open_files(&opening, error) && read_config(&opening, error) ? create(&opening, error) : NULL;
   if (game) start_without_failing_mods(game);
   config_free(&opening.config);
+  mount_close(&opening.files);
   return game;
 }
 
@@ -236,6 +256,7 @@ void game_close(Game *game) {
   config_free(&game->config);
   mods_free(&game->mods);
   ARRAY_FREE(&game->saved);
+  saves_close(&game->saves);
   arena_destroy(game->arena);
   assets_destroy(game->assets);
   outputs_free(&game->outputs);

@@ -4,6 +4,8 @@
 #include "host/config.h"
 #include "host/lope.h"
 #include "host/mods.h"
+#include "host/packing.h"
+#include "host/saves.h"
 #include "host/snapshots.h"
 
 /// The program's exit statuses.
@@ -36,6 +38,7 @@ typedef struct {
 typedef struct {
   GameSetup setup;
   Config config;
+  Packing packing;
   char entry[MAX_PATH]; ///< the script to run, or the level to walk
   char title[MAX_PATH];
   bool owns_folder; ///< a lone file's folder may hold anything
@@ -48,9 +51,9 @@ typedef struct {
   DynamicsScratch dynamics;
   Watch watch;
   Mods mods;
-  uint64_t failed_mods;      ///< a bit for each that has been switched off for a failure
-  Text saved;                ///< as it was at the start
-  char saves_path[MAX_PATH]; ///< empty if it keeps none
+  uint64_t failed_mods; ///< a bit for each that has been switched off for a failure
+  Text saved;           ///< as it was at the start
+  Saves saves;
   Snapshots snapshots;
   Status status; ///< once it is not STATUS_OK, the game ticks no more
   Text failure;  ///< why, with a traceback

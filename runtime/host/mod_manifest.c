@@ -83,12 +83,11 @@ bool mod_read_manifest(Mod *mod, Error *error) {
   snprintf(mod->version, sizeof mod->version, "0");
   if (!path_format(file, error, "%s%s/mod.json", mod->is_bundled ? "mods/" : "", mod->place))
     return false;
-  if (!files_exist(&mod->files, "mod.json"))
+  if (!mount_has(&mod->mount, "mod.json"))
     return error_set(
         error, "%s: no such file; a mod needs one, with {\"id\": \"my_mod\", \"version\": \"1.0\"}",
         file);
-  if (!files_read(&mod->files, "mod.json", &text, error))
-    return error_prefix(error, "%s: ", mod->place);
+  if (!mount_read(&mod->mount, "mod.json", &text, error)) return error_prefix(error, "%s: ", file);
   cJSON *root = json_parse(&text, file, error);
   bool read = root && read_root(mod, root, &text, file, error);
   cJSON_Delete(root);

@@ -2,53 +2,12 @@
 
 #include "core/assert.h"
 
-#include <stdio.h>
 #include <string.h>
 
 int mods_find(const Mods *mods, const char *id) {
   FOR_EACH (mod, &mods->list)
     if (strcmp(mod->id, id) == 0) return (int)(mod - mods->list.items);
   return -1;
-}
-
-static bool add_mod(Mods *mods, const Files *game, const char *place, bool is_bundled,
-                    Error *error) {
-  if (mods->list.count == MAX_MODS)
-    return error_set(error, "%s: a game may have %d mods", place, MAX_MODS);
-  ARRAY_PUSH(&mods->list, (Mod){.is_bundled = is_bundled});
-  Mod *mod = &mods->list.items[mods->list.count - 1];
-  char inside[MAX_PATH];
-  bool opened = is_bundled ? path_in_game(inside, "mods", place, error) &&
-                                 files_open_inside(&mod->files, game, inside, error)
-                           : files_open(&mod->files, place, error);
-  if (!opened || !path_format(mod->place, error, "%s", place)) return false;
-  files_enter_lone_folder(&mod->files, "mod.json");
-  if (!mod_read_manifest(mod, error)) return false;
-  const Mod *first = &mods->list.items[mods_find(mods, mod->id)];
-  if (first == mod) return true;
-  if (!files_are_same(&first->files, &mod->files))
-    return error_set(error, "the mods %s and %s both have the id '%s'; take one of them out",
-                     first->place, place, mod->id);
-  ARRAY_FREE(&mod->dependencies); // it was named twice
-  mods->list.count--;
-  return true;
-}
-
-static bool add_bundled(Mods *mods, const Files *game, const ModChoice *choice, Error *error) {
-  bool added = true;
-  for (size_t i = 0; added && i < choice->bundled_count; i++)
-    added = add_mod(mods, game, choice->bundled[i], true, error);
-  FileList found = {0};
-  if (!choice->picks_bundled) files_list(game, "mods", &found);
-  FOR_EACH (entry, &found) {
-    char manifest[MAX_PATH + 16];
-    snprintf(manifest, sizeof manifest, "%s/mod.json", entry->path);
-    bool is_mod =
-        entry->is_folder ? files_exist(game, manifest) : text_ends_with(entry->path, ".zip");
-    if (added && is_mod) added = add_mod(mods, game, path_name(entry->path), true, error);
-  }
-  ARRAY_FREE(&found);
-  return added;
 }
 
 /// Number by number, so 1.10 is after 1.9.
@@ -124,21 +83,22 @@ static bool put_in_order(Mods *mods, Error *error) {
 }
 
 /// A mod's own scripts are found before another's, and nothing reads its notes.
-static bool matters(const Files *game, const char *path) {
+static bool matters(const Mount *game, const char *path) {
   if (files_is_never_replaced(path)) return false;
   bool is_own = text_ends_with(path, ".lua") || text_ends_with(path, ".md") ||
                 text_ends_with(path, ".replay") || !strchr(path_name(path), '.');
-  return !is_own || files_exist(game, path);
+  return !is_own || mount_has(game, path);
 }
 
-static void warn_of_clashes(const Mods *mods, const Files *game, const Mod *mod, const char *folder,
+static void warn_of_clashes(const Mods *mods, const Mount *game, const Mod *mod, const char *folder,
                             Text *warnings) {
   FileList found = {0};
-  files_list(&mod->files, folder, &found);
+  mount_list(&mod->mount, folder, &found);
   FOR_EACH (entry, &found) {
-    if (entry->is_folder) warn_of_clashes(mods, game, mod, entry->path, warnings);
-    for (const Mod *earlier = mods->list.items; earlier < mod && !entry->is_folder; earlier++)
-      if (files_exist(&earlier->files, entry->path) && matters(game, entry->path))
+    if (entry->kind == ENTRY_FOLDER) warn_of_clashes(mods, game, mod, entry->path, warnings);
+    for (const Mod *earlier = mods->list.items; earlier < mod && entry->kind == ENTRY_FILE;
+         earlier++)
+      if (mount_has(&earlier->mount, entry->path) && matters(game, entry->path))
         text_add(warnings,
                  "warning: the mods '%s' and '%s' both replace %s; that of '%s' is used, as it "
                  "loads later\n",
@@ -147,17 +107,15 @@ static void warn_of_clashes(const Mods *mods, const Files *game, const Mod *mod,
   ARRAY_FREE(&found);
 }
 
-bool mods_open(Mods *mods, const Files *game, const ModChoice *choice, Text *warnings,
-               Error *error) {
-  if (!add_bundled(mods, game, choice, error)) return false;
-  for (size_t i = 0; i < choice->path_count; i++)
-    if (!add_mod(mods, game, choice->paths[i], false, error)) return false;
+bool mods_open(Mods *mods, const Mount *game, const char *game_path, const ModChoice *choice,
+               Outputs *outputs, Error *error) {
+  if (!mods_gather(mods, game, game_path, choice, outputs, error)) return false;
   FOR_EACH (mod, &mods->list)
     if (!has_dependencies(mods, mod, error)) return false;
   if (!put_in_order(mods, error)) return false;
   FOR_EACH (mod, &mods->list) {
-    ARRAY_PUSH(&mods->layers, (Layer){mod->id, mod->files.root, mod->files.zip_size});
-    if (mod != mods->list.items) warn_of_clashes(mods, game, mod, "", warnings);
+    ARRAY_PUSH(&mods->layers, (Layer){mod->id, &mod->mount});
+    if (mod != mods->list.items) warn_of_clashes(mods, game, mod, "", &outputs->warnings);
   }
   return true;
 }
@@ -191,7 +149,7 @@ uint64_t mods_bits_of(const Mods *mods, const char *id) {
 }
 
 void mods_free(Mods *mods) {
-  FOR_EACH (mod, &mods->list) ARRAY_FREE(&mod->dependencies);
+  FOR_EACH (mod, &mods->list) mod_free(mod);
   ARRAY_FREE(&mods->list);
   ARRAY_FREE(&mods->layers);
 }

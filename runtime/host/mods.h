@@ -2,6 +2,7 @@
 #pragma once
 
 #include "assets/files.h"
+#include "scene/outputs.h"
 
 enum { MOD_FORMAT = 1 };
 
@@ -17,13 +18,14 @@ typedef struct {
   bool has_failed;      ///< and is left out from the start
   double order;
   ARRAY(Dependency) dependencies;
-  Files files;
+  Mount mount;
 } Mod;
 
 typedef struct {
   const char *const *paths; ///< on the system
   size_t path_count;
-  bool picks_bundled; ///< only those named below are taken from the game's mods folder
+  bool picks_bundled; ///< only those named below are taken from the game's mods folder, and none
+                      ///< from beside it
   const char *const *bundled;
   size_t bundled_count;
 } ModChoice;
@@ -34,8 +36,8 @@ typedef struct {
 } Mods;
 
 /// Fills a zeroed `mods`. Free it even after a failure.
-bool mods_open(Mods *mods, const Files *game, const ModChoice *choice, Text *warnings,
-               Error *error);
+bool mods_open(Mods *mods, const Mount *game, const char *game_path, const ModChoice *choice,
+               Outputs *outputs, Error *error);
 void mods_free(Mods *mods);
 
 /// Its place in the list, or -1.
@@ -51,7 +53,18 @@ uint64_t mods_with_dependents(const Mods *mods, int index);
 /// The same by its id; 0 if there is no such mod.
 uint64_t mods_bits_of(const Mods *mods, const char *id);
 
+// mod_search.c
+
+/// Adds them in the order that they are found, and says why not of whatever else looks like a mod.
+bool mods_gather(Mods *mods, const Mount *game, const char *game_path, const ModChoice *choice,
+                 Outputs *outputs, Error *error);
+void mod_free(Mod *mod);
+
+/// Of each file right inside the mount that seems meant for one of these names, and is ignored.
+void warn_of_misnamed_files(const Mount *mount, const char *place, const char *const *names,
+                            Text *warnings);
+
 // mod_manifest.c
 
-/// Reads mod.json from `mod->files`.
+/// Reads mod.json from `mod->mount`.
 bool mod_read_manifest(Mod *mod, Error *error);

@@ -1,5 +1,6 @@
 #include "host/replay.h"
 
+#include "assets/system_files.h"
 #include <ctype.h>
 #include <inttypes.h>
 #include <string.h>

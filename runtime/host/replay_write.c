@@ -1,5 +1,6 @@
 #include "host/replay.h"
 
+#include "assets/system_files.h"
 #include "os/files.h"
 
 #include <inttypes.h>

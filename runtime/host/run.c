@@ -1,7 +1,8 @@
 #include "host/run.h"
 
+#include "assets/output_files.h"
+#include "assets/system_files.h"
 #include "core/assert.h"
-#include "host/saves.h"
 #include "os/files.h"
 
 #include <errno.h>
@@ -63,6 +64,7 @@ static void write_record(Run *run) {
 
 bool run_record(Run *run, const char *path, Error *error) {
   ASSERT(!run->record);
+  if (!output_may_write(path, OUTPUT_RECORDING, error)) return false;
   run->options.record = path;
   run->record = fopen(path, "w");
   return (run->record && write_header(run)) ||
@@ -74,8 +76,8 @@ static void write_saves(Run *run) {
   Game *game = run->game;
   Error error;
   bool is_sound = game->status == STATUS_OK || run->head < game_now(game);
-  if (game->outputs.saved.count && *game->saves_path && is_sound) {
-    bool written = saves_write(game->saves_path, &game->outputs.saved, &error);
+  if (game->outputs.saved.count && *game->saves.path && is_sound) {
+    bool written = saves_write(&game->saves, &game->outputs.saved, &error);
     if (!written && !run->could_not_save)
       text_add(&run->report, "warning: %s; what was saved before is still there\n", error.text);
     run->could_not_save = !written;

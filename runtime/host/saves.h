@@ -6,12 +6,27 @@
 
 enum { SAVES_FORMAT = 1 };
 
-/// `id` is that of game.json. A game with none goes by where it is.
-bool saves_locate(char path[MAX_PATH], const char *game, const char *id, Error *error);
+typedef struct {
+  char *key, *json;
+} SavedValue;
 
-/// Leaves the text empty if there is no file. One that is damaged is set aside, with a warning.
-/// False for one that cannot be read, or that a newer lope wrote.
-bool saves_read(const char *path, Text *data, Text *warnings, Error *error);
+typedef ARRAY(SavedValue) SavedValues; ///< by key
 
-/// `data` is a JSON object.
-bool saves_write(const char *path, const Text *data, Error *error);
+/// All zeros for a game that keeps none.
+typedef struct {
+  char path[MAX_PATH];
+  SavedValues known; ///< what this game had when it last read or wrote the file
+  Text file;         ///< the file as it then was, if that held just those
+} Saves;
+
+/// Adds the text of the file to `text`, unless there is none. One that is damaged is set aside for
+/// its last good copy, with a warning. False for one that cannot be read, or that a newer lope
+/// wrote. `id` is that of game.json; a game with none goes by where it is.
+bool saves_open(Saves *saves, const char *game, const char *id, Text *text, Text *warnings,
+                Error *error);
+
+/// `values` is all that the game now has, as `Outputs.saved`. Only those that it has changed are
+/// written, so that what another copy of the game has saved meanwhile stays.
+bool saves_write(Saves *saves, const Text *values, Error *error);
+
+void saves_close(Saves *saves);

@@ -3,13 +3,14 @@
 #include "core/assert.h"
 #include "core/maths.h"
 #include "host/replay.h"
+#include "net/cipher.h"
 
 #include <string.h>
 
 #define LOSS_MEMORY 0.99 // for each packet
 #define MAX_STREAM ((uint64_t)1 << 40)
 
-enum { CHUNK = 1100, WINDOW = 16 * CHUNK, OVERHEAD = 38, MAX_COPIES = 30 };
+enum { CHUNK = 1100, WINDOW = 16 * CHUNK, OVERHEAD = SEAL_OVERHEAD + 28, MAX_COPIES = 30 };
 
 static uint16_t timestamp_of(double now) { return (uint16_t)(int64_t)(now * 1000); }
 

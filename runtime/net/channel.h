@@ -4,7 +4,7 @@
 
 #include "net/wire.h"
 
-enum { MAX_PACKET = 1200, PROTOCOL = 1 };
+enum { MAX_PEERS = 32, MAX_PACKET = 1200, PROTOCOL = 2 };
 
 /// A packet's first byte.
 typedef enum { PACKET_HELLO = 'H', PACKET_DATA = 'D', PACKET_BYE = 'B' } PacketKind;
@@ -42,7 +42,7 @@ typedef struct {
   double received_at, due;             ///< seconds
   double round_trip, sample;           ///< seconds; the second is of the newest packet, or 0
   double loss, remote_loss;            ///< from 0 to 1
-  uint64_t bytes_sent, bytes_received; ///< with what ENet, UDP and IP add
+  uint64_t bytes_sent, bytes_received; ///< with what the seal, UDP and IPv4 add
 } Channel;
 
 /// Takes a data packet, from after its first byte. False if it is malformed.

@@ -227,9 +227,7 @@ static void play(Match *match, double seconds) {
 static void send_hello(Match *match) {
   Text packet = {0};
   wire_put_fixed(&packet, PACKET_HELLO, 1);
-  wire_put_number(&packet, PROTOCOL);
   wire_put_number(&packet, SIM_VERSION);
-  wire_put_string(&packet, match->options.password);
   channel_send_packet(&match->peers[0].channel, &packet);
   ARRAY_FREE(&packet);
 }

@@ -29,6 +29,15 @@ const DelayedPacket *conditioner_take(Conditioner *conditioner, double now) {
   return &conditioner->taken;
 }
 
+void conditioner_drop(Conditioner *conditioner, int peer) {
+  size_t kept = 0;
+  FOR_EACH (delayed, &conditioner->queue) {
+    if (delayed->peer == peer) ARRAY_FREE(&delayed->bytes);
+    else conditioner->queue.items[kept++] = *delayed;
+  }
+  conditioner->queue.count = kept;
+}
+
 void conditioner_free(Conditioner *conditioner) {
   FOR_EACH (delayed, &conditioner->queue) ARRAY_FREE(&delayed->bytes);
   ARRAY_FREE(&conditioner->queue);

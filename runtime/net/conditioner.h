@@ -29,4 +29,7 @@ void conditioner_put(Conditioner *conditioner, int peer, const void *bytes, size
 
 /// The next that has arrived, or NULL. It lasts until the next call.
 const DelayedPacket *conditioner_take(Conditioner *conditioner, double now);
+
+/// Loses all that is on its way to or from a peer.
+void conditioner_drop(Conditioner *conditioner, int peer);
 void conditioner_free(Conditioner *conditioner);

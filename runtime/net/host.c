@@ -92,20 +92,12 @@ void host_open(Match *match) {
 
 static void take_hello(Match *match, Peer *peer, Reader *in) {
   char reason[MAX_REASON];
-  uint64_t protocol = wire_get_number(in, INT32_MAX);
   uint64_t simulation = wire_get_number(in, INT32_MAX);
   snprintf(reason, sizeof reason,
-           "the versions of lope differ: the host has protocol %d and simulation %d, and the "
-           "joiner %" PRIu64 " and %" PRIu64,
-           PROTOCOL, SIM_VERSION, protocol, simulation);
-  if (wire_is_whole(in) && (protocol != PROTOCOL || simulation != SIM_VERSION)) {
-    host_drop(match, peer, reason);
-    return;
-  }
-  const char *password = wire_get_string(in, MAX_PASSWORD);
+           "the versions of lope differ: the host has simulation %d, and the joiner %" PRIu64,
+           SIM_VERSION, simulation);
   if (!wire_is_whole(in)) host_drop(match, peer, "its greeting was malformed");
-  else if (*match->options.password && strcmp(password, match->options.password) != 0)
-    host_drop(match, peer, *password ? "the password is wrong" : "the game needs a --password");
+  else if (simulation != SIM_VERSION) host_drop(match, peer, reason);
   else if (match->taken == (1u << MAX_PLAYERS) - 1) host_drop(match, peer, "the game is full");
 }
 

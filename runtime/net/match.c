@@ -40,9 +40,6 @@ bool match_open(Match *match, const MatchOptions *options, const RunOptions *run
       .now = -1};
   match->rollback.run = &match->run;
   match->run_options.setup.is_match = true;
-  if (!match->options.password) match->options.password = "";
-  if (strlen(match->options.password) > MAX_PASSWORD)
-    return error_set(error, "a password may have %d bytes", MAX_PASSWORD);
   if (!is_input_only(run->replay, &match->seats_wanted, error)) return false;
   if (!options->is_host) {
     peer_open(match, 0);
@@ -110,6 +107,17 @@ void match_lose_peer(Match *match, int peer) {
   else if (lost->state == PEER_CONNECTED)
     client_fail(match, STATUS_FAILED, BYE_DONE, "the host closed the line");
   if (lost->state != PEER_NONE) peer_close(match, lost);
+}
+
+void match_refuse(Match *match, const char *reason) {
+  Error error;
+  if (match->options.is_host) {
+    match_report(match, "a peer is turned away: %s", reason);
+    return;
+  }
+  error_set(&error, "the host refused the join: %s", reason);
+  client_fail(match, STATUS_UNUSABLE, BYE_DONE, error.text);
+  peer_close(match, match->peers);
 }
 
 void match_update(Match *match, double now) {

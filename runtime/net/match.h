@@ -6,14 +6,13 @@
 #include "net/rollback.h"
 #include "net/terms.h"
 
-enum { MAX_PEERS = 32, MAX_PASSWORD = 200, MAX_REASON = 400 };
+enum { MAX_REASON = 400 };
 
 typedef struct {
   bool is_host;
   bool trusts;   ///< the host's cheat protection is off
   int seats;     ///< players at this machine, to begin with
   int waits_for; ///< players that the host needs before the first tick
-  const char *password;
 } MatchOptions;
 
 /// Why one end of a connection says goodbye.
@@ -90,6 +89,9 @@ void match_close(Match *match);
 /// `now` is in seconds, on any clock that does not go back.
 void match_receive(Match *match, int peer, const void *bytes, size_t size, double now);
 void match_lose_peer(Match *match, int peer);
+
+/// A join has failed before it reached the match: somebody's at a host, or a client's own.
+void match_refuse(Match *match, const char *reason);
 
 /// Plays up to the present, with the events that `run_send` has queued, and sends what is due.
 /// An event's `player` there is its seat.

@@ -1,23 +1,25 @@
-// A match over ENet, in real time.
+// A match over UDP, in real time.
 #pragma once
 
 #include "net/conditioner.h"
+#include "net/endpoint.h"
 #include "net/match.h"
-
-#include <enet/enet.h>
 
 typedef struct {
   MatchOptions match;
-  const char *address; ///< "ADDRESS:PORT"; a host may give only the port, and then uses loopback
+  const char
+      *address; ///< "NAME:PORT" or "[IPV6]:PORT"; a host may give only the port, for loopback
+  const char *password;      ///< optional
   LinkConditions conditions; ///< each way
 } SessionOptions;
 
 /// It must not move once it is open.
 typedef struct {
   Match match;
-  ENetHost *socket;
+  Endpoint endpoint;
+  OsSocket sockets[OS_FAMILY_COUNT];
   Conditioner inbound, outbound;
-  double opened_at, now, connected_at[MAX_PEERS];
+  double opened_at, now;
 } Session;
 
 /// On failure there is nothing to close.

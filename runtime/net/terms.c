@@ -7,36 +7,38 @@
 
 enum { MAX_TERMS = 16 << 20, MAX_ARGS = 4096, MAX_DEPTH = 16 };
 
-/// What is in a picture or a sound cannot change a game, and tests and replays are no part of it.
+/// What is in a picture or a sound cannot change a game.
 static bool matters(const char *path, bool *is_text) {
   *is_text = text_ends_with(path, ".lua") || text_ends_with(path, ".json") ||
              text_ends_with(path, ".obj") || text_ends_with(path, ".gltf");
   bool is_binary = text_ends_with(path, ".glb") || text_ends_with(path, ".bin") ||
                    text_ends_with(path, ".navmesh");
-  return (*is_text || is_binary) && !text_ends_with(path, "_test.lua");
+  return *is_text || is_binary;
 }
 
 // The list has a line for each thing: its name, a tab, and what must be alike.
-static void list_file(Text *list, const Files *files, const char *owner, const char *path) {
+static void list_file(Text *list, const Mount *files, const char *owner, const char *path) {
   if (text_ends_with(path, ".wav") || text_ends_with(path, ".ogg"))
     text_add(list, "%s%s\t\n", owner, path); // it must be there
   Text bytes = {0};
   Error error;
   bool is_text;
-  if (!matters(path, &is_text) || strpbrk(path, "\t\n") || !files_read(files, path, &bytes, &error))
+  if (!matters(path, &is_text) || strpbrk(path, "\t\n") || !mount_read(files, path, &bytes, &error))
     return;
   if (is_text) text_decode(&bytes, path, &error); // what is no text is compared as it is
-  text_add(list, "%s%s\t%016" PRIx64 "\n", owner, path,
-           hash_bytes(0, text_string(&bytes), bytes.count));
+  if (!files_is_test(path, &bytes))
+    text_add(list, "%s%s\t%016" PRIx64 "\n", owner, path,
+             hash_bytes(0, text_string(&bytes), bytes.count));
   ARRAY_FREE(&bytes);
 }
 
-static void list_folder(Text *list, const Files *files, const char *owner, const char *folder,
+static void list_folder(Text *list, const Mount *files, const char *owner, const char *folder,
                         int depth) {
   FileList found = {0};
-  files_list(files, folder, &found);
+  mount_list(files, folder, &found);
   FOR_EACH (entry, &found) {
-    if (!entry->is_folder) list_file(list, files, owner, entry->path);
+    if (entry->kind == ENTRY_LINK) continue;
+    if (entry->kind == ENTRY_FILE) list_file(list, files, owner, entry->path);
     else if (depth < MAX_DEPTH && strcmp(entry->path, "mods") != 0)
       list_folder(list, files, owner, entry->path, depth + 1);
   }
@@ -53,14 +55,13 @@ static void list_game(Text *list, const Game *game) {
     char owner[MAX_MOD_ID + 32];
     text_add(list, "the mod '%s'\t%s\n", mod->id, mod->has_failed ? "failed" : "");
     snprintf(owner, sizeof owner, MOD_PREFIX "%s/", mod->id);
-    list_folder(list, &mod->files, owner, "", 0);
+    list_folder(list, &mod->mount, owner, "", 0);
   }
-  Files own = game->assets->files;
-  own.layer_count = 0;
-  if (game->owns_folder && !path_is_built_in(own.root)) list_folder(list, &own, "", "", 0);
+  const Mount *own = &game->assets->files.own;
+  if (game->owns_folder && !path_is_built_in(own->root)) list_folder(list, own, "", "", 0);
   else
     FOR_EACH (source, &game->assets->sources)
-      if (!path_is_built_in(source->name)) list_file(list, &own, "", source->name);
+      if (!path_is_built_in(source->name)) list_file(list, own, "", source->name);
   text_add(list, "the tick rate\t%d\n", game->sim->tick_rate);
 }
 

@@ -2,9 +2,11 @@
 
 #include <dirent.h>
 #include <errno.h>
+#include <fcntl.h>
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -17,6 +19,7 @@ static OsFileInfo info_from(const struct stat *status) {
                      .modified_nanoseconds = status->st_mtim.tv_nsec};
   if (S_ISREG(status->st_mode)) info.kind = OS_FILE;
   if (S_ISDIR(status->st_mode)) info.kind = OS_FOLDER;
+  if (S_ISLNK(status->st_mode)) info.kind = OS_LINK;
   return info;
 }
 
@@ -66,6 +69,21 @@ bool os_list_folder(const char *path, void (*visit)(void *context, const char *n
 bool os_make_folder(const char *path) { return mkdir(path, 0777) == 0; }
 
 bool os_make_executable(const char *path) { return chmod(path, 0755) == 0; }
+
+void os_copy_permissions(const char *from, FILE *to) {
+  struct stat status;
+  if (stat(from, &status) == 0) fchmod(fileno(to), status.st_mode & 0777);
+}
+
+OsLock os_lock_folder(const char *path) {
+  int folder = open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+  while (folder >= 0 && flock(folder, LOCK_EX) != 0 && errno == EINTR) {}
+  return folder;
+}
+
+void os_unlock_folder(OsLock lock) {
+  if (lock >= 0) close((int)lock);
+}
 
 bool os_rename(const char *from, const char *to) { return rename(from, to) == 0; }
 

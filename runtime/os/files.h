@@ -7,7 +7,7 @@
 
 enum { OS_MAX_PATH = 4096 };
 
-typedef enum { OS_FILE, OS_FOLDER, OS_OTHER /* a device, a pipe, a link */ } OsFileKind;
+typedef enum { OS_FILE, OS_FOLDER, OS_LINK, OS_OTHER /* a device or a pipe */ } OsFileKind;
 
 typedef struct {
   OsFileKind kind;
@@ -39,6 +39,16 @@ bool os_list_folder(const char *path, void (*visit)(void *context, const char *n
 /// Its parent must exist.
 bool os_make_folder(const char *path);
 bool os_make_executable(const char *path);
+
+/// Gives an open file the permissions of another, if that is there.
+void os_copy_permissions(const char *from, FILE *to);
+
+typedef intptr_t OsLock;
+
+/// Waits until no other process or game has this folder locked. Where the system cannot lock, it
+/// goes on without.
+OsLock os_lock_folder(const char *path);
+void os_unlock_folder(OsLock lock);
 
 /// In one step, replacing any file that has the new name.
 bool os_rename(const char *from, const char *to);

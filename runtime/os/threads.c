@@ -95,11 +95,3 @@ void os_timer_stop(OsTimer *timer) {
   pthread_join(timer->thread, NULL);
   free_timer(timer);
 }
-
-void os_once(bool *is_done, void (*work)(void)) {
-  static pthread_mutex_t once_lock = PTHREAD_MUTEX_INITIALIZER;
-  pthread_mutex_lock(&once_lock);
-  if (!*is_done) work();
-  *is_done = true;
-  pthread_mutex_unlock(&once_lock);
-}

@@ -28,6 +28,3 @@ OsTimer *os_timer_start(double seconds, OsCallback callback);
 
 /// Waits for a call that is under way. NULL is allowed.
 void os_timer_stop(OsTimer *timer);
-
-/// Runs `work` and sets `*is_done`, unless that is set. No thread returns before the work is done.
-void os_once(bool *is_done, void (*work)(void));

@@ -9,6 +9,8 @@
 #include "platform/display.h"
 #include "platform/notices.h"
 
+#define NOTE_SECONDS 5.0
+
 enum { MAX_FPS = 500 }; // where the display gives no pace
 
 struct Window {
@@ -25,7 +27,9 @@ struct Window {
   int player;                 ///< whose view has been asked for, or 0
   float aspects[MAX_PLAYERS]; ///< the last that the game was sent, for each seat
   bool closed;
-  Text failure; ///< once the game has stopped
+  Text failure;        ///< once the game has stopped
+  Text note;           ///< the last, while there are no tools to show it
+  double note_seconds; ///< for which it is still shown
   Overlay notices;
 };
 
@@ -169,9 +173,10 @@ static const Overlay *overlay_with_notices(Window *window, float aspect) {
   }
   char wait[64] = "";
   if (window->match) describe_wait(window->match, wait, sizeof wait);
-  if (!*wait) return &game->outputs.overlay;
+  const char *banner = window->note_seconds > 0 ? text_string(&window->note) : wait;
+  if (!*banner) return &game->outputs.overlay;
   overlay_copy(&window->notices, &game->outputs.overlay);
-  notice_add_banner(&window->notices, font, width, wait, 56, NOTICE_BACK);
+  notice_add_banner(&window->notices, font, width, banner, 56, NOTICE_BACK);
   return &window->notices;
 }
 
@@ -225,12 +230,17 @@ static void restart(Window *window) {
   memset(window->devices.labels, 0, sizeof window->devices.labels);
 }
 
-static void play_without_tools(Window *window, int ticks) {
+static void play_without_tools(Window *window, int ticks, double seconds) {
   Run *run = window->run;
   if (!window->match)
     for (int i = 0; i < ticks; i++) run_tick(run);
   Text *notes = &run->game->outputs.notes;
-  text_add_bytes(&run->report, text_string(notes), notes->count);
+  window->note_seconds -= seconds;
+  if (!notes->count) return;
+  window->note.count = 0;
+  window->note_seconds = NOTE_SECONDS;
+  text_add(&window->note, "%s", notes->items);
+  text_add(&run->report, "%s", notes->items);
   notes->count = 0;
 }
 
@@ -242,7 +252,7 @@ static void play(Window *window, double seconds) {
     bool restarts = window->tools->update(window->tools->context, ticks, seconds);
     if (restarts) restart(window);
   } else {
-    play_without_tools(window, ticks);
+    play_without_tools(window, ticks, seconds);
   }
   if (!claims(window).time) play_record(window->renderer, window->run->game, window->options);
   if (window->match) note_match_failure(window);
@@ -294,6 +304,7 @@ static void free_window(Window *window) {
   overlay_free(&window->notices);
   ARRAY_FREE(&window->events);
   ARRAY_FREE(&window->failure);
+  ARRAY_FREE(&window->note);
   free(window);
 }
 

@@ -1,6 +1,6 @@
 #include "render/gpu.h"
 
-#include "assets/files.h"
+#include "assets/system_files.h"
 
 #include <stddef.h>
 

@@ -120,7 +120,8 @@ uint8_t *renderer_read(const Renderer *renderer) {
 
 bool renderer_save(const Renderer *renderer, const char *path, Error *error) {
   uint8_t *pixels = renderer_read(renderer);
-  bool saved = image_write_png(path, pixels, renderer->width, renderer->height, error);
+  bool saved =
+      image_write_png(path, OUTPUT_SCREENSHOT, pixels, renderer->width, renderer->height, error);
   free(pixels);
   return saved;
 }

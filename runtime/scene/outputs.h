@@ -39,7 +39,8 @@ typedef struct {
   Text printed, warnings;
   Text notes;    ///< the replies to commands, a line each
   Text refusals; ///< those of the replies that say why a test's command failed, as warnings
-  Text saved;    ///< all of lope.saves as JSON, if it has changed
+  Text saved; ///< if lope.saves has changed: a zero byte, then each key and its JSON, each ended by
+              ///< one
   ARRAY(SoundCue) sounds;
   Overlay overlay;
   TextField text_fields[MAX_PLAYERS];

@@ -30,6 +30,18 @@ enum { SERIAL_BITS = 48 };
 #define WALK_MASK ((uint64_t)MAX_WALK << SERIAL_BITS)
 #define REPORTS_FREEING ((uint64_t)1 << 63)
 
+/// A heap that a whole collection leaves this nearly full counts as full. It would otherwise be
+/// collected dozens of times more before the same error.
+#define LEAST_ROOM ((size_t)8 << 20)
+
+static char *find_room(Vm *vm, size_t size) {
+  bool is_retry = vm->is_making_room;
+  char *block = is_retry && vm->room_made < LEAST_ROOM ? NULL : arena_try_alloc(vm->arena, size);
+  vm->is_making_room = !block && !is_retry;
+  vm->room_made = 0;
+  return block;
+}
+
 static void *allocate(void *context, void *block, size_t old_size, size_t size) {
   Vm *vm = context;
   char *old = block ? (char *)block - HEADER : NULL;
@@ -37,11 +49,12 @@ static void *allocate(void *context, void *block, size_t old_size, size_t size) 
     if (old && *(uint64_t *)old & REPORTS_FREEING)
       vm->report_freeing(vm->host, (char *)block + vm->userdata_offsets[0]);
     arena_free(vm->arena, old, old_size + HEADER);
+    if (old) vm->room_made += old_size + HEADER;
     return NULL;
   }
   if (size > SIZE_MAX / 2) return NULL;
   if (old && arena_resize_in_place(old, old_size + HEADER, size + HEADER)) return block;
-  char *fresh = arena_try_alloc(vm->arena, size + HEADER);
+  char *fresh = find_room(vm, size + HEADER);
   if (!fresh) return NULL;
   *(uint64_t *)fresh = 0;
   if (old) {

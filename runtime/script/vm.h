@@ -53,6 +53,8 @@ typedef struct {
   void *host;
   Watch *watch;
   uint64_t last_serial;
+  bool is_making_room;        ///< an allocation has failed, so Lua collects and then asks again
+  size_t room_made;           ///< the bytes freed since
   unsigned walk;              ///< counts walks of the heap, from 1 to MAX_WALK and round again
   void *last_object;          ///< only to measure the next field
   size_t userdata_offsets[3]; ///< from a userdata's block to its payload, with 0 to 2 user values

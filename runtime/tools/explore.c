@@ -61,6 +61,7 @@ static int note_place(Explorer *explorer, const Node *player, int moment, const 
     cell->can_leave = true;
     return index;
   }
+  cell->has_player |= player != NULL;
   archive_link(explorer, before, index);
   cell->is_start |= !player || is_arriving(explorer, player, before);
   if (cell->is_start) archive_mark_leavable(explorer, index);

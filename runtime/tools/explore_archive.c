@@ -98,6 +98,9 @@ CellKey archive_key(const Explorer *explorer, const Node *player) {
   if (menu.stops_play || (!player && menu.button_count)) {
     key.menu = menu.hash | 1;
     key.is_grounded = true;
+    // A title is laid out, and may fade in, as time passes.
+    for (int age = explorer_now(explorer) / 8; !player && age && key.place[1] < 7; age /= 2)
+      key.place[1]++;
     return key;
   }
   for (int axis = 0; axis < 3 && player; axis++)

@@ -1,6 +1,7 @@
 // A replay for each finding, and a map.
 #include "tools/explorer.h"
 
+#include "assets/system_files.h"
 #include "host/replay.h"
 #include "physics/query.h"
 
@@ -34,6 +35,9 @@ static int add_events(Explorer *explorer, const Finding *finding, Text *text) {
       } else if (event->kind == EVENT_ACTION) {
         text_add(text, "%d tap %s\n", tick, event->text);
         i++;
+      } else if (event->kind == EVENT_KEY) {
+        text_add(text, "%d key tap %s\n", tick, control_name(CONTROL_KEY, event->code));
+        i++;
       } else {
         text_add(text, "%d mouse tap left %g %g\n", tick, event->x, event->y);
         i++;
@@ -43,13 +47,16 @@ static int add_events(Explorer *explorer, const Finding *finding, Text *text) {
   return lines;
 }
 
-static bool write_finding(Explorer *explorer, const Finding *finding, int number, Text *report,
+static bool write_finding(Explorer *explorer, const Finding *finding, int *number, Text *report,
                           Error *error) {
   static const char *const NAMES[] = {"", "error", "fall", "inside", "trap"};
   char path[MAX_PATH];
-  if (!path_format(path, error, "%s/%s-%d.replay", explorer->options->folder, NAMES[finding->kind],
-                   number))
-    return false;
+  do { // past one that somebody has made a test of
+    ++*number;
+    if (!path_format(path, error, "%s/%s-%d.replay", explorer->options->folder,
+                     NAMES[finding->kind], *number))
+      return false;
+  } while (!output_may_write(path, OUTPUT_FINDING, error));
   Text text = {0};
   replay_add_header(&text, &explorer->options->setup, explorer->game, path);
   text_add(&text, "# ");
@@ -61,7 +68,7 @@ static bool write_finding(Explorer *explorer, const Finding *finding, int number
   describe(finding, report);
   text_add(report, "\n  %s: %d event%s, %d ticks\n", path, lines, lines == 1 ? "" : "s",
            finding->last_tick);
-  bool written = files_write_system(path, text.items, text.count, error);
+  bool written = output_write(path, OUTPUT_FINDING, &text, error);
   ARRAY_FREE(&text);
   return written;
 }
@@ -130,12 +137,40 @@ static void draw_ring(const Map *map, vec3s at, vec3s color) {
         tint(map, (int)at.x + x, (int)at.z + y, color, 1);
 }
 
+static bool is_on_map(const Cell *cell, int64_t scene, Hash label) {
+  return cell->has_player && cell->key.scene == scene && cell->key.scene_label == label;
+}
+
+/// The map is of one scene: the one in which the player has been to most places.
+static void go_to_largest_scene(Explorer *explorer) {
+  int best = 0;
+  size_t most = 0;
+  FOR_EACH (scene, &explorer->scenes) {
+    size_t count = 0;
+    int moment = 0;
+    FOR_EACH (cell, &explorer->cells) {
+      if (!is_on_map(cell, scene->scene, scene->scene_label)) continue;
+      if (!count) moment = cell->moment;
+      count++;
+    }
+    if (count <= most) continue;
+    most = count;
+    best = moment;
+  }
+  archive_restore(explorer, best);
+}
+
 static bool write_map(Explorer *explorer, const char *path, Error *error) {
-  archive_restore(explorer, 0);
+  go_to_largest_scene(explorer);
   int64_t scene = explorer->game->sim->scene_number;
+  Hash label = explorer->game->sim->scene_label;
+  const Cell *start = explorer->cells.items;
+  while (!is_on_map(start, scene, label) &&
+         start + 1 < explorer->cells.items + explorer->cells.count)
+    start++;
   Map map = {.bounds = box_empty()};
   FOR_EACH (cell, &explorer->cells)
-    if (cell->key.scene == scene && (cell->key.is_grounded || cell == explorer->cells.items))
+    if (cell == start || (is_on_map(cell, scene, label) && cell->key.is_grounded))
       map.bounds = box_include(map.bounds, archive_corner(cell));
   map.bounds =
       (Box){v3_sub(map.bounds.min, v3(6, 2, 6)), v3_add(map.bounds.max, v3(7.5f, 4.5f, 7.5f))};
@@ -146,11 +181,10 @@ static bool write_map(Explorer *explorer, const char *path, Error *error) {
   map.pixels = memory_new((size_t)map.width * (size_t)map.height, 3);
   draw_level(&map, &explorer->game->sim->world);
   FOR_EACH (cell, &explorer->cells)
-    if (cell->key.scene == scene && !cell->key.is_at_wall) draw_cell(&map, cell);
-  draw_ring(&map, v3_add(archive_corner(explorer->cells.items), v3_all(CELL_SIZE / 2)),
-            v3(255, 220, 0));
+    if (is_on_map(cell, scene, label) && !cell->key.is_at_wall) draw_cell(&map, cell);
+  draw_ring(&map, v3_add(archive_corner(start), v3_all(CELL_SIZE / 2)), v3(255, 220, 0));
   FOR_EACH (finding, &explorer->findings) draw_ring(&map, finding->at, v3(235, 20, 20));
-  bool written = image_write_png(path, map.pixels, map.width, map.height, error);
+  bool written = image_write_png(path, OUTPUT_MAP, map.pixels, map.width, map.height, error);
   free(map.pixels);
   return written;
 }
@@ -160,10 +194,12 @@ bool explorer_report(Explorer *explorer, Text *report, Error *error) {
   if (explorer->options->player && !explorer->has_seen_player)
     return error_set(error, "the game has no 3D node called '%s'", explorer->options->player);
   if (!path_format(path, error, "%s/map.png", explorer->options->folder)) return false;
+  for (int number = 2; !output_may_write(path, OUTPUT_MAP, error); number++)
+    if (!path_format(path, error, "%s/map-%d.png", explorer->options->folder, number)) return false;
   files_make_folders(path);
   int counts[FOUND_TRAP + 1] = {0};
   FOR_EACH (finding, &explorer->findings)
-    if (!write_finding(explorer, finding, ++counts[finding->kind], report, error)) return false;
+    if (!write_finding(explorer, finding, &counts[finding->kind], report, error)) return false;
   if (!write_map(explorer, path, error)) return false;
   if (explorer->undecided) {
     vec3s at = v3_add(archive_corner(&explorer->cells.items[explorer->undecided - 1]),

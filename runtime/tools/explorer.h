@@ -43,6 +43,7 @@ typedef struct {
   int moment; ///< the simplest way there
   int picks, visits;
   bool can_leave; ///< it leads back to a start, or to where the game takes over
+  bool has_player;
   bool is_start;  ///< the game puts the player here, or drops it here
   int repeats;    ///< how many earlier scenes of the game have the label of this one
   bool is_judged; ///< as a trap or as none

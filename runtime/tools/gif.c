@@ -1,6 +1,6 @@
 #include "tools/gif.h"
 
-#include "assets/files.h"
+#include "assets/output_files.h"
 
 #include <cgif.h>
 #include <math.h>
@@ -107,7 +107,7 @@ bool gif_write(const Gif *gif, const char *path, Error *error) {
                       .delay = (uint16_t)((number + 1) * 100 / fps - number * 100 / fps)});
   }
   bool written = encoder && cgif_close(encoder) == CGIF_OK
-                     ? files_write_system(path, file.items, file.count, error)
+                     ? output_write(path, OUTPUT_CAPTURE, &file, error)
                      : error_set(error, "%s: the GIF could not be made", path);
   ARRAY_FREE(&file);
   free(weights);

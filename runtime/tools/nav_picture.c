@@ -79,7 +79,8 @@ bool nav_picture_write(const NavGraph *graph, const char *path, Error *error) {
   FOR_EACH (face, &graph->faces)
     for (int edge = face->first; edge < face->first + face->count; edge++)
       if (graph->edges.items[edge].twin < edge) draw_edge(&picture, &graph->edges.items[edge]);
-  bool written = image_write_png(path, picture.pixels, picture.width, picture.height, error);
+  bool written = image_write_png(path, OUTPUT_NAVMESH_PICTURE, picture.pixels, picture.width,
+                                 picture.height, error);
   free(picture.pixels);
   free(picture.tops);
   return written;

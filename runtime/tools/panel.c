@@ -3,6 +3,7 @@
 #include "tools/studio.h"
 
 #include "assets/json.h"
+#include "assets/system_files.h"
 #include "os/files.h"
 
 #include <string.h>

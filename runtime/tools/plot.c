@@ -1,5 +1,7 @@
 #include "tools/plot.h"
 
+#include "assets/output_files.h"
+
 #include <stdio.h>
 #include <string.h>
 
@@ -163,11 +165,7 @@ void plot_svg(const Plotted *runs, int count, Text *svg) {
   Chart charts[] = {{.left = 50, .top = 60, .width = 500, .height = 500},
                     {.left = 620, .top = 60, .width = 550, .height = 170},
                     {.left = 620, .top = 280, .width = 550, .height = 170}};
-  text_add(
-      svg,
-      "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"1200\" height=\"600\" viewBox=\"0 0 1200 "
-      "600\" font-family=\"sans-serif\" "
-      "font-size=\"12\" fill=\"#333\">\n<rect width=\"1200\" height=\"600\" fill=\"#fff\"/>\n");
+  text_add(svg, PLOT_SVG_START "<rect width=\"1200\" height=\"600\" fill=\"#fff\"/>\n");
   for (int number = 0; number < count; number++) {
     text_add(svg, "<circle cx=\"%d\" cy=\"18\" r=\"5\" fill=\"%s\"/>\n", 55 + 285 * number,
              INKS[number]);
@@ -194,7 +192,7 @@ static void add_cell(Text *csv, const char *text) {
 }
 
 void plot_csv(const Plotted *runs, int count, Text *csv) {
-  text_add(csv, "tick,seconds,x,y,z,speed,ground_speed,state,run\n");
+  text_add(csv, PLOT_CSV_START);
   for (const Plotted *run = runs; run < runs + count; run++) {
     for (size_t tick = 1; tick < run->track.count; tick++) {
       const Sample *sample = &run->track.items[tick];

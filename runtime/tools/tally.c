@@ -1,6 +1,6 @@
 #include "tools/tally.h"
 
-#include "assets/files.h"
+#include "assets/output_files.h"
 #include "os/files.h"
 
 #include <errno.h>
@@ -33,7 +33,7 @@ bool tally_write_junit(const Tally *tally, const char *path, Error *error) {
       "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites tests=\"%d\" failures=\"%d\">\n"
       "  <testsuite name=\"lope\" tests=\"%d\" failures=\"%d\">\n%s  </testsuite>\n</testsuites>\n",
       count, tally->failed, count, tally->failed, text_string(&tally->cases));
-  bool written = files_write_system(path, xml.items, xml.count, error);
+  bool written = output_write(path, OUTPUT_JUNIT, &xml, error);
   ARRAY_FREE(&xml);
   return written;
 }
@@ -84,7 +84,7 @@ static bool test_entry(TestPaths *paths, const char *folder, const char *name, E
   OsFileInfo info;
   if (!path_format(path, error, "%s%s%s", folder, text_ends_with(folder, "/") ? "" : "/", name))
     return false;
-  if (!os_link_info(path, &info)) return true; // not through links, which may loop
+  if (!os_link_info(path, &info)) return true; // not through links to folders, which may loop
   if (info.kind == OS_FOLDER) return test_folder(paths, path, error);
   if (is_test(path)) ARRAY_PUSH(paths, memory_copy_string(path));
   return true;

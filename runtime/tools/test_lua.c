@@ -1,4 +1,5 @@
 // A `*_test.lua` file, in a VM of its own.
+#include "assets/system_files.h"
 #include "bindings/bindings.h"
 #include "script/check.h"
 #include "tools/test_games.h"

@@ -4,8 +4,9 @@
 #include "host/game.h"
 
 typedef struct {
-  Hash known;  ///< what the game has
-  Hash latest; ///< what the last look found; a file counts as saved once two looks agree
+  Hash known;       ///< what the game has
+  Hash latest;      ///< what the last look found; a file counts as saved once two looks agree
+  FileCopies first; ///< of a level that has not been edited: its files, for when it is
 } WatchedFile;
 
 /// All zeros to begin with.

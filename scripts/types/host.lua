@@ -140,8 +140,12 @@ function host.read_text(path) end
 ---@return any
 function host.parse_json(text, file) end
 
----@param json string
-function host.save(json) end
+---@param texts table<string, string> all that is saved, each as JSON
+function host.save(texts) end
+
+---@param file string the text of a file of saved data
+---@return table<string, string>? texts
+function host.split_saved(file) end
 
 ---In the tree or not.
 ---@return any[]

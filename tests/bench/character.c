@@ -1,9 +1,10 @@
 // The controller driven from C, with the command line of the gauntlet's peers:
 //   character_bench trace FLAT_CASE
 //   character_bench bench LEVEL.obj STARTS TICKS
-#include "physics/character/character.h"
 //   character_bench obj LEVEL    prints any level as OBJ, which is all that the peers read
+#include "physics/character/character.h"
 #include "assets/level.h"
+#include "assets/system_files.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -47,7 +48,7 @@ static void open_stage(Stage *stage, const char *path) {
   *stage = (Stage){.arena = arena_create()};
   world_init(&stage->world, stage->arena, &stage->scratch);
   Error error;
-  Files files;
+  Mount files;
   char name[MAX_PATH];
   if (!files_open_beside(&files, path, name, &error)) fail(error.text);
   stage->assets = assets_create(&files);

@@ -3,6 +3,7 @@
 //   navigation_bench baked LEVEL.obj
 //   navigation_bench circle
 #include "nodes/navigation.h"
+#include "assets/system_files.h"
 #include "host/game.h"
 #include "nav/mesh/locate.h"
 #include "scene/spatial.h"

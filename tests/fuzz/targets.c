@@ -1,15 +1,13 @@
 #include "targets.h"
 
+#include "host/replay.h"
 #include "nav/asset.h"
 #include "nav/load.h"
 #include "nav/store.h"
-#include "net/match.h"
+#include "net/wire.h"
 
 #include <string.h>
 #include <unistd.h>
-
-#define REQUIRE(condition)                                                                         \
-  ((condition) ? (void)0 : (fprintf(stderr, "fault: %s\n", #condition), abort()))
 
 static char folder[64], path[MAX_PATH];
 
@@ -24,8 +22,8 @@ static Assets *put_file(const char *name, const void *bytes, size_t size) {
   snprintf(path, sizeof path, "%s/%s", folder, name);
   FILE *file = fopen(path, "wb");
   REQUIRE(file && fwrite(bytes, 1, size, file) == size && fclose(file) == 0);
-  Files files;
-  REQUIRE(files_open(&files, folder, &(Error){""}));
+  Mount files;
+  REQUIRE(mount_open(&files, folder, &(Error){""}));
   return assets_create(&files);
 }
 
@@ -84,8 +82,7 @@ static void parse_navmesh(const uint8_t *bytes, size_t size) {
   ARRAY_FREE(&file);
 }
 
-/// Its line of a replay must read back as the same line.
-static void require_a_text_form(const Event *event) {
+void require_a_text_form(const Event *event) {
   Text first = {0};
   Text second = {0};
   EventList read = {0};
@@ -110,68 +107,25 @@ static void parse_replay(const uint8_t *bytes, size_t size) {
   unlink(path);
 }
 
-static void send_nowhere(void *context, int peer, const void *bytes, size_t size) {
-  (void)context;
-  (void)peer;
-  (void)bytes;
-  REQUIRE(size <= MAX_PACKET);
-}
-
-static void disconnect(void *context, int peer) {
-  (void)context;
-  (void)peer;
-}
-
-static void open_match(Match *match, bool is_host) {
-  GameSetup game = {.path = BUILT_IN "demos",
-                    .script = "require('lope.net').spawn_players(function() end)"};
-  REQUIRE(match_open(match, &(MatchOptions){is_host, .seats = 1},
-                     &(RunOptions){game, .last_tick = 200},
-                     (Transport){send_nowhere, disconnect, NULL}, &(Error){""}));
-}
-
-/// A client gets the host's true terms first, and a host a true greeting.
-static void play_packets(Reader *in, bool is_host) {
-  Match *match = memory_new(2, sizeof *match);
-  Match *host = match + 1;
-  open_match(match, is_host);
-  if (is_host) {
-    match_receive(match, 0, (char[]){PACKET_HELLO, PROTOCOL, SIM_VERSION, 0}, 4, 0);
-  } else {
-    open_match(host, true);
-    text_add_bytes(&match->peers[0].channel.unread, host->stream.items, host->stream.count);
-    match_close(host);
+/// Every file in it is read.
+static void parse_zip(const uint8_t *bytes, size_t size) {
+  Text zip = {0};
+  Error error = {""};
+  text_add_bytes(&zip, bytes, size);
+  Archive *archive = archive_open_bytes(&zip, &error);
+  REQUIRE(archive || *error.text);
+  size_t count = 0;
+  const ArchiveEntry *entries = archive ? archive_entries(archive, &count) : NULL;
+  for (size_t i = 0; i < count; i++) {
+    const char *name = entries[i].path;
+    REQUIRE(*name != '/' && strncmp(name, "../", 3) != 0 && !strstr(name, "/../"));
+    Text file = {0};
+    bool is_small = entries[i].size < 1 << 20;
+    if (is_small && archive_read(archive, &entries[i], &file, &error))
+      REQUIRE(file.count == entries[i].size);
+    ARRAY_FREE(&file);
   }
-  for (int frame = 0; frame < 40 && in->at < in->end; frame++) {
-    size_t size = wire_get_fixed(in, 1);
-    size_t left = (size_t)(in->end - in->at);
-    match_update(match, frame / 20.0);
-    match_receive(match, 0, in->at, size = size < left ? size : left, frame / 20.0);
-    in->at += size;
-  }
-  match_update(match, 2);
-  REQUIRE(!match->run.game || match->run.game->status == STATUS_OK);
-  REQUIRE(!is_host || match->status == STATUS_OK);
-  match_close(match);
-  free(match);
-}
-
-/// The first byte says what follows: records, terms, or packets for a host or a client, each after
-/// its size.
-static void parse_packets(const uint8_t *bytes, size_t size) {
-  Reader in = wire_read(bytes, size);
-  uint64_t what = wire_get_fixed(&in, 1);
-  Terms terms = {0};
-  int64_t tick = 0;
-  if (what == 'h' || what == 'c') {
-    play_packets(&in, what == 'h');
-  } else if (what == 't') {
-    terms_read(&terms, &in);
-    terms_free(&terms);
-  } else {
-    for (Record record; wire_get_record(&in, &record, &tick);)
-      if (record.kind < RECORD_CHECK) require_a_text_form(&record.event);
-  }
+  archive_release(archive);
 }
 
 const FuzzTarget FUZZ_TARGETS[] = {{"obj", parse_obj},
@@ -179,5 +133,8 @@ const FuzzTarget FUZZ_TARGETS[] = {{"obj", parse_obj},
                                    {"mesh_info", parse_mesh_info},
                                    {"navmesh", parse_navmesh},
                                    {"replay", parse_replay},
-                                   {"packets", parse_packets},
+                                   {"zip", parse_zip},
+                                   {"handshake", fuzz_handshake},
+                                   {"packets", fuzz_packets},
+                                   {"matches", fuzz_matches},
                                    {0}};

@@ -12,7 +12,7 @@ ROOT = Path(__file__).resolve().parents[2]
 FOLDERS = re.findall(r'"(\w+)"', re.search(r"FOLDERS = \{(.*?)\}", (ROOT / "premake5.lua").read_text(), re.S)[1]) + ["cli"]
 SIMULATION = FOLDERS[:FOLDERS.index("host") + 1]
 KNOWS_LUA = FOLDERS[FOLDERS.index("script"):]
-SHARED_GLOBALS = {"physfs_started", "once_lock", "interruption", "rescue"}  # the last is for each thread
+SHARED_GLOBALS = {"interruption", "rescue"}  # the last is for each thread
 TRANSCENDENTAL = re.compile(r"_*(a?(sin|cos|tan)h?|atan2|sincos|exp(2|10|m1)?|log(2|10|1p)?|pow|cbrt|hypot|erfc?|[lt]gamma)"
                             r"[fl]?(_finite)?")
 
@@ -24,14 +24,14 @@ ISO_C = """ctype.h errno.h fenv.h float.h inttypes.h limits.h math.h setjmp.h st
 LIBRARIES = {  # a pattern, and the folders that may use it
     r"emmintrin\.h|sanitizer/.*|xxhash\.h": ["core"],
     r"cglm/.*|cJSON\.h|stb_\w+\.h": FOLDERS,
-    r"physfs\.h": ["assets"],
+    r"(zip|zlib)\.h": ["assets"],
+    r"utf8proc\.h": ["core", "assets"],
+    r"sodium\.h": ["assets", "net"],
     r"recastnavigation/.*": ["nav"],
     r"(lua|lualib|lauxlib)\.h": KNOWS_LUA,
-    r"enet/.*": ["net"],
     r"epoxy/gl\.h": ["render", "platform"],
     r"SDL\w*\.h": ["audio", "platform"],
     r"cgif\.h": ["tools"],
-    r"minizip/.*": ["cli"],
 }
 
 

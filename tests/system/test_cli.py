@@ -1,8 +1,11 @@
 """The command line, game.json, and the forms that a game may take."""
 import re
+import signal
+import subprocess
+import time
 import zipfile
 
-from common import ROOT, Case
+from common import LOPE, ROOT, Case
 
 
 class Commands(Case):
@@ -18,19 +21,23 @@ class Commands(Case):
             with self.subTest(args):
                 self.assertIn(words, self.lope(*args, status=2).stderr)
 
-    def test_an_output_never_replaces_another_kind_of_file(self):
-        game, replay = self.script(""), self.write("a.replay", "lope-replay 1\ngame .\n1 end\n")
-        before = game.read_bytes(), replay.read_bytes()
-        for call in (("test", "--junit", replay, replay), ("bake", "level.obj", "-o", game),
-                     *(("run", ".", "--headless", "--ticks", 1, option, game) for option in ("--record", "--screenshot", "--capture"))):
-            self.assert_has(self.lope(*call, status=2).stderr, "would write over")
-        self.assertEqual((game.read_bytes(), replay.read_bytes()), before)
-        self.lope("run", ".", "--headless", "--ticks", 1, "--record", replay)
+    def test_the_time_limits_of_loading_and_of_a_tick(self):
+        self.script("if lope.args[1] then lope.wait(2) end while true do end")
+        self.write("game.json", '{"time_limit": 100, "load_time_limit": 300}')
+        self.assertIn("0.3 seconds", self.lope("run", ".", "--headless", status=1).stderr)
+        self.assertIn("0.1 seconds", self.lope("run", ".", "--headless", "--", "later", status=1).stderr)
+        self.write("game.json", '{"time_limit": 4}')
+        self.assert_has(self.lope("run", ".", "--headless", status=2).stderr, "time_limit", "milliseconds")
 
-    def test_a_zip_with_backslashes_says_so(self):
-        with zipfile.ZipFile(self.folder / "game.zip", "w") as archive:
-            archive.writestr("game\\main.lua", "")
-        self.assert_has(self.lope("run", "game.zip", "--headless", status=2).stderr, "has a backslash")
+    def test_time_spent_waiting_for_the_processor_does_not_count(self):
+        self.script('lope.every(1, function() for _ = 1, 200000 do end end) lope.wait(2) warn "begun"')
+        with subprocess.Popen([LOPE, "run", ".", "--headless", "--ticks", "900", "--time-limit", "500"], cwd=self.folder,
+                              stderr=subprocess.PIPE, text=True) as game:
+            game.stderr.readline()
+            game.send_signal(signal.SIGSTOP)
+            time.sleep(1.2)
+            game.send_signal(signal.SIGCONT)
+            self.assertEqual((game.stderr.read(), game.wait(60)), ("", 0))
 
     def test_every_command_has_help(self):
         for command in re.findall(r"^  lope ([a-z]+) [A-Z]", self.lope("--help").stdout, re.M):

@@ -56,6 +56,7 @@ class Encodings(Case):
         text = '{"format": 1, "data": {"a": 1}}\r\n'
         for data, printed in ((text.encode("utf-32"), "1\n"), (text.encode("utf-16-le"), "nil\n"), (text.encode("utf-16")[:-1], "nil\n")):
             file = self.write("data/lope/mine/saved.json", data)
+            file.with_suffix(".json.backup").unlink(missing_ok=True)
             run = self.lope("run", ".", "--headless", "--ticks", 1, env={"XDG_DATA_HOME": str(self.folder / "data")})
             self.assertEqual(run.stdout, printed)
             if printed == "nil\n":

@@ -37,6 +37,20 @@ class Mods(Case):
         self.mod("c", dependencies=["a"])
         self.assert_has(self.play(status=2).stderr, "cycle", "needs 'a'", "needs 'b'", "needs 'c'")
 
+    def test_what_looks_like_a_mod_is_loaded_or_named(self):
+        self.mod("linked", 'print "linked"', place="elsewhere/")
+        self.mod("deep", 'print "deep"', place="game/mods/deep-1.0/")
+        self.write("game/mods/upper/Mod.json", '{"id": "upper"}')
+        self.write("game/mods/cap/mod.json", '{"id": "cap"}')
+        self.write("game/mods/cap/Main.lua", "")
+        self.write("game/mods/packed.7z", "")
+        (self.folder / "game/mods/linked").symlink_to("../../elsewhere/linked")
+        (self.folder / "game/mods/dangling").symlink_to("nowhere")
+        run = self.play()
+        self.assertEqual(run.stdout, "linked\n")
+        self.assert_has(run.stderr, "deep-1.0 is not loaded: the mod is in its folder deep", "rename its Mod.json to mod.json",
+                        "Main.lua is ignored; rename it to main.lua", "packed.7z is not loaded", "dangling is not loaded")
+
     def test_files_are_replaced_and_a_clash_names_both(self):
         self.script('print((require "greeting"))', "game/main.lua")
         self.write("game/greeting.lua", "return 'game'")

@@ -36,7 +36,7 @@ class Peer:
     def __init__(self, case, name, args, program):
         self.case, self.name = case, name
         files = [case.enterContext(open(case.folder / f"{name}.{kind}", "w")) for kind in ("out", "err")]
-        self.process = case.enterContext(subprocess.Popen([program, "run", *map(str, args), "--headless", "--hash"], cwd=case.folder,
+        self.process = case.enterContext(subprocess.Popen([program, "run", "--headless", "--hash", *map(str, args)], cwd=case.folder,
                                                           stdout=files[0], stderr=files[1]))
         case.addCleanup(self.process.kill)
 
@@ -75,23 +75,55 @@ class Match(Case):
     def join(self, *args, **options):
         return self.start("--join", self.address, *args, **options)
 
-    def lose_packets(self, share):
-        """Puts a relay before the host, for one client, so that ENet's own packets are lost too."""
+    def relay(self, change):
+        """Puts a relay before the host, for one client. `change` makes a list of datagrams of each."""
         relay, host = self.enterContext(socket.socket(type=socket.SOCK_DGRAM)), ("127.0.0.1", int(self.address.split(":")[1]))
         relay.bind(("127.0.0.1", 0))
-        done, chance = threading.Event(), random.Random(1)
+        done = threading.Event()
 
         def carry(client=None):
             while not done.is_set():
                 if select.select([relay], [], [], 0.1)[0]:
                     data, source = relay.recvfrom(4096)
                     client = client if source == host else source
-                    if chance.random() >= share:
-                        relay.sendto(data, client if source == host else host)
+                    for each in change(data):
+                        relay.sendto(each, client if source == host else host)
         thread = threading.Thread(target=carry)
         thread.start()
         self.addCleanup(lambda: (done.set(), thread.join()))
         return "%s:%d" % relay.getsockname()
+
+    def lose_packets(self, share):
+        """Unlike --loss, it loses the handshake's too."""
+        chance = random.Random(1)
+        return self.relay(lambda data: [data] * (chance.random() >= share))
+
+    def test_one_on_the_line_learns_nothing_and_changes_nothing(self):
+        seen, chance = [], random.Random(1)
+
+        def meddle(data):
+            seen.append(data)
+            forged = bytearray(data)
+            forged[chance.randrange(len(data))] ^= 1 << chance.randrange(8)
+            return [data, forged, data, chance.choice(seen)]
+        options = ["--password", "open sesame", "--ticks", 120]
+        host = self.host(*options, "--wait-for", 1, "--", "an argument")
+        peer = self.start("--join", self.relay(meddle), *options, does='30 message "meet at dawn"\n40 tap jump\n')
+        self.assertEqual(peer.finish(), host.finish())
+        self.assertEqual([host.read("out").count(line) for line in ("said\t1\tmeet at dawn", "jump\t1")], [1, 1])
+        self.assertGreater(len(seen), 50)
+        self.assertNotRegex(b"".join(seen), rb"sesame|dawn|jump|argument|main\.lua")
+
+    def test_by_name_and_over_ipv6(self):
+        host = self.host("--ticks", 30, "--wait-for", 1)
+        self.assertEqual(self.start("--join", "localhost:" + self.address.split(":")[1]).finish(), host.finish())
+        self.assertIn("in brackets", self.lope("run", "game", "--headless", "--join", "::1:7777", status=2).stderr)
+        try:
+            self.enterContext(socket.socket(socket.AF_INET6, socket.SOCK_DGRAM)).bind(("::1", 0))
+        except OSError:
+            self.skipTest("this machine has no IPv6")
+        host = self.start("--host", "[::1]:0", "--ticks", 30, "--wait-for", 1)
+        self.assertEqual(self.start("--join", host.says(r"hosting on (\[::1\]:\d+)")[1]).finish(), host.finish())
 
     @unittest.skipIf(SANITIZED, "the other compiler's build is not there yet")
     def test_four_play_the_tunnel_fight_with_two_compilers(self):
@@ -154,14 +186,15 @@ class Match(Case):
             self.script(source, f"{folder}/main.lua")
             if rules:
                 self.write(f"{folder}/rules.json", rules)
-        kept = self.write("mod/mod.json.old", "kept")
+        self.lope("run", "game", "--headless", "--ticks", 1, "--record", "old.replay")
+        kept = (self.folder / "old.replay").read_text()
         known = ["--password", "sesame"]
         refused = [(self.join(*args, game=game), words) for game, args, words in [
             ("game", [], "needs a --password"), ("game", ["--password", "x"], "password is wrong"), ("edited", known, "main.lua is not the same"),
-            ("lacking", known, "rules.json is in the host's game and not"), ("game", [*known, "--mod", "mod", "--record", "mod/mod.json.old"], "the mod 'extra' is in the joiner's")]]
+            ("lacking", known, "rules.json is in the host's game and not"), ("game", [*known, "--mod", "mod", "--record", "old.replay"], "the mod 'extra' is in the joiner's")]]
         for peer, words in refused:
             peer.finish(2), peer.says(words), host.says(words)
-        self.assertEqual(kept.read_text(), "kept")
+        self.assertEqual((self.folder / "old.replay").read_text(), kept)
         with socket.socket(type=socket.SOCK_DGRAM) as stranger:
             chance = random.Random(1)
             for _ in range(500):
@@ -219,6 +252,15 @@ class Match(Case):
         peer = self.join("--delay", 50)
         self.assertEqual(peer.finish(), host.finish())
         peer.says("switched off the mod 'bad'")
+
+    def test_the_host_finds_a_mod_that_makes_the_game_fail(self):
+        for name, source in (("calm", ""), ("odd", "lope.after(50, error)")):
+            self.write(f"game/mods/{name}/mod.json", '{"id": "%s"}' % name)
+            self.script(source, f"game/mods/{name}/main.lua")
+        host = self.host("--ticks", 120, "--wait-for", 1)
+        peer = self.join()
+        self.assertEqual(peer.finish(), host.finish())
+        self.assertEqual(re.findall(r"switched off the mod '(\w+)'", peer.read("err")), ["odd"])
 
 
 class SplitScreen(Case):

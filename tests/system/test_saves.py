@@ -2,6 +2,7 @@
 import json
 import os
 import resource
+import signal
 import subprocess
 import time
 
@@ -54,16 +55,67 @@ class Saves(Case):
             data = json.loads(self.file.read_text())["data"]
             self.assertGreater(data["n"], last)
             self.assertEqual(data["pad"], "x" * 200000 + str(last := data["n"]))
+        self.play("")
+        self.assertLessEqual(set(os.listdir(self.file.parent)), {"saved.json", "saved.json.backup"})
 
     def test_a_full_disk_keeps_what_was_there(self):
         self.play('saves.set("a", 1)')
         before = self.file.read_text()
+        self.file.symlink_to(self.file.rename(self.folder / "synced.json"))
         self.script('require("lope.saves").set("a", ("x"):rep(9000)) lope.wait(2) print "went on"')
         run = subprocess.run([LOPE, "run", ".", "--headless", "--ticks", "3"], cwd=self.folder, env={**os.environ, **self.env}, text=True,
                              capture_output=True, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (4096, 4096)))
         self.assertEqual((run.returncode, run.stdout), (0, "went on\n"))
         self.assertIn("still there", run.stderr)
-        self.assertEqual([path.read_text() for path in self.file.parent.iterdir()], [before])
+        self.assertEqual({path.name: path.read_text() for path in self.file.parent.iterdir()}, {"saved.json": before, "saved.json.backup": before})
+
+    def test_a_link_stays_a_link(self):
+        self.play('saves.set("a", 1)')
+        self.file.symlink_to(synced := self.file.rename(self.folder / "synced.json"))
+        self.play('saves.set("a", 2)')
+        self.assertEqual((self.file.is_symlink(), json.loads(synced.read_text())["data"]), (True, {"a": 2}))
+
+    def test_two_at_once_keep_each_others_keys(self):
+        self.play('saves.set("old", 0) saves.set("both", 0)')
+        self.script('local saves = require "lope.saves" warn "open" lope.wait(120) saves.set("slow", 1) saves.set("both", 1)', "slow/main.lua")
+        self.write("slow/game.json", '{"id": "mine"}')
+        with subprocess.Popen([LOPE, "run", "slow", "--headless", "--host", "0", "--ticks", "130"], cwd=self.folder, text=True,
+                              env={**os.environ, **self.env}, stderr=subprocess.PIPE) as slow:
+            next(line for line in slow.stderr if "open" in line)
+            slow.send_signal(signal.SIGSTOP)
+            try:
+                self.play('saves.set("quick", 2) saves.set("both", 2) saves.set("old", nil)')
+            finally:
+                slow.send_signal(signal.SIGCONT)
+            slow.communicate()
+        self.assertEqual(json.loads(self.file.read_text())["data"], {"slow": 1, "quick": 2, "both": 1})
+
+    def test_a_mod_cannot_use_up_the_games_room(self):
+        self.write("log/mod.json", '{"id": "log"}')
+        self.write("log/main.lua", 'for i = 1, 10 do require("lope.saves").set("k" .. i, ("x"):rep(100000)) end '
+                   'require("lope").wait(2) require("lope.saves").set("more", ("x"):rep(100000))')
+        run = self.play('lope.wait(9) saves.set("own", ("y"):rep(900000))', "--mod", "log")
+        self.assert_has(run.stderr, "the mod 'log' is switched off", "1 MB")
+        self.assertEqual(self.play('saves.set("small", 1) print(#saves.get "own")').stdout, "900000\n")
+
+    def test_tables_with_any_plain_keys_come_back(self):
+        self.play('saves.set("a", { [3] = "c", [900] = { [-1] = vec3.UP }, [0.5] = 1, ["3"] = "text", [true] = false })')
+        run = self.play('local a = saves.get "a" print(a[3], a[900][-1].y, a[0.5], a["3"], a[true])')
+        self.assertEqual(run.stdout, "c\t1.0\t1\ttext\tfalse\n")
+
+    def test_bindings_of_later_actions_are_kept(self):
+        source = 'saves.keep_bindings() lope.wait(5) input.add_action("late", { "key:U" }) '
+        self.play(source + 'lope.wait(2) input.set_bindings("late", { "key:I" })')
+        self.play('saves.keep_bindings() input.set_bindings("jump", { "key:J" })')
+        self.assertEqual(self.play(source + 'print(input.get_bindings("late")[1], input.get_bindings("jump")[1])').stdout, "key:I\tkey:J\n")
+
+    def test_a_damaged_file_falls_back_on_the_last_good_one(self):
+        self.play('saves.set("a", 1) lope.wait(2) saves.set("a", 2)')
+        for damage in (b"", b"\0" * 40, self.file.read_bytes()[:-9]):
+            self.write(self.file, damage)
+            run = self.play('print(saves.get "a")')
+            self.assertEqual(run.stdout, "2\n")
+            self.assertIn("the last good copy", run.stderr)
 
     def test_a_damaged_or_newer_file_is_never_lost(self):
         self.write(self.file, '{"format": 2, "data": []}')
@@ -76,3 +128,7 @@ class Saves(Case):
         self.write(self.file, (ROOT / "tests/formats/v1/saved.json").read_text())
         run = self.play('print(saves.get("best")[2], saves.get("door").y, saves.get "name", saves.get "version")')
         self.assertEqual(run.stdout, "12.5\t2.0\tZoë\t1\n")
+
+    def test_the_sample_with_keys_of_other_kinds(self):
+        self.write(self.file, (ROOT / "tests/formats/v1_additions/saved.json").read_text())
+        self.assertEqual(self.play('print(saves.get("stars")[12], saves.get("stars").total)').stdout, "3\t4\n")

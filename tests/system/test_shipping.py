@@ -4,6 +4,7 @@ import re
 import shutil
 import subprocess
 import unittest
+import zipfile
 from pathlib import Path
 
 from common import LOPE, ROOT, SANITIZED, Case
@@ -30,10 +31,25 @@ class NewAndPack(Case):
         self.assertEqual(self.lope("run", "a.replay", "--headless", "--hash").stdout, expected)
         self.assertEqual(self.lope("a.replay", "--headless", "--hash", program=packed).stdout, expected)
 
-    def test_pack_refuses_a_game_that_needs_what_it_leaves_out(self):
-        self.write("game/main.lua", 'require "speed_test"')
-        self.write("game/speed_test.lua", "")
-        self.assert_has(self.lope("pack", "game", "-o", "game.bin", status=2).stderr, "speed_test.lua", "rename it")
+    def test_a_scene_named_like_a_test_is_packed_and_a_test_is_not(self):
+        self.script('lope.wait(2) lope.change_scene "speed_test"', "game/main.lua")
+        self.write("game/speed_test.lua", 'print "level ok"')
+        self.write("game/real_test.lua", 'require("lope.test").case("a", function() end)')
+        self.lope("pack", "game", "-o", "game.bin")
+        self.assertEqual(self.lope("--headless", "--ticks", 5, program=self.folder / "game.bin").stdout, "level ok\n")
+        self.assertNotIn("real_test.lua", zipfile.ZipFile(self.folder / "game.bin").namelist())
+
+    def test_a_packed_game_keeps_its_saves_when_renamed_and_loads_mods_beside_it(self):
+        self.write("game/main.lua", 'local saves = require "lope.saves" saves.set("n", saves.get("n", 0) + 1) print(saves.get "n")')
+        env, args = {"XDG_DATA_HOME": str(self.folder / "data")}, ["--headless", "--ticks", 1]
+        self.lope("pack", "game", "-o", "a.bin")
+        self.assertEqual(self.lope(*args, program=self.folder / "a.bin", env=env).stdout, "1\n")
+        self.write("elsewhere/mods/loud/mod.json", '{"id": "loud"}')
+        self.write("elsewhere/mods/loud/main.lua", 'print "loud"')
+        moved = (self.folder / "a.bin").rename(self.folder / "elsewhere/b-1.1")
+        self.assertEqual(sorted(self.lope(*args, program=moved, env=env).stdout.split()), ["2", "loud"])
+        self.lope("pack", "game", "-o", "next.bin")
+        self.assertEqual(self.lope(*args, program=self.folder / "next.bin", env=env).stdout, "3\n")
 
     def test_pack_refuses_what_would_lose_something(self):
         kept = self.script("", "game/main.lua")

@@ -82,6 +82,15 @@ class Explore(Case):
         self.assertEqual(self.findings(".", "--ticks", 8000), {"error"})
         self.assertIn("stays near", self.lope("test", "found", status=1).stdout)
 
+    def test_it_works_menus_and_follows_the_player_into_later_scenes(self):
+        self.script("""local ui = require "lope.ui"
+            root:add_child(ui.Column { anchor = lope.vec2(0.5), ui.Button { text = "Options" }, ui.Button { text = "Quit", pressed = function() lope.quit() end },
+              ui.Button { text = "New game", pressed = function() lope.change_scene "first" end } })""")
+        self.script(FLOOR + PLAYER + 'lope.every(1, function() if player.position.x > 5 then lope.change_scene "second" end end)', "first.lua")
+        self.script(FLOOR + PLAYER + 'lope.invariant("the far side", function() return player.position.z < 12 end)', "second.lua")
+        self.assertEqual(self.findings(".", "--ticks", 60000), {"error"})
+        self.assertIn("the far side", self.lope("test", "found", status=1).stdout)
+
     def test_ending_inside_the_level(self):
         self.script(FLOOR + """root:add_child(level.box { size = vec3(4, 4, 4), position = vec3(9, 2, 0) })
             root:add_child(physics.CharacterBody3D { name = "Player", _physics_process = function(self)

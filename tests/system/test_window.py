@@ -51,7 +51,7 @@ class Window(Case):
         return result
 
     def find_window(self):
-        window = self.until(lambda: self.xdotool("search", "--onlyvisible", "--name", "lope").split())[0]
+        window = self.until(lambda: self.xdotool("search", "--onlyvisible", "--name", ".").split())[0]
         self.xdotool("windowfocus", "--sync", window)
         return window
 
@@ -98,9 +98,11 @@ class Window(Case):
 
     def ask(self, name, source):
         """Through the console."""
-        self.xdotool("key", "F1", "type", f'print("{name}", {source})')
-        self.xdotool("key", "Return", "F1")
-        return self.logged(rf"{name}\t(.*)\n")[1]
+        def answer():  # what is typed in the frame that opens it comes as no text
+            self.xdotool("key", "F1", "sleep", 0.5, "type", f'print("{name}", {source})')
+            self.xdotool("key", "Return", "F1", "sleep", 0.5)
+            return re.search(rf"{name}\t(.*)\n", (self.folder / "log").read_text())
+        return self.until(answer)[1]
 
     def test_an_edit_while_rewound_draws_the_new_arc_beside_the_old(self):
         self.script(JUMPER)
@@ -140,11 +142,58 @@ class Window(Case):
         self.logged("Reloaded main.lua")
         self.xdotool("key", "F3", "space")
         self.assertEqual(self.ask("speed", "Player.speed"), "9")
-        shutil.copy(record, self.folder / "b.replay")
-        self.lope("test", "b.replay")
         self.write("floor.obj", floor.format(-1))
         self.logged("Reloaded floor.obj")
         self.assertEqual(self.ask("floor", "physics.raycast(vec3(3, 5, 3), vec3(3, -5, 3)).position.y"), "-1.0")
+        self.check_recording_so_far(record)
+
+    def check_recording_so_far(self, record):
+        seen = len(record.read_text())
+        self.until(lambda: "check" in record.read_text()[seen:])
+        shutil.copy(record, self.folder / "b.replay")
+        self.lope("test", "b.replay")
+
+    def test_saving_a_level_keeps_the_nodes_that_the_game_holds(self):
+        thing = "o {0}\nv 0 {1} 0\nv 1 {1} 0\nv 0 9 0\nf -3 -2 -1\n"
+        self.write("level.obj", thing.format("Coin", 1) + thing.format("Gone", 1))
+        self.script("""local world = root:add_child(level.load "level.obj")
+            COIN = world:find_child("Coin") COIN.worth = 5
+            lope.every(1, function() COIN:rotate_y(0.05) end)""")
+        self.start_logged(".", "--record", "a.replay")
+        self.until(lambda: "60 check" in (self.folder / "a.replay").read_text())
+        self.write("level.obj", thing.format("New", 1) + thing.format("Coin", 2))
+        self.logged("Reloaded level.obj")
+        self.assertEqual(self.ask("kept", 'root:find_child("Coin").worth, root:find_child("New") ~= nil, root:find_child("Gone")'), "5\ttrue\tnil")
+        self.check_recording_so_far(self.folder / "a.replay")
+
+    def test_keys_have_the_labels_of_the_layout_and_text_needs_a_field(self):
+        subprocess.run(["setxkbmap", "fr"], env=self.env, check=True)
+        self.script("""local field = root:add_child(require("lope.ui").LineEdit {})
+            root:add_child(lope.Node { _input = function(_, event)
+              if event.key == "W" and event.pressed then print("key", event.label, input.get_label "key:A", field:has_focus()) end
+              if event.text then print("text", event.text, field:has_focus()) end
+              if event.key == "F9" then field:grab_focus() lope.after(5, function() print "focused" end) end end })
+            lope.wait(2) print "ready" """)
+        self.start_logged(".")
+        self.logged("ready")
+        self.xdotool("key", 25, "F9")
+        self.logged("key\tZ\tQ\tfalse\n(?s:.*)focused")
+        self.until(lambda: self.xdotool("key", 25) or "text\tz\ttrue" in (self.folder / "log").read_text())
+        self.assertNotIn("text\tz\tfalse", (self.folder / "log").read_text())
+
+    def test_a_packed_game_has_the_tools_only_when_asked(self):
+        self.script("""root:add_child(lope.Node { _input = function(_, event) print("got", event.key) end }) print("started")""", "game/main.lua")
+        for options, keys, expected in (([], ["F1", "F2", "F3", "F5"], r"(?s)F1.*F2.*F3.*F5"), (["--tools"], ["F5"], "(?s)started.*started")):
+            self.lope("pack", "game", "-o", "game.bin", *options)
+            log = self.enterContext(open(self.folder / "log", "w"))
+            game = self.start([self.folder / "game.bin"], self.env, stdout=log, stderr=log)
+            self.find_window()
+            self.logged("started")
+            self.xdotool("key", *keys)
+            self.logged(expected)
+            game.terminate()
+            game.wait(60)
+            self.assertEqual((self.folder / "log").read_text().count("started"), 1 + len(options))
 
     def test_a_game_plays_with_no_tools_linked(self):
         self.script(JUMPER + """root:add_child(lope.Node { _input = function(_, event) print("got", event.key) end })

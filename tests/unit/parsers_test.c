@@ -2,7 +2,7 @@
 #include "suites.h"
 
 #include "../fuzz/targets.h"
-#include "assets/files.h"
+#include "assets/system_files.h"
 
 #include <glob.h>
 #include <stdio.h>

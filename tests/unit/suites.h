@@ -58,4 +58,5 @@ int suite_frames(void);
 int suite_platform(void);
 int suite_parsers(void);
 int suite_net(void);
+int suite_endpoint(void);
 int suite_patterns(void);

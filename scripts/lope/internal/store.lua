@@ -4,6 +4,7 @@ local host, lope = require "lope.host", require "lope"
 local store = {}
 
 local MAX_BYTES, MAX_DEPTH = 1 << 20, 32
+local PAIRS = "$vec:pairs" -- no name that starts with "$vec" is ever written as a key
 local ESCAPES = { ['"'] = '\\"', ["\\"] = "\\\\" }
 
 ---@param text string
@@ -31,14 +32,20 @@ local function encode(value, depth)
     host.fail(("a %s cannot be saved; only text, numbers, booleans, vectors and tables"):format(kind))
   end
   if depth > MAX_DEPTH then host.fail("a saved table is nested too deep, or holds itself") end
-  local parts, is_list = {}, next(value) == 1
-  for key, item in pairs(value) do
-    if is_list and key ~= #parts + 1 or not is_list and (type(key) ~= "string" or key:find("^%$vec")) then
-      host.fail(("a saved table is a list with no gaps, or has only names as keys; this has the key %s"):format(key))
-    end
-    parts[#parts + 1] = (is_list and "" or quote(key) .. ": ") .. encode(item, depth + 1)
+  local parts, is_list, is_record = {}, next(value) ~= nil, true
+  for key in pairs(value) do
+    parts[#parts + 1] = key
+    is_list = is_list and key == #parts
+    is_record = is_record and type(key) == "string" and not key:find("^%$vec")
   end
-  return (is_list and "[%s]" or "{%s}"):format(table.concat(parts, ", "))
+  for place, key in ipairs(parts) do
+    if type(key) ~= "string" and type(key) ~= "number" and type(key) ~= "boolean" then
+      host.fail(("a saved table's keys are text, numbers or booleans, not a %s"):format(host.type(key)))
+    end
+    local item = encode(value[key], depth + 1)
+    parts[place] = is_list and item or (is_record and "%s: %s" or "[%s, %s]"):format(encode(key, depth), item)
+  end
+  return (is_list and "[%s]" or is_record and "{%s}" or '{"' .. PAIRS .. '": [%s]}'):format(table.concat(parts, ", "))
 end
 
 ---@param value any
@@ -48,28 +55,45 @@ local function revive(value)
   for _, kind in ipairs { "vec2", "vec3" } do
     if type(value["$" .. kind]) == "table" then return lope[kind](table.unpack(value["$" .. kind])) end
   end
-  for key, item in pairs(value) do value[key] = revive(item) end
-  return value
+  local revived = {}
+  for key, item in pairs(value[PAIRS] or value) do
+    if value[PAIRS] then revived[item[1]] = revive(item[2]) else revived[key] = revive(item) end
+  end
+  return revived
 end
 
-local texts = {} ---@type table<string, string> each value as JSON
-for key, value in pairs(host.saved ~= "" and host.parse_json(host.saved, "the saved data").data or {}) do
-  local is_valid, text = pcall(function() return encode(revive(value), 0) end)
-  if is_valid then texts[tostring(key)] = text else warn("the saved value '", key, "' is left out: ", text) end
+local texts = host.saved ~= "" and host.split_saved(host.saved) or {} ---@type table<string, string> each value as JSON
+
+---@param key string
+---@return string prefix of the mod whose it is; "" for the game's
+local function owner_of(key) return key:match("^mod:[^/]*/") or "" end
+
+---@param key string
+---@param text string?
+---@return integer bytes
+local function size_of(key, text) return text and #key + #text + #'"": ,\n' or 0 end
+
+local used = {} ---@type table<string, integer> bytes, by owner
+for key, text in pairs(texts) do used[owner_of(key)] = (used[owner_of(key)] or 0) + size_of(key, text) end
+
+local is_flush_due = false
+
+local function flush()
+  is_flush_due = false
+  host.save(texts)
 end
 
 ---@param key string
 ---@param text string?
 local function put(key, text)
   if texts[key] == text then return end
-  local before, parts = texts[key], {}
   quote(key)
-  texts[key] = text
-  for name, json in pairs(texts) do parts[#parts + 1] = quote(name) .. ": " .. json end
-  local all = "{\n" .. table.concat(parts, ",\n") .. "\n}"
-  if #all <= MAX_BYTES then return host.save(all) end
-  texts[key] = before
-  host.fail("a game may save 1 MB")
+  local owner, growth = owner_of(key), size_of(key, text) - size_of(key, texts[key])
+  local total = (used[owner] or 0) + growth
+  if growth > 0 and total > MAX_BYTES then host.fail(owner == "" and "a game may save 1 MB" or "a mod may save 1 MB") end
+  texts[key], used[owner] = text, total
+  if not is_flush_due then host.call_as(0, lope.defer, flush) end
+  is_flush_due = true
 end
 
 ---@param prefix string
@@ -92,7 +116,10 @@ function store.open(prefix)
   ---@return any
   function saves.get(key, default)
     if not texts[own(key)] then return default end
-    return revive(host.parse_json(texts[own(key)], "the saved data"))
+    local is_valid, value = pcall(revive, host.parse_json(texts[own(key)], "the saved data"))
+    if not is_valid then host.warn(("the saved value '%s' is damaged, and is passed over"):format(key)) end
+    if not is_valid or value == nil then return default end
+    return value
   end
 
   ---It is on the disk by the end of the tick.
@@ -109,25 +136,13 @@ function store.open(prefix)
     saves.set("version", #steps)
   end
 
-  ---Gives each action the bindings that it had when the last run ended, and keeps any change to them.
+  ---Gives each action the bindings that it had when the last run ended, and keeps any change to them. That holds for
+  ---actions that are added later too.
   function saves.keep_bindings()
-    if host.is_match then return end -- they would be the host's, for everyone
-    local input, kept, first = host.input, saves.get("bindings", {}), {}
-    for _, action in ipairs(input.get_actions()) do
-      first[action] = table.concat(input.get_bindings(action), "\n")
-      if kept[action] then pcall(input.set_bindings, action, kept[action]) end
-    end
-    local function keep()
-      for action, usual in pairs(first) do
-        local now = input.get_bindings(action)
-        kept[action] = table.concat(now, "\n") ~= usual and now or nil
-      end
-      if next(kept) or saves.get("bindings") then saves.set("bindings", kept) end
-    end
-    lope.root:add_child(lope.Node { name = "Bindings", persistent = true, process_mode = "always",
-      _ready = function() lope.every(10, keep) end })
+    if not host.is_match then require("lope.internal.kept_bindings")(saves) end -- in one they would be the host's, for all
   end
 
+  host.count_arguments(saves, "get", "set", "migrate")
   return saves
 end
 

@@ -64,7 +64,10 @@ local function require_for(mod, name, view)
     host.fail(("a mod has no module '%s'%s"):format(name, host.nearest_key(PUBLIC, part or "")))
   end
   if name == "lope.mods" then return mod.interface end
-  if name == "lope.saves" then return require("lope.internal.store").open("mod:" .. mod.id .. "/") end
+  if name == "lope.saves" then
+    mod.saves = mod.saves or require("lope.internal.store").open("mod:" .. mod.id .. "/")
+    return mod.saves
+  end
   return view(tools.require(name), true)
 end
 

@@ -13,6 +13,7 @@ local tunables = require "lope.internal.tunables"
 ---@field undo function[]
 ---@field interface lope.mods
 ---@field globals table
+---@field saves lope.saves?
 ---@field views table<any, any> each of lope's classes and tables that it has met -> its own
 ---@field node lope.Node? what its main.lua belongs to
 
@@ -120,7 +121,10 @@ function mods.switch_off(id)
   tools.swap(silenced)
   for _, finish in ipairs(later) do finish() end
   for _, node in ipairs(host.all_nodes()) do -- a menu of its own could never be closed
-    if node == mod.node or node._is_control and classes.get_owner(getmetatable(node)) == mod then node:queue_free() end
+    if node == mod.node or node._is_control and classes.get_owner(getmetatable(node)) == mod then
+      node.process_mode = "disabled" -- or its timers would run once more
+      node:queue_free()
+    end
   end
   for name in pairs(mod.globals) do mod.globals[name] = nil end
 end

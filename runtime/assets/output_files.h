@@ -1,0 +1,30 @@
+// The files that commands write. Each replaces only what lope wrote as that same kind of output: a
+// forgotten file name makes the next word the output, and that is usually part of the game.
+#pragma once
+
+#include "core/text.h"
+
+// How the plots start.
+#define PLOT_CSV_START "tick,seconds,x,y,z,speed,ground_speed,state,run\n"
+#define PLOT_SVG_START                                                                             \
+  "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"1200\" height=\"600\" viewBox=\"0 0 1200 "    \
+  "600\" font-family=\"sans-serif\" font-size=\"12\" fill=\"#333\">\n"
+
+typedef enum {
+  OUTPUT_NONE,
+  OUTPUT_RECORDING,
+  OUTPUT_FINDING, ///< a replay from `explore`
+  OUTPUT_SCREENSHOT,
+  OUTPUT_MAP, ///< of `explore`
+  OUTPUT_NAVMESH_PICTURE,
+  OUTPUT_CAPTURE,
+  OUTPUT_NAVMESH,
+  OUTPUT_PLOT,
+  OUTPUT_JUNIT,
+} OutputKind;
+
+/// False, with why, if something else is there.
+bool output_may_write(const char *path, OutputKind kind, Error *error);
+
+/// Adds the kind's mark to the bytes, where their own start does not tell it, and writes them.
+bool output_write(const char *path, OutputKind kind, Text *bytes, Error *error);
