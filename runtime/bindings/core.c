@@ -1,6 +1,7 @@
 // The functions of `lope` itself, and those that only the Lua half of the library calls.
 #include "bindings/bindings.h"
 #include "nodes/types.h"
+#include "scene/names.h"
 
 #include <string.h>
 
@@ -168,6 +169,19 @@ static int owner_of_call(lua_State *L) {
   return push_integer(L, node ? owner_of(node) : sim_of(L)->owner);
 }
 
+/// Takes a node, a name, and which child of that name, from 1.
+static int named_child(lua_State *L) {
+  const Node *parent = check_self(L, &NODE_TYPE);
+  const char *name = check_string(L, 2, "the name");
+  int place = (int)check_integer(L, 3, "the place", 1, MAX_NODES);
+  return push_node(L, names_find_namesake(scene_of(L), parent, name, place));
+}
+
+static int place_among_namesakes(lua_State *L) {
+  Node *node = check_self(L, &NODE_TYPE);
+  return push_integer(L, node->parent ? names_place_of(scene_of(L), node) : 1);
+}
+
 static int warn_once(lua_State *L) {
   vm_warn(L, "%s", check_string(L, 1, "the message"));
   return 0;
@@ -250,6 +264,8 @@ void open_host(lua_State *L) {
                                        {"resume", resume},
                                        {"heir", heir},
                                        {"owner_of_call", owner_of_call},
+                                       {"named_child", named_child},
+                                       {"place_among_namesakes", place_among_namesakes},
                                        {"warn", warn_once},
                                        {"count_arguments", count_arguments},
                                        {"place_of", place_of},

@@ -1,5 +1,6 @@
 // Node: a place in the tree, with a name and a way of being paused.
 #include "nodes/types.h"
+#include "scene/names.h"
 #include "scene/spatial.h"
 
 #include <string.h>
@@ -131,6 +132,8 @@ static int find_child(lua_State *L) {
   const Node *top = check_self(L, &NODE_TYPE);
   const char *pattern = check_string(L, 2, "the name");
   bool is_recursive = !lua_isboolean(L, 3) || lua_toboolean(L, 3);
+  if (!strpbrk(pattern, "*?"))
+    return push_node(L, names_find(scene_of(L), top, pattern, is_recursive));
   const Node *node = top->first_child;
   while (node && !text_matches_wildcards(node->name, pattern))
     node = is_recursive ? node_next(node, top) : node->next;
@@ -194,7 +197,7 @@ static int can_process(lua_State *L) {
 }
 
 static const Property PROPERTIES[] = {
-    {"name", PROPERTY_STRING, FIELD(Node, name), .range = {0, 1000}},
+    {"name", PROPERTY_STRING, FIELD(Node, name), .range = {0, 1000}, .changed = names_file},
     {"process_mode", PROPERTY_CHOICE, FIELD(Node, process_mode), .choices = PROCESS_MODES,
      .set = set_process_mode},
     {"player_id", PROPERTY_INTEGER, FIELD(Node, player_id), .range = {1, MAX_PLAYERS},

@@ -65,6 +65,8 @@ struct Node {
   NodeList *list; ///< of its type; or NULL
   char *name;
   Node *parent, *first_child, *last_child, *previous, *next;
+  Node *next_in_bucket, **bucket_link; ///< see names.c
+  uint64_t attach_order;               ///< rises from one sibling to the next
   int child_count;
   int cursor_index; ///< from 1: of the child that was last asked for by its place; or 0
   Node *cursor;

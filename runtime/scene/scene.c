@@ -1,6 +1,7 @@
 #include "scene/scene.h"
 
 #include "core/assert.h"
+#include "scene/names.h"
 #include "scene/property.h"
 #include "scene/spatial.h"
 
@@ -46,6 +47,7 @@ Node *scene_create_node(Scene *scene, const NodeType *type, const char *name) {
                  .color = COLOR_WHITE,
                  .casts_shadow = true};
   node->handle = pool_add(&scene->nodes, scene->arena, node);
+  names_file(scene, node);
   CALL_HOOK(node, create, scene, node);
   properties_init(node);
   return node;
@@ -57,6 +59,7 @@ void scene_destroy_node(Scene *scene, Node *node) {
     next = child->next;
     scene_destroy_node(scene, child);
   }
+  names_remove(scene, node);
   properties_release(scene, node);
   CALL_HOOK(node, destroy, scene, node);
   ARENA_FREE(scene->arena, &node->stops);
@@ -100,6 +103,7 @@ void scene_attach(Scene *scene, Node *parent, Node *child) {
   ASSERT(!child->parent && !child->in_tree && !node_contains(child, parent));
   child->parent = parent;
   child->previous = parent->last_child;
+  child->attach_order = child->previous ? child->previous->attach_order + 1 : 0;
   if (parent->last_child) parent->last_child->next = child;
   else parent->first_child = child;
   parent->last_child = child;
@@ -115,6 +119,7 @@ void scene_detach(Scene *scene, Node *child) {
   else child->parent->last_child = child->previous;
   child->parent->child_count--;
   child->parent->cursor_index = 0;
+  scene->counted = NULL;
   child->parent = child->previous = child->next = NULL;
   after_move(scene, child, false);
 }

@@ -37,6 +37,11 @@ struct Scene {
   ContactEvents contacts; ///< of this tick
   Pool nodes;
   Node *root;
+  Node **name_buckets;
+  size_t name_bucket_count; ///< a power of two
+  Node *counted; ///< the last whose place among its namesakes was asked for, while that holds; or
+                 ///< NULL
+  int counted_place;
   int64_t tick;
   int64_t clock; ///< the first tick that nodes have yet to count as run or not
   bool paused;

@@ -41,16 +41,11 @@ Node.PROCESS_MODE_DISABLED = "disabled"
 ---@param step string a name, or "NAME@N" for the Nth child of that name, or "@N" for the Nth of all
 ---@return lope.Node?
 local function child_at(parent, step)
-  local name, count = step:match("^(.*)@(%d+)$")
-  local numbered, left = nil, tonumber(count)
-  for _, child in ipairs(parent:get_children()) do
-    if child.name == step then return child end
-    if name == "" or child.name == name then
-      left = left - 1
-      numbered = left == 0 and child or numbered
-    end
-  end
-  return numbered
+  local child = host.named_child(parent, step, 1)
+  local name, digits = step:match("^(.*)@(%d+)$")
+  local place = digits and math.tointeger(tonumber(digits))
+  if child or not place or place < 1 or place > parent:get_child_count() then return child end
+  return name == "" and parent:get_child(place) or host.named_child(parent, name, place)
 end
 
 ---The node at a path of names, such as "Arm/Camera", "../Door" or "/Level/Door"; nil if there is none.
@@ -83,11 +78,8 @@ function Node:get_path()
   local parent, name = self:get_parent(), self.name
   if not parent then return self == lope.root and "/" or name end
   if name:find("/") or name:find("^%.?%.?$") then name = "" end
-  local count = 0
-  for _, sibling in ipairs(parent:get_children()) do
-    if name == "" or sibling.name == name then count = count + 1 end
-    if sibling == self then break end
-  end
+  local count = name == "" and 1 or host.place_among_namesakes(self)
+  while name == "" and parent:get_child(count) ~= self do count = count + 1 end
   local step = (name == "" or count > 1) and name .. "@" .. count or name
   return (parent == lope.root and "" or parent:get_path()) .. "/" .. step
 end

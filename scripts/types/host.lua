@@ -151,6 +151,16 @@ function host.split_saved(file) end
 ---@return any[]
 function host.all_nodes() end
 
+---@param parent lope.Node
+---@param name string
+---@param place integer among those of that name, from 1
+---@return lope.Node?
+function host.named_child(parent, name, place) end
+
+---@param node lope.Node
+---@return integer place from 1
+function host.place_among_namesakes(node) end
+
 ---Whether a node or a class has been made from it.
 ---@param class table
 ---@return boolean

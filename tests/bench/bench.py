@@ -16,6 +16,7 @@ import subprocess
 import sys
 import tempfile
 import time
+import timeit
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -132,6 +133,20 @@ def host(folder, rounds):
         row(f"An OBJ of {2 * (side - 1) ** 2:,} triangles, the same", f"{seconds:.2f} s, {megabytes:.0f} MB")
 
 
+def growth(_, rounds):
+    row = table("Calls that keep a collection, less start-up. Linear growth is 10×.", "Calls", "Usual count", "ms", "At ten times that")
+    script = ROOT / "tests/bench/growth.lua"
+
+    def milliseconds(*args):
+        command = [BUILD / "lope", "run", script, "--headless", "--", *args]
+        return 1000 * min(timeit.repeat(lambda: output_of(*command), number=1, repeat=rounds))
+    start_up = milliseconds("none")
+    for line in output_of(BUILD / "lope", "run", script, "--headless").splitlines():
+        count, name = line.split("\t")
+        usual, large = (max(milliseconds(name, int(count) * times) - start_up, 0.1) for times in (1, 10))
+        row(name, f"{int(count):,}", f"{usual:.0f}", f"{large:.0f} ({large / usual:.0f}×)")
+
+
 def rewind(_, rounds):
     row = table("A minute under the timeline, then a change five seconds back.", "Demo", "ms to draw the new trail", "MB in all")
     for replay in sorted((ROOT / "scripts/demos").glob("*/*.replay")):
@@ -240,7 +255,7 @@ def circle(*_):
         row(f"DetourCrowd, {setting}", result)
 
 
-SECTIONS = {section.__name__: section for section in (host, rewind, net, character, scaling, rigid, hover, paths, baked, circle)}
+SECTIONS = {section.__name__: section for section in (host, growth, rewind, net, character, scaling, rigid, hover, paths, baked, circle)}
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)

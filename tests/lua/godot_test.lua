@@ -152,3 +152,31 @@ test.case("no node hides root, or a function that an expect calls", function()
   game:expect("root == lope.root and table.position == vec3(0, 1, 0)"):expect("table.concat { math.floor(1.5) } == '1'")
   game:expect("physics.box(1)"):expect("physics.position.y == 1")
 end)
+
+test.case("finding by name agrees with a walk of the tree, as nodes are named, moved and freed", function()
+  local game = test.open(".", { script = [[
+    local lope = require "lope"
+    local nodes = { lope.root }
+    local function walk(top, name, is_recursive)
+      for _, child in ipairs(top:get_children()) do
+        local found = child.name == name and child or is_recursive and walk(child, name, true)
+        if found then return found end
+      end
+    end
+    local function any()
+      local node = nodes[math.random(math.random(#nodes))]
+      return lope.is_instance_valid(node) and node or lope.root
+    end
+    for step = 1, 3000 do
+      local node, other, name = any(), any(), "N" .. math.random(math.random(200))
+      if step % 3 == 0 then nodes[#nodes + 1] = node:add_child(lope.Node { name = name }) end
+      if step % 7 == 0 and node ~= lope.root then node.name = name end
+      if step % 11 == 0 and node ~= other and not node:is_ancestor_of(other) then node:reparent(other) end
+      if step % 97 == 0 and node:get_child_count() < 3 and node ~= lope.root then node:queue_free() end
+      assert(other:find_child(name) == walk(other, name, true) and other:get_node(name) == walk(other, name, false))
+      assert(lope.root:get_node(node:get_path()) == node)
+      if step % 300 == 0 then lope.wait(1) end
+    end
+    print "agreed"]] })
+  test.equal(game:wait(11):output(), "agreed\n")
+end)

@@ -5,10 +5,12 @@ local lope, input = require "lope", require "lope.input"
 local router = {}
 
 ---@class (private) lope.Seat
----@field history { control: lope.Control, is_blank: boolean? }[] who has had the focus, the latest last
+---@field history { control: lope.Control, modal: lope.Control?, is_blank: boolean? }[] of the focus, the latest last
 ---@field hover lope.Control?
 ---@field met_modal boolean? with the last press
 ---@field holds table<string, lope.Control> by the binding or action whose press it took
+
+local LONGEST_TRAIL = 32
 
 local seats = {} ---@type table<integer, lope.Seat>
 
@@ -39,25 +41,35 @@ function router.get_focus(player)
   end
 end
 
+---@param control any
+---@return lope.Control? modal itself, or the nearest above it
+local function modal_of(control)
+  while control and not (control._is_control and control.modal) do control = control:get_parent() end
+  return control
+end
+
+---Of the menu that is in use it keeps only the latest, so that a long list does not make it long.
 ---@param seat lope.Seat
 ---@param control lope.Control
 ---@param is_blank boolean? nothing has the focus for as long as the control is there
 local function add_to_history(seat, control, is_blank)
-  local kept = {}
-  for _, entry in ipairs(seat.history) do
-    if entry.control ~= control and lope.is_instance_valid(entry.control) then kept[#kept + 1] = entry end
+  local history, modal, in_use = seat.history, modal_of(control), 0
+  for index = #history, 1, -1 do
+    local entry = history[index]
+    local is_in_use = entry.modal == modal and is_usable(entry.control)
+    if is_in_use then in_use = in_use + 1 end
+    if entry.control == control or not lope.is_instance_valid(entry.control) or is_in_use and in_use > LONGEST_TRAIL then
+      table.remove(history, index)
+    end
   end
-  kept[#kept + 1] = { control = control, is_blank = is_blank }
-  seat.history = kept
+  history[#history + 1] = { control = control, modal = modal, is_blank = is_blank }
 end
 
 ---What lies under a modal control still gets the focus back when that closes.
 ---@param seat lope.Seat
 ---@param control any the one that has it
 local function drop_focus(seat, control)
-  local modal = control
-  while modal and not (modal._is_control and modal.modal) do modal = modal:get_parent() end
-  local kept = {}
+  local modal, kept = modal_of(control), {}
   for _, entry in ipairs(modal and seat.history or {}) do
     if lope.is_instance_valid(entry.control) and not modal:is_ancestor_of(entry.control) then kept[#kept + 1] = entry end
   end
