@@ -18,7 +18,7 @@ static const char HELP[] =
     "  --fps N             frames a second; on a simulated clock when headless\n"
     "  --hash              end the output with the hash of the game's state\n"
     "  --mod PATH          add a mod, from a folder or zip; may be given many times\n"
-    "  --time-limit N      milliseconds after which a tick is taken to be stuck (default 4000)\n"
+    "  --time-limit N      milliseconds of work after which a tick is stuck (default 4000)\n"
     "  --record FILE       write a replay\n"
     "  --replay FILE       take the input from a replay, and stop at its end\n"
     "  --screenshot F.png  save the last frame\n"

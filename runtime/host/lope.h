@@ -39,7 +39,7 @@ typedef struct {
   const lope_module *modules;
   const int64_t *seed;      ///< NULL: the replay's, or 0
   const int64_t *last_tick; ///< NULL: the replay's, or none
-  double time_limit;        ///< seconds for one tick; 0 for the usual 4
+  double time_limit;        ///< seconds of work for one tick; 0 for game.json's, or the usual 4
   bool keeps_saves;         ///< it reads and writes the user's saved data
 
   /// Optional: told how far a large level has loaded, from 0 to 1. It must not call lope.

@@ -97,6 +97,7 @@ static void count_next(Scene *scene) {
 }
 
 Node *names_find_namesake(Scene *scene, const Node *parent, const char *name, int place) {
+  if (place == 1) return names_find(scene, parent, name, false);
   begin_count(scene, parent, name, scene->counted_place > place);
   while (scene->counted && scene->counted_place < place) count_next(scene);
   return scene->counted;

@@ -1,0 +1,1 @@
+require("lope").root:add_child(require("lope.level").load "level.obj")
