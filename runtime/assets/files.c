@@ -23,9 +23,20 @@ bool files_is_never_replaced(const char *path) {
                                           NULL}) >= 0;
 }
 
+/// In quotes, and not after the start of a comment on its line.
+static bool names_the_test_module(const char *source) {
+  for (const char *at = source; (at = strstr(at, "lope.test")); at++) {
+    const char *line = at;
+    while (line > source && line[-1] != '\n') line--;
+    const char *comment = strstr(line, "--");
+    if (at > line && strchr("\"'[", at[-1]) && (!comment || comment > at)) return true;
+  }
+  return false;
+}
+
 bool files_is_test(const char *path, const Text *bytes) {
   if (text_ends_with(path, ".replay")) return true;
-  return text_ends_with(path, "_test.lua") && strstr(text_string(bytes), "lope.test");
+  return text_ends_with(path, "_test.lua") && names_the_test_module(text_string(bytes));
 }
 
 static bool is_of_mod(const char *path) {

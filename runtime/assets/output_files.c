@@ -48,7 +48,8 @@ static int size_after_mark(OutputKind kind) {
   case OUTPUT_MAP:
   case OUTPUT_NAVMESH_PICTURE: return PNG_END_SIZE;
   case OUTPUT_CAPTURE: return GIF_END_SIZE;
-  case OUTPUT_FINDING: return 0;
+  case OUTPUT_FINDING:
+  case OUTPUT_PLOT: return 0;
   default: return -1;
   }
 }
@@ -59,6 +60,7 @@ static void add_mark(Text *mark, OutputKind kind, const char *before, size_t siz
   int length = snprintf(words, sizeof words, "lope %s %08" PRIx32, NOUNS[kind],
                         (uint32_t)hash_bytes(0, before, size));
   if (kind == OUTPUT_FINDING) text_add(mark, "# %s\n", words);
+  else if (kind == OUTPUT_PLOT) text_add(mark, "<!-- %s -->\n", words);
   else if (kind == OUTPUT_CAPTURE) text_add(mark, "\x21\xfe%c%s%c", length, words, 0);
   else add_png_text(mark, words);
 }
@@ -104,7 +106,7 @@ static bool is_of_kind(const Text *file, OutputKind kind) {
   switch (kind) {
   case OUTPUT_RECORDING: return is_recording(text);
   case OUTPUT_NAVMESH: return starts_with(text, "LOPENAV\n");
-  case OUTPUT_PLOT: return starts_with(text, PLOT_CSV_START) || starts_with(text, PLOT_SVG_START);
+  case OUTPUT_PLOT: return starts_with(text, PLOT_CSV_START) || has_mark(file, kind);
   case OUTPUT_JUNIT:
     return starts_with(text, "<?xml") && strstr(text, "\n  <testsuite name=\"lope\" ");
   default: return has_mark(file, kind);
@@ -125,7 +127,9 @@ bool output_may_write(const char *path, OutputKind kind, Error *error) {
 
 bool output_write(const char *path, OutputKind kind, Text *bytes, Error *error) {
   if (!output_may_write(path, kind, error)) return false;
-  if (size_after_mark(kind) >= 0) {
+  bool is_table =
+      kind == OUTPUT_PLOT && starts_with(text_string(bytes), PLOT_CSV_START); // CSV has no comments
+  if (size_after_mark(kind) >= 0 && !is_table) {
     size_t size = bytes->count - (size_t)size_after_mark(kind);
     Text tail = {0};
     add_mark(&tail, kind, bytes->items, size);

@@ -4,11 +4,7 @@
 
 #include "core/text.h"
 
-// How the plots start.
 #define PLOT_CSV_START "tick,seconds,x,y,z,speed,ground_speed,state,run\n"
-#define PLOT_SVG_START                                                                             \
-  "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"1200\" height=\"600\" viewBox=\"0 0 1200 "    \
-  "600\" font-family=\"sans-serif\" font-size=\"12\" fill=\"#333\">\n"
 
 typedef enum {
   OUTPUT_NONE,

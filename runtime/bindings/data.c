@@ -6,7 +6,15 @@
 
 enum { MAX_JSON = 4 << 20 };
 
-int bindings_push_json(lua_State *L, const cJSON *json) {
+/// For the table at the top of the stack.
+static void warn_if_repeated(lua_State *L, const char *key, const char *file) {
+  bool is_repeated = lua_getfield(L, -1, key) != LUA_TNIL;
+  lua_pop(L, 1);
+  if (is_repeated) vm_warn(L, "%s: \"%.60s\" is there twice, and only the last counts", file, key);
+}
+
+/// `file` is for warnings; NULL for none.
+static int push_json(lua_State *L, const cJSON *json, const char *file) {
   luaL_checkstack(L, 4, "the JSON is nested too deep");
   if (!json) return push_nil(L);
   if (cJSON_IsString(json)) return push_string(L, json->valuestring);
@@ -21,14 +29,19 @@ int bindings_push_json(lua_State *L, const cJSON *json) {
   lua_Integer place = 0;
   const cJSON *item;
   cJSON_ArrayForEach (item, json) {
-    bindings_push_json(L, item);
+    if (cJSON_IsObject(json) && file) warn_if_repeated(L, item->string, file);
+    push_json(L, item, file);
     if (cJSON_IsObject(json)) lua_setfield(L, -2, item->string);
     else lua_rawseti(L, -2, ++place);
   }
   return 1;
 }
 
-static int push_parsed(lua_State *L) { return bindings_push_json(L, lua_touserdata(L, 1)); }
+int bindings_push_json(lua_State *L, const cJSON *json) { return push_json(L, json, NULL); }
+
+static int push_parsed(lua_State *L) {
+  return push_json(L, lua_touserdata(L, 1), lua_tostring(L, 2));
+}
 
 /// Takes the text, and the file's name for messages.
 static int parse_json(lua_State *L) {
@@ -47,7 +60,8 @@ static int parse_json(lua_State *L) {
   }
   lua_pushcfunction(L, push_parsed);
   lua_pushlightuserdata(L, json);
-  int status = lua_pcall(L, 1, 1, 0);
+  lua_pushvalue(L, 2);
+  int status = lua_pcall(L, 2, 1, 0);
   cJSON_Delete(json);
   return status == LUA_OK ? 1 : lua_error(L);
 }

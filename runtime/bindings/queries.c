@@ -57,13 +57,15 @@ static int push_hit(lua_State *L, const Body *body, CastHit *hit, vec3s from, ve
                     float reach) {
   const Gate *gate = gates_intercept(world_of(L), from, to, reach, &body, hit);
   if (!gate && !body) return push_nil(L);
-  lua_createtable(L, 0, 4);
+  lua_createtable(L, 0, 6);
   set_field(L, "position", push_vec3(L, hit->position));
   set_field(L, "normal", push_vec3(L, hit->normal));
   set_field(L, "fraction", push_number(L, hit->fraction));
   set_field(L, "back_face", push_boolean(L, hit->from_behind));
   set_field(L, "node",
             gate ? push_node(L, scene_node(scene_of(L), gate->owner)) : push_body_node(L, body));
+  lua_getfield(L, -1, "node");
+  lua_setfield(L, -2, "collider");
   return 1;
 }
 

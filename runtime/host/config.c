@@ -135,8 +135,12 @@ static bool read_root(const Reader *reader, const cJSON *root) {
       cJSON_GetObjectItem(root, "format"); // first: a newer format may have other keys
   if (item && !is_whole(item, 1, CONFIG_FORMAT))
     return fail(reader, item, "must be the number 1; a later format needs a newer lope");
-  cJSON_ArrayForEach (item, root)
+  cJSON_ArrayForEach (item, root) {
     if (!read_setting(reader, item)) return false;
+    if (item != json_get(root, item->string))
+      error_set(&reader->config->warning, "warning: %s:%d: \"%s\" is there twice; keep one\n",
+                reader->file, json_line_of(reader->text, item->string), item->string);
+  }
   return true;
 }
 

@@ -13,6 +13,7 @@ typedef struct {
   TimeLimits time_limits; ///< 0 for one that it does not set
   ARRAY(Action) actions;
   ARRAY(Binding) bindings;
+  Error warning; ///< empty if it has earned none
 } Config;
 
 static inline Config config_default(void) { return (Config){.tick_rate = 60}; }

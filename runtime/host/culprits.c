@@ -91,7 +91,7 @@ void culprits_report(const Culprits *culprits, Game *game, uint64_t mods_on, Out
     const char *id = list[culprit->mod].id;
     text_add(&outputs->warnings, "warning: the mod '%s' is switched off: %s\n", id,
              culprit->failure);
-    text_add(&outputs->notes, "The mod '%s' failed, and is switched off.\n", id);
+    text_add(&outputs->notes, "The game fails with the mod '%s', so that is switched off.\n", id);
     game->failed_mods |= (uint64_t)1 << culprit->mod;
     dependents &= ~((uint64_t)1 << culprit->mod);
   }

@@ -146,6 +146,7 @@ static bool add_files(Game *game, const Opening *opening, Error *error) {
     warn_of_misnamed_files(&files->own, "",
                            (const char *[]){"game.json", "tunables.json", "mods", NULL},
                            &game->outputs.warnings);
+  text_add(&game->outputs.warnings, "%s", game->config.warning.text);
   game->packing = packing_read(&files->own);
   if (!mods_open(&game->mods, &files->own, setup->path, &choice, &game->outputs, error))
     return false;

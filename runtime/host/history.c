@@ -123,9 +123,15 @@ static bool retry_without_culprits(Run *run, uint64_t mods_on, OutputsMark befor
     switch_off(run, &culprits, retry.tick);
   else if (!run->has_jumped && culprits_find(&culprits, game, mods_on, try_leaving_out, &retry))
     leave_out(run, &culprits);
+  bool has_started_over = mods_left_out(&game->mods) != retry.left_out;
   if (culprits.count) culprits_report(&culprits, game, mods_on, before);
   else outputs_take_back(&game->outputs, before);
   culprits_free(&culprits);
+  if (has_started_over) {
+    text_add(&game->outputs.warnings,
+             "warning: the game has been played again from its start without that mod\n");
+    saves_start_over(&game->saves, &game->outputs.warnings);
+  }
   return go_back_to(run, retry.tick - 1) && tick_from_history(run);
 }
 

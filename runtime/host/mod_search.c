@@ -8,6 +8,8 @@
 
 enum { DEEPEST_LOOK = 3 }; // for a mod that was unpacked too deep
 
+typedef enum { FROM_GAME, FROM_BESIDE, FROM_USER } Whence;
+
 typedef struct {
   Mods *mods;
   const Mount *game;
@@ -20,10 +22,15 @@ void mod_free(Mod *mod) {
   mount_close(&mod->mount);
 }
 
+void warn_of_unloaded_mod(Outputs *outputs, const char *place, const Error *why) {
+  text_add(&outputs->warnings, "warning: %s is not loaded: %s\n", place, why->text);
+  text_add(&outputs->notes, "The mod %s could not be loaded.\n", path_name(place));
+}
+
 static bool is_meant_for(const char *name, const char *right) {
   size_t length = strlen(right);
   return strcmp(name, right) != 0 && text_starts_with(name, right) &&
-         (!name[length] || text_same(name + length, ".txt"));
+         (strlen(name) == length || text_same(name + length, ".txt"));
 }
 
 void warn_of_misnamed_files(const Mount *mount, const char *place, const char *const *names,
@@ -66,9 +73,10 @@ static bool open_mod(const Search *search, Mod *mod) {
 }
 
 /// A packed game's own copy of a mod gives way to one outside it, which the player has put there.
-static bool add_mod(const Search *search, const char *place, bool is_bundled) {
+static bool add_mod(const Search *search, const char *place, Whence whence) {
+  bool is_bundled = whence == FROM_GAME;
   Mods *mods = search->mods;
-  Mod mod = {.is_bundled = is_bundled};
+  Mod mod = {.is_bundled = is_bundled, .is_beside = whence == FROM_BESIDE};
   bool added = path_format(mod.place, search->error, "%s", place) && open_mod(search, &mod);
   int twin = added ? mods_find(mods, mod.id) : -1;
   Mod *first = twin >= 0 ? &mods->list.items[twin] : NULL;
@@ -155,11 +163,12 @@ static bool add_folder_of_mods(const Search *search, const Mount *outer, const c
     char path[MAX_PATH];
     added = added && path_format(path, search->error, "%s/%s", place ? place : "mods", entry->path);
     if (!added) break;
-    if (is_mod(&folder, entry, &why)) {
-      added = add_mod(search, place ? path : entry->path, !place);
-    } else if (*why.text) {
-      text_add(&search->outputs->warnings, "warning: %s is not loaded: %s\n", path, why.text);
-      text_add(&search->outputs->notes, "The mod %s could not be loaded.\n", entry->path);
+    if (!is_mod(&folder, entry, &why)) {
+      if (*why.text) warn_of_unloaded_mod(search->outputs, path, &why);
+    } else if (!place) {
+      added = add_mod(search, entry->path, FROM_GAME);
+    } else if (!add_mod(search, path, FROM_BESIDE)) {
+      warn_of_unloaded_mod(search->outputs, path, search->error);
     }
   }
   ARRAY_FREE(&found);
@@ -184,13 +193,13 @@ bool mods_gather(Mods *mods, const Mount *game, const char *game_path, const Mod
                  Outputs *outputs, Error *error) {
   Search search = {mods, game, outputs, error};
   for (size_t i = 0; i < choice->bundled_count; i++)
-    if (!add_mod(&search, choice->bundled[i], true)) return false;
+    if (!add_mod(&search, choice->bundled[i], FROM_GAME)) return false;
   if (!choice->picks_bundled) {
     if (!add_folder_of_mods(&search, game, NULL)) return false;
     bool looks_beside = game->archive && (!choice->path_count || archive_is_packed_game(game_path));
     if (looks_beside && !add_mods_beside(&search, game_path)) return false;
   }
   for (size_t i = 0; i < choice->path_count; i++)
-    if (!add_mod(&search, choice->paths[i], false)) return false;
+    if (!add_mod(&search, choice->paths[i], FROM_USER)) return false;
   return true;
 }

@@ -107,12 +107,23 @@ static void warn_of_clashes(const Mods *mods, const Mount *game, const Mod *mod,
   ARRAY_FREE(&found);
 }
 
+static bool check_dependencies(Mods *mods, Outputs *outputs, Error *error) {
+  for (size_t i = 0; i < mods->list.count;) {
+    Mod *mod = &mods->list.items[i++];
+    if (has_dependencies(mods, mod, error)) continue;
+    if (!mod->is_beside) return false;
+    warn_of_unloaded_mod(outputs, mod->place, error);
+    mod_free(mod);
+    *mod = mods->list.items[--mods->list.count];
+    i = 0; // others may have needed it
+  }
+  return true;
+}
+
 bool mods_open(Mods *mods, const Mount *game, const char *game_path, const ModChoice *choice,
                Outputs *outputs, Error *error) {
   if (!mods_gather(mods, game, game_path, choice, outputs, error)) return false;
-  FOR_EACH (mod, &mods->list)
-    if (!has_dependencies(mods, mod, error)) return false;
-  if (!put_in_order(mods, error)) return false;
+  if (!check_dependencies(mods, outputs, error) || !put_in_order(mods, error)) return false;
   FOR_EACH (mod, &mods->list) {
     ARRAY_PUSH(&mods->layers, (Layer){mod->id, &mod->mount});
     if (mod != mods->list.items) warn_of_clashes(mods, game, mod, "", &outputs->warnings);

@@ -15,7 +15,8 @@ typedef struct {
   char id[MAX_MOD_ID], version[32];
   char place[MAX_PATH]; ///< its name in the game's mods folder, or its path on the system
   bool is_bundled;      ///< the first of those
-  bool has_failed;      ///< and is left out from the start
+  bool is_beside;  ///< a player has put it beside a packed game, which starts without it if need be
+  bool has_failed; ///< and is left out from the start
   double order;
   ARRAY(Dependency) dependencies;
   Mount mount;
@@ -39,6 +40,8 @@ typedef struct {
 bool mods_open(Mods *mods, const Mount *game, const char *game_path, const ModChoice *choice,
                Outputs *outputs, Error *error);
 void mods_free(Mods *mods);
+
+void warn_of_unloaded_mod(Outputs *outputs, const char *place, const Error *why);
 
 /// Its place in the list, or -1.
 int mods_find(const Mods *mods, const char *id);

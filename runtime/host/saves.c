@@ -64,6 +64,13 @@ static bool find_backup(const char *path, char backup[MAX_PATH], Error *error) {
   return path_format(backup, error, "%s" BACKUP_ENDING, path);
 }
 
+static bool copy_aside(const char *path, const char *label, const Text *file, char aside[MAX_PATH],
+                       Error *error) {
+  uint32_t hash = (uint32_t)hash_bytes(0, text_string(file), file->count);
+  return path_format(aside, error, "%s.%s-%08" PRIx32, path, label, hash) &&
+         files_write_system(aside, text_string(file), file->count, error);
+}
+
 /// A link stays as it is, so the damaged bytes are copied, and then replaced.
 static bool fall_back(const char *path, Text *file, SavedValues *values, Text *warnings,
                       Error *error) {
@@ -71,11 +78,8 @@ static bool fall_back(const char *path, Text *file, SavedValues *values, Text *w
   char backup[MAX_PATH];
   Error unused;
   text_add(warnings, "warning: %s\n", error->text);
-  if (!find_backup(path, backup, error) ||
-      !path_format(aside, error, "%s.damaged-%08" PRIx32, path,
-                   (uint32_t)hash_bytes(0, text_string(file), file->count)))
-    return false;
-  if (!files_write_system(aside, text_string(file), file->count, error))
+  if (!find_backup(path, backup, error)) return false;
+  if (!copy_aside(path, "damaged", file, aside, error))
     return error_set(error, "%s: it is damaged and cannot be set aside; move or delete it", path);
   ARRAY_FREE(file);
   bool has_backup = system_read_bytes(backup, file, &unused) &&
@@ -92,7 +96,15 @@ static bool fall_back(const char *path, Text *file, SavedValues *values, Text *w
 
 static bool read_values(const char *path, Text *file, SavedValues *values, Text *warnings,
                         Error *error) {
-  if (os_is_missing(path)) return true;
+  char backup[MAX_PATH];
+  if (os_is_missing(path)) {
+    bool is_broken_link = os_link_info(path, &(OsFileInfo){0});
+    if (!is_broken_link || !find_backup(path, backup, error) || os_is_missing(backup)) return true;
+    text_add(warnings,
+             "warning: %s is a link to nothing, so the game starts with the last good copy\n",
+             path);
+    path = backup;
+  }
   if (!files_read_system(path, file, error)) return false;
   Soundness soundness = parse(file, path, values, error);
   return soundness == FILE_DAMAGED ? fall_back(path, file, values, warnings, error)
@@ -140,6 +152,7 @@ bool saves_open(Saves *saves, const char *game, const char *id, Text *text, Text
   bool was_read = read_values(saves->path, &saves->file, &saves->known, warnings, error);
   os_unlock_folder(lock);
   if (was_read && saves->file.count) text_add(text, "%s", saves->file.items);
+  text_add(&saves->first_file, "%s", text_string(&saves->file));
   return was_read;
 }
 
@@ -205,6 +218,11 @@ static bool write_locked(const Saves *saves, const SavedValues *own, Text *file,
   return true;
 }
 
+static void forget_file(Saves *saves) {
+  free_values(&saves->known);
+  ARRAY_FREE(&saves->file);
+}
+
 bool saves_write(Saves *saves, const Text *values, Error *error) {
   SavedValues own = {0};
   Text file = {0};
@@ -223,13 +241,27 @@ bool saves_write(Saves *saves, const Text *values, Error *error) {
     ARRAY_FREE(&file);
     return false;
   }
-  saves_close(saves);
+  forget_file(saves);
   saves->known = own;
   saves->file = file;
   return true;
 }
 
+void saves_start_over(Saves *saves, Text *warnings) {
+  char aside[MAX_PATH];
+  Text file = {0};
+  Error error;
+  if (!*saves->path) return;
+  bool has_changed = system_read_bytes(saves->path, &file, &error) &&
+                     strcmp(text_string(&file), text_string(&saves->first_file)) != 0;
+  if (has_changed && copy_aside(saves->path, "earlier", &file, aside, &error))
+    text_add(warnings, "warning: what had been saved until now is also kept as %s\n", aside);
+  ARRAY_FREE(&file);
+  forget_file(saves);
+  if (saves->first_file.count) parse(&saves->first_file, saves->path, &saves->known, &error);
+}
+
 void saves_close(Saves *saves) {
-  free_values(&saves->known);
-  ARRAY_FREE(&saves->file);
+  forget_file(saves);
+  ARRAY_FREE(&saves->first_file);
 }

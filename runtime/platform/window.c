@@ -267,7 +267,7 @@ static void capture_mouse(const Window *window) {
 
 static void take_text(const Window *window) {
   Game *game = window->run->game;
-  int player = is_live(window) && !claims(window).time ? player_at(window, 1) : 0;
+  int player = game && is_live(window) && !claims(window).time ? player_at(window, 1) : 0;
   const TextField *field = player ? &game->outputs.text_fields[player - 1] : NULL;
   if (field && !field->has_focus) field = NULL;
   bool is_wanted = player && input_player(&game->sim->input, player)->wants_text;

@@ -54,10 +54,10 @@ typedef struct {
     double low, high;
   } range;
   double initial[3]; ///< the default; all zeros leaves the field as `create` made it
-  bool is_optional;  ///< nil is allowed, and is kept as `unset`
   float unset;
-  bool is_degrees; ///< of a number
-  bool gives_way;  ///< a value that it refuses becomes a field of the script's own, with a warning
+  bool is_optional; ///< nil is allowed, and is kept as `unset`
+  bool is_degrees;  ///< of a number
+  bool gives_way;   ///< a value that it refuses becomes a field of the script's own, with a warning
   bool outlives_node;         ///< `get` is given NULL once the node has been freed
   const char *const *choices; ///< ends with NULL
   const NodeType *node_type;

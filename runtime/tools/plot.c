@@ -165,7 +165,11 @@ void plot_svg(const Plotted *runs, int count, Text *svg) {
   Chart charts[] = {{.left = 50, .top = 60, .width = 500, .height = 500},
                     {.left = 620, .top = 60, .width = 550, .height = 170},
                     {.left = 620, .top = 280, .width = 550, .height = 170}};
-  text_add(svg, PLOT_SVG_START "<rect width=\"1200\" height=\"600\" fill=\"#fff\"/>\n");
+  text_add(
+      svg,
+      "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"1200\" height=\"600\" viewBox=\"0 0 1200 "
+      "600\" font-family=\"sans-serif\" font-size=\"12\" fill=\"#333\">\n"
+      "<rect width=\"1200\" height=\"600\" fill=\"#fff\"/>\n");
   for (int number = 0; number < count; number++) {
     text_add(svg, "<circle cx=\"%d\" cy=\"18\" r=\"5\" fill=\"%s\"/>\n", 55 + 285 * number,
              INKS[number]);

@@ -162,7 +162,7 @@ end
 function Game:tick() return runner.observe(self.number).tick end
 
 ---All that the game has printed, all its warnings, and its answers to reloads and to the console.
----The warnings so far are then the case's to judge: they are not shown, and a mod that has failed does not fail the case.
+---The warnings so far are then the case's to judge: they are not shown, and a failed mod does not fail the case.
 ---@return string output
 ---@return string warnings
 ---@return string answers

@@ -137,6 +137,7 @@ function Shape:get_volume() end
 ---@field normal lope.vec3 facing the cast
 ---@field fraction number of the way from `from` to `to`
 ---@field node any
+---@field collider any the same, by Godot's name
 ---@field back_face boolean a ray met the back of a triangle
 
 ---@class lope.CollisionObject3D: lope.Node3D

@@ -19,6 +19,11 @@ end
 
 local function spot(i) return vec3(i % 200 * 3, 0, i // 200 * 3) end
 
+local function add_balls(count, class)
+  local ball = physics.sphere(0.4)
+  return make(count, function(i) return root:add_child(class { shape = ball, position = spot(i) }) end)
+end
+
 case("saves", 2000, function(count)
   local saves = require "lope.saves"
   for i = 1, count do saves.set("k" .. i, i) end
@@ -51,7 +56,7 @@ end)
 case("length", 50000, function(count)
   local list, stack = { name = "mixed" }, {}
   for i = 1, count do list[#list + 1] = i end
-  for i = 1, count do table.insert(stack, i) end
+  for i = 1, count do table.insert(stack, list[i]) end
   for _ = 1, count do table.remove(stack) end
 end)
 case("children", 5000, function(count)
@@ -118,28 +123,29 @@ case("shapes and boxes", 2000, function(count)
   for i = 1, count do assert(physics.raycast(spot(i) + vec3(0, 99, 0), spot(i))) end
 end)
 case("bodies in an area", 1000, function(count)
-  local area, ball = root:add_child(physics.Area3D { shape = physics.box(vec3(9000, 9, 9000)) }), physics.sphere(0.4)
-  local bodies = make(count, function(i) return root:add_child(physics.RigidBody3D { shape = ball, position = spot(i) }) end)
+  local area = root:add_child(physics.Area3D { shape = physics.box(vec3(9000, 9, 9000)) })
+  local bodies = add_balls(count, physics.RigidBody3D)
   lope.wait(2)
   for _, body in ipairs(bodies) do assert(area:overlaps_body(body)) end
   for _, body in ipairs(bodies) do body:queue_free() end
 end)
 case("collision exceptions", 1000, function(count)
-  local player, ball = root:add_child(physics.CharacterBody3D {}), physics.sphere(0.4)
-  local bodies = make(count, function(i) return root:add_child(physics.StaticBody3D { shape = ball, position = spot(i) }) end)
+  local player = root:add_child(physics.CharacterBody3D {})
+  local bodies = add_balls(count, physics.StaticBody3D)
   for _, body in ipairs(bodies) do player:add_collision_exception_with(body) end
   for _, body in ipairs(bodies) do player:remove_collision_exception_with(body) end
 end)
 case("joints", 500, function(count)
-  local ball = physics.sphere(0.4)
-  local bodies = make(count + 1, function(i) return root:add_child(physics.RigidBody3D { shape = ball, position = spot(i) }) end)
+  local bodies = add_balls(count + 1, physics.RigidBody3D)
   for i = 1, count do root:add_child(physics.DistanceJoint3D { node_a = bodies[i], node_b = bodies[i + 1] }) end
   lope.wait(1)
   for _, body in ipairs(bodies) do body:queue_free() end
 end)
 case("navmesh polygons", 2000, function(count)
   local mesh = require("lope.nav").NavigationMesh3D()
-  for i = 1, count do mesh:add_polygon { spot(i), spot(i) + vec3(0, 0, 3), spot(i) + vec3(3, 0, 3), spot(i) + vec3(3, 0, 0) } end
+  for i = 1, count do
+    mesh:add_polygon { spot(i), spot(i) + vec3(0, 0, 3), spot(i) + vec3(3, 0, 3), spot(i) + vec3(3, 0, 0) }
+  end
   mesh:get_area()
 end)
 case("controls", 500, function(count)

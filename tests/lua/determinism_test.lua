@@ -172,7 +172,8 @@ for _, nan in ipairs { 0 / 0, -(0 / 0) } do
   equal(("%s %f %g %e %a %5.1f"):format(nan, nan, nan, nan, nan, nan), "nan nan nan nan nan   nan")
   equal(string.pack(">d", nan), "\x7f\xf8\0\0\0\0\0\0")
   equal(string.pack(">f", nan), "\x7f\xc0\0\0")
-  for _, misuse in ipairs { lope.wait, physics.sphere, physics.box, function() add(lope.Node3D { position = vec3(nan) }) end,
+  for _, misuse in ipairs { lope.wait, physics.sphere, physics.box,
+    function() add(lope.Node3D { position = vec3(nan) }) end,
     function() error(nan) end } do
     assert(not tostring(select(2, pcall(misuse, nan))):find("-nan", 1, true))
   end
@@ -182,8 +183,10 @@ end
 test.case("the order of keys in game.json changes nothing", function()
   local script = [[require("lope").root:add_child(require("lope.ui").PauseMenu {})]]
   local function hash(config)
-    return test.open(".", { script = script, config = config }):tap("pause"):wait():key("Down"):key("Return"):wait():hash()
+    return test.open(".", { script = script, config = config }):tap("pause"):wait()
+      :key("Down"):key("Return"):wait():hash()
   end
-  test.equal(hash [[{"tick_rate": 30, "actions": {"jump": ["key:J"], "fire": {"deadzone": 0.5, "bindings": ["key:F"]}}}]],
+  test.equal(hash [[{"tick_rate": 30, "actions": {"jump": ["key:J"],
+    "fire": {"deadzone": 0.5, "bindings": ["key:F"]}}}]],
     hash [[{"actions": {"fire": {"bindings": ["key:F"], "deadzone": 0.5}, "jump": ["key:J"]}, "tick_rate": 30}]])
 end)

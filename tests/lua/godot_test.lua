@@ -51,7 +51,8 @@ local wall = box(vec3(2, 0, -5), vec3(3, 3, 5))
 local body = add(physics.CharacterBody3D { position = vec3(0, 0.2, 0), floor_max_angle = math.rad(30) })
 near(body.max_slope, 30)
 near(body:move_and_collide(vec3(5, 0, 0), true).travel.x, 1.6, 0.01)
-assert(body:test_move(body.global_transform, vec3(2, 0, 0)) and not body:test_move(body.global_transform, vec3(1, 0, 0)))
+assert(body:test_move(body.global_transform, vec3(2, 0, 0))
+  and not body:test_move(body.global_transform, vec3(1, 0, 0)))
 assert(body:test_move(vec3(5, 0.2, 0), vec3(-2, 0, 0)))
 assert(body.position == vec3(0, 0.2, 0) and not body:is_on_floor() and not body:get_last_slide_collision())
 body:apply_floor_snap()
@@ -94,7 +95,8 @@ local body = add(physics.AnimatableBody3D { shape = physics.box(1), disable_mode
 local area = add(physics.Area3D { shape = physics.box(3), monitoring = false,
   body_entered = function() note "in" end, body_exited = function() note "out" end })
 for _, step in ipairs { { area, "monitoring", false, "" }, { area, "monitoring", true, "in" },
-  { body, "process_mode", "disabled", "out" }, { body, "process_mode", "inherit", "in" }, { area, "monitoring", false, "out" } } do
+  { body, "process_mode", "disabled", "out" }, { body, "process_mode", "inherit", "in" },
+    { area, "monitoring", false, "out" } } do
   step[1][step[2] ] = step[3]
   equal(physics.raycast(vec3(0, 5, 0), vec3.ZERO) ~= nil, body.process_mode ~= "disabled")
   lope.wait(2)
@@ -129,7 +131,8 @@ function fade.hear(node, name) done:wait() note(name) lope.wait(1) note(node == 
 local button = add(lope.Node {})
 function button:flash() lope.wait(3) note "flashed" end
 function fade:flash_button() button:flash() note "faded" end
-for _, body in ipairs { function() lope.spawn(fade.go, fade, "spawned") end, function() fade:go("called") note "caller" end,
+for _, body in ipairs { function() lope.spawn(fade.go, fade, "spawned") end,
+  function() fade:go("called") note "caller" end,
   function() pcall(fade.hear, fade, "heard") note "caller" end, function() fade:flash_button() end,
   function() lope.wait(3) note "plain" end } do
   button:add_child(lope.Node { _ready = body })

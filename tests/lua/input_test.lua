@@ -205,5 +205,6 @@ test.case("a press in a node's pause does not fire after it, and one in a freeze
   local WAKER = [[add(lope.Node { process_mode = "always", _unhandled_input = function() lope.set_paused(false) end })]]
   stage.open(JUMPER .. WAKER):console("lope.set_paused(true)"):wait(3):tap("jump"):wait(5):expect("#log == 0")
   local game = stage.open(JUMPER):console("lope.freeze(20)"):wait(3):tap("jump"):wait()
-  game:console("lope.set_paused(true)"):wait(30):console("lope.set_paused(false)"):wait(30):expect("table.concat(log) == 'jump'")
+  game:console("lope.set_paused(true)"):wait(30):console("lope.set_paused(false)"):wait(30)
+    :expect("table.concat(log) == 'jump'")
 end)

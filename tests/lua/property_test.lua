@@ -4,7 +4,8 @@ local test, stage = require "lope.test", require "stage"
 local SCRIPT = [[
 local host = require "lope.host"
 other = add(physics.RigidBody3D { name = "Other" })
-VALUES = { 0.25, 2, 3, true, false, "#f00", "floating", "always", "spherical", "remove", vec2(0.5, 0.25), vec3(0.5, 0.25, 1),
+VALUES = { 0.25, 2, 3, true, false, "#f00", "floating", "always", "spherical", "remove", vec2(0.5, 0.25),
+  vec3(0.5, 0.25, 1),
   quat(0, 1, 0, 0), lope.basis(vec3(0, 1, 0), vec3(-1, 0, 0), vec3(0, 0, 1)), physics.box(2), other,
   lope.transform(lope.basis(), vec3.UP),
   { vec2(0, 0), vec2(1, 0), vec2(0, 1) }, floor_mesh(0, 0, 1, 1) }
@@ -50,7 +51,8 @@ end)
 
 test.case("a value of the wrong type is refused by the property's name, and changes nothing", function()
   local _, warnings = stage.play(SCRIPT .. [[
-GIVES_WAY = { transform = 1, global_transform = 1, rotation_degrees = 1, global_rotation_degrees = 1, floor_max_angle = 1,
+GIVES_WAY = { transform = 1, global_transform = 1, rotation_degrees = 1, global_rotation_degrees = 1,
+  floor_max_angle = 1,
   monitoring = 1, monitorable = 1, disable_mode = 1 }
 for index in ipairs(PAIRS) do
   make(index)

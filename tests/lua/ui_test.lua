@@ -130,7 +130,8 @@ end)
 local TITLE = [[
 ui = require "lope.ui"
 options = add(ui.PauseMenu { title = "Options" })
-title = add(ui.Column { ui.Button { name = "Play" }, ui.Button { name = "Open", pressed = function() options:open() end } })
+title = add(ui.Column { ui.Button { name = "Play" },
+  ui.Button { name = "Open", pressed = function() options:open() end } })
 title:find_child("Open"):grab_focus()
 ]]
 
@@ -139,7 +140,8 @@ test.case("a menu that closes gives the focus back", function()
   game:pad("dpdown"):pad("a"):wait():expect("forward_key:has_focus()"):pad("b"):wait():pad("b"):wait()
   game:expect("Open:has_focus()"):pad("dpup"):wait():expect("Play:has_focus()")
   for _, close in ipairs { "Box:queue_free()", "Box.visible = false", "Field:release_focus() Box.visible = false" } do
-    game:console [[add(ui.Column { name = "Box", modal = true, ui.LineEdit { name = "Field" } }):find_child("Field"):grab_focus()]]
+    game:console [[add(ui.Column { name = "Box", modal = true, ui.LineEdit { name = "Field" } })
+      :find_child("Field"):grab_focus()]]
     game:wait():expect("ui.get_focus() == Field"):console(close):wait():expect("ui.get_focus() == Play")
     game:console("if Box then Box:queue_free() end"):wait()
   end
@@ -172,5 +174,6 @@ test.case("controls are named by the player's layout, and in words", function()
   game:send('key label W "Z"'):send('player 2 key label W "Ц"'):key("W", "down"):wait():expect("log[1] == 'W Z'")
   game:expect("input.get_label('key:W', 2) == 'Ц' and input.get_label('key:A') == 'A'")
   game:pad("a"):wait():pad("dpdown"):pad("a"):wait()
-  test.equal({ game:read("forward_key.text, forward_pad.text, sprint_pad.text") }, { "Z", "Left stick up", "Right trigger" })
+  test.equal({ game:read("forward_key.text, forward_pad.text, sprint_pad.text") },
+    { "Z", "Left stick up", "Right trigger" })
 end)

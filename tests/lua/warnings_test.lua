@@ -60,11 +60,13 @@ end)
 test.case("an expect that could never fail says so", function()
   local runner = require "lope.runner"
   local game = stage.open(START .. [[add(Hero { name = "Player" })]])
-  for source, words in pairs { ["Player.is_on_floor"] = "Player:is_on_floor()", ["lope.is_paused and true"] = "lope.is_paused()",
+  for source, words in pairs { ["Player.is_on_floor"] = "Player:is_on_floor()",
+    ["lope.is_paused and true"] = "lope.is_paused()",
     ["Player.helth ~= 0"] = "is nil", ["not Player.sped"] = "'speed'", ["not Playr"] = "'Player'",
     ["not Player.is_dead and Coin == nil"] = "", ["pcall(Player.is_on_floor, Player) and Player.show ~= nil"] = "",
     ["Player.name ~= 'no.such'"] = "" } do
     local holds, warning = runner.probe(game.number, "expect", source)
-    assert(holds and (words == "" and warning == "" or words ~= "" and warning:find(words, 1, true)), source .. ": " .. warning)
+    assert(holds and (words == "" and warning == "" or words ~= "" and warning:find(words, 1, true)),
+      source .. ": " .. warning)
   end
 end)

@@ -39,6 +39,13 @@ class Commands(Case):
             game.send_signal(signal.SIGCONT)
             self.assertEqual((game.stderr.read(), game.wait(60)), ("", 0))
 
+    def test_a_key_that_is_there_twice_gets_a_warning(self):
+        self.script("")
+        self.write("game.json", '{"tick_rate": 60, "tick_rate": 30}')
+        self.write("tunables.json", '{"Player": {}, "Player": {}}')
+        self.assert_has(self.lope("run", ".", "--headless", "--ticks", 1).stderr, 'game.json:1: "tick_rate" is there twice',
+                        'tunables.json: "Player" is there twice')
+
     def test_every_command_has_help(self):
         for command in re.findall(r"^  lope ([a-z]+) [A-Z]", self.lope("--help").stdout, re.M):
             self.assertIn(f"  lope {command} ", self.lope(command, "--help").stdout)

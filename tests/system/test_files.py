@@ -37,6 +37,11 @@ class Outputs(Case):
                 for _ in range(2):
                     self.lope(*command, f"out.{ending}")
 
+    def test_a_plot_that_was_edited_is_kept(self):
+        self.lope(*self.commands["svg"], "a.svg")
+        self.write("a.svg", (self.folder / "a.svg").read_text().replace("</svg>", "<text>mine</text></svg>"))
+        self.assertIn("will not write over", self.lope(*self.commands["svg"], "a.svg", status=2).stderr)
+
     def test_a_recording_that_was_made_into_a_test_is_kept(self):
         self.lope(*self.commands["replay"], "b.replay")
         test = self.write("b.replay", (self.folder / "b.replay").read_text().replace("2 end", "2 expect true\n2 end"))

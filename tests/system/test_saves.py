@@ -1,10 +1,12 @@
 """Saved data: across runs, kills, full disks and recordings."""
 import json
 import os
+import re
 import resource
 import signal
 import subprocess
 import time
+from pathlib import Path
 
 from common import LOPE, ROOT, Case
 
@@ -74,6 +76,8 @@ class Saves(Case):
         self.file.symlink_to(synced := self.file.rename(self.folder / "synced.json"))
         self.play('saves.set("a", 2)')
         self.assertEqual((self.file.is_symlink(), json.loads(synced.read_text())["data"]), (True, {"a": 2}))
+        synced.unlink()
+        self.assertEqual(self.play('print(saves.get "a")').stdout, "2\n")
 
     def test_two_at_once_keep_each_others_keys(self):
         self.play('saves.set("old", 0) saves.set("both", 0)')
@@ -97,6 +101,22 @@ class Saves(Case):
         run = self.play('lope.wait(9) saves.set("own", ("y"):rep(900000))', "--mod", "log")
         self.assert_has(run.stderr, "the mod 'log' is switched off", "1 MB")
         self.assertEqual(self.play('saves.set("small", 1) print(#saves.get "own")').stdout, "900000\n")
+
+    def test_what_was_saved_outlives_playing_again_without_a_mod(self):
+        self.write("m/mod.json", '{"id": "m"}')
+        self.script('root:get_node("Sign"):queue_free() root.bonus = 5 require("lope.saves").set("own", 7)', "m/main.lua")
+        run = self.play("""local sign = root:add_child(lope.Node3D { name = "Sign" })
+            lope.wait(2) saves.set("coins", root.bonus or 1) saves.set("won", root.bonus and true)
+            lope.wait(20) print(sign.position) lope.wait(2) saves.set("later", 1)""", "--mod", "m")
+        self.assertEqual(json.loads(self.file.read_text())["data"], {"coins": 1, "won": True, "later": 1, "mod:m/own": 7})
+        self.assertEqual(json.loads(Path(re.search("also kept as (.*)", run.stderr)[1]).read_text())["data"]["coins"], 5)
+
+    def test_a_mods_bindings_are_not_taken_for_the_players(self):
+        self.write("m/mod.json", '{"id": "m"}')
+        self.script('input.set_bindings("jump", { "key:Q" }) input.set_bindings("crouch", { "key:Q" })', "m/main.lua")
+        self.play('saves.keep_bindings() input.set_bindings("jump", { "key:J" })')
+        show = 'saves.keep_bindings() lope.wait(2) print(input.get_bindings("jump")[1], input.get_bindings("crouch")[1] == "key:Q")'
+        self.assertEqual([self.play(show, *args).stdout for args in (["--mod", "m"], [])], ["key:J\ttrue\n", "key:J\tfalse\n"])
 
     def test_tables_with_any_plain_keys_come_back(self):
         self.play('saves.set("a", { [3] = "c", [900] = { [-1] = vec3.UP }, [0.5] = 1, ["3"] = "text", [true] = false })')

@@ -33,7 +33,7 @@ class NewAndPack(Case):
 
     def test_a_scene_named_like_a_test_is_packed_and_a_test_is_not(self):
         self.script('lope.wait(2) lope.change_scene "speed_test"', "game/main.lua")
-        self.write("game/speed_test.lua", 'print "level ok"')
+        self.write("game/speed_test.lua", 'print "level ok" -- with no require "lope.test"')
         self.write("game/real_test.lua", 'require("lope.test").case("a", function() end)')
         self.lope("pack", "game", "-o", "game.bin")
         self.assertEqual(self.lope("--headless", "--ticks", 5, program=self.folder / "game.bin").stdout, "level ok\n")
@@ -46,8 +46,12 @@ class NewAndPack(Case):
         self.assertEqual(self.lope(*args, program=self.folder / "a.bin", env=env).stdout, "1\n")
         self.write("elsewhere/mods/loud/mod.json", '{"id": "loud"}')
         self.write("elsewhere/mods/loud/main.lua", 'print "loud"')
+        self.write("elsewhere/mods/odd/mod.json", '{"id": "odd", "homepage": ""}')
+        self.write("elsewhere/mods/needy/mod.json", '{"id": "needy", "dependencies": ["odd"]}')
         moved = (self.folder / "a.bin").rename(self.folder / "elsewhere/b-1.1")
-        self.assertEqual(sorted(self.lope(*args, program=moved, env=env).stdout.split()), ["2", "loud"])
+        run = self.lope(*args, program=moved, env=env)
+        self.assertEqual(sorted(run.stdout.split()), ["2", "loud"])
+        self.assert_has(run.stderr, "odd is not loaded", "needy is not loaded")
         self.lope("pack", "game", "-o", "next.bin")
         self.assertEqual(self.lope(*args, program=self.folder / "next.bin", env=env).stdout, "3\n")
 

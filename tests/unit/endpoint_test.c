@@ -110,7 +110,7 @@ TEST(each_packet_is_heard_once_in_any_order_within_the_window) {
   Random random = {1};
   size_t expected = 0;
   size_t newest = 0;
-  for (size_t step = 0; step < 4 * COUNT; step++) {
+  for (size_t step = 0; step / 4 < COUNT; step++) {
     size_t which = (step / 4 + random_up_to(&random, 3 * REPLAY_WINDOW / 2)) % COUNT;
     expected += !has_come[which] && which + REPLAY_WINDOW > newest;
     has_come[which] = true;

@@ -21,7 +21,12 @@ return {
     paused = "set process_mode",
     process_callback = "a timer counts ticks",
   },
-  CollisionObject3D = { input_ray_pickable = "a node with an _input_event is picked", collision_priority = FIXED },
+  CollisionObject3D = {
+    input_ray_pickable = "a node with an _input_event is picked",
+    mouse_entered = "use _input_event",
+    mouse_exited = "use _input_event",
+    collision_priority = FIXED,
+  },
   CharacterBody3D = {
     floor_stop_on_slope = ALWAYS,
     floor_block_on_wall = ALWAYS,
@@ -50,7 +55,13 @@ return {
     custom_integrator = "set gravity_scale and the damping to 0",
     freeze_mode = "use an AnimatableBody3D to move a body by hand",
   },
-  Area3D = { gravity_space_override = VOLUME, gravity_direction = VOLUME, gravity_point = VOLUME, linear_damp = VOLUME },
+  Area3D = {
+    gravity = VOLUME,
+    gravity_space_override = VOLUME,
+    gravity_direction = VOLUME,
+    gravity_point = VOLUME,
+    linear_damp = VOLUME,
+  },
   RayCast3D = { hit_from_inside = "use physics.intersect_point", hit_back_faces = ALWAYS },
   Camera3D = {
     projection = "a camera is always in perspective",
@@ -74,5 +85,8 @@ return {
     size_flags_vertical = LAYOUT,
     anchors_preset = LAYOUT,
     horizontal_alignment = "use align",
+    tooltip_text = "show a Label while is_hovered()",
+    z_index = "use process_priority",
   },
+  Button = { toggle_mode = "use a CheckBox", button_down = "use pressed", button_up = "use pressed" },
 }

@@ -1,4 +1,5 @@
--- `saves.keep_bindings`. Player 1's changes are under "bindings" and hold for all; another's are kept where they differ.
+-- `saves.keep_bindings`. Player 1's changes are under "bindings" and hold for all. Another's are kept where
+-- they differ.
 local host = require "lope.host"
 local input = host.input
 
@@ -49,7 +50,8 @@ end
 ---@param is_new boolean
 function host.hooks.bindings_changed(action, is_new)
   if is_restoring then return end
-  for _, keeper in ipairs(keepers) do (is_new and restore or keep)(keeper, action) end
+  local is_default = is_new or require("lope.internal.modding").is_starting -- and not the player's choice
+  for _, keeper in ipairs(keepers) do (is_default and restore or keep)(keeper, action) end
 end
 
 ---@param saves lope.saves

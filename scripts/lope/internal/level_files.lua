@@ -29,7 +29,9 @@ local function separate_mesh(entry) return entry.collider and entry.drawn ~= ent
 ---@param entry table
 ---@return table properties
 local function looks_of(entry)
-  if entry.collider then return { shape = entry.collider, color = entry.drawn == entry.collider and "#ffffff" or nil } end
+  if entry.collider then
+    return { shape = entry.collider, color = entry.drawn == entry.collider and "#ffffff" or nil }
+  end
   return entry.navmesh and { navigation_mesh = host.navmesh_from_shape(entry.navmesh) } or { mesh = entry.drawn }
 end
 
@@ -170,7 +172,9 @@ local function refresh(level, entries, old_entries)
   local known, old_identities, identities = level.retired, identify(old_entries), identify(entries)
   for index, node in pairs(level.nodes) do
     local entry = old_entries[index]
-    if entry then known[old_identities[index]] = { node = node, entry = entry, parent = old_identities[entry.parent] } end
+    if entry then
+      known[old_identities[index]] = { node = node, entry = entry, parent = old_identities[entry.parent] }
+    end
   end
   local nodes = { [0] = level.top }
   for index, entry in ipairs(entries) do

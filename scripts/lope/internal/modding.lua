@@ -2,7 +2,7 @@
 local host, lope = require "lope.host", require "lope"
 local classes, tunables = require "lope.internal.class", require "lope.internal.tunables"
 
-local modding = { list = {} }
+local modding = { list = {}, is_starting = false }
 
 -- For each table, by name: the outermost hook, and how to change the function under the innermost.
 local hooked = setmetatable({}, { __mode = "k" })
@@ -64,7 +64,8 @@ function modding.open(undo, views)
     target = classes.get_original(target)
     for real, view in next, views or {} do
       if view == target and real ~= view then
-        host.warn(("a mod has its own copy of this module, so a hook on '%s' changes nothing for the game"):format(name))
+        host.warn(("a mod has its own copy of this module, so a hook on '%s' changes nothing for the game"):format(
+          name))
       end
     end
     local original, is_on = target[name], true

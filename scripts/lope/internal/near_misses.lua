@@ -23,7 +23,8 @@ function near_misses.find_callback(name)
   return (name:find("^_") or name:find("[_%u]")) and spelling.find_meant(bare, near_misses.CALLBACKS) or nil
 end
 
-local members = {} ---@type table<table, { name: string, takes: string? }[]> of each built-in class, without its ancestors'
+---@type table<table, { name: string, takes: string? }[]> of each built-in class, without its ancestors'
+local members = {}
 
 ---@param class table
 ---@param own lope.OwnTable
@@ -37,7 +38,7 @@ local function members_of(class, own)
       list[#list + 1] = { name = name, takes = kind ~= "property" and kind or host.type_of_property(value) }
     end
   end
-  for name in pairs(own(class, "_optional")) do list[#list + 1] = { name = name } end
+  for name in pairs(own(class, "_optional") or {}) do list[#list + 1] = { name = name } end
   for _, name in ipairs(own(class, "signals") or {}) do list[#list + 1] = { name = name, takes = "function" } end
   members[class] = list
   return list
@@ -62,7 +63,8 @@ end
 local function find_property(classes, own, name, value)
   for _, class in ipairs(classes) do
     for _, member in ipairs(rawget(class, "_optional") and members_of(class, own) or {}) do
-      local fits = member.takes == host.type(value) or type(value) ~= "function" and (not member.takes or #name > SHORT_NAME)
+      local fits = member.takes == host.type(value)
+        or type(value) ~= "function" and (not member.takes or #name > SHORT_NAME)
       if fits and spelling.is_slip(name, member.name) then return member.name end
     end
     local meant = type(value) ~= "function" and spelling.find_meant(name, own(class, "exports") or {})
@@ -107,7 +109,9 @@ function near_misses.refuse_property(classes, own, name)
   local known = {}
   for callback in pairs(near_misses.CALLBACKS) do known[callback] = true end
   for _, class in ipairs(classes) do
-    for _, member in ipairs(rawget(class, "_optional") and members_of(class, own) or {}) do known[member.name] = true end
+    for _, member in ipairs(rawget(class, "_optional") and members_of(class, own) or {}) do
+      known[member.name] = true
+    end
     for export in pairs(own(class, "exports") or {}) do known[export] = true end
   end
   local advice, hint = advice_from_godot(classes, name), host.nearest_key(known, name)

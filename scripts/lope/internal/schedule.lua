@@ -125,4 +125,4 @@ function Timer:stop() self.ticks_left, self.countdown = 0, nil end
 function Timer:is_stopped() return self.countdown == nil end
 
 host.count_arguments(lope, "after", "every")
-host.count_arguments(Timer, "start", "stop")
+host.count_arguments(Timer --[[@as table]], "start", "stop")

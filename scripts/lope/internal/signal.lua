@@ -23,7 +23,8 @@ local NONE = {}
 ---@param connection lope.Connection
 ---@return boolean
 local function is_live(connection)
-  return not connection.ended and (host.is_alive(connection.owner) or host.is_alive(connection.heir or connection.owner))
+  if connection.ended then return false end
+  return host.is_alive(connection.owner) or host.is_alive(connection.heir or connection.owner)
 end
 
 ---@private

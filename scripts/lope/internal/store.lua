@@ -90,7 +90,9 @@ local function put(key, text)
   quote(key)
   local owner, growth = owner_of(key), size_of(key, text) - size_of(key, texts[key])
   local total = (used[owner] or 0) + growth
-  if growth > 0 and total > MAX_BYTES then host.fail(owner == "" and "a game may save 1 MB" or "a mod may save 1 MB") end
+  if growth > 0 and total > MAX_BYTES then
+    host.fail(owner == "" and "a game may save 1 MB" or "a mod may save 1 MB")
+  end
   texts[key], used[owner] = text, total
   if not is_flush_due then host.call_as(0, lope.defer, flush) end
   is_flush_due = true
@@ -139,7 +141,9 @@ function store.open(prefix)
   ---Gives each action the bindings that it had when the last run ended, and keeps any change to them. That holds for
   ---actions that are added later too.
   function saves.keep_bindings()
-    if not host.is_match then require("lope.internal.kept_bindings")(saves) end -- in one they would be the host's, for all
+    if not host.is_match then -- in one they would be the host's, for all
+      require("lope.internal.kept_bindings")(saves)
+    end
   end
 
   host.count_arguments(saves, "get", "set", "migrate")

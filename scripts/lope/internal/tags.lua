@@ -5,7 +5,7 @@ local host = require "lope.host"
 local lope = host.core
 
 ---@class lope.Node
----@field package _tags table<string, true> what `tags` gives
+---@field _tags table<string, true> what `tags` gives
 local Node = lope.Node
 
 Node._tags = setmetatable({}, { __newindex = function() host.fail("write node:add_tag(name) to add a tag") end })

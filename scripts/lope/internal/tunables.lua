@@ -73,8 +73,9 @@ local function apply(setting, node, is_strict)
     setting.has_warned = true
   elseif (export.min or export.max) and
     not (type(value) == "number" and value >= (export.min or -math.huge) and value <= (export.max or math.huge)) then
-    host.fail(("%s.%s must be a number from %s to %s, not %s"):format(setting.name, field, export.min or -math.huge,
-      export.max or math.huge, type(value) == "string" and ("the string %q"):format(value) or value))
+    host.fail(("%s%s.%s must be a number from %s to %s, not %s"):format(setting.file and setting.file .. ": " or "",
+      setting.name, field, export.min or -math.huge, export.max or math.huge,
+      type(value) == "string" and ("the string %q"):format(value) or value))
   else
     if export.default ~= nil and host.type(export.default) ~= host.type(value) and not setting.has_warned then
       warn(("tunables: %s.%s is a %s, and is given a %s"):format(setting.name, field, host.type(export.default),
@@ -90,14 +91,15 @@ end
 ---@param field string
 ---@param value any
 ---@param undo function[]?
----@param is_lenient boolean?
+---@param file string? that it is from, which may be older than the game
 ---@return boolean is_met whether any node has that name or class now
-function tunables.set(name, field, value, undo, is_lenient)
-  local setting = { name = name, field = field, value = value, replaced = undo and setmetatable({}, { __mode = "k" }) }
+function tunables.set(name, field, value, undo, file)
+  local setting = { name = name, field = field, value = value, file = file }
+  setting.replaced = undo and setmetatable({}, { __mode = "k" })
   local is_met = false
   for _, node in ipairs(host.all_nodes()) do
     if tunables.answers_to(node, name) then
-      apply(setting, node, not is_lenient)
+      apply(setting, node, not file)
       is_met = true
     end
   end
@@ -130,7 +132,7 @@ function tunables.read_file(path, undo)
   end
   for name, values in pairs(file) do
     if type(values) == "table" and type(name) == "string" and not values[1] then
-      for field, value in pairs(values) do tunables.set(name, field, value, undo, true) end
+      for field, value in pairs(values) do tunables.set(name, field, value, undo, path) end
       tunables.expect_name(name, path)
     elseif name ~= "format" then
       warn(path, ': "', name, '" is left out; put exports under a name or class, as in {"Player": {"speed": 8}}')

@@ -35,7 +35,8 @@ function commands.tune(place, name, value, field)
   local tuned, outcome = pcall(tunables.set, name, field, tonumber(value) or value:lower() == "true")
   if not tuned then return tools.refuse(tostring(outcome), place) end
   if outcome then return end
-  tools.refuse(("no node or class is called '%s' yet%s"):format(name, host.nearest_key(tunables.names_in_use(), name)), place)
+  local advice = host.nearest_key(tunables.names_in_use(), name)
+  tools.refuse(("no node or class is called '%s' yet%s"):format(name, advice), place)
 end
 
 ---An error here is the typist's, and does not stop the game.

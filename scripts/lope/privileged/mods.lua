@@ -60,7 +60,7 @@ local function warn_of_private_changes(mod)
       local is_changed = type(key) == "string" and key:find("^[%l_]%l") and class[key] ~= nil and class[key] ~= value
         and type(value) ~= "table"
       if is_changed and not host.is_in_use(stand_in) then
-        warn(("the mod '%s' sets %s.%s in its own copy of that class, which the game's nodes do not use; use %s"):format(
+        warn(("the mod '%s' sets %s.%s in its own copy of that class, which the game does not use; use %s"):format(
           mod.id, class.class_name, key, type(value) == "function" and "mods.hook" or "mods.tune or mods.on_node"))
       end
     end
@@ -72,12 +72,18 @@ function mods.start(id)
   local mod, folder = by_id[id], "mod:" .. id .. "/"
   mod.node = lope.root:add_child(lope.Node { name = "Mod " .. id, persistent = true })
   tunables.read_file(folder .. "tunables.json", mod.undo)
-  if not host.file_exists(folder .. "main.lua") then return end
+  if not host.file_exists(folder .. "main.lua") then
+    local is_misnamed = host.file_exists(folder .. "init.lua") and not tools.game_has("init.lua")
+    if is_misnamed then warn(("the mod '%s' has an init.lua, which is not run; rename it to main.lua"):format(id)) end
+    return
+  end
   if not fields then
     fields = {}
     tools.list_function_fields(fields)
   end
+  modding.is_starting = true
   host.call_as(mod.node, host.load_script(folder .. "main.lua"))
+  modding.is_starting = false
   note_patches(mod, tools.find_patches(fields, "@" .. folder))
   tools.list_function_fields(fields, mod.globals)
   warn_of_private_changes(mod)

@@ -58,7 +58,8 @@ local function add_to_history(seat, control, is_blank)
     local entry = history[index]
     local is_in_use = entry.modal == modal and is_usable(entry.control)
     if is_in_use then in_use = in_use + 1 end
-    if entry.control == control or not lope.is_instance_valid(entry.control) or is_in_use and in_use > LONGEST_TRAIL then
+    local is_stale = entry.control == control or not lope.is_instance_valid(entry.control)
+    if is_stale or is_in_use and in_use > LONGEST_TRAIL then
       table.remove(history, index)
     end
   end
@@ -70,11 +71,17 @@ end
 ---@param control any the one that has it
 local function drop_focus(seat, control)
   local modal, kept = modal_of(control), {}
-  for _, entry in ipairs(modal and seat.history or {}) do
-    if lope.is_instance_valid(entry.control) and not modal:is_ancestor_of(entry.control) then kept[#kept + 1] = entry end
+  if not modal then
+    seat.history = kept
+    return
+  end
+  for _, entry in ipairs(seat.history) do
+    if lope.is_instance_valid(entry.control) and not modal:is_ancestor_of(entry.control) then
+      kept[#kept + 1] = entry
+    end
   end
   seat.history = kept
-  if modal then add_to_history(seat, modal, true) end
+  add_to_history(seat, modal, true)
 end
 
 ---Also while it is hidden, if nothing has taken the focus since.

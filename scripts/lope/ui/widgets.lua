@@ -100,6 +100,9 @@ function CheckBox:paint(canvas)
 end
 
 ---@class lope.Slider: lope.Control
+---@field value number assign it with `set_value`, which keeps it in range and emits the signal
+---@field min_value number 0 by default
+---@field max_value number 1 by default
 ---@field value_changed lope.Signal with the new value
 ---@field private held boolean?
 ---@overload fun(properties: table?): lope.Slider
