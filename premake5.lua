@@ -8,7 +8,7 @@ newoption { trigger = "fuzz", description = "Adds libFuzzer to the sanitize conf
 local out = _OPTIONS.out or "build"
 
 -- In the order of docs/architecture.md: each may use only those before it.
-local FOLDERS = { "os", "core", "geometry", "assets", "input", "physics", "nav", "camera", "script",
+local FOLDERS = { "os", "core", "geometry", "assets", "input", "physics", "nav", "animation", "camera", "script",
   "scene", "nodes", "bindings", "host", "net", "render", "audio", "platform", "tools" }
 
 local function when(config)

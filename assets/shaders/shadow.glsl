@@ -7,7 +7,9 @@ layout(location = 5) in mat4x3 place;
 
 void main() {
   uv = vertex_uv;
-  gl_Position = view_projection * vec4(place * vec4(vertex_position, 1.0), 1.0);
+  vec3 point = vertex_position, normal = vec3(0.0);
+  deform(point, normal);
+  gl_Position = view_projection * vec4(place * vec4(point, 1.0), 1.0);
 }
 #else
 uniform bool cutout;

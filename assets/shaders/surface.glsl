@@ -17,13 +17,14 @@ uniform bool primitive;
 uniform vec4 clip;
 
 void main() {
-  position = place * vec4(vertex_position, 1.0);
-  mat3 cofactors = mat3(cross(place[1], place[2]), cross(place[2], place[0]), cross(place[0], place[1]));
-  smooth_normal = cofactors * vertex_normal;
+  vec3 point = vertex_position, normal = vertex_normal;
+  deform(point, normal);
+  position = place * vec4(point, 1.0);
+  smooth_normal = cofactors_of(mat3(place)) * normal;
   smooth_normal /= max(length(smooth_normal), 1e-20);
   vec3 size = vec3(length(place[0]), length(place[1]), length(place[2]));
   grid_position = (vertex_position + (primitive ? 0.5 : 0.0)) * size; // a box's starts at its corner
-  grid_strength = primitive && max(size.x, size.z) < 0.99 ? 0.0 : 1.0;
+  grid_strength = primitive && max(size.x, size.z) < 0.99 ? 0.0 : 1.0 - deformation.w;
   uv = vertex_uv;
   color = material_color * vertex_color * vec4(to_linear(tint.rgb), tint.a);
   gl_ClipDistance[0] = dot(clip, vec4(position, 1.0));

@@ -131,6 +131,8 @@ static void add_level(Assets *assets, Level *level, Hash key) {
   level->asset.destroy = destroy_level;
   level->asset.key = key;
   level->asset.bytes = level->nodes.count * sizeof(LevelNode);
+  level->asset.bytes +=
+      3 * level->rig.number_count * sizeof(float); // with the clips that are made of them
   level->asset.is_slow_to_get = true;
   asset_store_add(&assets->store, &level->asset);
   FOR_EACH (mesh, &level->meshes) {

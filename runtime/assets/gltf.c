@@ -94,8 +94,8 @@ static bool has_right_kinds(Gltf *gltf, const cJSON *holder) {
   return true;
 }
 
-static bool index_lists(Gltf *gltf) {
-  for (GltfList list = 0; list < GLTF_LIST_COUNT; list++) {
+static bool index_lists(Gltf *gltf, GltfList first, GltfList end) {
+  for (GltfList list = first; list < end; list++) {
     const cJSON *items = json_get(gltf->json, GLTF_LIST_NAMES[list]);
     const cJSON *json;
     if (items && !cJSON_IsArray(items))
@@ -144,8 +144,11 @@ static bool read_node(Gltf *gltf, const GltfItem *item, int parent) {
     node->suffix = level_take_suffix(copy);
     free(copy);
   }
+  node->file_name = name && *name ? memory_copy_string(name) : NULL;
+  node->file_index = item->index;
   if (cJSON_IsObject(extras)) node->extras = cJSON_Duplicate(extras, true);
-  return read_pose(gltf, item->json, &node->pose) && (!mesh || gltf_mesh(gltf, mesh, &node->mesh));
+  return read_pose(gltf, item->json, &node->pose) &&
+         (!mesh || gltf_mesh(gltf, mesh, item->json, &node->mesh));
 }
 
 static bool add_tree(Gltf *gltf, GltfItem *item, int parent, int depth);
@@ -175,6 +178,7 @@ static bool add_tree(Gltf *gltf, GltfItem *item, int parent, int depth) {
     error_set(gltf->error, "nodes may be nested %d deep", MAX_LEVEL_DEPTH);
   else added = read_node(gltf, item, parent);
   item->visited = true;
+  item->bone = number;
   return added ? add_children(gltf, item, "children", number, depth + 1) : gltf_fail_in(gltf, item);
 }
 
@@ -220,9 +224,11 @@ static bool parse(Gltf *gltf, Text *file) {
 
 bool gltf_read(Level *level, Assets *assets, const char *path, Text *file, Error *error) {
   Gltf gltf = {.level = level, .assets = assets, .path = path, .error = error};
-  bool read = parse(&gltf, file) && ((check_header(&gltf) && index_lists(&gltf) &&
+  bool read = parse(&gltf, file) && ((check_header(&gltf) && index_lists(&gltf, 0, GLTF_SKINS) &&
                                       has_right_kinds(&gltf, gltf.json) && add_scene(&gltf)) ||
                                      error_prefix(error, "%s: ", path));
+  if (read && !(index_lists(&gltf, GLTF_SKINS, GLTF_LIST_COUNT) && gltf_read_rig(&gltf)))
+    gltf_fail_as_model(&gltf);
   FOR_EACH (buffer, &gltf.lists[GLTF_BUFFERS]) ARRAY_FREE(&buffer->bytes);
   for (GltfList list = 0; list < GLTF_LIST_COUNT; list++) ARRAY_FREE(&gltf.lists[list]);
   cJSON_Delete(gltf.json);

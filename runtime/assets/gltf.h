@@ -14,6 +14,8 @@ typedef enum {
   GLTF_ACCESSORS,
   GLTF_VIEWS,
   GLTF_BUFFERS,
+  GLTF_SKINS,
+  GLTF_ANIMATIONS,
   GLTF_LIST_COUNT
 } GltfList;
 
@@ -25,6 +27,7 @@ typedef struct {
   bool visited;
   void *made; ///< a mesh or an image
   Text bytes; ///< of a buffer
+  int bone;   ///< of a node that is visited: its place in the level
 } GltfItem;
 
 typedef struct {
@@ -36,7 +39,7 @@ typedef struct {
   ARRAY(GltfItem) lists[GLTF_LIST_COUNT];
   const char *binary; ///< a .glb's second chunk
   size_t binary_size;
-  size_t vertex_count, triangle_count;
+  size_t vertex_count, triangle_count, morph_offset_count;
 } Gltf;
 
 typedef struct {
@@ -73,7 +76,23 @@ bool gltf_accessor(Gltf *gltf, const cJSON *index, GltfData *data);
 
 // gltf_mesh.c
 
-/// `*mesh` is NULL for one with no triangles.
-bool gltf_mesh(Gltf *gltf, GltfItem *item, Mesh **mesh);
+/// `*mesh` is NULL for one with no triangles. `node` is the JSON of the node that shows it.
+bool gltf_mesh(Gltf *gltf, GltfItem *item, const cJSON *node, Mesh **mesh);
+
+/// The primitive's POSITION; NULL for one that makes no triangles.
+const cJSON *gltf_positions_of(const cJSON *primitive);
+
+// gltf_deform.c
+
+/// Adds the weights of joints and the morph targets to a mesh that has its vertices.
+bool gltf_read_deformation(Gltf *gltf, const GltfItem *item, const cJSON *node, Mesh *mesh);
+
+// gltf_rig.c
+
+/// Skins and animations, once the nodes are in the level.
+bool gltf_read_rig(Gltf *gltf);
+
+/// Keeps the error for whoever wants to animate the file. It is no fault of it as a level.
+void gltf_fail_as_model(Gltf *gltf);
 
 extern const char *const GLTF_LIST_NAMES[GLTF_LIST_COUNT];

@@ -6,9 +6,9 @@
 #include <ctype.h>
 #include <string.h>
 
-const char *const GLTF_LIST_NAMES[] = {"scenes",    "nodes",       "meshes",
-                                       "materials", "textures",    "images",
-                                       "accessors", "bufferViews", "buffers"};
+const char *const GLTF_LIST_NAMES[] = {"scenes",   "nodes",  "meshes",    "materials",
+                                       "textures", "images", "accessors", "bufferViews",
+                                       "buffers",  "skins",  "animations"};
 
 enum { BYTE = 5120, UNSIGNED_BYTE, SHORT, UNSIGNED_SHORT, UNSIGNED_INT = 5125, FLOAT };
 
@@ -215,11 +215,11 @@ static bool apply_sparse(Gltf *gltf, const cJSON *sparse, Layout layout, GltfDat
 }
 
 static bool read_accessor(Gltf *gltf, const cJSON *json, GltfData *data) {
-  static const char *const TYPES[] = {"SCALAR", "VEC2", "VEC3", "VEC4", NULL};
+  static const char *const TYPES[] = {"SCALAR", "VEC2", "VEC3", "VEC4", "MAT4", NULL};
   int type = text_find(json_string(json, "type"), TYPES);
-  if (type < 0) return error_set(gltf->error, "its type must be SCALAR, VEC2, VEC3 or VEC4");
+  if (type < 0) return error_set(gltf->error, "its type must be SCALAR, VEC2, VEC3, VEC4 or MAT4");
   if (!json_get(json, "count")) return error_set(gltf->error, "it has no count");
-  Layout layout = {.width = (size_t)type + 1,
+  Layout layout = {.width = type == 4 ? 16 : (size_t)type + 1,
                    .normalized = cJSON_IsTrue(json_get(json, "normalized"))};
   // One with no data of its own costs the file nothing, so it may not ask for much memory.
   bool has_view = json_get(json, "bufferView") != NULL;

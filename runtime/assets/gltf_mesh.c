@@ -153,13 +153,19 @@ static bool add_triangles(Gltf *gltf, const Attributes *data, size_t mode, const
   return true;
 }
 
+const cJSON *gltf_positions_of(const cJSON *primitive) {
+  const cJSON *mode = json_get(primitive, "mode");
+  bool is_points_or_lines = mode && mode->valuedouble < TRIANGLES;
+  return is_points_or_lines ? NULL : json_get(json_get(primitive, "attributes"), "POSITION");
+}
+
 static bool add_primitive(Gltf *gltf, const cJSON *primitive, Mesh *mesh) {
   size_t mode = TRIANGLES;
   const cJSON *attributes = json_get(primitive, "attributes");
   const cJSON *indices = json_get(primitive, "indices");
   if (!cJSON_IsObject(attributes)) return error_set(gltf->error, "it has no attributes");
   if (!gltf_size(gltf, primitive, "mode", TRIANGLE_FAN, &mode)) return false;
-  if (mode < TRIANGLES || !json_get(attributes, "POSITION")) return true; // points and lines
+  if (!gltf_positions_of(primitive)) return true;
   Look look;
   if (!read_material(gltf, json_get(primitive, "material"), &look)) return false;
   char uv_name[32];
@@ -188,18 +194,25 @@ static bool add_primitives(Gltf *gltf, const cJSON *primitives, Mesh *mesh) {
   for (const cJSON *primitive = primitives->child; primitive; primitive = primitive->next, number++)
     if (!add_primitive(gltf, primitive, mesh))
       return error_prefix(gltf->error, "primitives[%d]: ", number);
-  triangle_mesh_finish(&mesh->triangles);
   return true;
 }
 
-bool gltf_mesh(Gltf *gltf, GltfItem *item, Mesh **mesh) {
-  if (!item->visited) {
-    item->visited = true;
-    Mesh *made = assets_keep_mesh(gltf->assets, gltf->level, memory_new(1, sizeof *made));
-    if (!add_primitives(gltf, json_get(item->json, "primitives"), made))
-      return gltf_fail_in(gltf, item);
-    if (made->parts.count) item->made = made;
-  }
+bool gltf_mesh(Gltf *gltf, GltfItem *item, const cJSON *node, Mesh **mesh) {
+  bool is_shared = !json_get(node, "weights"); // or its morph targets give it a shape of its own
   *mesh = item->made;
+  if (item->visited && is_shared) return true;
+  Mesh *made = memory_new(1, sizeof *made);
+  bool is_read = add_primitives(gltf, json_get(item->json, "primitives"), made);
+  if (is_read && made->parts.count && !gltf_read_deformation(gltf, item, node, made)) {
+    gltf_fail_in(gltf, item);
+    gltf_fail_as_model(gltf);
+  }
+  if (is_read) triangle_mesh_finish(&made->triangles);
+  assets_keep_mesh(gltf->assets, gltf->level, made);
+  if (!is_read) return gltf_fail_in(gltf, item);
+  *mesh = made->parts.count ? made : NULL;
+  if (!is_shared) return true;
+  item->visited = true;
+  item->made = *mesh;
   return true;
 }

@@ -43,7 +43,10 @@ LevelNode *level_add_node(Level *level, const char *name, int parent, Error *err
     return NULL;
   }
   ASSERT(parent < (int)level->nodes.count); // parents come first
-  LevelNode node = {.name = memory_copy_string(name), .parent = parent, .pose = pose_identity()};
+  LevelNode node = {.name = memory_copy_string(name),
+                    .parent = parent,
+                    .pose = pose_identity(),
+                    .file_index = level->nodes.count};
   node.suffix = level_take_suffix(node.name);
   ARRAY_PUSH(&level->nodes, node);
   return &level->nodes.items[level->nodes.count - 1];
@@ -122,9 +125,10 @@ static bool read_file(Level *level, Assets *assets, const char *path, Error *err
   if (!assets_read_level_part(assets, path, &file, error)) return false;
   level->is_large = file.count > LARGE_FILE;
   level_tell_progress(level, assets, path, 0);
+  level->is_obj = text_ends_with(path, ".obj");
   bool read = false;
   if (!file.count) error_set(error, "%s: the file is empty", path);
-  else if (text_ends_with(path, ".obj")) read = obj_read(level, assets, path, &file, error);
+  else if (level->is_obj) read = obj_read(level, assets, path, &file, error);
   else read = gltf_read(level, assets, path, &file, error);
   ARRAY_FREE(&file);
   return read;
@@ -162,8 +166,11 @@ Level *level_load(Assets *assets, const char *path, Error *error) {
 }
 
 void level_destroy(Level *level) {
+  if (level->skeleton) level->destroy_skeleton(level->skeleton);
+  rig_free(&level->rig);
   FOR_EACH (node, &level->nodes) {
     free(node->name);
+    free(node->file_name);
     cJSON_Delete(node->extras);
   }
   ARRAY_FREE(&level->asset.needs);

@@ -3,7 +3,7 @@
 
 #include "assets/assets.h"
 #include "assets/json.h"
-#include "core/transform.h"
+#include "assets/rig.h"
 
 enum {
   MAX_LEVEL_TRIANGLES = 16 << 20,
@@ -36,6 +36,12 @@ typedef struct {
   cJSON *extras; ///< or NULL
   Mesh *mesh;    ///< as in the file; NULL for an empty
 
+  // For a model.
+  char *file_name;   ///< a glTF node's own, with any suffix; or NULL
+  size_t file_index; ///< among the file's nodes
+  const Skin *skin;  ///< or NULL
+  bool is_joint;
+
   // What the suffixes make of it.
   bool skipped; ///< it or a node above it is `noimp`
   Mesh *drawn, *collider;
@@ -48,6 +54,10 @@ struct Level {
   Text warnings; ///< a line each: what is missing from the picture, though the level is usable
   size_t material_count, texture_count;
   bool is_large; ///< enough to show progress for
+  bool is_obj;
+  Rig rig;
+  struct Skeleton *skeleton; ///< a cache: see animation/skeleton.h
+  void (*destroy_skeleton)(struct Skeleton *skeleton);
 };
 
 /// By the file's ending.

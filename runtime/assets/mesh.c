@@ -43,6 +43,10 @@ void mesh_destroy(Mesh *mesh) {
   triangle_mesh_free(&mesh->triangles);
   ARRAY_FREE(&mesh->looks);
   ARRAY_FREE(&mesh->parts);
+  ARRAY_FREE(&mesh->skins);
+  ARRAY_FREE(&mesh->joint_bounds);
+  ARRAY_FREE(&mesh->morph_targets);
+  ARRAY_FREE(&mesh->morph_offsets);
   free(mesh);
 }
 
@@ -50,6 +54,8 @@ static void destroy_asset(Asset *asset) { mesh_destroy((Mesh *)asset); }
 
 void mesh_describe_asset(Mesh *mesh) {
   size_t vertices = mesh->looks.count * (sizeof(vec3s) + sizeof(VertexLook));
+  vertices +=
+      mesh->skins.count * sizeof(VertexSkin) + mesh->morph_offsets.count * sizeof(MorphOffset);
   size_t indices = mesh->triangles.indices.count * sizeof(uint32_t);
   size_t tree = triangle_mesh_count(&mesh->triangles) * 64;
   mesh->asset.destroy = destroy_asset;

@@ -30,13 +30,35 @@ typedef struct {
   uint8_t color[4]; ///< linear
 } VertexLook;
 
+enum { MAX_INFLUENCES = 8 };
+
+/// Which of a skin's joints move a vertex. The weights add up to 1.
+typedef struct {
+  uint16_t joints[MAX_INFLUENCES];
+  float weights[MAX_INFLUENCES];
+} VertexSkin;
+
+typedef struct {
+  char name[64];
+  float weight; ///< the file's, which the mesh's own vertices already have
+  float reach;  ///< the furthest that it moves a vertex
+} MorphTarget;
+
+typedef struct {
+  vec3s position, normal;
+} MorphOffset;
+
 typedef struct Mesh {
   Asset asset;
   bool is_primitive;
   TriangleMesh triangles;
   ARRAY(VertexLook) looks; ///< one for each position
   ARRAY(MeshPart) parts;
-  struct Mesh *hull; ///< a cache for the level that it is in
+  ARRAY(VertexSkin) skins; ///< one for each position, or none
+  ARRAY(Box) joint_bounds; ///< of the vertices that each joint moves
+  ARRAY(MorphTarget) morph_targets;
+  ARRAY(MorphOffset) morph_offsets; ///< for each target, one for each position
+  struct Mesh *hull;                ///< a cache for the level that it is in
 } Mesh;
 
 static inline Material material_plain(void) { return (Material){.color = {1, 1, 1, 1}}; }

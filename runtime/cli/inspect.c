@@ -8,7 +8,7 @@ static const char HELP[] =
     "lope inspect FILE\n"
     "\n"
     "Shows what a .glb, .gltf or .obj level holds: its size, its nodes, what their name\n"
-    "suffixes make of them, and their extras.\n"
+    "suffixes make of them, their extras, and its skins and clips.\n"
     "\n"
     "  lope inspect castle.glb\n";
 

@@ -9,7 +9,17 @@ static void create(Scene *scene, Node *node) {
 
 static void destroy(Scene *scene, Node *node) { body_destroy(scene->world, node->body); }
 
+static Handle find_carrier(const Node *node) {
+  if (!node_is(node, &STATIC_BODY_TYPE) || node_is(node, &ANIMATABLE_BODY_TYPE)) return (Handle){0};
+  for (; node->parent && !node->top_level; node = node->parent) {
+    const Body *body = node->parent->body;
+    if (body && (body->character || body->rigid)) return body->handle;
+  }
+  return (Handle){0};
+}
+
 static void entered_or_left(Scene *scene, Node *node) {
+  node->body->carrier = find_carrier(node);
   bool is_removed = node->mode == PROCESS_DISABLED && node->disable_mode == DISABLE_REMOVE;
   body_set_enabled(scene->world, node->body, node->in_tree && !is_removed);
 }

@@ -8,6 +8,8 @@
   X(NODE)                                                                                          \
   X(NODE_3D)                                                                                       \
   X(MESH_INSTANCE)                                                                                 \
+  X(MODEL)                                                                                         \
+  X(BONE_ATTACHMENT)                                                                               \
   X(CAMERA)                                                                                        \
   X(SPRING_ARM)                                                                                    \
   X(COLLISION_OBJECT)                                                                              \

@@ -36,6 +36,8 @@ typedef struct {
   BodyKind kind;
   bool enabled;
   uint32_t layer, mask;
+  Handle carrier; ///< of a static body: the moving one that it is under in the tree, and so never
+                  ///< blocks
   ARRAY(Handle) exceptions; ///< bodies that it passes through; some may be gone
   float friction, bounce;   ///< coefficients of friction and of restitution
   Shape shape;
@@ -73,7 +75,7 @@ static inline bool body_is_solid(const Body *body) { return body->kind < BODY_AR
 static inline bool body_excepts(const Body *body, const Body *other) {
   FOR_EACH (handle, &body->exceptions)
     if (handle_equal(*handle, other->handle)) return true;
-  return false;
+  return handle_equal(body->carrier, other->handle);
 }
 
 static inline bool bodies_pass_through(const Body *a, const Body *b) {

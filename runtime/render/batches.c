@@ -31,6 +31,17 @@ static int compare_instances(const void *first, const void *second) {
   return (a->order > b->order) - (a->order < b->order);
 }
 
+static Instance make_instance(const DrawItem *item, const Transform *place, double order) {
+  const Deformation *bent = &item->deformation;
+  float first_joint = bent->joint_count ? (float)bent->first_joint : -1;
+  return (Instance){
+      *place,
+      item->color,
+      {first_joint, (float)bent->first_morph, (float)bent->morph_count, item->is_of_model},
+      order,
+      item->mesh};
+}
+
 void batches_cull(Batches *batches, const DrawList *list, mat4s view_projection, Pass pass) {
   vec4s planes[6];
   glms_frustum_planes(view_projection, planes);
@@ -38,11 +49,12 @@ void batches_cull(Batches *batches, const DrawList *list, mat4s view_projection,
   FOR_EACH (item, &list->items) {
     if (!item_is_in_pass(item, pass)) continue;
     Transform place = {item->transform.basis, v3_sub(item->transform.origin, list->eye.origin)};
-    Box bounds = transform_box(&place, item->mesh->triangles.bounds);
+    Box bounds = transform_box(&place, item->is_of_model ? item->deformation.bounds
+                                                         : item->mesh->triangles.bounds);
     double order =
         pass == PASS_TRANSPARENT ? -v3_length2(box_centre(bounds)) : (double)item->mesh->asset.id;
     if (is_in_view(bounds, planes, pass))
-      ARRAY_PUSH(&batches->instances, (Instance){place, item->color, order, item->mesh});
+      ARRAY_PUSH(&batches->instances, make_instance(item, &place, order));
   }
   if (batches->instances.count)
     qsort(batches->instances.items, batches->instances.count, sizeof(Instance), compare_instances);
@@ -56,6 +68,9 @@ static void point_at_instances(const Batches *batches, size_t first) {
     gpu_attribute(AT_PLACE + column, 3, GL_FLOAT, sizeof(Instance), start + column * sizeof(vec3s));
   for (GLuint attribute = AT_TINT; attribute < AT_PLACE + 4; attribute++)
     glVertexAttribDivisor(attribute, 1);
+  gpu_attribute(AT_DEFORMATION, 4, GL_FLOAT, sizeof(Instance),
+                start + offsetof(Instance, deformation));
+  glVertexAttribDivisor(AT_DEFORMATION, 1);
 }
 
 void batches_draw(Batches *batches, Gpu *gpu, GLuint program, Pass pass) {
@@ -64,6 +79,8 @@ void batches_draw(Batches *batches, Gpu *gpu, GLuint program, Pass pass) {
   if (!batches->buffer) glGenBuffers(1, &batches->buffer);
   glBindBuffer(GL_ARRAY_BUFFER, batches->buffer);
   glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)(count * sizeof *instances), instances, GL_STREAM_DRAW);
+  glUniform1i(gpu_uniform(program, "palette"), UNIT_PALETTE);
+  glUniform1i(gpu_uniform(program, "morph_offsets"), UNIT_MORPHS);
   GLint color = gpu_uniform(program, "material_color");
   GLint textured = gpu_uniform(program, "textured");
   GLint cutout = gpu_uniform(program, "cutout");

@@ -12,6 +12,7 @@ typedef enum { PASS_SHADOW, PASS_OPAQUE, PASS_TRANSPARENT } Pass;
 typedef struct {
   Transform place;
   Color tint;
+  float deformation[4]; ///< see deform.glsl
   double order;
   const Mesh *mesh;
 } Instance;

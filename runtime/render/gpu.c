@@ -32,7 +32,8 @@ GLuint gpu_program(const char *name, Error *error) {
   Text source = {0};
   GLuint program = glCreateProgram();
   GLint linked = GL_FALSE;
-  if (add_source(&source, "common", error) && add_source(&source, name, error) &&
+  if (add_source(&source, "common", error) && add_source(&source, "deform", error) &&
+      add_source(&source, name, error) &&
       add_stage(program, GL_VERTEX_SHADER, source.items, error) &&
       add_stage(program, GL_FRAGMENT_SHADER, source.items, error)) {
     glLinkProgram(program);
@@ -46,7 +47,7 @@ GLuint gpu_program(const char *name, Error *error) {
 
 void gpu_attribute(GLuint index, int count, GLenum type, size_t stride, size_t offset) {
   glEnableVertexAttribArray(index);
-  glVertexAttribPointer(index, count, type, type != GL_FLOAT, (GLsizei)stride,
+  glVertexAttribPointer(index, count, type, type == GL_UNSIGNED_BYTE, (GLsizei)stride,
                         (const void *)offset); // NOLINT(performance-no-int-to-ptr)
 }
 
@@ -72,11 +73,57 @@ static void upload(GLuint buffer, GLenum target, const void *items, size_t size)
   glBufferData(target, (GLsizeiptr)size, items, GL_STATIC_DRAW);
 }
 
+/// Fills the bound texture with a list of texels, in rows as wide as deform.glsl expects.
+static void upload_list(const void *texels, size_t count, GLint storage, GLenum format,
+                        size_t texel_size) {
+  enum { WIDTH = 4096 };
+  size_t rows = count / WIDTH;
+  size_t rest = count % WIDTH;
+  glTexImage2D(GL_TEXTURE_2D, 0, storage, WIDTH, (GLsizei)rows + 1, 0, format, GL_FLOAT, NULL);
+  if (rows) glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, WIDTH, (GLsizei)rows, format, GL_FLOAT, texels);
+  if (rest)
+    glTexSubImage2D(GL_TEXTURE_2D, 0, 0, (GLint)rows, (GLsizei)rest, 1, format, GL_FLOAT,
+                    (const char *)texels + rows * WIDTH * texel_size);
+  glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
+  glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
+}
+
+void gpu_set_palette(Gpu *gpu, const void *rows, size_t count) {
+  if (!count) return;
+  if (!gpu->palette) glGenTextures(1, &gpu->palette);
+  glActiveTexture(GL_TEXTURE0 + UNIT_PALETTE);
+  glBindTexture(GL_TEXTURE_2D, gpu->palette);
+  upload_list(rows, count, GL_RGBA32F, GL_RGBA, 4 * sizeof(float));
+  glActiveTexture(GL_TEXTURE0);
+}
+
+static void bind_morph_targets(GpuCopy *copy, const Mesh *mesh) {
+  bool fresh = !copy->texture;
+  if (fresh) glGenTextures(1, &copy->texture);
+  glActiveTexture(GL_TEXTURE0 + UNIT_MORPHS);
+  glBindTexture(GL_TEXTURE_2D, copy->texture);
+  if (fresh)
+    upload_list(mesh->morph_offsets.items, 2 * mesh->morph_offsets.count, GL_RGB32F, GL_RGB,
+                sizeof(vec3s));
+  glActiveTexture(GL_TEXTURE0);
+}
+
+static void upload_skin(GLuint buffer, const Mesh *mesh) {
+  upload(buffer, GL_ARRAY_BUFFER, mesh->skins.items, mesh->skins.count * sizeof(VertexSkin));
+  for (size_t half = 0; half < 2; half++) {
+    gpu_attribute(AT_JOINTS + half, 4, GL_UNSIGNED_SHORT, sizeof(VertexSkin),
+                  offsetof(VertexSkin, joints) + 4 * half * sizeof(uint16_t));
+    gpu_attribute(AT_WEIGHTS + half, 4, GL_FLOAT, sizeof(VertexSkin),
+                  offsetof(VertexSkin, weights) + 4 * half * sizeof(float));
+  }
+}
+
 void gpu_bind_mesh(Gpu *gpu, const Mesh *mesh) {
   GpuCopy *copy = copy_of(gpu, &mesh->asset);
   bool fresh = !copy->array;
   if (fresh) glGenVertexArrays(1, &copy->array);
   glBindVertexArray(copy->array);
+  if (mesh->morph_offsets.count) bind_morph_targets(copy, mesh);
   if (!fresh) return;
   glGenBuffers(COUNT_OF(copy->buffers), copy->buffers);
   const TriangleMesh *triangles = &mesh->triangles;
@@ -90,6 +137,7 @@ void gpu_bind_mesh(Gpu *gpu, const Mesh *mesh) {
   gpu_attribute(AT_NORMAL, 3, GL_FLOAT, sizeof(VertexLook), offsetof(VertexLook, normal));
   gpu_attribute(AT_UV, 2, GL_FLOAT, sizeof(VertexLook), offsetof(VertexLook, uv));
   gpu_attribute(AT_COLOR, 4, GL_UNSIGNED_BYTE, sizeof(VertexLook), offsetof(VertexLook, color));
+  if (mesh->skins.count) upload_skin(copy->buffers[3], mesh);
 }
 
 void gpu_bind_image(Gpu *gpu, const Image *image) {
@@ -117,5 +165,7 @@ void gpu_sweep(Gpu *gpu, const AssetStore *store) {
 void gpu_clear(Gpu *gpu) {
   FOR_EACH (copy, &gpu->copies) delete_copy(copy);
   ARRAY_FREE(&gpu->copies);
+  if (gpu->palette) glDeleteTextures(1, &gpu->palette);
+  gpu->palette = 0;
   gpu->freed = 0;
 }

@@ -7,25 +7,43 @@
 #include <epoxy/gl.h>
 
 /// Vertex attributes, as the shaders number them.
-enum { AT_POSITION, AT_NORMAL, AT_UV, AT_COLOR, AT_TINT, AT_PLACE /* and three more */ };
+enum {
+  AT_POSITION,
+  AT_NORMAL,
+  AT_UV,
+  AT_COLOR,
+  AT_TINT,
+  AT_PLACE,                   // four columns
+  AT_JOINTS = AT_PLACE + 4,   // two of four each
+  AT_WEIGHTS = AT_JOINTS + 2, // the same
+  AT_DEFORMATION = AT_WEIGHTS + 2
+};
+
+/// Texture units.
+enum { UNIT_IMAGE, UNIT_SHADOWS, UNIT_PALETTE, UNIT_MORPHS };
 
 /// Of a mesh or of an image.
 typedef struct {
   uint32_t id; ///< its asset's; 0 for none
-  GLuint array, buffers[3], texture;
+  GLuint array, buffers[4];
+  GLuint texture; ///< a mesh's has its morph targets
 } GpuCopy;
 
 /// All zeros to begin with.
 typedef struct {
   ARRAY(GpuCopy) copies; ///< by their assets' slots
-  uint64_t freed;        ///< the store's count, at the last sweep
+  GLuint palette;
+  uint64_t freed; ///< the store's count, at the last sweep
 } Gpu;
 
 /// Builds assets/shaders/NAME.glsl, which holds both stages. 0 on failure.
 GLuint gpu_program(const char *name, Error *error);
 
-/// Binds its vertex array, which has every attribute before AT_TINT.
+/// Binds its vertex array, which has every attribute of a vertex, and its morph targets.
 void gpu_bind_mesh(Gpu *gpu, const Mesh *mesh);
+
+/// Gives the shaders the palette of a draw list: rows of four floats.
+void gpu_set_palette(Gpu *gpu, const void *rows, size_t count);
 
 /// Binds it to the active unit. A damaged image shows as magenta.
 void gpu_bind_image(Gpu *gpu, const Image *image);

@@ -66,6 +66,7 @@ static void draw_view(Renderer *renderer, const Game *game, const Overlay *overl
   int width = renderer->view_width;
   int height = renderer->view_height;
   draw_list_build(&renderer->list, &game->sim->scene, game->assets, viewpoint);
+  gpu_set_palette(&renderer->gpu, renderer->list.palette.items, renderer->list.palette.count);
   glBindFramebuffer(GL_FRAMEBUFFER, renderer->sampled);
   glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT | GL_STENCIL_BUFFER_BIT);
   gate_view_draw(&renderer->world, &renderer->gpu, &renderer->list, overlay, viewpoint->aspect,

@@ -14,7 +14,7 @@ bool world_view_init(WorldView *view, Error *error) {
     if (!*programs[i]) return false;
   }
   glGenTextures(1, &view->shadow_maps);
-  glActiveTexture(GL_TEXTURE1);
+  glActiveTexture(GL_TEXTURE0 + UNIT_SHADOWS);
   glBindTexture(GL_TEXTURE_2D_ARRAY, view->shadow_maps);
   glTexImage3D(GL_TEXTURE_2D_ARRAY, 0, GL_DEPTH_COMPONENT24, SHADOW_SIZE, SHADOW_SIZE,
                SHADOW_CASCADES, 0, GL_DEPTH_COMPONENT, GL_FLOAT, NULL);
@@ -157,7 +157,7 @@ void world_view_draw(WorldView *view, Gpu *gpu, const DrawList *list, const Over
   glEnable(GL_DEPTH_TEST);
   glDepthFunc(GL_LEQUAL);
   use_environment(view->surface, &list->environment);
-  glUniform1i(gpu_uniform(view->surface, "shadow_maps"), 1);
+  glUniform1i(gpu_uniform(view->surface, "shadow_maps"), UNIT_SHADOWS);
   glUniformMatrix4fv(gpu_uniform(view->surface, "to_shadow"), SHADOW_CASCADES, GL_FALSE,
                      (const float *)view->to_shadow);
   glUniform3fv(gpu_uniform(view->surface, "shadow_texels"), 1, view->shadow_texels);

@@ -26,7 +26,8 @@ static void add_item(DrawList *list, const Node *node, const Mesh *mesh, const T
                      float lift, vec3s size) {
   Transform transform = {basis_scale(&place->basis, size),
                          v3_along(place->origin, place->basis.y, lift)};
-  ARRAY_PUSH(&list->items, (DrawItem){mesh, transform, node->color, node->casts_shadow});
+  ARRAY_PUSH(&list->items,
+             (DrawItem){mesh, transform, node->color, .casts_shadow = node->casts_shadow});
 }
 
 static void add_model(DrawList *list, const Node *node, const Transform *place) {
@@ -92,6 +93,7 @@ void draw_list_build(DrawList *list, const Scene *scene, Assets *assets,
   list->assets = assets;
   list->viewpoint = viewpoint;
   list->items.count = 0;
+  list->palette.count = 0;
   list->gates.count = 0;
   list->eye =
       (Transform){basis_from_quat(quat_looking(v3_negate(overlook), v3(0, 1, 0))), overlook};
@@ -106,5 +108,6 @@ void draw_list_build(DrawList *list, const Scene *scene, Assets *assets,
 
 void draw_list_free(DrawList *list) {
   ARRAY_FREE(&list->items);
+  ARRAY_FREE(&list->palette);
   ARRAY_FREE(&list->gates);
 }

@@ -5,11 +5,25 @@
 #include "camera/lens.h"
 #include "scene/corrections.h"
 
+/// A joint is three: the rows of its matrix. A morph target is one: its first offset, and its
+/// weight.
+typedef struct {
+  float numbers[4];
+} PaletteRow;
+
+/// How a model bends one of its meshes, by rows of the list's palette.
+typedef struct {
+  int first_joint, joint_count, first_morph, morph_count;
+  Box bounds; ///< of the bent mesh
+} Deformation;
+
 typedef struct {
   const Mesh *mesh;
   Transform transform;
   Color color;
   bool casts_shadow;
+  bool is_of_model; ///< it has a deformation, and no grid
+  Deformation deformation;
 } DrawItem;
 
 /// A gate that the eye is in front of.
@@ -32,6 +46,7 @@ typedef struct {
 
 struct DrawList {
   ARRAY(DrawItem) items;
+  ARRAY(PaletteRow) palette;
   ARRAY(DrawGate) gates; ///< the nearest first
   Transform eye;         ///< without scale
   Lens lens;

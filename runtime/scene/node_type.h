@@ -69,6 +69,7 @@ typedef struct {
 
 /// The points of a tick at which a type can work on all of its nodes. See tick.c.
 typedef enum {
+  STAGE_ANIMATION, ///< before `_physics_process`
   STAGE_BEFORE_PHYSICS,
   STAGE_PHYSICS,
   STAGE_AFTER_PHYSICS,

@@ -58,6 +58,13 @@ void spatial_set_scale(Scene *scene, Node *node, vec3s scale) {
   update(scene, node, false);
 }
 
+void spatial_set_pose(Scene *scene, Node *node, const Pose *pose) {
+  remember_pose(scene, node);
+  node->pose = *pose;
+  node->has_euler = false;
+  update(scene, node, true);
+}
+
 void spatial_set_global_position(Scene *scene, Node *node, vec3s position) {
   const Transform *parent = parent_space(node);
   remember_pose(scene, node);

@@ -8,6 +8,7 @@ void spatial_set_position(Scene *scene, Node *node, vec3s position);
 void spatial_set_rotation(Scene *scene, Node *node, versors rotation);
 void spatial_set_euler(Scene *scene, Node *node, vec3s angles);
 void spatial_set_scale(Scene *scene, Node *node, vec3s scale);
+void spatial_set_pose(Scene *scene, Node *node, const Pose *pose);
 void spatial_set_global_position(Scene *scene, Node *node, vec3s position);
 void spatial_set_global_rotation(Scene *scene, Node *node, versors rotation);
 

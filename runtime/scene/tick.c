@@ -150,6 +150,7 @@ static int run_tick(lua_State *L) {
   lap(tick, TIME_INPUT);
   scene->clock = scene->tick + 1; // whoever is stopped from here on has had this tick
   volumes_orient_characters(&sim->world);
+  run_stage(L, STAGE_ANIMATION);
   sim_run_waits(L);
   lap(tick, TIME_WAITS);
   run_role(L, ROLE_PHYSICS_PROCESS);

@@ -1,5 +1,7 @@
 #include "tools/inspect.h"
 
+#include "animation/skeleton.h"
+
 typedef struct {
   size_t nodes, triangles, drawn, colliding;
   Box bounds;
@@ -57,10 +59,31 @@ static void add_node(Text *report, const Level *level, const LevelNode *node) {
              triangles_of(node->mesh) == 1 ? "" : "s");
   add_point(report, ", at ", node->global.origin);
   if (basis_determinant(&node->global.basis) < 0) text_add(report, ", mirrored");
+  if (node->is_joint) text_add(report, ", a joint");
+  if (node->skin) text_add(report, ", skinned");
+  for (size_t i = 0; node->mesh && i < node->mesh->morph_targets.count; i++)
+    text_add(report, "%s%s", i ? " " : ", morph targets ", node->mesh->morph_targets.items[i].name);
   char *extras = node->extras ? cJSON_PrintUnformatted(node->extras) : NULL;
   if (extras) text_add(report, ", extras %s", extras);
   cJSON_free(extras);
   text_add(report, "\n");
+}
+
+static void add_rig(Text *report, const Level *level) {
+  const Rig *rig = &level->rig;
+  if (*rig->failure.text) {
+    text_add(report, "it cannot be a Model3D: %s\n", rig->failure.text);
+    return;
+  }
+  if (rig->skins.count) text_add(report, "skins: %zu\n", rig->skins.count);
+  FOR_EACH (skin, &rig->skins) {
+    if (skin->count)
+      text_add(report, "  %zu joints, from %s\n", skin->count,
+               skeleton_of(level)->bones[skin->items[0].bone].name);
+    else text_add(report, "  left out, as no mesh of the scene uses it\n");
+  }
+  if (rig->clips.count) text_add(report, "clips: %zu\n", rig->clips.count);
+  FOR_EACH (clip, &rig->clips) text_add(report, "  %s: %.4g s\n", clip->name, clip->length);
 }
 
 void inspect_level(const Level *level, const char *path, Text *report) {
@@ -76,4 +99,5 @@ void inspect_level(const Level *level, const char *path, Text *report) {
   text_add(report, "materials: %zu\ntextures: %zu\nnodes: %zu\n", level->material_count,
            level->texture_count, totals.nodes);
   FOR_EACH (node, &level->nodes) add_node(report, level, node);
+  add_rig(report, level);
 }

@@ -9,7 +9,7 @@ for word in ("and or not true false nil function end return local if then else e
   KEYWORDS[word] = true
 end
 
-local MODULES = { net = true,
+local MODULES = { net = true, animation = true,
   input = true, physics = true, audio = true, camera = true, ui = true, draw = true, level = true,
   geometry = true, nav = true, mods = true, saves = true }
 local OPAQUE = { ["function"] = true, thread = true, class = true, shape = true, NavigationMesh3D = true }

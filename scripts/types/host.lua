@@ -4,6 +4,7 @@
 ---@class (private) lope.host
 ---@field core lope
 ---@field input lope.input
+---@field animation lope.animation
 ---@field camera lope.camera
 ---@field physics lope.physics
 ---@field nav lope.nav

@@ -1,5 +1,6 @@
 #include "targets.h"
 
+#include "animation/clip.h"
 #include "host/replay.h"
 #include "nav/asset.h"
 #include "nav/load.h"
@@ -27,6 +28,23 @@ static Assets *put_file(const char *name, const void *bytes, size_t size) {
   return assets_create(&files);
 }
 
+static void play_clips(const Level *level) {
+  Skeleton *skeleton = skeleton_of(level);
+  for (int i = 0; i < (int)level->rig.clips.count; i++) {
+    const Clip *clip = clip_of(skeleton, i, &(Error){""});
+    if (!clip) continue;
+    clip_sample(clip, 0.3f * skeleton_clip_source(skeleton, i)->length, skeleton->pose);
+    for (size_t place = 0; place < 4 * skeleton->size.vectors; place++)
+      REQUIRE(isfinite(pose_get(skeleton->pose, place)));
+  }
+  FOR_EACH (node, &level->nodes) {
+    if (!node->skin) continue;
+    REQUIRE(node->mesh->skins.count == node->mesh->looks.count);
+    FOR_EACH (vertex, &node->mesh->skins)
+      for (int i = 0; i < MAX_INFLUENCES; i++) REQUIRE(vertex->joints[i] < node->skin->count);
+  }
+}
+
 static void parse_level(const char *name, const uint8_t *bytes, size_t size) {
   Assets *assets = put_file(name, bytes, size);
   Error error = {""};
@@ -39,6 +57,7 @@ static void parse_level(const char *name, const uint8_t *bytes, size_t size) {
       REQUIRE(*index < mesh->looks.count &&
               v3_within(mesh->triangles.positions.items[*index], 1e30f));
   }
+  if (level && !*level->rig.failure.text) play_clips(level);
   assets_destroy(assets);
   unlink(path);
 }

@@ -26,7 +26,7 @@ class Gltf:
 
     def accessor(self, rows, letter="f", **more):
         more.setdefault("bufferView", self.packed(rows, letter))
-        kind = {1: "SCALAR", 2: "VEC2", 3: "VEC3"}[len(rows[0])]
+        kind = {1: "SCALAR", 2: "VEC2", 3: "VEC3", 4: "VEC4", 16: "MAT4"}[len(rows[0])]
         return self.add("accessors", componentType=FORMATS[letter], count=len(rows), type=kind, **more)
 
     def mesh(self, positions=None, mode=5, attributes=None, **more):
@@ -38,6 +38,13 @@ class Gltf:
         if top:
             self.json["scenes"][0]["nodes"].append(index)
         return index
+
+    def clip(self, name, *tracks):
+        """Each track is a node, a path, times, values and optionally an interpolation."""
+        samplers = [{"input": self.accessor([(time,) for time in times]), "output": self.accessor(values), "interpolation": (how or ["LINEAR"])[0]}
+                    for _, _, times, values, *how in tracks]
+        channels = [{"sampler": index, "target": {"node": track[0], "path": track[1]}} for index, track in enumerate(tracks)]
+        return self.add("animations", name=name, samplers=samplers, channels=channels)
 
     def text(self, uri=None):
         uri = uri or "data:application/octet-stream;base64," + base64.b64encode(self.data).decode()

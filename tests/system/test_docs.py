@@ -3,7 +3,7 @@ import re
 import shutil
 
 import api
-from common import ROOT, Case
+from common import ROOT, SHARED, Case, needs_shared
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
@@ -39,6 +39,17 @@ class Docs(Case):
                 self.assertEqual(self.lope("test", page.stem).stderr, "")
         self.assertTrue((self.folder / "mods/stomp/main.lua").exists())
 
+    @needs_shared
+    def test_the_knight(self):
+        hero, layer, root_motion = blocks(ROOT / "docs/animation.md", "lua knight")
+        shutil.copy(SHARED / "characters/knight.glb", self.folder)
+        self.script(hero + """root:add_child(level.box { size = vec3(90, 1, 90), position = vec3(0, -0.5, 0) })
+            local hero = root:add_child(Hero {}).knight lope.wait(30) print(hero:get_animation())
+            """ + layer + 'hero.root_motion_bone = "root" ' + root_motion + 'lope.wait(9) print "done"')
+        self.write("a.replay", "lope-replay 1\ngame .\n1 press forward\n200 end\n")
+        run = self.lope("run", "a.replay", "--headless")
+        self.assertEqual((run.stdout, run.stderr), ("Running_A\ndone\n", ""))
+
     def test_the_example_game_json(self):
         self.write("game.json", blocks(ROOT / "docs/games.md", "json")[0])
         self.script('print(input.get_bindings("fire")[2])')
@@ -58,7 +69,7 @@ class Docs(Case):
 
 
 # Tables that a script writes and lope only reads, so there is none to look at.
-WRITTEN_BY_SCRIPTS = {"Export", "QueryOptions", "BakeOptions", "Environment", "CueOptions", "TestOptions"}
+WRITTEN_BY_SCRIPTS = {"Export", "QueryOptions", "BakeOptions", "Environment", "CueOptions", "TestOptions", "PlayOptions", "LayerSettings"}
 
 # Plain fields that only play or a script sets.
 NIL_AT_FIRST = {"lope.Node": {"exports"}, "lope.Grapple": {"length"}, "lope.Zones": {"zone"}}

@@ -4,7 +4,7 @@ local tools = ... ---@type lope.Tools
 local host, classes = require "lope.host", require "lope.internal.class"
 
 local PUBLIC = {}
-for name in ([[audio camera creatures draw geometry input level mods moves nav net physics player saves
+for name in ([[animation audio camera creatures draw geometry input level mods moves nav net physics player saves
   states ui]]):gmatch("%a+") do PUBLIC[name] = true end
 
 local UNCOPIED = { exports = true, signals = true } -- they are sealed

@@ -73,6 +73,7 @@ local legs = creature:add_child(creatures.Legs {})
 lope.wait(30)
 machine:transition_to "b"
 table.insert(subjects["lope.Legs"], legs)
+subjects["lope.BlendSpace"] = { require("lope.animation").BlendSpace { Idle = 0 } }
 subjects["lope.Foot"] = { legs.feet[1] }
 subjects["lope.State"] = { machine.state }
 table.insert(subjects["lope.StateMachine"], machine)

@@ -1,0 +1,64 @@
+// What Model3D's files and BoneAttachment3D share.
+#pragma once
+
+#include "animation/mixer.h"
+#include "nodes/types.h"
+
+/// A script's changes to one of the file's meshes.
+typedef struct {
+  int32_t bone;
+  Color color;
+  uint32_t is_hidden;
+} PartLook;
+
+typedef struct {
+  Node node;
+  char *path;
+  const Level *level; ///< NULL until it has a path
+  Mixer mixer;
+  ARRAY(PartLook) parts;
+  float speed_scale;
+  int64_t advanced_tick;
+} ModelNode;
+
+// model.c
+
+/// The model that a method is called on. It raises an error unless that has a file.
+ModelNode *check_loaded_model(lua_State *L);
+
+/// These raise an error that suggests the nearest name. The second also makes the clip ready to
+/// play.
+int check_bone(lua_State *L, int index, const ModelNode *model);
+int check_clip(lua_State *L, int index, const ModelNode *model);
+
+/// In the model's space. `lag` is as for `mixer_evaluate`.
+Transform model_bone(const ModelNode *model, int bone, float lag);
+
+/// The `lag` of a frame.
+float model_lag(const ModelNode *model, const DrawList *list);
+
+// model_playback.c
+
+/// The methods that choose what plays.
+int model_play(lua_State *L);
+int model_blend(lua_State *L);
+int model_stop(lua_State *L);
+int model_seek(lua_State *L);
+int model_is_playing(lua_State *L);
+int model_get_animation(lua_State *L);
+int model_get_animation_position(lua_State *L);
+int model_get_animation_weights(lua_State *L);
+int model_set_layer(lua_State *L);
+int model_add_marker(lua_State *L);
+void models_advance(lua_State *L);
+
+// model_draw.c
+
+void model_draw(DrawList *list, const Node *node, const Transform *place);
+
+// bone_attachment.c
+
+/// Call after any change to the pose.
+void model_place_attachments(Scene *scene, const ModelNode *model);
+void model_place_drawn_child(const DrawList *list, const Node *node, const Transform *place,
+                             const Node *child, Pose *pose);

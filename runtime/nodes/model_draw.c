@@ -1,0 +1,81 @@
+// What a Model3D adds to a frame. The GPU bends its meshes, by the rows that this leaves in the
+// list.
+#include "nodes/model.h"
+
+#include "animation/evaluate.h"
+#include "scene/draw_list.h"
+
+static uint8_t multiply(uint8_t a, uint8_t b) { return (uint8_t)(a * b / 255); }
+
+/// False if the part is hidden.
+static bool find_color(const ModelNode *model, int bone, Color *color) {
+  *color = model->node.color;
+  FOR_EACH (part, &model->parts) {
+    if (part->bone != bone) continue;
+    Color own = part->color;
+    *color = (Color){multiply(color->r, own.r), multiply(color->g, own.g),
+                     multiply(color->b, own.b), multiply(color->a, own.a)};
+    return !part->is_hidden;
+  }
+  return true;
+}
+
+/// Gives how far they may move a vertex.
+static float add_morphs(DrawList *list, const Skeleton *skeleton, int bone, DrawItem *item) {
+  float reach = 0;
+  item->deformation.first_morph = (int)list->palette.count;
+  for (size_t i = 0; i < item->mesh->morph_targets.count; i++) {
+    const MorphTarget *target = &item->mesh->morph_targets.items[i];
+    size_t place = skeleton_morph_place(skeleton, skeleton->bones[bone].first_morph + i);
+    float weight = pose_get(skeleton->pose, place) - target->weight;
+    if (weight == 0) continue;
+    ARRAY_PUSH(&list->palette, (PaletteRow){{(float)(i * item->mesh->looks.count), weight}});
+    item->deformation.morph_count++;
+    reach += fabsf(weight) * target->reach;
+  }
+  return reach;
+}
+
+static Box widen(Box box, float margin) {
+  return (Box){v3_sub(box.min, v3_all(margin)), v3_add(box.max, v3_all(margin))};
+}
+
+static void add_joints(DrawList *list, const Skeleton *skeleton, const Skin *skin, float reach,
+                       DrawItem *item) {
+  Deformation *deformation = &item->deformation;
+  deformation->first_joint = (int)list->palette.count;
+  deformation->joint_count = (int)item->mesh->joint_bounds.count;
+  deformation->bounds = box_empty();
+  for (int i = 0; i < deformation->joint_count; i++) {
+    Transform bone = bone_matrix_transform(&skeleton->matrices[skin->items[i].bone]);
+    Transform joint = transform_multiply(&bone, &skin->items[i].inverse_bind);
+    for (int row = 0; row < 3; row++)
+      ARRAY_PUSH(&list->palette, (PaletteRow){{joint.basis.x.raw[row], joint.basis.y.raw[row],
+                                               joint.basis.z.raw[row], joint.origin.raw[row]}});
+    Box moved = item->mesh->joint_bounds.items[i];
+    if (moved.min.x <= moved.max.x)
+      deformation->bounds =
+          box_union(deformation->bounds, transform_box(&joint, widen(moved, reach)));
+  }
+}
+
+void model_draw(DrawList *list, const Node *node, const Transform *place) {
+  const ModelNode *model = (const ModelNode *)node;
+  if (!model->level || !node_is_shown(node)) return;
+  Skeleton *skeleton = skeleton_of(model->level);
+  mixer_evaluate(&model->mixer, skeleton, model_lag(model, list));
+  for (int bone = 0; bone < skeleton->bone_count; bone++) {
+    const LevelNode *part = &model->level->nodes.items[bone];
+    DrawItem item = {part->drawn, *place, .casts_shadow = node->casts_shadow, .is_of_model = true};
+    if (!part->drawn || !find_color(model, bone, &item.color)) continue;
+    float reach = add_morphs(list, skeleton, bone, &item);
+    if (part->skin) { // its joints alone place it
+      add_joints(list, skeleton, part->skin, reach, &item);
+    } else {
+      Transform own = bone_matrix_transform(&skeleton->matrices[bone]);
+      item.transform = transform_multiply(place, &own);
+      item.deformation.bounds = widen(part->drawn->triangles.bounds, reach);
+    }
+    ARRAY_PUSH(&list->items, item);
+  }
+}

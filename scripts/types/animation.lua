@@ -1,0 +1,148 @@
+---@meta _
+-- The parts of "lope.animation" that are written in C.
+
+---See [Animation](animation.md). A clip's time is in seconds.
+---@class lope.animation
+---@field Model3D lope.Model3D
+---@field BoneAttachment3D lope.BoneAttachment3D
+---@field BlendSpace lope.BlendSpace
+
+---@class lope.PlayOptions
+---@field blend number? seconds to fade over; 0 by default
+---@field loop boolean? by default true for a blend, and for a name that starts or ends with "loop" or "cycle"
+---@field speed number? 1 by default; under 0 it plays backwards, from the end
+---@field layer integer? from 1, the default, to 8
+
+---@class lope.LayerSettings
+---@field weight number? from 0 to 1, the default
+---@field mask string|string[]|false|nil up to 8 bones; it moves only those and what is under them
+---@field additive boolean|string|nil it adds its difference from its own start, or from the start of that clip
+
+---The meshes, bones and clips of a glTF file. It is drawn, and never collides.
+---@class lope.Model3D: lope.Node3D
+---@field path string? another one stops all that plays, and undoes every setting of bones, clips and parts
+---@field color lope.Color tints all of it
+---@field cast_shadow boolean
+---@field speed_scale number of all its clips; 1 by default
+---@field root_motion_bone string? it stays put, and its motion is the game's to apply
+---@field animation_finished lope.Signal with the name of a clip that does not loop
+---@field marker_reached lope.Signal with the marker's name
+---@overload fun(properties: table?): lope.Model3D
+local Model3D = {}
+
+---If that clip is already playing, it goes on with the new options.
+---@param name string
+---@param options lope.PlayOptions?
+function Model3D:play(name, options) end
+
+---Plays up to 8 clips in step. Call it again, on every tick if you like, to change their weights.
+---@param weights table<string, number>
+---@param options lope.PlayOptions?
+function Model3D:blend(weights, options) end
+
+---The first layer goes back to the file's own pose, and any other lets those below it show.
+---@param options { blend: number?, layer: integer? }?
+function Model3D:stop(options) end
+
+---It fires no markers on the way, and makes no root motion.
+---@param seconds number
+---@param layer integer?
+function Model3D:seek(seconds, layer) end
+
+---@param layer integer?
+---@return boolean
+function Model3D:is_playing(layer) end
+
+---The clip that was last played, finished or not; of a blend, the heaviest.
+---@param layer integer?
+---@return string?
+function Model3D:get_animation(layer) end
+
+---@param layer integer?
+---@return number seconds
+function Model3D:get_animation_position(layer) end
+
+---Of all the clips that show, those that are fading out too.
+---@param layer integer?
+---@return table<string, number>
+function Model3D:get_animation_weights(layer) end
+
+---What is left out stays as it is.
+---@param layer integer from 2 to 8
+---@param settings lope.LayerSettings
+function Model3D:set_layer(layer, settings) end
+
+---@param clip string
+---@param name string what `marker_reached` gives
+---@param seconds number
+function Model3D:add_marker(clip, name, seconds) end
+
+---@return string[]
+function Model3D:get_animation_list() end
+
+---@param name string
+---@return boolean
+function Model3D:has_animation(name) end
+
+---@param name string
+---@return number seconds
+function Model3D:get_animation_length(name) end
+
+---Parents come before their children.
+---@return string[]
+function Model3D:get_bone_names() end
+
+---@param bone string
+---@return boolean
+function Model3D:has_bone(bone) end
+
+---@param bone string
+---@return string?
+function Model3D:get_bone_parent(bone) end
+
+---In the world's space, as are the next two.
+---@param bone string
+---@return lope.vec3
+function Model3D:get_bone_position(bone) end
+
+---@param bone string
+---@return lope.quat
+function Model3D:get_bone_quaternion(bone) end
+
+---@param bone string
+---@return lope.transform
+function Model3D:get_bone_transform(bone) end
+
+---How far the root motion bone would have gone since the last tick, in the model's space.
+---@return lope.vec3
+function Model3D:get_root_motion_position() end
+
+---How far it would have turned about the model's up. Apply this after the position.
+---@return lope.quat
+function Model3D:get_root_motion_rotation() end
+
+---The objects that have a mesh.
+---@return string[]
+function Model3D:get_part_names() end
+
+---@param part string
+---@param is_visible boolean
+function Model3D:set_part_visible(part, is_visible) end
+
+---@param part string
+---@param color lope.Color
+function Model3D:set_part_color(part, color) end
+
+---@param name string of a morph target
+---@return number
+function Model3D:get_blend_shape_value(name) end
+
+---Sets the morph targets of that name, whatever the clips say.
+---@param name string
+---@param weight number? nil gives them back to the clips
+function Model3D:set_blend_shape_value(name, weight) end
+
+---As a child of a `Model3D`, it follows one of its bones.
+---@class lope.BoneAttachment3D: lope.Node3D
+---@field bone_name string
+---@overload fun(properties: table?): lope.BoneAttachment3D
