@@ -113,4 +113,8 @@ void mixer_advance(Mixer *mixer, const Skeleton *skeleton, float seconds, float 
     kept++;
   }
   mixer->playbacks.count = kept;
+  FOR_EACH (goal, &mixer->goals) {
+    goal->previous_target = goal->target;
+    goal->previous_weight = goal->weight;
+  }
 }

@@ -216,6 +216,12 @@ static const Float4 *find_frame(const Clip *clip, float seconds, float *share) {
   return clip->frames + frame * clip->moving.count;
 }
 
+void clip_get_frame(const Clip *clip, size_t frame, Float4 *pose) {
+  memcpy(pose, clip->first, clip->vectors * sizeof *pose);
+  for (size_t i = 0; i < clip->moving.count; i++)
+    pose[clip->moving.items[i]] = clip->frames[frame * clip->moving.count + i];
+}
+
 void clip_sample(const Clip *clip, float seconds, Float4 *pose) {
   float share;
   const Float4 *from = find_frame(clip, seconds, &share);

@@ -17,6 +17,8 @@ struct Clip {
 const Clip *clip_of(Skeleton *skeleton, int index, Error *error);
 void clip_destroy(Clip *clip);
 
+void clip_get_frame(const Clip *clip, size_t frame, Float4 *pose);
+
 /// Rotations come out a little short of unit length.
 void clip_sample(const Clip *clip, float seconds, Float4 *pose);
 Pose clip_sample_bone(const Clip *clip, float seconds, int bone);

@@ -12,6 +12,7 @@ void mixer_free(Mixer *mixer, Arena *arena) {
   ARENA_FREE(arena, &mixer->layers);
   ARENA_FREE(arena, &mixer->markers);
   ARENA_FREE(arena, &mixer->morphs);
+  ARENA_FREE(arena, &mixer->goals);
   *mixer = (Mixer){0};
 }
 
@@ -23,6 +24,7 @@ Hash mixer_hash_pose(Hash hash, const Mixer *mixer) {
   hash = HASH_ARRAY(hash, &mixer->playbacks);
   hash = HASH_ARRAY(hash, &mixer->layers);
   hash = HASH_ARRAY(hash, &mixer->morphs);
+  hash = HASH_ARRAY(hash, &mixer->goals);
   return mixer->has_root ? hash_int(hash, mixer->root_bone) : hash;
 }
 
@@ -156,6 +158,33 @@ void mixer_add_marker(Mixer *mixer, Arena *arena, const Marker *marker) {
   Marker *at = &mixer->markers.items[mixer->markers.count - 1];
   for (; at > mixer->markers.items && at[-1].phase > marker->phase; at--) *at = at[-1];
   *at = *marker;
+}
+
+static bool is_applied_after(const BoneGoal *a, const BoneGoal *b) {
+  return a->kind != b->kind ? a->kind > b->kind : a->bone > b->bone;
+}
+
+void mixer_set_goal(Mixer *mixer, Arena *arena, BoneGoal goal) {
+  goal.previous_target = goal.target;
+  goal.previous_weight = goal.weight;
+  FOR_EACH (known, &mixer->goals) {
+    if (known->kind != goal.kind || known->bone != goal.bone) continue;
+    goal.previous_target = known->previous_target;
+    goal.previous_weight = known->previous_weight;
+    *known = goal;
+    return;
+  }
+  ARENA_PUSH(arena, &mixer->goals, goal);
+  BoneGoal *at = &mixer->goals.items[mixer->goals.count - 1];
+  for (; at > mixer->goals.items && is_applied_after(at - 1, &goal); at--) *at = at[-1];
+  *at = goal;
+}
+
+void mixer_remove_goal(Mixer *mixer, GoalKind kind, int bone) {
+  size_t kept = 0;
+  FOR_EACH (goal, &mixer->goals)
+    if (goal->kind != (int32_t)kind || goal->bone != bone) mixer->goals.items[kept++] = *goal;
+  mixer->goals.count = kept;
 }
 
 double playback_length(const Playback *playback, const Skeleton *skeleton) {

@@ -61,6 +61,19 @@ typedef struct {
   float weight;
 } MorphSetting;
 
+/// They are applied in this order, and then from the root down.
+typedef enum { GOAL_OFFSET, GOAL_LOOK_AT, GOAL_TWO_BONES } GoalKind;
+
+/// Changes one bone after the clips have posed it. Its vectors are in the model's space.
+typedef struct {
+  int32_t kind, bone;
+  int32_t upper, lower;          ///< the two bones that bend
+  vec3s target, previous_target; ///< or the offset
+  float weight, previous_weight; ///< each second one is the last tick's
+  vec3s pole;      ///< where the middle joint points; zero for where the clips have it
+  float max_angle; ///< that a look may turn
+} BoneGoal;
+
 /// In the model's space, as that stood before it.
 typedef struct {
   vec3s position;
@@ -73,6 +86,7 @@ typedef struct {
   ARRAY(AnimationLayer) layers; ///< as far as they have been set up; the first is not used
   ARRAY(Marker) markers;        ///< by phase
   ARRAY(MorphSetting) morphs;
+  ARRAY(BoneGoal) goals;
   bool has_root;
   int32_t root_bone;
   RootMotion root_motion; ///< of the last tick
@@ -105,6 +119,10 @@ AnimationLayer *mixer_layer(Mixer *mixer, Arena *arena, int layer);
 
 /// In place of one of that name at that place.
 void mixer_add_marker(Mixer *mixer, Arena *arena, const Marker *marker);
+
+/// In place of that bone's goal of that kind.
+void mixer_set_goal(Mixer *mixer, Arena *arena, BoneGoal goal);
+void mixer_remove_goal(Mixer *mixer, GoalKind kind, int bone);
 
 /// Seconds: the mean of its clips' lengths, by their shares.
 double playback_length(const Playback *playback, const Skeleton *skeleton);

@@ -42,4 +42,5 @@ typedef struct {
   Error failure;       ///< why it cannot be animated, though it can be walked on; or empty
 } Rig;
 
+void clip_source_free(ClipSource *clip);
 void rig_free(Rig *rig);

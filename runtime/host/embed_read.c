@@ -102,6 +102,11 @@ static bool build_frame(lope_game *game, void *context) {
     lope_item item = {drawn->mesh->asset.id, .casts_shadow = drawn->casts_shadow};
     write_matrix(item.matrix, &drawn->transform);
     memcpy(item.color, &drawn->color, sizeof item.color);
+    const Deformation *bent = &drawn->deformation;
+    item.morph_count = (size_t)bent->morph_count;
+    item.joint_count = (size_t)bent->joint_count;
+    if (item.morph_count) item.morphs = game->list.palette.items[bent->first_morph].numbers;
+    if (item.joint_count) item.joints = game->list.palette.items[bent->first_joint].numbers;
     ARRAY_PUSH(&game->items, item);
   }
   FOR_EACH (mark, &overlay->marks) {
@@ -144,6 +149,8 @@ bool lope_get_frame(lope_game *game, int player, float blend, lope_frame *frame)
   return true;
 }
 
+_Static_assert(sizeof(lope_skin) == sizeof(VertexSkin), "they are handed over as they are");
+
 static bool list_parts(lope_game *game, void *context) {
   const Mesh *mesh = context;
   game->parts.count = 0;
@@ -179,6 +186,8 @@ bool lope_get_mesh(lope_game *game, uint32_t id, lope_mesh *mesh) {
                       own->triangles.indices.items,
                       own->triangles.indices.count,
                       game->parts.items,
-                      game->parts.count};
+                      game->parts.count,
+                      (const lope_skin *)own->skins.items,
+                      (const float *)own->morph_offsets.items};
   return true;
 }

@@ -129,6 +129,12 @@ typedef struct {
   float matrix[16]; ///< column by column
   uint8_t color[4]; ///< sRGB and opacity
   bool casts_shadow;
+
+  // How a model bends the mesh before `matrix`: first by its morph targets, then by its joints.
+  const float *morphs; ///< four for each: the place of its first offset, its weight, and two unused
+  size_t morph_count;
+  const float *joints; ///< twelve for each: the three rows of its matrix
+  size_t joint_count;
 } lope_item;
 
 typedef enum { LOPE_RECT, LOPE_LINE, LOPE_TEXT, LOPE_IMAGE, LOPE_WORLD_TEXT } lope_mark_kind;
@@ -175,6 +181,12 @@ typedef struct {
   lope_image texture;
 } lope_part;
 
+/// The weights add up to 1.
+typedef struct {
+  uint16_t joints[8];
+  float weights[8];
+} lope_skin;
+
 /// It never changes. For all but the list of parts, see `lope_release_assets`.
 typedef struct {
   const float *positions; ///< three to a vertex
@@ -184,6 +196,9 @@ typedef struct {
   size_t index_count;
   const lope_part *parts;
   size_t part_count;
+  const lope_skin *skins; ///< one for each vertex; or NULL
+  const float
+      *morph_offsets; ///< six for each vertex of each target: for its position, and its normal
 } lope_mesh;
 
 bool lope_get_mesh(lope_game *game, uint32_t id, lope_mesh *mesh);

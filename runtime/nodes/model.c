@@ -277,6 +277,7 @@ static int set_blend_shape_value(lua_State *L) {
 static Hash hash_state(Hash hash, const Node *node) {
   const ModelNode *model = (const ModelNode *)node;
   hash = hash_bytes(hash, model->parts.items, model->parts.count * sizeof(PartLook));
+  if (model->level) hash = hash_int(hash, (int64_t)model->level->rig.clips.count);
   return mixer_hash(hash, &model->mixer);
 }
 
@@ -303,6 +304,10 @@ static const PublicFunction METHODS[] = {
     {"get_animation_weights", model_get_animation_weights, 2},
     {"set_layer", model_set_layer, 3},
     {"add_marker", model_add_marker, 4},
+    {"set_ik", model_set_ik, 4},
+    {"set_look_at", model_set_look_at, 4},
+    {"set_bone_offset", model_set_bone_offset, 3},
+    {"_borrow_clips", model_borrow_clips, 4},
     {"get_animation_list", get_animation_list, 1},
     {"has_animation", has_animation, 2},
     {"get_animation_length", get_animation_length, 2},

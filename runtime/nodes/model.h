@@ -52,6 +52,16 @@ int model_set_layer(lua_State *L);
 int model_add_marker(lua_State *L);
 void models_advance(lua_State *L);
 
+// model_goals.c
+
+int model_set_ik(lua_State *L);
+int model_set_look_at(lua_State *L);
+int model_set_bone_offset(lua_State *L);
+
+// model_borrow.c
+
+int model_borrow_clips(lua_State *L);
+
 // model_draw.c
 
 void model_draw(DrawList *list, const Node *node, const Transform *place);

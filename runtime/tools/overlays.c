@@ -1,6 +1,7 @@
 // What the game does not draw by itself: colliders, contacts, the navmesh, and some readings.
 #include "tools/studio.h"
 
+#include "nodes/model.h"
 #include "nodes/navigation.h"
 #include "physics/character/character.h"
 #include "physics/rigid/hover.h"
@@ -101,9 +102,46 @@ static void add_navmesh(Studio *studio, Box sight) {
   }
 }
 
+static void add_bones(Studio *studio, const ModelNode *model) {
+  const LevelNode *nodes = model->level->nodes.items;
+  for (int bone = 0; bone < (int)model->level->nodes.count; bone++) {
+    int parent = nodes[bone].parent;
+    if (parent < 0 || (nodes[bone].mesh && nodes[parent].is_joint) || nodes[bone].skin) continue;
+    vec3s from = transform_apply(&model->node.global, model_bone(model, parent, 0).origin);
+    vec3s to = transform_apply(&model->node.global, model_bone(model, bone, 0).origin);
+    add_line(studio, from, to, (Color){255, 230, 0, 255});
+  }
+}
+
+/// The next in tree order that has a file and is shown; or NULL.
+static const ModelNode *next_model(const Studio *studio, const ModelNode *after) {
+  const Node *root = studio->run->game->sim->scene.root;
+  for (const Node *node = after ? node_next(&after->node, root) : root; node;
+       node = node_next(node, root))
+    if (node_is(node, &MODEL_TYPE) && ((const ModelNode *)node)->level && node_is_shown(node))
+      return (const ModelNode *)node;
+  return NULL;
+}
+
+/// Of the player's own models, or with no player of the first.
+static void add_weights(Text *text, const Studio *studio, const Node *player) {
+  for (const ModelNode *model = next_model(studio, NULL); model;
+       model = player ? next_model(studio, model) : NULL) {
+    if (player && !node_contains(player, &model->node)) continue;
+    FOR_EACH (playback, &model->mixer.playbacks)
+      for (int i = 0; i < playback->count; i++)
+        text_add(text, "layer %d: %.2f %.30s\n", playback->layer + 1,
+                 playback->weight * playback->clips[i].share,
+                 model->level->rig.clips.items[playback->clips[i].clip].name);
+  }
+}
+
 void overlays_draw_world(Studio *studio, vec3s around) {
   Box sight = box_around(around, v3_all(SIGHT));
   if (studio->shows[SHOW_NAVMESH]) add_navmesh(studio, sight);
+  for (const ModelNode *model = studio->shows[SHOW_BONES] ? next_model(studio, NULL) : NULL; model;
+       model = next_model(studio, model))
+    if (v3_distance(model->node.global.origin, around) < SIGHT) add_bones(studio, model);
   if (!studio->shows[SHOW_COLLIDERS] && !studio->shows[SHOW_CONTACTS]) return;
   FOR_EACH (slot, &studio->run->game->sim->world.bodies.slots) {
     const Body *body = slot->item;
@@ -144,6 +182,7 @@ void overlays_draw_readings(Studio *studio, const Node *player) {
                                                   "cameras", "_draw",  "frees"};
   Text text = {0};
   if (studio->shows[SHOW_STATE]) add_state(&text, studio, player);
+  if (studio->shows[SHOW_BONES]) add_weights(&text, studio, player);
   if (studio->shows[SHOW_INPUTS]) add_inputs(&text, studio->run->game);
   for (int stage = 0; stage < STAGE_COUNT && studio->shows[SHOW_TIMES]; stage++)
     text_add(&text, "%.3f ms  %s\n", studio->stage_seconds[stage] * 1000, STAGES[stage]);

@@ -22,7 +22,7 @@ enum {
 };
 
 static const char *const SHOWINGS[SHOW_COUNT] = {"Trail", "Colliders", "Contacts", "Navmesh",
-                                                 "State", "Inputs",    "Times"};
+                                                 "State", "Inputs",    "Times",    "Bones"};
 
 static bool read_dial(Dial *dial, char *line) {
   const char *node = text_next_field(&line, "\t");

@@ -15,6 +15,7 @@ typedef enum {
   SHOW_STATE,
   SHOW_INPUTS,
   SHOW_TIMES,
+  SHOW_BONES,
   SHOW_COUNT
 } Showing;
 

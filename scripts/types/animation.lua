@@ -27,6 +27,7 @@
 ---@field root_motion_bone string? it stays put, and its motion is the game's to apply
 ---@field animation_finished lope.Signal with the name of a clip that does not loop
 ---@field marker_reached lope.Signal with the marker's name
+---@field protected _borrow_clips function
 ---@overload fun(properties: table?): lope.Model3D
 local Model3D = {}
 
@@ -112,6 +113,24 @@ function Model3D:get_bone_quaternion(bone) end
 ---@param bone string
 ---@return lope.transform
 function Model3D:get_bone_transform(bone) end
+
+---Bends the two bones above it so that it comes as near to the target as it can. It keeps its own rotation.
+---`pole` is the direction that the knee or elbow points in. By default `lower` is its parent, and `upper` that one's.
+---@param bone string
+---@param target lope.vec3? nil ends it
+---@param options { weight: number?, pole: lope.vec3?, lower: string?, upper: string? }?
+function Model3D:set_ik(bone, target, options) end
+
+---Turns it to face the target, by up to a quarter turn by default. It faces the way that is +Z in the file's own pose.
+---@param bone string
+---@param target lope.vec3? nil ends it
+---@param options { weight: number?, max_angle: number? }?
+function Model3D:set_look_at(bone, target, options) end
+
+---Moves it from where the clips have it, before any IK.
+---@param bone string
+---@param offset lope.vec3? nil ends it
+function Model3D:set_bone_offset(bone, offset) end
 
 ---How far the root motion bone would have gone since the last tick, in the model's space.
 ---@return lope.vec3

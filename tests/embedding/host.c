@@ -68,6 +68,22 @@ static uint32_t drawn_mesh(lope_game *game) {
   return frame.items[0].mesh;
 }
 
+/// This game's model has lifted its arm by 200 m, which has half of each vertex of the first mesh.
+static void check_skin(void) {
+  lope_game *game = lope_open(&(lope_options){.game = "model"}, NULL);
+  lope_frame frame;
+  lope_mesh mesh;
+  CHECK(game && lope_get_frame(game, 1, 1, &frame) && frame.item_count == 2);
+  CHECK(lope_get_mesh(game, frame.items[0].mesh, &mesh) && frame.items[0].joint_count == 301);
+  float x = 0;
+  for (int i = 0; i < 8; i++)
+    x += mesh.skins[0].weights[i] * frame.items[0].joints[(size_t)12 * mesh.skins[0].joints[i] + 3];
+  CHECK(fabsf(x + 100) < 1e-3f);
+  CHECK(lope_get_mesh(game, frame.items[1].mesh, &mesh) && frame.items[1].morph_count == 1);
+  CHECK(mesh.positions[1] + frame.items[1].morphs[1] * mesh.morph_offsets[1] == -4);
+  lope_close(game);
+}
+
 /// This game draws a new shape on every tick.
 static void check_lifetimes(void) {
   lope_game *game = lope_open(&(lope_options){.game = "shapes"}, NULL);
@@ -99,6 +115,7 @@ int main(void) {
   pthread_join(other, NULL);
 
   check_lifetimes();
+  check_skin();
 
   lope_error error;
   CHECK(!lope_open(&(lope_options){.game = "nowhere"}, &error) && strstr(error.text, "nowhere"));

@@ -78,7 +78,7 @@ static void feed_a_borrowed_game(Reader *in, bool is_host) {
   Match match = {{is_host, .seats = 1, .waits_for = MAX_PLAYERS},
                  lender.run_options,
                  lender.transport,
-                 .run = {lender.run_options, game},
+                 .run = {lender.run_options, .game = game},
                  .phase = is_host ? MATCH_PLAYING : MATCH_CATCHING_UP,
                  .now = -1,
                  .last_tick = 1,

@@ -17,7 +17,7 @@ MODULES = {
     "lope.nav": "types/nav lope/nav/polygon_path_finder",
     "lope.camera": "types/camera lope/camera/rig lope/camera/orbit lope/camera/first_person lope/camera/chase "
                    "lope/camera/overhead lope/camera/zones lope/camera/zone",
-    "lope.animation": "types/animation lope/animation/blend_space",
+    "lope.animation": "types/animation lope/animation lope/animation/blend_space",
     "lope.level": "lope/level",
     "lope.states": "lope/states",
     "lope.player": "lope/player",

@@ -20,6 +20,27 @@ local function at(bone) return hero:get_bone_position(bone) end
 """.replace("\n", " ")
 
 
+def humanoid(names, size=1, droop=0, facing=0):
+    """Hips and limbs, in a unit of 1 / `size`. Arms hang by `droop` at rest. Wave raises the left one, and steps."""
+    gltf, limbs = Gltf(), {}
+    for side, sign in (("L", 1), ("R", -1)):
+        for kind, parts, step, start in (("arm", names[1:4], (0.3 * sign * math.cos(droop), -0.3 * math.sin(droop), 0), (0.2 * sign, 0.5, 0)),
+                                         ("leg", names[4:], (0, -0.5, 0), (0.1 * sign, 0, 0))):
+            below = []
+            for place, part in reversed(list(enumerate(parts))):
+                name = part.format(side=side, word="Left" if sign > 0 else "Right")
+                below = [gltf.node(name, top=False, children=below, translation=[size * n for n in (step if place else start)])]
+            limbs[side + kind] = below[0]
+    hips = gltf.node(names[0], top=False, children=list(limbs.values()), translation=[0, size, 0])
+    gltf.node("Armature", children=[hips], rotation=turn("y", facing), scale=[1 / size if size > 9 else 1] * 3)
+    gltf.clip("Wave", (limbs["Larm"], "rotation", [0, 1], [turn("z", 0), turn("z", 1)]), (hips, "translation", [0, 1], [(0, size, 0), (0, size, size)]))
+    return gltf.binary()
+
+
+BLENDER = "hips upper_arm.{side} forearm.{side} hand.{side} thigh.{side} shin.{side} foot.{side}".split()
+MIXAMO = ["mixamorig:" + name for name in "Hips {word}Arm {word}ForeArm {word}Hand {word}UpLeg {word}Leg {word}Foot".split()]
+
+
 def turn(axis, angle):
     return (*(math.sin(angle / 2) * (axis == name) for name in "xyz"), math.cos(angle / 2))
 
@@ -154,6 +175,44 @@ class Animation(Case):
         self.script(START + 'hero:add_child(animation.BoneAttachment3D { bone_name = "Hand" })')
         self.assertIn("did you mean 'hand'", self.lope("run", ".", "--headless", "--ticks", 1, status=1).stderr)
 
+    def test_ik_reaches_what_it_can_and_keeps_the_lengths(self):
+        self.write("a.glb", humanoid(MIXAMO, 100, facing=1))
+        self.play("""local bones = hero:get_humanoid_bones()
+          local hip, knee, foot = bones.left_upper_leg, bones.left_lower_leg, bones.left_foot
+          hero.position, hero.rotation = vec3(5, 1, 0), vec3(0.3, 2, 1) hero:set_bone_offset(bones.hips, vec3(0, -0.25, 0))
+          near(at(bones.hips), hero:to_global(vec3.UP) - vec3(0, 0.25, 0))
+          local level = hero:get_bone_quaternion(foot)
+          local function anywhere() return vec3(math.random(), math.random(), math.random()) * 2 - vec3(1) end
+          for _ = 1, 300 do
+            local way, pole = anywhere(), anywhere()
+            hero:set_ik(foot, at(hip) + way, { pole = pole })
+            near(at(foot), at(hip) + way:limit_length(1)) near(at(knee):distance_to(at(hip)), 0.5) near(at(knee):distance_to(at(foot)), 0.5)
+            near(hero:get_bone_quaternion(foot) * vec3.UP, level * vec3.UP)
+            assert((at(knee) - at(hip)):slide(way:normalized()):dot(pole) > -1e-3)
+          end
+          hero:set_ik(foot, nil) near(at(foot):distance_to(at(hip)), 1)
+          local hand = bones.left_hand
+          local ahead, rest = hero.basis.z, hero:get_bone_quaternion(hand)
+          local function facing() return hero:get_bone_quaternion(hand) * (rest:inverse() * ahead) end
+          hero:set_look_at(hand, at(hand) + hero.basis.x + ahead) near(facing(), (hero.basis.x + ahead):normalized())
+          hero:set_look_at(hand, at(hand) + hero.basis.x, { max_angle = 0.6, weight = 0.5 }) near(facing():angle_to(ahead), 0.3)
+          fails("needs two bones", hero.set_ik, hero, bones.hips, vec3.ZERO)""")
+
+    def test_clips_go_between_other_names_units_sizes_and_rest_poses(self):
+        self.write("source.glb", humanoid(BLENDER))
+        for size, metres, droop, facing in ((100, 1, 0, 0), (2, 2, 0.8, math.pi)):
+            self.write("a.glb", humanoid(MIXAMO, size, droop, facing))
+            self.play("""local metres, facing = %r, quat.from_axis_angle(vec3.UP, %r)
+              hero:add_animations("source.glb", { prefix = "b/" }) hero:play "b/Wave" lope.wait(30)
+              near(at "mixamorig:LeftHand", facing * vec3(0.2 + 0.6 * math.cos(0.5), 1.5 + 0.6 * math.sin(0.5), 0.5) * metres)
+              near(at "mixamorig:RightHand", facing * vec3(-0.8, 1.5, 0.5) * metres) near(at("mixamorig:LeftFoot").y, 0)
+              lope.wait(200) hero:seek(0) near(at("mixamorig:Hips").z, 0)""" % (metres, facing))
+        self.write("a.glb", figure().binary())
+        self.play("""hero:add_animations("a.glb", { prefix = "own " }) hero:play "own Cubic" hero:seek(1) near(at("leg").x, 1)
+          fails("pair their bones", hero.add_animations, hero, "source.glb")
+          hero:add_animations("source.glb", { bones = { arm = "upper_arm.L" } }) hero:play "Wave" hero:seek(1)
+          near(at "hand", vec3(math.cos(1), math.sin(1), 0))""")
+
     def test_it_rewinds_and_is_in_the_hash(self):
         self.script(START + """hero.name, hero.root_motion_bone = "Hero", "root" hero:add_marker("Arc", "m", 0.3)
           hero:add_child(animation.BoneAttachment3D { name = "Tip", bone_name = "hand" })
@@ -204,6 +263,25 @@ class Animation(Case):
 
     def test_inspect(self):
         self.assert_has(self.lope("inspect", "a.glb").stdout, "301 joints", "clips: 8", "Walk: 0.7 s", "morph targets drop")
+
+    @needs_shared
+    def test_the_mannequins_clips_point_the_limbs_of_the_knight_and_the_robot_alike(self):
+        for name in ("mannequin.gltf", "AnimationLibrary_Godot_Standard.bin", "knight.glb", "robot.glb"):
+            self.write(name, (SHARED / "characters" / name).read_bytes())
+        self.play("""local function way(own, from, to)
+            local bones = own:get_humanoid_bones()
+            return own:get_bone_position(bones[from]):direction_to(own:get_bone_position(bones[to]))
+          end
+          hero.path = "mannequin.gltf"
+          for _, path in ipairs { "knight.glb", "robot.glb" } do
+            local other = animation.Model3D { path = path } other:add_animations "mannequin.gltf"
+            for _, clip in ipairs { "Jog_Fwd_Loop", "Punch_Cross", "Crouch_Fwd_Loop" } do
+              hero:play(clip) other:play(clip) hero:seek(0.3) other:seek(0.3)
+              for from, to in pairs { left_upper_arm = "left_lower_arm", right_lower_arm = "right_hand", left_lower_leg = "left_foot" } do
+                near(way(other, from, to), way(hero, from, to), 0.02)
+              end
+            end
+          end""")
 
     @needs_shared
     def test_real_models_have_the_poses_that_three_js_gives(self):

@@ -8,6 +8,7 @@ import zipfile
 from pathlib import Path
 
 from common import LOPE, ROOT, SANITIZED, Case
+from test_animation import figure
 
 
 class NewAndPack(Case):
@@ -94,6 +95,8 @@ class Installed(Case):
         self.script('local all = {} for i = 1, 40 do all[i] = level.load("hog.obj") end', "hog/main.lua")
         self.script("local drawn = root:add_child(draw.MeshInstance3D {}) lope.every(1, function() "
                     "drawn.mesh = physics.triangles { vec3.ZERO, vec3(lope.tick(), 0, 0), vec3(0, 1, 0) } end)", "shapes/main.lua")
+        self.write("model/a.glb", figure().binary())
+        self.script('local model = root:add_child(require("lope.animation").Model3D { path = "a.glb" }) model:play "Lift" model:seek(1)', "model/main.lua")
         os.truncate(self.write("hog/hog.obj", "v"), 1000 << 20)
         self.write("a.replay", "lope-replay 1\ngame game\n1 press forward 0.75\n20 mouse move 2.5 0\n20 tap jump\n300 end\n")
         german = {"LOCPATH": str(self.folder), "LC_ALL": "de_DE.UTF-8"}
