@@ -79,7 +79,7 @@ static Playback *start(Mixer *mixer, Arena *arena, PlayOptions options) {
     mixer->playbacks.capacity = 1;
   }
   ARENA_PUSH(arena, &mixer->playbacks,
-             (Playback){.phase = options.speed < 0 ? PHASE_END : 0,
+             (Playback){.phase = options.starts_at_end ? PHASE_END : 0,
                         .weight = is_cut,
                         .previous_weight = is_cut,
                         .fade_left = is_cut ? 0 : options.blend_seconds,

@@ -95,7 +95,7 @@ typedef struct {
 typedef struct {
   int layer; ///< from 0
   float blend_seconds, speed;
-  bool loops;
+  bool loops, starts_at_end;
 } PlayOptions;
 
 void mixer_free(Mixer *mixer, Arena *arena);

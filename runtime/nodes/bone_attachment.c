@@ -53,6 +53,11 @@ static void attach(Scene *scene, Node *node) {
   follow(scene, node);
 }
 
+void model_attach_again(Scene *scene, const ModelNode *model) {
+  FOR_EACH_CHILD (child, &model->node)
+    if (node_is(child, &BONE_ATTACHMENT_TYPE)) attach(scene, child);
+}
+
 static void check_attachments(lua_State *L) {
   Scene *scene = scene_of(L);
   const HandleList *attachments = scene_nodes_of(scene, &BONE_ATTACHMENT_TYPE);
@@ -69,9 +74,14 @@ static void check_attachments(lua_State *L) {
               attachment->node.name);
       continue;
     }
-    lua_pushstring(L, attachment->bone_name);
-    check_bone(L, -1, model);
-    lua_pop(L, 1);
+    if (bone_of(&attachment->node) >= 0) continue;
+    const Skeleton *skeleton = skeleton_of(model->level);
+    Suggestion suggestion = {.wrong = attachment->bone_name};
+    for (int i = 0; i < skeleton->bone_count; i++)
+      suggestion_consider(&suggestion, skeleton->bones[i].name);
+    vm_error(L, "the bone_name of '%s' under '%s' is '%.60s', and %s has no such bone%s",
+             attachment->node.name, parent->name, attachment->bone_name, model->path,
+             suggestion_hint(&suggestion));
   }
 }
 

@@ -99,7 +99,7 @@ static void set_path(lua_State *L, Node *node) {
   model->level = level;
   arena_free_string(scene->arena, model->path);
   model->path = arena_copy_string(scene->arena, path);
-  model_place_attachments(scene, model);
+  model_attach_again(scene, model);
   for (const char *line = text_string(&level->warnings); *line; line += strcspn(line, "\n") + 1)
     vm_warn(L, "%.*s", (int)strcspn(line, "\n"), line);
 }

@@ -70,5 +70,8 @@ void model_draw(DrawList *list, const Node *node, const Transform *place);
 
 /// Call after any change to the pose.
 void model_place_attachments(Scene *scene, const ModelNode *model);
+
+/// Call when it has another file.
+void model_attach_again(Scene *scene, const ModelNode *model);
 void model_place_drawn_child(const DrawList *list, const Node *node, const Transform *place,
                              const Node *child, Pose *pose);

@@ -2,6 +2,7 @@
 // scripts/lope/animation.
 #include "nodes/model.h"
 
+#include "animation/clip.h"
 #include "animation/library.h"
 
 enum { MAP = 4 };
@@ -54,6 +55,17 @@ static BoneMap check_map(lua_State *L, const ModelNode *model, const ModelNode *
   return map;
 }
 
+/// The new level has a skeleton of its own, in which none has been made yet.
+static bool make_clips_in_use(const Mixer *mixer, const Level *level, Error *error) {
+  FOR_EACH (playback, &mixer->playbacks)
+    for (int i = 0; i < playback->count; i++)
+      if (!clip_of(skeleton_of(level), playback->clips[i].clip, error)) return false;
+  FOR_EACH (layer, &mixer->layers)
+    if (layer->reference >= 0 && !clip_of(skeleton_of(level), layer->reference, error))
+      return false;
+  return true;
+}
+
 /// Takes the model, the other, a prefix for names, and nil or a list of pairs with `facing` and
 /// `scale`.
 int model_borrow_clips(lua_State *L) {
@@ -69,6 +81,7 @@ int model_borrow_clips(lua_State *L) {
   watch_excuse(sim->vm->watch, true);
   const Level *level = library_add_clips(sim->assets, model->level, source->level, prefix,
                                          has_map ? &map : NULL, &error);
+  if (level && !make_clips_in_use(&model->mixer, level, &error)) level = NULL;
   watch_excuse(sim->vm->watch, false);
   if (!level)
     vm_error(L, "%s cannot take the clips of %s: %s", model->path, source->path, error.text);

@@ -38,6 +38,7 @@ int model_play(lua_State *L) {
   bool loops = is_named_as_loop(check_string(L, 2, "the clip's name"));
   PlayOptions options = check_play_options(L, 3, PLAY_OPTIONS, loops); // which may run a script
   ModelNode *model = check_loaded_model(L);
+  options.starts_at_end = options.speed * model->speed_scale < 0;
   mixer_play(&model->mixer, sim_of(L)->arena, check_clip(L, 2, model), options);
   model_place_attachments(scene_of(L), model);
   return 0;
@@ -70,6 +71,7 @@ int model_blend(lua_State *L) {
   ModelNode *model = check_loaded_model(L);
   BlendedClip clips[MAX_BLENDED];
   int count = check_weights(L, 2, model, clips);
+  options.starts_at_end = options.speed * model->speed_scale < 0;
   mixer_blend(&model->mixer, sim_of(L)->arena, clips, count, options);
   model_place_attachments(scene_of(L), model);
   return 0;
@@ -136,6 +138,8 @@ int model_get_animation_weights(lua_State *L) {
 static void check_mask(lua_State *L, const ModelNode *model, AnimationLayer *layer) {
   bool is_list = lua_istable(L, -1);
   size_t count = is_list ? lua_rawlen(L, -1) : (size_t)lua_toboolean(L, -1);
+  if (is_list && !count)
+    vm_error(L, "a mask is a bone's name, a list of at least one, or false for all");
   if (count > MAX_MASK_BONES)
     vm_error(L, "a mask may name %d bones; each brings all that is under it", MAX_MASK_BONES);
   memset(layer->mask, 0, sizeof layer->mask);

@@ -2,6 +2,8 @@
 
 #include "animation/skeleton.h"
 
+#include <string.h>
+
 typedef struct {
   size_t nodes, triangles, drawn, colliding;
   Box bounds;
@@ -59,6 +61,10 @@ static void add_node(Text *report, const Level *level, const LevelNode *node) {
              triangles_of(node->mesh) == 1 ? "" : "s");
   add_point(report, ", at ", node->global.origin);
   if (basis_determinant(&node->global.basis) < 0) text_add(report, ", mirrored");
+  bool is_model = (level->rig.skins.count || level->rig.clips.count) && !*level->rig.failure.text;
+  const char *bone =
+      is_model ? skeleton_of(level)->bones[node - level->nodes.items].name : node->name;
+  if (strcmp(bone, node->name) != 0) text_add(report, ", the bone %s", bone);
   if (node->is_joint) text_add(report, ", a joint");
   if (node->skin) text_add(report, ", skinned");
   for (size_t i = 0; node->mesh && i < node->mesh->morph_targets.count; i++)

@@ -98,7 +98,8 @@ class Animation(Case):
           assert(#hero:get_bone_names() == 306 and table.concat(hero:get_part_names(), " ") == "Sail arm")
           assert(hero:get_animation_list()[2] == "Slow" and hero:get_animation_length "Walk" == 0.7)
           fails("did you mean 'Swing'", hero.play, hero, "swing") fails("did you mean 'hand'", at, "hnad")
-          fails("did you mean 'Sail'", hero.set_part_visible, hero, "sail", false) fails("'loop'", hero.play, hero, "Slow", { lop = true })""")
+          fails("did you mean 'Sail'", hero.set_part_visible, hero, "sail", false) fails("'loop'", hero.play, hero, "Slow", { lop = true })
+          fails("at least one", hero.set_layer, hero, 2, { mask = {} })""")
 
     def test_time_runs_either_way_and_stops_in_a_pause_or_freeze(self):
         self.play("""local ends = {} hero.animation_finished:connect(function(name) ends[#ends + 1] = name .. lope.tick() end)
@@ -107,7 +108,8 @@ class Animation(Case):
           assert(table.concat(ends, " ") == "Walk42 Walk71" and not hero:is_playing(), table.concat(ends, " "))
           hero:play "Quick_Loop" lope.wait(45) near(at("leg").x, 2)
           lope.freeze(9, hero) lope.wait(9) near(at("leg").x, 2)
-          hero.process_mode = "disabled" lope.wait(9) near(at("leg").x, 2)""")
+          hero.process_mode = "disabled" lope.wait(9) near(at("leg").x, 2)
+          hero.speed_scale = -1 hero:play "Walk" near(at("root").z, 1.4)""")
 
     def test_a_blend_keeps_its_clips_in_step(self):
         self.play("""hero:blend { Slow = 1, Quick_Loop = 3 } near(at("arm").y, 2.5)
@@ -174,6 +176,9 @@ class Animation(Case):
           assert(met == 8, met) hero:seek(0) near(area.global_position, vec3.RIGHT)""")
         self.script(START + 'hero:add_child(animation.BoneAttachment3D { bone_name = "Hand" })')
         self.assertIn("did you mean 'hand'", self.lope("run", ".", "--headless", "--ticks", 1, status=1).stderr)
+        self.write("b.glb", humanoid(MIXAMO))
+        self.script(START + 'hero:add_child(animation.BoneAttachment3D { name = "Sword", bone_name = "hand" }) lope.wait(2) hero.path = "b.glb"')
+        self.assert_has(self.lope("run", ".", "--headless", "--ticks", 3, status=1).stderr, "'Sword'", "b.glb has no such bone")
 
     def test_ik_reaches_what_it_can_and_keeps_the_lengths(self):
         self.write("a.glb", humanoid(MIXAMO, 100, facing=1))
@@ -208,7 +213,9 @@ class Animation(Case):
               near(at "mixamorig:RightHand", facing * vec3(-0.8, 1.5, 0.5) * metres) near(at("mixamorig:LeftFoot").y, 0)
               lope.wait(200) hero:seek(0) near(at("mixamorig:Hips").z, 0)""" % (metres, facing))
         self.write("a.glb", figure().binary())
-        self.play("""hero:add_animations("a.glb", { prefix = "own " }) hero:play "own Cubic" hero:seek(1) near(at("leg").x, 1)
+        self.play("""hero:play "Slow" hero:set_layer(2, { additive = "Walk" }) hero:play("Step", { layer = 2 })
+          hero:add_animations("a.glb", { prefix = "own " }) near(at "arm", vec3.UP) near(at("leg").x, 1)
+          hero:stop { layer = 2 } hero:play "own Cubic" hero:seek(1) near(at("leg").x, 1)
           fails("pair their bones", hero.add_animations, hero, "source.glb")
           hero:add_animations("source.glb", { bones = { arm = "upper_arm.L" } }) hero:play "Wave" hero:seek(1)
           near(at "hand", vec3(math.cos(1), math.sin(1), 0))""")
@@ -262,7 +269,7 @@ class Animation(Case):
                 self.assertIn(words, self.lope("inspect", "a.glb").stdout)
 
     def test_inspect(self):
-        self.assert_has(self.lope("inspect", "a.glb").stdout, "301 joints", "clips: 8", "Walk: 0.7 s", "morph targets drop")
+        self.assert_has(self.lope("inspect", "a.glb").stdout, "301 joints", "clips: 8", "Walk: 0.7 s", "morph targets drop", "the bone node_305")
 
     @needs_shared
     def test_the_mannequins_clips_point_the_limbs_of_the_knight_and_the_robot_alike(self):
