@@ -5,6 +5,7 @@
 
 #define SHORTEST_CLIP 1e-3 // seconds
 #define SLACK 2e-7 // for a length that was rounded to a float, or a clip would end a tick late
+#define MOST_LOOPS 1024.0 // in one tick
 #define NO_WEIGHT 1e-4f
 
 static void fade(Playback *playback, float seconds) {
@@ -86,7 +87,8 @@ static void move(Mixer *mixer, const Skeleton *skeleton, Playback *playback, dou
   playback->step = 0;
   if (playback->has_finished || seconds == 0) return;
   double length = max_d(playback_length(playback, skeleton), SHORTEST_CLIP);
-  Phase to = playback->phase + phase_of(seconds / length * (1 + SLACK));
+  Phase to =
+      playback->phase + phase_of(clamp_d(seconds / length * (1 + SLACK), -MOST_LOOPS, MOST_LOOPS));
   if (!playback->loops) {
     playback->has_finished = seconds > 0 ? to >= PHASE_END : to <= 0;
     if (playback->has_finished) to = seconds > 0 ? PHASE_END : 0;

@@ -181,6 +181,7 @@ const Clip *clip_of(Skeleton *skeleton, int index, Error *error) {
   Baker baker = {.skeleton = skeleton, .clip = clip};
   sort_tracks(&baker, source);
   baker.scratch = memory_new(2 * baker.width + 1, sizeof(float));
+  ARRAY_RESERVE(&baker.rows, baker.width + 1);
   add_all_frames(&baker, source->length);
   if (baker.is_too_large) {
     error_set(error, "the clip '%.60s' has too many keys for its bones; cut it into shorter ones",

@@ -93,7 +93,8 @@ static bool read_keys(Gltf *gltf, const cJSON *sampler, KeyTrack *track) {
   track->interpolation = (Interpolation)interpolation;
   size_t found = 0;
   track->times = read_floats(gltf, sampler, "input", MAX_CLIP_SECONDS, &track->count);
-  if (track->times) track->values = read_floats(gltf, sampler, "output", MAX_COORDINATE, &found);
+  if (!track->times) return false;
+  track->values = read_floats(gltf, sampler, "output", MAX_COORDINATE, &found);
   if (!track->values) return false;
   if (!track->count) return error_set(gltf->error, "it has no keys");
   for (size_t i = 1; i < track->count; i++)

@@ -59,7 +59,7 @@ static bool is_same_place(const Search *search, const Mod *a, const Mod *b) {
 }
 
 static bool open_mod(const Search *search, Mod *mod) {
-  char inside[MAX_PATH];
+  char inside[MAX_PATH] = "";
   Error *error = search->error;
   bool opened = mod->is_bundled ? path_in_game(inside, "mods", mod->place, error) &&
                                       mount_open_inside(&mod->mount, search->game, inside, error)
