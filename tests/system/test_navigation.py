@@ -55,7 +55,7 @@ class Navigation(Case):
         self.write("room.obj", ROOM)
         (self.folder / "link").symlink_to("room.obj")
         for args, words in [((), "needs a level and a file"), (("-o", "room.obj"), "room.obj: lope will not write over"),
-                            (("-o", "link"), "write over the level"), (("-o", "a", "--png", "a"), "two different files"),
+                            (("-o", "link"), "link: lope will not write over"), (("-o", "a", "--png", "a"), "two different files"),
                             (("-o", "x", "--cell-size", 0), "--cell-size needs a number from 0.005"),
                             (("-o", "x", "--agent-radius", 30), "nothing is wide, high and flat enough"),
                             (("-o", "no/such/x"), "no/such/x")]:
