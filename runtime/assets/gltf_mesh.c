@@ -201,15 +201,14 @@ bool gltf_mesh(Gltf *gltf, GltfItem *item, const cJSON *node, Mesh **mesh) {
   bool is_shared = !json_get(node, "weights"); // or its morph targets give it a shape of its own
   *mesh = item->made;
   if (item->visited && is_shared) return true;
-  Mesh *made = memory_new(1, sizeof *made);
-  bool is_read = add_primitives(gltf, json_get(item->json, "primitives"), made);
-  if (is_read && made->parts.count && !gltf_read_deformation(gltf, item, node, made)) {
+  Mesh *made = assets_keep_mesh(gltf->assets, gltf->level, memory_new(1, sizeof *made));
+  if (!add_primitives(gltf, json_get(item->json, "primitives"), made))
+    return gltf_fail_in(gltf, item);
+  if (made->parts.count && !gltf_read_deformation(gltf, item, node, made)) {
     gltf_fail_in(gltf, item);
     gltf_fail_as_model(gltf);
   }
-  if (is_read) triangle_mesh_finish(&made->triangles);
-  assets_keep_mesh(gltf->assets, gltf->level, made);
-  if (!is_read) return gltf_fail_in(gltf, item);
+  triangle_mesh_finish(&made->triangles);
   *mesh = made->parts.count ? made : NULL;
   if (!is_shared) return true;
   item->visited = true;

@@ -6,7 +6,7 @@ enum { MAX_CUES = 1024 }; // on one tick; far more than can be heard
 
 static const Sound *check_sound(lua_State *L) {
   char path[MAX_PATH];
-  check_path(L, 1, path);
+  check_path(L, 1, "the path", path);
   make_room_for_asset(L);
   Error error;
   const Sound *sound = assets_sound(sim_of(L)->assets, path, &error);

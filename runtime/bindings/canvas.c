@@ -90,7 +90,7 @@ static int canvas_text(lua_State *L) {
 static int canvas_image(lua_State *L) {
   Mark mark = begin_mark(L, MARK_IMAGE, 3);
   char path[MAX_PATH];
-  check_path(L, 2, path);
+  check_path(L, 2, "the path", path);
   make_room_for_asset(L);
   Error error;
   mark.image = assets_image(sim_of(L)->assets, path, &error);

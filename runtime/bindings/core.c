@@ -221,7 +221,7 @@ static int free_now(lua_State *L) {
 
 static int load_script(lua_State *L) {
   char path[MAX_PATH];
-  check_path(L, 1, path);
+  check_path(L, 1, "the path", path);
   if (strncmp(path, BUILT_IN "lope/", strlen(BUILT_IN "lope/")) == 0)
     vm_error(L, "%s is a part of lope, and not a scene", path);
   bindings_load_script(L, path);
@@ -230,13 +230,13 @@ static int load_script(lua_State *L) {
 
 static int plain_path(lua_State *L) {
   char path[MAX_PATH];
-  check_path(L, 1, path);
+  check_path(L, 1, "the path", path);
   return push_string(L, path);
 }
 
 static int file_exists(lua_State *L) {
   char path[MAX_PATH];
-  check_path(L, 1, path);
+  check_path(L, 1, "the path", path);
   return push_boolean(L, files_exist(&sim_of(L)->assets->files, path));
 }
 

@@ -68,7 +68,7 @@ static int parse_json(lua_State *L) {
 
 static int read_text(lua_State *L) {
   char path[MAX_PATH];
-  check_path(L, 1, path);
+  check_path(L, 1, "the path", path);
   Error error;
   const Text *text = assets_data(sim_of(L)->assets, path, &error);
   if (!text) vm_error(L, "%s", error.text);

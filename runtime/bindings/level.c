@@ -29,7 +29,7 @@ static int push_entry(lua_State *L, const LevelNode *node) {
 static int read_level(lua_State *L) {
   Sim *sim = sim_of(L);
   char path[MAX_PATH];
-  check_path(L, 1, path);
+  check_path(L, 1, "the path", path);
   Error error;
   const char *version = lua_isnoneornil(L, 2) ? "" : check_string(L, 2, "the version");
   make_room_for_asset(L);

@@ -165,7 +165,7 @@ static _Noreturn void fail_to_read(lua_State *L, const Error *error) {
 static int load(lua_State *L) {
   if (lua_istable(L, 1)) lua_remove(L, 1); // called with ':'
   char path[MAX_PATH];
-  check_path(L, 1, path);
+  check_path(L, 1, "the path", path);
   const char *name = lua_isnoneornil(L, 2) ? NULL : check_string(L, 2, "the mesh's name");
   char file[MAX_PATH];
   files_resolve(&sim_of(L)->assets->files, path, file);
@@ -307,7 +307,7 @@ static int push_mesh_infos(lua_State *L) {
 
 static int read_mesh_info(lua_State *L) {
   char path[MAX_PATH];
-  check_path(L, 1, path);
+  check_path(L, 1, "the path", path);
   Text file = {0};
   MeshInfoList meshes = {0};
   Error error;

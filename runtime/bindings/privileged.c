@@ -114,14 +114,14 @@ static int source_of(lua_State *L) {
 /// Whether the game's own folder has it, whatever the mods have.
 static int game_has(lua_State *L) {
   char path[MAX_PATH];
-  check_path(L, 1, path);
+  check_path(L, 1, "the path", path);
   return push_boolean(L, mount_has(&sim_of(L)->assets->files.own, path));
 }
 
 static int resolve(lua_State *L) {
   char path[MAX_PATH];
   char name[MAX_PATH];
-  check_path(L, 1, path);
+  check_path(L, 1, "the path", path);
   files_resolve(&sim_of(L)->assets->files, path, name);
   return push_string(L, name);
 }

@@ -75,10 +75,7 @@ static void check_attachments(lua_State *L) {
       continue;
     }
     if (bone_of(&attachment->node) >= 0) continue;
-    const Skeleton *skeleton = skeleton_of(model->level);
-    Suggestion suggestion = {.wrong = attachment->bone_name};
-    for (int i = 0; i < skeleton->bone_count; i++)
-      suggestion_consider(&suggestion, skeleton->bones[i].name);
+    Suggestion suggestion = suggest_bone(skeleton_of(model->level), attachment->bone_name);
     vm_error(L, "the bone_name of '%s' under '%s' is '%.60s', and %s has no such bone%s",
              attachment->node.name, parent->name, attachment->bone_name, model->path,
              suggestion_hint(&suggestion));

@@ -20,14 +20,19 @@ static _Noreturn void fail_name(lua_State *L, const ModelNode *model, const char
                                         : "; lope inspect lists what it has");
 }
 
+Suggestion suggest_bone(const Skeleton *skeleton, const char *wrong) {
+  Suggestion suggestion = {.wrong = wrong};
+  for (int i = 0; i < skeleton->bone_count; i++)
+    suggestion_consider(&suggestion, skeleton->bones[i].name);
+  return suggestion;
+}
+
 int check_bone(lua_State *L, int index, const ModelNode *model) {
   const Skeleton *skeleton = skeleton_of(model->level);
   const char *name = check_string(L, index, "the bone's name");
   int bone = skeleton_find_bone(skeleton, name);
   if (bone >= 0) return bone;
-  Suggestion suggestion = {.wrong = name};
-  for (int i = 0; i < skeleton->bone_count; i++)
-    suggestion_consider(&suggestion, skeleton->bones[i].name);
+  Suggestion suggestion = suggest_bone(skeleton, name);
   fail_name(L, model, "bone", &suggestion);
 }
 
@@ -89,9 +94,7 @@ static void set_path(lua_State *L, Node *node) {
   ModelNode *model = (ModelNode *)node;
   Scene *scene = scene_of(L);
   char path[MAX_PATH];
-  Error error;
-  if (!path_in_game(path, "", check_string(L, NEW_VALUE, "path"), &error))
-    vm_error(L, "%s", error.text);
+  check_path(L, NEW_VALUE, "path", path);
   const Level *level = load(L, path);
   if (level == model->level) return;
   unload(scene, node);

@@ -26,6 +26,9 @@ typedef struct {
 /// The model that a method is called on. It raises an error unless that has a file.
 ModelNode *check_loaded_model(lua_State *L);
 
+/// The bone that someone probably meant.
+Suggestion suggest_bone(const Skeleton *skeleton, const char *wrong);
+
 /// These raise an error that suggests the nearest name. The second also makes the clip ready to
 /// play.
 int check_bone(lua_State *L, int index, const ModelNode *model);

@@ -36,10 +36,6 @@ static float add_morphs(DrawList *list, const Skeleton *skeleton, int bone, Draw
   return reach;
 }
 
-static Box widen(Box box, float margin) {
-  return (Box){v3_sub(box.min, v3_all(margin)), v3_add(box.max, v3_all(margin))};
-}
-
 static void add_joints(DrawList *list, const Skeleton *skeleton, const Skin *skin, float reach,
                        DrawItem *item) {
   Deformation *deformation = &item->deformation;
@@ -55,7 +51,7 @@ static void add_joints(DrawList *list, const Skeleton *skeleton, const Skin *ski
     Box moved = item->mesh->joint_bounds.items[i];
     if (moved.min.x <= moved.max.x)
       deformation->bounds =
-          box_union(deformation->bounds, transform_box(&joint, widen(moved, reach)));
+          box_union(deformation->bounds, transform_box(&joint, box_grow(moved, reach)));
   }
 }
 
@@ -74,7 +70,7 @@ void model_draw(DrawList *list, const Node *node, const Transform *place) {
     } else {
       Transform own = bone_matrix_transform(&skeleton->matrices[bone]);
       item.transform = transform_multiply(place, &own);
-      item.deformation.bounds = widen(part->drawn->triangles.bounds, reach);
+      item.deformation.bounds = box_grow(part->drawn->triangles.bounds, reach);
     }
     ARRAY_PUSH(&list->items, item);
   }

@@ -68,7 +68,7 @@ static inline NavMesh *check_navmesh(lua_State *L, int index, const char *what) 
 uint32_t check_layers(lua_State *L, int index, const char *what);
 
 /// A path that a script wrote, made plain. It cannot leave the game's folder.
-void check_path(lua_State *L, int index, char path[MAX_PATH]);
+void check_path(lua_State *L, int index, const char *what, char path[MAX_PATH]);
 
 /// Pushes the node that owns a body, or nil.
 int push_body_node(lua_State *L, const Body *body);

@@ -86,10 +86,9 @@ uint32_t check_layers(lua_State *L, int index, const char *what) {
                                  UINT32_MAX); // ~2 is "all but 2"
 }
 
-void check_path(lua_State *L, int index, char path[MAX_PATH]) {
+void check_path(lua_State *L, int index, const char *what, char path[MAX_PATH]) {
   Error error;
-  if (!path_in_game(path, "", check_string(L, index, "the path"), &error))
-    vm_error(L, "%s", error.text);
+  if (!path_in_game(path, "", check_string(L, index, what), &error)) vm_error(L, "%s", error.text);
 }
 
 int push_body_node(lua_State *L, const Body *body) {
