@@ -152,6 +152,7 @@ program("unit_tests", { "tests/unit/*.c", "tests/fuzz/targets.c", "tests/fuzz/pa
 links { "cmocka" } -- not by pkg-config, as a plain build does not install it
 program("bare_player", { "tests/bare_player/main.c" }, "tools")
 program("character_bench", { "tests/bench/character.c" })
+program("animation_bench", { "tests/bench/animation.c" })
 program("rewind_bench", { "tests/bench/rewind.c" })
 program("net_bench", { "tests/bench/net.c", "tests/unit/party.c" })
 program("navigation_bench", { "tests/bench/navigation.c" })

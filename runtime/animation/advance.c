@@ -102,6 +102,18 @@ static void move(Mixer *mixer, const Skeleton *skeleton, Playback *playback, dou
     calls->finish(calls->context, playback->clips[playback->leader].clip);
 }
 
+static void age_goals(Mixer *mixer) {
+  size_t kept = 0;
+  FOR_EACH (goal, &mixer->goals) {
+    if ((goal->kind == GOAL_HIPS || goal->kind == GOAL_FOOT) && ++goal->age > 1) continue;
+    goal->previous_target = goal->target;
+    goal->previous_weight = goal->weight;
+    goal->previous_turn = goal->turn;
+    mixer->goals.items[kept++] = *goal;
+  }
+  mixer->goals.count = kept;
+}
+
 void mixer_advance(Mixer *mixer, const Skeleton *skeleton, float seconds, float speed,
                    const MixerCalls *calls) {
   size_t kept = 0;
@@ -115,8 +127,5 @@ void mixer_advance(Mixer *mixer, const Skeleton *skeleton, float seconds, float 
     kept++;
   }
   mixer->playbacks.count = kept;
-  FOR_EACH (goal, &mixer->goals) {
-    goal->previous_target = goal->target;
-    goal->previous_weight = goal->weight;
-  }
+  age_goals(mixer);
 }

@@ -201,6 +201,7 @@ void clip_destroy(Clip *clip) {
   if (!clip) return;
   free(clip->first);
   free(clip->frames);
+  free(clip->gait);
   ARRAY_FREE(&clip->moving);
   ARRAY_FREE(&clip->times);
   free(clip);
@@ -246,4 +247,13 @@ Pose clip_sample_bone(const Clip *clip, float seconds, int bone) {
   Pose pose = pose_get_bone(group, bone % 4);
   pose.rotation = quat_normalize(pose.rotation);
   return pose;
+}
+
+void clip_keep_in_place(const Clip *clip, PoseSize size, float share, Float4 *pose) {
+  const Float4 *last = clip->frames + (clip->times.count - 1) * clip->moving.count;
+  for (size_t i = 0; i < clip->moving.count; i++) {
+    uint32_t vector = clip->moving.items[i];
+    if (vector < size.groups * GROUP_VECTORS && vector % GROUP_VECTORS < AT_ROTATION)
+      pose[vector] -= (last[i] - clip->frames[i]) * f4(share);
+  }
 }

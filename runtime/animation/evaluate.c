@@ -32,6 +32,9 @@ static float sum_layer(const Mixer *mixer, const Skeleton *skeleton, int layer, 
          each++) {
       if (weight * each->share <= 0) continue;
       sample(mixer, skeleton, each->clip, phase_at(playback, lag), skeleton->sample);
+      if (mixer->loops_in_place && playback->loops && !mixer->has_root)
+        clip_keep_in_place(skeleton->clips[each->clip], skeleton->size,
+                           phase_share(phase_at(playback, lag)), skeleton->sample);
       if (reference != NOT_ADDITIVE) {
         sample(mixer, skeleton, reference == ADDS_TO_OWN_START ? each->clip : reference, 0,
                skeleton->reference);

@@ -49,11 +49,25 @@ static vec3s find_bend(vec3s upper, vec3s limb, vec3s way, vec3s pole) {
   return v3_length2(bend) > 1e-12f ? v3_normalize(bend) : v3_perpendicular(way);
 }
 
+static bool hangs_from_limb(const Skeleton *skeleton, const BoneGoal *goal) {
+  return goal->bone > goal->lower && goal->bone < skeleton->bones[goal->lower].end;
+}
+
+/// Where the lower bone ends. Some rigs hang their feet from the root, and then that is where the
+/// foot is at rest.
+static vec3s find_tip(const Skeleton *skeleton, const BoneGoal *goal) {
+  if (hangs_from_limb(skeleton, goal)) return place_of(skeleton, goal->bone).origin;
+  const LevelNode *rests = skeleton->level->nodes.items;
+  Transform lower = place_of(skeleton, goal->lower);
+  return d3_round(
+      transform_carry(&rests[goal->lower].global, &lower, d3(rests[goal->bone].global.origin)));
+}
+
 /// By the law of cosines. The tip keeps the rotation that it had, as a foot should.
 static void bend_two_bones(Skeleton *skeleton, const BoneGoal *goal, vec3s target, float weight) {
   vec3s root = place_of(skeleton, goal->upper).origin;
   vec3s middle = place_of(skeleton, goal->lower).origin;
-  vec3s tip = place_of(skeleton, goal->bone).origin;
+  vec3s tip = find_tip(skeleton, goal);
   vec3s upper = v3_sub(middle, root);
   vec3s lower = v3_sub(tip, middle);
   vec3s wanted = v3_sub(v3_lerp(tip, target, weight), root);
@@ -74,15 +88,46 @@ static void bend_two_bones(Skeleton *skeleton, const BoneGoal *goal, vec3s targe
       turn_between(lower, quat_rotate(quat_inverse(first), new_lower)); // before the first
   turn_bone(skeleton, goal->upper, first);
   turn_bone(skeleton, goal->lower, second);
-  turn_bone(skeleton, goal->bone, quat_inverse(quat_multiply(first, second)));
+  if (hangs_from_limb(skeleton, goal)) {
+    turn_bone(skeleton, goal->bone, quat_inverse(quat_multiply(first, second)));
+    return;
+  }
+  vec3s missing = v3_sub(v3_along(root, way, reach), place_of(skeleton, goal->bone).origin);
+  offset_bone(skeleton, goal->bone, v3_scale(missing, weight));
+}
+
+/// Gives it that turn from its rest. This comes before its leg bends, which keeps it.
+static void turn_foot(Skeleton *skeleton, const BoneGoal *goal, float lag) {
+  Transform posed = place_of(skeleton, goal->bone);
+  versors rest = basis_rotation(&skeleton->level->nodes.items[goal->bone].global.basis);
+  versors wanted = quat_multiply(quat_slerp(goal->turn, goal->previous_turn, lag), rest);
+  turn_bone(skeleton, goal->bone,
+            quat_multiply(wanted, quat_inverse(basis_rotation(&posed.basis))));
+}
+
+static void place_bones(Skeleton *skeleton) {
+  pose_to_model(skeleton->pose, skeleton->parents, skeleton->bone_count, skeleton->matrices);
+}
+
+/// A short leg cannot fold as tightly as a high step asks, and then its shin gives.
+static void pin_foot(Skeleton *skeleton, const BoneGoal *goal, vec3s target) {
+  vec3s missing = v3_sub(target, place_of(skeleton, goal->bone).origin);
+  float span =
+      v3_distance(place_of(skeleton, goal->upper).origin, place_of(skeleton, goal->lower).origin);
+  if (v3_length(missing) < 1e-3f * span || v3_length(missing) > span / 2) return;
+  offset_bone(skeleton, goal->bone, missing);
+  place_bones(skeleton);
 }
 
 void ik_apply(Skeleton *skeleton, const BoneGoal *goal, float lag) {
   vec3s target = v3_lerp(goal->target, goal->previous_target, lag);
   float weight = goal->weight + (goal->previous_weight - goal->weight) * lag;
   if (weight == 0) return;
-  if (goal->kind == GOAL_OFFSET) offset_bone(skeleton, goal->bone, target);
+  if (goal->kind == GOAL_FOOT) turn_foot(skeleton, goal, lag);
+  if (goal->kind == GOAL_HIPS) target = v3_sub(target, place_of(skeleton, goal->bone).origin);
+  if (goal->kind <= GOAL_HIPS) offset_bone(skeleton, goal->bone, target);
   else if (goal->kind == GOAL_LOOK_AT) look_at(skeleton, goal, target, weight);
   else bend_two_bones(skeleton, goal, target, weight);
-  pose_to_model(skeleton->pose, skeleton->parents, skeleton->bone_count, skeleton->matrices);
+  place_bones(skeleton);
+  if (goal->kind == GOAL_FOOT) pin_foot(skeleton, goal, target);
 }

@@ -25,6 +25,7 @@ Hash mixer_hash_pose(Hash hash, const Mixer *mixer) {
   hash = HASH_ARRAY(hash, &mixer->layers);
   hash = HASH_ARRAY(hash, &mixer->morphs);
   hash = HASH_ARRAY(hash, &mixer->goals);
+  if (mixer->loops_in_place) hash = hash_int(hash, -1);
   return mixer->has_root ? hash_int(hash, mixer->root_bone) : hash;
 }
 
@@ -167,10 +168,12 @@ static bool is_applied_after(const BoneGoal *a, const BoneGoal *b) {
 void mixer_set_goal(Mixer *mixer, Arena *arena, BoneGoal goal) {
   goal.previous_target = goal.target;
   goal.previous_weight = goal.weight;
+  goal.previous_turn = goal.turn;
   FOR_EACH (known, &mixer->goals) {
     if (known->kind != goal.kind || known->bone != goal.bone) continue;
     goal.previous_target = known->previous_target;
     goal.previous_weight = known->previous_weight;
+    goal.previous_turn = known->previous_turn;
     *known = goal;
     return;
   }
@@ -185,6 +188,13 @@ void mixer_remove_goal(Mixer *mixer, GoalKind kind, int bone) {
   FOR_EACH (goal, &mixer->goals)
     if (goal->kind != (int32_t)kind || goal->bone != bone) mixer->goals.items[kept++] = *goal;
   mixer->goals.count = kept;
+}
+
+int playback_main_clip(const Playback *playback) {
+  const BlendedClip *heaviest = playback->clips;
+  for (int i = 1; i < playback->count; i++)
+    if (playback->clips[i].goal > heaviest->goal) heaviest = &playback->clips[i];
+  return heaviest->clip;
 }
 
 double playback_length(const Playback *playback, const Skeleton *skeleton) {

@@ -62,7 +62,13 @@ typedef struct {
 } MorphSetting;
 
 /// They are applied in this order, and then from the root down.
-typedef enum { GOAL_OFFSET, GOAL_LOOK_AT, GOAL_TWO_BONES } GoalKind;
+typedef enum {
+  GOAL_OFFSET,
+  GOAL_HIPS, ///< their place, for the sake of the feet; it lapses unless it is set on every tick
+  GOAL_FOOT, ///< two bones, and the tip's turn; it lapses too
+  GOAL_LOOK_AT,
+  GOAL_TWO_BONES
+} GoalKind;
 
 /// Changes one bone after the clips have posed it. Its vectors are in the model's space.
 typedef struct {
@@ -70,8 +76,10 @@ typedef struct {
   int32_t upper, lower;          ///< the two bones that bend
   vec3s target, previous_target; ///< or the offset
   float weight, previous_weight; ///< each second one is the last tick's
-  vec3s pole;      ///< where the middle joint points; zero for where the clips have it
-  float max_angle; ///< that a look may turn
+  vec3s pole;                  ///< where the middle joint points; zero for where the clips have it
+  float max_angle;             ///< that a look may turn
+  versors turn, previous_turn; ///< of a foot, from its rest
+  int32_t age;                 ///< ticks since it was set, for those that lapse
 } BoneGoal;
 
 /// In the model's space, as that stood before it.
@@ -87,7 +95,7 @@ typedef struct {
   ARRAY(Marker) markers;        ///< by phase
   ARRAY(MorphSetting) morphs;
   ARRAY(BoneGoal) goals;
-  bool has_root;
+  bool has_root, loops_in_place;
   int32_t root_bone;
   RootMotion root_motion; ///< of the last tick
 } Mixer;
@@ -124,11 +132,16 @@ void mixer_add_marker(Mixer *mixer, Arena *arena, const Marker *marker);
 void mixer_set_goal(Mixer *mixer, Arena *arena, BoneGoal goal);
 void mixer_remove_goal(Mixer *mixer, GoalKind kind, int bone);
 
+/// The one with the greatest goal.
+int playback_main_clip(const Playback *playback);
+
 /// Seconds: the mean of its clips' lengths, by their shares.
 double playback_length(const Playback *playback, const Skeleton *skeleton);
 void playback_seek(Playback *playback, const Skeleton *skeleton, double seconds);
 
 static inline Phase phase_of(double share) { return (Phase)(share * (double)PHASE_END); }
+
+static inline float phase_share(Phase phase) { return (float)((double)phase / (double)PHASE_END); }
 
 static inline float phase_seconds(Phase phase, const Skeleton *skeleton, int clip) {
   return (float)((double)phase / (double)PHASE_END * skeleton_clip_source(skeleton, clip)->length);

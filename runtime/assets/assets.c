@@ -24,6 +24,7 @@ void assets_destroy(Assets *assets) {
   ARRAY_FREE(&assets->sources);
   ARRAY_FREE(&assets->sources_by_name);
   mount_close(&assets->files.own);
+  mount_close(&assets->files.character);
   free(assets);
 }
 

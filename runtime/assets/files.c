@@ -65,6 +65,10 @@ static const Mount *locate(const Files *files, const char *path, char inside[MAX
     snprintf(inside, MAX_PATH, "%s", id + length + 1);
     return layer->mount;
   }
+  if (*files->character.root && strncmp(name, CHARACTER_PREFIX, strlen(CHARACTER_PREFIX)) == 0) {
+    snprintf(inside, MAX_PATH, "%s", name + strlen(CHARACTER_PREFIX));
+    return &files->character;
+  }
   memcpy(inside, name, MAX_PATH);
   return &files->own;
 }

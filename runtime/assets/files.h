@@ -5,6 +5,8 @@
 
 enum { MAX_MODS = 64 };
 
+#define CHARACTER_PREFIX "character:/"
+
 typedef struct {
   const char *id; ///< of its mod
   const Mount *mount;
@@ -15,7 +17,9 @@ typedef struct {
   const Layer *layers; ///< the last is on top
   size_t layer_count;
   const uint64_t *layers_off; ///< a bit for each
-  Archive *stand_ins;         ///< optional: files that take the place of all others of their paths
+  Mount
+      character; ///< optional: the folder of `--character`, whose paths start with CHARACTER_PREFIX
+  Archive *stand_ins; ///< optional: files that take the place of all others of their paths
 } Files;
 
 /// Opens the folder that a file is in, and gives the file's name in there.

@@ -8,6 +8,14 @@ static int push_mesh(lua_State *L, Mesh *mesh) {
   return mesh ? push_model(L, (Model){shape_mesh(&mesh->triangles, v3_all(1)), mesh}) : push_nil(L);
 }
 
+/// The objects that move its skin, from 1.
+static int push_joints(lua_State *L, const Skin *skin) {
+  if (!skin) return push_nil(L);
+  lua_createtable(L, (int)skin->count, 0);
+  FOR_EACH (joint, skin) append(L, push_integer(L, joint->bone + 1));
+  return 1;
+}
+
 static int push_entry(lua_State *L, const LevelNode *node) {
   if (node->skipped) return push_boolean(L, false);
   lua_createtable(L, 0, 8);
@@ -22,10 +30,12 @@ static int push_entry(lua_State *L, const LevelNode *node) {
             push_boolean(L, node->suffix == SUFFIX_RIGID && node->collider &&
                                 node->collider->triangles.convex));
   set_field(L, "navmesh", push_mesh(L, node->suffix == SUFFIX_NAVMESH ? node->mesh : NULL));
+  set_field(L, "joints", push_joints(L, node->skin));
   set_field(L, "extras", bindings_push_json(L, cJSON_IsObject(node->extras) ? node->extras : NULL));
   return 1;
 }
 
+/// Gives the entries, the warnings, and whether it has clips.
 static int read_level(lua_State *L) {
   Sim *sim = sim_of(L);
   char path[MAX_PATH];
@@ -46,7 +56,10 @@ static int read_level(lua_State *L) {
   }
   lua_createtable(L, (int)level->nodes.count, 0);
   FOR_EACH (node, &level->nodes) append(L, push_entry(L, node));
-  return 1 + push_string(L, text_string(&level->warnings));
+  const char *failure = level->rig.failure.text;
+  lua_pushfstring(L, "%s%s%s", text_string(&level->warnings), failure,
+                  *failure ? "; its clips do not play" : "");
+  return 2 + push_boolean(L, level->rig.clips.count && !*failure);
 }
 
 void open_host_level(lua_State *L) {

@@ -18,6 +18,7 @@ static const char HELP[] =
     "  --fps N             frames a second; on a simulated clock when headless\n"
     "  --hash              end the output with the hash of the game's state\n"
     "  --mod PATH          add a mod, from a folder or zip; may be given many times\n"
+    "  --character FILE    with a level file: the .glb or .gltf model to walk it as\n"
     "  --time-limit N      milliseconds of work after which a tick is stuck (default 4000)\n"
     "  --record FILE       write a replay\n"
     "  --replay FILE       take the input from a replay, and stop at its end\n"
@@ -38,7 +39,7 @@ static const char HELP[] =
     "In a window: F1 console, F2 pause and rewind, F3 tuning and overlays, F5 start over.\n"
     "A packed game has those only if it was packed with --tools.\n"
     "\n"
-    "  lope run castle.glb\n"
+    "  lope run castle.glb --character knight.glb\n"
     "  lope run my-game --record bug.replay\n"
     "  lope run my-game --host 0.0.0.0:7777\n"
     "  lope run bug.replay --headless --screenshot bug.png\n";
@@ -50,7 +51,7 @@ typedef struct {
   int64_t ticks, seed, fps, time_limit, capture_width, capture_fps, player, wait_for, loss, delay,
       jitter;
   Repeats mods;
-  const char *game, *record, *replay, *screenshot, *capture, *host, *join, *password;
+  const char *game, *record, *replay, *screenshot, *capture, *host, *join, *password, *character;
 } Request;
 
 static PlayOptions begin_playing(const Request *request, lope_game *game, Session *session) {
@@ -164,7 +165,8 @@ static int start(const Request *request, const CommandLine *line) {
                           .last_tick = request->ticks == UNSET ? NULL : &request->ticks,
                           .time_limit = (double)request->time_limit / 1000,
                           .keeps_saves = !request->replay,
-                          .on_progress = show_progress};
+                          .on_progress = show_progress,
+                          .character = request->character};
   bool is_match = request->host || request->join;
   int status = is_match ? play_together(request, &options) : play_alone(request, &options);
   return status_after_interruption(status);
@@ -179,6 +181,7 @@ int command_run(int count, char **words) {
       {"--fps", .number = &request.fps, 1, 10000},
       {"--hash", .flag = &request.hash},
       {"--mod", .repeats = &request.mods},
+      {"--character", .text = &request.character},
       {"--time-limit", .number = &request.time_limit, 10, INT32_MAX},
       {"--record", .text = &request.record, .writes = OUTPUT_RECORDING},
       {"--replay", .text = &request.replay},

@@ -98,10 +98,11 @@ static int start(lua_State *L) {
   const Mods *mods = &game->mods;
   if (mods->list.count) declare_mods(L, mods);
   int mods_module = lua_gettop(L);
-  int argument_count = level_is_level_file(game->entry);
+  int argument_count = level_is_level_file(game->entry) ? 2 : 0;
   if (argument_count) {
     bindings_require(L, "lope.walk");
     lua_pushstring(L, game->entry);
+    lua_pushstring(L, *game->character ? game->character : NULL);
   } else {
     bindings_load_script(L, game->entry);
   }
@@ -136,6 +137,20 @@ static bool read_saves(Game *game, Error *error) {
   return true;
 }
 
+static bool add_character(Game *game, Error *error) {
+  const char *file = game->setup.character;
+  char name[MAX_PATH];
+  if (!file) return true;
+  if (!level_is_level_file(game->entry))
+    return error_set(
+        error, "a character goes with a level file; in a game, write Player { character = FILE }");
+  if (!text_ends_with(file, ".glb") && !text_ends_with(file, ".gltf"))
+    return error_set(error, "%s: a character is a .glb or .gltf file; export it as one of those",
+                     file);
+  return files_open_beside(&game->assets->files.character, file, name, error) &&
+         path_format(game->character, error, CHARACTER_PREFIX "%s", name);
+}
+
 static bool add_files(Game *game, const Opening *opening, Error *error) {
   const GameSetup *setup = opening->setup;
   ModChoice choice = setup->mods;
@@ -156,7 +171,7 @@ static bool add_files(Game *game, const Opening *opening, Error *error) {
   if (setup->script) assets_set_script(game->assets, opening->entry, setup->script);
   for (size_t i = 0; i < setup->script_count; i++)
     assets_set_script(game->assets, setup->scripts[i].name, setup->scripts[i].text);
-  return read_saves(game, error);
+  return add_character(game, error) && read_saves(game, error);
 }
 
 /// Fills an empty arena with a game whose scripts have not yet run. It is at the same address each

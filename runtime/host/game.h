@@ -18,7 +18,8 @@ typedef struct {
 
 /// With the events, this is all that a run depends on.
 typedef struct {
-  const char *path; ///< a folder, a zip, a .lua file or a level file
+  const char *path;      ///< a folder, a zip, a .lua file or a level file
+  const char *character; ///< optional, with a level file: the model that walks it
   int64_t seed;
   const char *const *args;
   size_t arg_count;
@@ -39,7 +40,8 @@ typedef struct {
   GameSetup setup;
   Config config;
   Packing packing;
-  char entry[MAX_PATH]; ///< the script to run, or the level to walk
+  char entry[MAX_PATH];     ///< the script to run, or the level to walk
+  char character[MAX_PATH]; ///< as scripts name it; or empty
   char title[MAX_PATH];
   bool owns_folder; ///< a lone file's folder may hold anything
   Arena *arena;

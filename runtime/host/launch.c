@@ -44,6 +44,7 @@ bool launch_prepare(Launch *launch, const lope_options *given, Error *error) {
   if (!options->setup.path || !*options->setup.path)
     return error_set(error, "run needs a game%s, as in: lope run my-game",
                      given->replay ? ", since the replay names none" : "");
+  if (given->character) options->setup.character = copy_of(launch, given->character);
   if (given->seed) options->setup.seed = *given->seed;
   if (given->last_tick) options->last_tick = *given->last_tick;
   options->setup.keeps_saves = given->keeps_saves;

@@ -45,6 +45,8 @@ typedef struct {
   /// Optional: told how far a large level has loaded, from 0 to 1. It must not call lope.
   void (*on_progress)(void *context, const char *path, double share);
   void *context;
+
+  const char *character; ///< optional, when the game is a level: the glTF model that walks it
 } lope_options;
 
 typedef struct {

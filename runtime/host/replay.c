@@ -53,15 +53,16 @@ static bool read_path(const Parser *parser, char *rest, char found[MAX_PATH]) {
 }
 
 static bool read_header(const Parser *parser, const char *word, char *rest) {
-  enum { GAME, SEED, SIM, ARGS, MOD, MODS, SAVED, FILE_TEXT, MATCH };
-  static const char *const HEADERS[] = {"game", "seed",  "sim",  "args",  "mod",
-                                        "mods", "saved", "file", "match", NULL};
+  enum { GAME, SEED, SIM, ARGS, MOD, MODS, SAVED, FILE_TEXT, MATCH, CHARACTER };
+  static const char *const HEADERS[] = {"game",  "seed", "sim",   "args",      "mod", "mods",
+                                        "saved", "file", "match", "character", NULL};
   Replay *replay = parser->replay;
   Suggestion suggestion = {.wrong = word};
   int64_t version;
   ScriptText script;
   switch (text_find(word, HEADERS)) {
   case GAME: return read_path(parser, rest, replay->game);
+  case CHARACTER: return read_path(parser, rest, replay->character);
   case MATCH: replay->is_match = true; break;
   case MOD:
     ARRAY_PUSH(&replay->mod_paths, memory_new(MAX_PATH, 1));

@@ -16,7 +16,8 @@ typedef struct {
 
 typedef struct {
   char path[MAX_PATH];
-  char game[MAX_PATH]; ///< as seen from the working folder; empty if it names none
+  char game[MAX_PATH];      ///< as seen from the working folder; empty if it names none
+  char character[MAX_PATH]; ///< the same
   int64_t seed;
   int sim_version; ///< this one's, if it names none
   ARRAY(const char *) args;
@@ -39,6 +40,7 @@ void replay_free(Replay *replay);
 
 static inline GameSetup replay_setup(const Replay *replay) {
   return (GameSetup){.path = replay->game,
+                     .character = *replay->character ? replay->character : NULL,
                      .seed = replay->seed,
                      .args = replay->args.items,
                      .arg_count = replay->args.count,

@@ -58,6 +58,7 @@ static void add_first_texts(Text *text, const Assets *assets) {
 void replay_add_header(Text *text, const GameSetup *setup, const Game *game, const char *path) {
   text_add(text, "lope-replay %d\n", REPLAY_FORMAT);
   add_path(text, "game", setup->path, path);
+  if (setup->character) add_path(text, "character", setup->character, path);
   text_add(text, "seed %" PRId64 "\nsim %d\n", setup->seed, SIM_VERSION);
   for (size_t i = 0; i < setup->arg_count; i++) {
     text_add(text, "%s ", i ? "" : "args");

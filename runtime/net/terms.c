@@ -48,7 +48,7 @@ static void list_folder(Text *list, const Mount *files, const char *owner, const
 static void list_game(Text *list, const Game *game) {
   Hash library = 0;
   for (const EmbeddedFile *file = embedded_files; file->path; file++)
-    if (strncmp(file->path, "lope/", 5) == 0)
+    if (strncmp(file->path, "lope/", 5) == 0 || text_ends_with(file->path, ".glb"))
       library = hash_bytes(library, file->bytes, file->size);
   text_add(list, "lope's own library\t%016" PRIx64 "\n", library);
   FOR_EACH (mod, &game->mods.list) {
@@ -62,6 +62,8 @@ static void list_game(Text *list, const Game *game) {
   else
     FOR_EACH (source, &game->assets->sources)
       if (!path_is_built_in(source->name)) list_file(list, own, "", source->name);
+  if (*game->character)
+    list_file(list, &game->assets->files.character, "the --character ", path_name(game->character));
   text_add(list, "the tick rate\t%d\n", game->sim->tick_rate);
 }
 

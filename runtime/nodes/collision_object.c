@@ -10,7 +10,8 @@ static void create(Scene *scene, Node *node) {
 static void destroy(Scene *scene, Node *node) { body_destroy(scene->world, node->body); }
 
 static Handle find_carrier(const Node *node) {
-  if (!node_is(node, &STATIC_BODY_TYPE) || node_is(node, &ANIMATABLE_BODY_TYPE)) return (Handle){0};
+  if (!node_is(node, &STATIC_BODY_TYPE) && !node_is(node, &ANIMATABLE_BODY_TYPE))
+    return (Handle){0};
   for (; node->parent && !node->top_level; node = node->parent) {
     const Body *body = node->parent->body;
     if (body && (body->character || body->rigid)) return body->handle;

@@ -36,7 +36,7 @@ int check_bone(lua_State *L, int index, const ModelNode *model) {
   fail_name(L, model, "bone", &suggestion);
 }
 
-static int find_clip(lua_State *L, int index, const ModelNode *model) {
+int check_clip_name(lua_State *L, int index, const ModelNode *model) {
   const char *name = check_string(L, index, "the clip's name");
   int clip = skeleton_find_clip(skeleton_of(model->level), name);
   if (clip >= 0) return clip;
@@ -47,7 +47,7 @@ static int find_clip(lua_State *L, int index, const ModelNode *model) {
 
 int check_clip(lua_State *L, int index, const ModelNode *model) {
   Skeleton *skeleton = skeleton_of(model->level);
-  int clip = find_clip(L, index, model);
+  int clip = check_clip_name(L, index, model);
   if (skeleton->clips[clip]) return clip;
   Error error;
   watch_excuse(vm_of(L)->watch, true); // it is made only once, however often the tick is played
@@ -75,14 +75,22 @@ static void unload(Scene *scene, Node *node) {
   model->level = NULL;
   mixer_free(&model->mixer, scene->arena);
   ARENA_FREE(scene->arena, &model->parts);
+  if (model->footing) arena_free(scene->arena, model->footing, sizeof(Footing));
+  model->footing = NULL;
+  model->only_part = 0;
 }
 
-static const Level *load(lua_State *L, const char *path) {
+static void teleported(Node *node) {
+  Footing *footing = ((ModelNode *)node)->footing;
+  if (footing) footing->was_teleported = true;
+}
+
+static const Level *load(lua_State *L, const char *path, const char *version) {
   Sim *sim = sim_of(L);
   Error error;
   make_room_for_asset(L);
   watch_excuse(sim->vm->watch, true);
-  const Level *level = assets_level(sim->assets, path, &error);
+  const Level *level = assets_level_version(sim->assets, path, version, &error);
   watch_excuse(sim->vm->watch, false);
   if (level && *level->rig.failure.text) error = level->rig.failure;
   if (level && !*level->rig.failure.text) return level;
@@ -90,21 +98,44 @@ static const Level *load(lua_State *L, const char *path) {
   vm_error(L, "%s", error.text);
 }
 
-static void set_path(lua_State *L, Node *node) {
-  ModelNode *model = (ModelNode *)node;
+/// Takes the path at that index. False if it has that file already.
+static bool change_file(lua_State *L, ModelNode *model, int index, const char *version) {
   Scene *scene = scene_of(L);
   char path[MAX_PATH];
-  check_path(L, NEW_VALUE, "path", path);
-  const Level *level = load(L, path);
-  if (level == model->level) return;
-  unload(scene, node);
+  check_path(L, index, "path", path);
+  const Level *level = load(L, path, version);
+  if (level == model->level) return false;
+  bool loops_in_place = model->mixer.loops_in_place;
+  unload(scene, &model->node);
+  model->mixer.loops_in_place = loops_in_place;
   holdings_add(&scene->holdings, scene->arena, &level->asset);
   model->level = level;
   arena_free_string(scene->arena, model->path);
   model->path = arena_copy_string(scene->arena, path);
   model_attach_again(scene, model);
-  for (const char *line = text_string(&level->warnings); *line; line += strcspn(line, "\n") + 1)
+  return true;
+}
+
+static void set_path(lua_State *L, Node *node) {
+  ModelNode *model = (ModelNode *)node;
+  if (!change_file(L, model, NEW_VALUE, "")) return;
+  for (const char *line = text_string(&model->level->warnings); *line;
+       line += strcspn(line, "\n") + 1)
     vm_warn(L, "%.*s", (int)strcspn(line, "\n"), line);
+}
+
+/// For a level, which has given its warnings, and may have been edited since the run began.
+static int load_version(lua_State *L) {
+  ModelNode *model = (ModelNode *)check_self(L, &MODEL_TYPE);
+  change_file(L, model, 2, check_string(L, 3, "the version"));
+  return 0;
+}
+
+static int get_bounds(lua_State *L) {
+  Box bounds = skeleton_rest_bounds(skeleton_of(check_loaded_model(L)->level));
+  if (bounds.min.x > bounds.max.x) return push_nil(L);
+  push_vec3(L, bounds.min);
+  return 1 + push_vec3(L, bounds.max);
 }
 
 static int get_path(lua_State *L, Node *node) {
@@ -126,7 +157,7 @@ static int has_animation(lua_State *L) {
 
 static int get_animation_length(lua_State *L) {
   const ModelNode *model = check_loaded_model(L);
-  return push_float(L, model->level->rig.clips.items[find_clip(L, 2, model)].length);
+  return push_float(L, model->level->rig.clips.items[check_clip_name(L, 2, model)].length);
 }
 
 // Bones.
@@ -281,6 +312,7 @@ static Hash hash_state(Hash hash, const Node *node) {
   const ModelNode *model = (const ModelNode *)node;
   hash = hash_bytes(hash, model->parts.items, model->parts.count * sizeof(PartLook));
   if (model->level) hash = hash_int(hash, (int64_t)model->level->rig.clips.count);
+  if (model->footing) hash = HASH_FIELD(hash, *model->footing);
   return mixer_hash(hash, &model->mixer);
 }
 
@@ -291,6 +323,7 @@ static const Property PROPERTIES[] = {
     {"cast_shadow", PROPERTY_BOOLEAN, FIELD(Node, casts_shadow)},
     {"speed_scale", PROPERTY_NUMBER, FIELD(ModelNode, speed_scale), .range = {-100, 100},
      .initial = {1}},
+    {"loops_in_place", PROPERTY_BOOLEAN, FIELD(ModelNode, mixer.loops_in_place)},
     {"root_motion_bone", PROPERTY_COMPUTED, .get = get_root_motion_bone,
      .set = set_root_motion_bone},
     {0},
@@ -310,6 +343,15 @@ static const PublicFunction METHODS[] = {
     {"set_ik", model_set_ik, 4},
     {"set_look_at", model_set_look_at, 4},
     {"set_bone_offset", model_set_bone_offset, 3},
+    {"set_legs", model_set_legs, 2},
+    {"get_gait", model_get_gait, 2},
+    {"plant_feet", model_plant_feet, 2},
+    {"is_foot_planted", model_is_foot_planted, 2},
+    {"get_bounds", get_bounds, 1},
+    {"_load_version", load_version, 3},
+    {"_list_tracks", model_list_tracks, 2},
+    {"_sample_track", model_sample_track, 4},
+    {"_show_only", model_show_only, 2},
     {"_borrow_clips", model_borrow_clips, 4},
     {"get_animation_list", get_animation_list, 1},
     {"has_animation", has_animation, 2},
@@ -342,6 +384,7 @@ const NodeType MODEL_TYPE = {
     .size = sizeof(ModelNode),
     .list = &MODEL_TYPE,
     .destroy = unload,
+    .teleported = teleported,
     .draw = model_draw,
     .place_child = model_place_drawn_child,
 };

@@ -1,7 +1,7 @@
 // What Model3D's files and BoneAttachment3D share.
 #pragma once
 
-#include "animation/mixer.h"
+#include "animation/footing.h"
 #include "nodes/types.h"
 
 /// A script's changes to one of the file's meshes.
@@ -18,7 +18,9 @@ typedef struct {
   Mixer mixer;
   ARRAY(PartLook) parts;
   float speed_scale;
+  int32_t only_part; ///< from 1: the one object of a level that it stands in for; or 0
   int64_t advanced_tick;
+  Footing *footing; ///< NULL until it is given legs
 } ModelNode;
 
 // model.c
@@ -33,6 +35,9 @@ Suggestion suggest_bone(const Skeleton *skeleton, const char *wrong);
 /// play.
 int check_bone(lua_State *L, int index, const ModelNode *model);
 int check_clip(lua_State *L, int index, const ModelNode *model);
+
+/// The same for a clip that is not to be played.
+int check_clip_name(lua_State *L, int index, const ModelNode *model);
 
 /// In the model's space. `lag` is as for `mixer_evaluate`.
 Transform model_bone(const ModelNode *model, int bone, float lag);
@@ -60,6 +65,19 @@ void models_advance(lua_State *L);
 int model_set_ik(lua_State *L);
 int model_set_look_at(lua_State *L);
 int model_set_bone_offset(lua_State *L);
+
+// model_feet.c
+
+int model_set_legs(lua_State *L);
+int model_get_gait(lua_State *L);
+int model_plant_feet(lua_State *L);
+int model_is_foot_planted(lua_State *L);
+
+// model_tracks.c
+
+int model_list_tracks(lua_State *L);
+int model_sample_track(lua_State *L);
+int model_show_only(lua_State *L);
 
 // model_borrow.c
 

@@ -60,7 +60,16 @@ void model_draw(DrawList *list, const Node *node, const Transform *place) {
   if (!model->level || !node_is_shown(node)) return;
   Skeleton *skeleton = skeleton_of(model->level);
   mixer_evaluate(&model->mixer, skeleton, model_lag(model, list));
-  for (int bone = 0; bone < skeleton->bone_count; bone++) {
+  int first = model->only_part ? model->only_part - 1 : 0;
+  int end = model->only_part ? model->only_part : skeleton->bone_count;
+  Transform origin; // of the file, when this stands where its one part does
+  if (model->only_part) {
+    Transform own = bone_matrix_transform(&skeleton->matrices[first]);
+    Transform undo = {basis_inverse(&own.basis), d3_round(transform_undo(&own, d3(v3_all(0))))};
+    origin = transform_multiply(place, &undo);
+    place = &origin;
+  }
+  for (int bone = first; bone < end; bone++) {
     const LevelNode *part = &model->level->nodes.items[bone];
     DrawItem item = {part->drawn, *place, .casts_shadow = node->casts_shadow, .is_of_model = true};
     if (!part->drawn || !find_color(model, bone, &item.color)) continue;

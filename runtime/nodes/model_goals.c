@@ -67,7 +67,7 @@ int model_set_ik(lua_State *L) {
   goal.weight = optional_float(L, 5, "weight", 0, 1, 1);
   if (!lua_isnil(L, 6))
     goal.pole = v3_normalize(basis_apply(&into_model, check_direction(L, 6, "pole")));
-  goal.lower = check_link(L, 7, model, goal.bone);
+  goal.lower = lua_isnil(L, 7) ? check_link(L, 7, model, goal.bone) : check_bone(L, 7, model);
   goal.upper = check_link(L, 8, model, goal.lower);
   return set_goal(L, &goal);
 }

@@ -104,10 +104,7 @@ int model_get_animation(lua_State *L) {
   const ModelNode *model = check_loaded_model(L);
   const Playback *playback = mixer_current(&model->mixer, check_layer(L, 2));
   if (!playback) return push_nil(L);
-  const BlendedClip *heaviest = playback->clips;
-  for (int i = 1; i < playback->count; i++)
-    if (playback->clips[i].goal > heaviest->goal) heaviest = &playback->clips[i];
-  return push_string(L, model->level->rig.clips.items[heaviest->clip].name);
+  return push_string(L, model->level->rig.clips.items[playback_main_clip(playback)].name);
 }
 
 int model_get_animation_position(lua_State *L) {

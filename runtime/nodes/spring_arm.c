@@ -40,10 +40,14 @@ static Hash hash_state(Hash hash, const Node *node) {
   return hash_bytes(hash, arm->boundary.items, arm->boundary.count * sizeof(vec3s));
 }
 
-/// An arm passes through the bodies that it hangs from.
+/// An arm passes through the bodies that it hangs from or has excluded, and the levels that those
+/// carry.
 static bool stops_arm(const Body *body, const void *arm) {
   for (const Node *node = arm; node; node = node->parent)
-    if (node->body == body) return false;
+    if (node->body && (node->body == body || handle_equal(node->body->handle, body->carrier)))
+      return false;
+  FOR_EACH (excluded, &((const SpringArm *)arm)->excluded)
+    if (handle_equal(*excluded, body->carrier)) return false;
   return true;
 }
 

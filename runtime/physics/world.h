@@ -36,8 +36,8 @@ typedef struct {
   BodyKind kind;
   bool enabled;
   uint32_t layer, mask;
-  Handle carrier; ///< of a static body: the moving one that it is under in the tree, and so never
-                  ///< blocks
+  Handle carrier; ///< of a static body or a platform: the moving one that it is under in the tree,
+                  ///< and so never blocks
   ARRAY(Handle) exceptions; ///< bodies that it passes through; some may be gone
   float friction, bounce;   ///< coefficients of friction and of restitution
   Shape shape;

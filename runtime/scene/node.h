@@ -72,37 +72,37 @@ struct Node {
   Node *cursor;
   bool in_tree, dying, visible;
   bool entered, ready;  ///< it has been told so
+  bool moves_first;     ///< see NodeType
   unsigned roles;       ///< a bit for each Role
   unsigned muted_roles; ///< those that a script has switched off
   int priority;         ///< lower runs first
-  bool moves_first;     ///< see NodeType
 
   ProcessMode process_mode;
-  int player_id;       ///< 0: as its parent
   int64_t freeze_left; ///< ticks after this one
+  int player_id;       ///< 0: as its parent
   bool freezing;       ///< its own freeze holds on this tick
 
   // Derived from those and from its ancestors'.
+  bool paused, frozen, in_frozen_branch;
   ProcessMode mode;
   int player; ///< 0: everyone
-  bool paused, frozen, in_frozen_branch;
   ARRAY(Stop) stops;
 
   Pose pose;      ///< from its parent
   vec3s euler;    ///< as it was given, so that angles past a half turn read back
   bool has_euler; ///< false once the rotation was set another way
   bool top_level; ///< `pose` is from the world's origin
+  bool drawn;     ///< a mesh, or a body that was given a colour
+  bool casts_shadow;
   Transform global;
   Pose previous_pose; ///< before the tick `moved_tick`
   int64_t moved_tick, teleported_tick;
   Look look;
 
-  DisableMode disable_mode;
   Body *body;  ///< or NULL
   Model model; ///< what a mesh draws, or what a body's shape was given as
   Color color;
-  bool drawn; ///< a mesh, or a body that was given a colour
-  bool casts_shadow;
+  DisableMode disable_mode;
 };
 
 #define FOR_EACH_CHILD(child, node)                                                                \

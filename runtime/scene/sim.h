@@ -6,7 +6,7 @@
 #include "script/vm.h"
 
 /// Raise this with any change that gives an old replay another hash.
-enum { SIM_VERSION = 2 };
+enum { SIM_VERSION = 3 };
 
 /// Whom running code belongs to. It decides which player the code polls, which ticks its waits
 /// count, and when its waits and signal connections end. Positive: a node. Negative: the script of

@@ -7,10 +7,22 @@ local vec3 = lope.vec3
 ---@class lope.level
 local level = {}
 
+---The top of a level's nodes.
+---@class lope.Level: lope.Node3D
+---@field animation_player lope.AnimationPlayer? if its file has clips
+
 ---Reads a .glb, .gltf or .obj file into nodes. Loading a file again shares its meshes.
 ---@param path string
----@return lope.Node3D
-function level.load(path) return level_files.load(path) end
+---@param options { autoplay: boolean? }? by default its clips play, in a loop
+---@return lope.Level
+function level.load(path, options)
+  if options ~= nil and type(options) ~= "table" then
+    host.warn("level.load takes a path and a table of options; its second argument is ignored")
+    options = nil
+  end
+  require("lope.internal.spelling").check_options("level.load", options or {}, { autoplay = true })
+  return level_files.load(path, not options or options.autoplay ~= false)
+end
 
 ---The corners of a box, in the world, around the shapes and meshes of a node and its descendants.
 ---@param node lope.Node

@@ -1,6 +1,6 @@
 -- The stock third-person player. Use it as it is, extend it, or copy this file into your game.
 local lope, input, audio = require "lope", require "lope.input", require "lope.audio"
-local physics, camera, draw = require "lope.physics", require "lope.camera", require "lope.draw"
+local physics, camera, animation = require "lope.physics", require "lope.camera", require "lope.animation"
 local states = require "lope.states"
 local vec3, quat = lope.vec3, lope.quat
 
@@ -20,10 +20,13 @@ local vec3, quat = lope.vec3, lope.quat
 ---@field rig lope.Rig its camera; an `Orbit` unless one is given
 ---@field machine lope.StateMachine
 ---@field model lope.Node3D what is drawn, facing where it goes
+---@field character string|lope.Model3D|false|nil a glTF file or an `Animator` to look like; false for no look at all
+---@field character_model lope.Animator? that look, under `model`; lope's hare by default
 ---@field jumped lope.Signal
 ---@field landed lope.Signal with the speed of the fall
 ---@field wish lope.vec3 the direction asked for on this tick, no longer than 1
 ---@field private standing_height number
+---@field private shown_character any
 ---@field private facing lope.quat
 ---@field private step_lag number
 ---@overload fun(properties: table?): lope.Player
@@ -43,6 +46,7 @@ Player.exports = {
   coyote_ticks = { default = 6, min = 0, max = 60, step = 1 },
   crouch_height = { default = 1, min = 0.1, max = 10, step = 0.05 },
   rig = {},
+  character = {},
 }
 
 local MAX_FALL_SPEED = 60
@@ -118,16 +122,30 @@ end
 Player.states = { idle = Grounded, move = Grounded, air = Air }
 
 ---@private
+function Player:show_character()
+  local character, old = self.character, self.character_model
+  local model ---@type any
+  if old and lope.is_instance_valid(old) then old:queue_free() end
+  local is_file = type(character) == "string" and character:find("%.%a+$") ~= nil
+  if type(character) == "string" and not is_file then
+    warn(("a player's character is a .glb or .gltf file, and '%s' is none"):format(character))
+  end
+  if lope.is_instance_valid(character) and (character --[[@as any]]).get_bone_names then
+    model = character
+  elseif character ~= false then
+    model = animation.Animator { name = "Character", path = is_file and character or nil,
+      jacket_color = require("lope.ui.theme").players[self.player_id or 1] }
+  end
+  if model then model.turns = false end -- `model` turns it
+  self.shown_character, self.character_model = character, model and self.model:add_child(model)
+end
+
+---@private
 function Player:_init()
   require("lope.internal.actions").add_stock("")
-  local height, radius = self.height, self.radius
-  self.standing_height, self.wish, self.facing, self.step_lag = height, vec3.ZERO, self.quaternion, 0
-  self.model = self:add_child(lope.Node3D { name = "Model",
-    draw.MeshInstance3D { mesh = physics.capsule(radius, height), position = vec3(0, height / 2, 0),
-      color = require("lope.ui.theme").players[self.player_id or 1] },
-    draw.MeshInstance3D { mesh = physics.capsule(0.32 * radius, 1.4 * radius), color = "#26324a",
-      position = vec3(0, height - radius, -0.72 * radius), rotation = vec3(0, 0, math.pi / 2) },
-  })
+  self.standing_height, self.wish, self.facing, self.step_lag = self.height, vec3.ZERO, self.quaternion, 0
+  self.model = self:add_child(lope.Node3D { name = "Model" })
+  self:show_character()
   self.rig = self.rig or camera.Orbit { name = "Rig", yaw = self.rotation.y }
   self.rig.target = self.rig.target or self
   if not self.rig:get_parent() then self:add_child(self.rig) end
@@ -141,16 +159,36 @@ function Player:_physics_process()
   if height ~= self.height then self:try_set_height(height) end
 end
 
----Turns and squashes the model, and smooths out its steps.
+---A game's own meshes under `model` are squashed by a crouch. The character has a clip for that, and keeps its shape.
+---@private
+---@param squash number
+function Player:squash_model(squash)
+  local character, undo = self.character_model, vec3(1, self.model.scale.y / squash, 1)
+  self.model.scale = vec3(1, squash, 1)
+  if undo.y == 1 or not character or not lope.is_instance_valid(character) then return end
+  character.scale = character.scale:with_y(character.scale.x / squash)
+  character.position = character.position * undo
+end
+
+---Turns the model, and smooths out its steps.
 ---@param dt number
 function Player:_process(dt)
+  if self.character ~= self.shown_character then self:show_character() end
   local up, fade = self.up_direction, math.exp(-16 * dt)
   local forward = (self.wish:is_zero_approx() and self.facing * vec3.FORWARD or self.wish):slide(up)
   if forward:length() > 0.001 then self.facing = quat.looking_at(forward, up):slerp(self.facing, fade) end
   self.step_lag = (self.step_lag - self:get_step_rise()) * fade
   local model = self.model
   model.global_quaternion, model.global_position = self.facing, self.global_position + up * self.step_lag
-  model.scale = vec3(1, lope.lerp(self.height / self.standing_height, model.scale.y, fade), 1)
+  self:squash_model(lope.lerp(self.height / self.standing_height, model.scale.y, fade))
+end
+
+---A portal calls this, with what it has turned the player by.
+---@param turn lope.quat
+function Player:turn_through_portal(turn)
+  local forward = (turn * self.facing * vec3.FORWARD):slide(self.up_direction)
+  if forward:length() > 0.001 then self.facing = quat.looking_at(forward, self.up_direction) end
+  self.wish = (turn * self.wish):slide(self.up_direction)
 end
 
 return Player

@@ -114,7 +114,8 @@ local function find_start(low, high)
 end
 
 ---@param path string
-return function(path)
+---@param character string?
+return function(path, character)
   local scene = lope.root:add_child(level.load(path))
   local low, high = level.get_bounds(scene)
   low, high = low or vec3.ZERO, high or vec3.ZERO
@@ -131,7 +132,7 @@ return function(path)
   require("lope.net").spawn_players(function(number)
     -- All start in one place, so they pass through each other.
     local player = Player { name = "Player", player_id = number, collision_layer = 2, position = start,
-      rotation = vec3(0, yaw, 0) }
+      rotation = vec3(0, yaw, 0), character = character }
     player:add_child(lope.Timer { wait_ticks = 10, autostart = true, timeout = function()
       if player.position.y > low.y - 30 then return end
       player:teleport(start)

@@ -1,6 +1,6 @@
 -- Save this file while the game runs, and the change shows at once.
 local lope, input = require "lope", require "lope.input"
-local physics, camera, draw = require "lope.physics", require "lope.camera", require "lope.draw"
+local physics, camera, animation = require "lope.physics", require "lope.camera", require "lope.animation"
 local vec3 = lope.vec3
 
 ---@class Player: lope.CharacterBody3D
@@ -17,8 +17,7 @@ Player.exports = {
 local GRAVITY = 20
 
 function Player:_ready()
-  local shape = physics.capsule(self.radius, self.height)
-  self:add_child(draw.MeshInstance3D { mesh = shape, position = vec3(0, self.height / 2, 0), color = "#ff8a3d" })
+  self:add_child(animation.Animator {}) -- give it a path, such as "knight.glb", for a look of your own
   self.rig = self:add_child(camera.Orbit {})
 end
 

@@ -18,12 +18,18 @@
 ---@field mask string|string[]|false|nil up to 8 bones; it moves only those and what is under them
 ---@field additive boolean|string|nil it adds its difference from its own start, or from the start of that clip
 
+---@class lope.Gait
+---@field speed number that the ground passes at, in the model's units a second
+---@field cycle number seconds for one step with each foot
+---@field left_down number the time at which the left foot is half way through its spell on the ground
+
 ---The meshes, bones and clips of a glTF file. It is drawn, and never collides.
 ---@class lope.Model3D: lope.Node3D
 ---@field path string? another one stops all that plays, and undoes every setting of bones, clips and parts
 ---@field color lope.Color tints all of it
 ---@field cast_shadow boolean
 ---@field speed_scale number of all its clips; 1 by default
+---@field loops_in_place boolean a clip that loops loses the travel by which it ends away from its start; false by default
 ---@field root_motion_bone string? it stays put, and its motion is the game's to apply
 ---@field animation_finished lope.Signal with the name of a clip that does not loop
 ---@field marker_reached lope.Signal with the marker's name
@@ -131,6 +137,28 @@ function Model3D:set_look_at(bone, target, options) end
 ---@param bone string
 ---@param offset lope.vec3? nil ends it
 function Model3D:set_bone_offset(bone, offset) end
+
+---Says which bones are its legs, for the next three.
+---@param bones table<string, string> by role, as `get_humanoid_bones` gives them
+function Model3D:set_legs(bones) end
+
+---What the feet of a looping clip do.
+---@param clip string
+---@return lope.Gait? nil if they do not walk
+function Model3D:get_gait(clip) end
+
+---Keeps its feet on the ground, and its hips over them. Call it once on each tick, after the body has moved.
+---@param velocity lope.vec3? over the ground; nil in the air
+function Model3D:plant_feet(velocity) end
+
+---@param side "left"|"right"
+---@return boolean
+function Model3D:is_foot_planted(side) end
+
+---The corners of a box around its meshes in the file's own pose and units. Where some are skinned, only those count.
+---@return lope.vec3? low nil if it has none
+---@return lope.vec3? high
+function Model3D:get_bounds() end
 
 ---How far the root motion bone would have gone since the last tick, in the model's space.
 ---@return lope.vec3

@@ -215,6 +215,35 @@ def hover(folder, rounds):
         row(title, f"{ours:.2f}", f"{ours * 6:.0f}%", f"{ours / jolt:.2f}×", f"{standing / 10:.0f}%")
 
 
+def animation(folder, rounds):
+    model, clips = ROOT.parent / "shared/characters/mannequin.gltf", ("Walk_Loop", "Jog_Fwd_Loop")
+    if not model.exists():
+        model, clips = ROOT / "assets/character.glb", ("Walk_Loop", "Run_Loop")
+    game = folder / "animation"
+    shutil.copytree(model.parent, game)
+    shutil.copy(ROOT / "tests/bench/animation.lua", game / "main.lua")
+
+    def from_lua(count, mode):
+        seconds = []
+        for ticks in (1, TICKS + 1):
+            before = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
+            output_of(BUILD / "lope", "run", game, "--headless", "--ticks", ticks, "--", model.name, *clips, count, mode)
+            seconds.append(sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before)
+        return (seconds[1] - seconds[0]) * 1e6 / TICKS / count
+
+    best = best_of(rounds, c=[BUILD / "animation_bench", model, *clips], three=["node", ROOT / "build/tools/three/three_poses.mjs", model, *clips])
+    (c, snapshot, plain), (three,) = best["c"], best["three"]
+    row = table(f"Two clips blended on {model.name}.", "Work", "µs a character and tick", "three.js takes")
+    row("three.js, every bone placed", f"{three:.0f}", "")
+    row("lope from C, every bone placed", f"{c:.2f}", f"{three / c:.0f}× as long")
+    for title, count, mode in (("1,000 from Lua, a bone of each read", 1000, "read"), ("The same with 10,000", 10000, "read"),
+                               ("10,000 that nobody draws or asks about", 10000, "unseen"),
+                               ("200 running as `Animator`s, with planted feet", 200, "walk")):
+        each = min(from_lua(count, mode) for _ in range(rounds))
+        row(title, f"{each:.2f}", f"{three / each:.0f}× as long" if mode == "read" else "")
+    print(f"\nOne that nobody asks about adds {snapshot:.0f} bytes to a snapshot, and an empty Node3D {plain:.0f}.")
+
+
 def numbers_after(label, text):
     """The first number after the label on each line that has it."""
     return [float(number) for number in re.findall(rf"{label}\D*(\d+(?:\.\d+)?)", text)]
@@ -255,7 +284,7 @@ def circle(*_):
         row(f"DetourCrowd, {setting}", result)
 
 
-SECTIONS = {section.__name__: section for section in (host, growth, rewind, net, character, scaling, rigid, hover, paths, baked, circle)}
+SECTIONS = {section.__name__: section for section in (host, growth, rewind, net, character, scaling, rigid, hover, animation, paths, baked, circle)}
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)

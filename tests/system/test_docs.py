@@ -41,12 +41,13 @@ class Docs(Case):
 
     @needs_shared
     def test_the_knight(self):
-        hero, layer, root_motion = blocks(ROOT / "docs/animation.md", "lua knight")
+        hero, swimmer, layer, root_motion = blocks(ROOT / "docs/animation.md", "lua knight")
         shutil.copy(SHARED / "characters/knight.glb", self.folder)
-        self.script(hero + """root:add_child(level.box { size = vec3(90, 1, 90), position = vec3(0, -0.5, 0) })
-            local hero = root:add_child(Hero {}).knight lope.wait(30) print(hero:get_animation())
-            """ + layer + 'hero.root_motion_bone = "root" ' + root_motion + 'lope.wait(9) print "done"')
-        self.write("a.replay", "lope-replay 1\ngame .\n1 press forward\n200 end\n")
+        self.script(hero + """local animation, hero, Hero = require "lope.animation", knight, physics.CharacterBody3D:extend "Hero"
+            lope.wait(130) print(hero:get_animation())
+            """ + swimmer + layer + root_motion + """hero.root_motion_bone = "root"
+            root:add_child(Hero { knight = hero }) lope.wait(9) print "done" """)
+        self.write("a.replay", "lope-replay 1\ngame .\n110 press forward\n300 end\n")
         run = self.lope("run", "a.replay", "--headless")
         self.assertEqual((run.stdout, run.stderr), ("Running_A\ndone\n", ""))
 

@@ -38,7 +38,7 @@ function top:_physics_process(dt) self:rotate_z(1.25 * dt) end
 
 local rig = root:add_child(camera.Orbit { name = "Rig", distance = 9, height = 0.6, pitch = -0.5 })
 rig.target = root:add_child(creatures.Creature:of(creatures.species.slim, { name = "Player", position = START,
-  color = "#f0f0f0", stride_speed = 3.5, creatures.Controls { rig = rig }, creatures.Legs {},
+  stride_speed = 3.5, creatures.Controls { rig = rig }, require("lope.animation").Animator { jacket_color = "#f0f0f0" },
   _process = function(self)
     if self.position:distance_to(vec3(0, 0, -15)) < 28 then return end
     self:teleport(START)

@@ -39,8 +39,9 @@ function Runner:take_body(way)
   local lift = WAYS[way] == "kinematic" and 0.9 or 0
   local body = lift > 0 and physics.CharacterBody3D {}
     or physics.RigidBody3D { shape = shape, mass = 70, friction = 0, lock_rotation = true, can_sleep = false }
-  body:add_child(draw.MeshInstance3D { mesh = shape, position = vec3(0, lift, 0),
-    color = ui.theme.players[self.player_id] })
+  body:add_child(require("lope.animation").Animator { position = vec3(0, lift - 0.9, 0),
+    jacket_color = ui.theme.players[self.player_id],
+    is_body_on_floor = function() return self.mover:is_on_floor() end })
   self.way, self.mover = way, moves.Mover.new(self:add_child(body), WAYS[way])
   self.mover:set_center(old and old:get_center() or self.start)
   self.mover:set_velocity(old and old:get_velocity() or vec3.ZERO)

@@ -1,6 +1,6 @@
 -- A town with no physics at all: the navmesh is the only collision.
 local lope, input, nav, ui = require "lope", require "lope.input", require "lope.nav", require "lope.ui"
-local camera, draw, physics = require "lope.camera", require "lope.draw", require "lope.physics"
+local camera, draw = require "lope.camera", require "lope.draw"
 local vec2, vec3, root = lope.vec2, lope.vec3, lope.root
 
 local way_back = ... -- a button, when the hub starts this
@@ -36,10 +36,7 @@ Person.color = "#ff8a3d"
 
 function Person:_init()
   self.figure = self:add_child(lope.Node3D { name = "Figure",
-    draw.MeshInstance3D { mesh = physics.capsule(0.3, 1.2), position = vec3(0, 0.6, 0), color = self.color },
-    draw.MeshInstance3D { mesh = physics.sphere(0.22), position = vec3(0, 1.4, 0), color = "#f1c9a5" },
-    draw.MeshInstance3D { mesh = physics.sphere(0.06), position = vec3(0, 1.4, -0.22), color = "#d99f7a" },
-  })
+    require("lope.animation").Animator { jacket_color = self.color, turns = false } })
   self.agent = self:add_child(nav.NavigationAgent3D { name = "Agent", avoidance_radius = 0.35, max_speed = 1.3 })
 end
 

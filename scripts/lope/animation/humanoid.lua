@@ -62,6 +62,11 @@ function humanoid.find_bones(model)
     find("left_" .. role, "left ", names)
     find("right_" .. role, "right ", names)
   end
+  for _, side in ipairs { "left_", "right_" } do -- a toy's leg is in one piece, and is called "leg"
+    if not bones[side .. "upper_leg"] then
+      bones[side .. "upper_leg"], bones[side .. "lower_leg"] = bones[side .. "lower_leg"], nil
+    end
+  end
   find("left_hand", "left ", HAND, bones.left_lower_arm)
   find("right_hand", "right ", HAND, bones.right_lower_arm)
   if not bones.left_upper_leg or not bones.right_upper_leg then return nil end

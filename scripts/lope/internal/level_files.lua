@@ -8,8 +8,10 @@ local versions = {} ---@type table<string, string> of the files that have been r
 
 ---@class (private) lope.LoadedLevel
 ---@field path string
----@field top lope.Node3D
+---@field top lope.Level
 ---@field nodes table<integer, any> by the place of its entry; the top is at 0
+---@field autoplays boolean
+---@field models table<integer, lope.Model3D> that draw the objects which its clips bend
 ---@field retired table<string, table> by identity: those that an edit has taken out, which a script may still hold
 
 local loaded = {} ---@type lope.LoadedLevel[]
@@ -18,7 +20,8 @@ local made_since_sweep = 0 -- nodes; they pay for the next sweep of that list
 ---@param entry table
 ---@return any class
 local function class_of(entry)
-  if entry.collider then return entry.rigid and physics.RigidBody3D or physics.StaticBody3D end
+  if entry.rigid then return physics.RigidBody3D end
+  if entry.collider then return entry.moves and physics.AnimatableBody3D or physics.StaticBody3D end
   return entry.navmesh and host.nav.NavigationRegion3D or entry.drawn and draw.MeshInstance3D or lope.Node3D
 end
 
@@ -110,10 +113,41 @@ local function forget_freed_levels()
 end
 
 ---@param path string
----@return lope.Node3D
-function level_files.load(path)
+---@param version string?
+---@return table[] entries
+---@return string warnings
+---@return table? clips
+local function read(path, version)
+  local entries, warnings, has_clips = host.read_level(path, version)
+  local clips = has_clips and require("lope.internal.level_clips").read(path, version, entries) or nil
+  for _, entry in ipairs(entries) do
+    if entry and entry.bends then entry.drawn = nil end -- a model draws it
+  end
+  return entries, warnings, clips
+end
+
+---@param level lope.LoadedLevel
+---@param entries table[]
+---@param clips table?
+local function attach_clips(level, entries, clips)
+  local player = level.top.animation_player
+  for _, model in pairs(level.models) do
+    if lope.is_instance_valid(model) then model:queue_free() end
+  end
+  level.models = {}
+  if clips then
+    level.models = require("lope.internal.level_clips").attach(clips, entries, level.nodes, level.autoplays)
+  elseif player and lope.is_instance_valid(player) then
+    player:stop()
+  end
+end
+
+---@param path string
+---@param autoplays boolean
+---@return lope.Level
+function level_files.load(path, autoplays)
   local plain = host.plain_path(path)
-  local entries, warnings = host.read_level(plain, versions[plain])
+  local entries, warnings, clips = read(plain, versions[plain])
   local nodes = { [0] = lope.Node3D { name = path:match("([^/\\]*)%.%w+$") } }
   show_warnings(warnings)
   for index, entry in ipairs(entries) do
@@ -121,8 +155,10 @@ function level_files.load(path)
   end
   made_since_sweep = made_since_sweep + #entries + 1
   if made_since_sweep > #loaded then forget_freed_levels() end
-  table.insert(loaded, { path = plain, top = nodes[0], nodes = nodes, retired = {} })
-  return nodes[0]
+  table.insert(loaded, { path = plain, top = nodes[0], nodes = nodes, autoplays = autoplays,
+    models = {}, retired = {} })
+  attach_clips(loaded[#loaded], entries, clips)
+  return loaded[#loaded].top
 end
 
 ---An object is known by its name and kind; one of several that share both, by its parent and its turn too.
@@ -200,13 +236,18 @@ end
 ---@param path string
 ---@param version string
 function level_files.reload(path, version)
-  local entries, warnings = host.read_level(path, version)
-  local old_entries = host.read_level(path, versions[path])
+  local _, warnings = host.read_level(path, version)
+  local old_entries, _, old_clips = read(path, versions[path])
+  if old_clips then old_clips.source:queue_free() end
   show_warnings(warnings)
   versions[path] = version
   forget_freed_levels()
   for _, level in ipairs(loaded) do
-    if level.path == path then refresh(level, entries, old_entries) end
+    if level.path == path then
+      local entries, _, clips = read(path, version)
+      refresh(level, entries, old_entries)
+      attach_clips(level, entries, clips)
+    end
   end
 end
 

@@ -71,6 +71,7 @@ local function turn_body(body, turn)
     pivot.rotation = vec3(lope.clamp(math.asin(lope.clamp(forward.y, -1, 1)), pivot.min_pitch, pivot.max_pitch),
       math.atan(-forward.x, -forward.z), 0)
   end
+  if body.turn_through_portal then body:turn_through_portal(turn) end
   if body.lock_rotation == false or body.motion_mode == "floating" then
     body.global_quaternion = turn * body.global_quaternion
   end
