@@ -5,7 +5,13 @@ local v5 = filter ~= nil
 
 newoption { trigger = "out", value = "DIR", description = "Where everything built goes (default: build)" }
 newoption { trigger = "fuzz", description = "Adds libFuzzer to the sanitize configuration; needs clang" }
+newoption { trigger = "port", value = "NAME", description = "portable, windows or web; ./dev has built its libraries" }
 local out = _OPTIONS.out or "build"
+local port = _OPTIONS.port
+local own_libraries = os.getenv("LOPE_LIBRARIES") -- all of a port's; otherwise only Recast, if anything
+
+-- The folders of runtime/os that each system is made of.
+local SYSTEMS = { linux = { "posix", "berkeley", "linux" }, windows = { "berkeley", "windows" }, web = { "posix", "berkeley", "web" } }
 
 -- In the order of docs/architecture.md: each may use only those before it.
 local FOLDERS = { "os", "core", "geometry", "assets", "input", "physics", "nav", "animation", "camera", "script",
@@ -42,36 +48,55 @@ local function find_font()
   error("DejaVuSans.ttf is not installed (Debian: fonts-dejavu-core)")
 end
 
--- Writes the table of runtime/assets/embedded.h. It carries a checksum of the files and is
--- rewritten only when that changes, which is how make knows to build it again.
-local function embed_files()
-  local entries = { { "font.ttf", find_font() } }
-  local list = shell("find scripts/lope scripts/types scripts/demos scripts/template assets "
-    .. "-type f ! -name '*.py' | LC_ALL=C sort")
-  for file in list:gmatch("[^\n]+") do
-    table.insert(entries, { (file:gsub("^scripts/", "")), path.getabsolute(file) })
-  end
-  local data, rows, quoted = {}, {}, {}
-  for i, entry in ipairs(entries) do
-    local file = assert(io.open(entry[2], "rb"))
-    data[i] = ('__asm__(".pushsection .rodata; .balign 8; embedded_%d: .incbin \\"%s\\"; .popsection");\n'
-      .. 'extern const char embedded_%d[] __attribute__((visibility("hidden")));\n'):format(i, entry[2], i)
-    rows[i] = ('  {"%s", embedded_%d, %d},\n'):format(entry[1], i, file:seek("end"))
-    quoted[i] = "'" .. entry[2]:gsub("'", "'\\''") .. "'"
-    file:close()
-  end
-  local source = ('// %s\n#include "assets/embedded.h"\n%sconst EmbeddedFile embedded_files[] = {\n%s  {0}};\n'):format(
-    shell("cat " .. table.concat(quoted, " ") .. " | cksum"), table.concat(data), table.concat(rows))
-  local target = out .. "/make/embedded.c"
+local function read(name)
+  local file = io.open(name, "rb")
+  local text = file and file:read("*a")
+  if file then file:close() end
+  return text
+end
+
+-- Only if it has changed, which is how make knows to build it again.
+local function write(name, text)
+  local target = out .. "/make/" .. name
   os.mkdir(out .. "/make")
-  local old = io.open(target)
-  if not old or old:read("*a") ~= source then
-    local file = assert(io.open(target, "w"))
-    file:write(source)
+  if read(target) ~= text then
+    local file = assert(io.open(target, "wb"))
+    file:write(text)
     file:close()
   end
-  if old then old:close() end
   return target
+end
+
+local function c_string(bytes)
+  local escapes, lines = {}, {}
+  for code = 0, 255 do escapes[string.char(code)] = ("\\%03o"):format(code) end
+  for first = 1, #bytes, 2000 do
+    table.insert(lines, '"' .. bytes:sub(first, first + 1999):gsub("[^%w _.,;:=(){}-]", escapes) .. '"')
+  end
+  return table.concat(lines, "\n") .. '""'
+end
+
+local EMBEDDED = "scripts/lope scripts/types scripts/demos scripts/template assets"
+
+local function list_files(folders)
+  return "find " .. folders .. " -type f ! -name '*.py' ! -name '*.pyc' | LC_ALL=C sort"
+end
+
+-- Writes what runtime/assets/embedded.h declares.
+local function embed_files()
+  local licenses = shell("packaging/licenses.sh " .. (port or "") .. " && echo . || echo")
+  assert(licenses:sub(-1) == ".", "packaging/licenses.sh failed")
+  local entries = { { "font.ttf", find_font() }, { "lope-licenses.txt", write("lope-licenses.txt", licenses:sub(1, -2)) } }
+  for file in shell(list_files(EMBEDDED)):gmatch("[^\n]+") do table.insert(entries, { (file:gsub("^scripts/", "")), file }) end
+  local rows = {}
+  for i, entry in ipairs(entries) do
+    local bytes = assert(read(entry[2]))
+    rows[i] = '{"' .. entry[1] .. '",\n' .. c_string(bytes) .. ", " .. #bytes .. "},\n"
+  end
+  local header = '#include "assets/embedded.h"\n'
+  local checksum = shell(list_files("runtime " .. EMBEDDED) .. " | tr '\\n' '\\0' | xargs -0 cat | cksum"):gsub(" ", "-")
+  return write("embedded.c", header .. "const EmbeddedFile embedded_files[] = {\n" .. table.concat(rows) .. "{0}};\n"),
+    write("stamp.c", header .. ('const char embedded_stamp[] = "lope build %s", embedded_port[] = "%s";\n'):format(checksum, port or ""))
 end
 
 solution "lope"
@@ -79,7 +104,7 @@ solution "lope"
   location(out .. "/make")
   language "C"
   includedirs { "runtime" }
-  defines { "_GNU_SOURCE", "CGLM_ALL_UNALIGNED" }
+  defines { "_GNU_SOURCE", "CGLM_ALL_UNALIGNED", "SDL_MAIN_HANDLED" }
   if v5 then
     symbols "On" -- without symbols both versions link with -s
   else
@@ -90,8 +115,18 @@ solution "lope"
   buildoptions {
     "-Wall -Wextra -Wshadow -Wvla $(WERROR)",
     "-ffp-contract=off -fno-math-errno", -- the first keeps the arithmetic the same everywhere
-    (pkg_config("--cflags-only-I lua5.4 libcjson stb sdl2"):gsub("%-I", "-isystem ")),
   }
+  if own_libraries then
+    libdirs { own_libraries .. "/lib" }
+    buildoptions { ("-isystem '%s/include'"):format(own_libraries) }
+  end
+  if port then
+    defines { "UTF8PROC_STATIC", "ZIP_STATIC", "SODIUM_STATIC", "CJSON_HIDE_SYMBOLS" }
+    buildoptions { "-g0 -ffunction-sections -fdata-sections $(PORT_FLAGS)",
+      ("-isystem '%s/include/stb' -isystem '%s/include/SDL2'"):format(own_libraries, own_libraries) }
+  else
+    buildoptions { (pkg_config("--cflags-only-I lua5.4 libcjson stb sdl2"):gsub("%-I", "-isystem ")) }
+  end
   for _, config in ipairs { "release", "debug", "sanitize" } do
     when(config)
     targetdir(out .. "/" .. config)
@@ -111,7 +146,32 @@ solution "lope"
 local C_OPTIONS = "-std=c17 -Wstrict-prototypes -Wmissing-prototypes $(if $(findstring clang,$(CC)),-Wcomma)"
 local WRAPS = shell("grep -oh '__wrap_[A-Za-z_]*' runtime/script/*.c | sort -u")
   :gsub("__wrap_([%w_]*)%s*", ",--wrap=%1,--undefined=__wrap_%1")
-local embedded = embed_files()
+local embedded, stamp = embed_files()
+
+local PORT_LIBRARIES = { "lua", "cjson", "stb", "zip", "z", "bz2", "utf8proc", "sodium", "xxhash", "gif", "SDL2_mixer", "SDL2" }
+
+local function link_port()
+  linkoptions { "$(PORT_FLAGS) -Wl,--gc-sections" .. WRAPS }
+  if port == "web" then
+    targetextension ".js"
+    -- By name, emcc would fetch ports of its own. Its optimiser is too old for more than -O1 here.
+    for _, name in ipairs(PORT_LIBRARIES) do linkoptions { ("'%s/lib/lib%s.a'"):format(own_libraries, name) } end
+    linkoptions { "-O1 -g0 -Wl,--strip-all -sSTACK_SIZE=8MB -sALLOW_MEMORY_GROWTH -sABORTING_MALLOC=0",
+      "-sMIN_WEBGL_VERSION=2 -sMAX_WEBGL_VERSION=2 -sGL_ENABLE_GET_PROC_ADDRESS",
+      "'-sDEFAULT_LIBRARY_FUNCS_TO_INCLUDE=$$autoResumeAudioContext,$$dynCall,$$ENV'" }
+    return
+  end
+  links { PORT_LIBRARIES, "stdc++", "m" }
+  if port == "windows" then
+    targetextension ".exe"
+    links { "ws2_32", "bcrypt", "winmm", "imm32", "ole32", "oleaut32", "version", "uuid", "setupapi", "shell32", "gdi32",
+      "dinput8" }
+    linkoptions { "-static -Wl,--stack,8388608 resources.o" }
+    if not os.isfile(out .. "/make/resources.o") then os.execute("packaging/ports/resources.py " .. out .. "/make") end
+  else
+    linkoptions { "-pthread" }
+  end
+end
 
 local function program(name, sources, folder_left_out)
   project(name)
@@ -121,17 +181,22 @@ local function program(name, sources, folder_left_out)
   for i = #FOLDERS, 1, -1 do
     if FOLDERS[i] ~= folder_left_out then links { "lope_" .. FOLDERS[i] } end
   end
-  links { "lope_recast", "Recast", "stdc++" }
+  links { "lope_recast", "Recast" }
+  linkoptions { "-Wl,--undefined=sort_stable,--undefined=os_format_like_glibc" } -- libraries of lope's own building call them
+  if port then return link_port() end
   -- Lua is linked statically, so that the functions called __wrap_* in runtime/script take the place of its own.
-  links { ":liblua5.4.a",
-    libraries("libcjson stb libzip zlib libutf8proc libsodium libxxhash cgif SDL2_mixer epoxy"), "m" }
+  links { "stdc++", ":liblua5.4.a", libraries("libcjson stb libzip zlib libutf8proc libsodium libxxhash SDL2_mixer"), "gif", "m" }
   linkoptions { "-pthread -Wl,--as-needed" .. WRAPS }
 end
 
 for _, folder in ipairs(FOLDERS) do
   project("lope_" .. folder)
   kind "StaticLib"
-  files { "runtime/" .. folder .. "/**.c", folder == "assets" and embedded or nil }
+  files { "runtime/" .. folder .. (folder == "os" and "/*.c" or "/**.c") }
+  for _, part in ipairs(folder == "os" and (SYSTEMS[port or ""] or SYSTEMS.linux) or {}) do
+    files { "runtime/os/" .. part .. "/*.c" }
+  end
+  if folder == "assets" then files { embedded, stamp } end
   buildoptions { C_OPTIONS }
 end
 
@@ -142,6 +207,13 @@ project "lope_recast"
   buildoptions { "-std=c++17 -fno-exceptions" }
 
 program("lope", { "runtime/cli/*.c" })
+if port == "web" then
+  linkoptions { "-sNODERAWFS -sEXIT_RUNTIME -sENVIRONMENT=node --pre-js '" .. path.getabsolute("packaging/web/node.js") .. "'" }
+  program("player", { "runtime/page/*.c" })
+  linkoptions { "-lidbfs.js -sENVIRONMENT=web -sMODULARIZE -sEXPORT_NAME=createPlayer -sEXPORTED_RUNTIME_METHODS=FS,ENV,callMain" }
+end
+if port then return end
+
 for _, config in ipairs { "release", "debug" } do
   when(config)
   postbuildcommands { ("sh '%s' $(TARGETDIR) $(CC) %s recast"):format(path.getabsolute("packaging/liblope.sh"),

@@ -16,13 +16,21 @@ install -Dm644 -t "$to/share/lope" "$source/blender/lope_mesh_info.py"
 cp -r --no-preserve=mode,ownership "$source/scripts/mods" "$to/share/lope"
 mkdir -p "$to/lib/pkgconfig" "$to/share/man/man1"
 
-{
-  cat "$source/LICENSE"
-  printf '\nThe program holds Lua (MIT, by Lua.org and PUC-Rio) and the DejaVu Sans font.\n'
-  for other in /usr/share/doc/{liblua5.4-dev,fonts-dejavu-core}/copyright; do
-    [[ ! -e $other ]] || { echo && cat "$other"; }
-  done
-} >"$to/share/doc/lope/copyright"
+"$build/lope" --licenses >"$to/share/doc/lope/copyright"
+
+# The ports that have been built, for `lope pack`. One that is of older sources would be refused.
+stamp=$(grep -aom1 'lope build [0-9]*-[0-9]*' "$build/lope")
+for program in portable/lope windows/lope.exe web/player.wasm; do
+  port=${program%/*}
+  rm -rf "${to:?}/lib/lope/$port"
+  [[ -e $build/../$program ]] || continue
+  if grep -aqF "$stamp" "$build/../$program"; then
+    install -Dm644 -t "$to/lib/lope/$port" "$build/../$port"/*
+    rm -f "$to/lib/lope/$port"/lope.{js,wasm}
+  else
+    echo "warning: build/$port is left out, as it is of older sources; run ./dev build $port" >&2
+  fi
+done
 
 cat >"$to/lib/pkgconfig/lope.pc" <<END
 prefix=${prefix// /\\ }

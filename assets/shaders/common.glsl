@@ -1,5 +1,10 @@
 // Goes before every shader. Each file holds both stages; VERTEX is defined for the first.
 // Positions are relative to the eye, and colours are linear until they are written.
+precision highp float;
+precision highp int;
+precision highp sampler2D;
+precision highp sampler2DArrayShadow;
+
 #ifdef VERTEX
 #define VARYING out
 #else

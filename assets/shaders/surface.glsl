@@ -14,7 +14,6 @@ layout(location = 4) in vec4 tint;
 layout(location = 5) in mat4x3 place;
 uniform vec4 material_color;
 uniform bool primitive;
-uniform vec4 clip;
 
 void main() {
   vec3 point = vertex_position, normal = vertex_normal;
@@ -27,11 +26,11 @@ void main() {
   grid_strength = primitive && max(size.x, size.z) < 0.99 ? 0.0 : 1.0 - deformation.w;
   uv = vertex_uv;
   color = material_color * vertex_color * vec4(to_linear(tint.rgb), tint.a);
-  gl_ClipDistance[0] = dot(clip, vec4(position, 1.0));
   gl_Position = view_projection * vec4(position, 1.0);
 }
 #else
 uniform bool textured, cutout;
+uniform vec4 clip; // through a gate, what is behind this plane is left out
 uniform sampler2D image;
 uniform sampler2DArrayShadow shadow_maps;
 uniform mat4 to_shadow[3];
@@ -58,7 +57,7 @@ float sun_share(vec3 face, float distance) {
   vec3 at = (to_shadow[cascade] * vec4(position + (face * 2.2 + sun_direction) * texel, 1.0)).xyz * 0.5 + 0.5;
   float spread = 0.6 / float(textureSize(shadow_maps, 0).x), lit = 0.0;
   for (int i = 0; i < 4; i++)
-    lit += texture(shadow_maps, vec4(at.xy + spread * vec2(i % 2 * 2 - 1, i / 2 * 2 - 1), cascade, at.z));
+    lit += texture(shadow_maps, vec4(at.xy + spread * vec2(i % 2 * 2 - 1, i / 2 * 2 - 1), float(cascade), at.z));
   return mix(lit / 4.0, 1.0, smoothstep(0.85 * shadow_reach.z, shadow_reach.z, distance));
 }
 
@@ -76,7 +75,7 @@ vec3 soften(vec3 light) { return min(light, 0.7) + 0.3 * (1.0 - exp(-max(light -
 void main() {
   vec4 albedo = textured ? color * texture(image, uv) : vec4(color.rgb * UNTEXTURED_ALBEDO * grid_shade(), color.a);
   vec3 face = normalize(cross(dFdx(position), dFdy(position))); // toward the eye: every surface has two sides
-  if (cutout && albedo.a < 0.5) discard;
+  if ((cutout && albedo.a < 0.5) || dot(clip, vec4(position, 1.0)) < 0.0) discard;
   vec3 normal = dot(smooth_normal, smooth_normal) < 0.01 ? face : normalize(faceforward(smooth_normal, -face, smooth_normal));
   float distance = length(position), sun = max(dot(normal, sun_direction), 0.0);
   if (sun > 0.0) sun *= sun_share(face, distance);

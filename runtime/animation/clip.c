@@ -1,6 +1,7 @@
 #include "animation/clip.h"
 
 #include "animation/keys.h"
+#include "core/sort.h"
 
 #include <string.h>
 
@@ -116,7 +117,7 @@ static void add_all_frames(Baker *baker, float length) {
   ARRAY_PUSH(&keys, length);
   FOR_EACH (track, &baker->tracks)
     for (size_t i = 0; i < (*track)->count; i++) ARRAY_PUSH(&keys, (*track)->times[i]);
-  qsort(keys.items, keys.count, sizeof(float), by_time);
+  sort_stable(keys.items, keys.count, sizeof(float), by_time);
   float *row = baker->scratch;
   evaluate_row(baker, 0, false, row);
   add_frame(baker, 0, row);

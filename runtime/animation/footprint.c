@@ -5,6 +5,7 @@
 #define SHIFT_COST 0.1f
 
 enum { SHIFTS = 8 }; // each way, over most of the foot's length
+enum { RINGS = 3, RING_POINTS = 8 };
 
 /// A foot may overhang at either end, but should stand on its ankle and its ball.
 static const float GAP_COSTS[SOLE_POINTS] = {0.3f, 3, 3, 0.3f};
@@ -52,6 +53,22 @@ static float try_place(const Terrain *terrain, const Leg *leg, vec3s position, v
   return cost;
 }
 
+/// A body may stand with its middle past a ledge. Its feet then go to the nearest ground.
+static void search_around(const Terrain *terrain, const Leg *leg, vec3s position, versors turn,
+                          vec3s along, Footprint *best) {
+  float least = INFINITY;
+  for (int ring = 1; ring <= RINGS && least == INFINITY; ring++)
+    for (int i = 0; i < RING_POINTS; i++) {
+      versors around = quat_from_axis_angle(terrain->up, 2 * GLM_PIf * (float)i / RING_POINTS);
+      vec3s point = v3_along(position, quat_rotate(around, along), 0.7f * (float)ring);
+      Footprint print;
+      float cost = try_place(terrain, leg, point, turn, v3_length(along), &print);
+      if (!(cost < least)) continue;
+      least = cost;
+      *best = print;
+    }
+}
+
 Footprint footprint_find(const Terrain *terrain, const Leg *leg, vec3s position, versors turn) {
   vec3s along = v3_scale(quat_rotate(turn, v3_sub(leg->sole[SOLE_TIP], leg->sole[SOLE_HEEL])),
                          terrain->scale);
@@ -69,6 +86,7 @@ Footprint footprint_find(const Terrain *terrain, const Leg *leg, vec3s position,
     least = cost;
     best = print;
   }
+  if (least == INFINITY) search_around(terrain, leg, position, turn, along, &best);
   best.shift = v3_sub(best.position, position);
   return best;
 }

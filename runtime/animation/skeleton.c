@@ -1,6 +1,7 @@
 #include "animation/skeleton.h"
 
 #include "animation/clip.h"
+#include "core/sort.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -30,7 +31,7 @@ static int by_name_and_bone(const void *a, const void *b) {
 static void sort_names(Skeleton *skeleton) {
   for (int i = 0; i < skeleton->bone_count; i++)
     skeleton->by_name[i] = (BoneName){skeleton->bones[i].name, i};
-  qsort(skeleton->by_name, (size_t)skeleton->bone_count, sizeof(BoneName), by_name_and_bone);
+  sort_stable(skeleton->by_name, (size_t)skeleton->bone_count, sizeof(BoneName), by_name_and_bone);
 }
 
 static void number_bone(Skeleton *skeleton, int bone) {

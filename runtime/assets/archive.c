@@ -1,5 +1,6 @@
 #include "assets/archive.h"
 
+#include "core/sort.h"
 #include "os/files.h"
 
 #include <stdio.h>
@@ -19,20 +20,31 @@ struct Archive {
   ARRAY(ArchiveEntry) entries;
 };
 
+/// Fills `last` with the file's last bytes and a zero.
+static bool read_end(const char *path, char *last, size_t size) {
+  FILE *file = os_open_file(path, "rb");
+  if (!file) return false;
+  bool was_read = fseek(file, 1 - (long)size, SEEK_END) == 0 && fread(last, size - 1, 1, file) == 1;
+  fclose(file);
+  last[size - 1] = 0;
+  return was_read;
+}
+
 /// `offset` is left as it is unless the digits are there.
 static bool read_packed_mark(const char *path, int64_t *offset) {
-  char last[OFFSET_DIGITS + sizeof PACKED_MARK] = "";
-  FILE *file = fopen(path, "rb");
-  if (!file) return false;
-  bool was_read = fseek(file, 1 - (long)sizeof last, SEEK_END) == 0 &&
-                  fread(last, sizeof last - 1, 1, file) == 1;
-  fclose(file);
-  if (!was_read || strcmp(last + OFFSET_DIGITS, PACKED_MARK) != 0) return false;
+  char last[OFFSET_DIGITS + sizeof PACKED_MARK];
+  if (!read_end(path, last, sizeof last) || strcmp(last + OFFSET_DIGITS, PACKED_MARK) != 0)
+    return false;
   if (strspn(last, "0123456789") == OFFSET_DIGITS) *offset = strtoll(last, NULL, 10);
   return true;
 }
 
 bool archive_is_packed_game(const char *path) { return read_packed_mark(path, &(int64_t){0}); }
+
+bool archive_is_packed_page(const char *path) {
+  char last[sizeof PAGE_MARK];
+  return read_end(path, last, sizeof last) && strcmp(last, PAGE_MARK) == 0;
+}
 
 static bool is_link(zip_t *zip, uint64_t index) {
   uint8_t system;
@@ -75,8 +87,8 @@ static Archive *open_source(Archive *archive, zip_source_t *source, zip_error_t 
   }
   for (int64_t i = 0; i < zip_get_num_entries(archive->zip, 0); i++)
     add_entry(archive, (uint64_t)i);
-  if (archive->entries.count)
-    qsort(archive->entries.items, archive->entries.count, sizeof(ArchiveEntry), compare_entries);
+  sort_stable(archive->entries.items, archive->entries.count, sizeof(ArchiveEntry),
+              compare_entries);
   return archive;
 }
 

@@ -8,6 +8,9 @@
 /// zip's offset.
 #define PACKED_MARK "a packed lope game"
 
+/// The comment of a zip that holds a game for the web.
+#define PAGE_MARK "a lope game for the web"
+
 typedef struct Archive Archive;
 
 typedef struct {
@@ -17,6 +20,7 @@ typedef struct {
 } ArchiveEntry;
 
 bool archive_is_packed_game(const char *path);
+bool archive_is_packed_page(const char *path);
 
 // Each gives NULL on failure, with only the cause in the error.
 Archive *archive_open_file(const char *path, Error *error);

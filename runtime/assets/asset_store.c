@@ -1,6 +1,7 @@
 #include "assets/asset_store.h"
 
 #include "core/assert.h"
+#include "core/sort.h"
 
 #include <string.h>
 
@@ -157,7 +158,7 @@ static void mark_idle(const AssetStore *store, AssetSet *kept) {
   ARRAY(Asset *) idle = {0};
   FOR_EACH (asset, &store->all)
     if ((*asset)->is_slow_to_get && !set_has(kept, *asset)) ARRAY_PUSH(&idle, *asset);
-  if (idle.count) qsort(idle.items, idle.count, sizeof(Asset *), latest_first);
+  sort_stable(idle.items, idle.count, sizeof(Asset *), latest_first);
   size_t room = IDLE_ASSET_BYTES;
   FOR_EACH (asset, &idle) mark_within(kept, *asset, &room);
   ARRAY_FREE(&idle);

@@ -38,11 +38,15 @@ uint8_t *image_decode(const Image *image) {
 
 static void append(void *text, void *bytes, int size) { text_add_bytes(text, bytes, (size_t)size); }
 
+void image_encode_png(Text *png, const uint8_t *pixels, int width, int height, int channels) {
+  if (!stbi_write_png_to_func(append, png, width, height, channels, pixels, width * channels))
+    memory_exhausted();
+}
+
 bool image_write_png(const char *path, OutputKind kind, const uint8_t *pixels, int width,
                      int height, Error *error) {
   Text png = {0};
-  if (!stbi_write_png_to_func(append, &png, width, height, 3, pixels, width * 3))
-    memory_exhausted();
+  image_encode_png(&png, pixels, width, height, 3);
   bool written = output_write(path, kind, &png, error);
   ARRAY_FREE(&png);
   return written;

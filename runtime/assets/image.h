@@ -23,3 +23,6 @@ uint8_t *image_decode(const Image *image);
 /// `pixels` is RGB, top row first.
 bool image_write_png(const char *path, OutputKind kind, const uint8_t *pixels, int width,
                      int height, Error *error);
+
+/// Adds the file's bytes to the text. `channels` is 3 or 4.
+void image_encode_png(Text *png, const uint8_t *pixels, int width, int height, int channels);

@@ -3,6 +3,7 @@
 #include "assets/embedded.h"
 #include "assets/system_files.h"
 #include "core/assert.h"
+#include "core/sort.h"
 #include "os/files.h"
 
 #include <errno.h>
@@ -21,7 +22,8 @@ typedef struct {
 } Found;
 
 static bool join(char joined[MAX_PATH], const char *folder, const char *path) {
-  const char *slash = *folder && *path && !text_ends_with(folder, ":") ? "/" : "";
+  bool is_top = strcmp(folder, BUILT_IN) == 0 || text_ends_with(folder, "/");
+  const char *slash = *folder && *path && !is_top ? "/" : "";
   return path_format(joined, &(Error){0}, "%s%s%s", folder, slash, path);
 }
 
@@ -72,13 +74,13 @@ static bool step_into(char path[MAX_PATH], const char *name, OsFileInfo *info) {
   char folder[MAX_PATH];
   memcpy(folder, path, MAX_PATH);
   if (!join(path, folder, name)) return false;
-  if (os_link_info(path, info)) return true;
+  if (os_entry_info(path, info)) return true;
   if (is_ascii(name)) return false;
   Respelling respelling = {0};
   snprintf(respelling.wanted, MAX_PATH, "%s", name);
   path_normalize(respelling.wanted);
   os_list_folder(folder, match_spelling, &respelling);
-  return *respelling.name && join(path, folder, respelling.name) && os_link_info(path, info);
+  return *respelling.name && join(path, folder, respelling.name) && os_entry_info(path, info);
 }
 
 static void find_on_system(Found *found, const char *root, const char *path) {
@@ -222,7 +224,7 @@ void mount_list(const Mount *mount, const char *folder, FileList *list) {
   Listing listing = {folder, found.path, list};
   if (mount->archive) list_zip(mount->archive, &listing);
   else if (found.kind == FOUND_FOLDER) os_list_folder(found.path, list_name, &listing);
-  if (list->count) qsort(list->items, list->count, sizeof(FileEntry), by_path);
+  sort_stable(list->items, list->count, sizeof(FileEntry), by_path);
 }
 
 bool mount_has(const Mount *mount, const char *path) {

@@ -33,8 +33,13 @@ bool path_format(char path[MAX_PATH], Error *error, const char *format, ...) {
          error_set(error, "%.60s...: a path may have %d bytes", path, MAX_PATH - 1);
 }
 
+/// On any system.
+static bool is_absolute(const char *path) {
+  return path[0] == '/' || path[0] == '\\' || (path[0] && path[1] == ':');
+}
+
 bool path_in_game(char joined[MAX_PATH], const char *folder, const char *path, Error *error) {
-  if (path[0] == '/' || path[0] == '\\' || (path[0] && path[1] == ':'))
+  if (is_absolute(path))
     return error_set(error, "%s: paths are relative to the game's folder; put the file in there",
                      path);
   char whole[MAX_PATH];
@@ -67,7 +72,7 @@ void path_normalize(char path[MAX_PATH]) {
 }
 
 bool path_beside(char joined[MAX_PATH], const char *file, const char *path, Error *error) {
-  int folder = path[0] == '/' || path_is_built_in(path) ? 0 : (int)(path_name(file) - file);
+  int folder = is_absolute(path) || path_is_built_in(path) ? 0 : (int)(path_name(file) - file);
   return path_format(joined, error, "%.*s%s", folder, file, path);
 }
 
@@ -75,7 +80,7 @@ bool path_relative(char relative[MAX_PATH], const char *folder, const char *path
   char from[MAX_PATH];
   char to[MAX_PATH];
   char ups[2 * MAX_PATH] = "";
-  if (!path_format(from, error, "%s/", strcmp(folder, "/") == 0 ? "" : folder) ||
+  if (!path_format(from, error, "%s%s", folder, text_ends_with(folder, "/") ? "" : "/") ||
       !path_format(to, error, "%s/", path))
     return false;
   size_t shared = 0;

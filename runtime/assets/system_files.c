@@ -29,7 +29,7 @@ static bool read_whole(FILE *file, const char *path, Text *bytes, Error *error) 
 }
 
 bool system_read_bytes(const char *path, Text *bytes, Error *error) {
-  FILE *file = fopen(path, "rb");
+  FILE *file = os_open_file(path, "rb");
   if (!file) return error_set(error, "%s", strerror(errno));
   bool whole = read_whole(file, path, bytes, error);
   fclose(file);
@@ -57,7 +57,7 @@ bool files_write_system(const char *path, const void *bytes, size_t size, Error 
   bool replaces = find_target(path, target);
   if (!path_format(partial, error, "%s.%ld" PARTIAL_ENDING, target, os_this_process()))
     return false;
-  FILE *file = fopen(replaces ? partial : path, "wb");
+  FILE *file = os_open_file(replaces ? partial : path, "wb");
   if (file && replaces) os_copy_permissions(target, file);
   bool written = file && fwrite(bytes, 1, size, file) == size;
   // On the disk before it takes the name, or a power cut could leave an empty file under that.
@@ -66,7 +66,7 @@ bool files_write_system(const char *path, const void *bytes, size_t size, Error 
   if (written && replaces) written = os_rename(partial, target);
   if (written) return true;
   error_set(error, "%s: cannot be written: %s", path, strerror(errno));
-  if (replaces) remove(partial);
+  if (replaces) os_remove_file(partial);
   return false;
 }
 
@@ -77,7 +77,7 @@ static void remove_if_partial(void *context, const char *name) {
   if (strncmp(name, path_name(target), length) != 0 || name[length] != '.') return;
   size_t digits = strspn(name + length + 1, "0123456789");
   if (!digits || strcmp(name + length + 1 + digits, PARTIAL_ENDING) != 0) return;
-  if (path_beside(partial, target, name, &(Error){0})) remove(partial);
+  if (path_beside(partial, target, name, &(Error){0})) os_remove_file(partial);
 }
 
 void files_remove_partial_copies(const char *path) {

@@ -2,6 +2,8 @@
 #include "bindings/bindings.h"
 #include "scene/class.h"
 
+#include <string.h>
+
 static Input *input_of(lua_State *L) { return &sim_of(L)->input; }
 
 /// The optional player at `index`, or else the running node's; 0 for everyone.
@@ -24,8 +26,15 @@ static size_t check_action(lua_State *L, int index) {
   return action;
 }
 
+/// Notes that the game has a use for it, so that it gets a control on a touch screen.
+static size_t ask_about_action(lua_State *L, int index) {
+  size_t action = check_action(L, index);
+  input_of(L)->actions.items[action].asked_tick = scene_of(L)->tick + 1;
+  return action;
+}
+
 static ActionState state_at(lua_State *L, int index) {
-  return input_action(input_of(L), running_node(sim_of(L))->player, check_action(L, index));
+  return input_action(input_of(L), running_node(sim_of(L))->player, ask_about_action(L, index));
 }
 
 static int is_action_pressed(lua_State *L) { return push_boolean(L, state_at(L, 1).down); }
@@ -58,14 +67,14 @@ static int get_axis(lua_State *L) {
 
 static int get_vector(lua_State *L) {
   size_t actions[4];
-  for (int i = 0; i < 4; i++) actions[i] = check_action(L, i + 1);
+  for (int i = 0; i < 4; i++) actions[i] = ask_about_action(L, i + 1);
   float deadzone = optional_float(L, 5, "the dead zone", 0, 0.99, -1);
   return push_vector(L, TAG_VEC2,
                      input_vector(input_of(L), running_node(sim_of(L))->player, actions, deadzone));
 }
 
 static ActionState *find_buffered(lua_State *L) {
-  size_t action = check_action(L, 1);
+  size_t action = ask_about_action(L, 1);
   int64_t ticks =
       lua_isnoneornil(L, 2) ? 0 : check_integer(L, 2, "the number of ticks", 0, INT32_MAX);
   const Node *node = running_node(sim_of(L));
@@ -86,6 +95,23 @@ static int consume(lua_State *L) {
   if (state) state->consumed = true;
   return push_boolean(L, state != NULL);
 }
+
+static int send_action(lua_State *L, float strength, int player_index) {
+  Input *input = input_of(L);
+  int player = player_at(L, player_index);
+  Event event = {.player = player ? player : 1, .kind = EVENT_ACTION, .value = strength};
+  memcpy(event.text, input->actions.items[check_action(L, 1)].name, MAX_EVENT_TEXT);
+  if (input->scripted.count == MAX_SCRIPTED)
+    vm_error(L, "scripts may press or release %d actions at once", MAX_SCRIPTED);
+  ARENA_PUSH(input->arena, &input->scripted, event);
+  return 0;
+}
+
+static int action_press(lua_State *L) {
+  return send_action(L, optional_float(L, 2, "the strength", 0, 1, 1), 3);
+}
+
+static int action_release(lua_State *L) { return send_action(L, 0, 2); }
 
 static int set_as_handled(lua_State *L) {
   sim_of(L)->chain.handled = true;
@@ -212,7 +238,7 @@ static int get_mouse_position(lua_State *L) {
 /// What the event did to the action, by its first letter: see sim_push_event. 0 if it is not bound.
 static char change_of(lua_State *L) {
   if (!lua_istable(L, 1)) check_failed(L, 1, "self (call methods with ':')", "an event");
-  check_action(L, 2);
+  ask_about_action(L, 2);
   if (lua_getfield(L, 1, "actions") != LUA_TTABLE) check_failed(L, 1, "self", "an event");
   return *(lua_getfield(L, -1, lua_tostring(L, 2)) == LUA_TSTRING ? lua_tostring(L, -1) : "");
 }
@@ -237,6 +263,8 @@ void open_input(lua_State *L) {
       {"get_vector", get_vector, 5},
       {"is_buffered", is_buffered, 2},
       {"consume", consume, 2},
+      {"action_press", action_press, 3},
+      {"action_release", action_release, 2},
       {"set_as_handled", set_as_handled, 0},
       {"is_handled", is_handled, 0},
       {"get_actions", get_actions, 0},
@@ -281,7 +309,18 @@ static int show_text_field(lua_State *L) {
   return 0;
 }
 
+static int get_asked_tick(lua_State *L) {
+  return push_integer(L, input_of(L)->actions.items[check_action(L, 1)].asked_tick);
+}
+
+static int get_screen_size(lua_State *L) {
+  return push_vec2(L, SCREEN_HEIGHT * one_player_at(L, 1)->aspect, SCREEN_HEIGHT);
+}
+
 void open_host_input(lua_State *L) {
-  vm_set_functions(
-      L, (luaL_Reg[]){{"block_input", block_input}, {"show_text_field", show_text_field}, {0}});
+  vm_set_functions(L, (luaL_Reg[]){{"get_screen_size", get_screen_size},
+                                   {"get_asked_tick", get_asked_tick},
+                                   {"block_input", block_input},
+                                   {"show_text_field", show_text_field},
+                                   {0}});
 }

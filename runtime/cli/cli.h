@@ -12,6 +12,7 @@ int command_explore(int count, char **words);
 int command_bake(int count, char **words);
 int command_new(int count, char **words);
 int command_pack(int count, char **words);
+int command_serve(int count, char **words);
 
 /// The game that is inside this program, or NULL.
 const char *packed_game(void);
@@ -34,6 +35,7 @@ typedef struct {
   Repeats *repeats;
   int64_t *number;
   int64_t low, high;
+  bool is_no_path;   ///< a `text` whose backslashes must stay
   OutputKind writes; ///< for a `text` that names a file to write
 } Option;
 
@@ -56,6 +58,9 @@ int status_after_interruption(int status);
 
 /// A `Progress` on standard error.
 void show_progress(void *unused, const char *path, double share);
+
+/// From now on no complaint waits in a message box.
+void expect_nobody(void);
 
 /// Prints the message to standard error, and gives the status of a wrong call or unreadable file.
 int complain(const char *format, ...) PRINTF_LIKE(1);

@@ -1,20 +1,27 @@
 #include "cli/cli.h"
 
 #include "host/game.h"
+#include "os/files.h"
 #include "os/signals.h"
+#include "os/system.h"
 #include "os/terminal.h"
 
 #include <inttypes.h>
 #include <stdarg.h>
 #include <string.h>
 
+static bool is_unattended;
+
+void expect_nobody(void) { is_unattended = true; }
+
 int complain(const char *format, ...) {
+  char text[4096];
   va_list arguments;
   va_start(arguments, format);
-  fputs("lope: ", stderr);
-  vfprintf(stderr, format, arguments);
-  fputc('\n', stderr);
+  vsnprintf(text, sizeof text, format, arguments);
   va_end(arguments);
+  fprintf(stderr, "lope: %s\n", text);
+  if (!is_unattended) os_show_error("The game cannot go on", text, NULL);
   return STATUS_UNUSABLE;
 }
 
@@ -39,8 +46,9 @@ static const Option *find_option(const CommandLine *line, const char *name) {
   return NULL;
 }
 
-static bool take_value(const Option *option, const char *value) {
+static bool take_value(const Option *option, char *value) {
   Error error;
+  if (value && !option->is_no_path) os_use_forward_slashes(value);
   if (option->flag && value) {
     complain("%s takes no value", option->name);
   } else if (option->flag) {
@@ -83,6 +91,7 @@ bool command_line_read(CommandLine *line, int count, char **words) {
       return false;
     }
     if (word[0] != '-') {
+      os_use_forward_slashes(word);
       words[line->operand_count++] = word;
       continue;
     }

@@ -1,174 +1,179 @@
-// A packed game is this program with a zip after it.
+// A packed game is a build of lope with a zip after it; or for the web, a zip of a page.
 #include "cli/cli.h"
 
 #include "assets/system_files.h"
-#include "host/game.h"
+#include "cli/pack.h"
 #include "os/files.h"
+#include "os/system.h"
 
 #include <errno.h>
-#include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
 
-enum { MAX_DEPTH = 64 };
-
 static const char HELP[] =
-    "lope pack GAME -o FILE [--tools]\n"
+    "lope pack GAME -o FILE [OPTIONS]\n"
     "\n"
-    "Makes one executable of a game's folder or zip, with its mods folder and without its tests,\n"
-    "replays and hidden files. It takes the options of lope run.\n"
+    "Makes one file to give away, of a game's folder or zip, with its mods folder and without its\n"
+    "tests, replays and hidden files. The file's name decides what it is for:\n"
     "\n"
-    "  --tools   keep F1 to F5: the console, rewind, the sliders and starting over\n"
+    "  lope pack my-game -o my-game.bin   Linux; it takes the options of lope run\n"
+    "  lope pack my-game -o my-game.exe   Windows; the same\n"
+    "  lope pack my-game -o my-game.zip   the web, as for itch.io; lope serve shows it\n"
+    "  lope pack bug.replay -o bug.zip    a page that plays that replay, with the timeline\n"
     "\n"
-    "  lope pack my-game -o my-game.bin && ./my-game.bin\n";
+    "  --target linux|windows|web   whatever the name\n"
+    "  --tools         keep F1 to F5: the console, rewind, the sliders and starting over\n"
+    "  --replay FILE   a page that plays it on GAME, whichever game it names\n";
 
 const char *packed_game(void) {
   return archive_is_packed_game(os_own_executable()) ? os_own_executable() : NULL;
 }
 
-typedef struct {
-  const Game *game;
-  FileCopies files;
-  bool uses_saves;
-  Error *error;
-} Packer;
-
-static bool is_loaded(const Game *game, const char *path) {
-  FOR_EACH (source, &game->assets->sources)
-    if (strcmp(source->name, path) == 0) return true;
-  return false;
+void pack_add(FileCopies *files, const char *path, Text *bytes) {
+  ARRAY_PUSH(files, (FileCopy){memory_copy_string(path), *bytes});
+  *bytes = (Text){0};
 }
 
-/// `prefix` is the mount's place in the packed game.
-static bool add_file(Packer *packer, const Mount *mount, const char *prefix, const char *path) {
-  char name[MAX_PATH];
-  if (mount_system_path(mount, path, name) && archive_is_packed_game(name)) return true;
-  FileCopy copy = {0};
-  if (!path_format(name, packer->error, "%s%s", prefix, path)) return false;
-  if (!mount_read(mount, path, &copy.bytes, packer->error))
-    return error_prefix(packer->error, "%s: ", name);
-  if (files_is_test(path, &copy.bytes) && !is_loaded(packer->game, name)) {
-    ARRAY_FREE(&copy.bytes);
-    return true;
-  }
-  packer->uses_saves |=
-      text_ends_with(path, ".lua") && strstr(text_string(&copy.bytes), "lope.saves");
-  copy.path = memory_copy_string(name);
-  ARRAY_PUSH(&packer->files, copy);
-  return true;
+static bool can_be_packed(Game *game, const PackOptions *options, Error *error) {
+  const char *path = game->setup.path;
+  fputs(text_string(&game->outputs.warnings), stderr);
+  if (game->status != STATUS_OK && !options->replay)
+    return error_set(error, "the game fails as it starts: %s", text_string(&game->failure));
+  if (!game->owns_folder || path_is_built_in(path))
+    return error_set(error, "%s: pack needs a folder or zip with a main.lua", path);
+  uint8_t *icon = game_icon(game, 1, error);
+  bool has_icon = icon != NULL;
+  free(icon);
+  return has_icon;
 }
 
-/// The mods that are links, or behind one, are packed from where they lead.
-static bool is_way_to_mods(const char *path) {
-  char folder[MAX_PATH];
-  path_folder(folder, path);
-  return strcmp(path, "mods") == 0 || strcmp(folder, "mods") == 0;
+Game *pack_open_game(const GameSetup *setup, const PackOptions *options, int *status,
+                     Error *error) {
+  Game *game = game_open(setup, error);
+  *status = game && game->status != STATUS_OK && !options->replay ? game->status : STATUS_UNUSABLE;
+  if (!game || can_be_packed(game, options, error)) return game;
+  game_close(game);
+  return NULL;
 }
 
-static bool add_folder(Packer *packer, const Mount *mount, const char *prefix, const char *folder,
-                       int depth);
-
-static bool add_link(Packer *packer, const Mount *mount, const char *prefix, const char *path,
-                     int depth) {
-  char name[MAX_PATH];
-  char inside[MAX_PATH];
-  if (!path_format(name, packer->error, "%s%s", prefix, path)) return false;
-  Mount target;
-  if (!is_way_to_mods(name) || !mount_open_inside(&target, mount, path, &(Error){0})) {
-    fprintf(stderr, "warning: %s is left out, as a game may not follow links\n", name);
-    return true;
-  }
-  bool is_mod = strcmp(name, "mods") == 0 || target.archive || mount_has(&target, "mod.json");
-  bool added = !is_mod || (path_format(inside, packer->error, "%s/", name) &&
-                           add_folder(packer, &target, inside, "", depth + 1));
-  mount_close(&target);
-  return added;
+/// With no portable build, this one will do for the developer's own machine, unless Linux was asked
+/// for outright.
+static bool find_runtime(Runtime *runtime, Target target, bool is_outright, Error *error) {
+  if (runtime_open(runtime, target, error)) return true;
+  runtime_free(runtime);
+  if (is_outright || target != TARGET_LINUX || strcmp(OS_TRAITS.name, "linux") != 0) return false;
+  fprintf(stderr, "warning: this game will run only where lope's libraries are installed, as %s\n",
+          error->text);
+  return runtime_open_own(runtime, error);
 }
 
-static bool add_folder(Packer *packer, const Mount *mount, const char *prefix, const char *folder,
-                       int depth) {
-  if (depth == MAX_DEPTH)
-    return error_set(packer->error, "%s: folders may be nested %d deep", folder, MAX_DEPTH);
-  FileList found = {0};
-  bool added = true;
-  mount_list(mount, folder, &found);
-  FOR_EACH (entry, &found) {
-    if (entry->kind == ENTRY_FOLDER)
-      added = add_folder(packer, mount, prefix, entry->path, depth + 1);
-    else if (entry->kind == ENTRY_LINK) added = add_link(packer, mount, prefix, entry->path, depth);
-    else added = add_file(packer, mount, prefix, entry->path);
-    if (!added) break;
-  }
-  ARRAY_FREE(&found);
-  return added;
+static bool make_program(const Game *game, const PackOptions *options, bool is_outright,
+                         Text *program, Error *error) {
+  Runtime runtime = {0};
+  FileCopies files = {0};
+  char id[MAX_PATH];
+  bool is_made =
+      find_runtime(&runtime, options->target, is_outright, error) &&
+      (options->target != TARGET_WINDOWS || pack_dress_executable(&runtime.program, game, error)) &&
+      pack_gather_game(game, options, &files, id, error);
+  pack_add(&files, LICENSES_FILE, &runtime.licenses);
+  is_made = is_made && archive_append_to_program(&runtime.program, &files, error);
+  *program = runtime.program;
+  file_copies_free(&files);
+  return is_made;
 }
 
-static bool needs_nothing_hidden(const Game *game, Error *error) {
-  FOR_EACH (source, &game->assets->sources)
-    if (*source->name == '.' || strstr(source->name, "/."))
-      return error_set(error, "%s: the game loads this, but hidden files are not packed; rename it",
-                       source->name);
-  return true;
+static bool make_page(const Game *game, const PackOptions *options, Text *zip, Error *error) {
+  FileCopies page = {0};
+  bool is_made =
+      pack_make_page(game, options, &page, error) && archive_write(zip, &page, PAGE_MARK, error);
+  file_copies_free(&page);
+  return is_made;
 }
 
-/// A game with no id gets one from where it is packed from, so that its program can be renamed.
-static void add_packing(Packer *packer, bool keeps_tools) {
-  const Game *game = packer->game;
-  Packing packing = game->packing;
-  char real[OS_MAX_PATH];
-  packing.keeps_tools = keeps_tools;
-  if (!*game->config.id && !*packing.id && os_real_path(game->setup.path, real))
-    snprintf(packing.id, sizeof packing.id, "game-%08" PRIx32, (uint32_t)hash_string(0, real));
-  if (!*game->config.id && packer->uses_saves)
-    fprintf(stderr,
-            "warning: game.json has no id, so a version that is packed from another folder will "
-            "not find "
-            "this one's saved data; add \"id\": \"%s\" to it\n",
-            packing.id);
-  ARRAY_PUSH(&packer->files, packing_write(&packing));
+static int pack(const GameSetup *setup, const PackOptions *options, bool is_outright,
+                const char *out) {
+  static const char *const SYSTEMS[] = {"Linux", "Windows", "the web"};
+  Error error;
+  Text bytes = {0};
+  int failure;
+  Game *game = pack_open_game(setup, options, &failure, &error);
+  bool is_made = game && (options->target == TARGET_WEB
+                              ? make_page(game, options, &bytes, &error)
+                              : make_program(game, options, is_outright, &bytes, &error));
+  is_made = is_made && files_write_system(out, bytes.items, bytes.count, &error);
+  if (is_made && options->target != TARGET_WEB && !os_make_executable(out))
+    is_made = error_set(&error, "%s: cannot be made executable: %s", out, strerror(errno));
+  if (is_made)
+    printf("Made %s, for %s (%.1f MB)\n", out, SYSTEMS[options->target], (double)bytes.count / 1e6);
+  ARRAY_FREE(&bytes);
+  game_close(game);
+  if (!is_made) complain("%s", error.text);
+  return is_made ? STATUS_OK : failure;
 }
 
-static bool write_program(const Game *game, const char *out, bool keeps_tools, Error *error) {
-  Packer packer = {.game = game, .error = error};
-  Text program = {0};
-  bool written =
-      needs_nothing_hidden(game, error) && add_folder(&packer, &game->assets->files.own, "", "", 0);
-  if (written) add_packing(&packer, keeps_tools);
-  written = written && files_read_system(os_own_executable(), &program, error) &&
-            archive_append_to_program(&program, &packer.files, error) &&
-            files_write_system(out, program.items, program.count, error);
-  if (written && !os_make_executable(out))
-    written = error_set(error, "%s: cannot be made executable: %s", out, strerror(errno));
-  file_copies_free(&packer.files);
-  ARRAY_FREE(&program);
-  return written;
+/// `game` is optional.
+static int pack_replay(const char *path, const char *game, PackOptions options, const char *out) {
+  if (options.target != TARGET_WEB)
+    return complain("a replay is packed into a page: write -o NAME.zip");
+  Replay replay = {0};
+  Error error;
+  bool is_loaded = replay_load(&replay, path, &error);
+  GameSetup setup = replay_setup(&replay);
+  options.replay = &replay;
+  if (game) setup.path = game;
+  if (is_loaded &&
+      (!*setup.path || (os_is_missing(setup.path) && !game && !path_is_built_in(setup.path))))
+    is_loaded = error_set(
+        &error,
+        "%s: its game is not here; name your own, as in: lope pack my-game --replay %s -o %s", path,
+        path, out);
+  int status = is_loaded ? pack(&setup, &options, true, out) : complain("%s", error.text);
+  replay_free(&replay);
+  return status;
+}
+
+static Target target_of_name(const char *out) {
+  if (text_ends_with(out, ".exe")) return TARGET_WINDOWS;
+  return text_ends_with(out, ".zip") ? TARGET_WEB : TARGET_LINUX;
+}
+
+static bool may_replace(const char *out) {
+  OsFileInfo info;
+  if (!os_file_info(out, &info)) return true;
+  return info.kind == OS_FILE &&
+         (!info.size || archive_is_packed_game(out) || archive_is_packed_page(out));
 }
 
 int command_pack(int count, char **words) {
   const char *out = NULL;
-  bool keeps_tools = false;
+  const char *target = NULL;
+  const char *replay = NULL;
+  PackOptions options = {0};
   CommandLine line = {.name = "pack",
                       .help = HELP,
-                      .options =
-                          (Option[]){{"-o", .text = &out}, {"--tools", .flag = &keeps_tools}, {0}}};
+                      .options = (Option[]){{"-o", .text = &out},
+                                            {"--target", .text = &target},
+                                            {"--replay", .text = &replay},
+                                            {"--tools", .flag = &options.keeps_tools},
+                                            {0}}};
   if (!command_line_read(&line, count, words)) return line.status;
   if (line.operand_count != 1 || !out)
     return complain(
         "pack needs a game and a file to write, as in: lope pack my-game -o my-game.bin");
-  OsFileInfo info;
-  if (os_file_info(out, &info) &&
-      (info.kind != OS_FILE || (info.size && !archive_is_packed_game(out))))
+  int chosen = target ? text_find(target, (const char *[]){"linux", "windows", "web", NULL})
+                      : (int)target_of_name(out);
+  if (chosen < 0) return complain("--target is linux, windows or web, not '%s'", target);
+  if (!target &&
+      (text_ends_with(out, ".html") || text_ends_with(out, ".app") || text_ends_with(out, ".apk")))
+    return complain(
+        "%s: pack makes NAME.zip for the web, NAME.exe for Windows, and any other name for Linux",
+        out);
+  options.target = (Target)chosen;
+  if (!may_replace(out))
     return complain("%s: something other than a packed game is there; name another file", out);
-  Error error;
-  Game *game = game_open(&(GameSetup){.path = line.operands[0]}, &error);
-  if (!game) return complain("%s", error.text);
-  int result = (int)game->status;
-  fputs(text_string(&game->outputs.warnings), stderr);
-  if (result) complain("the game fails as it starts: %s", text_string(&game->failure));
-  else if (!game->owns_folder || path_is_built_in(line.operands[0]))
-    result = complain("%s: pack needs a folder or zip with a main.lua", line.operands[0]);
-  else if (!write_program(game, out, keeps_tools, &error)) result = complain("%s", error.text);
-  else printf("Made %s\n", out);
-  game_close(game);
-  return result;
+  const char *game = line.operands[0];
+  if (replay) return pack_replay(replay, game, options, out);
+  if (text_ends_with(game, ".replay")) return pack_replay(game, NULL, options, out);
+  return pack(&(GameSetup){.path = game}, &options, target != NULL, out);
 }

@@ -1,6 +1,7 @@
 #include "cli/cli.h"
 
 #include "os/signals.h"
+#include "os/system.h"
 #include "platform/play.h"
 #include "tools/capture.h"
 #include "tools/studio.h"
@@ -73,7 +74,8 @@ static bool play(const Request *request, Run *run, PlayOptions how, Error *error
   bool has_studio = !request->headless && !is_release;
   if (is_release && request->paused)
     return error_set(error, "--paused needs the tools, and this game was packed without --tools");
-  if (has_studio) how.tools = studio_hooks(&studio, request->paused);
+  if (has_studio)
+    how.tools = studio_hooks(&studio, request->paused ? STUDIO_IS_PAUSED : STUDIO_PLAYS);
   if (request->capture) how.recorder = capture_hooks(&capture);
   bool played =
       request->headless ? play_headless(run, &how, error) : play_in_window(run, &how, error);
@@ -88,6 +90,8 @@ static int play_alone(const Request *request, const lope_options *options) {
   lope_game *game = lope_open(options, &refusal);
   if (!game) return complain("%s", refusal.text);
   Error error;
+  if (game->run.status == STATUS_UNUSABLE && !request->headless && request->ticks == UNSET)
+    os_show_error(game->run.game->title, text_string(&game->run.report), NULL); // it gets no window
   PlayOptions how = begin_playing(request, game, NULL);
   bool played = play(request, &game->run, how, &error);
   int status = lope_finish(game);
@@ -193,13 +197,17 @@ int command_run(int count, char **words) {
       {"--player", .number = &request.player, 1, MAX_PLAYERS},
       {"--host", .text = &request.host},
       {"--join", .text = &request.join},
-      {"--password", .text = &request.password},
+      {"--password", .text = &request.password, .is_no_path = true},
       {"--trust", .flag = &request.trust},
       {"--wait-for", .number = &request.wait_for, 1, MAX_PLAYERS},
       {"--loss", .number = &request.loss, 0, 100},
       {"--delay", .number = &request.delay, 0, 1000},
       {"--jitter", .number = &request.jitter, 0, 1000},
       {0}};
+  for (int i = 0; i < count; i++)
+    if (text_find(words[i], (const char *[]){"--headless", "--ticks", "--screenshot", "--capture",
+                                             NULL}) >= 0)
+      expect_nobody();
   CommandLine line = {.name = "run", .help = HELP, .options = options};
   if (!command_line_read(&line, count, words)) return line.status;
   if (line.operand_count > 1)

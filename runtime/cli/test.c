@@ -40,6 +40,7 @@ int command_test(int count, char **words) {
   Tally tally = {.out = stdout};
   const char *shard = "1/1";
   const char *junit = NULL;
+  const char *job = NULL;
   int64_t jobs = 1;
   int64_t shard_number;
   int64_t shard_count;
@@ -48,9 +49,15 @@ int command_test(int count, char **words) {
                             {"--jobs", .number = &jobs, 1, 1024},
                             {"--shard", .text = &shard},
                             {"--junit", .text = &junit, .writes = OUTPUT_JUNIT},
+                            {TEST_JOB_OPTION, .text = &job},
                             {0}};
   CommandLine line = {.name = "test", .help = HELP, .options = options};
   if (!command_line_read(&line, count, words)) return line.status;
+  if (job) {
+    test_as_job(&tally, job);
+    ARRAY_FREE(&tally.cases);
+    return STATUS_OK;
+  }
   if (!line.operand_count) return complain("test needs a folder or a file, as in: lope test .");
   if (!read_shard(shard, &shard_number, &shard_count))
     return complain("--shard needs a share such as 2/4, counted from 1, not '%s'", shard);

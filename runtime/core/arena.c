@@ -5,6 +5,7 @@
 
 #include "core/assert.h"
 #include "os/memory.h"
+#include "os/system.h"
 
 #include <stdint.h>
 #include <string.h>
@@ -27,7 +28,8 @@ enum {
 };
 enum { EXTENT_BINS = 31 };
 
-#define RESERVE ((size_t)1 << 30) // address space only: pages are taken as they are touched
+#define MAX_RESERVE ((size_t)1 << 30)
+#define COMMIT_STEP ((size_t)1 << 20)
 #define MIN_RESERVE ((size_t)1 << 24)
 #define DISCARD_STEP ((size_t)1 << 24)
 #define SMALL_GAME ((size_t)1 << 21) // it would not fill a large page
@@ -69,9 +71,13 @@ static inline size_t size_of_class(size_t size_class) {
 }
 
 Arena *arena_create(void) {
-  for (size_t reserved = RESERVE; reserved >= MIN_RESERVE; reserved /= 2) {
+  for (size_t reserved = OS_TRAITS.most_reserved; reserved >= MIN_RESERVE; reserved /= 2) {
     Arena *arena = os_reserve_pages(reserved);
     if (!arena) continue;
+    if (!os_commit_pages(arena, COMMIT_STEP)) {
+      os_release_pages(arena, reserved);
+      return NULL;
+    }
     os_prefer_large_pages((char *)arena + SMALL_GAME, reserved - SMALL_GAME);
     *arena = (Arena){.reserved = reserved, .used = sizeof *arena};
     return arena;
@@ -223,6 +229,14 @@ static bool should_coalesce(const Arena *arena, size_t size, size_t limit) {
          (cut >= MIN_CUT_BETWEEN_COALESCING && cut >= arena->used / 8);
 }
 
+/// All whole steps up to its end are usable already.
+static bool make_room_at_end(Arena *arena, size_t size) {
+  size_t first = (arena->used + COMMIT_STEP - 1) / COMMIT_STEP;
+  size_t end = (arena->used + size + COMMIT_STEP - 1) / COMMIT_STEP;
+  return first == end ||
+         os_commit_pages((char *)arena + first * COMMIT_STEP, (end - first) * COMMIT_STEP);
+}
+
 __attribute__((noinline)) static void *cut_block(Arena *arena, unsigned size_class, size_t limit) {
   size_t size = size_of_class(size_class);
   void *block = cut_from_extent(arena, size);
@@ -231,7 +245,7 @@ __attribute__((noinline)) static void *cut_block(Arena *arena, unsigned size_cla
     block = take_from_list(arena, size_class);
     if (!block) block = cut_from_extent(arena, size);
   }
-  if (!block && arena->used + size <= limit) {
+  if (!block && arena->used + size <= limit && make_room_at_end(arena, size)) {
     block = (char *)arena + arena->used;
     arena->used += size;
   }
@@ -255,7 +269,7 @@ void *arena_alloc(Arena *arena, size_t size) {
 }
 
 bool arena_resize_in_place(void *block, size_t old_size, size_t new_size) {
-  return block && new_size <= RESERVE && class_of(old_size) == class_of(new_size);
+  return block && new_size <= MAX_RESERVE && class_of(old_size) == class_of(new_size);
 }
 
 char *arena_copy_string(Arena *arena, const char *string) {

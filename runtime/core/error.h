@@ -3,7 +3,11 @@
 
 #include <stdbool.h>
 
-#define PRINTF_LIKE(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
+#if defined(__GNUC__) && !defined(__clang__) // its plain `printf` would be Microsoft's on Windows
+#define PRINTF_LIKE(index) __attribute__((format(gnu_printf, index, (index) + 1)))
+#else
+#define PRINTF_LIKE(index) __attribute__((format(printf, index, (index) + 1)))
+#endif
 
 typedef struct {
   char text[1024];

@@ -1,7 +1,6 @@
 #include "core/text.h"
 
 #include "core/assert.h"
-#include "os/encoding.h"
 
 #include <errno.h>
 #include <math.h>
@@ -74,18 +73,21 @@ void text_truncate(Text *text, size_t size) {
   text->items[size] = 0;
 }
 
+typedef struct {
+  const char *name, *mark;
+  size_t unit; ///< bytes
+  bool is_big_endian;
+} Encoding;
+
 /// What the byte-order mark names; NULL for UTF-8, with or without one.
-static const char *marked_encoding(const Text *text) {
-  static const struct {
-    const char *encoding, *mark;
-    size_t size;
-  } MARKS[] = {{"UTF-32LE", "\xff\xfe\0\0", 4}, // first, as it starts with UTF-16LE's
-               {"UTF-32BE", "\0\0\xfe\xff", 4},
-               {"UTF-16LE", "\xff\xfe", 2},
-               {"UTF-16BE", "\xfe\xff", 2}};
-  for (size_t i = 0; i < COUNT_OF(MARKS); i++)
-    if (text->count >= MARKS[i].size && memcmp(text->items, MARKS[i].mark, MARKS[i].size) == 0)
-      return MARKS[i].encoding;
+static const Encoding *marked_encoding(const Text *text) {
+  static const Encoding ENCODINGS[] = {
+      {"UTF-32LE", "\xff\xfe\0\0", 4, false}, // first, as it starts with UTF-16LE's
+      {"UTF-32BE", "\0\0\xfe\xff", 4, true},
+      {"UTF-16LE", "\xff\xfe", 2, false},
+      {"UTF-16BE", "\xfe\xff", 2, true}};
+  for (const Encoding *each = ENCODINGS; each < ENCODINGS + COUNT_OF(ENCODINGS); each++)
+    if (text->count >= each->unit && memcmp(text->items, each->mark, each->unit) == 0) return each;
   return NULL;
 }
 
@@ -104,20 +106,33 @@ static bool has_no_zeros(const Text *text, const char *file, Error *error) {
                    file, line_of_first_zero(text));
 }
 
-static bool convert(const Text *text, const char *encoding, Text *utf8, const char *file,
+/// 0 past the end.
+static uint32_t next_unit(const Text *text, const Encoding *encoding, size_t *at) {
+  uint32_t unit = 0;
+  for (size_t i = 0; *at + encoding->unit <= text->count && i < encoding->unit; i++)
+    unit = unit << 8 |
+           (uint8_t)text->items[*at + (encoding->is_big_endian ? i : encoding->unit - 1 - i)];
+  *at += encoding->unit;
+  return unit;
+}
+
+/// Windows has no `iconv`, and its own converter lacks UTF-32.
+static bool convert(const Text *text, const Encoding *encoding, Text *utf8, const char *file,
                     Error *error) {
-  size_t size = text->count / 2 * 3; // two bytes become three at most
-  ARRAY_RESERVE(utf8, size + 1);
-  OsConversion result = os_convert_to_utf8(encoding, text->items, text->count, utf8->items, &size);
-  utf8->count = size;
-  utf8->items[size] = 0;
-  if (result == OS_HAS_NO_CONVERTER)
-    return error_set(error, "%s: this system cannot read %s; save it as UTF-8", file, encoding);
-  if (result == OS_CONVERTED && strlen(utf8->items) == size) return true;
-  return error_set(error,
-                   "%s:%zu: its byte-order mark says %s, but here it is damaged or cut short; "
-                   "save it as UTF-8",
-                   file, line_of_first_zero(utf8), encoding);
+  for (size_t at = 0; at < text->count;) {
+    uint32_t point = next_unit(text, encoding, &at);
+    if (encoding->unit == 2 && point >> 10 == 0xd800 >> 10) {
+      uint32_t low = next_unit(text, encoding, &at);
+      point = low >> 10 == 0xdc00 >> 10 ? 0x10000 + ((point & 0x3ff) << 10 | (low & 0x3ff)) : 0;
+    }
+    if (!point || point > INT32_MAX || !utf8proc_codepoint_valid((int32_t)point))
+      return error_set(error,
+                       "%s:%zu: its byte-order mark says %s, but here it is damaged or cut short; "
+                       "save it as UTF-8",
+                       file, line_of_first_zero(utf8), encoding->name);
+    text_add_code_point(utf8, point);
+  }
+  return true;
 }
 
 static void drop_marks_and_returns(Text *text) {
@@ -134,7 +149,7 @@ static void drop_marks_and_returns(Text *text) {
 }
 
 bool text_decode(Text *text, const char *file, Error *error) {
-  const char *encoding = marked_encoding(text);
+  const Encoding *encoding = marked_encoding(text);
   if (encoding) {
     Text utf8 = {0};
     if (!convert(text, encoding, &utf8, file, error)) {

@@ -2,6 +2,7 @@
 
 #include "assets/json.h"
 #include "assets/path.h"
+#include "core/sort.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -100,13 +101,67 @@ static bool read_time_limit(const Reader *reader, const cJSON *item, double *sec
   return true;
 }
 
+static bool read_window(const Reader *reader, const cJSON *settings) {
+  enum { WIDTH, HEIGHT, MODE };
+  WindowConfig *window = &reader->config->window;
+  if (!cJSON_IsObject(settings))
+    return fail(reader, settings, "must be an object, such as {\"width\": 1280, \"height\": 720}");
+  const cJSON *item;
+  cJSON_ArrayForEach (item, settings) {
+    int key = find_key(reader, item, (const char *[]){"width", "height", "mode", NULL});
+    if (key < 0) return false;
+    if (key == MODE) {
+      int mode = text_find(cJSON_GetStringValue(item),
+                           (const char *[]){"windowed", "maximized", "fullscreen", NULL});
+      if (mode < 0)
+        return fail(reader, item, "must be \"windowed\", \"maximized\" or \"fullscreen\"");
+      window->mode = (WindowMode)mode;
+    } else if (is_whole(item, 160, 8192)) {
+      *(key == WIDTH ? &window->width : &window->height) = item->valueint;
+    } else {
+      return fail(reader, item, "must be a whole number of pixels from 160 to 8192");
+    }
+  }
+  return true;
+}
+
+static bool read_version(const Reader *reader, const cJSON *item) {
+  const char *version = cJSON_GetStringValue(item);
+  if (!version || strlen(version) >= sizeof reader->config->version || strpbrk(version, "\n\r"))
+    return fail(reader, item, "must be a string of up to 63 bytes on one line, such as \"1.0.2\"");
+  memcpy(reader->config->version, version, strlen(version) + 1);
+  return true;
+}
+
+static bool read_icon(const Reader *reader, const cJSON *item) {
+  if (!cJSON_IsString(item) || !*item->valuestring)
+    return fail(reader, item, "must be the path of a picture, such as \"icon.png\"");
+  return path_in_game(reader->config->icon, "", item->valuestring, reader->error) ||
+         blame(reader, item->string);
+}
+
 static bool read_setting(const Reader *reader, const cJSON *item) {
-  enum { TITLE, TICK_RATE, ACTIONS, FORMAT, ID, TIME_LIMIT, LOAD_TIME_LIMIT };
-  static const char *const KEYS[] = {"title", "tick_rate",  "actions",         "format",
-                                     "id",    "time_limit", "load_time_limit", NULL};
+  enum {
+    TITLE,
+    TICK_RATE,
+    ACTIONS,
+    FORMAT,
+    ID,
+    TIME_LIMIT,
+    LOAD_TIME_LIMIT,
+    WINDOW,
+    VERSION,
+    ICON
+  };
+  static const char *const KEYS[] = {"title",      "tick_rate",       "actions", "format",  "id",
+                                     "time_limit", "load_time_limit", "window",  "version", "icon",
+                                     NULL};
   switch (find_key(reader, item, KEYS)) {
   case TIME_LIMIT: return read_time_limit(reader, item, &reader->config->time_limits.tick);
   case LOAD_TIME_LIMIT: return read_time_limit(reader, item, &reader->config->time_limits.loading);
+  case WINDOW: return read_window(reader, item);
+  case VERSION: return read_version(reader, item);
+  case ICON: return read_icon(reader, item);
   case TITLE:
     if (!cJSON_IsString(item)) return fail(reader, item, "must be a string");
     snprintf(reader->config->title, sizeof reader->config->title, "%s", item->valuestring);
@@ -179,7 +234,7 @@ bool config_apply(const Config *config, Input *input, Error *error) {
   const Action *sorted[MAX_ACTIONS];
   size_t count = config->actions.count;
   for (size_t i = 0; i < count; i++) sorted[i] = &config->actions.items[i];
-  qsort(sorted, count, sizeof(const Action *), compare_names);
+  sort_stable(sorted, count, sizeof(const Action *), compare_names);
   for (size_t i = 0; i < count; i++)
     if (!add_action(config, sorted[i], input, error)) return false;
   return true;

@@ -98,6 +98,7 @@ static bool build_frame(lope_game *game, void *context) {
   game->items.count = game->marks.count = 0;
   draw_list_build(&game->list, &own->sim->scene, own->assets, viewpoint);
   FOR_EACH (drawn, &game->list.items) {
+    if (draw_item_surrounds(drawn, game->list.eye.origin)) continue;
     lend(&drawn->mesh->asset);
     lope_item item = {drawn->mesh->asset.id, .casts_shadow = drawn->casts_shadow};
     write_matrix(item.matrix, &drawn->transform);

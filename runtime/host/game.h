@@ -67,6 +67,9 @@ void game_close(Game *game);
 
 static inline int64_t game_now(const Game *game) { return game->sim->scene.tick; }
 
+/// Its own, or else lope's: RGBA, `side` pixels square, for the caller to free. NULL on failure.
+uint8_t *game_icon(const Game *game, int side, Error *error);
+
 bool game_tick(Game *game, const Event *events, size_t count);
 Hash game_hash(Game *game);
 

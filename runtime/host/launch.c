@@ -44,6 +44,10 @@ bool launch_prepare(Launch *launch, const lope_options *given, Error *error) {
   if (!options->setup.path || !*options->setup.path)
     return error_set(error, "run needs a game%s, as in: lope run my-game",
                      given->replay ? ", since the replay names none" : "");
+  if (!given->game && !path_is_built_in(options->setup.path) && os_is_missing(options->setup.path))
+    return error_set(
+        error, "%s: its game, %s, is not here; name your own, as in: lope run my-game --replay %s",
+        given->replay, options->setup.path, given->replay);
   if (given->character) options->setup.character = copy_of(launch, given->character);
   if (given->seed) options->setup.seed = *given->seed;
   if (given->last_tick) options->last_tick = *given->last_tick;

@@ -67,6 +67,7 @@ void replay_add_header(Text *text, const GameSetup *setup, const Game *game, con
   if (setup->arg_count) text_add(text, "\n");
   if (setup->is_match) text_add(text, "match\n");
   add_mods(text, &game->mods, path);
+  if (*game->config.version) text_add(text, "# version %s\n", game->config.version);
   if (game->saved.count) {
     text_add(text, "saved ");
     text_add_quoted(text, game->saved.items);

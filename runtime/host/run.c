@@ -66,7 +66,7 @@ bool run_record(Run *run, const char *path, Error *error) {
   ASSERT(!run->record);
   if (!output_may_write(path, OUTPUT_RECORDING, error)) return false;
   run->options.record = path;
-  run->record = fopen(path, "w");
+  run->record = os_open_file(path, "wb");
   return (run->record && write_header(run)) ||
          error_set(error, "%s: cannot be written: %s", path, strerror(errno));
 }
@@ -132,6 +132,9 @@ void run_send(Run *run, const Event *event) {
     merged.dy = clamp_f(merged.dy + last->dy, -1e6f, 1e6f);
     run->pending.count--;
   }
+  if (last && last->kind == EVENT_TOUCH_DRAG && event->kind == last->kind &&
+      event->player == last->player && event->code == last->code)
+    run->pending.count--;
   ARRAY_PUSH(&run->pending, merged);
 }
 
@@ -293,7 +296,7 @@ int run_finish(Run *run) {
   return run->status != STATUS_OK ? (int)run->status : game->sim->exit_status;
 }
 
-void run_save_replay(const Run *run, const char *name, Text *report) {
+void run_save_replay(Run *run, const char *name, Text *report) {
   char folder[MAX_PATH];
   char path[MAX_PATH];
   Text text = {0};
@@ -308,6 +311,7 @@ void run_save_replay(const Run *run, const char *name, Text *report) {
                         (uint32_t)hash_string(0, text.items)) &&
             files_write_system(path, text.items, text.count, &error);
   }
+  snprintf(run->left_replay, MAX_PATH, "%s", saved ? path : "");
   if (saved) text_add(report, "to see it again: lope run %s\n", path);
   else
     text_add(report, "no replay of this was saved (%s); run again with --record FILE\n",

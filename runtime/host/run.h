@@ -36,6 +36,7 @@ typedef struct {
   bool could_not_save;
   Text log; ///< every event so far, as the lines of a replay
   FILE *record;
+  char left_replay[MAX_PATH]; ///< where the last failure's is; or empty
   size_t recorded;
   Status status;
   Text report; ///< a paragraph for each failure and warning; the caller empties it
@@ -80,7 +81,7 @@ void run_report_failure(Run *run);
 int run_finish(Run *run);
 
 /// Saves the run so far in the user's state folder, and says where.
-void run_save_replay(const Run *run, const char *name, Text *report);
+void run_save_replay(Run *run, const char *name, Text *report);
 
 /// The same for a run that has failed, unless it is being recorded.
 void run_leave_replay(Run *run);

@@ -2,6 +2,7 @@
 
 #include "assets/system_files.h"
 #include "core/hash.h"
+#include "core/sort.h"
 #include "os/files.h"
 
 #include <inttypes.h>
@@ -26,7 +27,7 @@ static int by_key(const void *a, const void *b) {
 }
 
 static void sort_values(SavedValues *values) {
-  if (values->count) qsort(values->items, values->count, sizeof(SavedValue), by_key);
+  sort_stable(values->items, values->count, sizeof(SavedValue), by_key);
 }
 
 /// NULL if there is none.

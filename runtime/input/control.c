@@ -42,6 +42,7 @@ static const char *const PAD_BUTTONS[] = {
     "rightshoulder", "dpup", "dpdown", "dpleft", "dpright", "misc1", "paddle1", "paddle2",
     "paddle3", "paddle4", "touchpad",
 };
+static const char *const FINGERS[MAX_FINGERS + 1] = {[1] = "1", "2", "3", "4", "5", "6", "7", "8", "9", "10"};
 static const char *const AXES[] = {
     "leftx", "lefty", "rightx", "righty", "lefttrigger", "righttrigger",
 };
@@ -68,7 +69,7 @@ _Static_assert(COUNT_OF(MOUSE_LABELS) == COUNT_OF(MOUSE_BUTTONS) &&
                    COUNT_OF(AXIS_LABELS) == COUNT_OF(AXES),
                "each control has a label");
 
-static const char *const PREFIXES[] = {"key", "mouse", "pad", "axis", NULL};
+static const char *const PREFIXES[] = {"key", "mouse", "pad", "touch", "axis", NULL};
 
 static const struct {
   const char *const *names;
@@ -78,6 +79,7 @@ static const struct {
     {KEYS, COUNT_OF(KEYS), "key"},
     {MOUSE_BUTTONS, COUNT_OF(MOUSE_BUTTONS), "mouse button"},
     {PAD_BUTTONS, COUNT_OF(PAD_BUTTONS), "pad button"},
+    {FINGERS, COUNT_OF(FINGERS), "finger, of 1 to 10,"},
     {AXES, COUNT_OF(AXES), "pad axis"},
 };
 
@@ -91,6 +93,7 @@ const char *control_label(Control control) {
   switch (control.kind) {
   case CONTROL_MOUSE: return MOUSE_LABELS[control.code];
   case CONTROL_PAD: return PAD_LABELS[control.code];
+  case CONTROL_TOUCH: return "Touch";
   case CONTROL_AXIS: return AXIS_LABELS[control.code][control.negative];
   default: return control.code == KEY_BESIDE_LEFT_SHIFT ? "<" : KEYS[control.code];
   }
@@ -129,7 +132,7 @@ bool control_parse(const char *text, Control *control, Error *error) {
   char *name = copy;
   snprintf(copy, sizeof copy, "%s", text);
   int kind = text_find(text_trim(text_next_field(&name, ":")), PREFIXES);
-  if (kind < 0 || !name)
+  if (kind < 0 || kind == CONTROL_TOUCH || !name)
     return error_set(
         error,
         "'%.40s' is not a binding; write it like key:Space, mouse:left, pad:a or axis:leftx-",

@@ -8,6 +8,7 @@ typedef enum {
   CONTROL_KEY,
   CONTROL_MOUSE,
   CONTROL_PAD,
+  CONTROL_TOUCH,  ///< a finger, from 1; it cannot be bound
   CONTROL_AXIS,   ///< one half of an axis
   CONTROL_ACTION, ///< an action set directly, as by `press` in a replay
 } ControlKind;
@@ -18,9 +19,9 @@ typedef struct {
   bool negative; ///< which half of an axis
 } Control;
 
-enum { MOUSE_WHEEL_UP = 6, MOUSE_WHEEL_DOWN, MOUSE_WHEEL_LEFT, MOUSE_WHEEL_RIGHT };
+enum { MOUSE_LEFT = 1, MOUSE_WHEEL_UP = 6, MOUSE_WHEEL_DOWN, MOUSE_WHEEL_LEFT, MOUSE_WHEEL_RIGHT };
 
-enum { KEY_BESIDE_LEFT_SHIFT = 100 };
+enum { KEY_BESIDE_LEFT_SHIFT = 100, MAX_FINGERS = 10 };
 
 static inline bool control_equal(Control a, Control b) {
   return a.kind == b.kind && a.code == b.code && a.negative == b.negative;

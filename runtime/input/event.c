@@ -11,6 +11,7 @@ enum {
   KEY,
   MOUSE,
   PAD,
+  TOUCH,
   TEXT,
   FOCUS,
   ASPECT,
@@ -23,9 +24,9 @@ enum {
   JOIN,
   LEAVE
 };
-const char *const EVENT_VERBS[] = {"press",   "release", "tap",     "key",    "mouse",  "pad",
-                                   "text",    "focus",   "aspect",  "player", "reload", "tune",
-                                   "console", "mod",     "message", "join",   "leave",  NULL};
+const char *const EVENT_VERBS[] = {
+    "press",  "release", "tap",  "key",     "mouse", "pad",     "touch", "text",  "focus", "aspect",
+    "player", "reload",  "tune", "console", "mod",   "message", "join",  "leave", NULL};
 
 enum { WAY_UP, WAY_DOWN, WAY_TAP, WAY_OTHER };
 
@@ -167,6 +168,24 @@ static bool parse_pad(Parser *parser) {
   return add_way(parser, way, 1);
 }
 
+static bool parse_touch(Parser *parser) {
+  enum { MOVE = WAY_OTHER };
+  int way = next_choice(parser, (const char *[]){"up", "down", "tap", "move", NULL},
+                        "down, move, up or tap after 'touch'");
+  if (way < 0 || !parse_control(parser, EVENT_TOUCH, false)) return false;
+  if ((way != WAY_UP || !at_end(parser)) && !parse_position(parser)) return false;
+  if (way != MOVE) return add_way(parser, way, 1);
+  parser->event.kind = EVENT_TOUCH_DRAG;
+  return add(parser, 0);
+}
+
+Event event_as_mouse(const Event *touch) {
+  Event mouse = *touch;
+  mouse.kind = touch->kind == EVENT_TOUCH ? EVENT_MOUSE_BUTTON : EVENT_MOUSE_MOTION;
+  mouse.code = touch->kind == EVENT_TOUCH ? MOUSE_LEFT : 0;
+  return mouse;
+}
+
 void event_add_text(EventList *events, Event event, const char *text) {
   event.kind = EVENT_TEXT;
   Text piece = {0};
@@ -226,6 +245,7 @@ static bool parse_verb(Parser *parser, int verb) {
   case KEY: return parse_key(parser);
   case MOUSE: return parse_mouse(parser);
   case PAD: return parse_pad(parser);
+  case TOUCH: return parse_touch(parser);
   case TEXT:
     text = next_word(parser);
     if (!text) return error_set(parser->error, "expected the text, in double quotes");
@@ -301,6 +321,7 @@ void event_format(const Event *event, Text *text) {
   case EVENT_KEY:
   case EVENT_MOUSE_BUTTON:
   case EVENT_PAD_BUTTON:
+  case EVENT_TOUCH:
     text_add(text, "%s %s ", EVENT_VERBS[KEY + event->kind], button_word(event));
     add_name(text, control_name((ControlKind)event->kind, event->code));
     break;
@@ -318,6 +339,7 @@ void event_format(const Event *event, Text *text) {
     add_number(text, event->dx);
     add_number(text, event->dy);
     break;
+  case EVENT_TOUCH_DRAG: text_add(text, "touch move %d", event->code); break;
   case EVENT_TEXT:
     text_add(text, "text ");
     text_add_quoted(text, event->text);

@@ -17,9 +17,11 @@ typedef enum {
   EVENT_KEY = CONTROL_KEY,
   EVENT_MOUSE_BUTTON = CONTROL_MOUSE,
   EVENT_PAD_BUTTON = CONTROL_PAD,
+  EVENT_TOUCH = CONTROL_TOUCH,
   EVENT_PAD_AXIS = CONTROL_AXIS,
   EVENT_ACTION = CONTROL_ACTION,
   EVENT_MOUSE_MOTION,
+  EVENT_TOUCH_DRAG,
   EVENT_TEXT,
   EVENT_PAD_CONNECTION,
   EVENT_FOCUS,
@@ -38,7 +40,7 @@ typedef struct {
   int64_t tick;
   int player; ///< from 1
   EventKind kind;
-  int code;    ///< of a key, button or axis
+  int code;    ///< of a key, button, finger or axis
   float value; ///< 1 or 0 for down, plugged in or focused; an axis, a strength or an aspect ratio
   bool repeat; ///< a key that the keyboard repeats
   bool has_position;
@@ -58,6 +60,13 @@ typedef ARRAY(Event) EventList;
 size_t events_first_from(const EventList *list, int64_t tick);
 
 static inline bool event_is_command(const Event *event) { return event->kind >= EVENT_RELOAD; }
+
+static inline bool event_is_touch(const Event *event) {
+  return event->kind == EVENT_TOUCH || event->kind == EVENT_TOUCH_DRAG;
+}
+
+/// What a finger's event is when that finger stands in for the mouse.
+Event event_as_mouse(const Event *touch);
 
 /// It tells of the player's window or keyboard, so it stays true after a rewind.
 static inline bool event_is_setting(const Event *event) {

@@ -106,6 +106,25 @@ static void move_pointer(PlayerInput *player, Event *event) {
   event->y = player->mouse_captured ? SCREEN_HEIGHT / 2 : player->pointer_y;
 }
 
+/// False for the drag of a finger that is not down.
+static bool move_finger(Input *input, Event *event) {
+  HeldControl *held =
+      input_held(input, event->player, (Control){CONTROL_TOUCH, event->code, false});
+  if (!held) return false;
+  if (event->kind == EVENT_TOUCH_DRAG) {
+    event->dx = event->x - held->x;
+    event->dy = event->y - held->y;
+  }
+  if (event->has_position) {
+    held->x = event->x;
+    held->y = event->y;
+  }
+  event->x = held->x;
+  event->y = held->y;
+  event->has_position = true;
+  return true;
+}
+
 bool input_read(Input *input, const Event *event, Reading *reading) {
   *reading = (Reading){.event = *event};
   PlayerInput *player = input_player(input, event->player);
@@ -114,7 +133,8 @@ bool input_read(Input *input, const Event *event, Reading *reading) {
   if (event->kind == EVENT_PAD_CONNECTION) player->has_pad = event->value != 0;
   if (event->kind == EVENT_ASPECT) player->aspect = event->value;
   if (event->kind == EVENT_KEY_LABEL) input_set_label(input, event);
-  if (event->kind <= EVENT_ACTION) return read_control(input, reading);
+  if (event->kind <= EVENT_ACTION && !read_control(input, reading)) return false;
+  if (event_is_touch(event)) return !reading->event.repeat && move_finger(input, &reading->event);
   return !event_is_setting(event);
 }
 
@@ -236,10 +256,18 @@ static Hash hash_control(Hash hash, Control control) {
 Hash input_hash(Hash hash, const Input *input) {
   FOR_EACH (action, &input->actions)
     hash = hash_number(hash_string(hash, action->name), action->deadzone);
+  FOR_EACH (event, &input->scripted)
+    hash = hash_number(hash_string(hash_int(hash, (uint64_t)event->player), event->text),
+                       event->value);
   for (const PlayerInput *player = input->players; player < input->players + MAX_PLAYERS;
        player++) {
-    float numbers[] = {player->pointer_x,      player->pointer_y, player->aspect,
-                       player->mouse_captured, player->has_pad,   player->wants_text};
+    float numbers[] = {player->pointer_x,
+                       player->pointer_y,
+                       player->aspect,
+                       player->mouse_captured,
+                       player->has_pad,
+                       player->wants_text,
+                       (float)player->pointing_finger};
     hash = HASH_FIELD(hash, numbers);
     FOR_EACH (binding, &player->bindings)
       hash = hash_control(hash_int(hash, binding->action), binding->control);
@@ -249,7 +277,8 @@ Hash input_hash(Hash hash, const Input *input) {
       hash = HASH_FIELD(hash, fields);
     }
     FOR_EACH (held, &player->held) {
-      float fields[] = {held->value, held->claimed, held->muted, (float)held->block};
+      float fields[] = {held->value,        held->claimed, held->muted,
+                        (float)held->block, held->x,       held->y};
       hash = HASH_FIELD(hash_control(hash, held->control), fields);
     }
   }

@@ -9,7 +9,7 @@
 #include "core/vec.h"
 #include "input/event.h"
 
-enum { MAX_ACTIONS = 256, MAX_BINDINGS = 2048 };
+enum { MAX_ACTIONS = 256, MAX_BINDINGS = 2048, MAX_SCRIPTED = 1024 };
 
 #define DEFAULT_DEADZONE 0.2f
 #define NEVER (INT64_MIN / 2) // a tick
@@ -24,7 +24,8 @@ static inline bool action_set_has(const ActionSet *set, size_t action) {
 
 typedef struct {
   char name[MAX_EVENT_TEXT];
-  float deadzone; ///< also the threshold of a press
+  float deadzone;     ///< also the threshold of a press
+  int64_t asked_tick; ///< the one after that on which a script last asked about it; or 0
 } Action;
 
 typedef struct {
@@ -56,6 +57,7 @@ typedef enum { BLOCK_NONE, BLOCK_MENU, BLOCK_PAUSE } Block;
 typedef struct {
   Control control;
   float value;
+  float x, y;      ///< of a finger
   ActionSet bound; ///< kept from its press, so that rebinding cannot strand an action
   ActionSet holds; ///< those of them that it is past the threshold of
   bool claimed;    ///< its press was handled: polling ignores it until it is let go
@@ -76,6 +78,7 @@ typedef struct {
   float pointer_x, pointer_y; ///< screen units
   float aspect;
   ARRAY(KeyLabel) labels; ///< those that its layout has given
+  int pointing_finger;    ///< the one that stands in for the mouse; or 0
   bool mouse_captured, has_pad;
   bool wants_text; ///< even while no text field has the focus
 } PlayerInput;
@@ -84,6 +87,7 @@ typedef struct {
   Arena *arena;
   ARRAY(Action) actions;
   PlayerInput players[MAX_PLAYERS];
+  EventList scripted; ///< presses and releases of actions, which the chain has yet to take
 } Input;
 
 void input_init(Input *input, Arena *arena);

@@ -156,7 +156,8 @@ static void add_own(Match *match, Event event) {
   wire_put_record(&match->stream, &(Record){event.kind, .event = event}, &match->written_tick);
   rollback_predict(&match->rollback, &event);
   Channel *channel = &match->peers[0].channel;
-  if (event.kind != EVENT_MOUSE_MOTION && event.kind != EVENT_PAD_AXIS)
+  if (event.kind != EVENT_MOUSE_MOTION && event.kind != EVENT_PAD_AXIS &&
+      event.kind != EVENT_TOUCH_DRAG)
     channel->due = min_d(channel->due, match->now);
 }
 

@@ -2,6 +2,7 @@
 
 #include "net/roles.h"
 #include "os/clock.h"
+#include "os/system.h"
 
 #include <errno.h>
 #include <string.h>
@@ -26,6 +27,7 @@ static bool read_address(const SessionOptions *options, Addresses *found, Error 
   bool is_host = options->match.is_host;
   bool has_brackets = *text == '[' && colon && colon[-1] == ']';
   int64_t port;
+  if (OS_TRAITS.why_no_sockets) return error_set(error, "%s", OS_TRAITS.why_no_sockets);
   if (colon && !has_brackets && *text != '[' && strchr(text, ':') != colon)
     return error_set(
         error, "'%s': put an IPv6 address in brackets, and its port after, as in [::1]:7777", text);
@@ -208,5 +210,5 @@ void session_wait(const Session *session) {
   const Match *match = &session->match;
   bool is_busy = match->phase == MATCH_CATCHING_UP &&
                  game_now(match->run.game) < match->rollback.confirmed_tick;
-  os_wait_for_sockets(session->sockets, is_busy ? 0 : NAP_MS);
+  os_wait_for_sockets(session->sockets, OS_FAMILY_COUNT, is_busy ? 0 : NAP_MS);
 }

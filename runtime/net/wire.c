@@ -88,6 +88,7 @@ static void put_event(Text *out, const Event *event) {
   case EVENT_KEY:
   case EVENT_MOUSE_BUTTON:
   case EVENT_PAD_BUTTON:
+  case EVENT_TOUCH:
     wire_put_number(out, 4 * (uint64_t)event->code + (event->repeat ? 2 : is_on));
     break;
   case EVENT_PAD_AXIS:
@@ -112,6 +113,7 @@ static void put_event(Text *out, const Event *event) {
     break;
   case EVENT_MOD_OFF: wire_put_string(out, event->subject); break;
   case EVENT_MESSAGE: wire_put_string(out, event->body); break;
+  case EVENT_TOUCH_DRAG:
   case EVENT_JOIN: wire_put_number(out, (uint64_t)event->code); break;
   default: break;
   }
@@ -163,6 +165,14 @@ static void get_event(Reader *in, Event *event) {
   case EVENT_KEY:
   case EVENT_MOUSE_BUTTON:
   case EVENT_PAD_BUTTON: get_button(in, event); break;
+  case EVENT_TOUCH:
+    get_button(in, event);
+    require(in, event->has_position || event->value == 0);
+    break;
+  case EVENT_TOUCH_DRAG:
+    event->code = (int)wire_get_number(in, MAX_FINGERS);
+    require(in, event->code && event->has_position);
+    break;
   case EVENT_PAD_AXIS:
     event->code = (int)wire_get_number(in, INT16_MAX);
     event->value = get_float(in, -1, 1);
@@ -192,7 +202,8 @@ static void get_event(Reader *in, Event *event) {
   }
   require(in, event->kind >= EVENT_ACTION || control_name((ControlKind)event->kind, event->code));
   if (!event->has_position) return;
-  require(in, event->kind == EVENT_MOUSE_BUTTON || event->kind == EVENT_MOUSE_MOTION);
+  require(in, event->kind == EVENT_MOUSE_BUTTON || event->kind == EVENT_MOUSE_MOTION ||
+                  event_is_touch(event));
   event->x = get_float(in, -FARTHEST, FARTHEST);
   event->y = get_float(in, -FARTHEST, FARTHEST);
 }

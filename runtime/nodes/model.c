@@ -323,6 +323,7 @@ static const Property PROPERTIES[] = {
     {"cast_shadow", PROPERTY_BOOLEAN, FIELD(Node, casts_shadow)},
     {"speed_scale", PROPERTY_NUMBER, FIELD(ModelNode, speed_scale), .range = {-100, 100},
      .initial = {1}},
+    {"hide_radius", PROPERTY_NUMBER, FIELD(ModelNode, hide_radius), .range = {0, 1e4}},
     {"loops_in_place", PROPERTY_BOOLEAN, FIELD(ModelNode, mixer.loops_in_place)},
     {"root_motion_bone", PROPERTY_COMPUTED, .get = get_root_motion_bone,
      .set = set_root_motion_bone},

@@ -18,6 +18,7 @@ typedef struct {
   Mixer mixer;
   ARRAY(PartLook) parts;
   float speed_scale;
+  float hide_radius; ///< metres
   int32_t only_part; ///< from 1: the one object of a level that it stands in for; or 0
   int64_t advanced_tick;
   Footing *footing; ///< NULL until it is given legs

@@ -55,9 +55,17 @@ static void add_joints(DrawList *list, const Skeleton *skeleton, const Skin *ski
   }
 }
 
+static Inside find_inside(const ModelNode *model, const Transform *place) {
+  if (model->hide_radius == 0) return (Inside){0};
+  Box rest = skeleton_rest_bounds(skeleton_of(model->level));
+  return (Inside){transform_apply(place, v3(0, rest.min.y, 0)),
+                  transform_apply(place, v3(0, rest.max.y, 0)), model->hide_radius};
+}
+
 void model_draw(DrawList *list, const Node *node, const Transform *place) {
   const ModelNode *model = (const ModelNode *)node;
   if (!model->level || !node_is_shown(node)) return;
+  Inside inside = find_inside(model, place);
   Skeleton *skeleton = skeleton_of(model->level);
   mixer_evaluate(&model->mixer, skeleton, model_lag(model, list));
   int first = model->only_part ? model->only_part - 1 : 0;
@@ -71,7 +79,8 @@ void model_draw(DrawList *list, const Node *node, const Transform *place) {
   }
   for (int bone = first; bone < end; bone++) {
     const LevelNode *part = &model->level->nodes.items[bone];
-    DrawItem item = {part->drawn, *place, .casts_shadow = node->casts_shadow, .is_of_model = true};
+    DrawItem item = {part->drawn, *place, .casts_shadow = node->casts_shadow, .is_of_model = true,
+                     .inside = inside};
     if (!part->drawn || !find_color(model, bone, &item.color)) continue;
     float reach = add_morphs(list, skeleton, bone, &item);
     if (part->skin) { // its joints alone place it

@@ -1,4 +1,5 @@
-// Files and folders, where stdio does not reach. A call that fails leaves its cause in `errno`.
+// Files and folders. Paths are UTF-8, with `/` between their names. A call that fails leaves its
+// cause in `errno`.
 #pragma once
 
 #include <stdbool.h>
@@ -15,11 +16,25 @@ typedef struct {
   int64_t modified_seconds, modified_nanoseconds; ///< to compare with others
 } OsFileInfo;
 
+/// Rewrites a path as the user typed it, in place.
+void os_use_forward_slashes(char *path);
+
+/// As `fopen`. Line ends are never translated.
+FILE *os_open_file(const char *path, const char *mode);
+
+/// As `tmpfile`.
+FILE *os_temporary_file(void);
+bool os_remove_file(const char *path);
+
 /// Of what a link leads to.
 bool os_file_info(const char *path, OsFileInfo *info);
 
 /// Of a link itself.
 bool os_link_info(const char *path, OsFileInfo *info);
+
+/// The same, but false unless its folder lists the last name just so. Some systems also take
+/// another case, a short name or a device's, and a game must find the same files on all.
+bool os_entry_info(const char *path, OsFileInfo *info);
 
 bool os_is_folder(const char *path);
 

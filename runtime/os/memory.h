@@ -1,14 +1,18 @@
 // Address space, by the page.
 #pragma once
 
+#include <stdbool.h>
 #include <stddef.h>
 
-/// Zeroed, and taken from the system only as it is touched. NULL if there is no such range.
+/// Taken from the system only as it is touched. NULL if there is no such range.
 void *os_reserve_pages(size_t size);
+
+/// Call it before part of a block is touched. It stays usable until the block is released.
+bool os_commit_pages(void *start, size_t size);
 void os_release_pages(void *block, size_t size);
 
-/// Gives back the memory under part of a reserved block, which is then zeros again. `start` is on a
-/// page's boundary.
+/// Gives back the memory under part of a reserved block, whose contents are then lost. `start` is
+/// on a page's boundary.
 void os_discard_pages(void *start, size_t size);
 
 /// Asks for large pages under any block that is big enough to fill some. Scattered reads of tens of

@@ -11,5 +11,5 @@ typedef enum {
 /// With no slash at its end; it may not exist yet. Gives NULL, or in words why there is none.
 const char *os_user_folder(OsUserFolder which, char folder[OS_MAX_PATH]);
 
-/// A path by which the running program can be read.
+/// A path by which the running program can be read. It is empty where there is none.
 const char *os_own_executable(void);

@@ -1,16 +1,19 @@
-// This process, and copies of it.
+// This process, and others of the same program.
 #pragma once
 
 #include <stdbool.h>
+#include <stdint.h>
+#include <stdio.h>
 
-typedef long OsProcess; ///< never 0
+typedef intptr_t OsChild; ///< never 0
 
-OsProcess os_this_process(void);
+typedef enum { OS_CHILD_RUNS, OS_CHILD_HAS_ENDED, OS_CHILD_HAS_FAILED } OsChildState;
 
-/// Runs `work` in a copy of this process, which shares its open files and then ends. 0 if there
-/// can be none.
-OsProcess os_start_child(void (*work)(void *context), void *context);
+long os_this_process(void);
 
-/// Waits until any child ends; 0 when none is left. A child has succeeded if its work returned and
-/// all that it wrote was written.
-OsProcess os_wait_for_child(bool *has_succeeded);
+/// Runs this program again with these arguments, which end with NULL. Its standard output goes to
+/// the file. 0 if there can be no such process.
+OsChild os_start_child(const char *const *words, FILE *out);
+
+/// It does not wait. Once a child is not running, ask about it no more.
+OsChildState os_check_child(OsChild child);

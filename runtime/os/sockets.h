@@ -1,4 +1,5 @@
-// UDP over IPv4 and IPv6. No call waits, but for looking a name up and `os_wait_for_sockets`.
+// UDP over IPv4 and IPv6, and a TCP server. No call waits, but for looking a name up and
+// `os_wait_for_sockets`.
 #pragma once
 
 #include <stdbool.h>
@@ -38,5 +39,17 @@ void os_send(OsSocket socket, const OsAddress *to, const void *bytes, size_t siz
 /// False if nothing is there. `*size` is the room, and becomes the size; the rest is cut off.
 bool os_receive(OsSocket socket, OsAddress *from, void *bytes, size_t *size);
 
+/// The same as `os_open_socket`, for a server.
+OsSocket os_listen(OsAddress *address);
+
+/// OS_NO_SOCKET if nobody is waiting.
+OsSocket os_accept(OsSocket listener);
+
+// Each leaves in `*size` how much it could move for now. False once the connection has ended.
+bool os_stream_send(OsSocket socket, const void *bytes, size_t *size);
+bool os_stream_receive(OsSocket socket, void *bytes, size_t *size);
+
+enum { OS_MAX_WAITED = 64 };
+
 /// Returns when one has something to read, or the time is up. OS_NO_SOCKET is passed over.
-void os_wait_for_sockets(const OsSocket sockets[OS_FAMILY_COUNT], int milliseconds);
+void os_wait_for_sockets(const OsSocket *sockets, size_t count, int milliseconds);

@@ -23,7 +23,7 @@ void os_interrupt_thread(OsThread thread, OsCallback *callback);
 typedef struct OsTimer OsTimer;
 
 /// Calls back on a thread of its own, with a pause of `seconds` before each call. So it does not
-/// catch up after the process was suspended. NULL if there can be no thread.
+/// catch up after the process was suspended. NULL if there can be no thread, as in a browser.
 OsTimer *os_timer_start(double seconds, OsCallback callback);
 
 /// Waits for a call that is under way. NULL is allowed.

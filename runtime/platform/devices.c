@@ -3,6 +3,9 @@
 #include "core/hash.h"
 #include "core/maths.h"
 
+#include <stdio.h>
+#include <string.h>
+
 enum { MAX_WHEEL_CLICKS = 32 };
 
 static void add(EventList *events, Event event) {
@@ -75,6 +78,33 @@ static void translate_pad(Devices *devices, const SDL_Event *from, EventList *ev
   add(events, event);
 }
 
+/// A new finger takes the lowest number that is free. NULL if there is none, or it is not known.
+static FingerSlot *find_finger(Devices *devices, const SDL_TouchFingerEvent *from) {
+  FingerSlot *unused = NULL;
+  for (FingerSlot *slot = devices->fingers; slot < devices->fingers + MAX_FINGERS; slot++) {
+    if (slot->is_down && slot->screen == from->touchId && slot->id == from->fingerId) return slot;
+    if (!slot->is_down && !unused) unused = slot;
+  }
+  return from->type == SDL_FINGERDOWN ? unused : NULL;
+}
+
+static void translate_finger(Devices *devices, const SDL_TouchFingerEvent *from,
+                             EventList *events) {
+  FingerSlot *slot = find_finger(devices, from);
+  bool is_screen =
+      SDL_GetTouchDeviceType(from->touchId) == SDL_TOUCH_DEVICE_DIRECT; // and no touchpad
+  if (!slot || !is_screen || devices->window_height <= 0) return;
+  *slot = (FingerSlot){from->type != SDL_FINGERUP, from->touchId, from->fingerId};
+  float scale = SCREEN_HEIGHT / devices->window_height;
+  add(events,
+      (Event){.kind = from->type == SDL_FINGERMOTION ? EVENT_TOUCH_DRAG : EVENT_TOUCH,
+              .code = (int)(slot - devices->fingers) + 1,
+              .value = from->type == SDL_FINGERDOWN ? 1.0f : 0.0f,
+              .has_position = true,
+              .x = roundf(from->x * devices->width * scale), // whole units keep replays readable
+              .y = roundf(from->y * devices->height * scale)});
+}
+
 void devices_translate(Devices *devices, const SDL_Event *from, EventList *events) {
   switch (from->type) {
   case SDL_KEYDOWN:
@@ -105,6 +135,9 @@ void devices_translate(Devices *devices, const SDL_Event *from, EventList *event
     add_wheel(events, from->wheel.y, MOUSE_WHEEL_UP, MOUSE_WHEEL_DOWN);
     add_wheel(events, from->wheel.x, MOUSE_WHEEL_RIGHT, MOUSE_WHEEL_LEFT);
     break;
+  case SDL_FINGERDOWN:
+  case SDL_FINGERUP:
+  case SDL_FINGERMOTION: translate_finger(devices, &from->tfinger, events); break;
   case SDL_WINDOWEVENT:
     if (from->window.event != SDL_WINDOWEVENT_FOCUS_LOST &&
         from->window.event != SDL_WINDOWEVENT_FOCUS_GAINED)

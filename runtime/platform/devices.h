@@ -12,10 +12,21 @@ typedef struct {
   uint64_t identity;
 } PadSlot;
 
+typedef struct {
+  bool is_down;
+  SDL_TouchID screen;
+  SDL_FingerID id;
+} FingerSlot;
+
 /// All zeros to begin with.
 typedef struct {
   PadSlot slots[MAX_PLAYERS];
-  float window_height; ///< in the units of SDL's mouse positions; the caller keeps this up to date
+  FingerSlot fingers[MAX_FINGERS];
+
+  // In the units of SDL's mouse positions. The caller keeps these up to date.
+  float width, height; ///< of the window
+  float window_height; ///< of one player's view in it
+
   char labels[KEY_BESIDE_LEFT_SHIFT + 1][MAX_EVENT_TEXT]; ///< the last that were sent; or empty
 } Devices;
 

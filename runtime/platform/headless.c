@@ -83,7 +83,7 @@ bool play_headless(Run *run, const PlayOptions *options, Error *error) {
   }
   Display display;
   bool played =
-      display_open(&display, run->game->title, true, error) && play_and_draw(run, options, error);
+      display_open(&display, run->game, true, error) && play_and_draw(run, options, error);
   display_close(&display);
   return played;
 }

@@ -5,9 +5,12 @@
 #include "os/clock.h"
 #include "os/memory.h"
 #include "os/signals.h"
+#include "os/system.h"
 #include "platform/devices.h"
 #include "platform/display.h"
 #include "platform/notices.h"
+
+#include <string.h>
 
 #define NOTE_SECONDS 5.0
 
@@ -28,6 +31,7 @@ struct Window {
   float aspects[MAX_PLAYERS]; ///< the last that the game was sent, for each seat
   bool closed;
   Text failure;        ///< once the game has stopped
+  bool has_announced;  ///< that failure, to the system
   Text note;           ///< the last, while there are no tools to show it
   double note_seconds; ///< for which it is still shown
   Overlay notices;
@@ -82,6 +86,8 @@ static void obey_key(Window *window, const SDL_KeyboardEvent *key) {
 static void send_aspects(Window *window, int width, int height) {
   Screen screen = screen_of(window, false);
   int drawn_rows = screen_of(window, true).rows;
+  window->devices.width = (float)width;
+  window->devices.height = (float)height;
   window->devices.window_height = (float)height / (float)drawn_rows;
   float aspect = clamp_f((float)(width * screen.rows) / max_f((float)(height * screen.columns), 1),
                          0.0625f, 16);
@@ -142,6 +148,17 @@ static void note_failure(Window *window) {
   if (run->game->status == STATUS_FAILED) run_leave_replay(run);
   text_add(&window->failure, "%s\n", text_string(&run->report));
   ARRAY_PUSH(&run->game->outputs.sounds, (SoundCue){.stops = true});
+}
+
+/// Once the error's own page has been drawn, and the mouse is free.
+static void announce_failure(Window *window) {
+  const Run *run = window->run;
+  bool is_new = window->failure.count && !window->has_announced;
+  window->has_announced = window->failure.count > 0;
+  if (!is_new || window->options->unattended || run->options.replay) return;
+  const char *cause =
+      run->game->status == STATUS_OK ? window->failure.items : text_string(&run->game->failure);
+  os_show_error(run->game->title, cause, *run->left_replay ? run->left_replay : NULL);
 }
 
 static void add_unspent_mouse(const Window *window, Viewpoint *viewpoint) {
@@ -295,6 +312,7 @@ bool window_frame(Window *window, double seconds) {
   speaker_sweep(&window->speaker, &run->game->assets->store);
   play_print(run);
   fflush(stdout);
+  announce_failure(window);
   return !is_done(window);
 }
 
@@ -315,7 +333,7 @@ Window *window_open(Run *run, const PlayOptions *options, Error *error) {
                      .tools = options->tools.open ? &options->tools : NULL,
                      .match = options->session ? &options->session->match : NULL,
                      .player = options->player};
-  if (display_open(&window->display, run->game->title, false, error))
+  if (display_open(&window->display, run->game, false, error))
     window->renderer = renderer_create(error);
   if (!window->renderer) {
     free_window(window);

@@ -1,4 +1,5 @@
 #include "render/batches.h"
+#include "core/sort.h"
 
 #include <stddef.h>
 
@@ -48,6 +49,7 @@ void batches_cull(Batches *batches, const DrawList *list, mat4s view_projection,
   batches->instances.count = 0;
   FOR_EACH (item, &list->items) {
     if (!item_is_in_pass(item, pass)) continue;
+    if (pass != PASS_SHADOW && draw_item_surrounds(item, list->eye.origin)) continue;
     Transform place = {item->transform.basis, v3_sub(item->transform.origin, list->eye.origin)};
     Box bounds = transform_box(&place, item->is_of_model ? item->deformation.bounds
                                                          : item->mesh->triangles.bounds);
@@ -56,31 +58,32 @@ void batches_cull(Batches *batches, const DrawList *list, mat4s view_projection,
     if (is_in_view(bounds, planes, pass))
       ARRAY_PUSH(&batches->instances, make_instance(item, &place, order));
   }
-  if (batches->instances.count)
-    qsort(batches->instances.items, batches->instances.count, sizeof(Instance), compare_instances);
+  sort_stable(batches->instances.items, batches->instances.count, sizeof(Instance),
+              compare_instances);
 }
 
 static void point_at_instances(const Batches *batches, size_t first) {
   size_t start = first * sizeof(Instance);
-  glBindBuffer(GL_ARRAY_BUFFER, batches->buffer);
+  gl.BindBuffer(GL_ARRAY_BUFFER, batches->buffer);
   gpu_attribute(AT_TINT, 4, GL_UNSIGNED_BYTE, sizeof(Instance), start + offsetof(Instance, tint));
   for (GLuint column = 0; column < 4; column++)
     gpu_attribute(AT_PLACE + column, 3, GL_FLOAT, sizeof(Instance), start + column * sizeof(vec3s));
   for (GLuint attribute = AT_TINT; attribute < AT_PLACE + 4; attribute++)
-    glVertexAttribDivisor(attribute, 1);
+    gl.VertexAttribDivisor(attribute, 1);
   gpu_attribute(AT_DEFORMATION, 4, GL_FLOAT, sizeof(Instance),
                 start + offsetof(Instance, deformation));
-  glVertexAttribDivisor(AT_DEFORMATION, 1);
+  gl.VertexAttribDivisor(AT_DEFORMATION, 1);
 }
 
 void batches_draw(Batches *batches, Gpu *gpu, GLuint program, Pass pass) {
   const Instance *instances = batches->instances.items;
   size_t count = batches->instances.count;
-  if (!batches->buffer) glGenBuffers(1, &batches->buffer);
-  glBindBuffer(GL_ARRAY_BUFFER, batches->buffer);
-  glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)(count * sizeof *instances), instances, GL_STREAM_DRAW);
-  glUniform1i(gpu_uniform(program, "palette"), UNIT_PALETTE);
-  glUniform1i(gpu_uniform(program, "morph_offsets"), UNIT_MORPHS);
+  if (!batches->buffer) gl.GenBuffers(1, &batches->buffer);
+  gl.BindBuffer(GL_ARRAY_BUFFER, batches->buffer);
+  gl.BufferData(GL_ARRAY_BUFFER, (GLsizeiptr)(count * sizeof *instances), instances,
+                GL_STREAM_DRAW);
+  gl.Uniform1i(gpu_uniform(program, "palette"), UNIT_PALETTE);
+  gl.Uniform1i(gpu_uniform(program, "morph_offsets"), UNIT_MORPHS);
   GLint color = gpu_uniform(program, "material_color");
   GLint textured = gpu_uniform(program, "textured");
   GLint cutout = gpu_uniform(program, "cutout");
@@ -92,17 +95,17 @@ void batches_draw(Batches *batches, Gpu *gpu, GLuint program, Pass pass) {
       end++;
     gpu_bind_mesh(gpu, leader->mesh);
     point_at_instances(batches, first);
-    glUniform1i(primitive, leader->mesh->is_primitive);
+    gl.Uniform1i(primitive, leader->mesh->is_primitive);
     FOR_EACH (part, &leader->mesh->parts) {
       if (!part_is_in_pass(part, leader->tint, pass)) continue;
       if (part->material.texture) gpu_bind_image(gpu, part->material.texture);
-      glUniform4fv(color, 1, part->material.color);
-      glUniform1i(textured, part->material.texture != NULL);
-      glUniform1i(cutout, part->material.cutout && part->material.texture);
+      gl.Uniform4fv(color, 1, part->material.color);
+      gl.Uniform1i(textured, part->material.texture != NULL);
+      gl.Uniform1i(cutout, part->material.cutout && part->material.texture);
       // NOLINTNEXTLINE(performance-no-int-to-ptr): OpenGL takes an offset as a pointer
       const void *offset = (const void *)(part->first_index * sizeof(uint32_t));
-      glDrawElementsInstanced(GL_TRIANGLES, (GLsizei)part->index_count, GL_UNSIGNED_INT, offset,
-                              (GLsizei)(end - first));
+      gl.DrawElementsInstanced(GL_TRIANGLES, (GLsizei)part->index_count, GL_UNSIGNED_INT, offset,
+                               (GLsizei)(end - first));
     }
   }
 }

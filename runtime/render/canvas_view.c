@@ -15,16 +15,16 @@ typedef struct {
 
 bool canvas_view_init(CanvasView *view, Error *error) {
   *view = (CanvasView){.program = gpu_program("canvas", error)};
-  glGenVertexArrays(1, &view->array);
-  glGenBuffers(1, &view->buffer);
-  glBindVertexArray(view->array);
-  glBindBuffer(GL_ARRAY_BUFFER, view->buffer);
+  gl.GenVertexArrays(1, &view->array);
+  gl.GenBuffers(1, &view->buffer);
+  gl.BindVertexArray(view->array);
+  gl.BindBuffer(GL_ARRAY_BUFFER, view->buffer);
   gpu_attribute(0, 4, GL_FLOAT, sizeof(Quad), offsetof(Quad, centre));
   gpu_attribute(1, 4, GL_FLOAT, sizeof(Quad), offsetof(Quad, axis));
   gpu_attribute(2, 4, GL_FLOAT, sizeof(Quad), offsetof(Quad, uv));
   gpu_attribute(3, 1, GL_FLOAT, sizeof(Quad), offsetof(Quad, style));
   gpu_attribute(4, 4, GL_UNSIGNED_BYTE, sizeof(Quad), offsetof(Quad, color));
-  for (GLuint attribute = 0; attribute < 5; attribute++) glVertexAttribDivisor(attribute, 1);
+  for (GLuint attribute = 0; attribute < 5; attribute++) gl.VertexAttribDivisor(attribute, 1);
   return view->program != 0;
 }
 
@@ -32,9 +32,9 @@ void canvas_view_free(CanvasView *view) { ARRAY_FREE(&view->quads); }
 
 static void flush(CanvasView *view) {
   if (!view->quads.count) return;
-  glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)(view->quads.count * sizeof(Quad)), view->quads.items,
-               GL_STREAM_DRAW);
-  glDrawArraysInstanced(GL_TRIANGLE_STRIP, 0, 4, (GLsizei)view->quads.count);
+  gl.BufferData(GL_ARRAY_BUFFER, (GLsizeiptr)(view->quads.count * sizeof(Quad)), view->quads.items,
+                GL_STREAM_DRAW);
+  gl.DrawArraysInstanced(GL_TRIANGLE_STRIP, 0, 4, (GLsizei)view->quads.count);
   view->quads.count = 0;
 }
 
@@ -135,12 +135,12 @@ static void draw_image(const Painter *painter, Gpu *gpu, const Mark *mark) {
 void canvas_view_draw(CanvasView *view, Gpu *gpu, const Font *font, const DrawList *list,
                       const Overlay *overlay, int width, int height) {
   Painter painter = {view, font, (float)height / SCREEN_HEIGHT, (float)width, (float)height};
-  glUseProgram(view->program);
-  glUniform2f(gpu_uniform(view->program, "screen"), painter.width, painter.height);
-  glBindVertexArray(view->array);
-  glBindBuffer(GL_ARRAY_BUFFER, view->buffer);
+  gl.UseProgram(view->program);
+  gl.Uniform2f(gpu_uniform(view->program, "screen"), painter.width, painter.height);
+  gl.BindVertexArray(view->array);
+  gl.BindBuffer(GL_ARRAY_BUFFER, view->buffer);
   glyphs_bind(&view->glyphs);
-  glEnable(GL_BLEND);
+  gl.Enable(GL_BLEND);
   FOR_EACH (mark, &overlay->marks) // first, so that a menu covers it
     if (mark->kind == MARK_WORLD_TEXT)
       add_world_text(&painter, list, *mark, overlay->text.items + mark->text);
@@ -151,5 +151,5 @@ void canvas_view_draw(CanvasView *view, Gpu *gpu, const Font *font, const DrawLi
     else ARRAY_PUSH(&view->quads, shape_of(mark, painter.scale));
   }
   flush(view);
-  glDisable(GL_BLEND);
+  gl.Disable(GL_BLEND);
 }

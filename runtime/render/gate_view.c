@@ -13,14 +13,9 @@ static DrawList list_of_one(const DrawList *list, const DrawGate *gate) {
 static void draw_pane(WorldView *view, Gpu *gpu, const DrawList *list, const DrawGate *gate,
                       float aspect) {
   DrawList one = list_of_one(list, gate);
-  glColorMask(GL_FALSE, GL_FALSE, GL_FALSE, GL_FALSE);
-  glEnable(GL_DEPTH_CLAMP);
-  glEnable(GL_POLYGON_OFFSET_FILL);
-  glPolygonOffset(-2, -8);
-  world_view_draw_depth(view, gpu, &one, aspect);
-  glDisable(GL_POLYGON_OFFSET_FILL);
-  glDisable(GL_DEPTH_CLAMP);
-  glColorMask(GL_TRUE, GL_TRUE, GL_TRUE, GL_TRUE);
+  gl.ColorMask(GL_FALSE, GL_FALSE, GL_FALSE, GL_FALSE);
+  world_view_draw_pane(view, gpu, &one, aspect);
+  gl.ColorMask(GL_TRUE, GL_TRUE, GL_TRUE, GL_TRUE);
 }
 
 static bool is_in_view(WorldView *view, const DrawList *list, const DrawGate *gate, float aspect) {
@@ -39,23 +34,23 @@ void gate_view_draw(WorldView *view, Gpu *gpu, const DrawList *list, const Overl
     DrawList beyond = *list;
     beyond.eye = shown[i]->eye;
     world_view_draw_shadows(view, gpu, &beyond, aspect);
-    glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
-    glViewport(0, 0, width, height);
-    glEnable(GL_STENCIL_TEST);
-    glStencilFunc(GL_ALWAYS, 1, 1);
-    glStencilOp(GL_REPLACE, GL_REPLACE, GL_REPLACE);
+    gl.BindFramebuffer(GL_FRAMEBUFFER, framebuffer);
+    gl.Viewport(0, 0, width, height);
+    gl.Enable(GL_STENCIL_TEST);
+    gl.StencilFunc(GL_ALWAYS, 1, 1);
+    gl.StencilOp(GL_REPLACE, GL_REPLACE, GL_REPLACE);
     draw_pane(view, gpu, list, shown[i], aspect);
-    glClear(GL_DEPTH_BUFFER_BIT);
-    glStencilFunc(GL_EQUAL, 1, 1);
-    glStencilOp(GL_KEEP, GL_KEEP, GL_KEEP);
+    gl.Clear(GL_DEPTH_BUFFER_BIT);
+    gl.StencilFunc(GL_EQUAL, 1, 1);
+    gl.StencilOp(GL_KEEP, GL_KEEP, GL_KEEP);
     const Transform *exit = &shown[i]->exit;
     vec3s out = exit->basis.z;
     view->clip = (vec4s){
         {out.x, out.y, out.z, v3_dot(out, v3_sub(beyond.eye.origin, exit->origin)) - 0.002f}};
     world_view_draw(view, gpu, &beyond, overlay, aspect);
     view->clip = (vec4s){0};
-    glDisable(GL_STENCIL_TEST);
-    glClear(GL_DEPTH_BUFFER_BIT | GL_STENCIL_BUFFER_BIT);
+    gl.Disable(GL_STENCIL_TEST);
+    gl.Clear(GL_DEPTH_BUFFER_BIT | GL_STENCIL_BUFFER_BIT);
   }
   for (int i = 0; i < count; i++) draw_pane(view, gpu, list, shown[i], aspect);
 }

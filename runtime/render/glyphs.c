@@ -2,12 +2,12 @@
 
 void glyphs_bind(Glyphs *glyphs) {
   bool fresh = !glyphs->texture;
-  if (fresh) glGenTextures(1, &glyphs->texture);
-  glBindTexture(GL_TEXTURE_2D, glyphs->texture);
+  if (fresh) gl.GenTextures(1, &glyphs->texture);
+  gl.BindTexture(GL_TEXTURE_2D, glyphs->texture);
   if (!fresh) return;
-  glTexImage2D(GL_TEXTURE_2D, 0, GL_R8, GLYPH_ATLAS_SIDE, GLYPH_ATLAS_SIDE, 0, GL_RED,
-               GL_UNSIGNED_BYTE, NULL);
-  glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
+  gl.TexImage2D(GL_TEXTURE_2D, 0, GL_R8, GLYPH_ATLAS_SIDE, GLYPH_ATLAS_SIDE, 0, GL_RED,
+                GL_UNSIGNED_BYTE, NULL);
+  gl.TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
 }
 
 void glyphs_clear(Glyphs *glyphs) { *glyphs = (Glyphs){.texture = glyphs->texture}; }
@@ -49,9 +49,9 @@ const Glyph *glyphs_find(Glyphs *glyphs, const Font *font, uint32_t code_point, 
   uint8_t *pixels = memory_new((size_t)glyph.width, (size_t)glyph.height);
   stbtt_MakeCodepointBitmap(&font->info, pixels + glyph.width + 1, right - left, bottom - top,
                             glyph.width, scale, scale, (int)code_point);
-  glPixelStorei(GL_UNPACK_ALIGNMENT, 1);
-  glTexSubImage2D(GL_TEXTURE_2D, 0, glyph.x, glyph.y, glyph.width, glyph.height, GL_RED,
-                  GL_UNSIGNED_BYTE, pixels);
+  gl.PixelStorei(GL_UNPACK_ALIGNMENT, 1);
+  gl.TexSubImage2D(GL_TEXTURE_2D, 0, glyph.x, glyph.y, glyph.width, glyph.height, GL_RED,
+                   GL_UNSIGNED_BYTE, pixels);
   free(pixels);
   glyphs->slots[slot] = glyph;
   return &glyphs->slots[slot];

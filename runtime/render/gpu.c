@@ -1,6 +1,7 @@
 #include "render/gpu.h"
 
 #include "assets/system_files.h"
+#include "os/system.h"
 
 #include <stddef.h>
 
@@ -15,30 +16,30 @@ static bool add_source(Text *source, const char *name, Error *error) {
 }
 
 static bool add_stage(GLuint program, GLenum stage, const char *source, Error *error) {
-  const char *parts[] = {"#version 330 core\n", stage == GL_VERTEX_SHADER ? "#define VERTEX\n" : "",
-                         source};
-  GLuint shader = glCreateShader(stage);
-  glShaderSource(shader, COUNT_OF(parts), parts, NULL);
-  glCompileShader(shader);
+  const char *parts[] = {OS_TRAITS.has_gles ? "#version 300 es\n" : "#version 330 core\n",
+                         stage == GL_VERTEX_SHADER ? "#define VERTEX\n" : "", source};
+  GLuint shader = gl.CreateShader(stage);
+  gl.ShaderSource(shader, COUNT_OF(parts), parts, NULL);
+  gl.CompileShader(shader);
   GLint compiled;
-  glGetShaderiv(shader, GL_COMPILE_STATUS, &compiled);
-  if (!compiled) glGetShaderInfoLog(shader, sizeof error->text, NULL, error->text);
-  glAttachShader(program, shader);
-  glDeleteShader(shader);
+  gl.GetShaderiv(shader, GL_COMPILE_STATUS, &compiled);
+  if (!compiled) gl.GetShaderInfoLog(shader, sizeof error->text, NULL, error->text);
+  gl.AttachShader(program, shader);
+  gl.DeleteShader(shader);
   return compiled;
 }
 
 GLuint gpu_program(const char *name, Error *error) {
   Text source = {0};
-  GLuint program = glCreateProgram();
+  GLuint program = gl.CreateProgram();
   GLint linked = GL_FALSE;
   if (add_source(&source, "common", error) && add_source(&source, "deform", error) &&
       add_source(&source, name, error) &&
       add_stage(program, GL_VERTEX_SHADER, source.items, error) &&
       add_stage(program, GL_FRAGMENT_SHADER, source.items, error)) {
-    glLinkProgram(program);
-    glGetProgramiv(program, GL_LINK_STATUS, &linked);
-    if (!linked) glGetProgramInfoLog(program, sizeof error->text, NULL, error->text);
+    gl.LinkProgram(program);
+    gl.GetProgramiv(program, GL_LINK_STATUS, &linked);
+    if (!linked) gl.GetProgramInfoLog(program, sizeof error->text, NULL, error->text);
   }
   ARRAY_FREE(&source);
   if (!linked) error_prefix(error, "the graphics driver refused the %s shader: ", name);
@@ -46,16 +47,16 @@ GLuint gpu_program(const char *name, Error *error) {
 }
 
 void gpu_attribute(GLuint index, int count, GLenum type, size_t stride, size_t offset) {
-  glEnableVertexAttribArray(index);
-  glVertexAttribPointer(index, count, type, type == GL_UNSIGNED_BYTE, (GLsizei)stride,
-                        (const void *)offset); // NOLINT(performance-no-int-to-ptr)
+  gl.EnableVertexAttribArray(index);
+  gl.VertexAttribPointer(index, count, type, type == GL_UNSIGNED_BYTE, (GLsizei)stride,
+                         (const void *)offset); // NOLINT(performance-no-int-to-ptr)
 }
 
 static void delete_copy(GpuCopy *copy) {
   if (!copy->id) return;
-  glDeleteVertexArrays(1, &copy->array);
-  glDeleteBuffers(COUNT_OF(copy->buffers), copy->buffers);
-  glDeleteTextures(1, &copy->texture);
+  gl.DeleteVertexArrays(1, &copy->array);
+  gl.DeleteBuffers(COUNT_OF(copy->buffers), copy->buffers);
+  gl.DeleteTextures(1, &copy->texture);
   *copy = (GpuCopy){0};
 }
 
@@ -69,8 +70,8 @@ static GpuCopy *copy_of(Gpu *gpu, const Asset *asset) {
 }
 
 static void upload(GLuint buffer, GLenum target, const void *items, size_t size) {
-  glBindBuffer(target, buffer);
-  glBufferData(target, (GLsizeiptr)size, items, GL_STATIC_DRAW);
+  gl.BindBuffer(target, buffer);
+  gl.BufferData(target, (GLsizeiptr)size, items, GL_STATIC_DRAW);
 }
 
 /// Fills the bound texture with a list of texels, in rows as wide as deform.glsl expects.
@@ -79,33 +80,34 @@ static void upload_list(const void *texels, size_t count, GLint storage, GLenum 
   enum { WIDTH = 4096 };
   size_t rows = count / WIDTH;
   size_t rest = count % WIDTH;
-  glTexImage2D(GL_TEXTURE_2D, 0, storage, WIDTH, (GLsizei)rows + 1, 0, format, GL_FLOAT, NULL);
-  if (rows) glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, WIDTH, (GLsizei)rows, format, GL_FLOAT, texels);
+  gl.TexImage2D(GL_TEXTURE_2D, 0, storage, WIDTH, (GLsizei)rows + 1, 0, format, GL_FLOAT, NULL);
+  if (rows)
+    gl.TexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, WIDTH, (GLsizei)rows, format, GL_FLOAT, texels);
   if (rest)
-    glTexSubImage2D(GL_TEXTURE_2D, 0, 0, (GLint)rows, (GLsizei)rest, 1, format, GL_FLOAT,
-                    (const char *)texels + rows * WIDTH * texel_size);
-  glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
-  glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
+    gl.TexSubImage2D(GL_TEXTURE_2D, 0, 0, (GLint)rows, (GLsizei)rest, 1, format, GL_FLOAT,
+                     (const char *)texels + rows * WIDTH * texel_size);
+  gl.TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
+  gl.TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
 }
 
 void gpu_set_palette(Gpu *gpu, const void *rows, size_t count) {
   if (!count) return;
-  if (!gpu->palette) glGenTextures(1, &gpu->palette);
-  glActiveTexture(GL_TEXTURE0 + UNIT_PALETTE);
-  glBindTexture(GL_TEXTURE_2D, gpu->palette);
+  if (!gpu->palette) gl.GenTextures(1, &gpu->palette);
+  gl.ActiveTexture(GL_TEXTURE0 + UNIT_PALETTE);
+  gl.BindTexture(GL_TEXTURE_2D, gpu->palette);
   upload_list(rows, count, GL_RGBA32F, GL_RGBA, 4 * sizeof(float));
-  glActiveTexture(GL_TEXTURE0);
+  gl.ActiveTexture(GL_TEXTURE0);
 }
 
 static void bind_morph_targets(GpuCopy *copy, const Mesh *mesh) {
   bool fresh = !copy->texture;
-  if (fresh) glGenTextures(1, &copy->texture);
-  glActiveTexture(GL_TEXTURE0 + UNIT_MORPHS);
-  glBindTexture(GL_TEXTURE_2D, copy->texture);
+  if (fresh) gl.GenTextures(1, &copy->texture);
+  gl.ActiveTexture(GL_TEXTURE0 + UNIT_MORPHS);
+  gl.BindTexture(GL_TEXTURE_2D, copy->texture);
   if (fresh)
     upload_list(mesh->morph_offsets.items, 2 * mesh->morph_offsets.count, GL_RGB32F, GL_RGB,
                 sizeof(vec3s));
-  glActiveTexture(GL_TEXTURE0);
+  gl.ActiveTexture(GL_TEXTURE0);
 }
 
 static void upload_skin(GLuint buffer, const Mesh *mesh) {
@@ -121,11 +123,11 @@ static void upload_skin(GLuint buffer, const Mesh *mesh) {
 void gpu_bind_mesh(Gpu *gpu, const Mesh *mesh) {
   GpuCopy *copy = copy_of(gpu, &mesh->asset);
   bool fresh = !copy->array;
-  if (fresh) glGenVertexArrays(1, &copy->array);
-  glBindVertexArray(copy->array);
+  if (fresh) gl.GenVertexArrays(1, &copy->array);
+  gl.BindVertexArray(copy->array);
   if (mesh->morph_offsets.count) bind_morph_targets(copy, mesh);
   if (!fresh) return;
-  glGenBuffers(COUNT_OF(copy->buffers), copy->buffers);
+  gl.GenBuffers(COUNT_OF(copy->buffers), copy->buffers);
   const TriangleMesh *triangles = &mesh->triangles;
   upload(copy->buffers[0], GL_ELEMENT_ARRAY_BUFFER, triangles->indices.items,
          triangles->indices.count * sizeof(uint32_t));
@@ -144,15 +146,16 @@ void gpu_bind_image(Gpu *gpu, const Image *image) {
   static const uint8_t MAGENTA[] = {255, 0, 255, 255};
   GLuint *texture = &copy_of(gpu, &image->asset)->texture;
   bool fresh = !*texture;
-  if (fresh) glGenTextures(1, texture);
-  glBindTexture(GL_TEXTURE_2D, *texture);
+  if (fresh) gl.GenTextures(1, texture);
+  gl.BindTexture(GL_TEXTURE_2D, *texture);
   if (!fresh) return;
   uint8_t *pixels = image_decode(image);
-  glTexImage2D(GL_TEXTURE_2D, 0, GL_SRGB8_ALPHA8, pixels ? image->width : 1,
-               pixels ? image->height : 1, 0, GL_RGBA, GL_UNSIGNED_BYTE, pixels ? pixels : MAGENTA);
+  gl.TexImage2D(GL_TEXTURE_2D, 0, GL_SRGB8_ALPHA8, pixels ? image->width : 1,
+                pixels ? image->height : 1, 0, GL_RGBA, GL_UNSIGNED_BYTE,
+                pixels ? pixels : MAGENTA);
   free(pixels);
-  glGenerateMipmap(GL_TEXTURE_2D);
-  glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_LINEAR);
+  gl.GenerateMipmap(GL_TEXTURE_2D);
+  gl.TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_LINEAR);
 }
 
 void gpu_sweep(Gpu *gpu, const AssetStore *store) {
@@ -165,7 +168,7 @@ void gpu_sweep(Gpu *gpu, const AssetStore *store) {
 void gpu_clear(Gpu *gpu) {
   FOR_EACH (copy, &gpu->copies) delete_copy(copy);
   ARRAY_FREE(&gpu->copies);
-  if (gpu->palette) glDeleteTextures(1, &gpu->palette);
+  if (gpu->palette) gl.DeleteTextures(1, &gpu->palette);
   gpu->palette = 0;
   gpu->freed = 0;
 }

@@ -3,8 +3,7 @@
 
 #include "assets/mesh.h"
 #include "core/error.h"
-
-#include <epoxy/gl.h>
+#include "render/gl.h"
 
 /// Vertex attributes, as the shaders number them.
 enum {
@@ -58,5 +57,5 @@ void gpu_clear(Gpu *gpu);
 void gpu_attribute(GLuint index, int count, GLenum type, size_t stride, size_t offset);
 
 static inline GLint gpu_uniform(GLuint program, const char *name) {
-  return glGetUniformLocation(program, name);
+  return gl.GetUniformLocation(program, name);
 }

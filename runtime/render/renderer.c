@@ -2,15 +2,17 @@
 
 #include "render/gate_view.h"
 
+#include <string.h>
+
 enum { SAMPLES = 4 };
 
 Renderer *renderer_create(Error *error) {
   Renderer *renderer = memory_new(1, sizeof *renderer);
-  glGenFramebuffers(1, &renderer->sampled);
-  glGenFramebuffers(1, &renderer->resolved);
-  glGenFramebuffers(1, &renderer->split);
-  glGenRenderbuffers(COUNT_OF(renderer->storage), renderer->storage);
-  glBlendFuncSeparate(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, GL_ZERO, GL_ONE);
+  gl.GenFramebuffers(1, &renderer->sampled);
+  gl.GenFramebuffers(1, &renderer->resolved);
+  gl.GenFramebuffers(1, &renderer->split);
+  gl.GenRenderbuffers(COUNT_OF(renderer->storage), renderer->storage);
+  gl.BlendFuncSeparate(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, GL_ZERO, GL_ONE);
   if (world_view_init(&renderer->world, error) && canvas_view_init(&renderer->canvas, error))
     return renderer;
   renderer_destroy(renderer);
@@ -28,9 +30,9 @@ void renderer_destroy(Renderer *renderer) {
 
 static void attach(GLuint storage, GLenum attachment, GLenum format, int samples, int width,
                    int height) {
-  glBindRenderbuffer(GL_RENDERBUFFER, storage);
-  glRenderbufferStorageMultisample(GL_RENDERBUFFER, samples, format, width, height);
-  glFramebufferRenderbuffer(GL_FRAMEBUFFER, attachment, GL_RENDERBUFFER, storage);
+  gl.BindRenderbuffer(GL_RENDERBUFFER, storage);
+  gl.RenderbufferStorageMultisample(GL_RENDERBUFFER, samples, format, width, height);
+  gl.FramebufferRenderbuffer(GL_FRAMEBUFFER, attachment, GL_RENDERBUFFER, storage);
 }
 
 static void resize(Renderer *renderer, const Screen *screen, int width, int height) {
@@ -43,22 +45,22 @@ static void resize(Renderer *renderer, const Screen *screen, int width, int heig
   renderer->height = height;
   renderer->view_width = view_width;
   renderer->view_height = view_height;
-  glBindFramebuffer(GL_FRAMEBUFFER, renderer->sampled);
+  gl.BindFramebuffer(GL_FRAMEBUFFER, renderer->sampled);
   attach(renderer->storage[0], GL_COLOR_ATTACHMENT0, GL_RGBA8, SAMPLES, view_width, view_height);
   attach(renderer->storage[1], GL_DEPTH_STENCIL_ATTACHMENT, GL_DEPTH24_STENCIL8, SAMPLES,
          view_width, view_height);
-  glBindFramebuffer(GL_FRAMEBUFFER, renderer->resolved);
+  gl.BindFramebuffer(GL_FRAMEBUFFER, renderer->resolved);
   attach(renderer->storage[2], GL_COLOR_ATTACHMENT0, GL_RGBA8, 0, view_width, view_height);
-  glBindFramebuffer(GL_FRAMEBUFFER, renderer->split);
+  gl.BindFramebuffer(GL_FRAMEBUFFER, renderer->split);
   if (screen->count > 1)
     attach(renderer->storage[3], GL_COLOR_ATTACHMENT0, GL_RGBA8, 0, width, height);
 }
 
 static void copy(GLuint from, GLuint to, int x, int y, int width, int height) {
-  glBindFramebuffer(GL_READ_FRAMEBUFFER, from);
-  glBindFramebuffer(GL_DRAW_FRAMEBUFFER, to);
-  glBlitFramebuffer(0, 0, width, height, x, y, x + width, y + height, GL_COLOR_BUFFER_BIT,
-                    GL_NEAREST);
+  gl.BindFramebuffer(GL_READ_FRAMEBUFFER, from);
+  gl.BindFramebuffer(GL_DRAW_FRAMEBUFFER, to);
+  gl.BlitFramebuffer(0, 0, width, height, x, y, x + width, y + height, GL_COLOR_BUFFER_BIT,
+                     GL_NEAREST);
 }
 
 static void draw_view(Renderer *renderer, const Game *game, const Overlay *overlay,
@@ -67,13 +69,13 @@ static void draw_view(Renderer *renderer, const Game *game, const Overlay *overl
   int height = renderer->view_height;
   draw_list_build(&renderer->list, &game->sim->scene, game->assets, viewpoint);
   gpu_set_palette(&renderer->gpu, renderer->list.palette.items, renderer->list.palette.count);
-  glBindFramebuffer(GL_FRAMEBUFFER, renderer->sampled);
-  glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT | GL_STENCIL_BUFFER_BIT);
+  gl.BindFramebuffer(GL_FRAMEBUFFER, renderer->sampled);
+  gl.Clear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT | GL_STENCIL_BUFFER_BIT);
   gate_view_draw(&renderer->world, &renderer->gpu, &renderer->list, overlay, viewpoint->aspect,
                  renderer->sampled, width, height);
   world_view_draw_shadows(&renderer->world, &renderer->gpu, &renderer->list, viewpoint->aspect);
-  glBindFramebuffer(GL_FRAMEBUFFER, renderer->sampled);
-  glViewport(0, 0, width, height);
+  gl.BindFramebuffer(GL_FRAMEBUFFER, renderer->sampled);
+  gl.Viewport(0, 0, width, height);
   world_view_draw(&renderer->world, &renderer->gpu, &renderer->list, overlay, viewpoint->aspect);
   copy(renderer->sampled, renderer->resolved, 0, 0, width, height);
   canvas_view_draw(&renderer->canvas, &renderer->gpu, &game->assets->font, &renderer->list, overlay,
@@ -85,8 +87,8 @@ void renderer_draw(Renderer *renderer, const Game *game, const Overlay *overlay,
   gpu_sweep(&renderer->gpu, &game->assets->store);
   resize(renderer, screen, width, height);
   renderer->whole = screen->count > 1 ? renderer->split : renderer->resolved;
-  glBindFramebuffer(GL_FRAMEBUFFER, renderer->whole);
-  glClear(GL_COLOR_BUFFER_BIT);
+  gl.BindFramebuffer(GL_FRAMEBUFFER, renderer->whole);
+  gl.Clear(GL_COLOR_BUFFER_BIT);
   // The first player last, as the list is where sound is heard.
   for (int i = screen->count - 1; i >= 0; i--) {
     Viewpoint own = viewpoint;
@@ -102,20 +104,23 @@ void renderer_draw(Renderer *renderer, const Game *game, const Overlay *overlay,
 }
 
 void renderer_show(const Renderer *renderer, int width, int height) {
-  glBindFramebuffer(GL_FRAMEBUFFER, 0);
-  glClear(GL_COLOR_BUFFER_BIT);
+  gl.BindFramebuffer(GL_FRAMEBUFFER, 0);
+  gl.Clear(GL_COLOR_BUFFER_BIT);
   copy(renderer->whole, 0, (width - renderer->width) / 2, (height - renderer->height) / 2,
        renderer->width, renderer->height);
 }
 
 uint8_t *renderer_read(const Renderer *renderer) {
-  size_t row = 3 * (size_t)renderer->width;
-  uint8_t *pixels = memory_new((size_t)renderer->height, row);
-  glBindFramebuffer(GL_READ_FRAMEBUFFER, renderer->whole);
-  glPixelStorei(GL_PACK_ALIGNMENT, 1);
-  for (int y = 0; y < renderer->height; y++) // OpenGL's first row is the lowest
-    glReadPixels(0, renderer->height - 1 - y, renderer->width, 1, GL_RGB, GL_UNSIGNED_BYTE,
-                 pixels + (size_t)y * row);
+  size_t width = (size_t)renderer->width;
+  size_t height = (size_t)renderer->height;
+  uint8_t *drawn = memory_new(width * height, 4); // WebGL gives no other form
+  uint8_t *pixels = memory_new(width * height, 3);
+  gl.BindFramebuffer(GL_READ_FRAMEBUFFER, renderer->whole);
+  gl.ReadPixels(0, 0, renderer->width, renderer->height, GL_RGBA, GL_UNSIGNED_BYTE, drawn);
+  for (size_t y = 0; y < height; y++) // OpenGL's first row is the lowest
+    for (size_t x = 0; x < width; x++)
+      memcpy(pixels + 3 * (y * width + x), drawn + 4 * ((height - 1 - y) * width + x), 3);
+  free(drawn);
   return pixels;
 }
 

@@ -7,7 +7,7 @@
 enum { SHADOW_CASCADES = 3 };
 
 typedef struct {
-  GLuint surface, shadow, sky, lines; ///< programs
+  GLuint surface, shadow, pane, sky, lines; ///< programs
   GLuint shadow_maps, shadow_target, line_array, line_buffer, empty_array;
   mat4s to_shadow[SHADOW_CASCADES];
   float shadow_texels[SHADOW_CASCADES]; ///< metres
@@ -23,7 +23,7 @@ void world_view_draw_shadows(WorldView *view, Gpu *gpu, const DrawList *list, fl
 /// From the eye's place, in the world's axes, to the screen.
 mat4s world_view_matrix(const DrawList *list, float aspect);
 
-/// Only the depth of what casts shadows.
-void world_view_draw_depth(WorldView *view, Gpu *gpu, const DrawList *list, float aspect);
+/// Only the depth of the list's one item.
+void world_view_draw_pane(WorldView *view, Gpu *gpu, const DrawList *list, float aspect);
 void world_view_draw(WorldView *view, Gpu *gpu, const DrawList *list, const Overlay *overlay,
                      float aspect);

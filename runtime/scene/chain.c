@@ -74,7 +74,8 @@ static void pick(const Delivery *delivery) {
 /// clicks, and on the press that ends its pause.
 static Block block_of(const Delivery *delivery, bool gui_took_it) {
   const Reading *reading = &delivery->reading;
-  if (reading->event.kind == EVENT_MOUSE_BUTTON) return BLOCK_NONE;
+  if (reading->event.kind == EVENT_MOUSE_BUTTON || reading->event.kind == EVENT_TOUCH)
+    return BLOCK_NONE;
   if (gui_took_it) return delivery->chain->block;
   bool is_still_paused = scene_is_paused_for(delivery->chain->scene, reading->event.player);
   return reading->in_pause && is_still_paused ? BLOCK_PAUSE : BLOCK_NONE;
@@ -126,20 +127,63 @@ static void deliver_pending_releases(Chain *chain, const ChainCalls *calls) {
   chain->pending_releases.count = kept;
 }
 
-static void run_event(Chain *chain, const Event *event, const ChainCalls *calls) {
+/// False if it means nothing.
+static bool run_reading(Chain *chain, const Event *event, const ChainCalls *calls,
+                        Reading *reading) {
   Delivery delivery = {.chain = chain, .calls = calls};
-  if (!input_read(chain->input, event, &delivery.reading)) return;
+  if (!input_read(chain->input, event, &delivery.reading)) return false;
   delivery.reading.in_pause = scene_is_paused_for(chain->scene, event->player);
   chain->handled = false;
   chain->block = BLOCK_NONE;
   calls->begin(calls->context, &delivery.reading);
   if (delivery.reading.ends) run_release(&delivery);
   else run_stages(&delivery);
+  *reading = delivery.reading;
+  bool was_handled = chain->handled;
   deliver_pending_releases(chain, calls);
+  chain->handled = was_handled;
+  return true;
+}
+
+/// The first finger that nobody takes works a mouse that is free, so that menus and clicks need no
+/// code for touch.
+static void emulate_mouse(Chain *chain, const Reading *touch, const ChainCalls *calls) {
+  PlayerInput *player = input_player(chain->input, touch->event.player);
+  Event mouse = event_as_mouse(&touch->event);
+  Reading unused;
+  if (touch->begins && !chain->handled && !player->mouse_captured && !player->pointing_finger) {
+    player->pointing_finger = touch->event.code;
+    Event arrival = mouse;
+    arrival.kind = EVENT_MOUSE_MOTION;
+    arrival.value = 0;
+    run_reading(chain, &arrival, calls, &unused);
+  }
+  if (player->pointing_finger != touch->event.code) return;
+  if (touch->ends) player->pointing_finger = 0;
+  run_reading(chain, &mouse, calls, &unused);
+}
+
+/// Those that their own listeners add wait for the next event or tick, so this ends.
+static void run_scripted(Chain *chain, const ChainCalls *calls) {
+  EventList events = chain->input->scripted;
+  chain->input->scripted = (EventList){0};
+  FOR_EACH (event, &events) {
+    event->tick = chain->scene->tick;
+    run_reading(chain, event, calls, &(Reading){0});
+  }
+  ARENA_FREE(chain->input->arena, &events);
+}
+
+static void run_event(Chain *chain, const Event *event, const ChainCalls *calls) {
+  Reading reading;
+  if (run_reading(chain, event, calls, &reading) && event_is_touch(event))
+    emulate_mouse(chain, &reading, calls);
+  if (chain->input->scripted.count) run_scripted(chain, calls);
 }
 
 void chain_run(Chain *chain, const Event *events, size_t count, const ChainCalls *calls) {
   deliver_pending_releases(chain, calls);
+  if (chain->input->scripted.count) run_scripted(chain, calls);
   for (size_t i = 0; i < count; i++) {
     Event event = events[i];
     Event release;

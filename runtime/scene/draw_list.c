@@ -1,5 +1,7 @@
 #include "scene/draw_list.h"
 
+#include "core/sort.h"
+#include "geometry/closest.h"
 #include "scene/spatial.h"
 
 /// Poses are blended from parent to child, so an orbiting camera keeps to its circle.
@@ -83,7 +85,7 @@ static void look_through_gates(DrawList *list) {
     list->gates.items[kept++] = *gate;
   }
   list->gates.count = kept;
-  if (kept) qsort(list->gates.items, kept, sizeof(DrawGate), nearest_first);
+  sort_stable(list->gates.items, kept, sizeof(DrawGate), nearest_first);
 }
 
 void draw_list_build(DrawList *list, const Scene *scene, Assets *assets,
@@ -110,4 +112,11 @@ void draw_list_free(DrawList *list) {
   ARRAY_FREE(&list->items);
   ARRAY_FREE(&list->palette);
   ARRAY_FREE(&list->gates);
+}
+
+bool draw_item_surrounds(const DrawItem *item, vec3s eye) {
+  const Inside *inside = &item->inside;
+  if (inside->radius == 0) return false;
+  float share = (float)closest_on_segment(d3(eye), d3(inside->from), d3(inside->to));
+  return v3_distance(eye, v3_lerp(inside->from, inside->to, share)) < inside->radius;
 }

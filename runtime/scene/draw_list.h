@@ -17,6 +17,12 @@ typedef struct {
   Box bounds; ///< of the bent mesh
 } Deformation;
 
+/// A capsule, from inside which a model is not drawn.
+typedef struct {
+  vec3s from, to;
+  float radius;
+} Inside;
+
 typedef struct {
   const Mesh *mesh;
   Transform transform;
@@ -24,7 +30,10 @@ typedef struct {
   bool casts_shadow;
   bool is_of_model; ///< it has a deformation, and no grid
   Deformation deformation;
+  Inside inside;
 } DrawItem;
+
+bool draw_item_surrounds(const DrawItem *item, vec3s eye);
 
 /// A gate that the eye is in front of.
 typedef struct {

@@ -1,9 +1,9 @@
 #include "scene/sim.h"
 #include "script/values.h"
 
-static const char *const KINDS[] = {"key",    "mouse_button", "pad_button", "pad_axis",
-                                    "action", "mouse_motion", "text",       "pad_connection",
-                                    "focus",  "aspect"};
+static const char *const KINDS[] = {"key",      "mouse_button",   "pad_button",   "screen_touch",
+                                    "pad_axis", "action",         "mouse_motion", "screen_drag",
+                                    "text",     "pad_connection", "focus",        "aspect"};
 
 static int push_actions(lua_State *L, const Reading *reading) {
   const Input *input = &sim_of(L)->input;
@@ -20,7 +20,7 @@ static int push_actions(lua_State *L, const Reading *reading) {
 }
 
 static void add_control(lua_State *L, const Reading *reading) {
-  static const char *const FIELDS[] = {"key", "button", "button", "axis"};
+  static const char *const FIELDS[] = {"key", "button", "button", NULL, "axis"};
   const Event *event = &reading->event;
   set_field(L, "value", push_float(L, event->value));
   set_field(L, "echo", push_boolean(L, event->repeat));
@@ -44,11 +44,13 @@ void sim_push_event(lua_State *L, const Reading *reading) {
   set_field(L, "player_id", push_integer(L, event->player));
   set_field(L, "pressed", push_boolean(L, event->value != 0 && !reading->ends));
   set_field(L, "actions", push_actions(L, reading));
-  if (reading->has_control) add_control(L, reading);
+  if (event_is_touch(event)) set_field(L, "index", push_integer(L, event->code));
+  else if (reading->has_control) add_control(L, reading);
   if (event->kind == EVENT_TEXT) set_field(L, "text", push_string(L, event->text));
-  if (event->kind == EVENT_MOUSE_MOTION)
+  if (event->kind == EVENT_MOUSE_MOTION || event->kind == EVENT_TOUCH_DRAG)
     set_field(L, "screen_relative", push_vec2(L, event->dx, event->dy));
-  if (event->kind == EVENT_MOUSE_MOTION || event->kind == EVENT_MOUSE_BUTTON)
+  if (event->kind == EVENT_MOUSE_MOTION || event->kind == EVENT_MOUSE_BUTTON ||
+      event_is_touch(event))
     set_field(L, "position", push_vec2(L, event->x, event->y));
   lua_rawgeti(L, LUA_REGISTRYINDEX, SLOT_EVENT);
   lua_setmetatable(L, -2);

@@ -1,5 +1,6 @@
 // The lists of nodes that a tick goes through. Each is made again when it is next asked for.
 #include "core/assert.h"
+#include "core/sort.h"
 #include "scene/scene.h"
 
 void scene_init_lists(Scene *scene) {
@@ -62,7 +63,7 @@ const HandleList *scene_list(Scene *scene, Role role) {
     if (ranked.count && ranked.items[ranked.count - 1].rank > entry.rank) in_order = false;
     ARRAY_PUSH(&ranked, entry);
   }
-  if (!in_order) qsort(ranked.items, ranked.count, sizeof *ranked.items, compare_ranked);
+  if (!in_order) sort_stable(ranked.items, ranked.count, sizeof *ranked.items, compare_ranked);
   list->nodes.count = 0;
   FOR_EACH (entry, &ranked) ARENA_PUSH(scene->arena, &list->nodes, entry->node);
   ARRAY_FREE(&ranked);

@@ -22,6 +22,10 @@ static void begin_reading(void *context, const Reading *reading) {
   sim_of(tick->L)->event_player = reading->event.player;
   lua_pushnil(tick->L);
   lua_replace(tick->L, tick->event);
+  if (reading->event.kind != EVENT_TOUCH || !reading->begins || !sim_push_hook(tick->L, "touched"))
+    return;
+  lua_pushinteger(tick->L, reading->event.player);
+  sim_call(tick->L, OWNER_GAME, 1);
 }
 
 static void deliver_reading(void *context, const Listener *listener) {

@@ -97,7 +97,7 @@ static int repeat(lua_State *L) {
   const char *separator = luaL_optlstring(L, 3, "", &separator_size);
   size_t total = 0;
   size_t done = size + separator_size;
-  if (count > 0 && (__builtin_mul_overflow(done, (size_t)count, &total) || total > INT32_MAX))
+  if (count > 0 && (__builtin_mul_overflow(done, count, &total) || total > INT32_MAX))
     vm_error(L, "resulting string too large");
   if (!total) {
     lua_pushliteral(L, "");

@@ -1,5 +1,6 @@
 #include "script/check.h"
 
+#include "core/sort.h"
 #include "core/text.h"
 
 #include <string.h>
@@ -204,7 +205,7 @@ const char *push_nearest_key(lua_State *L, int table, const char *wrong) {
     lua_replace(L, -2);
   }
   lua_pop(L, 1);
-  if (names.count) qsort(names.items, names.count, sizeof *names.items, compare_names); // for ties
+  sort_stable(names.items, names.count, sizeof *names.items, compare_names); // for ties
   Suggestion suggestion = {.wrong = wrong};
   FOR_EACH (name, &names) suggestion_consider(&suggestion, *name);
   ARRAY_FREE(&names);

@@ -1,4 +1,5 @@
 // `pairs`, over a sorted list of the keys that the table has as the loop starts.
+#include "core/sort.h"
 #include "script/keys.h"
 
 typedef struct {
@@ -46,7 +47,7 @@ static void push_sorted_keys(lua_State *L, int table) {
   }
   if (found == count) lua_pop(L, 1);
   if (!in_order) {
-    qsort(keys, (size_t)found, sizeof *keys, compare_found);
+    sort_stable(keys, (size_t)found, sizeof *keys, compare_found);
     permute(L, keys, found);
   }
   if (keys != few) free(keys);

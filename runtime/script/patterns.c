@@ -1,4 +1,5 @@
 // string.find, match, gmatch and gsub, on the matcher that can be interrupted.
+#include "os/system.h"
 #include "script/matcher.h"
 
 #include <string.h>
@@ -58,8 +59,8 @@ static int search(lua_State *L, bool gives_places) {
   size_t size = (size_t)(matcher.subject_end - matcher.subject);
   if (offset <= size && gives_places &&
       (lua_toboolean(L, 4) || is_plain(pattern, matcher.pattern_end))) {
-    start = memmem(matcher.subject + offset, size - offset, pattern,
-                   (size_t)(matcher.pattern_end - pattern));
+    start = os_find_bytes(matcher.subject + offset, size - offset, pattern,
+                          (size_t)(matcher.pattern_end - pattern));
     end = start ? start + (matcher.pattern_end - pattern) : NULL;
     matcher.capture_count = 0;
   } else {

@@ -1,4 +1,5 @@
 // The standard library, less what reaches outside the game or shows when the collector runs.
+#include "core/sort.h"
 #include "script/vm.h"
 
 #include <lualib.h>
@@ -35,6 +36,35 @@ static int collect_garbage(lua_State *L) {
   return 1;
 }
 
+/// Lua takes these sizes from the machine. Here they are always those of a 64-bit Linux.
+static int pack_with_fixed_sizes(lua_State *L) {
+  size_t size;
+  const char *format = luaL_checklstring(L, 1, &size);
+  luaL_Buffer fixed;
+  luaL_buffinit(L, &fixed);
+  for (const char *at = format; at < format + size; at++) {
+    bool has_size = at[1] >= '0' && at[1] <= '9';
+    bool is_native = !has_size && *at && strchr("lLTs!", *at);
+    if (is_native && strchr("lLT", *at)) luaL_addchar(&fixed, *at == 'l' ? 'i' : 'I');
+    else luaL_addchar(&fixed, *at);
+    if (is_native) luaL_addchar(&fixed, '8');
+  }
+  luaL_pushresult(&fixed);
+  lua_replace(L, 1);
+  return call_original(L);
+}
+
+static void fix_pack_sizes(lua_State *L) {
+  lua_getglobal(L, "string");
+  for (const char *const *name = (const char *[]){"pack", "packsize", "unpack", NULL}; *name;
+       name++) {
+    lua_getfield(L, -1, *name);
+    lua_pushcclosure(L, pack_with_fixed_sizes, 1);
+    lua_setfield(L, -2, *name);
+  }
+  lua_pop(L, 1);
+}
+
 static void replace(lua_State *L, const char *name, lua_CFunction function) {
   lua_getglobal(L, name);
   lua_pushcclosure(L, function, 1);
@@ -52,7 +82,7 @@ static void number_functions(lua_State *L) {
   for (lua_pushnil(L); lua_next(L, -2); lua_pop(L, 1))
     if (lua_iscfunction(L, -1) && !vm_serial(L, -1) && count < COUNT_OF(names))
       names[count++] = lua_tostring(L, -2);
-  qsort(names, count, sizeof *names, compare_names);
+  sort_stable(names, count, sizeof *names, compare_names);
   for (size_t i = 0; i < count; i++) {
     lua_getfield(L, -1, names[i]);
     lua_pushcclosure(L, lua_tocfunction(L, -1), 1);
@@ -78,6 +108,7 @@ void sandbox_open(lua_State *L) {
   // An error searches this table for a function's name, in an order that differs between runs.
   lua_newtable(L);
   lua_setfield(L, LUA_REGISTRYINDEX, LUA_LOADED_TABLE);
+  fix_pack_sizes(L);
   replace(L, "load", load_text);
   replace(L, "setmetatable", set_metatable);
   replace(L, "collectgarbage", collect_garbage);

@@ -1,5 +1,6 @@
 // Tables are numbered by age and each hashes as the sum of its entries, so neither the order in
 // which Lua yields keys nor cycles matter, and nothing recurses.
+#include "core/sort.h"
 #include "script/vm.h"
 
 typedef struct {
@@ -95,7 +96,7 @@ Hash vm_hash_tables(lua_State *L, Hash hash, OpaqueHasher opaque) {
     lua_rawgeti(L, hasher.queue, i + 1);
     found[i] = (Found){vm_serial(L, -1), i + 1};
   }
-  qsort(found, (size_t)hasher.count, sizeof *found, compare_age);
+  sort_stable(found, (size_t)hasher.count, sizeof *found, compare_age);
   for (lua_Integer i = 0; i < hasher.count; i++) {
     lua_rawgeti(L, hasher.queue, found[i].place);
     lua_pushinteger(L, i);

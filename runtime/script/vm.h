@@ -104,13 +104,12 @@ bool vm_is_called_by_script(lua_State *L);
 void vm_push_place(lua_State *L);
 
 /// Raises an error at that line.
-_Noreturn void vm_error(lua_State *L, const char *format, ...)
-    __attribute__((format(printf, 2, 3)));
+_Noreturn void vm_error(lua_State *L, const char *format, ...) PRINTF_LIKE(2);
 
 // warnings.c
 
 /// Gives a warning at that line, unless the same one has been given there.
-void vm_warn(lua_State *L, const char *format, ...) __attribute__((format(printf, 2, 3)));
+void vm_warn(lua_State *L, const char *format, ...) PRINTF_LIKE(2);
 
 /// Replaces the Lua function at the top of the stack with one that warns of surplus arguments.
 void vm_count_arguments(lua_State *L, const char *name);

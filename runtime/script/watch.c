@@ -5,6 +5,9 @@
 #define BEAT 0.05        // seconds between two looks
 #define MOST_EXCUSED 120 // seconds in one call, so that an endless loop of bakes ends too
 
+// With no thread to keep the time, a standing hook polls.
+enum { STEPS_IN_A_POLL = 1000, POLLS_IN_A_BEAT = 16 };
+
 #ifdef LOPE_SANITIZE
 #define SLOWNESS 5
 #else
@@ -15,8 +18,11 @@ static double limit_of(const Watch *watch) {
   return watch->is_loading ? watch->limits.loading : watch->limits.tick;
 }
 
+static void beat(void *context);
+
 void watch_poll(lua_State *L) {
-  const Watch *watch = vm_of(L)->watch;
+  Watch *watch = vm_of(L)->watch;
+  if (!watch->timer && ++watch->polls % POLLS_IN_A_BEAT == 0) beat(watch);
   if (!watch->has_expired) return;
   vm_error(L,
            "this has run for %g seconds in one tick; a loop that should go on needs a lope.wait(1) "
@@ -24,7 +30,7 @@ void watch_poll(lua_State *L) {
            limit_of(watch), watch->is_loading ? "load_time_limit" : "time_limit");
 }
 
-/// It stays set, and fails on every instruction, so no `pcall` can go on.
+/// Once the time is up it stays set, and fails on every instruction, so no `pcall` can go on.
 static void interrupt(lua_State *L, lua_Debug *unused) {
   (void)unused;
   watch_poll(L);
@@ -33,7 +39,9 @@ static void interrupt(lua_State *L, lua_Debug *unused) {
 static void enter(Watch *watch, lua_State *L) {
   watch->running = L;
   if (watch->has_expired) lua_sethook(L, interrupt, LUA_MASKCOUNT, 1);
-  else if (lua_gethook(L) == interrupt) lua_sethook(L, NULL, 0, 0);
+  else if (!watch->timer && lua_gethookcount(L) != STEPS_IN_A_POLL)
+    lua_sethook(L, interrupt, LUA_MASKCOUNT, STEPS_IN_A_POLL);
+  else if (watch->timer && lua_gethook(L) == interrupt) lua_sethook(L, NULL, 0, 0);
 }
 
 /// It interrupts the game's thread.
@@ -78,6 +86,11 @@ void watch_begin(Watch *watch, lua_State *L) {
   watch->caller = os_this_thread();
   enter(watch, L);
   watch->call++;
+}
+
+void watch_excuse(Watch *watch, bool is_excused) {
+  if (!watch->timer) beat(watch);
+  watch->is_excused = is_excused;
 }
 
 void watch_end(Watch *watch) { watch->call++; }

@@ -1,5 +1,6 @@
 // Ends a call into the scripts that takes too long. A standing hook would make Lua half as fast, so
 // a thread keeps the time, and only when that is up does it interrupt the game's thread to set one.
+// A browser has no such thread, and there the hook does stand.
 #pragma once
 
 #include "assets/path.h"
@@ -40,7 +41,8 @@ typedef struct {
   atomic_uint call, overdue_call; ///< `call` counts starts and ends, so it is odd during one
   atomic_bool is_excused, is_loading;
   _Atomic(OsThread) caller;
-  OsTimer *timer; ///< optional
+  OsTimer *timer; ///< NULL where there are no threads
+  unsigned polls;
   OsCallback expire;
   CallTimes times;
 } Watch;
@@ -55,7 +57,7 @@ void watch_end(Watch *watch);
 static inline void watch_allow_loading(Watch *watch) { watch->is_loading = true; }
 
 /// Reading a level's file and baking do not count.
-static inline void watch_excuse(Watch *watch, bool is_excused) { watch->is_excused = is_excused; }
+void watch_excuse(Watch *watch, bool is_excused);
 
 /// For loops in C, which no hook reaches: raises the error if the time is up.
 void watch_poll(lua_State *L);

@@ -2,11 +2,11 @@
 
 #include "assets/output_files.h"
 
-#include <cgif.h>
+#include <gif_lib.h>
 #include <math.h>
 #include <string.h>
 
-enum { SHADES = 1 << 15, COLORS = 255 }; // one more is for what has not changed
+enum { SHADES = 1 << 15, COLORS = 255, UNCHANGED = COLORS };
 
 #define MAX_BYTES ((size_t)400 << 20)
 
@@ -50,8 +50,8 @@ static void measure(Spread *spreads, const double *weights, const uint8_t *color
   }
 }
 
-/// Splits the colour with the largest error at its mean, until there are enough. Returns how many.
-static int choose_palette(const double *weights, uint8_t *colors, uint8_t *palette) {
+/// Splits the colour with the largest error at its mean, until there are enough.
+static void choose_palette(const double *weights, uint8_t *colors, uint8_t *palette) {
   Spread spreads[COLORS];
   int count = 1;
   for (measure(spreads, weights, colors); count < COLORS;
@@ -71,44 +71,59 @@ static int choose_palette(const double *weights, uint8_t *colors, uint8_t *palet
     palette[i] = (uint8_t)(spreads[i / 3].weight > 0
                                ? spreads[i / 3].sums[i % 3] / spreads[i / 3].weight * 255 / 31 + 0.5
                                : 0);
-  return count;
 }
 
-static int add_bytes(void *text, const uint8_t *bytes, size_t size) {
-  text_add_bytes(text, bytes, size);
-  return 0;
+static int add_bytes(GifFileType *encoder, const GifByteType *bytes, int size) {
+  text_add_bytes(encoder->UserData, bytes, (size_t)size);
+  return size;
+}
+
+static bool put_header(GifFileType *encoder, const Gif *gif, uint8_t *palette) {
+  ColorMapObject map = {
+      .ColorCount = COLORS + 1, .BitsPerPixel = 8, .Colors = (GifColorType *)palette};
+  EGifSetGifVersion(encoder, true);
+  return EGifPutScreenDesc(encoder, gif->width, gif->height, 8, 0, &map) &&
+         EGifPutExtensionLeader(encoder, APPLICATION_EXT_FUNC_CODE) &&
+         EGifPutExtensionBlock(encoder, 11, "NETSCAPE2.0") && // which makes it loop
+         EGifPutExtensionBlock(encoder, 3, "\1\0\0") && EGifPutExtensionTrailer(encoder);
+}
+
+/// What is as in the frame before is left clear, which packs far smaller.
+static bool put_frame(GifFileType *encoder, const Gif *gif, size_t number, const uint8_t *colors,
+                      uint8_t *indices) {
+  size_t fps = (size_t)gif->fps;
+  GraphicsControlBlock control = {.DisposalMode = DISPOSE_DO_NOT,
+                                  .DelayTime = (int)((number + 1) * 100 / fps - number * 100 / fps),
+                                  .TransparentColor = UNCHANGED};
+  GifByteType extension[4];
+  EGifGCBToExtension(&control, extension);
+  for (size_t i = 0; i < size_of(gif); i++) {
+    indices[i] = colors[gif->frames.items[number][i]];
+    if (number && indices[i] == colors[gif->frames.items[number - 1][i]]) indices[i] = UNCHANGED;
+  }
+  return EGifPutExtension(encoder, GRAPHICS_EXT_FUNC_CODE, sizeof extension, extension) &&
+         EGifPutImageDesc(encoder, 0, 0, gif->width, gif->height, false, NULL) &&
+         EGifPutLine(encoder, indices, (int)size_of(gif));
 }
 
 bool gif_write(const Gif *gif, const char *path, Error *error) {
   double *weights = memory_new(SHADES, sizeof *weights);
   uint8_t *colors = memory_new(SHADES, 1);
   uint8_t *indices = memory_new(size_of(gif), 1);
-  uint8_t palette[3 * COLORS] = {0};
+  uint8_t palette[3 * (COLORS + 1)] = {0};
   FOR_EACH (frame, &gif->frames)
     for (size_t i = 0; i < size_of(gif); i++) weights[(*frame)[i]]++;
   for (int shade = 0; shade < SHADES; shade++)
     weights[shade] = sqrt(weights[shade]); // or the sky would take them all
+  choose_palette(weights, colors, palette);
   Text file = {0};
-  CGIF *encoder = cgif_newgif(
-      &(CGIF_Config){.pGlobalPalette = palette,
-                     .attrFlags = CGIF_ATTR_IS_ANIMATED,
-                     .width = (uint16_t)gif->width,
-                     .height = (uint16_t)gif->height,
-                     .numGlobalPaletteEntries = (uint16_t)choose_palette(weights, colors, palette),
-                     .numLoops = CGIF_INFINITE_LOOP,
-                     .pWriteFn = add_bytes,
-                     .pContext = &file});
-  for (size_t number = 0, fps = (size_t)gif->fps; encoder && number < gif->frames.count; number++) {
-    for (size_t i = 0; i < size_of(gif); i++) indices[i] = colors[gif->frames.items[number][i]];
-    cgif_addframe(encoder,
-                  &(CGIF_FrameConfig){
-                      .pImageData = indices,
-                      .genFlags = CGIF_FRAME_GEN_USE_TRANSPARENCY | CGIF_FRAME_GEN_USE_DIFF_WINDOW,
-                      .delay = (uint16_t)((number + 1) * 100 / fps - number * 100 / fps)});
-  }
-  bool written = encoder && cgif_close(encoder) == CGIF_OK
-                     ? output_write(path, OUTPUT_CAPTURE, &file, error)
-                     : error_set(error, "%s: the GIF could not be made", path);
+  GifFileType *encoder = EGifOpen(&file, add_bytes, NULL);
+  bool is_made = encoder && gif->frames.count && put_header(encoder, gif, palette);
+  for (size_t number = 0; is_made && number < gif->frames.count; number++)
+    is_made = put_frame(encoder, gif, number, colors, indices);
+  if (encoder && !EGifCloseFile(encoder, NULL)) is_made = false;
+  bool written = is_made ? output_write(path, OUTPUT_CAPTURE, &file, error)
+                         : error_set(error, "%s: the GIF could not be made", path);
   ARRAY_FREE(&file);
   free(weights);
   free(colors);

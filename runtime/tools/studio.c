@@ -10,13 +10,16 @@ enum { SPAN_SECONDS = 60 };
 
 static void open_studio(void *context, Run *run, const Match *match) {
   Studio *studio = context;
-  bool is_paused = studio->opens_paused; // only the first time, and not on starting over
+  bool is_paused =
+      studio->opening == STUDIO_IS_PAUSED; // only the first time, and not on starting over
+  bool keeps_bar = studio->keeps_bar;
   *studio = (Studio){.run = run,
+                     .keeps_bar = keeps_bar,
                      .match = match,
                      .timeline = {.run = run},
                      .wanted_tick = -1,
                      .is_paused = is_paused,
-                     .was_paused = is_paused,
+                     .was_paused = is_paused || keeps_bar,
                      .width = SCREEN_HEIGHT * 16 / 9};
   if (match) return;
   timeline_begin(&studio->timeline);
@@ -175,6 +178,14 @@ static ToolClaims claims(const void *context) {
 
 static bool take_event(void *context, const Event *event) {
   Studio *studio = context;
+  Event mouse;
+  if (event_is_touch(event) && (studio->is_paused || studio->keeps_bar)) {
+    mouse = event_as_mouse(event);
+    event = &mouse;
+  }
+  bool is_on_bar =
+      event->kind == EVENT_MOUSE_BUTTON && event->has_position && event->y >= STUDIO_BAR_TOP;
+  if (studio->keeps_bar && is_on_bar && !studio->is_paused) set_paused(studio, true);
   bool is_pointer = event->kind == EVENT_MOUSE_BUTTON || event->kind == EVENT_MOUSE_MOTION;
   const char *key = event->kind == EVENT_KEY ? control_name(CONTROL_KEY, event->code) : NULL;
   if (key && text_ends_with(key, "Shift")) studio->has_shift = event->value != 0;
@@ -250,8 +261,8 @@ static bool update(void *context, int ticks, double seconds) {
   return restarts;
 }
 
-ToolHooks studio_hooks(Studio *studio, bool opens_paused) {
-  *studio = (Studio){.opens_paused = opens_paused};
+ToolHooks studio_hooks(Studio *studio, StudioOpening opening) {
+  *studio = (Studio){.opening = opening, .keeps_bar = opening == STUDIO_PLAYS_WITH_BAR};
   return (ToolHooks){
       .context = studio,
       .open = open_studio,

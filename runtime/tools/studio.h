@@ -43,10 +43,13 @@ typedef struct {
   Text said;       ///< the last lines of it
 } Console;
 
+typedef enum { STUDIO_PLAYS, STUDIO_IS_PAUSED, STUDIO_PLAYS_WITH_BAR } StudioOpening;
+
 typedef struct {
   Run *run;
   const Match *match; ///< optional. In one there is no editing, and the console is a chat
-  bool opens_paused;
+  StudioOpening opening;
+  bool keeps_bar; ///< the timeline shows while it plays, too
   bool shows_net_stats;
   Timeline timeline;
   Watcher watcher;
@@ -65,7 +68,7 @@ typedef struct {
 } Studio;
 
 /// Attaches it to a window, which opens and closes it. It must outlast the window.
-ToolHooks studio_hooks(Studio *studio, bool opens_paused);
+ToolHooks studio_hooks(Studio *studio, StudioOpening opening);
 
 // For the studio's own files.
 

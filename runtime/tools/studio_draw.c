@@ -68,9 +68,12 @@ static void draw_bar(Studio *studio) {
   studio_rect(studio, STUDIO_BAR_MARGIN + room * share - 4, STUDIO_BAR_TOP + 5, 8, 20, COLOR_WHITE);
   studio_text(studio, STUDIO_BAR_MARGIN, STUDIO_BAR_TOP + 30, COLOR_WHITE,
               "Tick %" PRId64 " of %" PRId64, now, last);
-  studio_text(studio, 240, STUDIO_BAR_TOP + 30, STUDIO_FAINT,
-              "F2 play on     ← → step, with Shift faster     Drag to look around     F3 tune     "
-              "F1 console     F5 start over");
+  studio_text(
+      studio, 240, STUDIO_BAR_TOP + 30, STUDIO_FAINT, "%s",
+      !studio->is_paused
+          ? "F2 pause     Click the bar to go there"
+          : "F2 play on     ← → step, with Shift faster     Drag to look around     F3 tune     "
+            "F1 console     F5 start over");
 }
 
 static void draw_message(Studio *studio, const Text *text, float y, Color back) {
@@ -123,7 +126,7 @@ const Overlay *studio_draw(void *context, const Overlay *under, Viewpoint *viewp
     if (studio->is_paused || studio->shows[SHOW_TRAIL]) draw_trails(studio);
     overlays_draw_world(studio, middle);
     overlays_draw_readings(studio, player);
-    if (studio->is_paused) draw_bar(studio);
+    if (studio->is_paused || studio->keeps_bar) draw_bar(studio);
     panel_draw(studio);
   }
   if (studio->match && studio->shows_net_stats) draw_net_stats(studio);

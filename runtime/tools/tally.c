@@ -1,6 +1,7 @@
 #include "tools/tally.h"
 
 #include "assets/output_files.h"
+#include "core/sort.h"
 #include "os/files.h"
 
 #include <errno.h>
@@ -94,7 +95,7 @@ static bool test_folder(TestPaths *paths, const char *folder, Error *error) {
   TestPaths names = {0};
   if (!os_list_folder(folder, add_unless_hidden, &names))
     return error_set(error, "%s: %s", folder, strerror(errno));
-  if (names.count) qsort(names.items, names.count, sizeof *names.items, by_name);
+  sort_stable(names.items, names.count, sizeof *names.items, by_name);
   bool readable = true;
   FOR_EACH (name, &names) {
     if (readable) readable = test_entry(paths, folder, *name, error);

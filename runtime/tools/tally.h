@@ -26,6 +26,10 @@ void test_lua(Tally *tally, const char *path);
 void test_file(Tally *tally, const char *path);
 void test_side_by_side(Tally *tally, char *const *paths, size_t count, int most);
 
+/// That runs this program with this option and a file, for which it has to call `test_as_job`.
+#define TEST_JOB_OPTION "--job-of"
+void test_as_job(Tally *tally, const char *path);
+
 typedef ARRAY(char *) TestPaths;
 
 /// Adds a test file, or all those below a folder in the order of their names.

@@ -1,34 +1,42 @@
 // Runs test files side by side, each in a process of its own. The results come in the files' order.
 #include "tools/tally.h"
 
+#include "os/clock.h"
+#include "os/files.h"
 #include "os/process.h"
 
+#include <string.h>
+
+#define NAP_SECONDS 0.002
+
 typedef struct {
-  const Tally *tally;
   const char *path;
-  OsProcess process; ///< 0 before it starts and after it ends
-  FILE *out, *cases;
-  const char *failure; ///< of the process itself; or NULL
+  OsChild child; ///< 0 before it starts and after it ends
+  bool has_started, has_failed;
+  FILE *out;
 } Job;
 
-static const char ENDED_EARLY[] = "its process ended before its tests did";
-
-static void work(void *context) {
-  const Job *job = context;
-  Tally own = {job->out, .updates = job->tally->updates, .rewinds = job->tally->rewinds};
-  test_file(&own, job->path);
-  int counts[] = {own.passed, own.failed};
-  fwrite(counts, sizeof counts, 1, job->cases);
-  fputs(text_string(&own.cases), job->cases);
+/// After what it prints come a zero byte, its two counts, and its cases.
+void test_as_job(Tally *tally, const char *path) {
+  test_file(tally, path);
+  fprintf(tally->out, "%c%d %d %s", 0, tally->passed, tally->failed, text_string(&tally->cases));
 }
 
 static void start(Job *job, const Tally *tally, const char *path) {
-  *job = (Job){.tally = tally, .path = path, .out = tmpfile(), .cases = tmpfile()};
-  if (job->out && job->cases) job->process = os_start_child(work, job);
-  if (!job->process) job->failure = "no process could be started for it";
+  Text option = {0};
+  text_add(&option, TEST_JOB_OPTION "=%s", path);
+  const char *words[5] = {"test", option.items};
+  size_t count = 2;
+  if (tally->updates) words[count++] = "--update";
+  if (tally->rewinds) words[count] = "--rewind";
+  *job = (Job){.path = path, .out = os_temporary_file()};
+  if (job->out) job->child = os_start_child(words, job->out);
+  job->has_started = job->child != 0;
+  ARRAY_FREE(&option);
 }
 
-static void add_rest(Text *text, FILE *file) {
+static void read_whole(Text *text, FILE *file) {
+  rewind(file);
   while (!feof(file) && !ferror(file)) {
     char chunk[4096];
     size_t size = fread(chunk, 1, sizeof chunk, file);
@@ -36,54 +44,52 @@ static void add_rest(Text *text, FILE *file) {
   }
 }
 
-static void finish(const Job *job, Tally *tally) {
-  int counts[2];
+static void take_results(const Job *job, Tally *tally) {
   Text said = {0};
-  if (job->out) {
-    rewind(job->out);
-    add_rest(&said, job->out);
-    fclose(job->out);
-  }
-  fwrite(text_string(&said), 1, said.count, tally->out);
-  ARRAY_FREE(&said);
-  if (job->cases) rewind(job->cases);
-  if (!job->failure && fread(counts, sizeof counts, 1, job->cases) == 1) {
-    tally->passed += counts[0];
-    tally->failed += counts[1];
-    add_rest(&tally->cases, job->cases);
+  read_whole(&said, job->out);
+  size_t results = said.count;
+  while (results && said.items[results - 1]) results--;
+  fwrite(said.items, 1, results ? results - 1 : said.count, tally->out);
+  if (results && !job->has_failed) {
+    char *rest = said.items + results;
+    tally->passed += (int)strtol(rest, &rest, 10);
+    tally->failed += (int)strtol(rest, &rest, 10);
+    text_add(&tally->cases, "%s", rest + (*rest == ' '));
   } else {
-    tally_add(tally, false, job->path, NULL, job->failure ? job->failure : ENDED_EARLY);
+    tally_add(tally, false, job->path, NULL, "its process ended before its tests did");
   }
-  if (job->cases) fclose(job->cases);
+  ARRAY_FREE(&said);
+}
+
+/// One that could get no process is run here.
+static void finish(const Job *job, Tally *tally) {
+  if (job->has_started) take_results(job, tally);
+  else test_file(tally, job->path);
+  if (job->out) fclose(job->out);
   fflush(tally->out);
 }
 
-/// Gives how many have ended. That is all of them where the system keeps no word of children.
-static int wait_for_one(Job *jobs, size_t count) {
-  bool has_succeeded;
-  OsProcess ended = os_wait_for_child(&has_succeeded);
-  int ended_count = 0;
+static int count_running(Job *jobs, size_t count) {
+  int running = 0;
   for (Job *job = jobs; job < jobs + count; job++) {
-    if (!job->process || (ended && job->process != ended)) continue;
-    job->process = 0;
-    if (ended && !has_succeeded) job->failure = ENDED_EARLY;
-    ended_count++;
+    OsChildState state = job->child ? os_check_child(job->child) : OS_CHILD_HAS_ENDED;
+    job->has_failed |= state == OS_CHILD_HAS_FAILED;
+    if (state == OS_CHILD_RUNS) running++;
+    else job->child = 0;
   }
-  return ended_count;
+  return running;
 }
 
 void test_side_by_side(Tally *tally, char *const *paths, size_t count, int most) {
-  enum { MOST_WAITING = 200 }; // each has two files open
+  enum { MOST_WAITING = 400 }; // each has a file open
   Job *jobs = memory_new(count, sizeof *jobs);
-  int running = 0;
   for (size_t started = 0, finished = 0; finished < count;) {
-    for (; started < count && running < most && started - finished < MOST_WAITING; started++) {
+    int running = count_running(jobs + finished, started - finished);
+    for (; started < count && running < most && started - finished < MOST_WAITING;
+         running++, started++)
       start(&jobs[started], tally, paths[started]);
-      if (jobs[started].process) running++;
-    }
-    if (jobs[finished].process) running -= wait_for_one(jobs + finished, started - finished);
-    for (; finished < started && !jobs[finished].process; finished++)
-      finish(&jobs[finished], tally);
+    for (; finished < started && !jobs[finished].child; finished++) finish(&jobs[finished], tally);
+    os_sleep(NAP_SECONDS);
   }
   free(jobs);
 }

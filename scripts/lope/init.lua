@@ -14,6 +14,9 @@ require "lope.internal.scenes"
 require("lope.internal.actions").add_defaults()
 require("lope.internal.tunables").read_file("tunables.json")
 
+---@param player integer
+function host.hooks.touched(player) require("lope.ui.touch_controls").add_if_missing(player) end
+
 lope.signal = require("lope.internal.signal").new
 
 ---Makes it a script error, at the end of any tick on which the running node runs, for `holds` to give

@@ -127,10 +127,12 @@ function Player:show_character()
   local model ---@type any
   if old and lope.is_instance_valid(old) then old:queue_free() end
   local is_file = type(character) == "string" and character:find("%.%a+$") ~= nil
-  if type(character) == "string" and not is_file then
-    warn(("a player's character is a .glb or .gltf file, and '%s' is none"):format(character))
+  local is_model = lope.is_instance_valid(character) and (character --[[@as any]]).get_bone_names
+  if character and not is_file and not is_model then
+    local given = type(character) == "string" and "'" .. character .. "'" or "this " .. type(character)
+    warn(("a player's character is a .glb or .gltf file or an `Animator { ... }`, and %s is none"):format(given))
   end
-  if lope.is_instance_valid(character) and (character --[[@as any]]).get_bone_names then
+  if is_model then
     model = character
   elseif character ~= false then
     model = animation.Animator { name = "Character", path = is_file and character or nil,

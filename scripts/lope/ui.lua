@@ -1,4 +1,4 @@
--- Menus and HUDs, drawn on the canvas and worked by mouse, keyboard or pad.
+-- Menus and HUDs, drawn on the canvas and worked by mouse, keyboard, pad or finger.
 local router = require "lope.ui.router"
 local widgets, boxes = require "lope.ui.widgets", require "lope.ui.boxes"
 
@@ -16,6 +16,7 @@ local ui = {
   Slider = widgets.Slider,
   LineEdit = require "lope.ui.line_edit",
   PauseMenu = require "lope.ui.pause_menu",
+  TouchControls = require "lope.ui.touch_controls",
 }
 
 return ui

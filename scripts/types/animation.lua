@@ -29,6 +29,7 @@
 ---@field color lope.Color tints all of it
 ---@field cast_shadow boolean
 ---@field speed_scale number of all its clips; 1 by default
+---@field hide_radius number metres; a camera this near its upright axis sees only its shadow. 0 by default
 ---@field loops_in_place boolean a clip that loops loses the travel by which it ends away from its start; false by default
 ---@field root_motion_bone string? it stays put, and its motion is the game's to apply
 ---@field animation_finished lope.Signal with the name of a clip that does not loop

@@ -99,6 +99,14 @@ function host.create(class) end
 ---@return any[]
 function host.drawn_nodes() end
 
+---@param action string
+---@return integer tick on which a script last asked about it; 0 if none has
+function host.get_asked_tick(action) end
+
+---@param player integer
+---@return lope.vec2 in screen units
+function host.get_screen_size(player) end
+
 ---Raises an error at the nearest line that is not the library's.
 ---@param message string
 function host.fail(message) end

@@ -110,7 +110,18 @@ function input.get_mouse_position(player) end
 ---@return boolean
 function input.has_pad(player) end
 
----@alias lope.EventKind "key"|"mouse_button"|"mouse_motion"|"pad_button"|"pad_axis"|"action"|"text"|"pad_connection"|"focus"
+---Holds an action down until `action_release`, as a control would. It goes through the input chain after the
+---event that is being handled, or else on the next tick.
+---@param action string
+---@param strength number? from 0 to 1, the default
+---@param player integer?
+function input.action_press(action, strength, player) end
+
+---@param action string
+---@param player integer?
+function input.action_release(action, player) end
+
+---@alias lope.EventKind "key"|"mouse_button"|"mouse_motion"|"screen_touch"|"screen_drag"|"pad_button"|"pad_axis"|"action"|"text"|"pad_connection"|"focus"
 
 ---@class lope.Event
 ---@field kind lope.EventKind
@@ -125,8 +136,9 @@ function input.has_pad(player) end
 ---@field action string? of a `press` or `release` in a replay
 ---@field value number? of an axis or action; 1 or 0 for a key or button
 ---@field text string?
----@field position lope.vec2? of the pointer, in screen units
----@field screen_relative lope.vec2? the mouse's own counts; nil unless it moved
+---@field index integer? of a finger, from 1 to 10
+---@field position lope.vec2? of the pointer or finger, in screen units
+---@field screen_relative lope.vec2? the mouse's own counts, or a finger's screen units; nil unless it moved
 ---@field private actions table<string, string>
 local Event = {}
 

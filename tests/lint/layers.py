@@ -9,7 +9,7 @@ import sys
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
-FOLDERS = re.findall(r'"(\w+)"', re.search(r"FOLDERS = \{(.*?)\}", (ROOT / "premake5.lua").read_text(), re.S)[1]) + ["cli"]
+FOLDERS = re.findall(r'"(\w+)"', re.search(r"FOLDERS = \{(.*?)\}", (ROOT / "premake5.lua").read_text(), re.S)[1]) + ["page", "cli"]
 SIMULATION = FOLDERS[:FOLDERS.index("host") + 1]
 KNOWS_LUA = FOLDERS[FOLDERS.index("script"):]
 SHARED_GLOBALS = {"interruption", "rescue"}  # the last is for each thread
@@ -29,9 +29,9 @@ LIBRARIES = {  # a pattern, and the folders that may use it
     r"sodium\.h": ["assets", "net"],
     r"recastnavigation/.*": ["nav"],
     r"(lua|lualib|lauxlib)\.h": KNOWS_LUA,
-    r"epoxy/gl\.h": ["render", "platform"],
+    r"GLES3/gl3\.h": ["render"],
     r"SDL\w*\.h": ["audio", "platform"],
-    r"cgif\.h": ["tools"],
+    r"gif_lib\.h": ["tools"],
 }
 
 
@@ -53,11 +53,13 @@ def include_faults():
         folder = path.relative_to(ROOT / "runtime").parts[0]
         for number, line in enumerate(path.read_text().splitlines(), 1):
             place = f"{path.relative_to(ROOT)}:{number}"
+            if folder != "os" and re.search(r"\b(_WIN32|__EMSCRIPTEN__|__linux__|__APPLE__|qsort|fopen|tmpfile|memmem)\b(?!`)", line):
+                yield f"{place}: this differs between systems; use os, or core/sort.h"
             if own := re.match(r'\s*#\s*include\s*"([^"/]*)', line):
                 if own[1] not in FOLDERS[:FOLDERS.index(folder) + 1]:
                     yield f"{place}: {folder} may include only itself and the folders before it"
             elif other := re.match(r"\s*#\s*include\s*<(.*?)>", line):
-                if fault := fault_of_header(other[1], folder, path.suffix == ".h"):
+                if fault := fault_of_header(other[1], folder, path.suffix == ".h" and path.parent.name == folder):
                     yield f"{place}: {fault}"
 
 

@@ -17,7 +17,8 @@ MODULES = {
     "lope.nav": "types/nav lope/nav/polygon_path_finder",
     "lope.camera": "types/camera lope/camera/rig lope/camera/orbit lope/camera/first_person lope/camera/chase "
                    "lope/camera/overhead lope/camera/zones lope/camera/zone",
-    "lope.animation": "types/animation lope/animation lope/animation/blend_space",
+    "lope.animation": "types/animation lope/animation lope/animation/blend_space lope/animation/figure "
+                      "lope/animation/animator lope/internal/level_clips",
     "lope.level": "lope/level",
     "lope.states": "lope/states",
     "lope.player": "lope/player",
@@ -27,7 +28,7 @@ MODULES = {
                       "lope/creatures/legs lope/creatures/ik",
     "lope.draw": "types/draw",
     "lope.audio": "lope/audio",
-    "lope.ui": "lope/ui/control lope/ui/boxes lope/ui/widgets lope/ui/line_edit lope/ui/pause_menu",
+    "lope.ui": "lope/ui/control lope/ui/boxes lope/ui/widgets lope/ui/line_edit lope/ui/pause_menu lope/ui/touch_controls",
     "lope.geometry": "types/geometry",
     "lope.net": "lope/net",
     "lope.mods": "lope/internal/modding",

@@ -69,12 +69,17 @@ def paeth(left, above, corner):
 
 
 class Picture:
-    """An RGB PNG of one data chunk, as lope writes. `picture[x, y]` is a pixel."""
+    """An RGB PNG, as lope writes. `picture[x, y]` is a pixel."""
 
     def __init__(self, path):
         data = Path(path).read_bytes()
         self.width, self.height = struct.unpack(">II", data[16:24])
-        raw, size = zlib.decompress(data[data.index(b"IDAT") + 4:]), 3 * self.width
+        packed, at = b"", 8
+        while at < len(data):
+            length, kind = struct.unpack(">I4s", data[at:at + 8])
+            packed += data[at + 8:at + 8 + length] * (kind == b"IDAT")
+            at += length + 12
+        raw, size = zlib.decompress(packed), 3 * self.width
         self.rows, above = [], bytes(size + 3)
         for y in range(self.height):
             kind, row = raw[y * (size + 1)], bytearray(3) + raw[y * (size + 1) + 1:(y + 1) * (size + 1)]

@@ -260,7 +260,7 @@ class Characters(Scripted):
           for _, child in ipairs(player.model:get_children()) do if child ~= box then child:queue_free() end end
           player._physics_process, player.way = nil, vec3.RIGHT lope.wait(60)
           near(box.global_position - player.position, vec3(1, 1, 0), 0.01)
-          assert(not select(2, spawn { character = false }) and select(2, spawn { character = { lives = 3 } }))""")
+          assert(not select(2, spawn { character = false }) and select(2, spawn { character = { lives = 3 } }))""", warnings="this table is none")
 
     def test_what_cannot_be_a_character_says_why(self):
         gltf = Gltf()
@@ -269,6 +269,48 @@ class Characters(Scripted):
         self.play("""ground() spawn { character = "blob.glb" } spawn { character = "knight", position = vec3(3, 0, 0) } lope.wait(5)
           fails("did you mean 'Wave'", animation.Animator, { clips = { idle = "wave" } }) fails("hero.glb", Player, { character = "hero.glb" })""",
                   warnings="(?s)blob.glb has no clip for idle, walk.*'knight' is none")
+
+    def test_a_misspelt_state_is_named(self):
+        self.play("""ground() spawn { character = animation.Animator { clips = { runn = "Wave" } } }
+          local Own = animation.Animator:extend("Own") function Own:choose_state() return "swim" end
+          spawn { character = Own { clips = { swimm = "Wave" } } } lope.wait(3)""",
+                  warnings="(?s)'runn', which is no state; did you mean 'run'.*state 'swim'; did you mean 'swimm'")
+
+    def test_it_needs_no_body_and_a_state_may_play_once(self):
+        self.play("""local Own = animation.Animator:extend("Own") Own.once = { bow = true }
+          function Own:choose_state() return lope.tick() > 5 and "bow" or animation.Animator.choose_state(self) end
+          local model = root:add_child(Own { clips = { bow = "Land" } }) lope.wait(300)
+          near(model:get_animation_position(), model:get_animation_length "Land")
+          model.height = 0.9 lope.wait(1) near(select(2, model:get_bounds()).y * model.scale.y, 0.9, 0.01)""")
+
+    def test_a_model_with_one_clip_walks_with_it_the_way_that_it_is_turned(self):
+        gltf = Gltf()
+        blob = gltf.node("Blob", mesh=gltf.mesh(gltf.accessor([(0, 0, 0), (1, 0, 0), (0, 1, 0)])))
+        gltf.clip("Take 001", (blob, "translation", [0, 1, 2], [(0, 0, 0), (0, 1, 0), (0, 0, 0)]))
+        self.write("blob.glb", gltf.binary())
+        self.play("""local body = root:add_child(lope.Node3D {})
+          local model = body:add_child(animation.Animator { path = "blob.glb", rotation = vec3(0, -math.pi / 2, 0) })
+          for _ = 1, 90 do body.position = body.position + vec3(0.02, 0, 0) lope.wait(1) end
+          near(model.global_basis.x:normalized(), vec3(1, 0, 0)) assert(model:get_animation() == "Take 001")
+          lope.wait(3) local at = model:get_animation_position() lope.wait(9) assert(at > 0 and at == model:get_animation_position())""",
+                  warnings="no clip for idle")
+
+    def test_feet_stay_on_a_ledge_and_make_no_sound_as_they_appear_or_slide(self):
+        self.play("""ground() root:add_child(level.box { size = vec3(4, 1, 4), position = vec3(0, 0.5, 0) })
+          local player, model = spawn { position = vec3(0, 1, -2.2) }
+          local steps = 0 model.stepped:connect(function() steps = steps + 1 end)
+          lope.wait(1) assert(steps == 0) lope.wait(40) assert(player.position.y > 0.9)
+          for _, side in ipairs { "left_foot", "right_foot" } do assert(model:get_bone_position(model:get_humanoid_bones()[side]).z > -2) end
+          player.way = vec3(0, 0, -1) lope.wait(90) model:play "Wave" lope.wait(5) steps = 0 lope.wait(30) assert(steps == 0)""")
+
+    def test_a_camera_inside_it_does_not_see_it(self):
+        pictures = []
+        for character in ("false", "animation.Animator { cast_shadow = false }", "animation.Animator { cast_shadow = false, position = vec3(0, 0, -0.7) }"):
+            self.script(START + f"ground() spawn {{ character = {character}, rig = camera.FirstPerson {{ pitch = -1.4 }} }}")
+            self.lope("run", ".", "--headless", "--ticks", 9, "--screenshot", "a.png")
+            pictures.append(Picture(self.folder / "a.png").rows)
+        self.assertEqual(pictures[0], pictures[1])
+        self.assertNotEqual(pictures[0], pictures[2])
 
     def test_the_command_takes_a_character_from_any_folder_and_a_replay_keeps_it(self):
         self.write("levels/a.obj", "v -9 0 -9\nv -9 0 9\nv 9 0 9\nv 9 0 -9\nf 1 2 3 4\n")

@@ -73,9 +73,10 @@ class Docs(Case):
 WRITTEN_BY_SCRIPTS = {"Export", "QueryOptions", "BakeOptions", "Environment", "CueOptions", "TestOptions", "PlayOptions", "LayerSettings"}
 
 # Plain fields that only play or a script sets.
-NIL_AT_FIRST = {"lope.Node": {"exports"}, "lope.Grapple": {"length"}, "lope.Zones": {"zone"}}
+NIL_AT_FIRST = {"lope.Node": {"exports"}, "lope.Grapple": {"length"}, "lope.Zones": {"zone"}, "lope.Player": {"character"},
+                "lope.Level": {"animation_player"}}
 
-EVENTS = "1 key down A\n1 mouse down left\n1 mouse move 1 1 5 5\n1 pad axis leftx 1\n1 press jump\n1 text a\n"
+EVENTS = "1 key down A\n1 mouse down left\n1 mouse move 1 1 5 5\n1 pad axis leftx 1\n1 press jump\n1 text a\n1 touch tap 1 5 5\n"
 
 
 def lua_list(words):

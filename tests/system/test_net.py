@@ -135,6 +135,13 @@ class Match(Case):
         self.assertEqual({peer.finish() for peer in [*peers, host]}, {self.hash_of("match.replay", "--headless") + "\n"})
         self.assertEqual((self.folder / "match.replay").read_text().count("press fire"), 8)
 
+    def test_two_animated_players_with_two_compilers(self):
+        options = {"game": ROOT / "scripts/demos/mill", "does": "1 press forward\n40 tap wave\n70 tap jump\n90 press left\n"}
+        host = self.host("--ticks", 200, "--wait-for", 2, "--record", "match.replay", **options)
+        peer = self.join("--ticks", 200, "--loss", 20, "--delay", 60, program=OTHER_COMPILER, **options)
+        self.assertEqual({peer.finish(), host.finish()}, {self.hash_of("match.replay", "--headless") + "\n"})
+        self.assertEqual((self.folder / "match.replay").read_text().count("press wave"), 2)
+
     def test_nine_in_ten_lost_among_friends(self):
         host = self.host("--ticks", 360, "--wait-for", 3, "--trust", does=JUMPS)
         peers = [self.join("--loss", 90, "--delay", 100, "--ticks", 360, does=JUMPS),

@@ -1,4 +1,5 @@
 """From outside the checkout: new, pack, the installed files, the package, and a program that embeds lope."""
+import http.client
 import os
 import re
 import shutil
@@ -64,6 +65,46 @@ class NewAndPack(Case):
         self.assertIn("boom", self.lope("pack", "game", "-o", "out", status=1).stderr)
         self.assertEqual(os.listdir(self.folder), ["game"])
 
+    def test_pack_says_how_to_get_a_runtime_that_it_lacks(self):
+        alone = shutil.copy(LOPE, self.folder / "lope")
+        self.script("", "game/main.lua")
+        for args, port in ((["a.exe"], "windows"), (["a.zip"], "web"), (["a", "--target", "linux"], "portable")):
+            self.assertIn(f"./dev build {port}", self.lope("pack", "game", "-o", *args, program=alone, status=2).stderr)
+        self.assertEqual(sorted(os.listdir(self.folder)), ["game", "lope"])
+        self.assertIn("only where lope's libraries", self.lope("pack", "game", "-o", "a", program=alone).stderr)
+        self.assertIn("PUC-Rio", self.lope("--licenses", program=self.folder / "a").stdout)
+
+    def test_a_wrong_icon_version_or_window_is_named(self):
+        self.script("", "game/main.lua")
+        for settings, words in (('"icon": "none.png"', "none.png"), ('"icon": "main.lua"', "main.lua"), ('"icon": "../a.png"', "outside"), ('"version": 1.5', "string"),
+                                ('"window": {"mode": "full"}', '"fullscreen"'), ('"window": {"widht": 640}', "'width'"), ('"window": {"height": 0}', "160 to 8192")):
+            self.write("game/game.json", "{%s}" % settings)
+            self.assertIn(words, self.lope("pack", "game", "-o", "a", status=2).stderr)
+
+    def test_serve_gives_a_page_and_its_replays_and_nothing_else(self):
+        with zipfile.ZipFile(self.folder / "page.zip", "w") as page:
+            page.writestr("index.html", "<p>")
+            page.writestr("player.wasm", bytes(3_000_000))
+        self.write("a b.replay", "lope-replay 1\n")
+        self.write("secret.txt", "secret")
+        server = self.enterContext(subprocess.Popen([LOPE, "serve", "page.zip", "--port", "0"], cwd=self.folder, stdout=subprocess.PIPE, text=True))
+        self.addCleanup(server.terminate)
+        port = int(re.search(r"127\.0\.0\.1:(\d+)", server.stdout.readline())[1])
+
+        def get(path, **headers):
+            connection = http.client.HTTPConnection("127.0.0.1", port, timeout=30)
+            self.addCleanup(connection.close)
+            connection.request("GET", path, headers=headers)
+            answer = connection.getresponse()
+            return answer.status, answer.getheader("Content-Type").split(";")[0], len(answer.read())
+        self.assertEqual(get("/?replay=x"), (200, "text/html", 3))
+        self.assertEqual(get("/player.wasm"), (200, "application/wasm", 3_000_000))
+        self.assertEqual(get("/a%20b.replay")[::2], (200, 14))
+        for path in ("/secret.txt", f"/../{self.folder.name}/a%20b.replay", "/%2e%2e/x.replay", f"/{self.folder}/a%20b.replay", "/%", "/a%00.replay"):
+            self.assertIn(get(path)[0], (400, 404), path)
+        self.assertNotEqual(get("/", Host="elsewhere.example")[0], 200)
+        self.assertIn("in use", self.lope("serve", "page.zip", "--port", port, status=2).stderr)
+
 
 @unittest.skipIf(SANITIZED, "liblope.a is not made with sanitizers")
 class Installed(Case):
@@ -105,7 +146,7 @@ class Installed(Case):
         self.assertEqual(self.hash_of("made.replay", "--headless"), expected)
 
     def test_the_package(self):
-        package = self.tool(ROOT / "packaging/deb.sh", Path(LOPE).parent, ".").strip()
+        package = self.tool(ROOT / "packaging/deb.sh", Path(LOPE).parent, ".").splitlines()[0]
         self.assert_has(self.tool("dpkg-deb", "--field", package, "Depends"), "libsdl2-2.0-0", "libgl1")
         self.tool("dpkg-deb", "--extract", package, "root")
         self.assertIn("lope run GAME", self.tool("zcat", "root/usr/share/man/man1/lope.1.gz"))

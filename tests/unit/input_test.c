@@ -47,13 +47,22 @@ TEST(every_event_reads_back_bit_for_bit) {
     for (int code = 0; code < SDL_NUM_SCANCODES; code++) {
       float value = kind == EVENT_PAD_AXIS ? random_between(&random, -1, 1) : (float)(code % 2);
       if (control_name((ControlKind)kind, code))
-        assert_reads_back(
-            (Event){.player = 1 + code % MAX_PLAYERS, .kind = kind, .code = code, .value = value});
+        assert_reads_back((Event){.player = 1 + code % MAX_PLAYERS,
+                                  .kind = kind,
+                                  .code = code,
+                                  .value = value,
+                                  .has_position = kind == EVENT_TOUCH});
     }
   }
   for (int i = 0; i < 1000; i++) {
     vec3s a = random_point(&random, 2000);
     vec3s b = random_point(&random, 1e-3f);
+    assert_reads_back((Event){.player = 1,
+                              .kind = EVENT_TOUCH_DRAG,
+                              .code = 1 + i % MAX_FINGERS,
+                              .has_position = true,
+                              .x = a.x,
+                              .y = b.x});
     assert_reads_back((Event){.player = 1,
                               .kind = EVENT_MOUSE_MOTION,
                               .has_position = true,

@@ -6,6 +6,6 @@ int main(int argc, char **argv) {
   int failed = suite_core() + suite_arena() + suite_snapshots() + suite_geometry() + suite_input() +
                suite_mover() + suite_solver() + suite_nav() + suite_nav_levels() + suite_camera() +
                suite_frames() + suite_platform() + suite_patterns() + suite_net() +
-               suite_endpoint() + suite_parsers();
+               suite_endpoint() + suite_parsers() + suite_portable();
   return failed > 0;
 }

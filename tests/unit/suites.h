@@ -57,6 +57,7 @@ int suite_camera(void);
 int suite_frames(void);
 int suite_platform(void);
 int suite_parsers(void);
+int suite_portable(void);
 int suite_net(void);
 int suite_endpoint(void);
 int suite_patterns(void);

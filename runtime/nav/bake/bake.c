@@ -98,7 +98,8 @@ static bool plan(RecastJob *job, const TriangleMesh *level, const BakeOptions *o
                      .high = {bounds.max.x, bounds.max.y, bounds.max.z},
                      .cell_size = options->cell_size,
                      .cell_height = options->cell_height,
-                     .max_slope = options->max_slope + 0.01f, // Recast's limit itself is too steep
+                     .least_normal_y = (float)maths_cos((options->max_slope + 0.01) * PI /
+                                                        180), // so the limit itself is a floor
                      .height = at_least(cells_over(options->agent_height, options->cell_height), 3),
                      .radius = cells_over(options->agent_radius, options->cell_size),
                      // In voxels a slope is stairs, so these may not be less than the slope needs.

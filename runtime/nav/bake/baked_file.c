@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-static const char MAGIC[8] = "LOPENAV\n";
+static const char MAGIC[] = {'L', 'O', 'P', 'E', 'N', 'A', 'V', '\n'};
 
 enum { MAX_FACE_CORNERS = 64, MAX_FACE_TRIANGLES = 1024 };
 

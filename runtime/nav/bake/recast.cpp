@@ -28,13 +28,27 @@ private:
   size_t size_;
 };
 
+// As rcMarkWalkableTriangles, whose cosine would be the C library's.
+std::vector<unsigned char> mark_walkable(const RecastJob &job) {
+  std::vector<unsigned char> areas(job.triangle_count);
+  for (size_t i = 0; i < areas.size(); i++) {
+    float sides[2][3];
+    float normal[3];
+    for (size_t side = 0; side < 2; side++)
+      rcVsub(sides[side], &job.vertices[size_t{3} * job.indices[3 * i + 1 + side]],
+             &job.vertices[size_t{3} * job.indices[3 * i]]);
+    rcVcross(normal, sides[0], sides[1]);
+    rcVnormalize(normal);
+    if (normal[1] > job.least_normal_y) areas[i] = RC_WALKABLE_AREA;
+  }
+  return areas;
+}
+
 bool find_open_space(Log &log, const RecastJob &job, rcCompactHeightfield &open) {
   int width = 0;
   int depth = 0;
   rcCalcGridSize(job.low, job.high, job.cell_size, &width, &depth);
-  std::vector<unsigned char> areas(job.triangle_count);
-  rcMarkWalkableTriangles(&log, job.max_slope, job.vertices, job.vertex_count, job.indices,
-                          job.triangle_count, areas.data());
+  const std::vector<unsigned char> areas = mark_walkable(job);
   rcHeightfield solid;
   if (!rcCreateHeightfield(&log, solid, rcMax(width, 1), rcMax(depth, 1), job.low, job.high,
                            job.cell_size, job.cell_height) ||

@@ -15,7 +15,7 @@ typedef struct {
   int vertex_count, triangle_count;
   float low[3], high[3];        ///< metres
   float cell_size, cell_height; ///< metres
-  float max_slope;              ///< degrees
+  float least_normal_y;         ///< of a floor
   int height, radius, climb;
   int smallest_island; ///< in area
   int ledge;           ///< the most that a cell's neighbours may differ in height

@@ -1,4 +1,5 @@
 #include "nav/mesh/carve.h"
+#include "core/sort.h"
 
 /// What a piece of a face has yet to deal with: a segment that may cross it, or a hole that it may
 /// lie in.
@@ -223,7 +224,7 @@ NavGraph *nav_carve(NavGraph *ground, const Holes *holes) {
       if (ground->heights.patches.items[face].part == hole->part)
         ARRAY_PUSH(&pairs, (FaceHolePair){face, (int)(hole - holes->holes.items)});
   }
-  if (pairs.count) qsort(pairs.items, pairs.count, sizeof(FaceHolePair), compare_pairs);
+  sort_stable(pairs.items, pairs.count, sizeof(FaceHolePair), compare_pairs);
   ARRAY_RESERVE(&carving.items, 1);
   for (size_t i = 0; i < pairs.count;) {
     int face = pairs.items[i].face;

@@ -1,6 +1,7 @@
 #include "nav/mesh/heights.h"
 
 #include "core/assert.h"
+#include "core/sort.h"
 
 /// Finding a height scans a patch, so uneven faces merge only up to this many triangles.
 enum { MAX_PATCH_TRIANGLES = 48, MERGE_PASSES = 8 };
@@ -159,7 +160,7 @@ static bool merge_pass(Merging *merging) {
       ARRAY_PUSH(&candidates,
                  (Candidate){p2_distance(half_edge->at, draft_end(draft, edge)), edge});
   }
-  if (candidates.count) qsort(candidates.items, candidates.count, sizeof(Candidate), longer_first);
+  sort_stable(candidates.items, candidates.count, sizeof(Candidate), longer_first);
   bool merged = false;
   FOR_EACH (candidate, &candidates)
     merged |= draft_merge(draft, candidate->edge, join_groups, merging);
@@ -226,7 +227,7 @@ static void link_triangles(Heights *heights) {
                            .triangle = (int)(i / 3),
                            .corner = corner};
   }
-  qsort(sides, count, sizeof *sides, compare_sides);
+  sort_stable(sides, count, sizeof *sides, compare_sides);
   for (size_t first = 0, end = 0; first < count; first = end) {
     while (end < count && sides[end].key == sides[first].key) end++;
     if (end != first + 2) continue;

@@ -42,9 +42,10 @@ NavSearch *nav_search_of(NavGraph *graph) {
   search->lists = memory_new(count, sizeof *search->lists);
   search->nodes = memory_new(count, sizeof *search->nodes);
   search->listed_in = memory_new(count, sizeof *search->listed_in);
-  search->landmark_distances = aligned_alloc(
-      sizeof(LandmarkDistances), count * sizeof(LandmarkDistances)); // a cache line each
-  if (!search->landmark_distances) memory_exhausted();
+  size_t line = sizeof(LandmarkDistances); // each fills one of the cache's
+  char *block = memory_resize(NULL, count + 1, line);
+  search->landmark_block = block;
+  search->landmark_distances = (LandmarkDistances *)(block + line - (uintptr_t)block % line);
   search->has_landmark_distances = memory_new(count, sizeof *search->has_landmark_distances);
   ARRAY_RESERVE(&search->edges, 1);
   search->has_visibility_graph = graph->ground == graph
@@ -76,7 +77,7 @@ void nav_search_destroy(NavSearch *search) {
   free(search->first_face_view);
   free(search->nodes);
   free(search->listed_in);
-  free(search->landmark_distances);
+  free(search->landmark_block);
   free(search->has_landmark_distances);
   free(search);
 }
@@ -237,8 +238,8 @@ static void relax_edges(Query *query, int corner) {
   float taut = (float)(p2_dot(arriving, vertex->inward) - NAV_ANGLE_TOLERANCE);
   double cost = search->nodes[corner].cost;
   const VisibilityEdge *edges = search->edges.items;
-  ptrdiff_t first = list->first[1];
-  ptrdiff_t end = first;
+  uint32_t first = list->first[1];
+  uint32_t end = first;
   if (either_side) {
     first = list->first[0];
     end = list->first[2];

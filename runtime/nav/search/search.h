@@ -75,6 +75,7 @@ struct NavSearch {
   LandmarkDistances *
       landmark_distances; ///< for each corner of the ground; in a derived graph, as they are needed
   bool *has_landmark_distances;
+  void *landmark_block; ///< what `landmark_distances` was aligned in, to free
 
   // Working memory.
   Sight sight;

@@ -1,4 +1,5 @@
 // The visibility graph: the edges that a taut path can take from each corner.
+#include "core/sort.h"
 #include "nav/search/search.h"
 
 void visibility_flood(NavSearch *search) {
@@ -61,6 +62,7 @@ void visibility_list_edges(const NavGraph *graph, NavSearch *search, int corner)
       (VisibilityList){{(uint32_t)first, (uint32_t)on_right, (uint32_t)search->edges.count}, true};
   for (int side = 0; side < 2; side++)
     if (list->first[side + 1] - list->first[side] > 1)
-      qsort(search->edges.items + list->first[side], list->first[side + 1] - list->first[side],
-            sizeof(VisibilityEdge), side ? sharpest_first : sharpest_last);
+      sort_stable(search->edges.items + list->first[side],
+                  list->first[side + 1] - list->first[side], sizeof(VisibilityEdge),
+                  side ? sharpest_first : sharpest_last);
 }

@@ -9,6 +9,10 @@ local Figure = require "lope.animation.figure"
 local Animator = require("lope.internal.class").built_in(Figure, "Animator")
 Animator.state = "idle"
 
+---The states whose clips play once and hold their last pose, as `{ dead = true }`. A jump and a landing always do.
+---@type table<string, boolean>
+Animator.once = {}
+
 ---Seconds that one clip takes to fade into the next.
 Animator.blend_time = 0.15
 
@@ -67,8 +71,8 @@ end
 function Animator:play_state(state, clip)
   local is_new = clip ~= self:get_animation()
   local step, rate = is_new and self:get_step_phase(), math.min(self:choose_rate(state, clip), 100)
-  local blend = ONCE[state] and self.blend_time / 2 or self.blend_time
-  if is_new or not ONCE[state] then self:play(clip, { blend = blend, loop = not ONCE[state], speed = rate }) end
+  local blend, loops = ONCE[state] and self.blend_time / 2 or self.blend_time, not ONCE[state] and not self.once[state]
+  if is_new or loops then self:play(clip, { blend = blend, loop = loops, speed = rate }) end
   if step then self:set_step_phase(step) end
   if is_new and state == "jump" then self:seek(self.take_off) end
   self.chosen = clip
@@ -79,7 +83,10 @@ function Animator:animate()
   self.state = self:choose_state()
   local clip = self.clips[self.state]
   local is_busy = self:is_playing() and self:get_animation() ~= self.chosen
-  if clip and not is_busy then self:play_state(self.state, clip) end
+  self:check_state(self.state, self.choose_state ~= Animator.choose_state)
+  if is_busy then return end
+  if clip then return self:play_state(self.state, clip) end
+  if self.chosen and self.state == "idle" then self:play(self.chosen, { loop = true, speed = 0 }) end -- it has only a walk
 end
 
 return Animator

@@ -97,6 +97,8 @@ function clip_set.complete(model, bones, given)
     model:get_animation_length(clip) -- which suggests the nearest name
     clips[state] = clip
   end
+  local names = model:get_animation_list()
+  if not bones and #names == 1 and not next(clips) then clips.walk = names[1] end
   local is_stubby = bones and has_short_legs(model, bones.left_upper_leg)
   for _, state in ipairs(STATES) do
     if state.own and not clips[state.name] then
@@ -111,6 +113,22 @@ function clip_set.complete(model, bones, given)
       .. "name its own with `clips`"):format(model.path, table.concat(missing, ", ")))
   end
   return clips
+end
+
+---@param model lope.Figure
+---@param state string that it is in
+---@param given table<string, string>? its clips, if it has only the stock states
+function clip_set.check(model, state, given)
+  local stock = {}
+  for _, known in ipairs(STATES) do stock[known.name] = true end
+  if not stock[state] and not model.clips[state] then
+    host.warn(("%s: `clips` has none for the state '%s'%s"):format(model.path, state, host.nearest_key(model.clips, tostring(state))))
+  end
+  for name in pairs(given or {}) do
+    if not stock[name] then
+      host.warn(("%s: `clips` names '%s', which is no state%s"):format(model.path, name, host.nearest_key(stock, tostring(name))))
+    end
+  end
 end
 
 ---A body leaves the ground at once, so a jump must not start with its wind-up.

@@ -14,14 +14,16 @@ local vec3, quat = lope.vec3, lope.quat
 ---@field steepness number of the ground along its way, from 0 to 1, smoothed
 ---@field rise number metres a second along up, when it was last in the air
 ---@field take_off number seconds of wind-up at the start of its jump clip
----@field stepped lope.Signal with "left" or "right", as that foot is planted
+---@field stepped lope.Signal with "left" or "right", as that foot is planted; only legs with knees are
+---@field private checked table<string, true> states
 ---@field private given_clips table<string, string>?
 ---@field private prepared string? the path that it has found its clips in
 ---@field private gaits table<string, lope.Gait?> by clip
 ---@field private turn lope.quat
 ---@field private size_in_world number metres in one of its units
 ---@field private has_legs boolean
----@field private fit { scale: number, floor: number, turn: lope.quat }
+---@field private own_turn lope.quat? what the game gave it, for a file that faces another way
+---@field private fit { scale: number, floor: number, turn: lope.quat, height: number? }
 ---@field private last_floor any
 ---@field private last_position lope.vec3? of the body, in the space of that floor, if it had one
 ---@field private air_seconds number
@@ -41,11 +43,14 @@ local USUAL_HEIGHT = 1.8
 local GRACE_SECONDS = 0.12 -- off the floor, before it counts as falling
 local TELEPORT_SPEED = 100 -- metres a second; nothing walks faster
 local TURN_RATE = 16 -- per second
+local SHUFFLE_SPEED = 2 -- metres a second; any faster, feet follow a clip that does not walk
+local HIDE_RADIUS = 0.28 -- as a share of its height
 
 ---@private
 function Figure:_init()
   self.given_clips, self.ground_velocity, self.is_grounded, self.rise = self.clips, vec3.ZERO, true, 0
   self.fit, self.air_seconds, self.steepness = { scale = 1, floor = 0, turn = quat() }, 0, 0
+  self.checked = {}
   self.path = self.path or clip_set.OWN_CHARACTER
   self:prepare()
 end
@@ -83,8 +88,10 @@ function Figure:fit_to_body()
   local body, old, low, high = self.body, self.fit, self:get_bounds()
   if not low or not high or high.y <= low.y then return host.fail(self.path .. " has no meshes to show") end
   local own = body.ride_height and body.size.y or body.standing_height or body.height
-  local scale = (self.height or type(own) == "number" and own or USUAL_HEIGHT) / (high.y - low.y)
-  self.fit = { scale = scale, floor = low.y * scale, turn = self.turn }
+  local height = self.height or type(own) == "number" and own or USUAL_HEIGHT
+  local scale = height / (high.y - low.y)
+  self.fit = { scale = scale, floor = low.y * scale, turn = self.own_turn * self.turn, height = self.height }
+  if self.hide_radius == 0 then self.hide_radius = HIDE_RADIUS * height end
   self.position = self.position + vec3.UP * (old.floor - self.fit.floor) * self.scale.y / old.scale
   self.scale = self.scale * (scale / old.scale)
   self.size_in_world = self.global_basis.x:length()
@@ -98,6 +105,10 @@ function Figure:_enter_tree()
   self.body, self.last_position = body or self:get_parent(), nil
   if not self.body.global_position or self.body == lope.root then self.body = self end
   self.process_priority = math.max(self.process_priority, self.body.process_priority) -- so it runs after that
+  if not self.own_turn then
+    self.own_turn = self.body == self and quat() or self.quaternion
+    self.fit.turn = self.own_turn
+  end
   self:fit_to_body()
   self:animate()
 end
@@ -113,7 +124,18 @@ function Figure:is_body_on_floor() return not self.body.is_on_floor or self.body
 ---@return boolean
 function Figure:is_crouching()
   local body = self.body
+  if body == self then return false end
   return body.crouches == true or type(body.is_crouching) == "function" and body:is_crouching()
+end
+
+---Warns once, if a state that is not a stock one has no clip, or if a clip is for a state that can never come.
+---@protected
+---@param state string
+---@param has_own_states boolean
+function Figure:check_state(state, has_own_states)
+  if self.checked[state] then return end
+  self.checked[state] = true
+  clip_set.check(self, state, not has_own_states and self.given_clips or nil)
 end
 
 ---@param state string
@@ -180,22 +202,34 @@ function Figure:turn_to_motion(dt, up)
 end
 
 ---@private
+---@return boolean
+function Figure:can_keep_up()
+  local clip = self:get_animation()
+  if not clip or self.gaits[clip] or self.ground_velocity:length() < SHUFFLE_SPEED then return true end
+  return self:get_gait(clip) ~= nil
+end
+
+---@private
+---@param is_new boolean it has only now appeared, which makes no sound
+function Figure:step(is_new)
+  local had_left, had_right = is_new or self:is_foot_planted("left"), is_new or self:is_foot_planted("right")
+  self:plant_feet(self.is_grounded and self:can_keep_up() and self.ground_velocity or nil)
+  if not had_left and self:is_foot_planted("left") then self.stepped:emit("left") end
+  if not had_right and self:is_foot_planted("right") then self.stepped:emit("right") end
+end
+
+---@private
 ---@param dt number
 function Figure:_process(dt)
-  if self.path ~= self.prepared then
-    self:prepare()
-    self:fit_to_body()
-  end
+  local has_changed, is_new = self.path ~= self.prepared, not self.last_position
+  if has_changed then self:prepare() end
+  if has_changed or self.height ~= self.fit.height then self:fit_to_body() end
   local up = self.body.up_direction or self.body.global_basis.y:normalized()
   self.size_in_world = self.global_basis.x:length()
   self:measure_motion(dt, up)
   if self.turns or self.body.ride_height then self:turn_to_motion(dt, up) end
   self:animate()
-  if not self.has_legs or not self.plants_feet then return end
-  local had_left, had_right = self:is_foot_planted("left"), self:is_foot_planted("right")
-  self:plant_feet(self.is_grounded and self.ground_velocity or nil)
-  if not had_left and self:is_foot_planted("left") then self.stepped:emit("left") end
-  if not had_right and self:is_foot_planted("right") then self.stepped:emit("right") end
+  if self.has_legs and self.plants_feet then self:step(is_new) end
 end
 
 return Figure

@@ -25,6 +25,7 @@ PauseMenu.pauses = true
 ---@private
 function PauseMenu:_init()
   require("lope.internal.actions").add_stock("^pause$")
+  input.is_action_pressed("pause") -- an action that has been asked about gets a button on a touch screen
   self.main = boxes.Column { min_size = lope.vec2(320, 0),
     widgets.Button { name = "Resume", text = "Resume", pressed = function() self:close() end },
     widgets.Button { name = "Controls", text = "Controls", pressed = function() self:show_rebinding() end },

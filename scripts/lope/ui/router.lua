@@ -149,6 +149,13 @@ local function control_at(controls, point)
   end
 end
 
+---@param player integer
+---@param point lope.vec2
+---@return lope.Control? control that a click there would go to
+function router.get_control_at(player, point)
+  return not input.is_mouse_captured(player) and control_at(controls_for(player), point) or nil
+end
+
 ---The nearest one that way; failing that the furthest the other way, so that lists wrap.
 ---@param choices lope.Control[]
 ---@param from lope.Control
@@ -233,6 +240,7 @@ end
 ---@param event lope.Event
 function host.hooks.gui(event)
   if event.kind == "focus" or event.kind == "pad_connection" then return end
+  if event.index then return end -- a finger comes again as the mouse
   local seat, name = seat_of(event.player_id), event.binding or event.action
   if name and not event.pressed then
     local holder = seat.holds[name]
@@ -254,13 +262,19 @@ end
 
 ---@param player integer
 ---@return boolean
-function host.hooks.is_in_menu(player)
-  local focus = router.get_focus(player)
-  if focus and (focus.takes_text or not seat_of(player).met_modal) then return true end
+function router.has_modal(player)
   for _, node in ipairs(host.drawn_nodes()) do
     if node._is_control and node.modal and (node.player_id or player) == player and is_usable(node) then return true end
   end
   return false
+end
+
+---@param player integer
+---@return boolean
+function host.hooks.is_in_menu(player)
+  local focus = router.get_focus(player)
+  if focus and (focus.takes_text or not seat_of(player).met_modal) then return true end
+  return router.has_modal(player)
 end
 
 function host.hooks.show_text_fields()

@@ -74,6 +74,9 @@ lope.wait(30)
 machine:transition_to "b"
 table.insert(subjects["lope.Legs"], legs)
 subjects["lope.BlendSpace"] = { require("lope.animation").BlendSpace { Idle = 0 } }
+local figure = character:add_child(require("lope.animation").Figure {})
+table.insert(subjects["lope.Figure"], figure)
+subjects["lope.Gait"], subjects["lope.Level"] = { figure:get_gait "Walk_Loop" }, { level.load "lope:assets/character.glb" }
 subjects["lope.Foot"] = { legs.feet[1] }
 subjects["lope.State"] = { machine.state }
 table.insert(subjects["lope.StateMachine"], machine)

@@ -1,13 +1,10 @@
 #include "os/sockets.h"
 
-#include <errno.h>
-#include <netdb.h>
-#include <netinet/in.h>
-#include <poll.h>
+#include "os/berkeley/socket_calls.h"
+#include "os/clock.h"
+
 #include <stdio.h>
 #include <string.h>
-#include <sys/socket.h>
-#include <unistd.h>
 
 enum { BUFFER_SIZE = 256 << 10 };
 
@@ -70,27 +67,40 @@ void os_format_address(const OsAddress *address, char text[OS_MAX_ADDRESS_TEXT])
            (unsigned)address->port);
 }
 
-OsSocket os_open_socket(OsAddress *address) {
+static void set_option(SystemSocket socket, int level, int name, int value) {
+  setsockopt(socket, level, name, (const char *)&value, sizeof value);
+}
+
+static OsSocket open_bound(OsAddress *address, int kind) {
   SystemAddress system;
   socklen_t size = to_system(address, &system);
-  int opened = socket(system.any.sa_family, SOCK_DGRAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);
-  if (opened < 0) return OS_NO_SOCKET;
-  if (address->family == OS_IPV6)
-    setsockopt(opened, IPPROTO_IPV6, IPV6_V6ONLY, &(int){1}, sizeof(int));
-  setsockopt(opened, SOL_SOCKET, SO_RCVBUF, &(int){BUFFER_SIZE}, sizeof(int));
-  setsockopt(opened, SOL_SOCKET, SO_SNDBUF, &(int){BUFFER_SIZE}, sizeof(int));
-  if (bind(opened, &system.any, size) != 0 || getsockname(opened, &system.any, &size) != 0) {
-    int cause = errno;
-    close(opened);
+  SystemSocket opened = socket(system.any.sa_family, kind, 0);
+  if ((OsSocket)opened == OS_NO_SOCKET) {
+    errno = socket_errno();
+    return OS_NO_SOCKET;
+  }
+  prepare_socket(opened);
+  if (kind == SOCK_STREAM) reuse_address(opened);
+  if (address->family == OS_IPV6) set_option(opened, IPPROTO_IPV6, IPV6_V6ONLY, 1);
+  set_option(opened, SOL_SOCKET, SO_RCVBUF, BUFFER_SIZE);
+  set_option(opened, SOL_SOCKET, SO_SNDBUF, BUFFER_SIZE);
+  if (bind(opened, &system.any, size) != 0 || getsockname(opened, &system.any, &size) != 0 ||
+      (kind == SOCK_STREAM && listen(opened, OS_MAX_WAITED) != 0)) {
+    int cause = socket_errno();
+    close_system_socket(opened);
     errno = cause;
     return OS_NO_SOCKET;
   }
   address->port = from_system(&system).port;
-  return opened;
+  return (OsSocket)opened;
 }
 
+OsSocket os_open_socket(OsAddress *address) { return open_bound(address, SOCK_DGRAM); }
+
+OsSocket os_listen(OsAddress *address) { return open_bound(address, SOCK_STREAM); }
+
 void os_close_socket(OsSocket socket) {
-  if (socket != OS_NO_SOCKET) close((int)socket);
+  if (socket != OS_NO_SOCKET) close_system_socket((SystemSocket)socket);
 }
 
 bool os_port_was_in_use(void) { return errno == EADDRINUSE; }
@@ -98,23 +108,45 @@ bool os_port_was_in_use(void) { return errno == EADDRINUSE; }
 void os_send(OsSocket socket, const OsAddress *to, const void *bytes, size_t size) {
   SystemAddress system;
   socklen_t address_size = to_system(to, &system);
-  if (socket != OS_NO_SOCKET) sendto((int)socket, bytes, size, 0, &system.any, address_size);
+  if (socket != OS_NO_SOCKET)
+    sendto((SystemSocket)socket, bytes, size, 0, &system.any, address_size);
 }
 
 bool os_receive(OsSocket socket, OsAddress *from, void *bytes, size_t *size) {
   SystemAddress system = {0};
   socklen_t address_size = sizeof system;
   if (socket == OS_NO_SOCKET) return false;
-  ssize_t received = recvfrom((int)socket, bytes, *size, 0, &system.any, &address_size);
-  if (received < 0) return false;
-  *size = (size_t)received;
+  ssize_t received = recvfrom((SystemSocket)socket, bytes, *size, 0, &system.any, &address_size);
+  if (received < 0 && socket_errno() != EMSGSIZE) return false;
+  if (received >= 0) *size = (size_t)received;
   *from = from_system(&system);
   return true;
 }
 
-void os_wait_for_sockets(const OsSocket sockets[OS_FAMILY_COUNT], int milliseconds) {
-  struct pollfd waited[OS_FAMILY_COUNT];
-  for (int i = 0; i < OS_FAMILY_COUNT; i++)
-    waited[i] = (struct pollfd){.fd = (int)sockets[i], .events = POLLIN};
-  poll(waited, OS_FAMILY_COUNT, milliseconds);
+OsSocket os_accept(OsSocket listener) {
+  SystemSocket accepted = accept((SystemSocket)listener, NULL, NULL);
+  if ((OsSocket)accepted != OS_NO_SOCKET) prepare_socket(accepted);
+  return (OsSocket)accepted;
+}
+
+bool os_stream_send(OsSocket socket, const void *bytes, size_t *size) {
+  ssize_t sent = send((SystemSocket)socket, bytes, *size, MSG_NOSIGNAL);
+  *size = sent < 0 ? 0 : (size_t)sent;
+  return sent >= 0 || socket_errno() == EAGAIN;
+}
+
+bool os_stream_receive(OsSocket socket, void *bytes, size_t *size) {
+  ssize_t received = recv((SystemSocket)socket, bytes, *size, 0);
+  *size = received < 0 ? 0 : (size_t)received;
+  return received > 0 || (received < 0 && socket_errno() == EAGAIN);
+}
+
+void os_wait_for_sockets(const OsSocket *sockets, size_t count, int milliseconds) {
+  struct pollfd waited[OS_MAX_WAITED];
+  unsigned used = 0;
+  for (size_t i = 0; i < count && used < OS_MAX_WAITED; i++)
+    if (sockets[i] != OS_NO_SOCKET)
+      waited[used++] = (struct pollfd){.fd = (SystemSocket)sockets[i], .events = POLLIN};
+  if (used) poll(waited, used, milliseconds);
+  else os_sleep(milliseconds / 1000.0);
 }

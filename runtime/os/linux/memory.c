@@ -13,6 +13,12 @@ void *os_reserve_pages(size_t size) {
   return block == MAP_FAILED ? NULL : block;
 }
 
+bool os_commit_pages(void *start, size_t size) {
+  (void)start;
+  (void)size;
+  return true;
+}
+
 void os_release_pages(void *block, size_t size) { munmap(block, size); }
 
 void os_discard_pages(void *start, size_t size) { madvise(start, size, MADV_DONTNEED); }

@@ -18,5 +18,3 @@ const char *os_user_folder(OsUserFolder which, char folder[OS_MAX_PATH]) {
   else return FOLDERS[which].complaint;
   return length < OS_MAX_PATH ? NULL : "the path of the user's folder is too long";
 }
-
-const char *os_own_executable(void) { return "/proc/self/exe"; }

@@ -12,6 +12,14 @@
 
 _Static_assert(OS_MAX_PATH >= PATH_MAX, "realpath may write that much");
 
+void os_use_forward_slashes(char *path) { (void)path; } // NOLINT(readability-non-const-parameter)
+
+FILE *os_open_file(const char *path, const char *mode) { return fopen(path, mode); }
+
+FILE *os_temporary_file(void) { return tmpfile(); }
+
+bool os_remove_file(const char *path) { return remove(path) == 0; }
+
 static OsFileInfo info_from(const struct stat *status) {
   OsFileInfo info = {.kind = OS_OTHER,
                      .size = status->st_size,
@@ -36,6 +44,8 @@ bool os_link_info(const char *path, OsFileInfo *info) {
   *info = info_from(&status);
   return true;
 }
+
+bool os_entry_info(const char *path, OsFileInfo *info) { return os_link_info(path, info); }
 
 bool os_is_folder(const char *path) {
   OsFileInfo info;

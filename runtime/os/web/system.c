@@ -1,0 +1,83 @@
+// A browser, or node. It has one thread, no other processes, and memory that only grows.
+#include "os/system.h"
+
+#include "os/clock.h"
+#include "os/memory.h"
+#include "os/places.h"
+#include "os/process.h"
+#include "os/threads.h"
+
+#include <stdlib.h>
+
+const OsTraits OS_TRAITS = {
+    .name = "web",
+    .has_gles = true,
+    .has_page = true,
+    .graphics_advice = "switch on your browser's hardware acceleration",
+    .why_no_sockets = "a match cannot be played in a browser; use the game for Windows or Linux",
+    .most_reserved = (size_t)256 << 20};
+
+void os_start_program(int *count, char ***words) {
+  (void)count;
+  (void)words;
+}
+
+const char *os_own_executable(void) { return ""; }
+
+void *os_reserve_pages(size_t size) { return aligned_alloc(4096, size); }
+
+bool os_commit_pages(void *start, size_t size) {
+  (void)start;
+  (void)size;
+  return true;
+}
+
+void os_release_pages(void *block, size_t size) {
+  (void)size;
+  free(block);
+}
+
+void os_discard_pages(void *start, size_t size) {
+  (void)start;
+  (void)size;
+}
+
+void os_prefer_large_pages(void *block, size_t size) {
+  (void)block;
+  (void)size;
+}
+
+void os_trim_heap(void) {}
+
+long os_this_process(void) { return 1; }
+
+OsChild os_start_child(const char *const *words, FILE *out) {
+  (void)words;
+  (void)out;
+  return 0;
+}
+
+OsChildState os_check_child(OsChild child) {
+  (void)child;
+  return OS_CHILD_HAS_FAILED;
+}
+
+OsThread os_this_thread(void) { return 1; }
+
+double os_thread_seconds(OsThread thread) {
+  (void)thread;
+  return os_seconds();
+}
+
+void os_interrupt_thread(OsThread thread, OsCallback *callback) {
+  (void)thread;
+  callback->call(callback->context);
+}
+
+OsTimer *os_timer_start(double seconds, OsCallback callback) {
+  (void)seconds;
+  (void)callback;
+  return NULL;
+}
+
+void os_timer_stop(OsTimer *timer) { (void)timer; }
