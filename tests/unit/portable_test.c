@@ -1,7 +1,7 @@
 // What stands in for the C library, so that every system gives the same results.
 #include "suites.h"
 
-#include "core/array.h"
+#include "core/memory.h"
 #include "core/sort.h"
 #include "os/system.h"
 
