@@ -208,7 +208,8 @@ project "lope_recast"
 
 program("lope", { "runtime/cli/*.c" })
 if port == "web" then
-  linkoptions { "-sNODERAWFS -sEXIT_RUNTIME -sENVIRONMENT=node --pre-js '" .. path.getabsolute("packaging/web/node.js") .. "'" }
+  linkoptions { "-sNODERAWFS -sEXIT_RUNTIME -sENVIRONMENT=node -sMAXIMUM_MEMORY=4GB",
+    "--pre-js '" .. path.getabsolute("packaging/web/node.js") .. "'" }
   program("player", { "runtime/page/*.c" })
   linkoptions { "-lidbfs.js -sENVIRONMENT=web -sMODULARIZE -sEXPORT_NAME=createPlayer -sEXPORTED_RUNTIME_METHODS=FS,ENV,callMain" }
 end

@@ -43,7 +43,7 @@ static void play_ticks(Run *run, const PlayOptions *options, Renderer *renderer)
       if (would_be_kept(run, &options->recorder)) play_record(renderer, game, options);
     }
     lope_output output = lope_take_output(options->game);
-    fputs(output.printed, stdout);
+    fwrite(output.printed, 1, options->game->printed.count, stdout); // it may hold zero bytes
     if (*output.warnings) {
       fflush(stdout);
       fputs(output.warnings, stderr);

@@ -73,18 +73,21 @@ static const Node *find_heir(lua_State *L, lua_State *coroutine, int *callers) {
 
 static void stop_for_good(lua_State *L, lua_Debug *unused) {
   (void)unused;
-  lua_sethook(L, NULL, 0, 0);
+  watch_share_hook(L, NULL, 0);
   if (lua_isyieldable(L)) lua_yield(L, 0);
 }
 
-static void watch_returns(lua_State *L, lua_Debug *unused) {
-  (void)unused;
+static void watch_returns(lua_State *L, lua_Debug *cause) {
+  if (cause->event == LUA_HOOKCOUNT) {
+    watch_poll(L);
+    return;
+  }
   lua_rawgeti(L, LUA_REGISTRYINDEX, SLOT_ORPHANS);
   lua_pushthread(L);
   bool is_orphan = lua_rawget(L, -2) != LUA_TNIL; // the coroutines that it makes get its hook too
   int callers = (int)lua_tointeger(L, -1);
   lua_pop(L, 2);
-  if (!is_orphan) lua_sethook(L, NULL, 0, 0);
+  if (!is_orphan) watch_share_hook(L, NULL, 0);
   else if (!lua_getstack(L, callers + 1, &(lua_Debug){0}))
     lua_sethook(L, stop_for_good, LUA_MASKCOUNT, 1);
 }
@@ -105,6 +108,6 @@ const Node *sim_inherit(lua_State *L, int thread) {
   lua_pushinteger(L, callers);
   lua_rawset(L, -3);
   lua_pop(L, 1);
-  lua_sethook(coroutine, watch_returns, LUA_MASKRET, 0);
+  watch_share_hook(coroutine, watch_returns, LUA_MASKRET);
   return heir;
 }

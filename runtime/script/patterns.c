@@ -22,6 +22,7 @@ static const char *begin(Matcher *matcher, lua_State *L, int subject, int patter
 static size_t check_offset(const Matcher *matcher, int index) {
   lua_Integer given = luaL_optinteger(matcher->L, index, 1);
   lua_Integer size = matcher->subject_end - matcher->subject;
+  if (given > size + 1) return (size_t)size + 1;
   if (given > 0) return (size_t)(given - 1);
   if (given == 0 || given < -size) return 0;
   return (size_t)(size + given);

@@ -54,13 +54,34 @@ static int pack_with_fixed_sizes(lua_State *L) {
   return call_original(L);
 }
 
-static void fix_pack_sizes(lua_State *L) {
+/// Where sizes have 32 bits, Lua would cut a start's high bits off and read outside the string.
+static void clamp_start(lua_State *L, int index) {
+  if (lua_tointeger(L, index) <= INT32_MAX) return;
+  lua_pushinteger(L, INT32_MAX);
+  lua_replace(L, index);
+}
+
+static int slice_from_sane_start(lua_State *L) {
+  clamp_start(L, 2);
+  return call_original(L);
+}
+
+static int unpack_from_sane_start(lua_State *L) {
+  clamp_start(L, 3);
+  return pack_with_fixed_sizes(L);
+}
+
+static void fix_string_sizes(lua_State *L) {
+  static const luaL_Reg WRAPPERS[] = {{"pack", pack_with_fixed_sizes},
+                                      {"packsize", pack_with_fixed_sizes},
+                                      {"unpack", unpack_from_sane_start},
+                                      {"sub", slice_from_sane_start},
+                                      {"byte", slice_from_sane_start}};
   lua_getglobal(L, "string");
-  for (const char *const *name = (const char *[]){"pack", "packsize", "unpack", NULL}; *name;
-       name++) {
-    lua_getfield(L, -1, *name);
-    lua_pushcclosure(L, pack_with_fixed_sizes, 1);
-    lua_setfield(L, -2, *name);
+  for (size_t i = 0; i < COUNT_OF(WRAPPERS); i++) {
+    lua_getfield(L, -1, WRAPPERS[i].name);
+    lua_pushcclosure(L, WRAPPERS[i].func, 1);
+    lua_setfield(L, -2, WRAPPERS[i].name);
   }
   lua_pop(L, 1);
 }
@@ -108,7 +129,7 @@ void sandbox_open(lua_State *L) {
   // An error searches this table for a function's name, in an order that differs between runs.
   lua_newtable(L);
   lua_setfield(L, LUA_REGISTRYINDEX, LUA_LOADED_TABLE);
-  fix_pack_sizes(L);
+  fix_string_sizes(L);
   replace(L, "load", load_text);
   replace(L, "setmetatable", set_metatable);
   replace(L, "collectgarbage", collect_garbage);

@@ -44,6 +44,11 @@ static void enter(Watch *watch, lua_State *L) {
   else if (watch->timer && lua_gethook(L) == interrupt) lua_sethook(L, NULL, 0, 0);
 }
 
+void watch_share_hook(lua_State *L, lua_Hook hook, int mask) {
+  if (vm_of(L)->watch->timer) lua_sethook(L, hook, mask, 0);
+  else lua_sethook(L, hook ? hook : interrupt, mask | LUA_MASKCOUNT, STEPS_IN_A_POLL);
+}
+
 /// It interrupts the game's thread.
 static void expire(void *context) {
   Watch *watch = context;

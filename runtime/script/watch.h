@@ -61,3 +61,6 @@ void watch_excuse(Watch *watch, bool is_excused);
 
 /// For loops in C, which no hook reaches: raises the error if the time is up.
 void watch_poll(lua_State *L);
+
+/// Sets a hook of the caller's, or none. It must call `watch_poll` when it gets a count event.
+void watch_share_hook(lua_State *L, lua_Hook hook, int mask);

@@ -19,6 +19,8 @@ page.on("pageerror", (error) => lines.push(`page error: ${error.stack}`));
 async function printed(pattern) {
   for (const deadline = Date.now() + 90000; Date.now() < deadline; await page.waitForTimeout(20)) {
     while (read < lines.length) if (pattern.test(lines[read++])) return lines[read - 1];
+    const failure = lines.find((line) => line.startsWith("error on tick"));
+    if (failure) throw new Error(failure);
   }
   throw new Error(`nothing printed ${pattern}`);
 }

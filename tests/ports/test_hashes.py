@@ -17,7 +17,7 @@ for _, format in ipairs { "l", "L", "T", "j", "n", "i", "!bj", "!bd" } do print(
 print(string.pack("s", "a"):byte(1, -1))
 for _, call in ipairs { { string.rep, "x", 1 << 40 }, { string.rep, "ab", 1 << 31 }, { string.sub, "abc", 1 << 32, (1 << 32) + 2 }, { string.byte, "abc", (1 << 32) + 1 },
   { string.find, "abc", "b", (1 << 32) + 1 }, { string.sub, "abc", 2, (1 << 32) + 2 }, { table.unpack, {}, 1, 1 << 32 }, { utf8.len, "abc", (1 << 32) + 1 }, { string.unpack, "b", "abc", (1 << 32) + 1 },
-  { string.match, "abc", ".", (1 << 32) + 1 }, { utf8.codepoint, "abc", (1 << 32) + 1 }, { select, (1 << 32) + 1, 1, 2 } } do
+  { string.match, "abc", ".", (1 << 32) + 1 }, { utf8.codepoint, "abc", (1 << 32) + 1 }, { string.gmatch("abc", ".", (1 << 32) + 1) }, { select, (1 << 32) + 1, 1, 2 } } do
   print(pcall(table.unpack(call)))
 end
 local mixed, sorted = { [1.5] = 1, [true] = 2, [{}] = 3, z = 4, [1 << 40] = 5, [print] = 6, a = 7, [-1] = 8 }, {}

@@ -16,7 +16,7 @@ player.landed:connect(function() print("jumps", saves.get("jumps", 0)) end)
 root:add_child(lope.Node { process_mode = "always", _input = function(_, event) assert(event.key ~= "B", "boom at " .. player.position.z) end,
   _process = function()
     if lope.tick() % 10 == 0 then print(lope.is_paused() and "paused" or player.position.z < -2 and "far" or "near", player.rig.camera.global_basis.z.x ~= 0 and "turned") end
-    while input.is_key_pressed("L") do end
+    while input.is_action_pressed("crouch") do end
   end })
 print("had", saves.get("jumps", 0))
 """
@@ -69,14 +69,17 @@ class Web(PortCase):
             buttons: Array.from({ length: 17 }, () => ({ pressed: false, value: 0 })) };
           navigator.getGamepads = () => [window.pad]; })"""
         self.assertRegex(self.browse(self.serve_game(), r"""
-          await printed(/^near/); await page.evaluate(() => { pad.axes[1] = -1; pad.timestamp++; }); await printed(/^far/);
+          for (const tilt of [-0.1, -1]) { // SDL takes an axis's first value for its rest
+            await printed(/^near/); await printed(/^near/); await page.evaluate((tilt) => { pad.axes[1] = tilt; pad.timestamp++; }, tilt);
+          }
+          await printed(/^far/);
           await page.evaluate(() => { pad.buttons[0] = { pressed: true, value: 1 }; pad.timestamp++; }); return printed(/^jumps\s[1-9]/)""", before=pad), "1$")
 
     def test_the_canvas_follows_the_window_and_fills_the_screen(self):
         self.assertEqual(self.browse(self.serve_game('{"title": "<b>\\"{{settings}}&"}'), """
           await printed(/^near/); const first = await page.evaluate(() => [canvas.width, canvas.height]);
           await page.setViewportSize({ width: 200, height: 300 }); await page.waitForFunction(() => canvas.width === 400 && canvas.height === 600);
-          await page.click("#fullscreen"); await page.waitForFunction(() => document.fullscreenElement);
+          await page.evaluate(() => document.exitPointerLock()); await page.click("#fullscreen"); await page.waitForFunction(() => document.fullscreenElement);
           return [first, await page.title(), await page.textContent("h1")]""", deviceScaleFactor=2), [[960, 540], *['<b>"{{settings}}&'] * 2])
 
     def test_a_failure_gives_a_replay_that_fails_on_linux_and_in_a_page(self):
@@ -93,7 +96,7 @@ class Web(PortCase):
 
     def test_a_stuck_script_is_stopped(self):
         self.assertRegex(self.browse(self.serve_game('{"time_limit": 500}'), """
-          await printed(/^near/); await page.keyboard.down("l"); await page.waitForSelector("#details"); return page.textContent("#details")"""), "main.lua:10")
+          await printed(/^near/); await page.keyboard.down("c"); await page.waitForSelector("#details"); return page.textContent("#details")"""), "main.lua:10")
 
     def test_what_it_cannot_do_is_said_plainly(self):
         url, message = self.serve_game(), 'await page.waitForSelector("#progress", { state: "hidden" }); return page.innerText("#cover")'

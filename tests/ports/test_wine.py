@@ -39,7 +39,7 @@ class Wine(PortCase):
         shutil.copy(self.folder / "Spiele/Größe 游戏/stairs.replay", self.folder / "Spiele/Größe 游戏/zwölf.replay")
         whole = "Z:" + str(self.folder).replace("/", "\\") + "\\" + game + "\\"
         self.assert_has(self.wine("test", whole, "--jobs", 2).stdout, "zwölf.replay", "2 passed")
-        self.wine("explore", game, "--runs", 2, "--ticks", 100)
+        self.wine("explore", game, "--ticks", 100)
         recorded = self.wine("run", whole, "--headless", "--ticks", 50, "--hash", "--record", "Spiele\\é.replay").stdout
         self.assertEqual(self.hash_of("Spiele/é.replay", "--headless") + "\n", recorded)
         self.wine("pack", game, "-o", "Spiele\\ü.exe")
@@ -106,7 +106,7 @@ class Wine(PortCase):
         args = ["--headless", "--hash", "--ticks", 240, "--replay", "a.replay"]
         wine_environment()
         host = self.start([LOPE, "run", game, "--host", 0, "--wait-for", 2, *args], stderr=subprocess.PIPE)
-        address = re.search(r"127\.0\.0\.1:\d+", host.stderr.readline())[0]
+        address = next(found[0] for line in host.stderr if (found := re.search(r"127\.0\.0\.1:\d+", line)))
         joined = self.wine("--join", address, "--loss", 10, *args, program="game.exe").stdout
         self.assertRegex(joined, "^hash ")
         self.assertEqual(joined, host.communicate(timeout=90)[0])

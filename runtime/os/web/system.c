@@ -24,7 +24,18 @@ void os_start_program(int *count, char ***words) {
 
 const char *os_own_executable(void) { return ""; }
 
-void *os_reserve_pages(size_t size) { return aligned_alloc(4096, size); }
+// Reserving is allocating here, out of 4 GB in node. Past the first ten, a test's many games get less.
+#define LARGE_RESERVES ((size_t)2560 << 20)
+#define SMALL_RESERVE ((size_t)32 << 20)
+
+static size_t reserved;
+
+void *os_reserve_pages(size_t size) {
+  if (size > SMALL_RESERVE && reserved + size > LARGE_RESERVES) return NULL;
+  void *block = aligned_alloc(4096, size);
+  if (block) reserved += size;
+  return block;
+}
 
 bool os_commit_pages(void *start, size_t size) {
   (void)start;
@@ -33,7 +44,7 @@ bool os_commit_pages(void *start, size_t size) {
 }
 
 void os_release_pages(void *block, size_t size) {
-  (void)size;
+  reserved -= size;
   free(block);
 }
 

@@ -35,6 +35,7 @@ static void open_streams(void) {
     if (!are_open[i]) freopen(has_console ? "CONOUT$" : "NUL", "w", streams[i]);
     _setmode(_fileno(streams[i]), _O_BINARY);
   }
+  setvbuf(stderr, NULL, _IONBF, 0); // into a file it would be buffered
   SetConsoleOutputCP(CP_UTF8);
 }
 
