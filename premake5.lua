@@ -125,7 +125,7 @@ solution "lope"
     buildoptions { "-g0 -ffunction-sections -fdata-sections $(PORT_FLAGS)",
       ("-isystem '%s/include/stb' -isystem '%s/include/SDL2'"):format(own_libraries, own_libraries) }
   else
-    buildoptions { (pkg_config("--cflags-only-I lua5.4 libcjson stb sdl2"):gsub("%-I", "-isystem ")) }
+    buildoptions { (pkg_config("--cflags-only-I lua5.4 libcjson stb sdl2 freetype2"):gsub("%-I", "-isystem ")) }
   end
   for _, config in ipairs { "release", "debug", "sanitize" } do
     when(config)
@@ -148,7 +148,8 @@ local WRAPS = shell("grep -oh '__wrap_[A-Za-z_]*' runtime/script/*.c | sort -u")
   :gsub("__wrap_([%w_]*)%s*", ",--wrap=%1,--undefined=__wrap_%1")
 local embedded, stamp = embed_files()
 
-local PORT_LIBRARIES = { "lua", "cjson", "stb", "zip", "z", "bz2", "utf8proc", "sodium", "xxhash", "gif", "SDL2_mixer", "SDL2" }
+local PORT_LIBRARIES = { "lua", "cjson", "stb", "zip", "z", "bz2", "utf8proc", "sodium", "xxhash", "gif", "freetype", "meshoptimizer",
+  "vorbis", "ogg", "SDL2" }
 
 local function link_port()
   linkoptions { "$(PORT_FLAGS) -Wl,--gc-sections" .. WRAPS }
@@ -185,7 +186,8 @@ local function program(name, sources, folder_left_out)
   linkoptions { "-Wl,--undefined=sort_stable,--undefined=os_format_like_glibc" } -- libraries of lope's own building call them
   if port then return link_port() end
   -- Lua is linked statically, so that the functions called __wrap_* in runtime/script take the place of its own.
-  links { "stdc++", ":liblua5.4.a", libraries("libcjson stb libzip zlib libutf8proc libsodium libxxhash SDL2_mixer"), "gif", "m" }
+  links { "stdc++", ":liblua5.4.a", libraries("libcjson stb libzip zlib libutf8proc libsodium libxxhash freetype2 vorbisfile sdl2"),
+    "meshoptimizer", "gif", "m" }
   linkoptions { "-pthread -Wl,--as-needed" .. WRAPS }
 end
 

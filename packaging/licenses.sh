@@ -18,7 +18,10 @@ done
 sources=$LOPE_LIBRARIES/../sources
 show SDL "$sources/libsdl2/LICENSE.txt"
 show "HIDAPI, in SDL" "$sources/libsdl2/src/hidapi/LICENSE-bsd.txt"
-show SDL_mixer "$sources/libsdl2-mixer/LICENSE.txt"
+show Ogg "$sources/libogg/COPYING"
+show Vorbis "$sources/libvorbis/COPYING"
+show "FreeType: portions of this software are copyright The FreeType Project (www.freetype.org)" "$sources/freetype/docs/FTL.TXT"
+show meshoptimizer "$sources/meshoptimizer/LICENSE.md"
 show cJSON "$sources/cjson/LICENSE"
 show "Recast Navigation" "$sources/recastnavigation/License.txt"
 show xxHash "$sources/xxhash/LICENSE"

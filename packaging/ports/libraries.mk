@@ -35,10 +35,20 @@ zip_FLAGS := -DZIP_STATIC -I$(HERE)libzip -I$(SOURCES)/libzip/lib
 Recast_FILES := $(call in,recastnavigation,Recast/Source/*.cpp)
 Recast_FLAGS := -I$(INCLUDE)/recastnavigation -fno-exceptions -include $(HERE)recast_port.h
 
-SDL2_mixer_FILES := $(call in,libsdl2-mixer,src/*.c $(addprefix src/codecs/,load_aiff.c load_voc.c mp3utils.c music_wav.c music_ogg_stb.c))
-SDL2_mixer_FLAGS := -DMUSIC_WAV -DMUSIC_OGG -DOGG_USE_STB -I$(INCLUDE)/SDL2 $(addprefix -I$(SOURCES)/libsdl2-mixer/,src src/codecs)
+ogg_FILES := $(call in,libogg,src/bitwise.c src/framing.c)
+vorbis_FILES := $(call in,libvorbis,$(patsubst %,lib/%.c,mdct smallft block envelope window lsp lpc analysis synthesis psy info floor1 floor0 res0 \
+  mapping0 registry codebook sharedbook lookup bitrate vorbisfile))
+vorbis_FLAGS := -I$(SOURCES)/libvorbis/lib -DHAVE_ALLOCA_H$(if $(filter windows,$(PORT)),_NOT)
 
-LIBRARIES := lua cjson xxhash utf8proc gif stb bz2 z sodium zip Recast SDL2_mixer
+freetype_FILES := $(call in,freetype,$(patsubst %,src/base/ft%.c,system init debug base bbox bitmap glyph mm stroke) \
+  $(foreach name,sfnt truetype cff psaux psnames smooth,src/$(name)/$(name).c))
+freetype_FLAGS := -Os -DFT2_BUILD_LIBRARY -I$(HERE) -I$(SOURCES)/freetype/include -DFT_CONFIG_MODULES_H='"freetype_modules.h"' \
+  -DFT_CONFIG_OPTIONS_H='"freetype_options.h"'
+
+meshoptimizer_FILES := $(call in,meshoptimizer,src/vertexcodec.cpp src/vertexfilter.cpp src/indexcodec.cpp)
+meshoptimizer_FLAGS := -fno-exceptions
+
+LIBRARIES := lua cjson xxhash utf8proc gif stb bz2 z sodium zip Recast ogg vorbis freetype meshoptimizer
 
 ifeq ($(PORT),web)
 LIBRARIES += SDL2
@@ -70,11 +80,12 @@ $(INCLUDE)/recastnavigation:
 # Those that are only headers, or that a library's own build would write, are the system's.
 $(INCLUDE)/ready: | $(INCLUDE)/recastnavigation
 	mkdir -p $(INCLUDE)/SDL2
-	cp -r $(addprefix /usr/include/,cglm stb sodium sodium.h zipconf.h GLES3 KHR) $(INCLUDE)
+	cp -r $(addprefix /usr/include/,cglm stb sodium sodium.h zipconf.h GLES3 KHR ogg vorbis meshoptimizer.h) $(INCLUDE)
 	cp $(call in,lua5.4,src/lua.h src/luaconf.h src/lualib.h src/lauxlib.h) $(call in,cjson,cJSON.h) $(call in,xxhash,xxhash.h) \
 	  $(call in,utf8proc,utf8proc.h) $(call in,giflib,gif_lib.h) $(call in,bzip2,bzlib.h) $(call in,libzip,lib/zip.h) $(ZLIB)/zlib.h $(ZLIB)/zconf.h $(INCLUDE)
 	echo '#define DEB_HOST_MULTIARCH "none"' >$(INCLUDE)/lua5.4-deb-multiarch.h
-	cp $(call in,libsdl2,include/*.h) $(call in,libsdl2-mixer,include/SDL_mixer.h) $(INCLUDE)/SDL2
+	cp $(call in,libsdl2,include/*.h) $(INCLUDE)/SDL2
+	cp -r $(SOURCES)/freetype/include/* $(INCLUDE)
 	touch $@
 
 # libzip's build makes this table from the comments in its header.

@@ -137,7 +137,9 @@ function findObstacle() {
   if (query.has("host") || query.has("join")) return "A match cannot be played in a browser. Use the game for Windows or Linux.";
   if (typeof WebAssembly !== "object") return "This game needs WebAssembly, which this browser lacks.";
   const probe = document.createElement("canvas").getContext("webgl2");
+  const hasFloats = probe?.getExtension("EXT_color_buffer_float") ?? probe?.getExtension("EXT_color_buffer_half_float");
   probe?.getExtension("WEBGL_lose_context")?.loseContext();
+  if (probe && !hasFloats) return "This game needs WebGL 2 with floating-point pictures, which this device lacks.";
   return probe ? null : "This game needs WebGL 2, which this browser lacks or has switched off. Try a newer one, or switch on its hardware acceleration.";
 }
 
@@ -159,6 +161,11 @@ async function start() {
     onFailure(text, replay) {
       fail(text);
       if (replay) offerFile(replay.split("/").pop(), player.FS.readFile(replay));
+    },
+    onFullScreen(isOn) {
+      const grant = () => isOn !== !!document.fullscreenElement && toggleFullScreen();
+      if (!isOn || navigator.userActivation?.isActive) grant();
+      else canvas.addEventListener("pointerup", grant, { once: true });
     },
     onAbort: (cause) => fail(String(cause)),
   });

@@ -33,6 +33,7 @@ typedef struct Skeleton {
   ARRAY(Morph) morphs;
   PoseSize size;
   Float4 *rest;
+  float reach;  ///< a cache: see reach.h
   Clip **clips; ///< each is NULL until it is first needed
 
   // The pose that was last worked out, and room to work in: see evaluate.h.

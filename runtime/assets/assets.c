@@ -9,13 +9,14 @@
 Assets *assets_create(const Mount *mount) {
   Assets *assets = memory_new(1, sizeof *assets);
   assets->files.own = *mount;
-  font_init(&assets->font);
+  font_open_built_in(&assets->font);
   return assets;
 }
 
 void assets_destroy(Assets *assets) {
   if (!assets) return;
   asset_store_free(&assets->store);
+  font_close(&assets->font);
   FOR_EACH (source, &assets->sources) {
     free(source->name);
     ARRAY_FREE(&source->text);
@@ -231,34 +232,39 @@ const Image *assets_image(Assets *assets, const char *path, Error *error) {
   return image;
 }
 
-static void destroy_sound(Asset *asset) {
-  ARRAY_FREE(&((Sound *)asset)->file);
-  free(asset);
-}
-
 const Sound *assets_sound(Assets *assets, const char *path, Error *error) {
   Hash key = key_of_file(assets, "sound", path);
   Sound *sound = (Sound *)asset_store_find(&assets->store, key);
   if (sound) return sound;
   Text file = {0};
   if (!files_read(&assets->files, path, &file, error)) return NULL;
-  bool is_ogg = file.count >= 12 && memcmp(file.items, "OggS", 4) == 0;
-  bool is_wav = file.count >= 12 && memcmp(file.items, "RIFF", 4) == 0 &&
-                memcmp(file.items + 8, "WAVE", 4) == 0;
-  if (!is_ogg && !is_wav) {
-    ARRAY_FREE(&file);
-    error_set(error, "%s: this is not a WAV or OGG sound; convert it to one", path);
-    return NULL;
-  }
-  sound = memory_new(1, sizeof *sound);
-  sound->asset = (Asset){.destroy = destroy_sound,
-                         .key = key,
-                         .bytes = file.count * (is_ogg ? 10 : 2), // with its samples
-                         .is_slow_to_get = true};
-  sound->file = file;
-  snprintf(sound->path, MAX_PATH, "%s", path);
+  sound = sound_create(&file, path, error);
+  if (!sound) return NULL;
+  sound->asset.key = key;
   asset_store_add(&assets->store, &sound->asset);
   return sound;
+}
+
+static void destroy_font(Asset *asset) {
+  font_close((Font *)asset);
+  free(asset);
+}
+
+const Font *assets_font(Assets *assets, const char *path, Error *error) {
+  Hash key = key_of_file(assets, "font", path);
+  Font *font = (Font *)asset_store_find(&assets->store, key);
+  if (font) return font;
+  Text file = {0};
+  if (!files_read(&assets->files, path, &file, error)) return NULL;
+  font = memory_new(1, sizeof *font);
+  font->asset = (Asset){destroy_font, key, file.count, .is_slow_to_get = true};
+  if (!font_open(font, &file, error)) {
+    destroy_font(&font->asset);
+    error_prefix(error, "%s: ", path);
+    return NULL;
+  }
+  asset_store_add(&assets->store, &font->asset);
+  return font;
 }
 
 typedef struct {

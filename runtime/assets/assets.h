@@ -5,16 +5,10 @@
 #include "assets/files.h"
 #include "assets/font.h"
 #include "assets/primitives.h"
+#include "assets/sound.h"
 #include "geometry/shape.h"
 
 typedef struct Level Level;
-
-/// A WAV or Ogg Vorbis file.
-typedef struct {
-  Asset asset;
-  Text file;
-  char path[MAX_PATH];
-} Sound;
 
 /// A script or a level that the game has read, and so one to watch for changes.
 typedef struct {
@@ -61,6 +55,7 @@ const Level *assets_level_version(Assets *assets, const char *path, const char *
 bool assets_read_level_again(Assets *assets, const char *path, Text *version, Error *error);
 const Image *assets_image(Assets *assets, const char *path, Error *error);
 const Sound *assets_sound(Assets *assets, const char *path, Error *error);
+const Font *assets_font(Assets *assets, const char *path, Error *error);
 Mesh *assets_hull(Assets *assets, const vec3s *points, size_t count, Error *error);
 
 /// A small file, as it was when it was first read.

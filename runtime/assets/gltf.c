@@ -46,10 +46,32 @@ static bool split_glb(Gltf *gltf, const Text *file, Text *json) {
   return json->count || error_set(gltf->error, "byte %d: the first chunk is not JSON", HEADER);
 }
 
+static const char *const UNDERSTOOD[] = {"KHR_mesh_quantization",
+                                         "KHR_texture_transform",
+                                         "KHR_lights_punctual",
+                                         "KHR_materials_unlit",
+                                         "KHR_materials_emissive_strength",
+                                         "KHR_materials_ior",
+                                         "KHR_materials_specular",
+                                         "KHR_materials_pbrSpecularGlossiness",
+                                         "EXT_mesh_gpu_instancing",
+                                         "EXT_meshopt_compression",
+                                         NULL};
+
+/// Wherever one stands, since not every exporter lists those that it uses.
+static void warn_of_extensions(Gltf *gltf, const cJSON *holder) {
+  bool is_list_of_them = holder->string && strcmp(holder->string, "extensions") == 0;
+  const cJSON *item;
+  cJSON_ArrayForEach (item, holder) {
+    const char *key = item->string ? item->string : "";
+    if (is_list_of_them && text_find(key, UNDERSTOOD) < 0)
+      level_warn(gltf->level, "%s: the extension %.80s is left out", gltf->path, key);
+    else if (strcmp(key, "extras") != 0) warn_of_extensions(gltf, item);
+  }
+}
+
+/// A material's extension changes only the look, so a level can do without one that it requires.
 static bool check_header(Gltf *gltf) {
-  // Material extensions change only the look, which is approximate anyway.
-  static const char *const UNDERSTOOD[] = {"KHR_mesh_quantization", "KHR_texture_transform",
-                                           "KHR_lights_punctual", NULL};
   const char *version = json_string(json_get(gltf->json, "asset"), "version");
   if (!version)
     return error_set(gltf->error, "asset.version is missing, so this is not a glTF file");
@@ -96,7 +118,9 @@ static bool has_right_kinds(Gltf *gltf, const cJSON *holder) {
 
 static bool index_lists(Gltf *gltf, GltfList first, GltfList end) {
   for (GltfList list = first; list < end; list++) {
-    const cJSON *items = json_get(gltf->json, GLTF_LIST_NAMES[list]);
+    const cJSON *holder =
+        list == GLTF_LIGHTS ? gltf_extension(gltf->json, "KHR_lights_punctual") : gltf->json;
+    const cJSON *items = json_get(holder, GLTF_LIST_NAMES[list]);
     const cJSON *json;
     if (items && !cJSON_IsArray(items))
       return error_set(gltf->error, "%s must be a list", GLTF_LIST_NAMES[list]);
@@ -147,8 +171,10 @@ static bool read_node(Gltf *gltf, const GltfItem *item, int parent) {
   node->file_name = name && *name ? memory_copy_string(name) : NULL;
   node->file_index = item->index;
   if (cJSON_IsObject(extras)) node->extras = cJSON_Duplicate(extras, true);
+  gltf_read_light_and_camera(gltf, item->json);
   return read_pose(gltf, item->json, &node->pose) &&
-         (!mesh || gltf_mesh(gltf, mesh, item->json, &node->mesh));
+         (!mesh || gltf_mesh(gltf, mesh, item->json, &node->mesh)) &&
+         gltf_add_instances(gltf, item->json);
 }
 
 static bool add_tree(Gltf *gltf, GltfItem *item, int parent, int depth);
@@ -206,6 +232,9 @@ static bool add_scene(Gltf *gltf) {
   if (!index && !gltf->lists[GLTF_SCENES].count) return add_orphans(gltf);
   const GltfItem *scene =
       index ? gltf_item(gltf, GLTF_SCENES, index) : gltf->lists[GLTF_SCENES].items;
+  if (scene && gltf->lists[GLTF_SCENES].count > 1)
+    level_warn(gltf->level, "%s: it has %zu scenes, and all but scenes[%zu] are left out",
+               gltf->path, gltf->lists[GLTF_SCENES].count, scene->index);
   return scene ? add_children(gltf, scene, "nodes", -1, 1) : error_prefix(gltf->error, "scene: ");
 }
 
@@ -229,8 +258,13 @@ bool gltf_read(Level *level, Assets *assets, const char *path, Text *file, Error
                                      error_prefix(error, "%s: ", path));
   if (read && !(index_lists(&gltf, GLTF_SKINS, GLTF_LIST_COUNT) && gltf_read_rig(&gltf)))
     gltf_fail_as_model(&gltf);
-  FOR_EACH (buffer, &gltf.lists[GLTF_BUFFERS]) ARRAY_FREE(&buffer->bytes);
-  for (GltfList list = 0; list < GLTF_LIST_COUNT; list++) ARRAY_FREE(&gltf.lists[list]);
+  if (read) warn_of_extensions(&gltf, gltf.json);
+  gltf_expose_lights(level);
+  FOR_EACH (material, &gltf.lists[GLTF_MATERIALS]) free(material->made);
+  for (GltfList list = 0; list < GLTF_LIST_COUNT; list++) {
+    FOR_EACH (item, &gltf.lists[list]) ARRAY_FREE(&item->bytes);
+    ARRAY_FREE(&gltf.lists[list]);
+  }
   cJSON_Delete(gltf.json);
   return read;
 }

@@ -14,6 +14,9 @@ typedef enum {
   GLTF_ACCESSORS,
   GLTF_VIEWS,
   GLTF_BUFFERS,
+  GLTF_SAMPLERS,
+  GLTF_CAMERAS,
+  GLTF_LIGHTS,
   GLTF_SKINS,
   GLTF_ANIMATIONS,
   GLTF_LIST_COUNT
@@ -25,8 +28,8 @@ typedef struct {
   size_t index;
   GltfList list;
   bool visited;
-  void *made; ///< a mesh or an image
-  Text bytes; ///< of a buffer
+  void *made; ///< a mesh, an image or a GltfLook
+  Text bytes; ///< of a buffer, or of a view that has been decompressed
   int bone;   ///< of a node that is visited: its place in the level
 } GltfItem;
 
@@ -39,7 +42,7 @@ typedef struct {
   ARRAY(GltfItem) lists[GLTF_LIST_COUNT];
   const char *binary; ///< a .glb's second chunk
   size_t binary_size;
-  size_t vertex_count, triangle_count, morph_offset_count;
+  size_t vertex_count, triangle_count, morph_offset_count, decompressed_size;
 } Gltf;
 
 typedef struct {
@@ -69,10 +72,47 @@ bool gltf_size(Gltf *gltf, const cJSON *object, const char *key, size_t most, si
 /// Exactly `count` numbers. They are left alone when the key is absent.
 bool gltf_floats(Gltf *gltf, const cJSON *object, const char *key, float *values, int count);
 
+/// One number, brought within a range. It is left alone when the key is absent.
+bool gltf_number(Gltf *gltf, const cJSON *object, const char *key, float low, float high,
+                 float *value);
+
+static inline const cJSON *gltf_extension(const cJSON *object, const char *name) {
+  return json_get(json_get(object, "extensions"), name);
+}
+
 /// The bytes of a `data:` URI or of a file beside the level.
 bool gltf_read_uri(Gltf *gltf, const char *uri, Text *bytes);
 bool gltf_view(Gltf *gltf, const cJSON *index, GltfView *view);
 bool gltf_accessor(Gltf *gltf, const cJSON *index, GltfData *data);
+
+// gltf_meshopt.c
+
+/// Takes the JSON of EXT_meshopt_compression, and the bytes that it names.
+bool gltf_decompress(Gltf *gltf, const cJSON *json, GltfView packed, Text *bytes);
+
+// gltf_material.c
+
+/// A material, and the texture coordinates that its meshes need.
+typedef struct {
+  const Material *material;
+  size_t own_set; ///< the number of a TEXCOORD
+  float own_transform[2][3];
+  size_t extra_sets[2], extra_count;
+} GltfLook;
+
+/// `index` may be NULL. NULL on failure.
+const GltfLook *gltf_look(Gltf *gltf, const cJSON *index);
+
+// gltf_objects.c
+
+/// Gives the level's last node the light and the camera that its JSON names.
+void gltf_read_light_and_camera(Gltf *gltf, const cJSON *json);
+
+/// Once all nodes are in the level: brings the file's lights to lope's units.
+void gltf_expose_lights(Level *level);
+
+/// If the level's last node has GPU instances, moves its mesh to a child for each.
+bool gltf_add_instances(Gltf *gltf, const cJSON *json);
 
 // gltf_mesh.c
 

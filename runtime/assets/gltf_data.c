@@ -6,9 +6,9 @@
 #include <ctype.h>
 #include <string.h>
 
-const char *const GLTF_LIST_NAMES[] = {"scenes",   "nodes",  "meshes",    "materials",
-                                       "textures", "images", "accessors", "bufferViews",
-                                       "buffers",  "skins",  "animations"};
+const char *const GLTF_LIST_NAMES[] = {
+    "scenes",      "nodes",   "meshes",   "materials", "textures", "images", "accessors",
+    "bufferViews", "buffers", "samplers", "cameras",   "lights",   "skins",  "animations"};
 
 enum { BYTE = 5120, UNSIGNED_BYTE, SHORT, UNSIGNED_SHORT, UNSIGNED_INT = 5125, FLOAT };
 
@@ -50,6 +50,15 @@ bool gltf_floats(Gltf *gltf, const cJSON *object, const char *key, float *values
     if (valid) *values++ = (float)number->valuedouble;
   }
   return valid || error_set(gltf->error, "%s must be %d numbers of a sane size", key, count);
+}
+
+bool gltf_number(Gltf *gltf, const cJSON *object, const char *key, float low, float high,
+                 float *value) {
+  const cJSON *number = json_get(object, key);
+  if (!number || cJSON_IsNull(number)) return true;
+  if (!cJSON_IsNumber(number)) return error_set(gltf->error, "%s must be a number", key);
+  *value = (float)clamp_d(number->valuedouble, low, high);
+  return true;
 }
 
 static bool decode_base64(Gltf *gltf, const char *text, Text *bytes) {
@@ -119,7 +128,7 @@ static bool read_view(Gltf *gltf, const cJSON *json, GltfView *view) {
   size_t size = 0;
   if (!gltf_size(gltf, json, "byteOffset", MAX_FILE_SIZE, &offset) ||
       !gltf_size(gltf, json, "byteLength", MAX_FILE_SIZE, &size) ||
-      !gltf_size(gltf, json, "byteStride", 252, &view->stride))
+      !gltf_size(gltf, json, "byteStride", 256, &view->stride))
     return false;
   if (offset + size > view->size)
     return error_set(gltf->error, "it ends at byte %zu of a buffer of %zu", offset + size,
@@ -129,9 +138,22 @@ static bool read_view(Gltf *gltf, const cJSON *json, GltfView *view) {
   return true;
 }
 
+static bool read_compressed_view(Gltf *gltf, GltfItem *item, const cJSON *json, GltfView *view) {
+  if (!item->visited &&
+      !(read_view(gltf, json, view) && gltf_decompress(gltf, json, *view, &item->bytes)))
+    return error_prefix(gltf->error, "EXT_meshopt_compression: ");
+  item->visited = true;
+  *view = (GltfView){text_string(&item->bytes), item->bytes.count, 0};
+  return gltf_size(gltf, item->json, "byteStride", 252, &view->stride);
+}
+
 bool gltf_view(Gltf *gltf, const cJSON *index, GltfView *view) {
-  const GltfItem *item = gltf_item(gltf, GLTF_VIEWS, index);
-  return item && (read_view(gltf, item->json, view) || gltf_fail_in(gltf, item));
+  GltfItem *item = gltf_item(gltf, GLTF_VIEWS, index);
+  if (!item) return false;
+  const cJSON *compression = gltf_extension(item->json, "EXT_meshopt_compression");
+  bool is_read = compression ? read_compressed_view(gltf, item, compression, view)
+                             : read_view(gltf, item->json, view);
+  return is_read || gltf_fail_in(gltf, item);
 }
 
 typedef struct {
@@ -176,13 +198,13 @@ static double *read_elements(Gltf *gltf, const cJSON *json, const Layout *layout
       !gltf_size(gltf, json, "byteOffset", MAX_FILE_SIZE, &offset))
     return NULL;
   size_t stride = view.stride ? view.stride : element;
-  size_t end = layout->count ? offset + (layout->count - 1) * stride + element : 0;
+  uint64_t end = layout->count ? offset + (uint64_t)(layout->count - 1) * stride + element : 0;
   if (!component) error_set(gltf->error, "%zu is not a componentType", layout->type);
   else if (stride < element)
     error_set(gltf->error, "its elements are larger than their byteStride");
   else if (end > view.size)
-    error_set(gltf->error, "its %zu elements need %zu bytes, but its bufferView has %zu",
-              layout->count, end, view.size);
+    error_set(gltf->error, "its %zu elements need %.0f bytes, but its bufferView has %zu",
+              layout->count, (double)end, view.size);
   if (!component || stride < element || end > view.size) return NULL;
   double *values = memory_new(layout->count * layout->width, sizeof *values);
   double *value = values;

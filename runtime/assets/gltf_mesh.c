@@ -1,4 +1,4 @@
-// glTF's meshes and their materials.
+// glTF's meshes.
 #include "assets/gltf.h"
 
 #include <stdio.h>
@@ -6,70 +6,8 @@
 
 enum { TRIANGLES = 4, TRIANGLE_STRIP, TRIANGLE_FAN };
 
-/// A picture that cannot be had is a warning: the level can still be walked.
-static const Image *read_image(Gltf *gltf, GltfItem *item) {
-  if (item->visited) return item->made;
-  item->visited = true;
-  const char *uri = json_string(item->json, "uri");
-  Text bytes = {0};
-  GltfView view = {0};
-  bool found = uri ? gltf_read_uri(gltf, uri, &bytes)
-                   : gltf_view(gltf, json_get(item->json, "bufferView"), &view);
-  if (found && !uri) text_add_bytes(&bytes, view.start, view.size);
-  if (found)
-    item->made = assets_keep_image(gltf->assets, gltf->level, image_create(&bytes, gltf->error));
-  if (item->made) gltf->level->texture_count++;
-  else
-    text_add(&gltf->level->warnings, "%s: images[%zu] is left out: %s\n", gltf->path, item->index,
-             gltf->error->text);
-  return item->made;
-}
-
 typedef struct {
-  Material material;
-  size_t uv_set;
-  float uv_offset[2], uv_scale[2];
-  double uv_sine, uv_cosine;
-} Look;
-
-static bool read_texture(Gltf *gltf, const cJSON *reference, Look *look) {
-  const GltfItem *texture = gltf_item(gltf, GLTF_TEXTURES, json_get(reference, "index"));
-  const cJSON *transform = json_get(json_get(reference, "extensions"), "KHR_texture_transform");
-  if (!texture || !gltf_size(gltf, reference, "texCoord", 99, &look->uv_set) ||
-      !gltf_floats(gltf, transform, "offset", look->uv_offset, 2) ||
-      !gltf_floats(gltf, transform, "scale", look->uv_scale, 2))
-    return false;
-  const cJSON *turn = json_get(transform, "rotation");
-  const cJSON *source = json_get(texture->json, "source");
-  if (cJSON_IsNumber(turn)) {
-    look->uv_sine = maths_sin(turn->valuedouble);
-    look->uv_cosine = maths_cos(turn->valuedouble);
-  }
-  if (!source) return true;
-  GltfItem *image = gltf_item(gltf, GLTF_IMAGES, source);
-  if (!image) return gltf_fail_in(gltf, texture);
-  look->material.texture = read_image(gltf, image);
-  return true;
-}
-
-static bool read_material(Gltf *gltf, const cJSON *index, Look *look) {
-  *look = (Look){.material = material_plain(), .uv_scale = {1, 1}, .uv_cosine = 1};
-  if (!index) return true;
-  const GltfItem *item = gltf_item(gltf, GLTF_MATERIALS, index);
-  if (!item) return false;
-  const cJSON *surface = json_get(item->json, "pbrMetallicRoughness");
-  const cJSON *texture = json_get(surface, "baseColorTexture");
-  if (!gltf_floats(gltf, surface, "baseColorFactor", look->material.color, 4) ||
-      (texture && !read_texture(gltf, texture, look)))
-    return gltf_fail_in(gltf, item);
-  const char *mode = json_string(item->json, "alphaMode");
-  look->material.cutout = mode && strcmp(mode, "OPAQUE") != 0;
-  if (!mode || strcmp(mode, "BLEND") != 0) look->material.color[3] = 1;
-  return true;
-}
-
-typedef struct {
-  GltfData positions, normals, uvs, colors, indices;
+  GltfData positions, normals, uvs, extra_uvs[2], colors, indices;
 } Attributes;
 
 static bool read_attribute(Gltf *gltf, const cJSON *primitive, const char *name, size_t width,
@@ -90,7 +28,34 @@ static vec3s vector_at(const GltfData *data, size_t index) {
   return v3(sane(values[0]), sane(values[1]), data->width > 2 ? sane(values[2]) : 0);
 }
 
-static bool add_vertices(Gltf *gltf, const Attributes *data, const Look *look, Mesh *mesh) {
+static VertexLook look_at(const Attributes *data, const GltfLook *look, size_t index) {
+  VertexLook vertex = look_plain();
+  if (data->normals.values) vertex.normal = vector_at(&data->normals, index);
+  for (int axis = 0; data->uvs.values && axis < 2; axis++) {
+    vec3s uv = vector_at(&data->uvs, index);
+    const float *row = look->own_transform[axis];
+    vertex.uv[axis] = sane((double)row[0] * uv.x + (double)row[1] * uv.y + row[2]);
+  }
+  for (size_t channel = 0; channel < data->colors.width && channel < 4; channel++) {
+    float value = sane(data->colors.values[index * data->colors.width + channel]);
+    vertex.color[channel] = (uint8_t)(255 * clamp_f(value, 0, 1) + 0.5f);
+  }
+  return vertex;
+}
+
+/// Brings the mesh's list up to its vertices, of which the last are the primitive's.
+static void add_extra_uvs(const Attributes *data, Mesh *mesh) {
+  size_t first = mesh->looks.count - data->positions.count;
+  while (mesh->extra_uvs.count < mesh->looks.count) ARRAY_PUSH(&mesh->extra_uvs, (ExtraUvs){0});
+  for (int set = 0; set < 2; set++) {
+    for (size_t i = 0; data->extra_uvs[set].values && i < data->positions.count; i++) {
+      vec3s uv = vector_at(&data->extra_uvs[set], i);
+      memcpy(mesh->extra_uvs.items[first + i].uv[set], uv.raw, 2 * sizeof(float));
+    }
+  }
+}
+
+static bool add_vertices(Gltf *gltf, const Attributes *data, const GltfLook *look, Mesh *mesh) {
   gltf->vertex_count += data->positions.count;
   if (gltf->vertex_count > MAX_LEVEL_VERTICES)
     return error_set(gltf->error, "a level may have %d vertices", MAX_LEVEL_VERTICES);
@@ -99,22 +64,14 @@ static bool add_vertices(Gltf *gltf, const Attributes *data, const Look *look, M
       if (!(fabs(data->positions.values[i * data->positions.width + axis]) <= MAX_COORDINATE))
         return error_set(gltf->error, "POSITION %zu is not a finite number within %.0f km", i,
                          MAX_COORDINATE / 1000);
-    VertexLook vertex = look_plain();
-    if (data->normals.values) vertex.normal = vector_at(&data->normals, i);
-    if (data->uvs.values) {
-      vec3s uv = v3_mul(vector_at(&data->uvs, i), v3(look->uv_scale[0], look->uv_scale[1], 0));
-      vertex.uv[0] = sane(look->uv_offset[0] + look->uv_cosine * uv.x + look->uv_sine * uv.y);
-      vertex.uv[1] = sane(look->uv_offset[1] - look->uv_sine * uv.x + look->uv_cosine * uv.y);
-    }
-    for (int channel = 0; data->colors.values && channel < 3; channel++)
-      vertex.color[channel] =
-          (uint8_t)(255.5f * clamp_f(vector_at(&data->colors, i).raw[channel], 0, 1));
-    mesh_add_vertex(mesh, vector_at(&data->positions, i), vertex);
+    mesh_add_vertex(mesh, vector_at(&data->positions, i), look_at(data, look, i));
   }
+  if (look->extra_count || mesh->extra_uvs.count) add_extra_uvs(data, mesh);
+  mesh->has_uvs |= data->uvs.values || look->material->maps[MAP_ALBEDO].image;
   return true;
 }
 
-static bool add_triangles(Gltf *gltf, const Attributes *data, size_t mode, const Look *look,
+static bool add_triangles(Gltf *gltf, const Attributes *data, size_t mode, const GltfLook *look,
                           Mesh *mesh) {
   const GltfData *indices = &data->indices;
   if (indices->values && (indices->is_float || indices->width != 1))
@@ -148,7 +105,7 @@ static bool add_triangles(Gltf *gltf, const Attributes *data, size_t mode, const
                          vertex, data->positions.count);
       vertices[j] = (uint32_t)(first + (size_t)vertex);
     }
-    mesh_add_triangle(mesh, vertices[0], vertices[1], vertices[2], &look->material);
+    mesh_add_triangle(mesh, vertices[0], vertices[1], vertices[2], look->material);
   }
   return true;
 }
@@ -159,27 +116,48 @@ const cJSON *gltf_positions_of(const cJSON *primitive) {
   return is_points_or_lines ? NULL : json_get(json_get(primitive, "attributes"), "POSITION");
 }
 
+/// A map that has no coordinates shows its corner, and the level can still be walked.
+static void read_uvs(Gltf *gltf, const cJSON *primitive, size_t set, const GltfData *positions,
+                     GltfData *uvs) {
+  char name[32];
+  snprintf(name, sizeof name, "TEXCOORD_%zu", set);
+  if (read_attribute(gltf, primitive, name, 2, positions, uvs)) return;
+  level_warn(gltf->level, "%s: texture coordinates are left out: %s", gltf->path,
+             gltf->error->text);
+  free(uvs->values);
+  *uvs = (GltfData){0};
+}
+
+static bool read_attributes(Gltf *gltf, const cJSON *primitive, const GltfLook *look,
+                            Attributes *data) {
+  const GltfData *positions = &data->positions;
+  const cJSON *indices = json_get(primitive, "indices");
+  if (!read_attribute(gltf, primitive, "POSITION", 3, positions, &data->positions) ||
+      !read_attribute(gltf, primitive, "NORMAL", 3, positions, &data->normals) ||
+      !read_attribute(gltf, primitive, "COLOR_0", 3, positions, &data->colors))
+    return false;
+  read_uvs(gltf, primitive, look->own_set, positions, &data->uvs);
+  for (size_t i = 0; i < look->extra_count; i++)
+    read_uvs(gltf, primitive, look->extra_sets[i], positions, &data->extra_uvs[i]);
+  return !indices || gltf_accessor(gltf, indices, &data->indices) ||
+         error_prefix(gltf->error, "indices: ");
+}
+
 static bool add_primitive(Gltf *gltf, const cJSON *primitive, Mesh *mesh) {
   size_t mode = TRIANGLES;
   const cJSON *attributes = json_get(primitive, "attributes");
-  const cJSON *indices = json_get(primitive, "indices");
   if (!cJSON_IsObject(attributes)) return error_set(gltf->error, "it has no attributes");
   if (!gltf_size(gltf, primitive, "mode", TRIANGLE_FAN, &mode)) return false;
+  if (mode < TRIANGLES)
+    level_warn(gltf->level, "%s: its points and lines are left out", gltf->path);
   if (!gltf_positions_of(primitive)) return true;
-  Look look;
-  if (!read_material(gltf, json_get(primitive, "material"), &look)) return false;
-  char uv_name[32];
-  snprintf(uv_name, sizeof uv_name, "TEXCOORD_%zu", look.uv_set);
+  const GltfLook *look = gltf_look(gltf, json_get(primitive, "material"));
   Attributes data = {0};
-  bool added = read_attribute(gltf, primitive, "POSITION", 3, &data.positions, &data.positions) &&
-               read_attribute(gltf, primitive, "NORMAL", 3, &data.positions, &data.normals) &&
-               read_attribute(gltf, primitive, "COLOR_0", 3, &data.positions, &data.colors) &&
-               (!look.material.texture ||
-                read_attribute(gltf, primitive, uv_name, 2, &data.positions, &data.uvs)) &&
-               (!indices || gltf_accessor(gltf, indices, &data.indices) ||
-                error_prefix(gltf->error, "indices: ")) &&
-               add_vertices(gltf, &data, &look, mesh) &&
-               add_triangles(gltf, &data, mode, &look, mesh);
+  bool added = look && read_attributes(gltf, primitive, look, &data) &&
+               add_vertices(gltf, &data, look, mesh) &&
+               add_triangles(gltf, &data, mode, look, mesh);
+  free(data.extra_uvs[0].values);
+  free(data.extra_uvs[1].values);
   free(data.positions.values);
   free(data.normals.values);
   free(data.uvs.values);

@@ -20,6 +20,10 @@ void image_destroy(Image *image);
 /// RGBA, top row first, to be given to `free`; NULL when the file is damaged.
 uint8_t *image_decode(const Image *image);
 
+/// Gives each clear pixel the colour of a seen one in its row, or else of a row nearby. Filtering
+/// then leaves no dark fringe.
+void image_fill_clear_pixels(const Image *image, uint8_t *pixels);
+
 /// `pixels` is RGB, top row first.
 bool image_write_png(const char *path, OutputKind kind, const uint8_t *pixels, int width,
                      int height, Error *error);

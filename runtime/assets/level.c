@@ -3,12 +3,15 @@
 #include "core/assert.h"
 #include "geometry/tree.h"
 
+#include <stdarg.h>
+#include <stdio.h>
 #include <string.h>
 
 enum { LARGE_FILE = 12 << 20 };
 
-const char *const SUFFIX_NAMES[] = {"",      "col",     "colonly", "convcol", "convcolonly",
-                                    "rigid", "navmesh", "noimp"};
+const char *const SUFFIX_NAMES[] = {"",         "col",     "colonly", "convcol",    "convcolonly",
+                                    "rigid",    "navmesh", "noimp",   "coltrigger", "colplatform",
+                                    "colladder"};
 
 bool level_is_level_file(const char *path) {
   return text_ends_with(path, ".obj") || text_ends_with(path, ".glb") ||
@@ -20,21 +23,45 @@ void level_tell_progress(const Level *level, const Assets *assets, const char *p
     assets->progress.tell(assets->progress.context, path, share);
 }
 
+/// Where a suffix's mark is: `-` or `_` before it at the name's end, or `$` before it anywhere.
+static char *find_suffix(char *name, const char *end, const char *suffix) {
+  size_t length = strlen(suffix);
+  for (char *mark = name; *mark; mark++) {
+    bool is_at_end = (*mark == '-' || *mark == '_') && mark + 1 + length == end;
+    if ((is_at_end || *mark == '$') && text_starts_with(mark + 1, suffix)) return mark;
+  }
+  return NULL;
+}
+
 Suffix level_take_suffix(char *name) {
-  char *end = name + strlen(name);
-  char *digits = end;
-  while (digits > name && digits[-1] >= '0' && digits[-1] <= '9') digits--;
-  if (digits < end && digits > name && digits[-1] == '.') end = digits - 1; // Blender's ".001"
-  for (Suffix suffix = SUFFIX_COL; suffix < SUFFIX_COUNT; suffix++) {
-    size_t length = strlen(SUFFIX_NAMES[suffix]);
-    if ((size_t)(end - name) <= length) continue;
-    char *mark = end - length - 1;
-    if ((*mark != '-' && *mark != '_') || !text_starts_with(mark + 1, SUFFIX_NAMES[suffix]))
-      continue;
-    memmove(mark, end, strlen(end) + 1);
+  const char *end = name + strlen(name);
+  while (end > name && strchr("0123456789_. \t", end[-1])) end--; // as in "-col2" and "-col.001"
+  for (Suffix suffix = SUFFIX_COUNT - 1; suffix > SUFFIX_NONE; suffix--) { // "col" starts others
+    char *mark = find_suffix(name, end, SUFFIX_NAMES[suffix]);
+    if (!mark) continue;
+    const char *rest = mark + 1 + strlen(SUFFIX_NAMES[suffix]);
+    memmove(mark, rest, strlen(rest) + 1);
     return suffix;
   }
   return SUFFIX_NONE;
+}
+
+Material *level_add_material(Level *level) {
+  Material *material = memory_new(1, sizeof *material);
+  *material = material_default();
+  ARRAY_PUSH(&level->materials, material);
+  return material;
+}
+
+void level_warn(Level *level, const char *format, ...) {
+  enum { MAX_WARNING_BYTES = 16384 };
+  char line[512];
+  va_list arguments;
+  va_start(arguments, format);
+  vsnprintf(line, sizeof line, format, arguments);
+  va_end(arguments);
+  if (level->warnings.count < MAX_WARNING_BYTES && !strstr(text_string(&level->warnings), line))
+    text_add(&level->warnings, "%s\n", line);
 }
 
 LevelNode *level_add_node(Level *level, const char *name, int parent, Error *error) {
@@ -107,13 +134,16 @@ static void apply_suffixes(Level *level, Assets *assets) {
   FOR_EACH (node, &level->nodes) {
     if (node->skipped || !node->mesh) continue;
     Suffix suffix = node->suffix;
-    if (suffix == SUFFIX_NONE || suffix == SUFFIX_COL || suffix == SUFFIX_CONVCOL ||
-        suffix == SUFFIX_RIGID)
-      node->drawn = node->mesh;
-    if (suffix == SUFFIX_CONVCOL || suffix == SUFFIX_CONVCOLONLY || suffix == SUFFIX_RIGID)
-      node->collider = hull_of(level, assets, node->mesh);
-    else if (asks_for_collision(suffix) || (all_collide && node->drawn))
-      node->collider = node->mesh;
+    Mesh *still = level_still_mesh(node);
+    bool is_unseen = suffix == SUFFIX_COLONLY || suffix == SUFFIX_CONVCOLONLY ||
+                     suffix == SUFFIX_NAVMESH || suffix == SUFFIX_COLTRIGGER;
+    if (!is_unseen) node->drawn = node->mesh;
+    if (suffix == SUFFIX_CONVCOL || suffix == SUFFIX_CONVCOLONLY || suffix == SUFFIX_RIGID ||
+        suffix == SUFFIX_COLTRIGGER || suffix == SUFFIX_COLLADDER)
+      node->collider = hull_of(level, assets, still);
+    else if (asks_for_collision(suffix) || suffix == SUFFIX_COLPLATFORM ||
+             (all_collide && node->drawn))
+      node->collider = still;
   }
 }
 
@@ -134,16 +164,22 @@ static bool read_file(Level *level, Assets *assets, const char *path, Error *err
   return read;
 }
 
+/// Instances of one mesh come one after another.
+static bool has_new_collider(const Level *level, const LevelNode *node) {
+  return node->collider && (node == level->nodes.items || node[-1].collider != node->collider);
+}
+
 /// Now, and not at the first query, where it would count against a script's time.
 static void prepare_colliders(Level *level, const Assets *assets, const char *path) {
   double count = 0;
   double done = 0;
   double told = -INFINITY;
   FOR_EACH (node, &level->nodes)
-    count += node->collider ? (double)triangle_mesh_count(&node->collider->triangles) : 0;
+    if (has_new_collider(level, node))
+      count += (double)triangle_mesh_count(&node->collider->triangles);
   level->is_large |= count > LARGE_FILE / 24.0; // a .gltf may be small, and its buffers not
   FOR_EACH (node, &level->nodes) {
-    if (!node->collider || !level->is_large) continue;
+    if (!has_new_collider(level, node) || !level->is_large) continue;
     if (done >= told + count / 5) {
       told = done;
       level_tell_progress(level, assets, path, 0.5 + done / count / 2);
@@ -157,6 +193,7 @@ static void prepare_colliders(Level *level, const Assets *assets, const char *pa
 Level *level_load(Assets *assets, const char *path, Error *error) {
   Level *level = memory_new(1, sizeof *level);
   if (read_file(level, assets, path, error) && place_nodes(level, path, error)) {
+    level_pose_skins(level, assets);
     apply_suffixes(level, assets);
     prepare_colliders(level, assets, path);
     return level;
@@ -174,6 +211,8 @@ void level_destroy(Level *level) {
     cJSON_Delete(node->extras);
   }
   ARRAY_FREE(&level->asset.needs);
+  FOR_EACH (material, &level->materials) free(*material);
+  ARRAY_FREE(&level->materials);
   ARRAY_FREE(&level->meshes);
   ARRAY_FREE(&level->nodes);
   ARRAY_FREE(&level->warnings);

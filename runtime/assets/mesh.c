@@ -10,16 +10,10 @@ uint32_t mesh_add_vertex(Mesh *mesh, vec3s position, VertexLook look) {
   return (uint32_t)mesh->looks.count - 1;
 }
 
-static bool same_material(const Material *a, const Material *b) {
-  return a->texture == b->texture && a->cutout == b->cutout && a->color[0] == b->color[0] &&
-         a->color[1] == b->color[1] && a->color[2] == b->color[2] && a->color[3] == b->color[3];
-}
-
 void mesh_add_triangle(Mesh *mesh, uint32_t a, uint32_t b, uint32_t c, const Material *material) {
   ASSERT(a < mesh->looks.count && b < mesh->looks.count && c < mesh->looks.count);
-  if (!mesh->parts.count ||
-      !same_material(&mesh->parts.items[mesh->parts.count - 1].material, material))
-    ARRAY_PUSH(&mesh->parts, (MeshPart){(uint32_t)mesh->triangles.indices.count, 0, *material});
+  if (!mesh->parts.count || mesh->parts.items[mesh->parts.count - 1].material != material)
+    ARRAY_PUSH(&mesh->parts, (MeshPart){(uint32_t)mesh->triangles.indices.count, 0, material});
   mesh->parts.items[mesh->parts.count - 1].index_count += 3;
   ARRAY_PUSH(&mesh->triangles.indices, a);
   ARRAY_PUSH(&mesh->triangles.indices, b);
@@ -34,14 +28,14 @@ Mesh *mesh_create_hull(const vec3s *points, size_t count) {
   }
   while (mesh->looks.count < mesh->triangles.positions.count)
     ARRAY_PUSH(&mesh->looks, look_plain());
-  ARRAY_PUSH(&mesh->parts,
-             (MeshPart){0, (uint32_t)mesh->triangles.indices.count, material_plain()});
+  ARRAY_PUSH(&mesh->parts, (MeshPart){0, (uint32_t)mesh->triangles.indices.count, &MATERIAL_PLAIN});
   return mesh;
 }
 
 void mesh_destroy(Mesh *mesh) {
   triangle_mesh_free(&mesh->triangles);
   ARRAY_FREE(&mesh->looks);
+  ARRAY_FREE(&mesh->extra_uvs);
   ARRAY_FREE(&mesh->parts);
   ARRAY_FREE(&mesh->skins);
   ARRAY_FREE(&mesh->joint_bounds);
@@ -56,6 +50,7 @@ void mesh_describe_asset(Mesh *mesh) {
   size_t vertices = mesh->looks.count * (sizeof(vec3s) + sizeof(VertexLook));
   vertices +=
       mesh->skins.count * sizeof(VertexSkin) + mesh->morph_offsets.count * sizeof(MorphOffset);
+  vertices += mesh->extra_uvs.count * sizeof(ExtraUvs);
   size_t indices = mesh->triangles.indices.count * sizeof(uint32_t);
   size_t tree = triangle_mesh_count(&mesh->triangles) * 64;
   mesh->asset.destroy = destroy_asset;

@@ -1,26 +1,13 @@
 // Triangles with a look. Immutable once finished.
 #pragma once
 
-#include "assets/image.h"
+#include "assets/material.h"
 #include "geometry/triangle_mesh.h"
-
-/// sRGB, as in "#rrggbbaa".
-typedef struct {
-  uint8_t r, g, b, a;
-} Color;
-
-#define COLOR_WHITE ((Color){255, 255, 255, 255})
-
-typedef struct {
-  float color[4];       ///< linear RGB and opacity
-  const Image *texture; ///< without one, the surface gets the metre grid
-  bool cutout;          ///< the texture's alpha makes holes
-} Material;
 
 /// A run of triangles with one material.
 typedef struct {
   uint32_t first_index, index_count;
-  Material material;
+  const Material *material; ///< the plain one, or one of its level's
 } MeshPart;
 
 /// What a vertex has besides its position.
@@ -29,6 +16,11 @@ typedef struct {
   float uv[2];      ///< from the texture's top left
   uint8_t color[4]; ///< linear
 } VertexLook;
+
+/// For the maps that do not lie as a material's first does.
+typedef struct {
+  float uv[2][2];
+} ExtraUvs;
 
 enum { MAX_INFLUENCES = 8 };
 
@@ -51,8 +43,10 @@ typedef struct {
 typedef struct Mesh {
   Asset asset;
   bool is_primitive;
+  bool has_uvs; ///< without them a texture is laid on along the axes, once for each metre
   TriangleMesh triangles;
-  ARRAY(VertexLook) looks; ///< one for each position
+  ARRAY(VertexLook) looks;   ///< one for each position
+  ARRAY(ExtraUvs) extra_uvs; ///< the same, or none
   ARRAY(MeshPart) parts;
   ARRAY(VertexSkin) skins; ///< one for each position, or none
   ARRAY(Box) joint_bounds; ///< of the vertices that each joint moves
@@ -61,7 +55,6 @@ typedef struct Mesh {
   struct Mesh *hull;                ///< a cache for the level that it is in
 } Mesh;
 
-static inline Material material_plain(void) { return (Material){.color = {1, 1, 1, 1}}; }
 static inline VertexLook look_plain(void) { return (VertexLook){.color = {255, 255, 255, 255}}; }
 
 /// Every shape that a game has gets its triangles from a mesh.

@@ -45,18 +45,22 @@ static void read_library(MaterialLibrary *library, Level *level, Assets *assets,
     const char *keyword = text_next_word(&line);
     if (!keyword) continue;
     if (text_same(keyword, "newmtl")) {
-      ARRAY_PUSH(library, (NamedMaterial){memory_copy_string(text_trim(line)), material_plain()});
+      Material *fresh = level_add_material(level);
+      fresh->specular = 0;
+      ARRAY_PUSH(library, (NamedMaterial){memory_copy_string(text_trim(line)), fresh});
       level->material_count++;
     }
     if (!library->count) continue;
-    Material *material = &library->items[library->count - 1].material;
+    Material *material = library->items[library->count - 1].material;
     if (text_same(keyword, "Kd") && !read_channels(line, material->color, 3))
       text_add(&level->warnings, "%s:%d: Kd needs three numbers, so this colour is left out\n",
                path, number);
     if (text_same(keyword, "d")) read_channels(line, &material->color[3], 1);
-    if (text_same(keyword, "map_d")) material->cutout = true;
+    if (text_same(keyword, "Ke")) read_channels(line, material->emission, 3);
+    if (text_same(keyword, "map_d")) material->alpha_mode = ALPHA_MASK;
+    if (material->color[3] < 1) material->alpha_mode = ALPHA_BLEND;
     if (text_same(keyword, "map_Kd"))
-      material->texture = level_texture(level, assets, path, texture_name(line));
+      material->maps[MAP_ALBEDO].image = level_texture(level, assets, path, texture_name(line));
   }
 }
 
@@ -86,10 +90,10 @@ void mtl_read(MaterialLibrary *library, Level *level, Assets *assets, const char
     text_add(&level->warnings, "%s: its materials are left out: %s\n", obj_path, error.text);
 }
 
-Material mtl_find(const MaterialLibrary *library, const char *name) {
+const Material *mtl_find(const MaterialLibrary *library, const char *name) {
   FOR_EACH (named, library)
     if (strcmp(named->name, name) == 0) return named->material;
-  return material_plain();
+  return &MATERIAL_PLAIN;
 }
 
 void mtl_free(MaterialLibrary *library) {

@@ -5,7 +5,7 @@
 
 typedef struct {
   char *name;
-  Material material;
+  Material *material; ///< its level owns it
 } NamedMaterial;
 
 typedef ARRAY(NamedMaterial) MaterialLibrary;
@@ -15,5 +15,5 @@ void mtl_read(MaterialLibrary *library, Level *level, Assets *assets, const char
               char *names);
 
 /// A plain material for an unknown name.
-Material mtl_find(const MaterialLibrary *library, const char *name);
+const Material *mtl_find(const MaterialLibrary *library, const char *name);
 void mtl_free(MaterialLibrary *library);

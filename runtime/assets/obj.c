@@ -24,7 +24,7 @@ typedef struct {
   ARRAY(vec3s) uvs, normals, corners;
   ARRAY(uint32_t) vertices, indices; ///< of the face being read
   MaterialLibrary library;
-  Material material;
+  const Material *material;
   const char *object; ///< from the last `o` line
   const char *name;   ///< of the node that faces go to
   Mesh *mesh;         ///< NULL until it has a face
@@ -99,6 +99,7 @@ static bool read_corner(Reader *reader, char *word) {
     memcpy(look.color, position->color, sizeof position->color);
     if (normal >= 0) look.normal = reader->normals.items[normal];
     if (uv >= 0) {
+      reader->mesh->has_uvs = true;
       look.uv[0] = reader->uvs.items[uv].x;
       look.uv[1] = 1 - reader->uvs.items[uv].y;
     }
@@ -135,7 +136,7 @@ static bool read_face(Reader *reader, char *rest) {
   const uint32_t *corner = reader->indices.items;
   for (size_t i = 2; i < count; i++, corner += 3)
     mesh_add_triangle(reader->mesh, vertices[corner[0]], vertices[corner[1]], vertices[corner[2]],
-                      &reader->material);
+                      reader->material);
   return true;
 }
 
@@ -203,7 +204,7 @@ bool obj_read(Level *level, Assets *assets, const char *path, Text *file, Error 
                    .assets = assets,
                    .path = path,
                    .error = error,
-                   .material = material_plain(),
+                   .material = &MATERIAL_PLAIN,
                    .name = "Mesh"};
   bool read = read_lines(&reader, file);
   FOR_EACH (node, &level->nodes) triangle_mesh_finish(&node->mesh->triangles);

@@ -18,7 +18,6 @@ typedef struct {
 
 /// The outline runs from the top down.
 static void spin(Mesh *mesh, const Outline *outline, int count) {
-  Material material = material_plain();
   uint32_t first = (uint32_t)mesh->looks.count;
   for (const Outline *at = outline; at < outline + count; at++) {
     for (int side = 0; side < SIDES; side++) {
@@ -33,13 +32,30 @@ static void spin(Mesh *mesh, const Outline *outline, int count) {
     for (uint32_t side = 0; side < SIDES; side++) {
       uint32_t a = first + side;
       uint32_t b = first + (side + 1) % SIDES;
-      if (outline[ring + 1].radius > 0) mesh_add_triangle(mesh, a, a + SIDES, b + SIDES, &material);
-      if (outline[ring].radius > 0) mesh_add_triangle(mesh, a, b + SIDES, b, &material);
+      if (outline[ring + 1].radius > 0)
+        mesh_add_triangle(mesh, a, a + SIDES, b + SIDES, &MATERIAL_PLAIN);
+      if (outline[ring].radius > 0) mesh_add_triangle(mesh, a, b + SIDES, b, &MATERIAL_PLAIN);
     }
   }
 }
 
+static Mesh *create_quad(void) {
+  Mesh *mesh = memory_new(1, sizeof *mesh);
+  for (int corner = 0; corner < 4; corner++) {
+    VertexLook look = look_plain();
+    look.uv[0] = corner & 1 ? 1 : 0;
+    look.uv[1] = corner & 2 ? 1 : 0;
+    mesh_add_vertex(mesh, v3(look.uv[0] - 0.5f, 0.5f - look.uv[1], 0), look);
+  }
+  mesh_add_triangle(mesh, 0, 2, 1, &MATERIAL_PLAIN);
+  mesh_add_triangle(mesh, 1, 2, 3, &MATERIAL_PLAIN);
+  mesh->has_uvs = true;
+  triangle_mesh_finish(&mesh->triangles);
+  return mesh;
+}
+
 Mesh *primitive_create(Primitive primitive) {
+  if (primitive == PRIMITIVE_QUAD) return create_quad();
   if (primitive == PRIMITIVE_BOX || primitive == PRIMITIVE_RAMP)
     return create_hull_of_corners(primitive == PRIMITIVE_RAMP);
   Mesh *mesh = memory_new(1, sizeof *mesh);

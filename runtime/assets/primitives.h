@@ -10,6 +10,7 @@ typedef enum {
   PRIMITIVE_SPHERE,
   PRIMITIVE_DOME, ///< the sphere's upper half, and
   PRIMITIVE_TUBE, ///< the cylinder's side: a capsule is drawn from these
+  PRIMITIVE_QUAD, ///< flat, facing +Z, with a whole picture on it
   PRIMITIVE_COUNT
 } Primitive;
 

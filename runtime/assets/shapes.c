@@ -32,10 +32,9 @@ Mesh *assets_triangles(Assets *assets, const vec3s *points, size_t count, const 
   Mesh *mesh = find_shape(assets, key);
   if (mesh) return mesh;
   mesh = memory_new(1, sizeof *mesh);
-  Material material = material_plain();
   for (size_t i = 0; i < count; i++) mesh_add_vertex(mesh, points[i], look_plain());
   for (size_t i = 0; i + 2 < index_count; i += 3)
-    mesh_add_triangle(mesh, indices[i], indices[i + 1], indices[i + 2], &material);
+    mesh_add_triangle(mesh, indices[i], indices[i + 1], indices[i + 2], &MATERIAL_PLAIN);
   triangle_mesh_finish(&mesh->triangles);
   return add_shape(assets, key, mesh, index_count / 3 > count ? index_count / 3 : count);
 }
@@ -54,7 +53,6 @@ static void add_piece(Assets *assets, Mesh *mesh, const ShapePiece *piece) {
   const Shape *shape = &piece->shape;
   const TriangleMesh *own =
       shape->mesh ? shape->mesh : &assets_primitive(assets, PRIMITIVE_SPHERE)->triangles;
-  Material material = material_plain();
   uint32_t first = (uint32_t)mesh->looks.count;
   FOR_EACH (corner, &own->positions) {
     vec3s at = v3_mul(*corner, shape->mesh ? shape->size : v3_all(shape->size.x));
@@ -66,7 +64,7 @@ static void add_piece(Assets *assets, Mesh *mesh, const ShapePiece *piece) {
     mesh_add_vertex(mesh, transform_apply(&piece->pose, at), look);
   }
   for (const uint32_t *i = own->indices.items; i < own->indices.items + own->indices.count; i += 3)
-    mesh_add_triangle(mesh, first + i[0], first + i[1], first + i[2], &material);
+    mesh_add_triangle(mesh, first + i[0], first + i[1], first + i[2], &MATERIAL_PLAIN);
   ARRAY_PUSH(&mesh->triangles.pieces, *piece);
   if (shape->mesh) ARRAY_PUSH(&mesh->asset.needs, &mesh_of_triangles(shape->mesh)->asset);
 }

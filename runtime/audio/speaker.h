@@ -1,38 +1,45 @@
-// Plays a game's sound cues. Without a sound device it stays silent.
+// Keeps a sound device playing what a game's voices say. Without a device it stays silent.
 #pragma once
 
-#include "core/transform.h"
-#include "scene/outputs.h"
+#include "audio/mixer.h"
+#include "scene/scene.h"
 
-#include <SDL_mixer.h>
-
-enum { SPEAKER_CHANNELS = 32 };
+enum { SPEAKER_RATE = 48000, MAX_HEARD = 64 };
 
 typedef struct {
-  Hash key;         ///< of its asset, which may be freed while it plays, and read again
-  uint32_t id;      ///< of that asset, when it was last played
-  Mix_Chunk *chunk; ///< NULL if it cannot be played
-} DecodedSound;
+  Hash id; ///< of its voice
+  Track track;
+  double absent_seconds; ///< since its voice was last in the game
+  float gains[2];        ///< that it would have, with room for all
+} Playing;
 
 typedef struct {
-  Hash key;
-  SoundCue cue; ///< without its sound
-} SpeakerChannel;
-
-typedef struct {
-  bool open;
-  ARRAY(DecodedSound) decoded;
-  SpeakerChannel channels[SPEAKER_CHANNELS];
+  uint32_t device; ///< 0 for none
+  ARRAY(Samples *) samples;
+  ARRAY(Playing) playing; ///< by id. The device's thread shares them
+  float limiter;
 } Speaker;
 
+typedef struct {
+  Transform pose;
+  int player;
+  bool
+      is_deaf; ///< the game stands still, so all is silent; later it goes on from where the game is
+} Hearer;
+
+/// It must not move until it is closed.
 void speaker_open(Speaker *speaker);
 void speaker_close(Speaker *speaker);
 
-/// Starts the cues and empties their list; keeps positional sounds in place as the listener moves.
-void speaker_update(Speaker *speaker, Outputs *outputs, const Transform *listener);
+/// Once a frame, `seconds` after the last.
+void speaker_update(Speaker *speaker, const Scene *scene, const Hearer *hearer, double seconds,
+                    Text *warnings);
+
+/// What the device calls for.
+void speaker_mix(Speaker *speaker, float (*frames)[2], int count);
 
 /// Frees the samples of sounds that have been freed, once they have stopped playing.
 void speaker_sweep(Speaker *speaker, const AssetStore *store);
 
-/// How loud a cue is in the left and right ear, from 0 to 1.
-void speaker_balance(const SoundCue *cue, const Transform *listener, float gains[2]);
+/// What is left of a sound in the left and the right ear, from 0 to 1.
+void speaker_balance(vec3s place, float range, const Transform *listener, float gains[2]);

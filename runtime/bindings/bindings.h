@@ -41,6 +41,7 @@ void open_nav_mesh(lua_State *L);
 void open_nav_server(lua_State *L);
 void open_environment(lua_State *L);
 void open_canvas(lua_State *L);
+void open_text(lua_State *L);
 
 // These go into "lope.host", which only the Lua half of the library uses.
 void open_host(lua_State *L);
@@ -48,4 +49,5 @@ void open_host_data(lua_State *L);
 void open_host_input(lua_State *L);
 void open_host_level(lua_State *L);
 void open_host_nav(lua_State *L);
+void open_host_materials(lua_State *L);
 void open_host_audio(lua_State *L);

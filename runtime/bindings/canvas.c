@@ -1,13 +1,13 @@
 // What scripts draw afresh on every tick: the canvas that `_draw` gets, and lope.draw's debug
 // marks.
+#include "bindings/canvas.h"
+
 #include "bindings/bindings.h"
 #include "nodes/camera.h"
-#include "scene/class.h"
 
-enum { MAX_MARKS = 1 << 20, MAX_TEXT = 4 << 20 };
-#define DEFAULT_TEXT_SIZE 22.0f
+enum { MAX_MARKS = 1 << 20 };
 
-static Overlay *overlay_with_room(lua_State *L) {
+Overlay *overlay_with_room(lua_State *L) {
   Overlay *overlay = &sim_of(L)->outputs->overlay;
   if (overlay->marks.count + overlay->lines.count >= MAX_MARKS)
     vm_error(L, "one tick may draw %d things", MAX_MARKS);
@@ -17,16 +17,13 @@ static Overlay *overlay_with_room(lua_State *L) {
 static float units(lua_State *L, int index, const char *what) {
   return (float)check_number(L, index, what, -1e6, 1e6);
 }
-static float text_size(lua_State *L, int index) {
-  return optional_float(L, index, "the size", 1, 1000, DEFAULT_TEXT_SIZE);
-}
 
-/// Reads a position from `first` and the argument after it.
-static Mark begin_mark(lua_State *L, MarkKind kind, int first) {
+Mark canvas_begin_mark(lua_State *L, MarkKind kind, int first) {
   if (lua_type(L, 1) != LUA_TUSERDATA || value_tag(L, 1) != TAG_NONE)
     check_failed(L, 1, "self (call methods with ':')", "the canvas");
   Mark mark = {.kind = kind, .player = running_node(sim_of(L))->player, .x = units(L, first, "x")};
   mark.y = units(L, first + 1, "y");
+  mark.clip = sim_of(L)->outputs->overlay.clip;
   return mark;
 }
 
@@ -36,18 +33,8 @@ static int add_mark(lua_State *L, Mark mark) {
   return 0;
 }
 
-static int add_text(lua_State *L, Mark mark, int index) {
-  size_t length;
-  const char *text = luaL_tolstring(L, index, &length);
-  Overlay *overlay = overlay_with_room(L);
-  if (overlay->text.count + length > MAX_TEXT)
-    vm_error(L, "one tick may draw %d MB of text", MAX_TEXT >> 20);
-  overlay_add_text(overlay, mark, text, length);
-  return 0;
-}
-
 static int canvas_rect(lua_State *L) {
-  Mark mark = begin_mark(L, MARK_RECT, 2);
+  Mark mark = canvas_begin_mark(L, MARK_RECT, 2);
   mark.width = units(L, 4, "the width");
   mark.height = units(L, 5, "the height");
   mark.color = optional_color(L, 6);
@@ -57,7 +44,7 @@ static int canvas_rect(lua_State *L) {
 }
 
 static int canvas_circle(lua_State *L) {
-  Mark mark = begin_mark(L, MARK_RECT, 2);
+  Mark mark = canvas_begin_mark(L, MARK_RECT, 2);
   mark.size = (float)check_number(L, 4, "the radius", 0, 1e6);
   mark.x -= mark.size;
   mark.y -= mark.size;
@@ -68,7 +55,7 @@ static int canvas_circle(lua_State *L) {
 }
 
 static int canvas_line(lua_State *L) {
-  Mark mark = begin_mark(L, MARK_LINE, 2);
+  Mark mark = canvas_begin_mark(L, MARK_LINE, 2);
   mark.width = units(L, 4, "the end's x") - mark.x;
   mark.height = units(L, 5, "the end's y") - mark.y;
   mark.color = optional_color(L, 6);
@@ -76,29 +63,60 @@ static int canvas_line(lua_State *L) {
   return add_mark(L, mark);
 }
 
-static int canvas_text(lua_State *L) {
-  Mark mark = begin_mark(L, MARK_TEXT, 3);
-  mark.color = optional_color(L, 5);
-  mark.size = text_size(L, 6);
-  if (!lua_isnoneornil(L, 7))
-    mark.align = (float)check_choice(L, 7, "the alignment",
-                                     (const char *[]){"left", "center", "right", NULL}) /
-                 2;
-  return add_text(L, mark, 2);
+static int canvas_clip(lua_State *L) {
+  ClipBox *clip = &sim_of(L)->outputs->overlay.clip;
+  if (lua_gettop(L) == 1) {
+    *clip = (ClipBox){0};
+    return 0;
+  }
+  Mark mark = canvas_begin_mark(L, MARK_RECT, 2);
+  float width = max_f(units(L, 4, "the width"), 1e-6f);
+  *clip = (ClipBox){mark.x, mark.y, width, max_f(units(L, 5, "the height"), 0)};
+  return 0;
+}
+
+enum { IMAGE_OPTIONS = 8 };
+
+/// In pixels: x, y, width and height. False if there is none.
+static bool read_image_options(lua_State *L, Mark *mark, float region[4]) {
+  if (!check_options(L, IMAGE_OPTIONS, "the options", (const char *[]){"region", "filter", NULL}))
+    return false;
+  if (lua_getfield(L, IMAGE_OPTIONS, "filter") != LUA_TNIL)
+    mark->is_nearest = check_choice(L, -1, "filter", (const char *[]){"linear", "nearest", NULL});
+  if (lua_getfield(L, IMAGE_OPTIONS, "region") == LUA_TNIL) return false;
+  if (!lua_istable(L, -1)) check_failed(L, -1, "region", "{ x, y, width, height }, in pixels");
+  for (int i = 0; i < 4; i++, lua_pop(L, 1)) {
+    lua_rawgeti(L, -1, i + 1);
+    region[i] =
+        (float)check_number(L, -1, "each part of { x, y, width, height }", 0, MAX_IMAGE_SIDE);
+  }
+  return true;
 }
 
 static int canvas_image(lua_State *L) {
-  Mark mark = begin_mark(L, MARK_IMAGE, 3);
-  char path[MAX_PATH];
-  check_path(L, 2, "the path", path);
-  make_room_for_asset(L);
-  Error error;
-  mark.image = assets_image(sim_of(L)->assets, path, &error);
-  if (!mark.image) vm_error(L, "%s", error.text);
-  mark.width = optional_float(L, 5, "the width", 0, 1e6, (float)mark.image->width);
-  mark.height = optional_float(L, 6, "the height", 0, 1e6, (float)mark.image->height);
+  lua_settop(L, IMAGE_OPTIONS);
+  Mark mark = canvas_begin_mark(L, MARK_IMAGE, 3);
+  float region[4] = {0};
+  bool has_region = read_image_options(L, &mark, region);
+  mark.image = check_image(L, 2, "the path");
+  const float whole[] = {(float)mark.image->width, (float)mark.image->height};
+  for (int axis = 0; axis < 2; axis++) {
+    if (!has_region) region[2 + axis] = whole[axis];
+    if (region[axis] + region[2 + axis] > whole[axis] + 0.01f)
+      vm_error(L, "the region reaches outside %s, which is %g by %g", lua_tostring(L, 2), whole[0],
+               whole[1]);
+    mark.crop[axis] = region[axis] / whole[axis];
+    mark.crop[2 + axis] = 1 - (region[axis] + region[2 + axis]) / whole[axis];
+  }
+  mark.width = optional_float(L, 5, "the width", 0, 1e6, region[2]);
+  mark.height = optional_float(L, 6, "the height", 0, 1e6, region[3]);
   mark.color = optional_color(L, 7);
   return add_mark(L, mark);
+}
+
+static int get_image_size(lua_State *L) {
+  const Image *image = check_image(L, 1, "the path");
+  return push_vec2(L, (float)image->width, (float)image->height);
 }
 
 static int get_screen_size(lua_State *L) {
@@ -111,14 +129,6 @@ static int get_screen_size(lua_State *L) {
   return push_vec2(L, SCREEN_HEIGHT * aspect, SCREEN_HEIGHT);
 }
 
-static int measure_text(lua_State *L) {
-  float size = text_size(L, 2);
-  float width;
-  int lines;
-  font_measure(&sim_of(L)->assets->font, check_string(L, 1, "the text"), &width, &lines);
-  return push_vec2(L, width * size, (float)lines * size);
-}
-
 static int debug_line(lua_State *L) {
   DebugLine line = {.from = check_point(L, 1, "from")};
   line.to = check_point(L, 2, "to");
@@ -128,27 +138,16 @@ static int debug_line(lua_State *L) {
   return 0;
 }
 
-static int debug_text(lua_State *L) {
-  Mark mark = {
-      .kind = MARK_WORLD_TEXT, .position = check_point(L, 2, "the position"), .align = 0.5f};
-  mark.color = optional_color(L, 3);
-  mark.size = text_size(L, 4);
-  return add_text(L, mark, 1);
-}
-
 void open_canvas(lua_State *L) {
   static const PublicFunction FUNCTIONS[] = {{"line", debug_line, 3},
-                                             {"text", debug_text, 4},
-                                             {"measure_text", measure_text, 2},
+                                             {"get_image_size", get_image_size, 1},
                                              {"get_screen_size", get_screen_size, 1},
                                              {0}};
-  static const PublicFunction METHODS[] = {{"rect", canvas_rect, 8},
-                                           {"circle", canvas_circle, 6},
-                                           {"line", canvas_line, 7},
-                                           {"text", canvas_text, 7},
-                                           {"image", canvas_image, 7},
-                                           {"get_size", get_screen_size, 1},
-                                           {0}};
+  static const PublicFunction METHODS[] = {
+      {"rect", canvas_rect, 8},         {"circle", canvas_circle, 6},
+      {"line", canvas_line, 7},         {"text", canvas_text, 8},
+      {"image", canvas_image, 8},       {"clip", canvas_clip, 5},
+      {"get_size", get_screen_size, 1}, {0}};
   vm_set_public_functions(L, FUNCTIONS);
   // Not a table, as every `_draw` gets the same one and none may change it for the rest.
   *(ValueTag *)lua_newuserdatauv(L, sizeof(ValueTag), 0) = TAG_NONE;

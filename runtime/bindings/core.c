@@ -41,10 +41,19 @@ static int freeze(lua_State *L) {
   return 0;
 }
 
+static int set_time_scale(lua_State *L) {
+  scene_of(L)->time_scale = (float)check_number(L, 1, "the time scale", 0.1, 4);
+  return 0;
+}
+
+static int get_time_scale(lua_State *L) { return push_float(L, scene_of(L)->time_scale); }
+
 static int wait_ticks(lua_State *L) {
   int64_t ticks = check_integer(L, 1, "the number of ticks", 0, MAX_TICKS);
-  return ticks ? sim_wait(L, ticks) : 0;
+  return ticks ? sim_wait(L, ticks, false) : 0;
 }
+
+static int wait_early(lua_State *L) { return sim_wait(L, 1, true); }
 
 static void count_printed(lua_State *L, size_t bytes) {
   sim_of(L)->printed += bytes;
@@ -79,6 +88,8 @@ void open_core(lua_State *L) {
                                              {"set_paused", set_paused, 1},
                                              {"is_paused", is_paused, 0},
                                              {"freeze", freeze, 2},
+                                             {"set_time_scale", set_time_scale, 1},
+                                             {"get_time_scale", get_time_scale, 0},
                                              {"wait", wait_ticks, 1},
                                              {"is_instance_valid", is_instance_valid, 1},
                                              {0}};
@@ -263,6 +274,7 @@ void open_host(lua_State *L) {
                                        {"call_as", call_as},
                                        {"resume", resume},
                                        {"heir", heir},
+                                       {"wait_early", wait_early},
                                        {"owner_of_call", owner_of_call},
                                        {"named_child", named_child},
                                        {"place_among_namesakes", place_among_namesakes},

@@ -212,6 +212,7 @@ static int set_mouse_captured(lua_State *L) {
 static int is_mouse_captured(lua_State *L) {
   return push_boolean(L, one_player_at(L, 1)->mouse_captured);
 }
+static int is_using_pad(lua_State *L) { return push_boolean(L, one_player_at(L, 1)->uses_pad); }
 static int has_pad(lua_State *L) { return push_boolean(L, one_player_at(L, 1)->has_pad); }
 
 static int set_text_input(lua_State *L) {
@@ -275,6 +276,7 @@ void open_input(lua_State *L) {
       {"set_mouse_captured", set_mouse_captured, 2},
       {"is_mouse_captured", is_mouse_captured, 1},
       {"get_mouse_position", get_mouse_position, 1},
+      {"is_using_pad", is_using_pad, 1},
       {"has_pad", has_pad, 1},
       {"get_label", get_label, 2},
       {"set_text_input", set_text_input, 2},

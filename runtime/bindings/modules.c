@@ -20,7 +20,7 @@ static const struct {
     {"input", {open_input}},
     {"physics", {open_shapes, open_queries}},
     {"nav", {open_nav_mesh, open_nav_server}},
-    {"draw", {open_environment, open_canvas}},
+    {"draw", {open_environment, open_canvas, open_text}},
 };
 
 bool bindings_compile(lua_State *L, const char *source, size_t size, const char *file) {
@@ -199,6 +199,7 @@ void bindings_open(lua_State *L) {
   open_host_level(L);
   open_host_nav(L);
   open_host_audio(L);
+  open_host_materials(L);
   open_host_data(L);
   open_host_input(L);
   sim_of(L)->run_command = bindings_run_command;

@@ -2,6 +2,7 @@
 #include "bindings/bindings.h"
 #include "geometry/occupancy.h"
 #include "scene/class.h"
+#include "scene/material_value.h"
 
 #define MIN_SIZE 1e-4 // metres
 
@@ -114,6 +115,11 @@ static int get_bounds(lua_State *L) {
   return 1 + push_vec3(L, bounds.max);
 }
 
+static int get_material(lua_State *L) {
+  lua_settop(L, 2);
+  return push_material_of_mesh(L, check_model(L, 1, "self (call methods with ':')").mesh, 2);
+}
+
 static int get_coverage(lua_State *L) {
   Shape shape = check_model(L, 1, "self (call methods with ':')").shape;
   return push_vec3(L, shape_occupancy(&shape).coverage);
@@ -136,6 +142,7 @@ void open_shapes(lua_State *L) {
   static const PublicFunction METHODS[] = {{"get_bounds", get_bounds, 1},
                                            {"get_coverage", get_coverage, 1},
                                            {"get_volume", get_volume, 1},
+                                           {"get_material", get_material, 2},
                                            {0}};
   static const PublicFunction FUNCTIONS[] = {{"box", box, 1},
                                              {"ramp", ramp, 1},

@@ -68,6 +68,7 @@ void lope_close(lope_game *game) {
   ARRAY_FREE(&game->marks);
   ARRAY_FREE(&game->parts);
   ARRAY_FREE(&game->sounds);
+  ARRAY_FREE(&game->voices);
   free(game);
 }
 

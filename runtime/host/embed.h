@@ -19,6 +19,7 @@ struct lope_game {
   ARRAY(lope_mark) marks;
   ARRAY(lope_part) parts;
   ARRAY(lope_sound) sounds;
+  ARRAY(lope_voice) voices;
 };
 
 /// Calls `work` as if the embedding program had set no locale and no rounding, and fails where the

@@ -42,6 +42,49 @@ static void move_text(Text *to, Text *from) {
 /// The program may keep what it is handed, so that stays until `lope_release_assets`.
 static void lend(const Asset *asset) { ((Asset *)asset)->is_lent = true; }
 
+static lope_sound sound_of(const SoundCue *cue) {
+  lope_sound sound = {.stops = cue->stops,
+                      .loops = cue->loops,
+                      .has_position = cue->positional,
+                      .volume = cue->volume,
+                      .position = {cue->position.x, cue->position.y, cue->position.z},
+                      .range = cue->range};
+  if (!cue->sound) return sound;
+  lend(&cue->sound->asset);
+  sound.path = cue->sound->path;
+  sound.file = cue->sound->file.items;
+  sound.file_size = cue->sound->file.count;
+  return sound;
+}
+
+static bool list_voices(lope_game *game, void *player) {
+  const Scene *scene = &game->run.game->sim->scene;
+  FOR_EACH (voice, &scene->voices.all) {
+    if (voice->is_over) continue;
+    SoundCue cue = {voice->sound,
+                    false,
+                    voice->loops,
+                    voice->is_placed,
+                    voice_gain(&scene->voices, voice, *(int *)player),
+                    voice_place(scene, voice),
+                    voice->range};
+    ARRAY_PUSH(&game->voices,
+               (lope_voice){voice->id, sound_of(&cue), voice->position, voice->pitch});
+  }
+  return true;
+}
+
+const lope_voice *lope_get_voices(lope_game *game, int player, size_t *count) {
+  game->voices.count = 0;
+  if (player >= 1 && player <= MAX_PLAYERS) embed_guard(game, list_voices, &player);
+  *count = game->voices.count;
+  return *count ? game->voices.items : NULL;
+}
+
+float lope_get_time_scale(const lope_game *game) {
+  return game->is_ruined ? 1 : scene_pace(&game->run.game->sim->scene);
+}
+
 static bool take_output(lope_game *game, void *output) {
   Outputs *outputs = &game->run.game->outputs;
   game->printed.count = game->warnings.count = game->sounds.count = 0;
@@ -49,21 +92,7 @@ static bool take_output(lope_game *game, void *output) {
   move_text(&game->warnings, &outputs->notes);
   move_text(&game->warnings, &outputs->warnings);
   move_text(&game->warnings, &game->run.report);
-  FOR_EACH (cue, &outputs->sounds) {
-    lope_sound sound = {.stops = cue->stops,
-                        .loops = cue->loops,
-                        .has_position = cue->positional,
-                        .volume = cue->volume,
-                        .position = {cue->position.x, cue->position.y, cue->position.z},
-                        .range = cue->range};
-    if (cue->sound) {
-      lend(&cue->sound->asset);
-      sound.path = cue->sound->path;
-      sound.file = cue->sound->file.items;
-      sound.file_size = cue->sound->file.count;
-    }
-    ARRAY_PUSH(&game->sounds, sound);
-  }
+  FOR_EACH (cue, &outputs->sounds) ARRAY_PUSH(&game->sounds, sound_of(cue));
   outputs->sounds.count = 0;
   *(lope_output *)output = (lope_output){game->printed.items, game->warnings.items,
                                          game->sounds.items, game->sounds.count};
@@ -91,6 +120,12 @@ static lope_image image_of(const Image *image) {
   return (lope_image){image->file.items, image->file.count};
 }
 
+static lope_image font_of(const Font *font) {
+  if (!font) return (lope_image){0};
+  lend(&font->asset);
+  return (lope_image){font->file.items, font->file.count};
+}
+
 static bool build_frame(lope_game *game, void *context) {
   const Viewpoint *viewpoint = context;
   const Game *own = game->run.game;
@@ -99,6 +134,8 @@ static bool build_frame(lope_game *game, void *context) {
   draw_list_build(&game->list, &own->sim->scene, own->assets, viewpoint);
   FOR_EACH (drawn, &game->list.items) {
     if (draw_item_surrounds(drawn, game->list.eye.origin)) continue;
+    if (drawn->mesh == own->assets->primitives[PRIMITIVE_QUAD])
+      continue; // a sprite, with no picture here
     lend(&drawn->mesh->asset);
     lope_item item = {drawn->mesh->asset.id, .casts_shadow = drawn->casts_shadow};
     write_matrix(item.matrix, &drawn->transform);
@@ -125,7 +162,10 @@ static bool build_frame(lope_game *game, void *context) {
                            mark->align,
                            {mark->position.x, mark->position.y, mark->position.z},
                            has_text ? overlay->text.items + mark->text : "",
-                           image_of(mark->image)});
+                           image_of(mark->image),
+                           {mark->crop[0], mark->crop[1], 1 - mark->crop[2], 1 - mark->crop[3]},
+                           {mark->clip.x, mark->clip.y, mark->clip.width, mark->clip.height},
+                           font_of(mark->font)});
   }
   return true;
 }
@@ -157,8 +197,9 @@ static bool list_parts(lope_game *game, void *context) {
   game->parts.count = 0;
   FOR_EACH (own, &mesh->parts) {
     lope_part part = {own->first_index, own->index_count,
-                      .texture = image_of(own->material.texture)};
-    memcpy(part.color, own->material.color, sizeof part.color);
+                      .texture = image_of(own->material->maps[MAP_ALBEDO].image)};
+    memcpy(part.color, own->material->color, sizeof part.color);
+    if (!material_is_blended(own->material)) part.color[3] = 1;
     ARRAY_PUSH(&game->parts, part);
   }
   return true;

@@ -95,6 +95,7 @@ static int start(lua_State *L) {
     lua_setfield(L, -2, setup->modules[i].name);
   }
   lua_setfield(L, -2, "native");
+  if (sim_push_hook(L, "load_options")) lua_call(L, 0, 0);
   const Mods *mods = &game->mods;
   if (mods->list.count) declare_mods(L, mods);
   int mods_module = lua_gettop(L);

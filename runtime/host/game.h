@@ -89,3 +89,8 @@ void game_go_back(Game *game, int64_t tick);
 /// Calls a function of scripts/lope/probe.lua with some Lua source, and leaves no trace in the
 /// game. Gives that function's verdict, and adds its words to `answer`.
 bool game_probe(Game *game, const char *function, const char *source, Text *answer);
+
+/// Of real time: the tick rate, in slow motion or not.
+static inline double game_ticks_a_second(const Game *game) {
+  return (double)game->sim->tick_rate * scene_pace(&game->sim->scene);
+}

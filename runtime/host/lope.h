@@ -84,6 +84,9 @@ bool lope_is_over(const lope_game *game);
 int64_t lope_get_tick(const lope_game *game);
 int lope_get_tick_rate(const lope_game *game);
 
+/// Slow motion: call `lope_tick` this many times as often as the tick rate says.
+float lope_get_time_scale(const lope_game *game);
+
 /// A script's error with its traceback, or NULL.
 const char *lope_get_failure(const lope_game *game);
 uint64_t lope_get_hash(lope_game *game);
@@ -126,6 +129,18 @@ typedef struct {
 /// All since the last call. It piles up until it is taken.
 lope_output lope_take_output(lope_game *game);
 
+/// A sound that is playing. A mixer that follows these, and not the cues above, gets fades, pitch,
+/// buses and sounds that follow nodes, and stays right after `lope_restore`.
+typedef struct {
+  uint64_t id;
+  lope_sound sound; ///< its volume has its fades and buses in it
+  double seconds;   ///< into the file; a loop's are not wrapped
+  float pitch;
+} lope_voice;
+
+/// As one player hears them. NULL if there are none.
+const lope_voice *lope_get_voices(lope_game *game, int player, size_t *count);
+
 typedef struct {
   uint32_t mesh;
   float matrix[16]; ///< column by column
@@ -153,10 +168,13 @@ typedef struct {
   uint8_t color[4];
   float x, y, width, height; ///< a line runs from (x, y) by (width, height)
   float size;                ///< a corner's radius, a line's width, or the height of a line of text
-  float outline, align;      ///< 0 fills a rectangle; 0.5 centres text
+  float outline, align;      ///< 0 fills a rectangle or text; 0.5 centres text
   float position[3];         ///< of text in the world
   const char *text;
   lope_image image;
+  float region[4]; ///< of the image: left, top, right and bottom, from 0 to 1
+  float clip[4];   ///< x, y, width and height outside which nothing shows; all 0 for none
+  lope_image font; ///< a TTF or OTF file, for text that is not in the built-in one
 } lope_mark;
 
 typedef struct {

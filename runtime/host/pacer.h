@@ -12,9 +12,9 @@ typedef struct {
   double owed; ///< a share of a tick: how far the frame is between the last two
 } Pacer;
 
-static inline int pacer_advance(Pacer *pacer, double seconds, int tick_rate) {
-  ASSERT(tick_rate > 0);
-  pacer->owed += clamp_d(seconds, 0, MAX_FRAME_SECONDS) * tick_rate;
+static inline int pacer_advance(Pacer *pacer, double seconds, double ticks_a_second) {
+  ASSERT(ticks_a_second > 0);
+  pacer->owed += clamp_d(seconds, 0, MAX_FRAME_SECONDS) * ticks_a_second;
   int ticks = (int)(pacer->owed + 1e-9);
   pacer->owed = clamp_d(pacer->owed - ticks, 0, 1);
   return ticks;

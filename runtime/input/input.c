@@ -125,6 +125,13 @@ static bool move_finger(Input *input, Event *event) {
   return true;
 }
 
+/// A stick that only trembles does not count.
+static void note_device(PlayerInput *player, const Event *event) {
+  if (fabsf(event->value) < 0.5f) return;
+  if (event->kind == EVENT_PAD_BUTTON || event->kind == EVENT_PAD_AXIS) player->uses_pad = true;
+  if (event->kind == EVENT_KEY || event->kind == EVENT_MOUSE_BUTTON) player->uses_pad = false;
+}
+
 bool input_read(Input *input, const Event *event, Reading *reading) {
   *reading = (Reading){.event = *event};
   PlayerInput *player = input_player(input, event->player);
@@ -134,6 +141,7 @@ bool input_read(Input *input, const Event *event, Reading *reading) {
   if (event->kind == EVENT_ASPECT) player->aspect = event->value;
   if (event->kind == EVENT_KEY_LABEL) input_set_label(input, event);
   if (event->kind <= EVENT_ACTION && !read_control(input, reading)) return false;
+  note_device(player, event);
   if (event_is_touch(event)) return !reading->event.repeat && move_finger(input, &reading->event);
   return !event_is_setting(event);
 }

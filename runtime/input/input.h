@@ -73,6 +73,7 @@ typedef struct {
 
 typedef struct {
   ARRAY(Binding) bindings;
+  bool uses_pad; ///< its last press was on one
   ARRAY(ActionState) actions;
   ARRAY(HeldControl) held;
   float pointer_x, pointer_y; ///< screen units

@@ -137,7 +137,7 @@ static bool read_log(Match *match) {
 /// It runs ahead of the host by the time that its events take to get there.
 static void sync_clock(Match *match, double seconds) {
   const Channel *channel = &match->peers[0].channel;
-  double rate = match_rate(match);
+  double rate = match_pace(match);
   double since = match->now - channel->received_at;
   if (!channel->latest.clock) return; // the host is waiting for players
   double error = (double)channel->latest.clock + 2 + (channel->round_trip + since) * rate -
@@ -213,15 +213,16 @@ static void play(Match *match, double seconds) {
   bool is_behind =
       wanted > now + CATCH_UP_TICKS ||
       channel->latest.clock > rollback->confirmed_tick + 3 * (int64_t)match_rate(match);
-  rollback->is_mute = match->phase == MATCH_CATCHING_UP;
-  if (rollback->is_mute && is_behind) wanted = min_tick(wanted, rollback->confirmed_tick);
+  rollback->is_catching_up = match->phase == MATCH_CATCHING_UP;
+  if (rollback->is_catching_up && is_behind) wanted = min_tick(wanted, rollback->confirmed_tick);
   rollback_play(rollback, min_tick(wanted, now + CATCH_UP_TICKS));
-  if (rollback->is_mute && is_behind) match->waited += seconds;
-  if (rollback->is_mute && is_behind && match->waited > 1) {
+  if (rollback->is_catching_up && is_behind) match->waited += seconds;
+  if (rollback->is_catching_up && is_behind && match->waited > 1) {
     match->waited = 0;
     match_report(match, "catching up: %.0f%%", 100 * match_progress(match));
   }
-  if (rollback->is_mute && !is_behind && channel->round_trip > 0) match->phase = MATCH_PLAYING;
+  if (rollback->is_catching_up && !is_behind && channel->round_trip > 0)
+    match->phase = MATCH_PLAYING;
   settle(match);
 }
 

@@ -293,7 +293,7 @@ void host_update(Match *match, double seconds) {
   if (!is_ending(match)) {
     int64_t before = match_present(match);
     if (match->clock > 0 || __builtin_popcount(match->taken) >= match->options.waits_for)
-      match->clock += seconds * match_rate(match);
+      match->clock += seconds * match_pace(match);
     match_take_input(match, before + 1, add_own);
     play(match, min_tick(match_present(match), match->last_tick));
     commit_ticks(match);

@@ -176,7 +176,7 @@ bool match_has_ended(const Match *match) {
 void match_stop(Match *match) {
   if (!match->run.game) return;
   match->last_tick = match->run.options.last_tick = match->rollback.committed_tick;
-  match->rollback.is_mute = true;
+  match->rollback.is_catching_up = true;
   rollback_play(&match->rollback, match->last_tick);
 }
 

@@ -7,6 +7,9 @@
 #define LINGER_SECONDS 5.0
 
 static inline int match_rate(const Match *match) { return match->run.game->sim->tick_rate; }
+
+/// Ticks a second as they come now, in slow motion or not.
+static inline double match_pace(const Match *match) { return game_ticks_a_second(match->run.game); }
 static inline int64_t match_present(const Match *match) { return (int64_t)match->clock; }
 static inline int64_t min_tick(int64_t a, int64_t b) { return a < b ? a : b; }
 static inline int64_t max_tick(int64_t a, int64_t b) { return a > b ? a : b; }

@@ -27,7 +27,6 @@ void rollback_free(Rollback *rollback) {
   ARRAY_FREE(&rollback->predicted_events);
   ARRAY_FREE(&rollback->merged);
   ARRAY_FREE(&rollback->outcomes);
-  ARRAY_FREE(&rollback->sounds);
   ARRAY_FREE(&rollback->corrections);
 }
 
@@ -110,24 +109,6 @@ static void go_back(Rollback *rollback, int64_t tick) {
   size_t kept = now > rollback->committed_tick ? (size_t)(now - rollback->committed_tick) : 0;
   while (rollback->outcomes.count > kept)
     free_outcome(&rollback->outcomes.items[--rollback->outcomes.count]);
-  FOR_EACH (played, &rollback->sounds) played->is_undone |= played->tick > now;
-}
-
-/// A sound that a rewind has only moved by a few ticks is the same sound.
-static bool was_played(Rollback *rollback, const SoundCue *cue) {
-  int64_t now = now_of(rollback);
-  int64_t near = rollback->run->game->sim->tick_rate / 2;
-  Hash sound = cue->sound ? cue->sound->asset.key : 0;
-  FOR_EACH (played, &rollback->sounds) {
-    if (played->is_undone && played->sound == sound && played->stops == cue->stops &&
-        llabs(played->tick - now) <= near) {
-      played->tick = now;
-      played->is_undone = false;
-      return true;
-    }
-  }
-  ARRAY_PUSH(&rollback->sounds, (PlayedSound){now, sound, cue->stops, false});
-  return false;
 }
 
 static void take_from(Text *text, size_t start, Text *taken) {
@@ -137,11 +118,6 @@ static void take_from(Text *text, size_t start, Text *taken) {
 static void hold_outputs(Rollback *rollback, OutputsMark before) {
   Game *game = rollback->run->game;
   Outputs *outputs = &game->outputs;
-  for (size_t i = before.sounds; i < outputs->sounds.count; i++) {
-    SoundCue cue = outputs->sounds.items[i];
-    if (!was_played(rollback, &cue) && (!rollback->is_mute || cue.loops || cue.stops))
-      outputs->sounds.items[before.sounds++] = cue;
-  }
   if (game_now(game) > rollback->committed_tick) {
     Outcome outcome = {.leaving = game->sim->leaving};
     take_from(&outputs->printed, before.printed, &outcome.printed);
@@ -178,7 +154,7 @@ void rollback_play(Rollback *rollback, int64_t tick) {
     play_until(rollback, was < tick ? was : tick);
     if (scene->tick == was)
       rollback->moved |= corrections_measure(&rollback->corrections, scene, mispredicted - 1);
-    if (!rollback->is_mute) {
+    if (!rollback->is_catching_up) {
       rollback->rewinds++;
       rollback->depth = was - mispredicted + 1;
     }
@@ -202,12 +178,7 @@ static void forget_the_past(Rollback *rollback) {
   int64_t oldest = keyframes_tick(snapshots, rollback->committed_tick);
   keyframes_forget_before(snapshots, oldest);
   size_t past = events_first_from(&rollback->confirmed_events, oldest + 1);
-  size_t kept = 0;
   if (2 * past > rollback->confirmed_events.count) DROP_FIRST(&rollback->confirmed_events, past);
-  FOR_EACH (played, &rollback->sounds)
-    if (played->tick > oldest - (played->is_undone ? rollback->run->game->sim->tick_rate : 0))
-      rollback->sounds.items[kept++] = *played;
-  rollback->sounds.count = kept;
 }
 
 bool rollback_commit(Rollback *rollback, Hash *hash, PlayerSet *leaving) {

@@ -1,5 +1,5 @@
 // Predicts past the confirmed tick, and rolls back when an event comes late. A tick's prints,
-// saves, errors and record wait until it is confirmed; its sounds play at once, and only once.
+// saves, errors and record wait until it is confirmed.
 #pragma once
 
 #include "host/run.h"
@@ -12,12 +12,6 @@ typedef struct {
   PlayerSet leaving;
 } Outcome;
 
-typedef struct {
-  int64_t tick;
-  Hash sound; ///< its key; 0 for all sounds
-  bool stops, is_undone;
-} PlayedSound;
-
 /// Start with `{.run = run}`, before its first tick.
 typedef struct {
   Run *run;
@@ -27,9 +21,8 @@ typedef struct {
   int64_t committed_tick;     ///< and up to here the ticks are part of the run
   int64_t mispredicted_tick;  ///< the first that was played with the wrong events; or 0
   ARRAY(Outcome) outcomes;    ///< from the tick after `committed_tick`
-  ARRAY(PlayedSound) sounds;
   EventList merged;
-  bool is_mute;
+  bool is_catching_up;
   Corrections corrections;
   PlayerSet moved;        ///< whose bodies a rewind has moved; the caller clears it
   int64_t rewinds, depth; ///< the last one's, in ticks

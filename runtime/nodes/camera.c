@@ -7,6 +7,7 @@ typedef struct {
   Node node;
   Lens lens;
   uint64_t chosen; ///< when it was last made current, in such choices
+  bool is_spare;   ///< it is not used unless it is made current
 } Camera;
 
 static void create(Scene *scene, Node *node) {
@@ -27,6 +28,7 @@ static Node *find_current(const Scene *scene, const HandleList *cameras, int pla
   Node *best = NULL;
   FOR_EACH (handle, cameras) {
     Node *camera = scene_node(scene, *handle);
+    if (((Camera *)camera)->is_spare && !((Camera *)camera)->chosen) continue;
     if (node_hears(camera, player) && (!best || goes_before(camera, best))) best = camera;
   }
   return best;
@@ -145,6 +147,7 @@ static const Property PROPERTIES[] = {
     {"fov", PROPERTY_NUMBER, FIELD(Camera, lens.fov), .set = set_fov},
     {"near", PROPERTY_NUMBER, FIELD(Camera, lens.near), .range = {1e-3, 100}},
     {"far", PROPERTY_NUMBER, FIELD(Camera, lens.far), .range = {0.1, MAX_COORDINATE}},
+    {"only_when_chosen", PROPERTY_BOOLEAN, FIELD(Camera, is_spare)},
     {"current", PROPERTY_CUSTOM, FIELD(Camera, chosen), .get = get_current, .set = set_current},
     {0},
 };

@@ -36,13 +36,9 @@ static void draw(DrawList *list, const Node *node, const Transform *blended) {
   if (!gate->enabled || !exit || !node_is_shown(node)) return;
   const Transform *pose = &gate->opening.pose;
   Basis pane = basis_scale(&pose->basis, v3(gate->size.width, gate->size.height, 0));
-  DrawItem item = {assets_primitive(list->assets, PRIMITIVE_BOX),
-                   {pane, pose->origin},
-                   COLOR_WHITE,
-                   .casts_shadow = true};
-  ARRAY_PUSH(
-      &list->gates,
-      (DrawGate){.pane = item, .pose = *pose, .exit = transform_without_scale(&exit->global)});
+  ARRAY_PUSH(&list->gates, (DrawGate){.pane = {pane, pose->origin},
+                                      .pose = *pose,
+                                      .exit = transform_without_scale(&exit->global)});
 }
 
 static int get_size(lua_State *L, Node *node) {

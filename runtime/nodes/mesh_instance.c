@@ -9,6 +9,7 @@ static void create(Scene *scene, Node *node) {
 static const Property PROPERTIES[] = {
     {"mesh", PROPERTY_SHAPE, FIELD(Node, model)},
     {"color", PROPERTY_COLOR, FIELD(Node, color)},
+    {"material_override", PROPERTY_MATERIAL, FIELD(Node, material)},
     {"cast_shadow", PROPERTY_BOOLEAN, FIELD(Node, casts_shadow)},
     {0},
 };

@@ -4,6 +4,7 @@
 #include "animation/clip.h"
 #include "animation/evaluate.h"
 #include "scene/draw_list.h"
+#include "scene/material_value.h"
 
 #include <string.h>
 
@@ -113,6 +114,7 @@ static bool change_file(lua_State *L, ModelNode *model, int index, const char *v
   arena_free_string(scene->arena, model->path);
   model->path = arena_copy_string(scene->arena, path);
   model_attach_again(scene, model);
+  draw_index_touch(scene, &model->node);
   return true;
 }
 
@@ -250,7 +252,7 @@ static PartLook *check_part(lua_State *L) {
       continue;
     FOR_EACH (part, &model->parts)
       if (part->bone == i) return part;
-    ARENA_PUSH(sim_of(L)->arena, &model->parts, (PartLook){i, COLOR_WHITE, false});
+    ARENA_PUSH(sim_of(L)->arena, &model->parts, (PartLook){.bone = i, .color = COLOR_WHITE});
     return &model->parts.items[model->parts.count - 1];
   }
   for (int i = 0; i < (int)model->level->nodes.count; i++)
@@ -269,6 +271,36 @@ static int set_part_color(lua_State *L) {
   Color color = check_color(L, 3, "the colour");
   check_part(L)->color = color;
   return 0;
+}
+
+/// Onto the stack: the table that keeps the materials of the parts alive.
+static void push_part_materials(lua_State *L) {
+  if (lua_rawgetp(L, 1, hidden_key(HIDDEN_PART_MATERIALS)) != LUA_TNIL) return;
+  lua_pop(L, 1);
+  lua_newtable(L);
+  lua_pushvalue(L, -1);
+  lua_rawsetp(L, 1, hidden_key(HIDDEN_PART_MATERIALS));
+}
+
+static int set_part_material(lua_State *L) {
+  lua_settop(L, 3);
+  const Material *material = optional_material(L, 3, "the material");
+  PartLook *part = check_part(L);
+  push_part_materials(L);
+  lua_pushvalue(L, 3);
+  lua_rawseti(L, -2, part->bone);
+  part->material = material;
+  return 0;
+}
+
+static int get_part_material(lua_State *L) {
+  lua_settop(L, 3);
+  const PartLook *part = check_part(L);
+  const Mesh *mesh = check_loaded_model(L)->level->nodes.items[part->bone].drawn;
+  if (!part->material) return push_material_of_mesh(L, mesh, 3);
+  push_part_materials(L);
+  lua_rawgeti(L, -1, part->bone);
+  return 1;
 }
 
 /// The first of that name.
@@ -305,12 +337,16 @@ static int set_blend_shape_value(lua_State *L) {
   for (size_t i = first; !lua_isnoneornil(L, 3) && i < skeleton_of(model->level)->morphs.count; i++)
     if (strcmp(morphs[i].target->name, name) == 0)
       ARENA_PUSH(sim_of(L)->arena, &mixer->morphs, (MorphSetting){(uint32_t)i, weight});
+  draw_index_touch(scene_of(L), &model->node);
   return 0;
 }
 
 static Hash hash_state(Hash hash, const Node *node) {
   const ModelNode *model = (const ModelNode *)node;
-  hash = hash_bytes(hash, model->parts.items, model->parts.count * sizeof(PartLook));
+  FOR_EACH (part, &model->parts) {
+    hash = hash_bytes(hash, part, offsetof(PartLook, is_hidden) + sizeof part->is_hidden);
+    hash = material_hash(hash, part->material);
+  }
   if (model->level) hash = hash_int(hash, (int64_t)model->level->rig.clips.count);
   if (model->footing) hash = HASH_FIELD(hash, *model->footing);
   return mixer_hash(hash, &model->mixer);
@@ -320,6 +356,7 @@ static const Property PROPERTIES[] = {
     {"path", PROPERTY_STRING, FIELD(ModelNode, path), .range = {0, MAX_PATH}, .get = get_path,
      .set = set_path},
     {"color", PROPERTY_COLOR, FIELD(Node, color)},
+    {"material_override", PROPERTY_MATERIAL, FIELD(Node, material)},
     {"cast_shadow", PROPERTY_BOOLEAN, FIELD(Node, casts_shadow)},
     {"speed_scale", PROPERTY_NUMBER, FIELD(ModelNode, speed_scale), .range = {-100, 100},
      .initial = {1}},
@@ -368,6 +405,8 @@ static const PublicFunction METHODS[] = {
     {"get_part_names", get_part_names, 1},
     {"set_part_visible", set_part_visible, 3},
     {"set_part_color", set_part_color, 3},
+    {"set_part_material", set_part_material, 3},
+    {"get_part_material", get_part_material, 3},
     {"get_blend_shape_value", get_blend_shape_value, 2},
     {"set_blend_shape_value", set_blend_shape_value, 3},
     {0},
@@ -386,6 +425,7 @@ const NodeType MODEL_TYPE = {
     .list = &MODEL_TYPE,
     .destroy = unload,
     .teleported = teleported,
+    .bounds = model_bounds,
     .draw = model_draw,
     .place_child = model_place_drawn_child,
 };

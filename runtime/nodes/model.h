@@ -9,6 +9,7 @@ typedef struct {
   int32_t bone;
   Color color;
   uint32_t is_hidden;
+  const Material *material; ///< or NULL
 } PartLook;
 
 typedef struct {
@@ -86,6 +87,7 @@ int model_borrow_clips(lua_State *L);
 
 // model_draw.c
 
+Box model_bounds(const Node *node, const Transform *place);
 void model_draw(DrawList *list, const Node *node, const Transform *place);
 
 // bone_attachment.c

@@ -88,5 +88,6 @@ int model_borrow_clips(lua_State *L) {
   holdings_add(&sim->scene.holdings, sim->arena, &level->asset);
   holdings_remove(&sim->scene.holdings, &model->level->asset);
   model->level = level;
+  draw_index_touch(&sim->scene, &model->node);
   return 0;
 }

@@ -3,18 +3,22 @@
 #include "nodes/model.h"
 
 #include "animation/evaluate.h"
+#include "animation/reach.h"
 #include "scene/draw_list.h"
 
 static uint8_t multiply(uint8_t a, uint8_t b) { return (uint8_t)(a * b / 255); }
 
 /// False if the part is hidden.
-static bool find_color(const ModelNode *model, int bone, Color *color) {
-  *color = model->node.color;
+static bool find_look(const ModelNode *model, int bone, DrawItem *item) {
+  Color all = model->node.color;
+  item->color = all;
+  item->material = model->node.material;
   FOR_EACH (part, &model->parts) {
     if (part->bone != bone) continue;
     Color own = part->color;
-    *color = (Color){multiply(color->r, own.r), multiply(color->g, own.g),
-                     multiply(color->b, own.b), multiply(color->a, own.a)};
+    item->color = (Color){multiply(all.r, own.r), multiply(all.g, own.g), multiply(all.b, own.b),
+                          multiply(all.a, own.a)};
+    if (part->material) item->material = part->material;
     return !part->is_hidden;
   }
   return true;
@@ -62,9 +66,22 @@ static Inside find_inside(const ModelNode *model, const Transform *place) {
                   transform_apply(place, v3(0, rest.max.y, 0)), model->hide_radius};
 }
 
+/// Whatever it plays. The bounds of its items are those of their pose.
+Box model_bounds(const Node *node, const Transform *place) {
+  const ModelNode *model = (const ModelNode *)node;
+  if (model->only_part) return box_around(place->origin, v3_all(MAX_COORDINATE));
+  float reach = model->level ? skeleton_reach(skeleton_of(model->level)) : 0;
+  FOR_EACH (goal, &model->mixer.goals)
+    if (goal->kind == GOAL_OFFSET) reach += v3_length(goal->target);
+  float most_weight = 1;
+  FOR_EACH (setting, &model->mixer.morphs) most_weight = max_f(most_weight, fabsf(setting->weight));
+  reach *= most_weight;
+  return transform_box(place, box_around(v3_all(0), v3_all(reach)));
+}
+
 void model_draw(DrawList *list, const Node *node, const Transform *place) {
   const ModelNode *model = (const ModelNode *)node;
-  if (!model->level || !node_is_shown(node)) return;
+  if (!model->level) return;
   Inside inside = find_inside(model, place);
   Skeleton *skeleton = skeleton_of(model->level);
   mixer_evaluate(&model->mixer, skeleton, model_lag(model, list));
@@ -81,7 +98,7 @@ void model_draw(DrawList *list, const Node *node, const Transform *place) {
     const LevelNode *part = &model->level->nodes.items[bone];
     DrawItem item = {part->drawn, *place, .casts_shadow = node->casts_shadow, .is_of_model = true,
                      .inside = inside};
-    if (!part->drawn || !find_color(model, bone, &item.color)) continue;
+    if (!part->drawn || !find_look(model, bone, &item)) continue;
     float reach = add_morphs(list, skeleton, bone, &item);
     if (part->skin) { // its joints alone place it
       add_joints(list, skeleton, part->skin, reach, &item);
@@ -90,6 +107,6 @@ void model_draw(DrawList *list, const Node *node, const Transform *place) {
       item.transform = transform_multiply(place, &own);
       item.deformation.bounds = box_grow(part->drawn->triangles.bounds, reach);
     }
-    ARRAY_PUSH(&list->items, item);
+    draw_list_add(list, node, item);
   }
 }

@@ -20,6 +20,7 @@ static bool begin_goal(lua_State *L, GoalKind kind, BoneGoal *goal) {
 static int set_goal(lua_State *L, const BoneGoal *goal) {
   ModelNode *model = check_loaded_model(L);
   mixer_set_goal(&model->mixer, sim_of(L)->arena, *goal);
+  draw_index_touch(scene_of(L), &model->node);
   model_place_attachments(scene_of(L), model);
   return 0;
 }

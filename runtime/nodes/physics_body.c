@@ -21,6 +21,7 @@ static const Property PROPERTIES[] = {
     {"shape", PROPERTY_SHAPE, FIELD(Node, model), .set = set_shape},
     {"color", PROPERTY_COLOR, FIELD(Node, color), .get = node_get_optional_color,
      .set = node_set_optional_color},
+    {"material_override", PROPERTY_MATERIAL, FIELD(Node, material)},
     {"friction", PROPERTY_NUMBER, RECORD_FIELD(Body, friction), .range = {0, 100},
      .changed = wake_neighbours},
     {"bounce", PROPERTY_NUMBER, RECORD_FIELD(Body, bounce), .range = {0, 1}},

@@ -1,4 +1,4 @@
-// Every type of node. Each is defined by the file of its name in this folder.
+// Every type of node. Each is defined by the file of its name in this folder; the lights share one.
 #pragma once
 
 #include "scene/class.h"
@@ -8,6 +8,15 @@
   X(NODE)                                                                                          \
   X(NODE_3D)                                                                                       \
   X(MESH_INSTANCE)                                                                                 \
+  X(SPRITE)                                                                                        \
+  X(LIGHT)                                                                                         \
+  X(DIRECTIONAL_LIGHT)                                                                             \
+  X(OMNI_LIGHT)                                                                                    \
+  X(SPOT_LIGHT)                                                                                    \
+  X(SHADOW_DECAL)                                                                                  \
+  X(EFFECT)                                                                                        \
+  X(PARTICLES)                                                                                     \
+  X(TRAIL)                                                                                         \
   X(MODEL)                                                                                         \
   X(BONE_ATTACHMENT)                                                                               \
   X(CAMERA)                                                                                        \

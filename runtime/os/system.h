@@ -30,3 +30,6 @@ const char *os_find_bytes(const char *bytes, size_t size, const char *wanted, si
 /// `snprintf` for one conversion, with pointers and "%a" as Linux writes them. The ports' Lua calls
 /// it.
 int os_format_like_glibc(char *text, size_t size, const char *format, ...);
+
+/// False where there is no page, and the window has to do it.
+bool os_set_page_fullscreen(bool is_on);

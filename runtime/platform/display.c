@@ -89,6 +89,11 @@ bool display_open(Display *display, Game *game, bool offscreen, Error *error) {
                    OS_TRAITS.graphics_advice);
 }
 
+void display_set_fullscreen(const Display *display, bool is_on) {
+  if (!os_set_page_fullscreen(is_on))
+    SDL_SetWindowFullscreen(display->window, is_on ? SDL_WINDOW_FULLSCREEN_DESKTOP : 0);
+}
+
 void display_close(Display *display) {
   if (display->context) SDL_GL_DeleteContext(display->context);
   if (display->window) SDL_DestroyWindow(display->window);

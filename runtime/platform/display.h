@@ -12,4 +12,5 @@ typedef struct {
 
 /// As the game's game.json asks. Close it even after a failure.
 bool display_open(Display *display, Game *game, bool offscreen, Error *error);
+void display_set_fullscreen(const Display *display, bool is_on);
 void display_close(Display *display);

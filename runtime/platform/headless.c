@@ -18,7 +18,6 @@ static void play_in_real_time(Run *run, const PlayOptions *options, Renderer *re
     double began = os_seconds();
     play_match(options);
     play_record(renderer, run->game, options);
-    run->game->outputs.sounds.count = 0;
     play_print(run);
     fflush(stdout);
     if (options->fps) os_sleep(began + 1.0 / options->fps - os_seconds());
@@ -37,7 +36,8 @@ static void play_ticks(Run *run, const PlayOptions *options, Renderer *renderer)
   Pacer pacer = {0};
   DrawList list = {0};
   while (!lope_is_over(options->game) && !os_interruption()) {
-    int ticks = options->fps ? pacer_advance(&pacer, 1.0 / options->fps, game->sim->tick_rate) : 1;
+    int ticks =
+        options->fps ? pacer_advance(&pacer, 1.0 / options->fps, game_ticks_a_second(game)) : 1;
     for (; ticks; ticks--) {
       lope_tick(options->game);
       if (would_be_kept(run, &options->recorder)) play_record(renderer, game, options);
@@ -51,9 +51,10 @@ static void play_ticks(Run *run, const PlayOptions *options, Renderer *renderer)
     if (output.sound_count) lope_release_assets(options->game);
     Viewpoint viewpoint = {
         .player = 1, .blend = (float)pacer.owed, .aspect = game->sim->input.players[0].aspect};
-    if (options->fps)
-      draw_list_build(&list, &game->sim->scene, game->assets,
-                      &viewpoint); // all of a frame but the GPU's part
+    if (!options->fps) continue;
+    draw_list_begin(&list, &game->sim->scene, game->assets, &viewpoint); // a frame, but for the GPU
+    Transform eye = list.eye;
+    draw_list_gather(&list, &eye);
   }
   draw_list_free(&list);
   if (game->status == STATUS_FAILED) run_leave_replay(run);

@@ -35,6 +35,8 @@ struct Window {
   Text note;           ///< the last, while there are no tools to show it
   double note_seconds; ///< for which it is still shown
   Overlay notices;
+  uint32_t wishes_granted;
+  Error shader_error; ///< the last that has been printed
 };
 
 static ToolClaims claims(const Window *window) {
@@ -78,9 +80,7 @@ static void obey_key(Window *window, const SDL_KeyboardEvent *key) {
   if (key->keysym.scancode == SDL_SCANCODE_TAB && window->run->options.replay)
     watch_next_player(window);
   if (key->keysym.scancode == SDL_SCANCODE_F11 && !key->repeat)
-    SDL_SetWindowFullscreen(frame, SDL_GetWindowFlags(frame) & SDL_WINDOW_FULLSCREEN
-                                       ? 0
-                                       : SDL_WINDOW_FULLSCREEN_DESKTOP);
+    display_set_fullscreen(&window->display, !(SDL_GetWindowFlags(frame) & SDL_WINDOW_FULLSCREEN));
 }
 
 static void send_aspects(Window *window, int width, int height) {
@@ -147,7 +147,6 @@ static void note_failure(Window *window) {
   if (run->game->status == STATUS_OK || window->failure.count) return;
   if (run->game->status == STATUS_FAILED) run_leave_replay(run);
   text_add(&window->failure, "%s\n", text_string(&run->report));
-  ARRAY_PUSH(&run->game->outputs.sounds, (SoundCue){.stops = true});
 }
 
 /// Once the error's own page has been drawn, and the mouse is free.
@@ -191,10 +190,19 @@ static const Overlay *overlay_with_notices(Window *window, float aspect) {
   char wait[64] = "";
   if (window->match) describe_wait(window->match, wait, sizeof wait);
   const char *banner = window->note_seconds > 0 ? text_string(&window->note) : wait;
+  if (*window->shader_error.text) banner = window->shader_error.text;
   if (!*banner) return &game->outputs.overlay;
   overlay_copy(&window->notices, &game->outputs.overlay);
   notice_add_banner(&window->notices, font, width, banner, 56, NOTICE_BACK);
   return &window->notices;
+}
+
+/// The game goes on, as no tick depends on a shader. Saving the file again ends it.
+static void note_shader_error(Window *window) {
+  const Error *error = &window->renderer->gpu.shaders.error;
+  if (*error->text && strcmp(error->text, window->shader_error.text) != 0)
+    text_add(&window->run->report, "error: %s\n", error->text);
+  window->shader_error = *error;
 }
 
 /// A replay keeps the shape of the window that it was made in.
@@ -216,6 +224,7 @@ static void draw(Window *window, float blend) {
   if (window->tools) overlay = window->tools->draw(window->tools->context, overlay, &viewpoint);
   renderer_draw(window->renderer, game, overlay, &screen, viewpoint,
                 (int)max_f(roundf(shown_height * viewpoint.aspect), 1), (int)roundf(shown_height));
+  note_shader_error(window);
   renderer_show(window->renderer, width, height);
   SDL_GL_SwapWindow(window->display.window);
 }
@@ -234,7 +243,7 @@ static void restart(Window *window) {
   const char *record = run->options.record;
   speaker_close(&window->speaker);
   window->tools->close(window->tools->context);
-  gpu_clear(&window->renderer->gpu);
+  renderer_forget_game(window->renderer);
   run_close(run);
   *run = fresh;
   os_trim_heap();
@@ -264,7 +273,7 @@ static void play_without_tools(Window *window, int ticks, double seconds) {
 static void play(Window *window, double seconds) {
   if (window->match && window->closed) match_leave(window->match);
   if (window->match) play_match(window->options);
-  int ticks = pacer_advance(&window->pacer, seconds, window->run->game->sim->tick_rate);
+  int ticks = pacer_advance(&window->pacer, seconds, game_ticks_a_second(window->run->game));
   if (window->tools) {
     bool restarts = window->tools->update(window->tools->context, ticks, seconds);
     if (restarts) restart(window);
@@ -300,6 +309,25 @@ static bool is_done(const Window *window) {
          (run_is_over(window->run) && !shows_error && !claims(window).time);
 }
 
+static void play_sounds(Window *window, double seconds) {
+  Game *game = window->run->game;
+  bool is_catching_up = window->match && window->match->phase == MATCH_CATCHING_UP;
+  Hearer hearer = {window->renderer->list.eye, screen_of(window, false).players[0],
+                   .is_deaf = window->failure.count || claims(window).time || is_catching_up};
+  speaker_update(&window->speaker, &game->sim->scene, &hearer, seconds, &game->outputs.warnings);
+  speaker_sweep(&window->speaker, &game->assets->store);
+  game->outputs.sounds.count = 0;
+}
+
+static void grant_screen_wish(Window *window) {
+  int player = player_at(window, 1);
+  if (!player || !is_live(window)) return;
+  ScreenWish wish = window->run->game->sim->screen_wishes[player - 1];
+  if (wish.count > window->wishes_granted)
+    display_set_fullscreen(&window->display, wish.is_fullscreen);
+  window->wishes_granted = wish.count;
+}
+
 bool window_frame(Window *window, double seconds) {
   Run *run = window->run;
   read_events(window);
@@ -308,8 +336,8 @@ bool window_frame(Window *window, double seconds) {
   take_text(window);
   double owed = window->match ? fmod(window->match->clock, 1) : window->pacer.owed;
   draw(window, run_is_over(run) ? 1 : (float)owed);
-  speaker_update(&window->speaker, &run->game->outputs, &window->renderer->list.eye);
-  speaker_sweep(&window->speaker, &run->game->assets->store);
+  play_sounds(window, seconds);
+  grant_screen_wish(window);
   play_print(run);
   fflush(stdout);
   announce_failure(window);

@@ -8,13 +8,14 @@ enum { STYLE_SHAPE, STYLE_GLYPH, STYLE_IMAGE };
 
 typedef struct {
   CanvasView *view;
+  Gpu *gpu;
   const Font *font;
   float scale; ///< pixels to a screen unit
   float width, height;
+  const Mark *picture; ///< whose image is bound; NULL for the glyphs
 } Painter;
 
-bool canvas_view_init(CanvasView *view, Error *error) {
-  *view = (CanvasView){.program = gpu_program("canvas", error)};
+void canvas_view_init(CanvasView *view) {
   gl.GenVertexArrays(1, &view->array);
   gl.GenBuffers(1, &view->buffer);
   gl.BindVertexArray(view->array);
@@ -24,18 +25,43 @@ bool canvas_view_init(CanvasView *view, Error *error) {
   gpu_attribute(2, 4, GL_FLOAT, sizeof(Quad), offsetof(Quad, uv));
   gpu_attribute(3, 1, GL_FLOAT, sizeof(Quad), offsetof(Quad, style));
   gpu_attribute(4, 4, GL_UNSIGNED_BYTE, sizeof(Quad), offsetof(Quad, color));
-  for (GLuint attribute = 0; attribute < 5; attribute++) gl.VertexAttribDivisor(attribute, 1);
-  return view->program != 0;
+  gpu_attribute(5, 4, GL_FLOAT, sizeof(Quad), offsetof(Quad, clip));
+  for (GLuint attribute = 0; attribute < 6; attribute++) gl.VertexAttribDivisor(attribute, 1);
 }
 
 void canvas_view_free(CanvasView *view) { ARRAY_FREE(&view->quads); }
 
-static void flush(CanvasView *view) {
+static void flush(const Painter *painter) {
+  CanvasView *view = painter->view;
   if (!view->quads.count) return;
   gl.BufferData(GL_ARRAY_BUFFER, (GLsizeiptr)(view->quads.count * sizeof(Quad)), view->quads.items,
                 GL_STREAM_DRAW);
   gl.DrawArraysInstanced(GL_TRIANGLE_STRIP, 0, 4, (GLsizei)view->quads.count);
+  painter->gpu->draw_calls++;
   view->quads.count = 0;
+}
+
+static void add_quad(const Painter *painter, const Mark *mark, Quad quad) {
+  ClipBox clip = mark->clip.width > 0 ? mark->clip : (ClipBox){-1e7f, -1e7f, 2e7f, 2e7f};
+  const float edges[] = {clip.x, clip.y, clip.x + clip.width, clip.y + clip.height};
+  for (int i = 0; i < 4; i++) quad.clip[i] = edges[i] * painter->scale;
+  ARRAY_PUSH(&painter->view->quads, quad);
+}
+
+/// `picture` is NULL for the glyphs.
+static void change_texture(Painter *painter, const Mark *picture) {
+  const Mark *bound = painter->picture;
+  if (picture == bound) return;
+  if (picture && bound && picture->image == bound->image &&
+      picture->is_nearest == bound->is_nearest)
+    return;
+  flush(painter);
+  painter->picture = picture;
+  if (picture)
+    gpu_bind_image(
+        painter->gpu, UNIT_IMAGE, picture->image, IMAGE_SPRITE,
+        (Sampler){.magnifies_nearest = picture->is_nearest, .wrap = {WRAP_CLAMP, WRAP_CLAMP}});
+  else glyphs_bind(&painter->view->glyphs);
 }
 
 static Quad upright(float x, float y, float width, float height, Color color) {
@@ -46,26 +72,29 @@ static Quad upright(float x, float y, float width, float height, Color color) {
                 .color = color};
 }
 
-static void add_glyph(const Painter *painter, uint32_t code_point, float x, float baseline,
-                      float size, Color color) {
-  CanvasView *view = painter->view;
+static void add_glyph(const Painter *painter, const Mark *mark, uint32_t code_point, float x,
+                      float baseline) {
+  Glyphs *glyphs = &painter->view->glyphs;
+  float size = mark->size * painter->scale;
   if (x < -2 * size || x > painter->width || baseline < -size || baseline > painter->height + size)
     return;
-  int pixels = (int)clamp_f(roundf(size), 1, MAX_GLYPH_PIXELS);
-  const Glyph *glyph = glyphs_find(&view->glyphs, painter->font, code_point, pixels);
+  float zoom = max_f(size / MAX_GLYPH_PIXELS, 1);
+  GlyphRequest request = {mark->font ? mark->font : painter->font, code_point,
+                          (int)clamp_f(roundf(size), 1, MAX_GLYPH_PIXELS),
+                          mark->outline * painter->scale / zoom};
+  const Glyph *glyph = glyphs_find(glyphs, &request);
   if (!glyph) {
-    flush(view);
-    glyphs_clear(&view->glyphs);
-    glyph = glyphs_find(&view->glyphs, painter->font, code_point, pixels);
+    flush(painter);
+    glyphs_clear(glyphs);
+    glyph = glyphs_find(glyphs, &request);
     if (!glyph) return;
   }
-  float zoom = max_f(size / MAX_GLYPH_PIXELS, 1);
   Quad quad = upright(x + (float)glyph->left * zoom, roundf(baseline) + (float)glyph->top * zoom,
-                      (float)glyph->width * zoom, (float)glyph->height * zoom, color);
+                      (float)glyph->width * zoom, (float)glyph->height * zoom, mark->color);
   int corners[] = {glyph->x, glyph->y, glyph->x + glyph->width, glyph->y + glyph->height};
   for (int i = 0; i < 4; i++) quad.uv[i] = (float)corners[i] / GLYPH_ATLAS_SIDE;
   quad.style = STYLE_GLYPH;
-  ARRAY_PUSH(&view->quads, quad);
+  add_quad(painter, mark, quad);
 }
 
 static float line_width(const Font *font, const char *text) {
@@ -74,15 +103,16 @@ static float line_width(const Font *font, const char *text) {
   return width;
 }
 
-static void add_text(const Painter *painter, const Mark *mark, const char *text) {
-  const Font *font = painter->font;
+static void add_text(Painter *painter, const Mark *mark, const char *text) {
+  const Font *font = mark->font ? mark->font : painter->font;
   float size = mark->size * painter->scale;
-  float baseline = mark->y * painter->scale + size * (float)font->ascent / (float)font->line_height;
+  float baseline = mark->y * painter->scale + size * FONT_BASELINE;
+  change_texture(painter, NULL);
   while (*text) {
     float pen = mark->x * painter->scale - mark->align * size * line_width(font, text);
     while (*text && *text != '\n') {
       uint32_t code_point = text_next_code_point(&text);
-      if (code_point > ' ') add_glyph(painter, code_point, pen, baseline, size, mark->color);
+      if (code_point > ' ') add_glyph(painter, mark, code_point, pen, baseline);
       pen += size * font_advance(font, code_point);
     }
     text += *text == '\n';
@@ -90,16 +120,16 @@ static void add_text(const Painter *painter, const Mark *mark, const char *text)
   }
 }
 
-static void add_world_text(const Painter *painter, const DrawList *list, Mark mark,
-                           const char *text) {
+/// Its x and y are from where its position is seen.
+static void add_world_text(Painter *painter, const DrawList *list, Mark mark, const char *text) {
   vec3s seen =
       camera_project(&list->lens, &list->eye, painter->width / painter->height, mark.position);
   if (!(seen.z > list->lens.near) || !v3_within(seen, 1e6f)) return;
+  mark.x += seen.x;
+  mark.y += seen.y - mark.size / 2;
   Mark shadow = mark;
-  mark.x = seen.x;
-  mark.y = seen.y - mark.size / 2;
-  shadow.x = mark.x + 1;
-  shadow.y = mark.y + 1;
+  shadow.x += 1;
+  shadow.y += 1;
   shadow.color = (Color){0, 0, 0, mark.color.a};
   add_text(painter, &shadow, text);
   add_text(painter, &mark, text);
@@ -121,25 +151,30 @@ static Quad shape_of(const Mark *mark, float scale) {
   return quad;
 }
 
-static void draw_image(const Painter *painter, Gpu *gpu, const Mark *mark) {
-  CanvasView *view = painter->view;
-  Quad quad = shape_of(mark, painter->scale);
+/// On whole pixels, so that the pieces of a panel meet with no seam.
+static void add_image(Painter *painter, const Mark *mark) {
+  float left = roundf(mark->x * painter->scale);
+  float top = roundf(mark->y * painter->scale);
+  Quad quad = upright(left, top, roundf((mark->x + mark->width) * painter->scale) - left,
+                      roundf((mark->y + mark->height) * painter->scale) - top, mark->color);
+  for (int i = 0; i < 4; i++) quad.uv[i] = i < 2 ? mark->crop[i] : 1 - mark->crop[i];
   quad.style = STYLE_IMAGE;
-  flush(view);
-  gpu_bind_image(gpu, mark->image);
-  ARRAY_PUSH(&view->quads, quad);
-  flush(view);
-  glyphs_bind(&view->glyphs);
+  change_texture(painter, mark);
+  add_quad(painter, mark, quad);
 }
 
 void canvas_view_draw(CanvasView *view, Gpu *gpu, const Font *font, const DrawList *list,
                       const Overlay *overlay, int width, int height) {
-  Painter painter = {view, font, (float)height / SCREEN_HEIGHT, (float)width, (float)height};
-  gl.UseProgram(view->program);
-  gl.Uniform2f(gpu_uniform(view->program, "screen"), painter.width, painter.height);
+  const Program *program =
+      overlay->marks.count ? shaders_use(&gpu->shaders, SHADER_CANVAS, 0, NULL) : NULL;
+  if (!program) return;
+  Painter painter = {view,         gpu,           font, (float)height / SCREEN_HEIGHT,
+                     (float)width, (float)height, NULL};
+  gl.Uniform4fv(program->rows, 1, (float[4]){painter.width, painter.height});
   gl.BindVertexArray(view->array);
   gl.BindBuffer(GL_ARRAY_BUFFER, view->buffer);
   glyphs_bind(&view->glyphs);
+  gl.BlendFuncSeparate(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, GL_ZERO, GL_ONE);
   gl.Enable(GL_BLEND);
   FOR_EACH (mark, &overlay->marks) // first, so that a menu covers it
     if (mark->kind == MARK_WORLD_TEXT)
@@ -147,9 +182,9 @@ void canvas_view_draw(CanvasView *view, Gpu *gpu, const Font *font, const DrawLi
   FOR_EACH (mark, &overlay->marks) {
     if (mark->kind == MARK_WORLD_TEXT || (mark->player && mark->player != list->player)) continue;
     if (mark->kind == MARK_TEXT) add_text(&painter, mark, overlay->text.items + mark->text);
-    else if (mark->kind == MARK_IMAGE) draw_image(&painter, gpu, mark);
-    else ARRAY_PUSH(&view->quads, shape_of(mark, painter.scale));
+    else if (mark->kind == MARK_IMAGE) add_image(&painter, mark);
+    else add_quad(&painter, mark, shape_of(mark, painter.scale));
   }
-  flush(view);
+  flush(&painter);
   gl.Disable(GL_BLEND);
 }

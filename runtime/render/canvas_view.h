@@ -12,15 +12,16 @@ typedef struct {
   float uv[4];
   float style; ///< as in the shader
   Color color;
+  float clip[4]; ///< left, top, right and bottom
 } Quad;
 
 typedef struct {
-  GLuint program, array, buffer;
+  GLuint array, buffer;
   Glyphs glyphs;
   ARRAY(Quad) quads;
 } CanvasView;
 
-bool canvas_view_init(CanvasView *view, Error *error);
+void canvas_view_init(CanvasView *view);
 void canvas_view_free(CanvasView *view);
 
 /// Into a viewport of this many pixels.

@@ -7,19 +7,21 @@
 
 // clang-format off
 #define GL_FUNCTIONS(X) \
-  X(ActiveTexture) X(AttachShader) X(BindBuffer) X(BindFramebuffer) X(BindRenderbuffer) \
-  X(BindTexture) X(BindVertexArray) X(BlendFuncSeparate) X(BlitFramebuffer) X(BufferData) \
-  X(Clear) X(ColorMask) X(CompileShader) X(CreateProgram) X(CreateShader) X(DeleteBuffers) \
-  X(DeleteShader) X(DeleteTextures) X(DeleteVertexArrays) X(DepthFunc) X(DepthMask) X(Disable) \
-  X(DrawArrays) X(DrawArraysInstanced) X(DrawBuffers) X(DrawElementsInstanced) X(Enable) \
-  X(EnableVertexAttribArray) X(FramebufferRenderbuffer) X(FramebufferTextureLayer) X(GenBuffers) \
-  X(GenFramebuffers) X(GenRenderbuffers) X(GenTextures) X(GenVertexArrays) X(GenerateMipmap) \
-  X(GetIntegerv) X(GetProgramInfoLog) X(GetProgramiv) X(GetShaderInfoLog) X(GetShaderiv) \
-  X(GetUniformLocation) X(LinkProgram) X(PixelStorei) X(ReadBuffer) X(ReadPixels) \
-  X(RenderbufferStorageMultisample) X(ShaderSource) X(StencilFunc) X(StencilOp) X(TexImage2D) \
-  X(TexImage3D) X(TexParameteri) X(TexSubImage2D) X(Uniform1f) X(Uniform1i) X(Uniform2f) \
-  X(Uniform3fv) X(Uniform4fv) X(UniformMatrix3fv) X(UniformMatrix4fv) X(UseProgram) \
-  X(VertexAttribDivisor) X(VertexAttribPointer) X(Viewport)
+  X(ActiveTexture) X(AttachShader) X(BindBuffer) X(BindBufferBase) X(BindFramebuffer) \
+  X(BindRenderbuffer) X(BindSampler) X(BindTexture) X(BindVertexArray) X(BlendFuncSeparate) \
+  X(BlitFramebuffer) X(BufferData) X(Clear) X(ColorMask) X(CompileShader) X(CreateProgram) \
+  X(CreateShader) X(CullFace) X(DeleteBuffers) X(DeleteProgram) X(DeleteShader) X(DeleteTextures) \
+  X(DeleteVertexArrays) X(DepthFunc) X(DepthMask) X(Disable) X(DrawArrays) X(DrawArraysInstanced) \
+  X(DrawBuffers) X(DrawElementsInstanced) X(Enable) X(EnableVertexAttribArray) \
+  X(FramebufferRenderbuffer) X(FramebufferTexture2D) X(FramebufferTextureLayer) X(FrontFace) \
+  X(GenBuffers) X(GenFramebuffers) X(GenRenderbuffers) X(GenSamplers) X(GenTextures) \
+  X(GenVertexArrays) X(GenerateMipmap) X(GetActiveUniform) X(GetIntegerv) X(GetProgramInfoLog) \
+  X(GetProgramiv) X(GetShaderInfoLog) X(GetShaderiv) X(GetUniformBlockIndex) X(GetUniformLocation) \
+  X(LinkProgram) X(PixelStorei) X(ReadBuffer) X(ReadPixels) X(RenderbufferStorageMultisample) \
+  X(SamplerParameteri) X(ShaderSource) X(StencilFunc) X(StencilOp) X(TexImage2D) X(TexImage3D) \
+  X(TexParameteri) X(TexSubImage2D) X(Uniform1fv) X(Uniform1i) X(Uniform2fv) X(Uniform3fv) \
+  X(Uniform4fv) X(UniformBlockBinding) X(UniformMatrix4fv) X(UseProgram) X(VertexAttribDivisor) \
+  X(VertexAttribPointer) X(Viewport)
 // clang-format on
 
 typedef struct {

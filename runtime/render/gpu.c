@@ -1,50 +1,6 @@
 #include "render/gpu.h"
 
-#include "assets/system_files.h"
-#include "os/system.h"
-
 #include <stddef.h>
-
-static bool add_source(Text *source, const char *name, Error *error) {
-  char path[MAX_PATH];
-  Text file = {0};
-  if (!path_format(path, error, BUILT_IN "assets/shaders/%s.glsl", name)) return false;
-  if (!files_read_system(path, &file, error)) return false;
-  text_add_bytes(source, file.items, file.count);
-  ARRAY_FREE(&file);
-  return true;
-}
-
-static bool add_stage(GLuint program, GLenum stage, const char *source, Error *error) {
-  const char *parts[] = {OS_TRAITS.has_gles ? "#version 300 es\n" : "#version 330 core\n",
-                         stage == GL_VERTEX_SHADER ? "#define VERTEX\n" : "", source};
-  GLuint shader = gl.CreateShader(stage);
-  gl.ShaderSource(shader, COUNT_OF(parts), parts, NULL);
-  gl.CompileShader(shader);
-  GLint compiled;
-  gl.GetShaderiv(shader, GL_COMPILE_STATUS, &compiled);
-  if (!compiled) gl.GetShaderInfoLog(shader, sizeof error->text, NULL, error->text);
-  gl.AttachShader(program, shader);
-  gl.DeleteShader(shader);
-  return compiled;
-}
-
-GLuint gpu_program(const char *name, Error *error) {
-  Text source = {0};
-  GLuint program = gl.CreateProgram();
-  GLint linked = GL_FALSE;
-  if (add_source(&source, "common", error) && add_source(&source, "deform", error) &&
-      add_source(&source, name, error) &&
-      add_stage(program, GL_VERTEX_SHADER, source.items, error) &&
-      add_stage(program, GL_FRAGMENT_SHADER, source.items, error)) {
-    gl.LinkProgram(program);
-    gl.GetProgramiv(program, GL_LINK_STATUS, &linked);
-    if (!linked) gl.GetProgramInfoLog(program, sizeof error->text, NULL, error->text);
-  }
-  ARRAY_FREE(&source);
-  if (!linked) error_prefix(error, "the graphics driver refused the %s shader: ", name);
-  return linked ? program : 0;
-}
 
 void gpu_attribute(GLuint index, int count, GLenum type, size_t stride, size_t offset) {
   gl.EnableVertexAttribArray(index);
@@ -56,7 +12,7 @@ static void delete_copy(GpuCopy *copy) {
   if (!copy->id) return;
   gl.DeleteVertexArrays(1, &copy->array);
   gl.DeleteBuffers(COUNT_OF(copy->buffers), copy->buffers);
-  gl.DeleteTextures(1, &copy->texture);
+  gl.DeleteTextures(COUNT_OF(copy->textures), copy->textures);
   *copy = (GpuCopy){0};
 }
 
@@ -90,24 +46,26 @@ static void upload_list(const void *texels, size_t count, GLint storage, GLenum 
   gl.TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
 }
 
+void gpu_bind_texture(int unit, GLenum target, GLuint texture) {
+  gl.ActiveTexture(GL_TEXTURE0 + (GLenum)unit);
+  gl.BindTexture(target, texture);
+  gl.BindSampler((GLuint)unit, 0);
+}
+
 void gpu_set_palette(Gpu *gpu, const void *rows, size_t count) {
   if (!count) return;
   if (!gpu->palette) gl.GenTextures(1, &gpu->palette);
-  gl.ActiveTexture(GL_TEXTURE0 + UNIT_PALETTE);
-  gl.BindTexture(GL_TEXTURE_2D, gpu->palette);
+  gpu_bind_texture(UNIT_PALETTE, GL_TEXTURE_2D, gpu->palette);
   upload_list(rows, count, GL_RGBA32F, GL_RGBA, 4 * sizeof(float));
-  gl.ActiveTexture(GL_TEXTURE0);
 }
 
 static void bind_morph_targets(GpuCopy *copy, const Mesh *mesh) {
-  bool fresh = !copy->texture;
-  if (fresh) gl.GenTextures(1, &copy->texture);
-  gl.ActiveTexture(GL_TEXTURE0 + UNIT_MORPHS);
-  gl.BindTexture(GL_TEXTURE_2D, copy->texture);
+  bool fresh = !copy->textures[0];
+  if (fresh) gl.GenTextures(1, copy->textures);
+  gpu_bind_texture(UNIT_MORPHS, GL_TEXTURE_2D, copy->textures[0]);
   if (fresh)
     upload_list(mesh->morph_offsets.items, 2 * mesh->morph_offsets.count, GL_RGB32F, GL_RGB,
                 sizeof(vec3s));
-  gl.ActiveTexture(GL_TEXTURE0);
 }
 
 static void upload_skin(GLuint buffer, const Mesh *mesh) {
@@ -140,22 +98,51 @@ void gpu_bind_mesh(Gpu *gpu, const Mesh *mesh) {
   gpu_attribute(AT_UV, 2, GL_FLOAT, sizeof(VertexLook), offsetof(VertexLook, uv));
   gpu_attribute(AT_COLOR, 4, GL_UNSIGNED_BYTE, sizeof(VertexLook), offsetof(VertexLook, color));
   if (mesh->skins.count) upload_skin(copy->buffers[3], mesh);
+  if (!mesh->extra_uvs.count) return;
+  upload(copy->buffers[4], GL_ARRAY_BUFFER, mesh->extra_uvs.items,
+         mesh->extra_uvs.count * sizeof(ExtraUvs));
+  gpu_attribute(AT_EXTRA_UVS, 4, GL_FLOAT, sizeof(ExtraUvs), 0);
 }
 
-void gpu_bind_image(Gpu *gpu, const Image *image) {
+static GLuint sampler_for(Gpu *gpu, Sampler sampler) {
+  static const GLint WRAPS[] = {GL_REPEAT, GL_CLAMP_TO_EDGE, GL_MIRRORED_REPEAT};
+  static const GLint MINIFIERS[2][2] = {{GL_LINEAR_MIPMAP_LINEAR, GL_NEAREST_MIPMAP_LINEAR},
+                                        {GL_LINEAR, GL_NEAREST}};
+  int filters =
+      sampler.magnifies_nearest + 2 * sampler.minifies_nearest + 4 * sampler.skips_mipmaps;
+  GLuint *made = &gpu->samplers[filters][sampler.wrap[0]][sampler.wrap[1]];
+  if (*made) return *made;
+  gl.GenSamplers(1, made);
+  gl.SamplerParameteri(*made, GL_TEXTURE_MAG_FILTER,
+                       sampler.magnifies_nearest ? GL_NEAREST : GL_LINEAR);
+  gl.SamplerParameteri(*made, GL_TEXTURE_MIN_FILTER,
+                       MINIFIERS[sampler.skips_mipmaps][sampler.minifies_nearest]);
+  gl.SamplerParameteri(*made, GL_TEXTURE_WRAP_S, WRAPS[sampler.wrap[0]]);
+  gl.SamplerParameteri(*made, GL_TEXTURE_WRAP_T, WRAPS[sampler.wrap[1]]);
+  return *made;
+}
+
+static void upload_image(const Image *image, ImageUse use) {
   static const uint8_t MAGENTA[] = {255, 0, 255, 255};
-  GLuint *texture = &copy_of(gpu, &image->asset)->texture;
-  bool fresh = !*texture;
-  if (fresh) gl.GenTextures(1, texture);
-  gl.BindTexture(GL_TEXTURE_2D, *texture);
-  if (!fresh) return;
-  uint8_t *pixels = image_decode(image);
-  gl.TexImage2D(GL_TEXTURE_2D, 0, GL_SRGB8_ALPHA8, pixels ? image->width : 1,
-                pixels ? image->height : 1, 0, GL_RGBA, GL_UNSIGNED_BYTE,
-                pixels ? pixels : MAGENTA);
+  static const uint8_t WHITE[] = {255, 255, 255, 255};
+  uint8_t *pixels = image ? image_decode(image) : NULL;
+  const uint8_t *stand_in = image ? MAGENTA : WHITE;
+  if (pixels && use == IMAGE_SPRITE) image_fill_clear_pixels(image, pixels);
+  gl.TexImage2D(GL_TEXTURE_2D, 0, use == IMAGE_NUMBERS ? GL_RGBA8 : GL_SRGB8_ALPHA8,
+                pixels ? image->width : 1, pixels ? image->height : 1, 0, GL_RGBA, GL_UNSIGNED_BYTE,
+                pixels ? pixels : stand_in);
   free(pixels);
   gl.GenerateMipmap(GL_TEXTURE_2D);
-  gl.TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_LINEAR);
+}
+
+void gpu_bind_image(Gpu *gpu, int unit, const Image *image, ImageUse use, Sampler sampler) {
+  GLuint *texture = image ? &copy_of(gpu, &image->asset)->textures[use] : &gpu->white;
+  bool fresh = !*texture;
+  if (fresh) gl.GenTextures(1, texture);
+  gl.ActiveTexture(GL_TEXTURE0 + (GLenum)unit);
+  gl.BindTexture(GL_TEXTURE_2D, *texture);
+  gl.BindSampler((GLuint)unit, sampler_for(gpu, sampler));
+  if (fresh) upload_image(image, use);
 }
 
 void gpu_sweep(Gpu *gpu, const AssetStore *store) {

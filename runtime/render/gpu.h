@@ -1,9 +1,8 @@
-// Shaders, and the copies that OpenGL keeps of a game's meshes and images.
+// The copies that OpenGL keeps of a game's meshes and images.
 #pragma once
 
 #include "assets/mesh.h"
-#include "core/error.h"
-#include "render/gl.h"
+#include "render/shaders.h"
 
 /// Vertex attributes, as the shaders number them.
 enum {
@@ -15,28 +14,34 @@ enum {
   AT_PLACE,                   // four columns
   AT_JOINTS = AT_PLACE + 4,   // two of four each
   AT_WEIGHTS = AT_JOINTS + 2, // the same
-  AT_DEFORMATION = AT_WEIGHTS + 2
+  AT_DEFORMATION = AT_WEIGHTS + 2,
+  AT_UV_CUT,
+  AT_EXTRA_UVS
 };
 
-/// Texture units.
-enum { UNIT_IMAGE, UNIT_SHADOWS, UNIT_PALETTE, UNIT_MORPHS };
+typedef enum {
+  IMAGE_COLORS,
+  IMAGE_NUMBERS,
+  IMAGE_SPRITE, ///< colours, with the clear texels filled from their neighbours
+  IMAGE_USE_COUNT
+} ImageUse;
 
 /// Of a mesh or of an image.
 typedef struct {
   uint32_t id; ///< its asset's; 0 for none
-  GLuint array, buffers[4];
-  GLuint texture; ///< a mesh's has its morph targets
+  GLuint array, buffers[5];
+  GLuint textures[IMAGE_USE_COUNT]; ///< a mesh's first has its morph targets
 } GpuCopy;
 
 /// All zeros to begin with.
 typedef struct {
   ARRAY(GpuCopy) copies; ///< by their assets' slots
-  GLuint palette;
-  uint64_t freed; ///< the store's count, at the last sweep
+  GLuint palette, white;
+  GLuint samplers[8][WRAP_COUNT][WRAP_COUNT];
+  Shaders shaders;
+  size_t draw_calls; ///< since the frame began
+  uint64_t freed;    ///< the store's count, at the last sweep
 } Gpu;
-
-/// Builds assets/shaders/NAME.glsl, which holds both stages. 0 on failure.
-GLuint gpu_program(const char *name, Error *error);
 
 /// Binds its vertex array, which has every attribute of a vertex, and its morph targets.
 void gpu_bind_mesh(Gpu *gpu, const Mesh *mesh);
@@ -44,8 +49,11 @@ void gpu_bind_mesh(Gpu *gpu, const Mesh *mesh);
 /// Gives the shaders the palette of a draw list: rows of four floats.
 void gpu_set_palette(Gpu *gpu, const void *rows, size_t count);
 
-/// Binds it to the active unit. A damaged image shows as magenta.
-void gpu_bind_image(Gpu *gpu, const Image *image);
+/// A damaged image shows as magenta, and none as white.
+void gpu_bind_image(Gpu *gpu, int unit, const Image *image, ImageUse use, Sampler sampler);
+
+/// One of the renderer's own, with its own filters. That unit stays the active one.
+void gpu_bind_texture(int unit, GLenum target, GLuint texture);
 
 /// Deletes the copies of assets that have been freed.
 void gpu_sweep(Gpu *gpu, const AssetStore *store);
@@ -55,7 +63,3 @@ void gpu_clear(Gpu *gpu);
 
 /// Points an attribute into the bound buffer. Bytes are read as numbers from 0 to 1.
 void gpu_attribute(GLuint index, int count, GLenum type, size_t stride, size_t offset);
-
-static inline GLint gpu_uniform(GLuint program, const char *name) {
-  return gl.GetUniformLocation(program, name);
-}

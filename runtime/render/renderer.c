@@ -4,56 +4,28 @@
 
 #include <string.h>
 
-enum { SAMPLES = 4 };
-
 Renderer *renderer_create(Error *error) {
   Renderer *renderer = memory_new(1, sizeof *renderer);
-  gl.GenFramebuffers(1, &renderer->sampled);
-  gl.GenFramebuffers(1, &renderer->resolved);
-  gl.GenFramebuffers(1, &renderer->split);
-  gl.GenRenderbuffers(COUNT_OF(renderer->storage), renderer->storage);
-  gl.BlendFuncSeparate(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, GL_ZERO, GL_ONE);
-  if (world_view_init(&renderer->world, error) && canvas_view_init(&renderer->canvas, error))
-    return renderer;
+  canvas_view_init(&renderer->canvas);
+  if (shaders_use(&renderer->gpu.shaders, SHADER_SURFACE, 0, NULL)) return renderer;
+  *error = renderer->gpu.shaders.error;
   renderer_destroy(renderer);
   return NULL;
+}
+
+void renderer_forget_game(Renderer *renderer) {
+  gpu_clear(&renderer->gpu);
+  glyphs_clear(&renderer->canvas.glyphs);
 }
 
 void renderer_destroy(Renderer *renderer) {
   if (!renderer) return;
   gpu_clear(&renderer->gpu);
+  shaders_free(&renderer->gpu.shaders);
   world_view_free(&renderer->world);
   canvas_view_free(&renderer->canvas);
   draw_list_free(&renderer->list);
   free(renderer);
-}
-
-static void attach(GLuint storage, GLenum attachment, GLenum format, int samples, int width,
-                   int height) {
-  gl.BindRenderbuffer(GL_RENDERBUFFER, storage);
-  gl.RenderbufferStorageMultisample(GL_RENDERBUFFER, samples, format, width, height);
-  gl.FramebufferRenderbuffer(GL_FRAMEBUFFER, attachment, GL_RENDERBUFFER, storage);
-}
-
-static void resize(Renderer *renderer, const Screen *screen, int width, int height) {
-  int view_width = (width + screen->columns - 1) / screen->columns;
-  int view_height = (height + screen->rows - 1) / screen->rows;
-  if (width == renderer->width && height == renderer->height &&
-      view_width == renderer->view_width && view_height == renderer->view_height)
-    return;
-  renderer->width = width;
-  renderer->height = height;
-  renderer->view_width = view_width;
-  renderer->view_height = view_height;
-  gl.BindFramebuffer(GL_FRAMEBUFFER, renderer->sampled);
-  attach(renderer->storage[0], GL_COLOR_ATTACHMENT0, GL_RGBA8, SAMPLES, view_width, view_height);
-  attach(renderer->storage[1], GL_DEPTH_STENCIL_ATTACHMENT, GL_DEPTH24_STENCIL8, SAMPLES,
-         view_width, view_height);
-  gl.BindFramebuffer(GL_FRAMEBUFFER, renderer->resolved);
-  attach(renderer->storage[2], GL_COLOR_ATTACHMENT0, GL_RGBA8, 0, view_width, view_height);
-  gl.BindFramebuffer(GL_FRAMEBUFFER, renderer->split);
-  if (screen->count > 1)
-    attach(renderer->storage[3], GL_COLOR_ATTACHMENT0, GL_RGBA8, 0, width, height);
 }
 
 static void copy(GLuint from, GLuint to, int x, int y, int width, int height) {
@@ -65,41 +37,46 @@ static void copy(GLuint from, GLuint to, int x, int y, int width, int height) {
 
 static void draw_view(Renderer *renderer, const Game *game, const Overlay *overlay,
                       const Viewpoint *viewpoint) {
-  int width = renderer->view_width;
-  int height = renderer->view_height;
-  draw_list_build(&renderer->list, &game->sim->scene, game->assets, viewpoint);
-  gpu_set_palette(&renderer->gpu, renderer->list.palette.items, renderer->list.palette.count);
-  gl.BindFramebuffer(GL_FRAMEBUFFER, renderer->sampled);
+  WorldView *world = &renderer->world;
+  DrawList *list = &renderer->list;
+  Gpu *gpu = &renderer->gpu;
+  draw_list_begin(list, &game->sim->scene, game->assets, viewpoint);
+  Transform eye = list->eye;
+  film_bind(&world->film);
   gl.Clear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT | GL_STENCIL_BUFFER_BIT);
-  gate_view_draw(&renderer->world, &renderer->gpu, &renderer->list, overlay, viewpoint->aspect,
-                 renderer->sampled, width, height);
-  world_view_draw_shadows(&renderer->world, &renderer->gpu, &renderer->list, viewpoint->aspect);
-  gl.BindFramebuffer(GL_FRAMEBUFFER, renderer->sampled);
-  gl.Viewport(0, 0, width, height);
-  world_view_draw(&renderer->world, &renderer->gpu, &renderer->list, overlay, viewpoint->aspect);
-  copy(renderer->sampled, renderer->resolved, 0, 0, width, height);
-  canvas_view_draw(&renderer->canvas, &renderer->gpu, &game->assets->font, &renderer->list, overlay,
-                   width, height);
+  gate_view_draw(world, gpu, list, overlay);
+  world_view_prepare(world, gpu, list, &eye, (vec4s){0});
+  world_view_draw(world, gpu, list, overlay);
+  film_finish(&world->film, gpu, &list->environment);
+  canvas_view_draw(&renderer->canvas, gpu, &game->assets->font, list, overlay,
+                   world->film.picture.width, world->film.picture.height);
 }
 
 void renderer_draw(Renderer *renderer, const Game *game, const Overlay *overlay,
                    const Screen *screen, Viewpoint viewpoint, int width, int height) {
+  const Target *picture = &renderer->world.film.picture;
   gpu_sweep(&renderer->gpu, &game->assets->store);
-  resize(renderer, screen, width, height);
-  renderer->whole = screen->count > 1 ? renderer->split : renderer->resolved;
-  gl.BindFramebuffer(GL_FRAMEBUFFER, renderer->whole);
-  gl.Clear(GL_COLOR_BUFFER_BIT);
+  renderer->gpu.draw_calls = 0;
+  *renderer->gpu.shaders.error.text = 0;
+  renderer->width = width;
+  renderer->height = height;
+  film_resize(&renderer->world.film, (width + screen->columns - 1) / screen->columns,
+              (height + screen->rows - 1) / screen->rows);
+  if (screen->count > 1) {
+    target_resize(&renderer->split, GL_RGBA8, width, height);
+    gl.Clear(GL_COLOR_BUFFER_BIT);
+  }
+  renderer->whole = screen->count > 1 ? renderer->split.framebuffer : picture->framebuffer;
   // The first player last, as the list is where sound is heard.
   for (int i = screen->count - 1; i >= 0; i--) {
     Viewpoint own = viewpoint;
     own.player = screen->players[i];
-    own.aspect = (float)renderer->view_width / (float)renderer->view_height;
+    own.aspect = (float)picture->width / (float)picture->height;
     if (i) own.mouse_right = own.mouse_down = 0;
     draw_view(renderer, game, overlay, &own);
     if (screen->count > 1)
-      copy(renderer->resolved, renderer->split, i % screen->columns * renderer->view_width,
-           height - (i / screen->columns + 1) * renderer->view_height, renderer->view_width,
-           renderer->view_height);
+      copy(picture->framebuffer, renderer->whole, i % screen->columns * picture->width,
+           height - (i / screen->columns + 1) * picture->height, picture->width, picture->height);
   }
 }
 
@@ -129,5 +106,6 @@ bool renderer_save(const Renderer *renderer, const char *path, Error *error) {
   bool saved =
       image_write_png(path, OUTPUT_SCREENSHOT, pixels, renderer->width, renderer->height, error);
   free(pixels);
-  return saved;
+  const Error *mistake = &renderer->gpu.shaders.error;
+  return saved && (!*mistake->text || error_set(error, "%s", mistake->text));
 }

@@ -10,15 +10,17 @@ typedef struct {
   WorldView world;
   CanvasView canvas;
   DrawList list; ///< of the last frame
-  int width, height, view_width, view_height;
-  GLuint sampled, resolved; ///< framebuffers: a view's world with anti-aliasing, then all of it
-  GLuint split, whole;      ///< the views side by side; and whichever holds the last frame
-  GLuint storage[4];
+  int width, height;
+  Target split; ///< the views side by side
+  GLuint whole; ///< the framebuffer that holds the last frame
 } Renderer;
 
 /// Make one for each context: its shaders and framebuffers go only with that.
 Renderer *renderer_create(Error *error);
 void renderer_destroy(Renderer *renderer);
+
+/// Call before it draws another game.
+void renderer_forget_game(Renderer *renderer);
 
 /// The viewpoint's player and aspect are taken from the screen, and its mouse is the first
 /// player's.
@@ -30,4 +32,6 @@ void renderer_show(const Renderer *renderer, int width, int height);
 
 /// The last frame as RGB, top row first, to be given to `free`.
 uint8_t *renderer_read(const Renderer *renderer);
+
+/// It also fails, having saved, if a shader in the picture has a mistake.
 bool renderer_save(const Renderer *renderer, const char *path, Error *error);

@@ -1,29 +1,31 @@
-// Draws the 3D part of a frame: sun shadows, meshes, sky and debug lines.
+// Draws the 3D part of a frame from one eye: shadows, meshes, the sky, effects and debug lines.
 #pragma once
 
-#include "render/batches.h"
+#include "render/film.h"
+#include "render/shadows.h"
 #include "scene/overlay.h"
 
-enum { SHADOW_CASCADES = 3 };
-
+/// A transparent item, or an effect.
 typedef struct {
-  GLuint surface, shadow, pane, sky, lines; ///< programs
-  GLuint shadow_maps, shadow_target, line_array, line_buffer, empty_array;
-  mat4s to_shadow[SHADOW_CASCADES];
-  float shadow_texels[SHADOW_CASCADES]; ///< metres
-  vec4s clip; ///< a plane, from the eye, behind which no surface is drawn; or zero
+  int priority;
+  float distance;
+  const DrawEffect *effect;
+  SortedItem item;
+} Transparent;
+
+/// All zeros to begin with.
+typedef struct {
+  Film film;
+  Shadows shadows;
   Batches batches;
+  ARRAY(Transparent) transparents;
+  GLuint blocks[2], line_array, line_buffer;
 } WorldView;
 
-bool world_view_init(WorldView *view, Error *error);
 void world_view_free(WorldView *view);
 
-/// Changes the framebuffer and the viewport.
-void world_view_draw_shadows(WorldView *view, Gpu *gpu, const DrawList *list, float aspect);
-/// From the eye's place, in the world's axes, to the screen.
-mat4s world_view_matrix(const DrawList *list, float aspect);
-
-/// Only the depth of the list's one item.
-void world_view_draw_pane(WorldView *view, Gpu *gpu, const DrawList *list, float aspect);
-void world_view_draw(WorldView *view, Gpu *gpu, const DrawList *list, const Overlay *overlay,
-                     float aspect);
+/// Gathers the list for an eye, and draws its shadows. Nothing behind `clip` will be drawn: that is
+/// a plane, from the eye, or zero. It leaves the film bound.
+void world_view_prepare(WorldView *view, Gpu *gpu, DrawList *list, const Transform *eye,
+                        vec4s clip);
+void world_view_draw(WorldView *view, Gpu *gpu, const DrawList *list, const Overlay *overlay);

@@ -70,5 +70,8 @@ uint32_t check_layers(lua_State *L, int index, const char *what);
 /// A path that a script wrote, made plain. It cannot leave the game's folder.
 void check_path(lua_State *L, int index, const char *what, char path[MAX_PATH]);
 
+/// Loads the picture at a path that a script wrote. Hold it before any script can run.
+const Image *check_image(lua_State *L, int index, const char *what);
+
 /// Pushes the node that owns a body, or nil.
 int push_body_node(lua_State *L, const Body *body);

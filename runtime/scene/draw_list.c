@@ -24,12 +24,49 @@ static Pose pose_to_draw(const DrawList *list, const Node *node) {
   return pose;
 }
 
+/// Only the node and its ancestors are visited, and each once in a frame.
+static const Transform *place_to_draw(DrawList *list, const Node *node) {
+  KnownPlace *known = &list->places.items[node->handle.index];
+  if (known->frame == list->frame) return &known->place;
+  Pose pose = pose_to_draw(list, node);
+  const Transform *parent = node->parent ? place_to_draw(list, node->parent) : NULL;
+  if (parent) CALL_HOOK(node->parent, place_child, list, node->parent, parent, node, &pose);
+  *known = (KnownPlace){list->frame, transform_from_pose(&pose)};
+  if (parent && !node->top_level) known->place = transform_multiply(parent, &known->place);
+  return &known->place;
+}
+
+void draw_list_add(DrawList *list, const Node *node, DrawItem item) {
+  item.node = node->handle.index;
+  item.bounds = transform_box(&item.transform, item.is_of_model ? item.deformation.bounds
+                                                                : item.mesh->triangles.bounds);
+  if (item.material && item.material->shader) item.bounds = box_grow(item.bounds, SHADER_REACH);
+  ARRAY_PUSH(&list->items, item);
+}
+
+static bool are_alike(const Material *a, const Material *b) {
+  const TextureMap *first = &a->maps[MAP_ALBEDO];
+  const TextureMap *second = &b->maps[MAP_ALBEDO];
+  return first->image == second->image && a->alpha_mode == b->alpha_mode &&
+         a->is_unshaded == b->is_unshaded && a->skips_depth_test == b->skips_depth_test &&
+         first->sampler.magnifies_nearest == second->sampler.magnifies_nearest;
+}
+
+const Material *draw_list_share_material(DrawList *list, const Material *material) {
+  FOR_EACH (known, &list->sprite_materials)
+    if (are_alike(*known, material)) return *known;
+  Material *copy = memory_copy(material, sizeof *material);
+  ARRAY_PUSH(&list->sprite_materials, copy);
+  return copy;
+}
+
 static void add_item(DrawList *list, const Node *node, const Mesh *mesh, const Transform *place,
                      float lift, vec3s size) {
   Transform transform = {basis_scale(&place->basis, size),
                          v3_along(place->origin, place->basis.y, lift)};
-  ARRAY_PUSH(&list->items,
-             (DrawItem){mesh, transform, node->color, .casts_shadow = node->casts_shadow});
+  draw_list_add(list, node,
+                (DrawItem){mesh, transform, node->color, .casts_shadow = node->casts_shadow,
+                           .material = node->material});
 }
 
 static void add_model(DrawList *list, const Node *node, const Transform *place) {
@@ -48,15 +85,10 @@ static void add_model(DrawList *list, const Node *node, const Transform *place) 
            v3(size.x, side, size.x));
 }
 
-static void add_tree(DrawList *list, const Node *node, const Transform *parent, bool visible) {
-  Pose pose = pose_to_draw(list, node);
-  if (node->parent) CALL_HOOK(node->parent, place_child, list, node->parent, parent, node, &pose);
-  Transform place = transform_from_pose(&pose);
-  if (!node->top_level) place = transform_multiply(parent, &place);
-  visible &= node->visible;
-  if (node->drawn && visible) add_model(list, node, &place);
-  CALL_HOOK(node, draw, list, node, &place);
-  FOR_EACH_CHILD (child, node) add_tree(list, child, &place, visible);
+static void add_node(DrawList *list, const Node *node, const Transform *place) {
+  if (!node_is_shown(node)) return;
+  if (node->drawn) add_model(list, node, place);
+  if (node->has_draw_hook) CALL_HOOK(node, draw, list, node, place);
 }
 
 /// Into a gate and out of its exit is a half turn about their up.
@@ -88,30 +120,160 @@ static void look_through_gates(DrawList *list) {
   sort_stable(list->gates.items, kept, sizeof(DrawGate), nearest_first);
 }
 
-void draw_list_build(DrawList *list, const Scene *scene, Assets *assets,
+static void free_sprite_materials(DrawList *list) {
+  FOR_EACH (material, &list->sprite_materials) free(*material);
+  list->sprite_materials.count = 0;
+}
+
+static void empty(DrawList *list) {
+  list->items.count = 0;
+  list->palette.count = 0;
+  list->lights.count = 0;
+  list->blobs.count = 0;
+  list->effects.count = 0;
+  free_sprite_materials(list);
+}
+
+static void place_restless(DrawList *list) {
+  const Scene *scene = list->scene;
+  while (list->places.count < scene->nodes.slots.count) ARRAY_PUSH(&list->places, (KnownPlace){0});
+  list->frame++;
+  list->restless.count = 0;
+  list->visited = scene->draw_index.restless.count;
+  FOR_EACH (node, &scene->draw_index.restless) {
+    const Transform *place = place_to_draw(list, *node);
+    Restless restless = {.node = *node};
+    if (draw_index_find_bounds(*node, place, &restless.bounds))
+      ARRAY_PUSH(&list->restless, restless);
+    else CALL_HOOK(*node, draw, list, *node, place);
+  }
+}
+
+void draw_list_begin(DrawList *list, const Scene *scene, Assets *assets,
                      const Viewpoint *viewpoint) {
   vec3s overlook = v3(0, 5, 10); // for a game with no camera
   list->scene = scene;
   list->assets = assets;
   list->viewpoint = viewpoint;
-  list->items.count = 0;
-  list->palette.count = 0;
   list->gates.count = 0;
   list->eye =
       (Transform){basis_from_quat(quat_looking(v3_negate(overlook), v3(0, 1, 0))), overlook};
   list->lens = lens_default();
   list->environment = scene->environment;
   list->player = viewpoint->player;
-  Transform world = transform_at(v3_all(0));
-  add_tree(list, scene->root, &world, true);
+  list->seconds = max_d((double)scene->tick - 1 + viewpoint->blend, 0) * scene->tick_seconds;
+  place_restless(list);
   if (viewpoint->has_eye) list->eye = viewpoint->eye;
   look_through_gates(list);
 }
 
+typedef struct {
+  DrawList *list;
+  ViewVolume volumes[2 + MAX_SHADOWED_LIGHTS];
+  int count;
+} Gathering;
+
+/// Whether the last volume is the first that it meets.
+static bool is_new(const Gathering *gathering, Box bounds) {
+  for (int i = 0; i < gathering->count - 1; i++)
+    if (view_volume_meets(&gathering->volumes[i], bounds)) return false;
+  return true;
+}
+
+static void add_still(const Gathering *gathering, const BroadNode *branch) {
+  for (; branch; branch = branch->item ? NULL : branch->child[1]) {
+    gathering->list->visited++;
+    if (!view_volume_meets(&gathering->volumes[gathering->count - 1], branch->bounds)) return;
+    const Node *node = branch->item;
+    if (!node) add_still(gathering, branch->child[0]);
+    else if (is_new(gathering, branch->bounds)) add_node(gathering->list, node, &node->global);
+  }
+}
+
+static void add_volume(Gathering *gathering, ViewVolume volume) {
+  DrawList *list = gathering->list;
+  gathering->volumes[gathering->count++] = volume;
+  add_still(gathering, list->scene->draw_index.still.root);
+  FOR_EACH (restless, &list->restless)
+    if (view_volume_meets(&volume, restless->bounds) && is_new(gathering, restless->bounds))
+      add_node(list, restless->node, place_to_draw(list, restless->node));
+}
+
+static int compare_lights(const void *first, const void *second) {
+  const DrawLight *a = first;
+  const DrawLight *b = second;
+  if (a->distance != b->distance) return a->distance < b->distance ? -1 : 1;
+  return (a->node > b->node) - (a->node < b->node);
+}
+
+static int compare_blobs(const void *first, const void *second) {
+  const DrawBlob *a = first;
+  const DrawBlob *b = second;
+  return (a->distance > b->distance) - (a->distance < b->distance);
+}
+
+static void keep_nearest_lights(DrawList *list) {
+  sort_stable(list->lights.items, list->lights.count, sizeof(DrawLight), compare_lights);
+  sort_stable(list->blobs.items, list->blobs.count, sizeof(DrawBlob), compare_blobs);
+  if (list->lights.count > MAX_LIGHTS) list->lights.count = MAX_LIGHTS;
+  if (list->blobs.count > MAX_BLOBS) list->blobs.count = MAX_BLOBS;
+  int shadowed = 0;
+  list->next_shadow_distance = INFINITY;
+  FOR_EACH (light, &list->lights) {
+    if (light->casts_shadow && shadowed == MAX_SHADOWED_LIGHTS)
+      list->next_shadow_distance = min_f(list->next_shadow_distance, light->distance);
+    light->casts_shadow &= shadowed < MAX_SHADOWED_LIGHTS;
+    shadowed += light->casts_shadow;
+  }
+}
+
+void draw_list_gather(DrawList *list, const Transform *eye) {
+  const Environment *environment = &list->environment;
+  Gathering gathering = {.list = list};
+  float aspect = list->viewpoint->aspect;
+  empty(list);
+  list->eye = *eye;
+  list->volume = view_volume_of_lens(eye, &list->lens, aspect, list->lens.far);
+  add_volume(&gathering, list->volume);
+  keep_nearest_lights(list);
+  size_t light_count = list->lights.count;
+  size_t blob_count = list->blobs.count;
+  size_t effect_count = list->effects.count;
+  ViewVolume near = view_volume_of_lens(eye, &list->lens, aspect, SUN_SHADOW_REACH);
+  if (environment->sun_shadows && environment->sun_energy > 0)
+    add_volume(&gathering, view_volume_swept(&near, environment->sun_direction));
+  for (size_t i = 0; i < light_count; i++) {
+    DrawLight light = list->lights.items[i];
+    if (light.casts_shadow) add_volume(&gathering, view_volume_of_box(light.position, light.range));
+  }
+  list->lights.count = light_count; // out of view, only what casts a shadow counts
+  list->blobs.count = blob_count;
+  list->effects.count = effect_count;
+}
+
+void draw_list_build(DrawList *list, const Scene *scene, Assets *assets,
+                     const Viewpoint *viewpoint) {
+  draw_list_begin(list, scene, assets, viewpoint);
+  empty(list);
+  list->volume = (ViewVolume){0};
+  for (const Node *node = scene->root; node; node = node_next(node, scene->root)) {
+    bool is_drawn = node->drawn || node->has_draw_hook;
+    if (is_drawn && draw_index_find_bounds(node, &node->global, &(Box){0}))
+      add_node(list, node, place_to_draw(list, node));
+  }
+}
+
 void draw_list_free(DrawList *list) {
+  free_sprite_materials(list);
+  ARRAY_FREE(&list->sprite_materials);
   ARRAY_FREE(&list->items);
   ARRAY_FREE(&list->palette);
+  ARRAY_FREE(&list->lights);
+  ARRAY_FREE(&list->blobs);
+  ARRAY_FREE(&list->effects);
   ARRAY_FREE(&list->gates);
+  ARRAY_FREE(&list->places);
+  ARRAY_FREE(&list->restless);
 }
 
 bool draw_item_surrounds(const DrawItem *item, vec3s eye) {

@@ -87,8 +87,10 @@ void sim_list_assets(const Sim *sim, AssetSet *set) {
   holdings_list(&sim->scene.holdings, set);
   FOR_EACH (cue, &sim->outputs->sounds)
     if (cue->sound) asset_set_add(set, &cue->sound->asset);
-  FOR_EACH (mark, &sim->outputs->overlay.marks)
+  FOR_EACH (mark, &sim->outputs->overlay.marks) {
     if (mark->image) asset_set_add(set, &mark->image->asset);
+    if (mark->font) asset_set_add(set, &mark->font->asset);
+  }
 }
 
 void sim_collect_assets(const Sim *sim) {

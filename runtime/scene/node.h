@@ -59,6 +59,13 @@ typedef struct {
   bool is_stale;
 } NodeList;
 
+/// A drawn node in the tree has one of the first two.
+typedef struct {
+  BroadNode *leaf;
+  uint32_t restless_place; ///< from 1
+  uint32_t touched_tick;
+} DrawEntry;
+
 struct Node {
   Handle handle;
   const NodeType *type;
@@ -93,7 +100,7 @@ struct Node {
   bool has_euler; ///< false once the rotation was set another way
   bool top_level; ///< `pose` is from the world's origin
   bool drawn;     ///< a mesh, or a body that was given a colour
-  bool casts_shadow;
+  bool casts_shadow, has_draw_hook;
   Transform global;
   Pose previous_pose; ///< before the tick `moved_tick`
   int64_t moved_tick, teleported_tick;
@@ -102,6 +109,8 @@ struct Node {
   Body *body;  ///< or NULL
   Model model; ///< what a mesh draws, or what a body's shape was given as
   Color color;
+  const Material *material; ///< in place of the mesh's own; or NULL
+  DrawEntry draw_entry;
   DisableMode disable_mode;
 };
 

@@ -34,25 +34,16 @@ int push_model(lua_State *L, Model model) {
   return 1;
 }
 
-static bool read_hex(const char *text, uint8_t channels[4]) {
-  size_t digits = strlen(text) - 1;
-  if (*text != '#' || (digits != 3 && digits != 6 && digits != 8)) return false;
-  if (strspn(text + 1, "0123456789abcdefABCDEF") != digits) return false;
-  unsigned long bits = strtoul(text + 1, NULL, 16);
-  size_t count = digits == 8 ? 4 : 3;
-  for (size_t i = 0; i < count; i++)
-    channels[count - 1 - i] = (uint8_t)(digits == 3 ? (bits >> 4 * i & 15) * 17 : bits >> 8 * i);
-  return true;
-}
-
 static uint8_t to_channel(double value) { return (uint8_t)(clamp_d(value, 0, 1) * 255 + 0.5); }
 
 Color check_color(lua_State *L, int index, const char *what) {
   uint8_t channels[4] = {255, 255, 255, 255};
   if (lua_type(L, index) == LUA_TSTRING) {
-    if (!read_hex(lua_tostring(L, index), channels))
-      vm_error(L, "%s must be written like \"#ff8800\", not '%.40s'", what, lua_tostring(L, index));
-  } else if (value_tag(L, index) == TAG_VEC3) {
+    Color color;
+    if (color_from_hex(lua_tostring(L, index), &color)) return color;
+    vm_error(L, "%s must be written like \"#ff8800\", not '%.40s'", what, lua_tostring(L, index));
+  }
+  if (value_tag(L, index) == TAG_VEC3) {
     vec3s color = check_point(L, index, what);
     for (int i = 0; i < 3; i++) channels[i] = to_channel(color.raw[i]);
   } else if (lua_istable(L, index)) {
@@ -89,6 +80,16 @@ uint32_t check_layers(lua_State *L, int index, const char *what) {
 void check_path(lua_State *L, int index, const char *what, char path[MAX_PATH]) {
   Error error;
   if (!path_in_game(path, "", check_string(L, index, what), &error)) vm_error(L, "%s", error.text);
+}
+
+const Image *check_image(lua_State *L, int index, const char *what) {
+  char path[MAX_PATH];
+  Error error;
+  check_path(L, index, what, path);
+  make_room_for_asset(L);
+  const Image *image = assets_image(sim_of(L)->assets, path, &error);
+  if (!image) vm_error(L, "%s", error.text);
+  return image;
 }
 
 int push_body_node(lua_State *L, const Body *body) {

@@ -1,6 +1,7 @@
 // What a type of node is: one table of data, in a file of its own in nodes/.
 #pragma once
 
+#include "assets/mesh.h"
 #include "core/hash.h"
 #include "core/transform.h"
 #include "script/vm.h"
@@ -12,20 +13,33 @@ typedef struct Scene Scene;
 
 /// What a script reads and writes, and the C type that holds it.
 typedef enum {
-  PROPERTY_NUMBER,    ///< float, within `range`
-  PROPERTY_INTEGER,   ///< int32_t, within `range`
-  PROPERTY_BOOLEAN,   ///< bool or uint32_t; with `bits`, only those of it
-  PROPERTY_LAYERS,    ///< uint32_t
-  PROPERTY_CHOICE,    ///< an enum or a bool: the place of a name among `choices`
-  PROPERTY_VECTOR,    ///< vec3s, each part within `range`; with no range, a point in the world
-  PROPERTY_DIRECTION, ///< vec3s, made unit
-  PROPERTY_COLOR,     ///< Color; nil is white
-  PROPERTY_STRING,    ///< char * in the arena, of up to `range.high` bytes
-  PROPERTY_SHAPE,     ///< Model, or nil
-  PROPERTY_NODE,      ///< Handle of a node of `node_type`, or nil
-  PROPERTY_CUSTOM,    ///< any bytes without padding or pointers; it needs `get` and `set`
-  PROPERTY_COMPUTED,  ///< none: `get` and `set` work through other rows, or what `hash` covers
+  PROPERTY_NUMBER,         ///< float, within `range`
+  PROPERTY_INTEGER,        ///< int32_t, within `range`
+  PROPERTY_BOOLEAN,        ///< bool or uint32_t; with `bits`, only those of it
+  PROPERTY_LAYERS,         ///< uint32_t
+  PROPERTY_CHOICE,         ///< an enum or a bool: the place of a name among `choices`
+  PROPERTY_VECTOR,         ///< vec3s, each part within `range`; with no range, a point in the world
+  PROPERTY_DIRECTION,      ///< vec3s, made unit
+  PROPERTY_COLOR,          ///< Color; nil is white
+  PROPERTY_STRING,         ///< char * in the arena, of up to `range.high` bytes
+  PROPERTY_SHAPE,          ///< Model, or nil
+  PROPERTY_NODE,           ///< Handle of a node of `node_type`, or nil
+  PROPERTY_OPTIONAL_COLOR, ///< OptionalColor
+  PROPERTY_IMAGE,          ///< ImageField: a picture's path, or nil
+  PROPERTY_MATERIAL,       ///< const Material *, or nil; a type may have one such row
+  PROPERTY_CUSTOM,         ///< any bytes without padding or pointers; it needs `get` and `set`
+  PROPERTY_COMPUTED,       ///< none: `get` and `set` work through other rows, or what `hash` covers
 } PropertyKind;
+
+typedef struct {
+  Color color;
+  uint32_t is_given;
+} OptionalColor;
+
+typedef struct {
+  const Image *image; ///< it is held
+  char *path;
+} ImageField;
 
 /// Where a property is kept. Write it with one of the two macros below.
 typedef struct {
@@ -107,7 +121,12 @@ struct NodeType {
   void (*placed)(Scene *scene, Node *node);          ///< `global` has been set
   void (*teleported)(Node *node);                    ///< before it is placed
 
-  /// Adds to a frame, in which the node stands at `place`. Hidden nodes get this too.
+  /// In the world, of all that `draw` may add. Call `draw_index_touch` when it changes other than
+  /// by a move or a property. Without it `draw` comes once for each frame, hidden or not, before
+  /// the eye is known; with it, once for each view that the node may show in.
+  Box (*bounds)(const Node *node, const Transform *place);
+
+  /// Adds to a frame, in which the node stands at `place`.
   void (*draw)(DrawList *list, const Node *node, const Transform *place);
 
   /// Changes where a child stands in a frame, from the node's own `place` there.

@@ -2,9 +2,11 @@
 #pragma once
 
 #include "assets/assets.h"
+#include "assets/text_layout.h"
 #include "input/event.h"
 #include "scene/overlay.h"
 
+/// For a program that embeds lope. Its own mixer plays the scene's voices.
 typedef struct {
   const Sound *sound;
   bool stops; ///< ends every playing copy of the sound; of all sounds when `sound` is NULL
@@ -43,6 +45,7 @@ typedef struct {
               ///< one
   ARRAY(SoundCue) sounds;
   Overlay overlay;
+  TextLayout layout; ///< room to work in
   TextField text_fields[MAX_PLAYERS];
   bool times_stages;
   double stage_seconds[STAGE_COUNT]; ///< of the last tick, if that is set
@@ -76,4 +79,5 @@ static inline void outputs_free(Outputs *outputs) {
   ARRAY_FREE(&outputs->warnings);
   ARRAY_FREE(&outputs->sounds);
   overlay_free(&outputs->overlay);
+  text_layout_free(&outputs->layout);
 }

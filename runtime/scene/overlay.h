@@ -1,9 +1,15 @@
 // What scripts drew on one tick: the 2D canvas, and debug lines and text in the world.
 #pragma once
 
+#include "assets/font.h"
 #include "assets/mesh.h"
 
 typedef enum { MARK_RECT, MARK_LINE, MARK_TEXT, MARK_IMAGE, MARK_WORLD_TEXT } MarkKind;
+
+/// All zeros leaves everything.
+typedef struct {
+  float x, y, width, height;
+} ClipBox;
 
 /// In screen units.
 typedef struct {
@@ -11,11 +17,15 @@ typedef struct {
   int player; ///< whose screen; 0 for everyone's
   Color color;
   float x, y, width, height; ///< a line runs from (x, y) by (width, height)
-  float size;    ///< a rectangle's corner radius, a line's width, the height of a line of text
-  float outline; ///< a rectangle's border; 0 fills it
-  float align;   ///< text: 0 starts at x, 0.5 is centred on it, 1 ends at it
-  size_t text;   ///< where its string starts in the overlay's text
+  float size;       ///< a rectangle's corner radius, a line's width, the height of a line of text
+  float outline;    ///< a rectangle's border, or how much text is grown by; 0 fills it
+  float align;      ///< text: 0 starts at x, 0.5 is centred on it, 1 ends at it
+  size_t text;      ///< where its string starts in the overlay's text
+  const Font *font; ///< NULL for the built-in one
   const Image *image;
+  float crop[4]; ///< shares of the image to leave out: left, top, right and bottom
+  bool is_nearest;
+  ClipBox clip;
   vec3s position; ///< of text in the world
 } Mark;
 
@@ -27,7 +37,8 @@ typedef struct {
 typedef struct {
   ARRAY(Mark) marks;
   ARRAY(DebugLine) lines;
-  Text text; ///< strings, each ended by a zero byte
+  Text text;    ///< strings, each ended by a zero byte
+  ClipBox clip; ///< for the marks that the running `_draw` adds
 } Overlay;
 
 static inline void overlay_clear(Overlay *overlay) {

@@ -1,6 +1,7 @@
 #include "scene/property.h"
 
 #include "scene/class.h"
+#include "scene/material_value.h"
 
 #include <string.h>
 
@@ -50,9 +51,20 @@ static void store_unset(void *field, const Property *row) {
   else *(float *)field = row->unset;
 }
 
+static int push_optional_color(lua_State *L, const OptionalColor *field) {
+  return field->is_given ? push_color(L, field->color) : push_nil(L);
+}
+
+static int push_image(lua_State *L, const ImageField *field) {
+  return field->image ? push_string(L, field->path) : push_nil(L);
+}
+
 int property_get(lua_State *L, Node *node, const NodeType *type, const Property *property) {
   if (property->get) return property->get(L, node);
-  const void *field = field_of(node, type, property);
+  return property_push_field(L, field_of(node, type, property), property);
+}
+
+int property_push_field(lua_State *L, const void *field, const Property *property) {
   if (property->is_optional && is_unset(field, property)) return push_nil(L);
   switch (property->kind) {
   case PROPERTY_NUMBER: return push_float(L, *(const float *)field);
@@ -66,6 +78,9 @@ int property_get(lua_State *L, Node *node, const NodeType *type, const Property 
   case PROPERTY_STRING: return push_string(L, *(char *const *)field ? *(char *const *)field : "");
   case PROPERTY_SHAPE: return push_model(L, *(const Model *)field);
   case PROPERTY_NODE: return push_node(L, scene_node(scene_of(L), *(const Handle *)field));
+  case PROPERTY_OPTIONAL_COLOR: return push_optional_color(L, field);
+  case PROPERTY_IMAGE: return push_image(L, field);
+  case PROPERTY_MATERIAL: lua_rawgetp(L, 1, hidden_key(HIDDEN_MATERIAL)); return 1;
   case PROPERTY_CUSTOM:
   case PROPERTY_COMPUTED: break;
   }
@@ -107,7 +122,35 @@ void property_store_shape(Scene *scene, Model *field, Model model) {
   *field = model;
 }
 
-static void assign(lua_State *L, void *field, const Property *row) {
+static void release_image(Scene *scene, ImageField *field) {
+  if (field->image) holdings_remove(&scene->holdings, &field->image->asset);
+  arena_free_string(scene->arena, field->path);
+  *field = (ImageField){0};
+}
+
+static void assign_image(lua_State *L, ImageField *field, const char *name) {
+  Scene *scene = scene_of(L);
+  const Image *image = lua_toboolean(L, NEW_VALUE) ? check_image(L, NEW_VALUE, name) : NULL;
+  release_image(scene, field);
+  if (!image) return;
+  holdings_add(&scene->holdings, scene->arena, &image->asset);
+  *field = (ImageField){image, arena_copy_string(scene->arena, lua_tostring(L, NEW_VALUE))};
+}
+
+static OptionalColor check_optional_color(lua_State *L, const char *name) {
+  if (!lua_toboolean(L, NEW_VALUE)) return (OptionalColor){0};
+  return (OptionalColor){check_color(L, NEW_VALUE, name), true};
+}
+
+/// The node's table keeps the value alive.
+static void assign_material(lua_State *L, const Material **field, const char *name) {
+  const Material *material = optional_material(L, NEW_VALUE, name);
+  lua_pushvalue(L, NEW_VALUE);
+  lua_rawsetp(L, 1, hidden_key(HIDDEN_MATERIAL));
+  *field = material;
+}
+
+void property_assign_field(lua_State *L, void *field, const Property *row) {
   const char *name = row->name;
   if (row->is_optional && lua_isnil(L, NEW_VALUE)) {
     store_unset(field, row);
@@ -135,6 +178,9 @@ static void assign(lua_State *L, void *field, const Property *row) {
     property_store_shape(scene_of(L), field, check_model(L, NEW_VALUE, name));
     break;
   case PROPERTY_NODE: *(Handle *)field = check_handle(L, row); break;
+  case PROPERTY_OPTIONAL_COLOR: *(OptionalColor *)field = check_optional_color(L, name); break;
+  case PROPERTY_IMAGE: assign_image(L, field, name); break;
+  case PROPERTY_MATERIAL: assign_material(L, field, name); break;
   case PROPERTY_CUSTOM:
   case PROPERTY_COMPUTED: break;
   }
@@ -142,8 +188,9 @@ static void assign(lua_State *L, void *field, const Property *row) {
 
 void property_set(lua_State *L, Node *node, const NodeType *type, const Property *property) {
   if (property->set) property->set(L, node);
-  else assign(L, field_of(node, type, property), property);
+  else property_assign_field(L, field_of(node, type, property), property);
   if (property->changed) property->changed(scene_of(L), node);
+  draw_index_touch(scene_of(L), node);
 }
 
 bool property_is_well_formed(const NodeType *type, const Property *property) {
@@ -166,6 +213,9 @@ bool property_is_well_formed(const NodeType *type, const Property *property) {
   case PROPERTY_STRING: return size == sizeof(char *) && has_range;
   case PROPERTY_SHAPE: return size == sizeof(Model);
   case PROPERTY_NODE: return size == sizeof(Handle) && property->node_type;
+  case PROPERTY_OPTIONAL_COLOR: return size == sizeof(OptionalColor);
+  case PROPERTY_IMAGE: return size == sizeof(ImageField);
+  case PROPERTY_MATERIAL: return size == sizeof(void *);
   case PROPERTY_CUSTOM: return size > 0 && has_accessors;
   case PROPERTY_COMPUTED: return size == 0 && has_accessors;
   }
@@ -208,6 +258,11 @@ Hash properties_hash(Hash hash, Node *node) {
       hash = hash_string(hash, string ? string : "");
     } else if (row->kind == PROPERTY_SHAPE) {
       hash = shape_hash(hash, &((const Model *)field)->shape);
+    } else if (row->kind == PROPERTY_IMAGE) {
+      const ImageField *image = field;
+      hash = hash_string(hash, image->image ? image->path : "");
+    } else if (row->kind == PROPERTY_MATERIAL) {
+      hash = material_hash(hash, *(const Material *const *)field);
     } else if (count + row->field.size > sizeof gathered) {
       hash = hash_bytes(hash, field, row->field.size);
     } else {
@@ -222,6 +277,7 @@ void properties_release(Scene *scene, Node *node) {
   FOR_EACH_ROW (type, row, node) {
     if (row->kind == PROPERTY_SHAPE)
       property_store_shape(scene, field_of(node, type, row), (Model){0});
+    if (row->kind == PROPERTY_IMAGE) release_image(scene, field_of(node, type, row));
     if (row->kind == PROPERTY_STRING)
       arena_free_string(scene->arena, *(char **)field_of(node, type, row));
   }

@@ -9,6 +9,10 @@ int property_get(lua_State *L, Node *node, const NodeType *type, const Property 
 /// Takes the value at NEW_VALUE, or raises an error and changes nothing.
 void property_set(lua_State *L, Node *node, const NodeType *type, const Property *property);
 
+// The same two for a row of a struct that is no node's. They pass over its hooks.
+int property_push_field(lua_State *L, const void *field, const Property *property);
+void property_assign_field(lua_State *L, void *field, const Property *row);
+
 /// Whether its field has the size that its kind needs, and the row all else that the kind needs.
 bool property_is_well_formed(const NodeType *type, const Property *property);
 

@@ -7,14 +7,9 @@
 
 void scene_init(Scene *scene) {
   scene->clock = 1;
-  scene->environment = (Environment){.sky_top = {70, 126, 204, 255},
-                                     .sky_horizon = {200, 218, 234, 255},
-                                     .ground = {142, 134, 124, 255},
-                                     .sun_color = {255, 243, 222, 255},
-                                     .sun_direction = v3_normalize(v3(0.6f, 0.74f, 0.27f)),
-                                     .sun_energy = 1,
-                                     .ambient_energy = 1,
-                                     .fog_density = 0.004f};
+  scene->environment = environment_default();
+  scene->time_scale = 1;
+  voices_init(&scene->voices);
   scene_init_lists(scene);
   scene->root = scene_create_node(scene, scene->types[0], "root");
   scene->root->in_tree = scene->root->ready = true;
@@ -28,6 +23,11 @@ static size_t size_of(const NodeType *type) {
 
 static bool moves_first(const NodeType *type) {
   while (type && !type->moves_first) type = type->parent;
+  return type != NULL;
+}
+
+static bool has_draw_hook(const NodeType *type) {
+  while (type && !type->draw) type = type->parent;
   return type != NULL;
 }
 
@@ -45,7 +45,8 @@ Node *scene_create_node(Scene *scene, const NodeType *type, const char *name) {
                  .moved_tick = -1,
                  .teleported_tick = scene->tick,
                  .color = COLOR_WHITE,
-                 .casts_shadow = true};
+                 .casts_shadow = true,
+                 .has_draw_hook = has_draw_hook(type)};
   node->handle = pool_add(&scene->nodes, scene->arena, node);
   names_file(scene, node);
   CALL_HOOK(node, create, scene, node);
@@ -95,6 +96,7 @@ static void after_move(Scene *scene, Node *top, bool in_tree) {
   for (Node *node = top; node && node->in_tree != in_tree; node = node_next(node, top)) {
     node->in_tree = in_tree;
     scene_reorder(scene, node);
+    draw_index_touch(scene, node);
     CALL_HOOK(node, entered_or_left, scene, node);
   }
 }

@@ -5,17 +5,12 @@
 #include "nav/crowd/agent.h"
 #include "nav/store.h"
 #include "physics/rigid/dynamics.h"
+#include "scene/environment.h"
 #include "scene/holdings.h"
 #include "scene/node.h"
+#include "scene/voices.h"
 
 enum { MAX_NODES = 250000, MAX_TREE_DEPTH = 256 };
-
-typedef struct {
-  Color sky_top, sky_horizon, ground, sun_color;
-  vec3s sun_direction; ///< unit, toward the sun
-  float sun_energy, ambient_energy;
-  float fog_density; ///< per metre
-} Environment;
 
 /// The key of the graph for a set of navigation layers, so that it need not be worked out again.
 typedef struct {
@@ -27,6 +22,15 @@ typedef struct {
   Handle agent;
   AgentEvent event;
 } Arrival;
+
+#define SHADER_REACH 1.0f // metres by which a material's shader may move a vertex
+
+/// What is drawn, by where it is: see draw_index.c.
+typedef struct {
+  Broadphase still;
+  ARRAY(Node *) restless;
+  size_t cursor; ///< the next of those to be looked at
+} DrawIndex;
 
 struct Scene {
   const NodeType *const *types; ///< all that there are, from the root's on; ends with NULL
@@ -52,6 +56,10 @@ struct Scene {
   uint64_t camera_choices;
   Handle views[MAX_PLAYERS]; ///< each player's camera at the end of the last tick
   Environment environment;
+  DrawIndex draw_index;
+  Voices voices;
+  float tick_seconds;
+  float time_scale; ///< how fast ticks come, against the tick rate
   Holdings holdings;
   size_t dropped_bytes; ///< of the shapes that nodes have lately let go
   ARRAY(KnownMap) maps;
@@ -78,6 +86,24 @@ void scene_detach(Scene *scene, Node *child);
 
 /// From 1. It starts from the last one that was asked for, so a loop over them takes linear time.
 Node *node_child(Node *node, int index);
+
+// draw_index.c
+
+void draw_index_update(Scene *scene, Node *node);
+
+/// Call when what a node draws may have moved, grown, or entered or left the tree.
+static inline void draw_index_touch(Scene *scene, Node *node) {
+  DrawEntry *entry = &node->draw_entry;
+  if (entry->restless_place && node->in_tree) entry->touched_tick = (uint32_t)scene->tick;
+  else if (node->drawn || node->has_draw_hook || entry->leaf || entry->restless_place)
+    draw_index_update(scene, node);
+}
+
+/// At the end of each tick, and of `main.lua`.
+void draw_index_settle(Scene *scene);
+
+/// False for a node that is drawn once for each frame wherever it is, such as a camera.
+bool draw_index_find_bounds(const Node *node, const Transform *place, Box *bounds);
 
 // node_lists.c
 
@@ -114,6 +140,9 @@ void scene_freeze(Scene *scene, Node *node, int64_t ticks);
 /// The same, for only the nodes of one player.
 void scene_pause_player(Scene *scene, int player, bool paused);
 void scene_freeze_player(Scene *scene, int player, int64_t ticks);
+
+/// How fast ticks are to come now. A pause is not slowed, so that its menu answers at once.
+static inline float scene_pace(const Scene *scene) { return scene->paused ? 1 : scene->time_scale; }
 
 void scene_begin_tick(Scene *scene);
 

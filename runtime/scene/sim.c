@@ -26,7 +26,8 @@ Sim *sim_create(const SimSetup *setup) {
                 .arena = setup->arena,
                 .world = &sim->world,
                 .nav = setup->nav,
-                .dynamics = setup->dynamics},
+                .dynamics = setup->dynamics,
+                .tick_seconds = 1.0f / (float)setup->tick_rate},
       .chain = {.pointer_ray = setup->pointer_ray, .scene = &sim->scene, .input = &sim->input}};
   world_init(&sim->world, sim->arena, setup->scratch);
   scene_init(&sim->scene);

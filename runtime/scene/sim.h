@@ -18,7 +18,16 @@ typedef struct {
   lua_Integer number;
   Owner owner;
   int64_t ticks_left, began;
+  bool is_early; ///< it wakes before the others of its tick
 } Wait;
+
+enum { MAX_FONTS = 8 };
+
+/// What a script has last asked of a player's window.
+typedef struct {
+  uint32_t count;
+  bool is_fullscreen;
+} ScreenWish;
 
 typedef struct {
   Arena *arena;
@@ -43,6 +52,10 @@ typedef struct {
   int event_player;           ///< while the input chain runs
   bool refuses_nodes;         ///< a reload is running a script's top level
   size_t printed;             ///< bytes, on this tick
+  const Font
+      *fonts[MAX_FONTS]; ///< the game's own, which it holds; the first with a letter draws it
+  int font_count;
+  ScreenWish screen_wishes[MAX_PLAYERS];
   bool has_deferred;
   bool has_quit;
   int exit_status;
@@ -113,8 +126,8 @@ int sim_acting_player(const Sim *sim);
 
 // waits.c
 
-/// Suspends the running coroutine. Use as `return sim_wait(L, ticks)`.
-int sim_wait(lua_State *L, int64_t ticks);
+/// Suspends the running coroutine. Use as `return sim_wait(...)`.
+int sim_wait(lua_State *L, int64_t ticks, bool is_early);
 void sim_run_waits(lua_State *L);
 
 // heirs.c

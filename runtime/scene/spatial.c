@@ -29,6 +29,7 @@ static void update(Scene *scene, Node *node, bool position_changed) {
   if (!position_changed) global.origin = node->global.origin;
   node->global = global;
   CALL_HOOK(node, placed, scene, node);
+  draw_index_touch(scene, node);
   update_children(scene, node);
 }
 
@@ -71,6 +72,7 @@ void spatial_set_global_position(Scene *scene, Node *node, vec3s position) {
   node->pose.position = parent ? d3_round(transform_undo(parent, d3(position))) : position;
   node->global.origin = position;
   CALL_HOOK(node, placed, scene, node);
+  draw_index_touch(scene, node);
   update_children(scene, node);
 }
 
@@ -147,6 +149,7 @@ void spatial_follow_rigid(Scene *scene, Node *node) {
         quat_multiply(quat_inverse(basis_rotation(&parent->basis)), body->rigid->rotation);
   }
   body->rigid->moved = false;
+  draw_index_touch(scene, node);
   update_children(scene, node);
 }
 

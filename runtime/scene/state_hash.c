@@ -1,4 +1,5 @@
 // The hash of a game's state, by which replays and peers tell that they agree.
+#include "scene/material_value.h"
 #include "scene/node_table.h"
 #include "scene/property.h"
 
@@ -13,7 +14,9 @@ static Hash hash_node(Hash hash, Node *node) {
 static Hash hash_scene(Hash hash, const Scene *scene) {
   int64_t times[] = {scene->tick, scene->paused, scene->paused_players};
   hash = HASH_FIELD(hash, times);
-  hash = HASH_FIELD(hash, scene->environment);
+  hash = environment_hash(hash, &scene->environment);
+  hash = voices_hash(hash, &scene->voices);
+  hash = HASH_FIELD(hash, scene->time_scale);
   hash = HASH_FIELD(hash, scene->world->gravity);
   FOR_EACH (slot, &scene->nodes.slots)
     if (slot->item) hash = hash_node(hash, slot->item);
@@ -35,6 +38,7 @@ static Hash hash_value(ValueTag tag, const void *value) {
     return hash_floats(tag, (const float *)&((const TransformValue *)value)->value, 12);
   case TAG_MODEL: return shape_hash(tag, &((const ModelValue *)value)->value.shape);
   case TAG_NAVMESH: return nav_mesh_hash(&((const NavMeshValue *)value)->value);
+  case TAG_MATERIAL: return material_hash(tag, &((const MaterialValue *)value)->material);
   default: return tag;
   }
 }

@@ -77,6 +77,7 @@ static void run_role(lua_State *L, Role role) {
     if (!node || !(role == ROLE_DRAW ? node->in_tree && node_is_shown(node) : node_runs(node)))
       continue;
     if (!nodes_push_callback(L, node, role)) continue;
+    if (role == ROLE_DRAW) sim->outputs->overlay.clip = (ClipBox){0};
     if (role == ROLE_DRAW) lua_rawgeti(L, LUA_REGISTRYINDEX, SLOT_CANVAS);
     else if (role == ROLE_INTEGRATE_FORCES) lua_pushvalue(L, -1); // a body is its own state
     else lua_pushnumber(L, 1.0 / sim->tick_rate);
@@ -122,6 +123,7 @@ void sim_settle(lua_State *L) {
     sim->dying.count = 0;
   }
   run_stage(L, STAGE_SETTLE);
+  draw_index_settle(&sim->scene);
 }
 
 /// Ends a stage, for the overlay that shows their times. The game cannot see this clock.
@@ -145,6 +147,7 @@ static int run_tick(lua_State *L) {
   sim->printed = 0;
   lap(tick, TIME_INPUT);
   scene_begin_tick(scene);
+  voices_advance(scene);
   switch_mods_off(tick); // before anything can run their code
   run_commands(tick);
   chain_run(&sim->chain, tick->events, tick->count,

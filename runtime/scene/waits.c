@@ -13,7 +13,7 @@ static int wake(lua_State *L, int status, lua_KContext unused) {
   return 0;
 }
 
-int sim_wait(lua_State *L, int64_t ticks) {
+int sim_wait(lua_State *L, int64_t ticks, bool is_early) {
   Sim *sim = sim_of(L);
   if (!lua_isyieldable(L))
     vm_error(L, "cannot wait here, inside require, a sort or a metamethod; use "
@@ -25,7 +25,7 @@ int sim_wait(lua_State *L, int64_t ticks) {
   lua_pushthread(L);
   lua_pushinteger(L, number);
   lua_rawset(L, -3);
-  ARENA_PUSH(sim->arena, &sim->waits, (Wait){number, sim->owner, ticks, sim->scene.tick});
+  ARENA_PUSH(sim->arena, &sim->waits, (Wait){number, sim->owner, ticks, sim->scene.tick, is_early});
   return lua_yieldk(L, 0, 0, wake);
 }
 
@@ -62,11 +62,15 @@ static const Node *pass_on(lua_State *L, Wait *wait) {
   return heir;
 }
 
-void sim_run_waits(lua_State *L) {
+static void run_waits(lua_State *L, bool early_ones) {
   Sim *sim = sim_of(L);
   size_t kept = 0;
   for (size_t i = 0; i < sim->waits.count; i++) { // a woken coroutine may add more
     Wait wait = sim->waits.items[i];
+    if (wait.is_early != early_ones) {
+      sim->waits.items[kept++] = wait;
+      continue;
+    }
     const Node *node = owner_node(sim, wait.owner);
     if (!node) node = pass_on(L, &wait);
     if (node && node_runs(node) && wait.began != sim->scene.tick) wait.ticks_left--;
@@ -74,4 +78,9 @@ void sim_run_waits(lua_State *L) {
     else end_wait(L, &wait, node != NULL);
   }
   sim->waits.count = kept;
+}
+
+void sim_run_waits(lua_State *L) {
+  run_waits(L, true);
+  run_waits(L, false);
 }

@@ -6,9 +6,9 @@
 #include <string.h>
 
 const char *check_type_name(lua_State *L, int index) {
-  static const char *const TAGS[] = {"userdata", "vec2",     "vec3",
-                                     "quat",     "basis",    "transform",
-                                     "shape",    "property", "NavigationMesh3D"};
+  static const char *const TAGS[] = {
+      "userdata",         "vec2",    "vec3", "quat", "basis", "transform", "shape", "property",
+      "NavigationMesh3D", "material"};
   if (lua_isnone(L, index)) return "nil";
   if (lua_type(L, index) == LUA_TUSERDATA) return TAGS[value_tag(L, index)];
   if (!lua_istable(L, index)) return luaL_typename(L, index);

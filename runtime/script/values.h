@@ -14,7 +14,8 @@ typedef enum {
   TAG_TRANSFORM,
   TAG_MODEL,
   TAG_PROPERTY,
-  TAG_NAVMESH
+  TAG_NAVMESH,
+  TAG_MATERIAL
 } ValueTag;
 
 /// Keys of a node's or a class's table that scripts cannot name.
@@ -25,7 +26,9 @@ typedef enum {
   HIDDEN_PARENT,
   HIDDEN_METATABLE,
   HIDDEN_IN_USE,
-  HIDDEN_NAVMESH
+  HIDDEN_NAVMESH,
+  HIDDEN_MATERIAL,
+  HIDDEN_PART_MATERIALS
 } HiddenKey;
 
 static inline const void *hidden_key(HiddenKey key) {

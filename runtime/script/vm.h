@@ -20,6 +20,8 @@ typedef enum {
   SLOT_MODEL,
   SLOT_PROPERTY,
   SLOT_NAVMESH,
+  SLOT_MATERIAL,
+  SLOT_SHADERS,   ///< the name of a GLSL file -> its ShaderSource; at 1, the screen's material
   SLOT_WORKERS,   ///< call depth -> coroutine
   SLOT_NODES,     ///< index -> node
   SLOT_CALLBACKS, ///< Role -> name

@@ -20,9 +20,10 @@ static Totals add_up(const Level *level) {
     totals.nodes++;
     totals.triangles += triangles_of(node->mesh);
     totals.drawn += triangles_of(node->drawn);
-    totals.colliding += triangles_of(node->collider);
+    bool is_area = node->suffix == SUFFIX_COLTRIGGER || node->suffix == SUFFIX_COLLADDER;
+    if (!is_area) totals.colliding += triangles_of(node->collider);
     if (!node->mesh) continue;
-    const TriangleMesh *mesh = &node->mesh->triangles;
+    const TriangleMesh *mesh = &level_still_mesh(node)->triangles;
     FOR_EACH (index, &mesh->indices)
       totals.bounds =
           box_include(totals.bounds, transform_apply(&node->global, mesh->positions.items[*index]));
@@ -38,13 +39,18 @@ static void add_point(Text *report, const char *lead, vec3s point) {
 
 static const char *role_of(const LevelNode *node) {
   if (node->skipped) return "left out";
+  if (!node->mesh && node->light.kind) return node->light.kind == LIGHT_SUN ? "a sun" : "a light";
+  if (!node->mesh && node->camera.fov > 0) return "a camera";
+  if (node->suffix == SUFFIX_COLTRIGGER) return "an area";
   if (!node->mesh) return "empty";
+  if (node->suffix == SUFFIX_COLLADDER) return "drawn, a ladder";
+  if (node->suffix == SUFFIX_COLPLATFORM) return "drawn, collides as a moving platform";
   if (node->suffix == SUFFIX_NAVMESH) return "for navigation";
   if (node->suffix == SUFFIX_RIGID)
     return node->collider->triangles.convex ? "a rigid body, as its hull"
                                             : "drawn, collides; too flat for a rigid body";
   if (!node->collider) return "drawn";
-  if (node->collider != node->mesh)
+  if (node->collider != level_still_mesh(node))
     return node->drawn ? "drawn, collides as its hull" : "collides as its hull";
   return node->drawn ? "drawn, collides" : "collides";
 }

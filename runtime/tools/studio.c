@@ -88,8 +88,7 @@ static void set_paused(Studio *studio, bool is_paused) {
   studio->was_paused = true;
   studio->yaw = studio->pitch = studio->zoom = 0;
   studio->is_scrubbing = studio->is_orbiting = false;
-  if (is_paused) ARRAY_PUSH(&run->game->outputs.sounds, (SoundCue){.stops = true});
-  else let_go(run);
+  if (!is_paused) let_go(run);
 }
 
 static void step_by(Studio *studio, int64_t ticks) {

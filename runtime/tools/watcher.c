@@ -65,7 +65,8 @@ static void look_at_script(Watcher *watcher, Assets *assets, size_t index,
     ARRAY_PUSH(&watcher->files, (WatchedFile){.known = known, .latest = known});
   }
   if (!is_saved(&watcher->files.items[index], is_there, found)) return;
-  bool is_valid = is_text && compiles(source->name, &watcher->body, &error);
+  bool is_shader = text_ends_with(source->name, ".glsl"); // only a driver can judge one
+  bool is_valid = is_text && (is_shader || compiles(source->name, &watcher->body, &error));
   report(watcher, source->name, is_valid ? NULL : &error, calls);
 }
 

@@ -11,13 +11,22 @@ local audio = {}
 ---@field loop boolean?
 ---@field position lope.vec3? where in the world it is; without one it is flat
 ---@field range number? metres at which it has faded to nothing; 30 by default
+---@field follow lope.Node3D? it is wherever this is. A loop ends when that is freed
+---@field pitch number? from 0.05 to 8; 2 is an octave up, and twice as fast
+---@field bus string? "effects" by default
+---@field fade integer? ticks over which it fades in
 
-local OPTIONS = { file = true, volume = true, loop = true, position = true, range = true }
-local PLACES = { "sounds/%s.wav", "sounds/%s.ogg", "%s.wav", "%s.ogg", "lope:assets/sounds/%s.wav" }
+local OPTIONS = { file = true, volume = true, loop = true, position = true, range = true, follow = true, pitch = true,
+  bus = true, fade = true }
+local MAX_BUSES = 16
+local PLACES = { "sounds/%s.wav", "sounds/%s.ogg", "%s.wav", "%s.ogg", "lope:assets/sounds/%s.wav",
+  "music/%s.ogg", "music/%s.wav" }
 
 local cues = {} ---@type table<string, lope.CueOptions>
 -- luacheck: ignore kept
 local kept = {} ---@type table<string, userdata> each keeps a defined sound loaded
+local file_plays = {} ---@type table<string, integer>
+local buses = { master = 0, effects = 1, music = 2, voice = 3 }
 local plays = {} ---@type table<string, { count: integer, tick: integer }>
 
 ---@param options table
@@ -59,21 +68,138 @@ local function find(name)
   return cues[name]
 end
 
+---@param name any
+---@return integer
+local function find_bus(name)
+  if buses[name] then return buses[name] end
+  local hint = host.nearest_key(buses, tostring(name))
+  host.fail(("there is no bus called '%s'%s"):format(name, hint ~= "" and hint or "; make it with audio.add_bus"))
+  return 0
+end
+
+---A sound that has been started. Assigning a field changes it as it plays; once it has ended, that does nothing.
+---@class lope.Voice
+---@field volume number from 0 to 1
+---@field pitch number
+---@field range number metres
+---@field position lope.vec3|false false for one that is flat, or follows a node
+---@field follow lope.Node3D|false
+---@field package _id integer
+---@field package _gain number the volume of its definition
+---@field package _fields table
+local Voice = {}
+local VOICE = { __name = "voice" }
+
+---@param voice lope.Voice
+---@param key any
+---@return any
+function VOICE.__index(voice, key)
+  local volume = key == "volume" and voice._gain > 0 and host.get_voice_volume(voice._id)
+  return volume and volume / voice._gain or Voice[key] or voice._fields[key]
+end
+
+---@param voice lope.Voice
+---@param key any
+---@param value any
+function VOICE.__newindex(voice, key, value)
+  local fields = voice._fields
+  if fields[key] == nil then
+    host.fail(("a playing sound has no field '%s'%s"):format(key, host.nearest_key(fields, tostring(key))))
+  end
+  if value == nil then host.fail(("a playing sound's %s cannot be nil"):format(key)) end
+  local change = { [key] = key == "volume" and type(value) == "number" and value * voice._gain or value }
+  host.change_voice(voice._id, change.volume, change.pitch, change.range, change.position or change.follow)
+  fields[key] = value
+end
+
+---Moves its volume to another.
+---@param volume number
+---@param ticks integer
+function Voice:fade(volume, ticks)
+  host.fade_voice(self._id, type(volume) == "number" and volume * self._gain or volume, ticks)
+  self._fields.volume = volume
+end
+
+---@param ticks integer? over which it fades out first
+function Voice:stop(ticks) host.stop_voice(self._id, ticks) end
+
+---By the game's own clock, so it is the same with no sound device.
+---@return boolean
+function Voice:is_playing() return host.get_voice_volume(self._id) ~= nil end
+
 ---@param name string
 ---@param options lope.CueOptions?
+---@return lope.Voice
 function audio.play(name, options)
   local cue = cues[name] or find(name)
   options = checked(options or {})
-  local loop = options.loop
-  if loop == nil then loop = cue.loop end
-  host.play_sound(cue.file, (options.volume or 1) * (cue.volume or 1), loop, options.position or cue.position,
-    options.range or cue.range or 30)
+  ---@param key string
+  ---@return any
+  local function given(key) return options[key] == nil and cue[key] or options[key] end
+  local file, gain = cue.file --[[@as string]], cue.volume or 1
+  local fields = { volume = options.volume or 1, pitch = given "pitch" or 1, range = given "range" or 30,
+    position = given "position" or false, follow = given "follow" or false }
+  file_plays[file] = (file_plays[file] or 0) + 1
+  local id = host.play_sound(file, fields.volume * gain, fields.pitch, fields.range,
+    fields.follow or fields.position or nil, given "loop", find_bus(given "bus" or "effects"), given "fade",
+    file_plays[file])
   plays[name] = { count = audio.get_play_count(name) + 1, tick = lope.tick() }
+  return setmetatable({ _id = id, _gain = gain, _fields = fields }, VOICE)
+end
+
+local music_name, music ---@type string?, lope.Voice?
+
+---Fades the music out.
+---@param ticks integer? a second's worth by default
+function audio.stop_music(ticks)
+  if music then music:stop(ticks or lope.tick_rate) end
+  music_name, music = nil, nil
+end
+
+---Cross-fades to a loop on the bus "music", over `fade` ticks or a second. What is playing already goes on.
+---@param name string
+---@param options lope.CueOptions?
+---@return lope.Voice
+function audio.play_music(name, options)
+  local settings = { loop = true, bus = "music" }
+  for key, value in pairs(checked(options or {})) do settings[key] = value end
+  local is_playing = music ~= nil and music:is_playing()
+  if music and is_playing and name == music_name then
+    if settings.volume then music:fade(settings.volume, settings.fade or lope.tick_rate) end
+    return music
+  end
+  settings.fade = settings.fade or is_playing and lope.tick_rate or 0
+  local started = audio.play(name, settings)
+  audio.stop_music(settings.fade)
+  music_name, music = name, started
+  return started
 end
 
 ---Ends every playing copy of a sound; of all sounds, given no name.
 ---@param name string?
-function audio.stop(name) host.stop_sound(name and find(name).file) end
+---@param ticks integer? over which they fade out first
+function audio.stop(name, ticks) host.stop_sound(name and find(name).file, ticks) end
+
+---Adds to "master", which all sounds go through, and to "effects", "music" and "voice".
+---@param name string
+function audio.add_bus(name)
+  if type(name) ~= "string" then host.fail("a bus's name is a string, not a " .. host.type(name)) end
+  local count = 0
+  for _ in pairs(buses) do count = count + 1 end
+  if count == MAX_BUSES and not buses[name] then host.fail(("a game may have %d buses"):format(MAX_BUSES)) end
+  buses[name] = buses[name] or count
+end
+
+---It changes what is playing too. A player's own volume, as on the options page, multiplies the game's.
+---@param bus string
+---@param volume number from 0 to 1
+---@param player integer?
+function audio.set_bus_volume(bus, volume, player) host.access_bus(find_bus(bus), player, volume) end
+
+---@param bus string
+---@param player integer?
+---@return number
+function audio.get_bus_volume(bus, player) return host.access_bus(find_bus(bus), player) end
 
 ---How often it has been played. Headless runs count too, so tests can use this.
 ---@param name string
@@ -85,6 +211,6 @@ function audio.get_play_count(name) return plays[name] and plays[name].count or 
 ---@return integer?
 function audio.get_last_played(name) return plays[name] and plays[name].tick end
 
-host.count_arguments(audio, "define", "play", "stop")
+host.count_arguments(audio, "define", "play", "stop", "play_music", "stop_music", "add_bus", "set_bus_volume")
 
 return audio

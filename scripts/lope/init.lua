@@ -11,6 +11,7 @@ require "lope.internal.class"
 require "lope.internal.tags"
 require "lope.internal.schedule"
 require "lope.internal.scenes"
+require "lope.internal.tween"
 require("lope.internal.actions").add_defaults()
 require("lope.internal.tunables").read_file("tunables.json")
 
@@ -18,6 +19,11 @@ require("lope.internal.tunables").read_file("tunables.json")
 function host.hooks.touched(player) require("lope.ui.touch_controls").add_if_missing(player) end
 
 lope.signal = require("lope.internal.signal").new
+
+---Before the game's own script, so that its first sound has the player's volume.
+function host.hooks.load_options()
+  if host.saved:find('"lope.options', 1, true) then require "lope.internal.options" end
+end
 
 ---Makes it a script error, at the end of any tick on which the running node runs, for `holds` to give
 ---nothing or false. `lope explore` looks for ways to bring that about.

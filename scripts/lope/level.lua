@@ -11,17 +11,37 @@ local level = {}
 ---@class lope.Level: lope.Node3D
 ---@field animation_player lope.AnimationPlayer? if its file has clips
 
+---@class lope.LevelOptions
+---@field autoplay boolean? false keeps its clips from playing, in a loop
+---@field collision boolean? false makes it only a picture
+---@field lights boolean? false leaves its lights out
+---@field classes table<string, any>? by an object's name, or its property "class": what to make of it
+
+local OPTIONS = { autoplay = true, collision = true, lights = true, classes = true }
+
+---@param classes any
+local function check_classes(classes)
+  local wanted = "classes is a table such as { Coin = Coin }, of classes that extend Node3D"
+  if host.type(classes) ~= "table" then host.fail(wanted) end
+  for name, class in pairs(classes) do
+    if type(name) ~= "string" or host.type(class) ~= "class" or not class:is_a(lope.Node3D) then
+      host.fail(("%s; '%s' is not one"):format(wanted, name))
+    end
+  end
+end
+
 ---Reads a .glb, .gltf or .obj file into nodes. Loading a file again shares its meshes.
 ---@param path string
----@param options { autoplay: boolean? }? by default its clips play, in a loop
+---@param options lope.LevelOptions?
 ---@return lope.Level
 function level.load(path, options)
   if options ~= nil and type(options) ~= "table" then
     host.warn("level.load takes a path and a table of options; its second argument is ignored")
     options = nil
   end
-  require("lope.internal.spelling").check_options("level.load", options or {}, { autoplay = true })
-  return level_files.load(path, not options or options.autoplay ~= false)
+  require("lope.internal.spelling").check_options("level.load", options or {}, OPTIONS)
+  if options and options.classes then check_classes(options.classes) end
+  return level_files.load(path, options or {})
 end
 
 ---The corners of a box, in the world, around the shapes and meshes of a node and its descendants.

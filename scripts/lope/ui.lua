@@ -1,6 +1,7 @@
 -- Menus and HUDs, drawn on the canvas and worked by mouse, keyboard, pad or finger.
 local router = require "lope.ui.router"
 local widgets, boxes = require "lope.ui.widgets", require "lope.ui.boxes"
+local lope, pictures = require "lope", require "lope.ui.pictures"
 
 ---@class lope.ui
 local ui = {
@@ -15,8 +16,25 @@ local ui = {
   CheckBox = widgets.CheckBox,
   Slider = widgets.Slider,
   LineEdit = require "lope.ui.line_edit",
+  TextureRect = pictures.TextureRect,
+  ProgressBar = pictures.ProgressBar,
+  ScrollContainer = require "lope.ui.scroll_container",
+  Prompt = require "lope.ui.prompt",
+  Dialogue = require "lope.ui.dialogue",
+  Fade = require "lope.ui.fade",
+  Options = require "lope.ui.options_page",
   PauseMenu = require "lope.ui.pause_menu",
   TouchControls = require "lope.ui.touch_controls",
 }
+
+local shared_fade ---@type lope.Fade?
+
+---`lope.change_scene`, behind a fade to black and back.
+---@param scene string|function|lope.Node
+---@param ... any
+function ui.fade_to_scene(scene, ...)
+  if not shared_fade or not lope.is_instance_valid(shared_fade) then shared_fade = lope.root:add_child(ui.Fade {}) end
+  shared_fade:change_scene(scene, ...)
+end
 
 return ui

@@ -28,6 +28,7 @@
 ---@field path string? another one stops all that plays, and undoes every setting of bones, clips and parts
 ---@field color lope.Color tints all of it
 ---@field cast_shadow boolean
+---@field material_override lope.Material? for all of its parts
 ---@field speed_scale number of all its clips; 1 by default
 ---@field hide_radius number metres; a camera this near its upright axis sees only its shadow. 0 by default
 ---@field loops_in_place boolean a clip that loops loses the travel by which it ends away from its start; false by default
@@ -180,6 +181,16 @@ function Model3D:set_part_visible(part, is_visible) end
 ---@param part string
 ---@param color lope.Color
 function Model3D:set_part_color(part, color) end
+
+---@param part string
+---@param material lope.Material? nil gives it the file's again
+function Model3D:set_part_material(part, material) end
+
+---The one that it has been given, or else a copy of the file's for that surface.
+---@param part string
+---@param surface integer? from 1
+---@return lope.Material?
+function Model3D:get_part_material(part, surface) end
 
 ---@param name string of a morph target
 ---@return number

@@ -17,6 +17,7 @@ function camera.get_current(player) end
 ---@field near number 0.05
 ---@field far number 1000
 ---@field current boolean
+---@field only_when_chosen boolean it is never used until it is made current, as for a level's own
 ---@overload fun(properties: table?): lope.Camera3D
 local Camera3D = {}
 

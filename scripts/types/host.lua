@@ -6,6 +6,7 @@
 ---@field input lope.input
 ---@field animation lope.animation
 ---@field camera lope.camera
+---@field draw lope.draw
 ---@field physics lope.physics
 ---@field nav lope.nav
 ---@field scene integer? the owner of the scene that `change_scene` last started
@@ -42,6 +43,10 @@ function host.resume(sleeper, owner) end
 ---The owner that is the node whose method the running coroutine is inside.
 ---@return integer?
 function host.heir() end
+
+---Sleeps for one tick, and wakes before any `lope.wait` that ends on it.
+---@async
+function host.wait_early() end
 
 ---That node if the function is a method of it; otherwise the running code's owner.
 ---@param callback any
@@ -194,12 +199,55 @@ function host.load_sound(path) end
 
 ---@param path string
 ---@param volume number
----@param loop boolean?
----@param position lope.vec3?
+---@param pitch number
 ---@param range number
-function host.play_sound(path, volume, loop, position, range) end
+---@param place lope.vec3|lope.Node3D|nil
+---@param loop boolean?
+---@param bus integer
+---@param fade integer?
+---@param count integer how often that file has been played
+---@return integer id
+function host.play_sound(path, volume, pitch, range, place, loop, bus, fade, count) end
 
 ---@param path string?
-function host.stop_sound(path) end
+---@param ticks integer?
+function host.stop_sound(path, ticks) end
+
+---@param id integer
+---@param volume number?
+---@param pitch number?
+---@param range number?
+---@param place lope.vec3|lope.Node3D|nil
+function host.change_voice(id, volume, pitch, range, place) end
+
+---@param id integer
+---@param volume number
+---@param ticks integer
+function host.fade_voice(id, volume, ticks) end
+
+---@param id integer
+---@param ticks integer?
+function host.stop_voice(id, ticks) end
+
+---@param id integer
+---@return number? volume nil once it has ended
+function host.get_voice_volume(id) end
+
+---@param bus integer
+---@param player integer?
+---@param volume number? a new one
+---@return number
+function host.access_bus(bus, player, volume) end
+
+---@return any material
+function host.create_material() end
+
+---@param name string
+---@param text string
+function host.reload_shader(name, text) end
+
+---@param shape lope.Shape
+---@return lope.Shape? hull nil for a flat one
+function host.hull_of(shape) end
 
 return host

@@ -110,6 +110,11 @@ function input.get_mouse_position(player) end
 ---@return boolean
 function input.has_pad(player) end
 
+---Whether that player's last press was on a pad, and not on the keyboard or the mouse.
+---@param player integer?
+---@return boolean
+function input.is_using_pad(player) end
+
 ---Holds an action down until `action_release`, as a control would. It goes through the input chain after the
 ---event that is being handled, or else on the next tick.
 ---@param action string

@@ -34,6 +34,13 @@ function lope.is_paused() end
 ---@param node lope.Node?
 function lope.freeze(ticks, node) end
 
+---Slow motion: ticks come this many times as often, and each does what it always does. A pause is not slowed.
+---@param scale number from 0.1 to 4
+function lope.set_time_scale(scale) end
+
+---@return number
+function lope.get_time_scale() end
+
 ---Sleeps until the running node has run this many more ticks. Any callback may wait.
 ---@param ticks integer
 function lope.wait(ticks) end

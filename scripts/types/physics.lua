@@ -117,6 +117,11 @@ local Shape = {}
 ---@return lope.vec3 high
 function Shape:get_bounds() end
 
+---A copy of the material of one of its surfaces, to change and give to `material_override`; nil past the last.
+---@param surface integer? from 1
+---@return lope.Material?
+function Shape:get_material(surface) end
+
 ---The share of each face of its bounds that it fills, seen along x, y and z. A mesh's is counted in pixels.
 ---@return lope.vec3
 function Shape:get_coverage() end
@@ -173,6 +178,7 @@ function CollisionObject3D:remove_collision_exception_with(body) end
 function CollisionObject3D:get_collision_exceptions() end
 
 ---@class lope.PhysicsBody3D: lope.CollisionObject3D
+---@field material_override lope.Material? for one that is drawn
 ---@field shape lope.Shape?
 ---@field color lope.Color? with one, the shape is drawn
 ---@field friction number 1; for rigid bodies

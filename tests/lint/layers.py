@@ -24,7 +24,8 @@ ISO_C = """ctype.h errno.h fenv.h float.h inttypes.h limits.h math.h setjmp.h st
 LIBRARIES = {  # a pattern, and the folders that may use it
     r"emmintrin\.h|sanitizer/.*|xxhash\.h": ["core"],
     r"cglm/.*|cJSON\.h|stb_\w+\.h": FOLDERS,
-    r"(zip|zlib)\.h": ["assets"],
+    r"(zip|zlib|meshoptimizer)\.h|freetype/.*": ["assets"],
+    r"vorbis/.*": ["audio"],
     r"utf8proc\.h": ["core", "assets"],
     r"sodium\.h": ["assets", "net"],
     r"recastnavigation/.*": ["nav"],

@@ -11,7 +11,7 @@ TARGET = ROOT / "docs/api.md"
 # Each module, and the files that describe it.
 MODULES = {
     "lope": "types/lope lope/init lope/internal/class lope/internal/tags lope/internal/scenes lope/internal/schedule "
-            "lope/internal/signal types/values",
+            "lope/internal/tween lope/internal/signal types/values",
     "lope.input": "types/input",
     "lope.physics": "types/physics lope/physics types/rigid types/hover",
     "lope.nav": "types/nav lope/nav/polygon_path_finder",
@@ -26,9 +26,10 @@ MODULES = {
                   "lope/moves/ship lope/moves/parts lope/moves/cart",
     "lope.creatures": "lope/creatures/creature lope/creatures/controls lope/creatures/species lope/creatures/load "
                       "lope/creatures/legs lope/creatures/ik",
-    "lope.draw": "types/draw",
+    "lope.draw": "types/draw lope/draw",
     "lope.audio": "lope/audio",
-    "lope.ui": "lope/ui/control lope/ui/boxes lope/ui/widgets lope/ui/line_edit lope/ui/pause_menu lope/ui/touch_controls",
+    "lope.ui": "lope/ui/control lope/ui/boxes lope/ui/widgets lope/ui/line_edit lope/ui/pictures lope/ui/scroll_container "
+               "lope/ui/prompt lope/ui/dialogue lope/ui/fade lope/ui/options_page lope/ui/pause_menu lope/ui/touch_controls lope/ui/theme lope/ui",
     "lope.geometry": "types/geometry",
     "lope.net": "lope/net",
     "lope.mods": "lope/internal/modding",

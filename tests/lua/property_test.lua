@@ -5,7 +5,7 @@ local SCRIPT = [[
 local host = require "lope.host"
 other = add(physics.RigidBody3D { name = "Other" })
 VALUES = { 0.25, 2, 3, true, false, "#f00", "floating", "always", "spherical", "remove", vec2(0.5, 0.25),
-  vec3(0.5, 0.25, 1), "bone.obj", "Bone",
+  vec3(0.5, 0.25, 1), "bone.obj", "Bone", "lope:assets/icon.png", draw.Material {}, "disabled", "add", "nearest",
   quat(0, 1, 0, 0), lope.basis(vec3(0, 1, 0), vec3(-1, 0, 0), vec3(0, 0, 1)), physics.box(2), other,
   lope.transform(lope.basis(), vec3.UP),
   { vec2(0, 0), vec2(1, 0), vec2(0, 1) }, floor_mesh(0, 0, 1, 1) }

@@ -4,7 +4,7 @@ local test = require "lope.test"
 local stage = {}
 
 -- All on one line, so that a script's line numbers stay right.
-local PRELUDE = ([[
+stage.PRELUDE = ([[
 lope, input, physics = require "lope", require "lope.input", require "lope.physics"
 level, camera, draw = require "lope.level", require "lope.camera", require "lope.draw"
 nav = require "lope.nav"
@@ -43,7 +43,7 @@ function Walker:_physics_process(dt)
   self:move_and_slide() end;
 ]]):gsub("\n", " ")
 
-function stage.open(script, config) return test.script(PRELUDE .. script, config) end
+function stage.open(script, config) return test.script(stage.PRELUDE .. script, config) end
 
 -- Plays a script that makes its own assertions and may wait, and checks that it gets to its end.
 function stage.play(script, config)

@@ -13,7 +13,7 @@ if [[ ! -e $root/ready ]]; then
   apt=(apt-get -qq -o APT::Architecture=arm64 -o APT::Architectures::=arm64 -o Debug::NoLocking=1 -o APT::Sandbox::User="$(id -un)"
     -o Dir::State="$out/apt" -o Dir::State::status="$out/apt/status" -o Dir::Cache="$out/apt")
   "${apt[@]}" update
-  "${apt[@]}" install -y --download-only --no-install-recommends liblua5.4-dev libsdl2-dev libsdl2-mixer-dev \
+  "${apt[@]}" install -y --download-only --no-install-recommends liblua5.4-dev libsdl2-dev libvorbis-dev libfreetype-dev libmeshoptimizer-dev \
     libcglm-dev libcjson-dev libgles-dev libstb-dev libzip-dev libxxhash-dev librecast-dev libgif-dev libsodium-dev \
     libutf8proc-dev zlib1g-dev libcmocka-dev >/dev/null
   rm -f "$out"/apt/archives/libc6-dev_* # the cross-compiler has its own

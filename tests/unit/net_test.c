@@ -118,7 +118,7 @@ static void assert_shots_are_fired_once(const Party *party) {
     for (const char *const *shot = (const char *[]){"shot\t1", "shot\t2", "shot\t3", NULL}; *shot;
          shot++)
       assert_int_equal(count_of(&member->printed, *shot), 25);
-    assert_int_equal(member->sounds, 75);
+    assert_int_equal(member->voices.count, 75);
   }
 }
 

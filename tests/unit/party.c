@@ -39,6 +39,7 @@ void party_close(Party *party) {
     match_close(&member->match);
     conditioner_free(&member->inbox);
     ARRAY_FREE(&member->printed);
+    ARRAY_FREE(&member->voices);
   }
   free(party);
 }
@@ -54,7 +55,11 @@ static void run_frame(Member *member) {
   if (!match->run.game) return;
   Outputs *outputs = &match->run.game->outputs;
   text_add(&member->printed, "%s", text_string(&outputs->printed));
-  member->sounds += outputs->sounds.count;
+  FOR_EACH (voice, &match->run.game->sim->scene.voices.all) {
+    bool is_new = true;
+    FOR_EACH (known, &member->voices) is_new &= *known != voice->id;
+    if (is_new) ARRAY_PUSH(&member->voices, voice->id);
+  }
   outputs_take_back(outputs, (OutputsMark){0});
 }
 

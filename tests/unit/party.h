@@ -17,8 +17,8 @@ typedef struct {
   bool is_gone; ///< as if it had been killed
   Random random;
   Text printed;
-  size_t sounds;
-  int shots; ///< for `act` to count
+  ARRAY(Hash) voices; ///< each that a frame has seen, which its speaker would start once
+  int shots;          ///< for `act` to count
 } Member;
 
 struct Party {

@@ -56,6 +56,8 @@ int suite_nav_levels(void);
 int suite_camera(void);
 int suite_frames(void);
 int suite_platform(void);
+int suite_audio(void);
+int suite_views(void);
 int suite_parsers(void);
 int suite_portable(void);
 int suite_net(void);

@@ -21,3 +21,8 @@ void os_show_error(const char *title, const char *text, const char *replay) {
 }
 
 const char *os_own_executable(void) { return "/proc/self/exe"; }
+
+bool os_set_page_fullscreen(bool is_on) {
+  (void)is_on;
+  return false;
+}

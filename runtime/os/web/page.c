@@ -13,6 +13,8 @@ EM_JS(void, show_error, (const char *text, const char *replay), {
 
 EM_JS(void, show, (int has_ended), { Module["onShow"](!!has_ended); })
 
+EM_JS(void, set_fullscreen, (int is_on), { Module["onFullScreen"]?.(!!is_on); })
+
 EM_JS(int, has_pointer, (void), { return !!document.pointerLockElement; })
 // clang-format on
 
@@ -38,4 +40,9 @@ void os_page_show(bool has_ended) { show(has_ended); }
 void os_show_error(const char *title, const char *text, const char *replay) {
   (void)title;
   show_error(text, replay);
+}
+
+bool os_set_page_fullscreen(bool is_on) {
+  set_fullscreen(is_on);
+  return true;
 }

@@ -24,7 +24,8 @@ void os_start_program(int *count, char ***words) {
 
 const char *os_own_executable(void) { return ""; }
 
-// Reserving is allocating here, out of 4 GB in node. Past the first ten, a test's many games get less.
+// Reserving is allocating here, out of 4 GB in node. Past the first ten, a test's many games get
+// less.
 #define LARGE_RESERVES ((size_t)2560 << 20)
 #define SMALL_RESERVE ((size_t)32 << 20)
 

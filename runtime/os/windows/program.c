@@ -79,3 +79,8 @@ void os_show_error(const char *title, const char *text, const char *replay) {
   free(wide_title);
   free(wide_message);
 }
+
+bool os_set_page_fullscreen(bool is_on) {
+  (void)is_on;
+  return false;
+}

@@ -29,4 +29,4 @@ end
 
 root:add_child(Player { name = "Player", position = vec3(0, 0, 3), tags = { "pusher" } })
 root:add_child(ui.Hint { text = "WASD move   Space jump   Esc menu" })
-root:add_child(ui.PauseMenu { items = { way_back } })
+root:add_child(ui.PauseMenu { has_options = true, items = { way_back } })

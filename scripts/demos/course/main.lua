@@ -79,7 +79,7 @@ for side = -1, 1, 2 do
   root:add_child(level.box { size = vec3(1, 1.15, 5), position = vec3(3.5 * side, 9.575, -62.5), color = SLATE })
 end
 
-local player = root:add_child(Player { name = "Player", position = vec3(0, 0, 4) })
+local player = root:add_child(Player { name = "Player", position = vec3(0, 0, 4), draw.BlobShadow {} })
 local clock = root:add_child(ui.Hint { name = "Clock", anchor = vec2(0, 0), position = vec2(16, 16), font_size = 26 })
 local race = root:add_child(lope.Node { name = "Race" }) --[[@as table]]
 race.checkpoint, race.ticks, race.falls, race.finished = player.position, 0, 0, false
@@ -105,9 +105,12 @@ for _, position in ipairs { vec3(0, 4, -16), vec3(0, 9, -24), vec3(0, 9, -44), v
 end
 root:add_child(physics.Area3D { name = "Finish", shape = physics.box(vec3(8, 3, 0.1)), position = vec3(0, 10.5, -69),
   color = "#ffd23d55", body_entered = function()
-    if not race.finished then audio.play("pickup") end
+    if race.finished then return end
+    audio.play("pickup")
+    draw.burst(draw.Sparks { position = vec3(0, 9.5, -69), amount = 200, lifetime = 1.5, speed = 11, spread = 0.5,
+      emission_extents = vec3(4, 0, 0) })
     race.finished = true
   end })
 
 root:add_child(ui.Hint { text = "WASD move   Space jump   Shift sprint   C crouch   Esc menu" })
-root:add_child(ui.PauseMenu { items = { way_back } })
+root:add_child(ui.PauseMenu { has_options = true, items = { way_back } })

@@ -111,4 +111,4 @@ end
 
 root:add_child(Commander { name = "Commander", shows_navmesh = true })
 root:add_child(ui.Hint { text = "Left click go there   Right click place a crate   N navmesh   Esc menu" })
-root:add_child(ui.PauseMenu { items = { way_back } })
+root:add_child(ui.PauseMenu { has_options = true, items = { way_back } })

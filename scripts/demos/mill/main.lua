@@ -8,6 +8,16 @@ local way_back = ... -- a button, when the hub starts this
 
 input.add_action("wave", { "key:E", "pad:x" })
 
+draw.set_environment { sun_direction = vec3(-1, 0.22, 0.35), sun_color = "#ffab66", sun_energy = 0.9,
+  sky_top = "#27356e", sky_horizon = "#f09a6c", ground = "#4a4050", ambient_color = "#a8a4e6", ambient_energy = 0.5 }
+
+local hearth = root:add_child(level.box { name = "Hearth", size = vec3(0.9, 0.2, 0.9), position = vec3(3.5, 0.1, 0),
+  color = "#55504c", draw.Smoke { position = vec3(0, 1, 0) },
+  draw.Fire { position = vec3(0, 0.2, 0), size = 0.6, lifetime = 1, emission_extents = vec3(0.2, 0, 0.2) } })
+hearth:add_child(draw.OmniLight3D { position = vec3(0, 0.8, 0), color = "#ff9540", _process = function(self)
+  self.energy = 2.4 + 0.3 * math.sin(lope.tick() * 0.31) + 0.2 * math.sin(lope.tick() * 0.73)
+end })
+
 -- Its sails turn and its lift rises by the file's own clips.
 root:add_child(level.load(way_back and "mill/mill.glb" or "mill.glb"))
 root:add_child(level.stairs { count = 10, width = 3, position = vec3(0, 0, -3), color = "#6fa8dc" })
@@ -64,7 +74,8 @@ net.spawn_players(function(number)
   look.stepped:connect(function() audio.play("land", { volume = 0.08 }) end)
   look:add_child(animation.BoneAttachment3D { name = "Lantern", bone_name = "hand.L",
     draw.MeshInstance3D { mesh = physics.box(vec3(0.16, 0.11, 0.11)), position = vec3(0.17, 0, 0),
-      color = "#ffd23d" } })
+      material_override = draw.Material { emission = "#ffc860", emission_energy = 3 },
+      draw.OmniLight3D { color = "#ffd9a0", energy = 0.8, range = 6, attenuation = 0.6, shadow_enabled = false } } })
   player:add_child(lope.Node { _process = function()
     if input.is_action_just_pressed("wave") then wave(look) end
     if player.position.y < -20 then player:teleport(start) end
@@ -73,4 +84,4 @@ net.spawn_players(function(number)
 end)
 
 root:add_child(ui.Hint { text = "WASD move   Space jump   Shift sprint   C crouch   E wave   F3 bones" })
-root:add_child(ui.PauseMenu { items = { way_back } })
+root:add_child(ui.PauseMenu { has_options = true, items = { way_back } })

@@ -47,4 +47,4 @@ rig.target = root:add_child(creatures.Creature:of(creatures.species.slim, { name
   _draw = function(self, canvas) canvas:text(("Weight: %.0f N"):format(self:get_spring_force()), 24, 18) end }))
 
 root:add_child(ui.Hint { text = "WASD walk   Space jump, when another planet is overhead" })
-root:add_child(ui.PauseMenu { items = { way_back } })
+root:add_child(ui.PauseMenu { has_options = true, items = { way_back } })

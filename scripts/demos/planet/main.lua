@@ -52,4 +52,4 @@ end
 
 root:add_child(Astronaut { name = "Player", position = vec3(0, RADIUS, 0), gravity = 14, jump_height = 2.2 })
 root:add_child(ui.Hint { text = "WASD move   Space jump   Shift sprint   Esc menu" })
-root:add_child(ui.PauseMenu { items = { way_back } })
+root:add_child(ui.PauseMenu { has_options = true, items = { way_back } })

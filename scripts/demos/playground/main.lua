@@ -7,6 +7,7 @@ local vec2, vec3, root = lope.vec2, lope.vec3, lope.root
 local way_back = ... -- a button, when the hub starts this
 
 local BLUE, GREEN, SAND, SLATE = "#6fa8dc", "#8fce8a", "#e8c98a", "#8d96a8"
+local GOLD = draw.Material { albedo_color = "#ffc933", metallic = 0.6, roughness = 0.35, emission = "#6b4300" }
 local START = vec3(0, 0, 8)
 
 root:add_child(level.box { name = "Ground", size = vec3(60, 1, 60), position = vec3(0, -0.5, 0) })
@@ -30,7 +31,10 @@ end
 
 net.spawn_players(function(number)
   local start = START + vec3(number - 1, 0, 0)
-  local player = Player { name = "Player", player_id = number, position = start }
+  local player = Player { name = "Player", player_id = number, position = start, draw.BlobShadow {} }
+  player.landed:connect(function(speed)
+    if speed > 4 then draw.burst(draw.Dust { position = player.position }) end
+  end)
   player:add_child(lope.Node { name = "SafetyNet", _process = function()
     if player.position.y > -20 then return end
     player:teleport(start)
@@ -52,11 +56,12 @@ end
 
 function Coin:_ready()
   self:add_tag("coin")
-  self:add_child(draw.MeshInstance3D { mesh = physics.cylinder(0.3, 0.07), color = "#ffd23d",
+  self:add_child(draw.MeshInstance3D { mesh = physics.cylinder(0.3, 0.07), material_override = GOLD,
     rotation = vec3(math.pi / 2, 0, 0) })
   self.body_entered:connect(function(body)
     if not body:is_a(Player) or not self:has_tag("coin") then return end
     audio.play("pickup", { position = self.global_position })
+    draw.burst(draw.Sparks { position = self.global_position })
     self:remove_tag("coin")
     self:queue_free()
     show_score()
@@ -73,4 +78,4 @@ end
 show_score()
 
 root:add_child(ui.Hint { text = "WASD move   Space jump   Shift sprint   C crouch   Esc menu" })
-root:add_child(ui.PauseMenu { items = { way_back } })
+root:add_child(ui.PauseMenu { has_options = true, items = { way_back } })

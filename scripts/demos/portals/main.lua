@@ -26,6 +26,8 @@ end
 local function portal(name, color, position, rotation)
   ---@type any
   local made = moves.Portal { name = name, color = color, position = position, rotation = rotation, size = vec2(2, 3) }
+  made:add_child(draw.OmniLight3D { position = vec3(0, 0, 0.9), color = color, energy = 1.5, range = 6,
+    shadow_enabled = false })
   made.count = 0
   made.carried:connect(function() made.count = made.count + 1 end)
   return root:add_child(made)
@@ -50,11 +52,12 @@ root:add_child(lope.Node { name = "Hands", _unhandled_input = function(_, event)
   local eye, ahead = player.rig.camera.global_position, -player.rig.camera.global_basis.z
   if event:is_action_pressed("fire") then
     root:add_child(moves.Shot { position = eye, velocity = ahead * 40, shooter = player,
-      draw.MeshInstance3D { mesh = physics.sphere(0.06), color = "#e0312f" } })
+      draw.MeshInstance3D { mesh = physics.sphere(0.06), color = "#e0312f" },
+      draw.Trail3D { color = "#ff6040", size = 0.08, lifetime = 0.15, additive = true } })
   elseif event:is_action_pressed("throw") then
     root:add_child(physics.RigidBody3D { name = "Ball", shape = physics.sphere(0.2), position = eye + ahead * 0.7,
       linear_velocity = ahead * 16, bounce = 0.5, angular_damp = 1, color = "#e0312f" })
   end
 end })
 root:add_child(ui.Hint { text = "WASD move   Space jump   Left click shoot   Right click throw a ball" })
-root:add_child(ui.PauseMenu { items = { way_back } })
+root:add_child(ui.PauseMenu { has_options = true, items = { way_back } })

@@ -9,11 +9,8 @@ local way_back = ... -- a button, when the hub starts this
 local FLUIDS = {
   { name = "air", density = 1.2, gust = 35, color = "#ffffff10" },
   { name = "thick air", density = 60, gust = 5, color = "#e0c06040" },
-  { name = "water", density = 1000, gust = 1.5, color = "#2a78d070" },
+  { name = "water", density = 1000, gust = 1.5 },
 }
-
-local DAYLIGHT = draw.get_environment()
-local UNDER_WATER = { fog_density = 0.045, sky_top = "#6fb6e8", sky_horizon = "#2a68a8", ground = "#2a68a8" }
 
 local LOADS = {
   Board = { key = "key:1", pad = "pad:dpleft", shape = physics.box(vec3(1, 0.04, 0.8)), mass = 30,
@@ -40,6 +37,7 @@ end
 root:add_child(physics.PhysicsVolume3D { name = "Air", density = 1.2 })
 local tank = root:add_child(physics.PhysicsVolume3D { name = "Tank", shape = physics.box(vec3(160, 8, 160)),
   position = vec3(0, 2, 0) })
+local water = tank:add_child(draw.Water { size = vec3(160, 8, 160), clarity = 22 })
 root:add_child(physics.RigidBody3D { name = "Raft", shape = physics.box(vec3(2.5, 0.4, 2.5)), mass = 900,
   position = vec3(5.5, 0.2, -6), color = "#b9925c" })
 
@@ -73,6 +71,7 @@ local fluid = 0
 local function next_fluid()
   fluid = fluid % #FLUIDS + 1
   tank.density, tank.color = FLUIDS[fluid].density, FLUIDS[fluid].color
+  water.visible = not tank.color
 end
 
 ---@param swimmer lope.Creature
@@ -97,12 +96,8 @@ root:add_child(lope.Node { name = "Keeper",
       for _, swimmer in ipairs(input.is_action_just_pressed(name) and swimmers or {}) do toggle_load(swimmer, name) end
     end
   end,
-  _process = function()
-    local is_under = physics.get_density(rig.camera.global_position) > 100
-    draw.set_environment(is_under and UNDER_WATER or DAYLIGHT)
-  end,
   _draw = function(_, canvas)
     canvas:text(("In %s, at %.0f kPa"):format(FLUIDS[fluid].name, swimmers[1]:get_pressure() / 1000), 24, 18)
   end })
 root:add_child(ui.Hint { text = "WASD move   Space up   C down   T fluid   E current   1 board   2 ball   3 balloons" })
-root:add_child(ui.PauseMenu { items = { way_back } })
+root:add_child(ui.PauseMenu { has_options = true, items = { way_back } })

@@ -42,6 +42,9 @@ function Runner:take_body(way)
   body:add_child(require("lope.animation").Animator { position = vec3(0, lift - 0.9, 0),
     jacket_color = ui.theme.players[self.player_id],
     is_body_on_floor = function() return self.mover:is_on_floor() end })
+  body:add_child(draw.BlobShadow {})
+  body:add_child(draw.Trail3D { position = vec3(0, lift, 0), size = 0.7, end_size = 0, lifetime = 0.3,
+    color = "#ffffff90", _process = function(trail) trail.emitting = self.dash:is_active() end })
   self.way, self.mover = way, moves.Mover.new(self:add_child(body), WAYS[way])
   self.mover:set_center(old and old:get_center() or self.start)
   self.mover:set_velocity(old and old:get_velocity() or vec3.ZERO)
@@ -94,4 +97,4 @@ net.spawn_players(function(number)
   return Runner { name = "Runner", start = vec3(number // 2 % 4 * (number % 2 == 0 and 1 or -1), 0.9, number // 8) }
 end)
 root:add_child(ui.Hint { text = "WASD move   Space jump   X dash   Hold E hook   Shift reel   T switch body" })
-root:add_child(ui.PauseMenu { items = { way_back } })
+root:add_child(ui.PauseMenu { has_options = true, items = { way_back } })

@@ -12,7 +12,12 @@ input.add_action("show_navmesh", { "key:N", "pad:back" })
 local streets = require(way_back and "town.streets" or "streets")(root:add_child(lope.Node3D { name = "Streets" }))
 root:add_child(nav.NavigationRegion3D { navigation_mesh = streets.mesh })
 
-local speech = root:add_child(ui.Hint { name = "Speech", position = vec2(0, -70), font_size = 26, visible = false })
+local speech = root:add_child(ui.Dialogue { name = "Speech" })
+local prompt = root:add_child(ui.Prompt { action = "talk", text = "Talk", anchor = vec2(0.5, 0.8), visible = false })
+root:add_child(draw.Water { name = "Fountain", size = vec3(2.1, 0.1, 2.1), position = vec3(0, 0.8, 2), clarity = 0.2,
+  foam = 0 })
+root:add_child(draw.Particles3D { position = vec3(0, 0.85, 2), amount = 250, lifetime = 0.9, speed = 4.4, spread = 0.22,
+  randomness = 0.15, gravity = vec3(0, -9.8, 0), size = 0.05, stretch = 0.02, color = "#dff2ff", end_color = "#dff2ff80" })
 
 ---@type integer?
 local gate_carve = streets.mesh:add_obstacle(streets.gateway, { margin = 0.5 })
@@ -49,7 +54,8 @@ end
 ---@class Townsperson: Person
 ---@field line string
 ---@field stays boolean?
----@field answer fun()?
+---@field choices string[]?
+---@field answer fun() to the first choice
 ---@field listener Person?
 ---@field rest integer ticks
 ---@overload fun(properties: table): Townsperson
@@ -73,8 +79,8 @@ for _, person in ipairs {
   { name = "Weaver", position = vec3(4, 0, -12), color = "#9b6bb5", line = "You can see the garden from the roof." },
   { name = "Gardener", position = vec3(21, 0, 2), color = "#5d9b52", line = "At last, someone has opened it." },
   { name = "Lookout", position = vec3(-2, 3.2, -12), color = "#c94f4f", line = "No crime today.", stays = true },
-  { name = "Gatekeeper", position = vec3(12.8, 0, -2.4), color = "#3d4457", line = "The gate? Right away.",
-    stays = true, answer = work_gate },
+  { name = "Gatekeeper", position = vec3(12.8, 0, -2.4), color = "#3d4457", stays = true,
+    line = "Shall I work the [color=#ffd23d]gate[/color]?", choices = { "Yes, please.", "Leave it." }, answer = work_gate },
 } do
   root:add_child(Townsperson(person)):add_tag("townsfolk")
 end
@@ -107,13 +113,13 @@ end
 function Hero:_unhandled_input(event)
   if event:is_action_pressed("show_navmesh") then self.shows_navmesh = not self.shows_navmesh end
   if not event:is_action_pressed("talk") then return end
-  if self.partner then self.partner.listener = nil end
-  self.partner = not self.partner and self:find_neighbour() or nil
-  speech.visible = self.partner ~= nil
-  if not self.partner then return end
-  self.partner.listener, speech.text = self, ("%s: %s"):format(self.partner.name, self.partner.line)
-  self.partner.agent:stop()
-  if self.partner.answer then self.partner.answer() end
+  local partner = self:find_neighbour()
+  if not partner then return end
+  self.partner, partner.listener = partner, self
+  partner.agent:stop()
+  local choice = speech:say(partner.line, { speaker = partner.name, choices = partner.choices })
+  if choice == 1 then partner.answer() end
+  self.partner, partner.listener = nil, nil
 end
 
 ---A direction that is held keeps its meaning when another rig takes over.
@@ -140,10 +146,9 @@ function Hero:_process()
   end
   if not self.rig.camera.current then self.rig.camera:make_current() end
   if self.shows_navmesh then nav.NavigationServer3D:draw() end
-  local neighbour = not self.partner and self:find_neighbour()
-  if neighbour then draw.text("E  talk", neighbour.position + vec3(0, 2, 0)) end
+  prompt.visible = not self.partner and self:find_neighbour() ~= nil
 end
 
 root:add_child(Hero { name = "Player", position = vec3(2, 0, 7), rig = orbit, shows_navmesh = false, orbit, views })
 root:add_child(ui.Hint { text = "WASD move   E talk   N navmesh   Esc menu" })
-root:add_child(ui.PauseMenu { items = { way_back } })
+root:add_child(ui.PauseMenu { has_options = true, items = { way_back } })

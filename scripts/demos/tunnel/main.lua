@@ -7,8 +7,14 @@ local way_back = ... -- a button, when the hub starts this
 
 local RADIUS, SECTION, SECTIONS = 7, 12, 10
 
-draw.set_environment { sky_top = "#141a3c", sky_horizon = "#39407c", ground = "#141a3c", ambient_energy = 3.2 }
+draw.set_environment { sky_top = "#141a3c", sky_horizon = "#39407c", ground = "#141a3c", ambient_energy = 0.7,
+  sun_energy = 0.4, fog_density = 0.012 }
 for section = 0, SECTIONS - 1 do
+  local glow, place = section % 2 == 0 and "#50c8ff" or "#ff9a50", vec3(0, RADIUS - 0.5, -SECTION * section)
+  root:add_child(draw.MeshInstance3D { mesh = require("lope.physics").box(vec3(0.3, 0.2, 4)),
+    position = place:rotated(vec3.BACK, section * math.pi * 3 / 4), rotation = vec3(0, 0, section * math.pi * 3 / 4),
+    material_override = draw.Material { emission = glow, emission_energy = 4 },
+    draw.OmniLight3D { position = vec3(0, -1.5, 0), color = glow, energy = 7, range = 18, shadow_enabled = false } })
   for side = 1, 8 do
     local angle = side * math.pi / 4
     root:add_child(level.box { size = vec3(5.8, 0.5, SECTION - 1), rotation = vec3(0, 0, angle),
@@ -50,9 +56,14 @@ for index = 1, 4 do
     pilot.target = #players > 0 and players[index % #players + 1] or nil
   end
   for _ = 1, math.random(2) do enemy:add_child(parts.Thrusters { force = 800, torque = 200 * radius ^ 4 }) end
-  enemy.destroyed:connect(function() enemy:queue_free() end)
+  enemy:add_child(draw.Trail3D { color = "#ff5070", size = 0.5, end_size = 0, additive = true })
+  enemy.destroyed:connect(function()
+    draw.burst(draw.Sparks { position = enemy.position, amount = 120, speed = 14, spread = math.pi, size = 0.1,
+      lifetime = 1.2, gravity = vec3.ZERO })
+    enemy:queue_free()
+  end)
   root:add_child(enemy)
 end
 
 root:add_child(ui.Hint { text = "WASD R F thrust   Mouse or arrows turn   Q E roll   Space fire" })
-root:add_child(ui.PauseMenu { items = { way_back } })
+root:add_child(ui.PauseMenu { has_options = true, items = { way_back } })

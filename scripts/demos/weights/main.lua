@@ -38,4 +38,4 @@ net.spawn_players(function(number)
 end)
 
 root:add_child(ui.Hint { text = "WASD walk   Space jump   C crouch   E shove all three" })
-root:add_child(ui.PauseMenu { items = { way_back } })
+root:add_child(ui.PauseMenu { has_options = true, items = { way_back } })

@@ -1,6 +1,7 @@
 local host = require "lope.host"
 local lope, input, physics = require "lope", require "lope.input", require "lope.physics"
 local actions, classes = require "lope.internal.actions", require "lope.internal.class"
+local look_scales = require "lope.internal.look_scales"
 local vec3, quat = lope.vec3, lope.quat
 
 ---What the stock rigs share: a point that follows a target, with its steps smoothed out, and a camera.
@@ -27,6 +28,7 @@ Rig.shake_angle = 0.06
 
 local HEADROOM = 0.2 -- metres from the eye to a character's top: room for the near plane
 local SHAKE_SECONDS = 0.7
+local UNSCALED = lope.vec2(1, 1)
 
 ---@private
 function Rig:_init()
@@ -158,8 +160,11 @@ function Rig:let_player_turn(pivot, sensitivity, turn_speed)
   function pivot._unhandled_input(_, event)
     if event.screen_relative and input.is_mouse_captured() then pivot:look_by(event.screen_relative) end
   end
+  local applied = UNSCALED
   function pivot._process(_, dt)
-    local stick = input.get_vector("look_left", "look_right", "look_up", "look_down") * (turn_speed * dt)
+    local scale = look_scales[pivot.player_id or 1] or UNSCALED
+    if scale ~= applied then pivot.look_sensitivity, applied = pivot.look_sensitivity * scale / applied, scale end
+    local stick = input.get_vector("look_left", "look_right", "look_up", "look_down") * (turn_speed * dt) * scale
     if stick:is_zero_approx() then return end
     local angles = pivot.rotation
     pivot.rotation = vec3(lope.clamp(angles.x - stick.y, pivot.min_pitch, pivot.max_pitch),

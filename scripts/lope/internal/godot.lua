@@ -69,7 +69,11 @@ return {
     h_offset = "move the camera",
     v_offset = "move the camera",
   },
-  MeshInstance3D = { material_override = "set color", transparency = "give color an alpha" },
+  MeshInstance3D = { transparency = "give color an alpha" },
+  Light3D = { light_color = "set color", light_energy = "set energy", omni_range = "set range",
+    spot_range = "set range", omni_attenuation = "set attenuation", spot_angle = "set angle, in radians" },
+  Sprite3D = { modulate = "set color", pixel_size = "set height, in metres" },
+  Particles3D = { explosiveness = "set one_shot, or call burst", process_material = "set its own properties" },
   NavigationAgent3D = {
     radius = "use avoidance_radius",
     time_horizon_agents = "use time_horizon",

@@ -1,6 +1,6 @@
 -- Makes nodes of a level's file, and brings them up to date when the file is saved.
 local host = require "lope.host"
-local lope, physics, draw = require "lope", require "lope.physics", require "lope.draw"
+local lope, level_nodes = require "lope", require "lope.internal.level_nodes"
 
 local level_files = {}
 
@@ -10,90 +10,12 @@ local versions = {} ---@type table<string, string> of the files that have been r
 ---@field path string
 ---@field top lope.Level
 ---@field nodes table<integer, any> by the place of its entry; the top is at 0
----@field autoplays boolean
+---@field options lope.LevelOptions
 ---@field models table<integer, lope.Model3D> that draw the objects which its clips bend
 ---@field retired table<string, table> by identity: those that an edit has taken out, which a script may still hold
 
 local loaded = {} ---@type lope.LoadedLevel[]
 local made_since_sweep = 0 -- nodes; they pay for the next sweep of that list
-
----@param entry table
----@return any class
-local function class_of(entry)
-  if entry.rigid then return physics.RigidBody3D end
-  if entry.collider then return entry.moves and physics.AnimatableBody3D or physics.StaticBody3D end
-  return entry.navmesh and host.nav.NavigationRegion3D or entry.drawn and draw.MeshInstance3D or lope.Node3D
-end
-
----@param entry table
----@return any shape the one that a body shows in place of its own
-local function separate_mesh(entry) return entry.collider and entry.drawn ~= entry.collider and entry.drawn or nil end
-
----@param entry table
----@return table properties
-local function looks_of(entry)
-  if entry.collider then
-    return { shape = entry.collider, color = entry.drawn == entry.collider and "#ffffff" or nil }
-  end
-  return entry.navmesh and { navigation_mesh = host.navmesh_from_shape(entry.navmesh) } or { mesh = entry.drawn }
-end
-
----@param extras table?
----@return table<string, true>
-local function tags_of(extras)
-  local tags, given = {}, extras and extras.tags
-  for _, text in ipairs(type(given) == "table" and given or { given }) do
-    for tag in tostring(text):gmatch("[^,%s]+") do tags[tag] = true end
-  end
-  return tags
-end
-
----@param a any
----@param b any
----@return boolean
-local function is_same(a, b)
-  if type(a) ~= "table" or type(b) ~= "table" then return a == b end
-  for key, item in pairs(a) do
-    if not is_same(item, b[key]) then return false end
-  end
-  for key in pairs(b) do
-    if a[key] == nil then return false end
-  end
-  return true
-end
-
----One that would hide a property or a method is only in `node.extras`.
----@param node table
----@param extras table?
----@param old table? those that it was given before; what is the same in both stays as the game has left it
-local function apply_extras(node, extras, old)
-  node.extras, extras, old = extras, extras or {}, old or {}
-  local tags, old_tags = tags_of(extras), tags_of(old)
-  for tag in pairs(old_tags) do
-    if not tags[tag] then node:remove_tag(tag) end
-  end
-  for tag in pairs(tags) do
-    if not old_tags[tag] then node:add_tag(tag) end
-  end
-  for _, given in ipairs { old, extras } do
-    for key in pairs(given) do
-      local is_free = getmetatable(node)[key] == nil and key ~= "extras" and key:sub(1, 1) ~= "_"
-      if is_free and not is_same(old[key], extras[key]) then node[key] = extras[key] end
-    end
-  end
-end
-
----@param entry table
----@return lope.Node3D
-local function node_of(entry)
-  local properties = looks_of(entry)
-  properties.name, properties.position = entry.name, entry.position
-  properties.quaternion, properties.scale = entry.quaternion, entry.scale
-  properties[1] = separate_mesh(entry) and draw.MeshInstance3D { name = "Mesh", mesh = entry.drawn }
-  local node = class_of(entry)(properties)
-  if entry.extras then apply_extras(node, entry.extras) end
-  return node
-end
 
 ---@param warnings string
 local function show_warnings(warnings)
@@ -114,15 +36,17 @@ end
 
 ---@param path string
 ---@param version string?
+---@param options lope.LevelOptions
 ---@return table[] entries
 ---@return string warnings
 ---@return table? clips
-local function read(path, version)
+local function read(path, version, options)
   local entries, warnings, has_clips = host.read_level(path, version)
   local clips = has_clips and require("lope.internal.level_clips").read(path, version, entries) or nil
   for _, entry in ipairs(entries) do
     if entry and entry.bends then entry.drawn = nil end -- a model draws it
   end
+  level_nodes.apply_options(entries, options, path)
   return entries, warnings, clips
 end
 
@@ -136,29 +60,30 @@ local function attach_clips(level, entries, clips)
   end
   level.models = {}
   if clips then
-    level.models = require("lope.internal.level_clips").attach(clips, entries, level.nodes, level.autoplays)
+    local autoplays = level.options.autoplay ~= false
+    level.models = require("lope.internal.level_clips").attach(clips, entries, level.nodes, autoplays)
   elseif player and lope.is_instance_valid(player) then
     player:stop()
   end
 end
 
 ---@param path string
----@param autoplays boolean
+---@param options lope.LevelOptions
 ---@return lope.Level
-function level_files.load(path, autoplays)
+function level_files.load(path, options)
   local plain = host.plain_path(path)
-  local entries, warnings, clips = read(plain, versions[plain])
+  local entries, warnings, clips = read(plain, versions[plain], options)
   local nodes = { [0] = lope.Node3D { name = path:match("([^/\\]*)%.%w+$") } }
   show_warnings(warnings)
   for index, entry in ipairs(entries) do
-    if entry then nodes[index] = nodes[entry.parent]:add_child(node_of(entry)) end
+    if entry then nodes[index] = nodes[entry.parent]:add_child(level_nodes.make(entry)) end
   end
   made_since_sweep = made_since_sweep + #entries + 1
   if made_since_sweep > #loaded then forget_freed_levels() end
-  table.insert(loaded, { path = plain, top = nodes[0], nodes = nodes, autoplays = autoplays,
-    models = {}, retired = {} })
-  attach_clips(loaded[#loaded], entries, clips)
-  return loaded[#loaded].top
+  local level = { path = plain, top = nodes[0], nodes = nodes, options = options, models = {}, retired = {} }
+  table.insert(loaded, level)
+  attach_clips(level, entries, clips)
+  return level.top
 end
 
 ---An object is known by its name and kind; one of several that share both, by its parent and its turn too.
@@ -171,34 +96,13 @@ local function identify(entries)
   end
   for index, entry in ipairs(entries) do
     if entry then
-      local name = ("%s\0%s"):format(entry.name, class_of(entry).class_name)
+      local name = ("%s\0%s"):format(entry.name, level_nodes.class_of(entry).class_name)
       local placed = counts[entry.name] > 1 and turns[name] and identities[entry.parent] .. "\0" .. name or name
       turns[placed] = (turns[placed] or 0) + 1
       identities[index] = placed .. "\0" .. turns[placed]
     end
   end
   return identities
-end
-
----Sets only what the edit has changed, so that a door that the game has opened stays open.
----@param node any
----@param entry table
----@param old table
-local function update(node, entry, old)
-  for _, key in ipairs { "position", "quaternion", "scale" } do
-    if entry[key] ~= old[key] then node[key] = entry[key] end
-  end
-  local looks = looks_of(entry)
-  if entry.collider and (entry.drawn == entry.collider) ~= (old.drawn == old.collider) then node.color = looks.color end
-  looks.color = nil
-  for key, value in pairs(looks) do node[key] = value end
-  local shown = separate_mesh(old) and node:get_node("Mesh")
-  if shown then
-    shown.mesh = separate_mesh(entry)
-  elseif separate_mesh(entry) then
-    node:add_child(draw.MeshInstance3D { name = "Mesh", mesh = entry.drawn })
-  end
-  if entry.extras or old.extras then apply_extras(node, entry.extras, old.extras) end
 end
 
 ---@param level lope.LoadedLevel
@@ -218,11 +122,11 @@ local function refresh(level, entries, old_entries)
     if before then known[identities[index]] = nil end
     nodes[index] = before and before.node -- one that the game has freed stays so
     if lope.is_instance_valid(parent) and not before then
-      nodes[index] = parent:add_child(node_of(entry))
+      nodes[index] = parent:add_child(level_nodes.make(entry))
     elseif lope.is_instance_valid(parent) and lope.is_instance_valid(before.node) then
       local has_moved = before.parent ~= identities[entry.parent] and not before.node:is_ancestor_of(parent)
       if has_moved then before.node:reparent(parent, false) end
-      update(before.node, entry, before.entry)
+      level_nodes.update(before.node, entry, before.entry)
     end
   end
   for _, gone in pairs(known) do
@@ -237,14 +141,15 @@ end
 ---@param version string
 function level_files.reload(path, version)
   local _, warnings = host.read_level(path, version)
-  local old_entries, _, old_clips = read(path, versions[path])
-  if old_clips then old_clips.source:queue_free() end
+  local old_version = versions[path]
   show_warnings(warnings)
   versions[path] = version
   forget_freed_levels()
-  for _, level in ipairs(loaded) do
+  for _, level in ipairs(table.move(loaded, 1, #loaded, 1, {})) do -- a game's class may load more
     if level.path == path then
-      local entries, _, clips = read(path, version)
+      local old_entries, _, old_clips = read(path, old_version, level.options)
+      if old_clips then old_clips.source:queue_free() end
+      local entries, _, clips = read(path, version, level.options)
       refresh(level, entries, old_entries)
       attach_clips(level, entries, clips)
     end

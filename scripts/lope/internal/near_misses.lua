@@ -88,6 +88,9 @@ function near_misses.check_field(classes, own, name, value)
       end
     end
   end
+  if name == "material" and host.type(value) == "material" and classes[#classes].material_override then
+    return host.warn(("%s is drawn with its 'material_override', and not with its 'material'"):format(class_name))
+  end
   local advice = advice_from_godot(classes, name)
   local callback = type(value) == "function" and near_misses.find_callback(name)
   local meant = not advice and not callback and find_property(classes, own, name, value)
@@ -116,6 +119,7 @@ function near_misses.refuse_property(classes, own, name)
   end
   local advice, hint = advice_from_godot(classes, name), host.nearest_key(known, name)
   if advice then hint = "; " .. advice end
+  if name == "material" and known.material_override then hint = "; did you mean 'material_override'?" end
   host.fail(("%s has no property '%s'%s"):format(classes[#classes].class_name, name,
     hint ~= "" and hint or "; to keep a field of your own, set it on the next line"))
 end

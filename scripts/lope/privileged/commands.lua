@@ -7,10 +7,11 @@ local commands = {}
 
 ---@param place string?
 ---@param name string
----@param text string a script's, or a level's version
+---@param text string a script's or a shader's, or a level's version
 function commands.reload(place, name, text)
   if not name:find("%.[Ll][Uu][Aa]$") then
-    local reloaded, failure = pcall(require("lope.internal.level_files").reload, name, text)
+    local reload = name:lower():find("%.glsl$") and host.reload_shader or require("lope.internal.level_files").reload
+    local reloaded, failure = pcall(reload, name, text)
     if not reloaded then return tools.refuse(tostring(failure), place) end
     return tools.note("Reloaded " .. name)
   end

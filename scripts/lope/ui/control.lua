@@ -5,7 +5,7 @@ local vec2 = lope.vec2
 ---A rectangle on the screen, which is 720 units high. Its `_gui_input` gets the clicks on it, and
 ---other events while it or a descendant has the focus.
 ---@class lope.Control: lope.Node
----@field background lope.Color? with one, it stops clicks
+---@field background lope.Style? with one, it stops clicks
 ---@field top_left lope.vec2 where it was laid out
 ---@field size lope.vec2 as it was laid out
 ---@field protected _gui_input fun(self: lope.Control, event: lope.Event)?
@@ -94,9 +94,28 @@ end
 ---@return lope.vec2
 function Control:get_center() return self.top_left + self.size / 2 end
 
+---The part of the screen that the scrolling controls round it leave.
+---@protected
+---@return lope.vec2? low nil if it is in none
+---@return lope.vec2 high
+function Control:_get_clip()
+  local low, high ---@type lope.vec2?, lope.vec2
+  local parent = self:get_parent() --[[@as any]]
+  while parent and parent._is_control do
+    if parent._clips then
+      local far = parent.top_left + parent.size
+      low, high = parent.top_left:max(low or parent.top_left), far:min(high or far)
+    end
+    parent = parent:get_parent()
+  end
+  return low, high
+end
+
 ---@param point lope.vec2
 ---@return boolean
 function Control:has_point(point)
+  local low, high = self:_get_clip()
+  if low and point:max(low):min(high) ~= point then return false end
   local room = self.size / 2 - (point - self:get_center()):abs()
   return room.x >= 0 and room.y >= 0
 end
@@ -115,9 +134,12 @@ function Control:is_hovered() return router.is_hovered(self) end
 
 ---@protected
 ---@param canvas lope.Canvas
----@param color lope.Color
+---@param color any a `lope.Style`
 ---@param outline number?
 function Control:fill(canvas, color, outline)
+  if type(color) == "table" and color.texture then
+    return require "lope.ui.nine_patch"(canvas, color, self.top_left, self.size)
+  end
   local radius = self.expand and self:is_top() and 0 or theme.radius
   canvas:rect(self.top_left.x, self.top_left.y, self.size.x, self.size.y, color, radius, outline)
 end
@@ -130,6 +152,9 @@ function Control:paint(_canvas) end
 ---@param canvas lope.Canvas
 function Control:_draw(canvas)
   if self:is_top() then self:lay_out() end
+  local low, high = self:_get_clip()
+  if low and (self.top_left.y > high.y or self.top_left.y + self.size.y < low.y) then return end
+  if low then canvas:clip(low.x, low.y, high.x - low.x, high.y - low.y) end
   if self.background then self:fill(canvas, self.background) end
   self:paint(canvas)
   if self.focusable and self:has_focus() then self:fill(canvas, theme.accent, 2) end

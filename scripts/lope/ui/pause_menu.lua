@@ -10,25 +10,31 @@ local boxes, widgets, theme = require "lope.ui.boxes", require "lope.ui.widgets"
 ---@field closed lope.Signal
 ---@field private panel lope.Column
 ---@field private main lope.Column
----@field private rebinding lope.Rebinding?
+---@field private page lope.Control? that shows in place of the buttons
 ---@field private before { paused: boolean, captured: boolean, seat: integer }
 ---@overload fun(properties: table?): lope.PauseMenu
 local PauseMenu = classes.built_in(Control, "PauseMenu", { "items" })
 PauseMenu.signals = { "opened", "closed" }
 PauseMenu.process_mode, PauseMenu.visible = "always", false
 PauseMenu.modal, PauseMenu.expand, PauseMenu.background = true, true, theme.backdrop
+local STOCK_BACKDROP = theme.backdrop
 PauseMenu.title = "Paused"
 
 ---False leaves the game running behind the menu, though without this player's input.
 PauseMenu.pauses = true
 
+---True gives it the whole `Options` page in place of Controls.
+PauseMenu.has_options = false
+
 ---@private
 function PauseMenu:_init()
   require("lope.internal.actions").add_stock("^pause$")
   input.is_action_pressed("pause") -- an action that has been asked about gets a button on a touch screen
+  if self.background == STOCK_BACKDROP then self.background = theme.backdrop end
+  local page = self.has_options and "Options" or "Controls"
   self.main = boxes.Column { min_size = lope.vec2(320, 0),
     widgets.Button { name = "Resume", text = "Resume", pressed = function() self:close() end },
-    widgets.Button { name = "Controls", text = "Controls", pressed = function() self:show_rebinding() end },
+    widgets.Button { name = page, text = page, pressed = function() self:show_page() end },
     table.unpack(self.items or {}) }
   self.main:add_child(widgets.Button { name = "Quit", text = "Quit", pressed = function()
     if net.is_match() then net.leave(self.before.seat) else lope.quit() end
@@ -40,18 +46,19 @@ end
 
 ---@private
 function PauseMenu:show_main()
-  if self.rebinding then
-    self.panel:remove_child(self.rebinding)
-    self.rebinding:queue_free()
+  if self.page then
+    self.panel:remove_child(self.page)
+    self.page:queue_free()
   end
-  self.rebinding, self.main.visible = nil, true
+  self.page, self.main.visible = nil, true
   self.main:get_controls()[1]:grab_focus()
 end
 
 ---@private
-function PauseMenu:show_rebinding()
+function PauseMenu:show_page()
+  local Page = self.has_options and require "lope.ui.options_page" or Rebinding
   self.main.visible = false
-  self.rebinding = self.panel:add_child(Rebinding { seat = self.before.seat, player_id = self.player_id,
+  self.page = self.panel:add_child(Page { seat = self.before.seat, player_id = self.player_id,
     closed = function() self:show_main() end })
 end
 
@@ -60,7 +67,8 @@ end
 ---@param player integer
 ---@return lope.PauseMenu
 function PauseMenu:copy_for(player)
-  local copy = lope.root:add_child(PauseMenu { player_id = player, title = self.title, pauses = false })
+  local copy = lope.root:add_child(PauseMenu { player_id = player, title = self.title, pauses = false,
+    has_options = self.has_options })
   copy.closed:connect(function() copy:queue_free() end, { owner = copy })
   net.left:connect(function(gone)
     if gone == player then copy:close() end
@@ -103,7 +111,7 @@ end
 function PauseMenu:_gui_input(event)
   if not event:is_action_pressed("pause") and not event:is_action_pressed("ui_cancel") then return end
   input.set_as_handled()
-  if self.rebinding then self:show_main() else self:close() end
+  if self.page then self:show_main() else self:close() end
 end
 
 return PauseMenu

@@ -107,6 +107,10 @@ function router.set_focus(control, focused)
   end
 end
 
+---@param player integer
+---@return lope.Control? control that the left button went down on, while it is down
+function router.get_pressed(player) return seat_of(player).holds["mouse:left"] end
+
 ---@param control lope.Control
 ---@return boolean
 function router.is_hovered(control) return seat_of(control.player_id or 1).hover == control end

@@ -5,17 +5,53 @@ local vec2 = lope.vec2
 ---@class lope.Label: lope.Control
 ---@field color lope.Color?
 ---@field font_size number?
+---@field font string? a TTF or OTF file, which goes before those of `draw.set_fonts`
+---@field wrap_width number? screen units at which its lines are broken
+---@field outline_size number? screen units
+---@field outline_color lope.Color?
+---@field markup boolean? whether `[color=#f80]spans[/color]` count
+---@field visible_characters integer? only the first this many show, though all take their room
 ---@overload fun(properties: table?): lope.Label
-local Label = classes.built_in(Control, "Label", { "color", "font_size" })
+local Label = classes.built_in(Control, "Label", { "color", "font_size", "font", "wrap_width", "outline_size",
+  "outline_color", "markup", "visible_characters" })
 Label.text = ""
 Label.align = "left" ---@type "left"|"center"|"right"
 
 ---Room around the text.
 Label.margin = vec2.ZERO
 
+---@private
+---@return lope.TextOptions?
+function Label:_get_text_options()
+  local outline = self.outline_size or theme.outline_size
+  if outline == 0 and not (self.font or self.wrap_width or self.markup or self.visible_characters) then return nil end
+  return { font = self.font, width = self.wrap_width, markup = self.markup, outline = outline,
+    outline_color = self.outline_color or theme.outline_color, visible_characters = self.visible_characters }
+end
+
 ---@protected
 ---@return lope.vec2
-function Label:measure_text() return draw.measure_text(tostring(self.text), self.font_size or theme.font_size) end
+function Label:measure_text()
+  return draw.measure_text(tostring(self.text), self.font_size or theme.font_size, self:_get_text_options())
+end
+
+---Shows its text letter by letter, and sleeps until all of it shows. Set `visible_characters` to nil to end that.
+---@async
+---@param text string? in place of its own
+---@param letters_a_second number? 40 by default
+function Label:type_out(text, letters_a_second)
+  self.text = text or self.text
+  local count, run = draw.count_characters(tostring(self.text), { markup = self.markup }), {}
+  local shown, step = 0, (letters_a_second or 40) / lope.tick_rate
+  self._typing, self.visible_characters = run, 0
+  while self._typing == run and self.visible_characters do
+    lope.wait(1)
+    shown = shown + step
+    if self._typing == run and self.visible_characters then
+      self.visible_characters = shown < count and math.floor(shown) or nil
+    end
+  end
+end
 
 ---@protected
 ---@return lope.vec2
@@ -27,7 +63,8 @@ function Label:paint(canvas)
   local share = self.align == "center" and 0.5 or self.align == "right" and 1 or 0
   local x = self.top_left.x + self.margin.x + (self.size.x - 2 * self.margin.x) * share
   canvas:text(self.text, x, self:get_center().y - self:measure_text().y / 2,
-    self:is_disabled() and theme.faint_text or self.color or theme.text, self.font_size or theme.font_size, self.align)
+    self:is_disabled() and theme.faint_text or self.color or theme.text, self.font_size or theme.font_size, self.align,
+    self:_get_text_options())
 end
 
 ---A line of help at the foot of the screen.
@@ -49,6 +86,14 @@ local Button = classes.built_in(Label, "Button")
 Button.signals = { "pressed" }
 Button.focusable, Button.align, Button.margin = true, "center", vec2(2 * theme.padding, theme.padding)
 
+local STOCK_PADDING = theme.padding
+
+---@private
+function Button:_init()
+  if theme.padding == STOCK_PADDING or rawget(self, "margin") or self.margin.y ~= STOCK_PADDING then return end
+  self.margin = vec2(self.margin.x == 2 * STOCK_PADDING and 2 * theme.padding or self.margin.x, theme.padding)
+end
+
 ---Does what a click does.
 function Button:press() self.pressed:emit() end
 
@@ -69,8 +114,9 @@ end
 ---@protected
 ---@param canvas lope.Canvas
 function Button:paint(canvas)
-  self:fill(canvas, self.held and theme.field or self:is_hovered() and not self:is_disabled() and theme.hover
-    or theme.control)
+  local is_hovered = self:is_hovered() and not self:is_disabled()
+  local style = self.held and theme.button_pressed or is_hovered and theme.button_hover or theme.button
+  self:fill(canvas, style or self.held and theme.field or is_hovered and theme.hover or theme.control)
   Label.paint(self, canvas)
 end
 

@@ -30,6 +30,8 @@ local character = root:add_child(physics.CharacterBody3D { position = vec3(5, 2,
 local rigid = root:add_child(physics.RigidBody3D { shape = physics.box(1), position = vec3(0, 0.6, 0) })
 local creature = root:add_child(creatures.Creature:of(creatures.species.slim, { position = vec3(-5, 1, 0) }))
 
+local ICON = "lope:assets/icon.png"
+
 local NEEDED = { -- by a class's constructor
   ["lope.Controls"] = { rig = require("lope.camera").Orbit {} },
   ["lope.Load"] = { shape = physics.box(1) },
@@ -51,6 +53,9 @@ for name, value in pairs {
   NavigationQueries = nav.NavigationServer3D, Mover = moves.Mover.new(character),
   PolygonPathFinder = nav.PolygonPathFinder(),
   parts = moves.parts, ik = creatures.ik, species = creatures.species, Theme = ui.theme,
+  Voice = require("lope.audio").play "jump", Tween = lope.tween({ x = 0 }, { x = 1 }, 9),
+  Material = require("lope.draw").Material { shader = "lope:assets/shaders/water.glsl", albedo_texture = ICON,
+    normal_texture = ICON, emission_texture = ICON, occlusion_texture = ICON, metallic_roughness_texture = ICON },
 } do
   subjects["lope." .. name] = { value }
 end
