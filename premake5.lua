@@ -228,6 +228,7 @@ links { "cmocka" } -- not by pkg-config, as a plain build does not install it
 program("bare_player", { "tests/bare_player/main.c" }, "tools")
 program("character_bench", { "tests/bench/character.c" })
 program("animation_bench", { "tests/bench/animation.c" })
+program("draw_bench", { "tests/bench/draw.c" })
 program("rewind_bench", { "tests/bench/rewind.c" })
 program("net_bench", { "tests/bench/net.c", "tests/unit/party.c" })
 program("navigation_bench", { "tests/bench/navigation.c" })

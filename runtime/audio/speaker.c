@@ -6,7 +6,8 @@
 #include <SDL.h>
 #include <string.h>
 
-#define LATE_SECONDS 0.3f // a voice that is older when it is first seen starts where it has got to
+#define LATE_SECONDS 0.3f   // within which a voice counts as new
+#define ABSENT_SECONDS 0.5f // for which one that a rollback has taken away plays on
 
 void speaker_mix(Speaker *speaker, float (*frames)[2], int count) {
   memset(frames, 0, (size_t)count * sizeof *frames);
@@ -98,8 +99,11 @@ static int compare_ids(const void *first, const void *second) {
 }
 
 static Playing *start(Speaker *speaker, const Voice *voice, const Samples *samples) {
-  Track track = {.playhead = {samples}, .loops = voice->loops};
-  if (voice->age > LATE_SECONDS) track.position = voice->position * samples->rate;
+  Track track = {.playhead = {.samples = samples}, .loops = voice->loops};
+  // A shot whose event came late is heard whole. Music, and what began before, is joined midway.
+  bool is_heard_whole = !voice->loops && samples->pcm && voice->age < speaker->seconds_heard;
+  if (voice->age > LATE_SECONDS && !is_heard_whole)
+    track.position = voice->position * samples->rate;
   ARRAY_PUSH(&speaker->playing, (Playing){.id = voice->id, .track = track});
   return &speaker->playing.items[speaker->playing.count - 1];
 }
@@ -120,7 +124,7 @@ static void follow(Playing *playing, const Scene *scene, const Voice *voice, con
 static void note_absence(Speaker *speaker, const Hearer *hearer, double seconds) {
   FOR_EACH (playing, &speaker->playing) {
     playing->absent_seconds += hearer->is_deaf ? INFINITY : seconds + 1e-6;
-    if (playing->track.loops || playing->absent_seconds > VOICE_LINGERS)
+    if (playing->track.loops || playing->absent_seconds > ABSENT_SECONDS)
       playing->gains[0] = playing->gains[1] = 0;
   }
 }
@@ -130,7 +134,7 @@ static void forget_absent(Speaker *speaker) {
   FOR_EACH (playing, &speaker->playing) {
     Track *track = &playing->track;
     bool is_quiet = track_is_silent(track) || track_has_ended(track);
-    if (playing->absent_seconds > VOICE_LINGERS && is_quiet) playhead_close(&track->playhead);
+    if (playing->absent_seconds > ABSENT_SECONDS && is_quiet) playhead_close(&track->playhead);
     else speaker->playing.items[kept++] = *playing;
   }
   speaker->playing.count = kept;
@@ -171,6 +175,7 @@ void speaker_update(Speaker *speaker, const Scene *scene, const Hearer *hearer, 
     samples_of(speaker, voice->sound, warnings); // before the lock
   SDL_LockAudioDevice(speaker->device);
   note_absence(speaker, hearer, seconds);
+  speaker->seconds_heard = hearer->is_deaf ? 0 : speaker->seconds_heard + seconds;
   size_t known = speaker->playing.count;
   for (size_t i = 0; !hearer->is_deaf && i < scene->voices.all.count; i++) {
     const Voice *voice = &scene->voices.all.items[i];

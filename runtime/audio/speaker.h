@@ -18,13 +18,13 @@ typedef struct {
   ARRAY(Samples *) samples;
   ARRAY(Playing) playing; ///< by id. The device's thread shares them
   float limiter;
+  double seconds_heard; ///< since it was last deaf
 } Speaker;
 
 typedef struct {
   Transform pose;
   int player;
-  bool
-      is_deaf; ///< the game stands still, so all is silent; later it goes on from where the game is
+  bool is_deaf; ///< the game stands still; later, sound goes on from where the game is
 } Hearer;
 
 /// It must not move until it is closed.

@@ -4,6 +4,8 @@
 
 #include <string.h>
 
+enum { LARGE_FILE_BYTES = 1 << 20, ONE_SHOT_BYTES = 32 << 20 };
+
 void voices_init(Voices *voices) {
   for (int player = 0; player <= MAX_PLAYERS; player++)
     for (int bus = 0; bus < MAX_BUSES; bus++) voices->bus_volumes[player][bus] = 1;
@@ -22,19 +24,42 @@ static Voice *find_spare(const Voices *voices) {
   return voices->all.items;
 }
 
+static void remove_voice(Scene *scene, Voice *voice) {
+  Voices *voices = &scene->voices;
+  holdings_remove(&scene->holdings, &voice->sound->asset);
+  voices->all.count--;
+  memmove(voice, voice + 1,
+          (size_t)(voices->all.items + voices->all.count - voice) * sizeof *voice);
+}
+
+/// Of the large files that play once, the newest few and those that fit the budget go on.
+static void limit_large_files(Scene *scene) {
+  enum { ALWAYS_KEPT = 7, MOST_KEPT = ONE_SHOT_BYTES / LARGE_FILE_BYTES };
+  const Sound *kept[MOST_KEPT + ALWAYS_KEPT];
+  size_t count = 0;
+  size_t bytes = 0;
+  for (size_t i = scene->voices.all.count; i--;) {
+    Voice *voice = &scene->voices.all.items[i];
+    bool is_kept = voice->loops || voice->sound->file.count < LARGE_FILE_BYTES;
+    for (size_t j = 0; j < count; j++) is_kept |= kept[j] == voice->sound;
+    if (is_kept) continue;
+    bytes += voice->sound->file.count;
+    if (count < ALWAYS_KEPT || bytes <= ONE_SHOT_BYTES) kept[count++] = voice->sound;
+    else remove_voice(scene, voice);
+  }
+}
+
 bool voices_add(Scene *scene, const Voice *voice) {
   Voices *voices = &scene->voices;
   bool had_room = true;
   if (voices->all.count == MAX_VOICES) {
     Voice *spare = find_spare(voices);
     had_room = !spare->loops || spare->is_over;
-    holdings_remove(&scene->holdings, &spare->sound->asset);
-    voices->all.count--;
-    memmove(spare, spare + 1,
-            (size_t)(voices->all.items + voices->all.count - spare) * sizeof *spare);
+    remove_voice(scene, spare);
   }
   holdings_add(&scene->holdings, scene->arena, &voice->sound->asset);
   ARENA_PUSH(scene->arena, &voices->all, *voice);
+  if (voice->sound->file.count >= LARGE_FILE_BYTES) limit_large_files(scene);
   return had_room;
 }
 

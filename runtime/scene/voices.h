@@ -9,8 +9,8 @@
 
 enum { MAX_VOICES = 2048, MAX_BUSES = 16, MASTER_BUS = 0 };
 
-/// For which one that has ended stays, so that even a slow frame sees it.
-#define VOICE_LINGERS 0.5f
+/// Seconds for which one that has ended stays, so that it is heard even if its event came late.
+#define VOICE_LINGERS 2.0f
 
 /// A number on its way to a goal.
 typedef struct {

@@ -22,7 +22,7 @@ lope.signal = require("lope.internal.signal").new
 
 ---Before the game's own script, so that its first sound has the player's volume.
 function host.hooks.load_options()
-  if host.saved:find('"lope.options', 1, true) then require "lope.internal.options" end
+  if host.saved:find('"lope:options', 1, true) then require "lope.internal.options" end
 end
 
 ---Makes it a script error, at the end of any tick on which the running node runs, for `holds` to give

@@ -244,6 +244,21 @@ def animation(folder, rounds):
     print(f"\nOne that nobody asks about adds {snapshot:.0f} bytes to a snapshot, and an empty Node3D {plain:.0f}.")
 
 
+def drawing(_, rounds):
+    row = table("The CPU's share of a frame, with the sun's shadows.", "In view", "ms", "Draw calls", "three.js, ms", "Its draw calls")
+    for title, counts in (("10,000 props", (10000, 0, 0, 0, 0)), ("100 props", (100, 0, 0, 0, 0)),
+                          ("100 props, with 100,000 more out of view", (100, 100000, 0, 0, 0)), ("200 animated characters", (0, 0, 200, 0, 0)),
+                          ("10,000 props, 200 characters and 32 lights", (10000, 0, 200, 32, 0)),
+                          ("10,000 particles, from 100 nodes", (0, 0, 0, 0, 10000)), ("100,000, from 1,000", (0, 0, 0, 0, 100000))):
+        props, unseen, characters, lights, particles = counts
+        commands = {"lope": [BUILD / "draw_bench", "tests/bench/draw.lua", *counts]}
+        if not characters and not particles:
+            commands["three"] = ["node", ROOT / "build/tools/three/three_props.mjs", props, unseen, lights]
+        best = best_of(rounds, **commands)
+        (ours, calls, _), three = best["lope"], best.get("three")
+        row(title, f"{ours:.2f}", f"{calls:,.0f}", f"{three[0]:.2f} ({three[0] / ours:.1f}× as long)" if three else "", f"{three[1]:,.0f}" if three else "")
+
+
 def numbers_after(label, text):
     """The first number after the label on each line that has it."""
     return [float(number) for number in re.findall(rf"{label}\D*(\d+(?:\.\d+)?)", text)]
@@ -284,7 +299,7 @@ def circle(*_):
         row(f"DetourCrowd, {setting}", result)
 
 
-SECTIONS = {section.__name__: section for section in (host, growth, rewind, net, character, scaling, rigid, hover, animation, paths, baked, circle)}
+SECTIONS = {section.__name__: section for section in (host, growth, rewind, net, character, scaling, rigid, hover, animation, drawing, paths, baked, circle)}
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)

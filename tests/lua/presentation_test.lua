@@ -116,7 +116,7 @@ test.case("the options take effect at once, and in the next run", function()
   game:expect("math.abs(audio.get_bus_volume('music', 1) - 0.81) < 1e-5")
   press("Escape", "Escape")
   test.near(turn() - start - usual, usual * require("lope").vec3(-1.1, 1.1, 0), 1e-4)
-  game = test.open(".", { script = stage.PRELUDE .. script, saved = [[{"format": 1, "data": {"lope.options": {"invert_y": true, "sensitivity": 1.1},
+  game = test.open(".", { script = stage.PRELUDE .. script, saved = [[{"format": 1, "data": {"lope:options": {"invert_y": true, "sensitivity": 1.1},
     "bindings": {"jump": ["key:J"]}}}]] }):wait()
   test.near(turn() - start, usual * require("lope").vec3(-1.1, 1.1, 0), 1e-4)
   game:expect("input.get_bindings('jump')[1] == 'key:J'")

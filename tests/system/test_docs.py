@@ -32,7 +32,7 @@ class Docs(Case):
 
     def test_examples_of_several_files_pass_their_replays(self):
         for page in PAGES:
-            files = files_of(page) if page.stem != "tutorial" else []
+            files = files_of(page) if page.stem not in ("tutorial", "picture") else []
             for name, text in files:
                 self.write(f"{page.stem}/{name}", text)
             if files:
@@ -50,6 +50,17 @@ class Docs(Case):
         self.write("a.replay", "lope-replay 1\ngame .\n110 press forward\n300 end\n")
         run = self.lope("run", "a.replay", "--headless")
         self.assertEqual((run.stdout, run.stderr), ("Running_A\ndone\n", ""))
+
+    def test_the_example_shaders_compile(self):
+        for name, text in files_of(ROOT / "docs/picture.md"):
+            self.write(name, text + 'require("lope").root:add_child(require("lope.camera").Camera3D { position = lope.vec3(0, 0, 3) })' * name.endswith("lua"))
+        self.assertEqual(self.lope("run", ".", "--headless", "--ticks", 1, "--screenshot", "a.png").stderr, "")
+
+    def test_the_lift(self):
+        self.write("castle.obj", "o Lift.001\nv 0 0 0\nv 1 0 0\nv 0 0 1\nf 1 3 2\n")
+        source = blocks(ROOT / "docs/levels.md", "lua level")[0].replace(".glb", ".obj")
+        self.write("main.lua", source + 'lope.wait(120) print(lope.root:find_child("Lift.001").position)')
+        self.assertEqual(self.lope("run", ".", "--headless", "--ticks", 121).stdout, "vec3(0, 3, 0)\n")
 
     def test_the_example_game_json(self):
         self.write("game.json", blocks(ROOT / "docs/games.md", "json")[0])

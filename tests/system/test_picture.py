@@ -30,7 +30,7 @@ class Pictures(Case):
         lit, shaded = sum(picture[at(4.5, 0.5)]), sum(picture[at(-4.5, 0.5)])
         self.assertLess(shaded, 0.8 * lit)
         self.assertLess(sum(picture[at(5, 0.5)]), 0.97 * lit)
-        blended = [picture[x, y] for x in range(695, 730) for y in range(320, 400) if 30 < picture[x, y][1] < 110]
+        blended = [picture[x, y] for x in range(695, 730) for y in range(320, 400) if 30 < picture[x, y][1] < picture[x, y][0] - 20]
         self.assertGreater(len(blended), 20)
 
     def test_materials_and_textures(self):

@@ -89,6 +89,6 @@ class Sound(Case):
 
     def test_a_saved_volume_holds_from_the_first_sound(self):
         self.tone("sounds/hum.wav", 400)
-        self.write(".data/lope/sound/saved.json", '{"format": 1, "data": {"lope.options": {"music": 0.5}}}')
+        self.write(".data/lope/sound/saved.json", '{"format": 1, "data": {"lope:options": {"music": 0.5}}}')
         self.play('audio.play_music "hum"', 30)
         self.assertAlmostEqual(max(self.samples), 2048, delta=30)

@@ -65,6 +65,21 @@ TEST(a_rollback_starts_no_sound_twice) {
   close_rig(&rig);
 }
 
+TEST(a_sound_whose_event_comes_a_second_late_is_heard_whole_unless_the_game_was_held) {
+  double energies[3];
+  for (int way = 0; way < 3; way++) {
+    Rig rig;
+    open_rig(&rig, PRELUDE "lope.wait(3) audio.play('pickup')");
+    for (int frame = 0; frame < 90; frame++) hear(&rig, way == 2);
+    for (int tick = 0; way && tick < 60; tick++) tick_with(rig.game, NULL);
+    energies[way] = play(&rig, 60);
+    close_rig(&rig);
+  }
+  assert_true(energies[0] > 10);
+  assert_near(energies[1], energies[0], energies[0] / 1000);
+  assert_near(energies[2], 0, 0);
+}
+
 TEST(a_loop_follows_a_rewind_and_a_held_game) {
   Rig rig;
   open_rig(
@@ -76,7 +91,7 @@ TEST(a_loop_follows_a_rewind_and_a_held_game) {
   hear(&rig, true);
   assert_near(hear(&rig, true), 0, 0);
   assert_true(play(&rig, 26) > 10);
-  assert_near(play(&rig, 90), 0, 0);
+  assert_near(play(&rig, 180), 0, 0);
   assert_int_equal(rig.speaker.playing.count, 0);
   game_restore(rig.game, playing);
   assert_true(play(&rig, 20) > 10);
@@ -97,7 +112,7 @@ TEST(a_sound_is_freed_once_it_has_ended) {
   rig.game->outputs.sounds.count = 0;
   lua_gc(rig.game->sim->vm->state, LUA_GCCOLLECT);
   sim_collect_assets(rig.game->sim);
-  assert_true(play(&rig, 130) > 10);
+  assert_true(play(&rig, 250) > 10);
   assert_null(asset_store_find_id(store, id));
   assert_int_equal(rig.speaker.samples.count, 0);
   close_rig(&rig);
@@ -142,7 +157,9 @@ TEST(any_pitch_of_a_looping_sine_is_a_sine) {
   }
 }
 
-SUITE(audio, CASE(a_rollback_starts_no_sound_twice), CASE(a_loop_follows_a_rewind_and_a_held_game),
-      CASE(a_sound_is_freed_once_it_has_ended), CASE(a_missing_device_is_silence),
+SUITE(audio, CASE(a_rollback_starts_no_sound_twice),
+      CASE(a_sound_whose_event_comes_a_second_late_is_heard_whole_unless_the_game_was_held),
+      CASE(a_loop_follows_a_rewind_and_a_held_game), CASE(a_sound_is_freed_once_it_has_ended),
+      CASE(a_missing_device_is_silence),
       CASE(a_placed_sound_is_louder_on_its_side_and_fades_to_nothing),
       CASE(any_pitch_of_a_looping_sine_is_a_sine))

@@ -48,7 +48,7 @@ end
 
 ---@param player integer
 ---@return string
-local function key_of(player) return player == 1 and "lope.options" or "lope.options:" .. player end
+local function key_of(player) return player == 1 and "lope:options" or "lope:options/" .. player end
 
 ---@param player integer
 ---@param name string
