@@ -46,7 +46,8 @@ freetype_FLAGS := -Os -DFT2_BUILD_LIBRARY -I$(HERE) -I$(SOURCES)/freetype/includ
   -DFT_CONFIG_OPTIONS_H='"freetype_options.h"'
 
 meshoptimizer_FILES := $(call in,meshoptimizer,src/vertexcodec.cpp src/vertexfilter.cpp src/indexcodec.cpp)
-meshoptimizer_FLAGS := -fno-exceptions
+# On the web it has vector code of its own, which clashes with that for SSE.
+meshoptimizer_FLAGS := -fno-exceptions $(if $(filter web,$(PORT)),-U__SSE2__)
 
 LIBRARIES := lua cjson xxhash utf8proc gif stb bz2 z sodium zip Recast ogg vorbis freetype meshoptimizer
 
