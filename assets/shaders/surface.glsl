@@ -17,7 +17,8 @@ struct Surface {
 };
 
 // As MaterialRows in runtime/render/materials.c.
-uniform vec4 u_material[14];
+uniform vec4 u_material[15];
+#define CUT u_material[14]
 #define MATERIAL_COLOR u_material[0]
 #define MATERIAL_EMISSION u_material[1].rgb
 #define ALPHA_CUTOFF u_material[1].a
@@ -248,7 +249,7 @@ void main() {
   Surface s = read_surface(face);
   if (ALPHA_MODE == MASK && s.alpha < ALPHA_CUTOFF) discard;
 #ifndef SHADOW
-  if (dot(u_view.clip, vec4(v_position, 1.0)) < 0.0) discard;
+  if (dot(u_view.clip, vec4(v_position, 1.0)) < 0.0 || dot(CUT, vec4(v_position, 1.0)) < 0.0) discard;
   vec3 color = s.albedo;
   if (!IS_UNSHADED) color = expose_reflected(light_surface(s, face)) + u_view.exposure * s.emission;
   o_pixel = through_fog(color, v_own.x * (ALPHA_MODE > MASK ? clamp(s.alpha, 0.0, 1.0) : 1.0), ALPHA_MODE == ADD, v_position);

@@ -84,6 +84,7 @@ $(INCLUDE)/ready: | $(INCLUDE)/recastnavigation
 	cp -r $(addprefix /usr/include/,cglm stb sodium sodium.h zipconf.h GLES3 KHR ogg vorbis meshoptimizer.h) $(INCLUDE)
 	cp $(call in,lua5.4,src/lua.h src/luaconf.h src/lualib.h src/lauxlib.h) $(call in,cjson,cJSON.h) $(call in,xxhash,xxhash.h) \
 	  $(call in,utf8proc,utf8proc.h) $(call in,giflib,gif_lib.h) $(call in,bzip2,bzlib.h) $(call in,libzip,lib/zip.h) $(ZLIB)/zlib.h $(ZLIB)/zconf.h $(INCLUDE)
+	grep LUAL_BUFFERSIZE $(HERE)/lua_port.h >>$(INCLUDE)/luaconf.h
 	echo '#define DEB_HOST_MULTIARCH "none"' >$(INCLUDE)/lua5.4-deb-multiarch.h
 	cp $(call in,libsdl2,include/*.h) $(INCLUDE)/SDL2
 	cp -r $(SOURCES)/freetype/include/* $(INCLUDE)

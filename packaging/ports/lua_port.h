@@ -10,3 +10,8 @@ int os_format_like_glibc(char *text, size_t size, const char *format, ...);
 #define lua_number2strx(L, text, size, format, number) l_sprintf(text, size, format, (double)(number))
 #define lua_strx2number(text, end) lua_str2number(text, end)
 #endif
+
+// A buffer that outgrows this makes an object, which scripts can count. Stock Lua has half of it on
+// 32-bit systems. libraries.mk gives lope's own code the same.
+#undef LUAL_BUFFERSIZE
+#define LUAL_BUFFERSIZE 1024

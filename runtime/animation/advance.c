@@ -1,6 +1,7 @@
 // One tick of a mixer: fades, time, markers and root motion. It works out no pose.
 #include "animation/mixer.h"
 
+#include "animation/hold.h"
 #include "animation/root_motion.h"
 
 #define SHORTEST_CLIP 1e-3 // seconds
@@ -128,4 +129,5 @@ void mixer_advance(Mixer *mixer, const Skeleton *skeleton, float seconds, float 
   }
   mixer->playbacks.count = kept;
   age_goals(mixer);
+  hold_advance(&mixer->hold, seconds);
 }

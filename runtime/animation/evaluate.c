@@ -1,6 +1,7 @@
 #include "animation/evaluate.h"
 
 #include "animation/clip.h"
+#include "animation/hold.h"
 #include "animation/ik.h"
 #include "animation/root_motion.h"
 
@@ -98,4 +99,5 @@ void mixer_evaluate(const Mixer *mixer, Skeleton *skeleton, float lag) {
     pose_put(skeleton->pose, skeleton_morph_place(skeleton, setting->morph), setting->weight);
   pose_to_model(skeleton->pose, skeleton->parents, skeleton->bone_count, skeleton->matrices);
   FOR_EACH (goal, &mixer->goals) ik_apply(skeleton, goal, lag);
+  hold_apply(&mixer->hold, skeleton, lag);
 }

@@ -13,6 +13,8 @@ void mixer_free(Mixer *mixer, Arena *arena) {
   ARENA_FREE(arena, &mixer->markers);
   ARENA_FREE(arena, &mixer->morphs);
   ARENA_FREE(arena, &mixer->goals);
+  ARENA_FREE(arena, &mixer->hold.pose);
+  ARENA_FREE(arena, &mixer->hold.placed);
   *mixer = (Mixer){0};
 }
 
@@ -25,6 +27,12 @@ Hash mixer_hash_pose(Hash hash, const Mixer *mixer) {
   hash = HASH_ARRAY(hash, &mixer->layers);
   hash = HASH_ARRAY(hash, &mixer->morphs);
   hash = HASH_ARRAY(hash, &mixer->goals);
+  if (mixer->hold.pose.count) {
+    float weights[] = {mixer->hold.weight, mixer->hold.previous_weight, mixer->hold.fade_rate};
+    hash = HASH_ARRAY(hash, &mixer->hold.pose);
+    hash = HASH_ARRAY(hash, &mixer->hold.placed);
+    hash = HASH_FIELD(hash, weights);
+  }
   if (mixer->loops_in_place) hash = hash_int(hash, -1);
   return mixer->has_root ? hash_int(hash, mixer->root_bone) : hash;
 }

@@ -88,6 +88,20 @@ typedef struct {
   float angle; ///< about +Y
 } RootMotion;
 
+/// A bone of a held pose, in the model's space.
+typedef struct {
+  int32_t bone;
+  Pose pose, previous;
+} PlacedBone;
+
+/// See hold.h.
+typedef struct {
+  ARRAY(Pose) pose;         ///< of each bone, in its parent's space
+  ARRAY(PlacedBone) placed; ///< from the root down
+  float weight, previous_weight;
+  float fade_rate; ///< per second
+} Hold;
+
 /// All zeros plays nothing.
 typedef struct {
   ARRAY(Playback) playbacks;
@@ -95,6 +109,7 @@ typedef struct {
   ARRAY(Marker) markers;        ///< by phase
   ARRAY(MorphSetting) morphs;
   ARRAY(BoneGoal) goals;
+  Hold hold;
   bool has_root, loops_in_place;
   int32_t root_bone;
   RootMotion root_motion; ///< of the last tick

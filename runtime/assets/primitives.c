@@ -74,6 +74,7 @@ Mesh *primitive_create(Primitive primitive) {
     spin(mesh, (Outline[]){{0, 0.5f, 0, 1}, {0.5f, 0.5f, 0, 1}}, 2);
     spin(mesh, (Outline[]){{0.5f, -0.5f, 0, -1}, {0, -0.5f, 0, -1}}, 2);
     mesh->triangles.convex = true;
+    mesh->triangles.is_cylinder = true;
   }
   triangle_mesh_finish(&mesh->triangles);
   return mesh;

@@ -24,6 +24,7 @@ static const Property ROWS[] = {
     {"tonemap", PROPERTY_CHOICE, OWN(tonemap),
      .choices = (const char *const[]){"soft", "filmic", "linear", NULL}},
     {"glow_strength", PROPERTY_NUMBER, OWN(glow_strength), .range = {0, 100}},
+    {"gate_depth", PROPERTY_INTEGER, OWN(gate_depth), .range = {1, 16}},
     {"glow_threshold", PROPERTY_NUMBER, OWN(glow_threshold), .range = {0, 100}},
     {"sky", PROPERTY_IMAGE, OWN(sky)},
 };

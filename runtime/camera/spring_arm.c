@@ -30,9 +30,19 @@ static void gather(const Arm *arm, const ArmObstacles *obstacles, Nearby *nearby
     const BodyList *found = obstacles->is_read_only
                                 ? world_peek(obstacles->world, bounds, obstacles->filter.mask)
                                 : world_search(obstacles->world, bounds, obstacles->filter.mask);
-    FOR_EACH (body, found)
-      if (query_accepts(&obstacles->filter, *body))
-        nearby_add(nearby, &frame, region, &(*body)->placed, 0);
+    Openings openings;
+    openings.count = obstacles->opening != NULL;
+    if (obstacles->opening) {
+      openings.gates[0] = *obstacles->opening;
+      openings.gates[0].pose = gate_in_frame(&obstacles->opening->pose, &frame);
+    }
+    FOR_EACH (body, found) {
+      if (!query_accepts(&obstacles->filter, *body)) continue;
+      size_t first = nearby->count;
+      nearby_add(nearby, &frame, region, &(*body)->placed, 0);
+      if (openings.count && body_is_cut_by_gates(*body))
+        openings_cut_nearby(nearby, first, &openings, 0);
+    }
   }
   if (obstacles->ground) nearby_add(nearby, &frame, region, obstacles->ground, 0);
   add_boundary(obstacles, arm->pivot, region, nearby);

@@ -1,7 +1,7 @@
 // Finds how far a camera can back away from a pivot without seeing through anything.
 #pragma once
 
-#include "physics/query.h"
+#include "physics/gates.h"
 
 /// What stops an arm. Each part is optional, so a game with no physics can use one too.
 typedef struct {
@@ -11,6 +11,7 @@ typedef struct {
   const vec3s *boundary; ///< a polygon in XZ whose edges are walls of any height
   size_t boundary_count;
   const PlacedShape *ground;
+  const Gate *opening; ///< what is behind it is not in the way
 } ArmObstacles;
 
 typedef struct {

@@ -116,6 +116,13 @@ static inline Transform transform_multiply(const Transform *a, const Transform *
   return (Transform){basis_multiply(&a->basis, &b->basis), transform_apply(a, b->origin)};
 }
 
+/// What takes something that is fixed to one pose to where it is with the other.
+static inline Transform transform_between(const Transform *from, const Transform *to) {
+  Basis undo = basis_inverse(&from->basis);
+  return (Transform){basis_multiply(&to->basis, &undo),
+                     d3_round(transform_carry(from, to, d3(v3_all(0))))};
+}
+
 static inline Box transform_box(const Transform *t, Box box) {
   return box_around(transform_apply(t, box_centre(box)), basis_extent(&t->basis, box_half(box)));
 }

@@ -59,6 +59,18 @@ static vec3s to_mesh_point(const PlacedShape *shape, vec3s point) {
   return basis_apply(&shape->to_mesh, v3_sub(point, shape->to_world.origin));
 }
 
+bool shape_pieces_overlap(const PlacedShape *shape, const Convex *other) {
+  if (shape->kind != SHAPE_MESH || !shape->mesh->pieces.count) return false;
+  Box bounds = convex_bounds(other);
+  if (!box_overlaps(bounds, shape->bounds)) return false;
+  FOR_EACH (piece, &shape->mesh->pieces) {
+    Transform pose = transform_multiply(&shape->to_world, &piece->pose);
+    PlacedShape placed = shape_place(&piece->shape, &pose);
+    if (box_overlaps(bounds, placed.bounds) && shape_overlaps(&placed, other)) return true;
+  }
+  return false;
+}
+
 bool shape_raycast(const PlacedShape *shape, vec3s from, vec3s motion, CastHit *hit) {
   Convex point = {.points = &from, .count = 1, .pose = transform_at(v3_all(0)), .radius = 0};
   Convex round;
@@ -74,6 +86,8 @@ bool shape_raycast(const PlacedShape *shape, vec3s from, vec3s motion, CastHit *
   normal = v3_normalize(basis_apply_transposed(&shape->to_mesh, normal));
   bool from_behind = v3_dot(normal, motion) > 0;
   if (from_behind && shape->mesh->convex) return false;
+  if (shape->mesh->pieces.count && (from_behind || shape_pieces_overlap(shape, &point)))
+    return false;
   *hit = (CastHit){.fraction = fraction,
                    .position = v3_along(from, motion, fraction),
                    .normal = from_behind ? v3_negate(normal) : normal,
@@ -106,6 +120,12 @@ static bool cast_against_triangles(const PlacedShape *shape, const Convex *movin
 bool shape_cast(const PlacedShape *shape, const Convex *moving, vec3s motion, CastHit *hit) {
   Convex solid;
   if (shape_as_convex(shape, &solid)) return convex_cast(moving, motion, &solid, hit);
+  if (shape_pieces_overlap(shape, moving)) {
+    vec3s middle = box_centre(convex_bounds(moving));
+    if (!cast_against_triangles(shape, moving, motion, hit) || hit->fraction > 0)
+      *hit = (CastHit){.position = middle, .normal = v3_negate(v3_normalize(motion))};
+    return true;
+  }
   return shape->kind == SHAPE_MESH && cast_against_triangles(shape, moving, motion, hit);
 }
 

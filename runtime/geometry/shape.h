@@ -27,6 +27,13 @@ static inline Shape shape_mesh(TriangleMesh *mesh, vec3s scale) {
   return (Shape){SHAPE_MESH, scale, mesh};
 }
 
+/// Whether it is a cylinder, and is still round when it has these axes.
+static inline bool shape_is_cylinder(const Shape *shape, const Basis *axes) {
+  if (!shape->mesh || !shape->mesh->is_cylinder) return false;
+  float width = v3_length(axes->x) * shape->size.x;
+  return fabsf(width - v3_length(axes->z) * shape->size.z) < 1e-3f * width;
+}
+
 Hash shape_hash(Hash hash, const Shape *shape);
 
 /// A shape in the world, in the form that queries need.
@@ -51,3 +58,6 @@ bool shape_as_convex(const PlacedShape *shape, Convex *convex);
 bool shape_raycast(const PlacedShape *shape, vec3s from, vec3s motion, CastHit *hit);
 bool shape_cast(const PlacedShape *shape, const Convex *moving, vec3s motion, CastHit *hit);
 bool shape_overlaps(const PlacedShape *shape, const Convex *other);
+
+/// Whether it is a compound, and one of its pieces overlaps the other.
+bool shape_pieces_overlap(const PlacedShape *shape, const Convex *other);

@@ -14,6 +14,7 @@ typedef struct {
   ARRAY(vec3s) positions;
   ARRAY(uint32_t) indices;  ///< three to a triangle, anticlockwise from the front
   bool convex;              ///< a closed convex solid, so that it has an inside
+  bool is_cylinder;         ///< it stands for a true one, 1 across and 1 high
   Box bounds;               ///< set by triangle_mesh_finish
   Hash hash;                ///< set by triangle_mesh_finish
   TriangleTree *tree;       ///< a cache; use triangle_mesh_tree

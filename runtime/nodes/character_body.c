@@ -213,6 +213,12 @@ static int get_real_velocity(lua_State *L) {
 
 static int get_platform_velocity(lua_State *L) { return push_vec3(L, self(L)->platform_velocity); }
 
+static int get_platform_angular_velocity(lua_State *L) {
+  return push_vec3(L, self(L)->platform_angular_velocity);
+}
+
+static int get_air_acceleration(lua_State *L) { return push_vec3(L, self(L)->acceleration); }
+
 static int get_step_rise(lua_State *L) { return push_number(L, self(L)->step_rise); }
 
 static const Property PROPERTIES[] = {
@@ -228,6 +234,8 @@ static const Property PROPERTIES[] = {
     {"floor_snap_length", PROPERTY_NUMBER, RECORD_FIELD(Character, settings.snap_length),
      .range = {0, MAX_SIZE}, .is_optional = true, .unset = -1, .get = get_floor_snap_length},
     {"floor_constant_speed", PROPERTY_BOOLEAN, RECORD_FIELD(Character, settings.constant_speed)},
+    {"flat_foot", PROPERTY_BOOLEAN, RECORD_FIELD(Character, settings.flat_foot)},
+    {"pushes_characters", PROPERTY_BOOLEAN, RECORD_FIELD(Character, settings.pushes_characters)},
     {"up_direction", PROPERTY_DIRECTION, RECORD_FIELD(Character, settings.up), .changed = reshape},
     {"follows_gravity", PROPERTY_BOOLEAN, RECORD_FIELD(Character, follows_gravity)},
     {"motion_mode", PROPERTY_CHOICE, RECORD_FIELD(Character, settings.floating),
@@ -262,6 +270,8 @@ static const PublicFunction METHODS[] = {
     {"get_slide_collision_count", get_slide_collision_count, 1},
     {"get_real_velocity", get_real_velocity, 1},
     {"get_platform_velocity", get_platform_velocity, 1},
+    {"get_platform_angular_velocity", get_platform_angular_velocity, 1},
+    {"get_air_acceleration", get_air_acceleration, 1},
     {"get_step_rise", get_step_rise, 1},
     {0},
 };

@@ -26,19 +26,20 @@ static void entered_or_left(Scene *scene, Node *node) {
 }
 
 static Hash hash_state(Hash hash, const Node *node) {
-  FOR_EACH (handle, &node->body->exceptions) hash = HASH_FIELD(hash, *handle);
+  FOR_EACH (exception, &node->body->exceptions) hash = HASH_FIELD(hash, *exception);
   return hash;
 }
 
-/// An area under something that turns goes round that one's origin, as a blade does round a hand.
-static void find_pivot(const Scene *scene, const Node *area) {
-  if (!area->body->trail_count) area->body->pivot = v3_all(0);
-  for (const Node *node = area; node; node = node->top_level ? NULL : node->parent) {
+/// An area or a platform under something that turns goes round that one's origin, as a blade does
+/// round a hand.
+static void find_pivot(const Scene *scene, const Node *own) {
+  if (!own->body->trail_count) own->body->pivot = v3_all(0);
+  for (const Node *node = own; node; node = node->top_level ? NULL : node->parent) {
     if (node->moved_tick != scene->tick ||
         fabsf(quat_dot(node->pose.rotation, node->previous_pose.rotation)) > 0.99999f)
       continue;
-    vec3s pivot = d3_round(transform_undo(&area->global, d3(node->global.origin)));
-    if (v3_within(pivot, MAX_COORDINATE)) area->body->pivot = pivot;
+    vec3s pivot = d3_round(transform_undo(&own->global, d3(node->global.origin)));
+    if (v3_within(pivot, MAX_COORDINATE)) own->body->pivot = pivot;
     return;
   }
 }
@@ -52,7 +53,7 @@ static void placed(Scene *scene, Node *node) {
   } else if (node->teleported_tick == scene->tick) {
     body_teleport(scene->world, body, &node->global);
   } else {
-    if (body->kind == BODY_AREA) find_pivot(scene, node);
+    if (body->kind == BODY_AREA || body->kind == BODY_PLATFORM) find_pivot(scene, node);
     body_move(scene->world, body, &node->global);
   }
 }
@@ -127,9 +128,9 @@ static int remove_collision_exception_with(lua_State *L) { return set_exception(
 static int get_collision_exceptions(lua_State *L) {
   const Body *body = self(L);
   lua_newtable(L);
-  FOR_EACH (handle, &body->exceptions) {
-    const Body *other = world_body(world_of(L), *handle);
-    if (other) append(L, push_body_node(L, other));
+  FOR_EACH (exception, &body->exceptions) {
+    const Body *other = world_body(world_of(L), exception->body);
+    if (other && !exception->is_for_joint) append(L, push_body_node(L, other));
   }
   return 1;
 }

@@ -76,6 +76,7 @@ static void unload(Scene *scene, Node *node) {
   model->level = NULL;
   mixer_free(&model->mixer, scene->arena);
   ARENA_FREE(scene->arena, &model->parts);
+  ARENA_FREE(scene->arena, &model->drivers);
   if (model->footing) arena_free(scene->arena, model->footing, sizeof(Footing));
   model->footing = NULL;
   model->only_part = 0;
@@ -386,6 +387,11 @@ static const PublicFunction METHODS[] = {
     {"plant_feet", model_plant_feet, 2},
     {"is_foot_planted", model_is_foot_planted, 2},
     {"get_bounds", get_bounds, 1},
+    {"get_bone_velocity", model_get_bone_velocity, 2},
+    {"_measure_bones", model_measure_bones, 1},
+    {"_get_clip_transform", model_get_clip_transform, 2},
+    {"_hold_pose", model_hold_pose, 2},
+    {"_release_pose", model_release_pose, 2},
     {"_load_version", load_version, 3},
     {"_list_tracks", model_list_tracks, 2},
     {"_sample_track", model_sample_track, 4},
@@ -420,10 +426,11 @@ const NodeType MODEL_TYPE = {
     .methods = METHODS,
     .signals = (const char *const[]){"animation_finished", "marker_reached", NULL},
     .hash = hash_state,
-    .stages = {[STAGE_ANIMATION] = models_advance},
+    .stages = {[STAGE_ANIMATION] = models_advance, [STAGE_AFTER_PHYSICS] = models_follow_drivers},
     .size = sizeof(ModelNode),
     .list = &MODEL_TYPE,
     .destroy = unload,
+    .placed = model_follow_drivers,
     .teleported = teleported,
     .bounds = model_bounds,
     .draw = model_draw,

@@ -12,12 +12,19 @@ typedef struct {
   const Material *material; ///< or NULL
 } PartLook;
 
+/// What places one bone of a held pose.
+typedef struct {
+  Handle node;
+  Transform offset; ///< of the bone, from that
+} BoneDriver;
+
 typedef struct {
   Node node;
   char *path;
   const Level *level; ///< NULL until it has a path
   Mixer mixer;
   ARRAY(PartLook) parts;
+  ARRAY(BoneDriver) drivers; ///< none, or one for each of the hold's `placed`
   float speed_scale;
   float hide_radius; ///< metres
   int32_t only_part; ///< from 1: the one object of a level that it stands in for; or 0
@@ -74,6 +81,16 @@ int model_set_legs(lua_State *L);
 int model_get_gait(lua_State *L);
 int model_plant_feet(lua_State *L);
 int model_is_foot_planted(lua_State *L);
+
+// model_ragdoll.c
+
+int model_measure_bones(lua_State *L);
+int model_get_bone_velocity(lua_State *L);
+int model_get_clip_transform(lua_State *L);
+int model_hold_pose(lua_State *L);
+int model_release_pose(lua_State *L);
+void model_follow_drivers(Scene *scene, Node *node);
+void models_follow_drivers(lua_State *L);
 
 // model_tracks.c
 

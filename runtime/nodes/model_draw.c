@@ -73,6 +73,10 @@ Box model_bounds(const Node *node, const Transform *place) {
   float reach = model->level ? skeleton_reach(skeleton_of(model->level)) : 0;
   FOR_EACH (goal, &model->mixer.goals)
     if (goal->kind == GOAL_OFFSET) reach += v3_length(goal->target);
+  float furthest = 0;
+  FOR_EACH (placed, &model->mixer.hold.placed)
+    furthest = max_f(furthest, v3_length(placed->pose.position));
+  reach += furthest;
   float most_weight = 1;
   FOR_EACH (setting, &model->mixer.morphs) most_weight = max_f(most_weight, fabsf(setting->weight));
   reach *= most_weight;

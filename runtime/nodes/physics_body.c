@@ -25,6 +25,8 @@ static const Property PROPERTIES[] = {
     {"friction", PROPERTY_NUMBER, RECORD_FIELD(Body, friction), .range = {0, 100},
      .changed = wake_neighbours},
     {"bounce", PROPERTY_NUMBER, RECORD_FIELD(Body, bounce), .range = {0, 1}},
+    {"rolling_resistance", PROPERTY_NUMBER, RECORD_FIELD(Body, rolling_resistance),
+     .range = {0, 10}, .changed = wake_neighbours},
     {0},
 };
 

@@ -1,5 +1,5 @@
 // RigidBody3D: a body that forces, contacts and fluids move.
-#include "nodes/types.h"
+#include "nodes/joint.h"
 #include "physics/fluid/immersion.h"
 #include "scene/spatial.h"
 
@@ -343,6 +343,7 @@ static const PublicFunction METHODS[] = {
     {"get_angular_momentum", get_angular_momentum, 1},
     {"get_velocity_at", get_velocity_at, 2},
     {"get_gravity", get_gravity, 1},
+    {"get_linked_bodies", joints_get_linked_bodies, 1},
     {"get_contacts", get_contacts, 1},
     {"get_fluid_density", get_fluid_density, 1},
     {"get_pressure", get_pressure, 1},

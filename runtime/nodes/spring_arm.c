@@ -1,5 +1,5 @@
 // SpringArm3D: holds its children at a distance, and pulls them in before a wall hides them.
-#include "camera/spring_arm.h"
+#include "camera/gate_steering.h"
 #include "nodes/camera.h"
 #include "nodes/types.h"
 #include "scene/draw_list.h"
@@ -8,6 +8,9 @@
 enum { MAX_BOUNDARY = 100000 };
 
 #define UNPLACED (-1.0f)
+#define STRAIGHT v3(0, 0, 1)
+#define STRAIGHTENING 3.0f // per second, after a portal has bent it
+#define AT_THE_GATE 0.5f   // metres past a gate, up to which an arm may begin to reach through
 
 typedef struct {
   Node node;
@@ -15,16 +18,41 @@ typedef struct {
   float ease_rate; ///< per second
   uint32_t mask;
   float length;           ///< as eased; or UNPLACED
+  float last_length;      ///< before a teleport
+  vec3s lean;             ///< its direction, in its own space
+  Handle gate, last_gate; ///< that it is steered through on this tick, and was on the last
+  bool is_through;        ///< its end is beyond that
+  Transform way;          ///< to there
+  Transform child_space;
   ARRAY(Handle) excluded; ///< bodies
   ARRAY(vec3s) boundary;
   Model ground;
 } SpringArm;
 
-static void teleported(Node *node) { ((SpringArm *)node)->length = UNPLACED; }
+static void teleported(Node *node) {
+  SpringArm *arm = (SpringArm *)node;
+  if (arm->length >= 0) arm->last_length = arm->length;
+  arm->length = UNPLACED;
+  arm->lean = STRAIGHT;
+  arm->gate = (Handle){0};
+  arm->is_through = false;
+}
 
 static void create(Scene *scene, Node *node) {
   (void)scene;
+  ((SpringArm *)node)->length = INFINITY;
   teleported(node);
+}
+
+static void placed(Scene *scene, Node *node) {
+  (void)scene;
+  SpringArm *arm = (SpringArm *)node;
+  if (arm->is_through) arm->child_space = transform_multiply(&arm->way, &node->global);
+}
+
+static const Transform *child_space(const Node *node) {
+  const SpringArm *arm = (const SpringArm *)node;
+  return arm->is_through ? &arm->child_space : &node->global;
 }
 
 static void destroy(Scene *scene, Node *node) {
@@ -36,6 +64,8 @@ static void destroy(Scene *scene, Node *node) {
 static Hash hash_state(Hash hash, const Node *node) {
   const SpringArm *arm = (const SpringArm *)node;
   hash = HASH_FIELD(hash, arm->length);
+  hash = HASH_FIELD(hash, arm->lean);
+  hash = HASH_FIELD(hash, arm->gate);
   hash = hash_bytes(hash, arm->excluded.items, arm->excluded.count * sizeof(Handle));
   return hash_bytes(hash, arm->boundary.items, arm->boundary.count * sizeof(vec3s));
 }
@@ -51,21 +81,37 @@ static bool stops_arm(const Body *body, const void *arm) {
   return true;
 }
 
-/// Casts an arm as if it stood at `pose`, out to `length`. The shift is in the arm's own space.
-static ArmResult cast(const Scene *scene, const Node *node, const Transform *pose, float length,
-                      float aspect, bool peek) {
+/// How far an arm reaches. The vectors and lengths are in its own space.
+typedef struct {
+  vec3s shift, lean;
+  float length;
+  const Gate *gate;    ///< that it is steered through; or NULL
+  float gate_distance; ///< to that
+} Reach;
+
+typedef struct {
+  Transform pose;
+  vec3s lean;
+  float length, aspect;
+  const Gate *gate; ///< optional
+  bool is_read_only;
+} ArmQuery;
+
+static Reach cast(const Scene *scene, const Node *node, const ArmQuery *query) {
   const SpringArm *data = (const SpringArm *)node;
+  const Transform *pose = &query->pose;
+  Reach reach = {.lean = query->lean, .length = query->length};
   float stretch = v3_length(pose->basis.z);
   if (!(stretch > 1e-6f && stretch < 1e3f) || !v3_within(pose->origin, MAX_COORDINATE))
-    return (ArmResult){v3_all(0), length};
+    return reach;
   Arm arm = {.pivot = pose->origin,
              .direction = v3_divide(pose->basis.z, stretch),
-             .length = length * stretch,
+             .length = data->spring_length * stretch,
              .radius = data->radius,
              .margin = data->margin};
   for (const Node *below = node; below; below = node_next(below, node))
     if (node_is(below, &CAMERA_TYPE))
-      arm.min_radius = max_f(arm.min_radius, lens_near_radius(camera_lens(below), aspect));
+      arm.min_radius = max_f(arm.min_radius, lens_near_radius(camera_lens(below), query->aspect));
   Transform world = transform_at(v3_all(0));
   PlacedShape ground = shape_place(&data->ground.shape, &world);
   ArmObstacles obstacles = {.world = scene->world,
@@ -74,33 +120,76 @@ static ArmResult cast(const Scene *scene, const Node *node, const Transform *pos
                                        .excluded_count = data->excluded.count,
                                        .accepts = stops_arm,
                                        .context = node},
-                            .is_read_only = peek,
+                            .is_read_only = query->is_read_only,
                             .boundary = data->boundary.items,
                             .boundary_count = data->boundary.count,
                             .ground = &ground};
-  ArmResult reach = spring_arm_cast(&arm, &obstacles, &scene->world->scratch->nearby);
+  Steering steering;
+  bool is_steered =
+      gate_exit(scene->world, query->gate) && gate_steer(query->gate, &arm, &steering);
+  arm.length = query->length * stretch;
+  if (!v3_equal(query->lean, STRAIGHT))
+    arm.direction = v3_normalize(basis_apply(&pose->basis, query->lean));
+  Nearby *scratch = &scene->world->scratch->nearby;
+  ArmResult result = is_steered ? gate_cast_arm(query->gate, &steering, arm, obstacles, scratch)
+                                : spring_arm_cast(&arm, &obstacles, scratch);
   Basis undo = basis_inverse(&pose->basis);
-  return (ArmResult){basis_apply(&undo, reach.shift),
-                     reach.length == arm.length ? length : reach.length / stretch};
+  reach.shift = basis_apply(&undo, result.shift);
+  if (result.length != arm.length) reach.length = result.length / stretch;
+  if (!is_steered) return reach;
+  reach.lean = v3_normalize(basis_apply(&undo, steering.direction));
+  reach.gate = query->gate;
+  reach.gate_distance = steering.distance / stretch;
+  return reach;
 }
 
-static ArmResult cast_fully(const Sim *sim, const SpringArm *arm) {
+/// The one that it is through already, or else one that it points at and has not gone far past.
+static const Gate *choose_gate(const World *world, const SpringArm *arm) {
+  if (arm->is_through) return gate_of_owner(world, arm->gate);
+  const Transform *pose = &arm->node.global;
+  float fraction;
+  vec3s end = v3_along(pose->origin, pose->basis.z, arm->spring_length);
+  const Gate *gate = gates_first_crossed(world, pose->origin, end, &fraction);
+  bool is_straight = v3_distance(arm->lean, STRAIGHT) * arm->length < AT_THE_GATE;
+  return is_straight && arm->length < fraction * arm->spring_length + AT_THE_GATE ? gate : NULL;
+}
+
+static Reach cast_fully(const Sim *sim, const SpringArm *arm) {
   const Node *node = &arm->node;
-  return cast(&sim->scene, node, &node->global, arm->spring_length,
-              camera_aspect(&sim->input, node), false);
+  return cast(&sim->scene, node,
+              &(ArmQuery){node->global, arm->lean, arm->spring_length,
+                          camera_aspect(&sim->input, node), .gate = choose_gate(&sim->world, arm)});
 }
 
 static bool is_carried(const Node *child) {
   return node_is(child, &NODE_3D_TYPE) && !child->top_level;
 }
 
+static void straighten(SpringArm *arm, float seconds) {
+  if (v3_equal(arm->lean, STRAIGHT)) return;
+  float left = (float)maths_exp(-STRAIGHTENING * seconds);
+  arm->lean = v3_normalize(v3_lerp(STRAIGHT, arm->lean, left));
+  if (v3_distance(arm->lean, STRAIGHT) < 1e-4f) arm->lean = STRAIGHT;
+}
+
 static void place_children(Sim *sim, SpringArm *arm, float seconds) {
-  ArmResult reach = cast_fully(sim, arm);
-  if (arm->length < 0) arm->length = reach.length;
+  straighten(arm, seconds);
+  Reach reach = cast_fully(sim, arm);
+  if (arm->length < 0) arm->length = min_f(reach.length, reach.gate ? arm->last_length : INFINITY);
   else arm->length = spring_arm_ease(arm->length, reach.length, arm->ease_rate, seconds);
-  vec3s end = v3_add(reach.shift, v3(0, 0, arm->length));
-  FOR_EACH_CHILD (child, &arm->node)
+  bool was_through = arm->is_through;
+  arm->lean = reach.lean;
+  arm->last_gate = arm->gate;
+  arm->gate = reach.gate ? reach.gate->owner : (Handle){0};
+  arm->is_through = reach.gate && arm->length > reach.gate_distance + 1e-4f;
+  if (arm->is_through)
+    arm->way = gate_way_through(reach.gate, gate_exit(&sim->world, reach.gate), 1);
+  placed(&sim->scene, &arm->node);
+  vec3s end = v3_along(reach.shift, arm->lean, arm->length);
+  FOR_EACH_CHILD (child, &arm->node) {
     if (is_carried(child)) spatial_set_position(&sim->scene, child, end);
+    if (was_through || arm->is_through) spatial_refresh(&sim->scene, child);
+  }
 }
 
 static void update_arms(lua_State *L) {
@@ -126,10 +215,29 @@ static void place_new_arms(lua_State *L) {
 static void place_child(const DrawList *list, const Node *node, const Transform *place,
                         const Node *child, Pose *pose) {
   if (!is_carried(child)) return;
-  ArmResult reach =
-      cast(list->scene, node, place, max_f(pose->position.z, 0), list->viewpoint->aspect, true);
-  if (reach.length < pose->position.z || v3_length2(reach.shift) > 0)
-    pose->position = v3_add(reach.shift, v3(0, 0, reach.length));
+  const SpringArm *arm = (const SpringArm *)node;
+  const World *world = list->scene->world;
+  const Gate *gate = gate_of_owner(world, arm->gate);
+  if (!gate) gate = gate_of_owner(world, arm->last_gate);
+  bool is_straight = v3_equal(arm->lean, STRAIGHT);
+  ArmQuery query = {*place,
+                    is_straight ? STRAIGHT : v3_normalize(pose->position),
+                    is_straight ? max_f(pose->position.z, 0) : v3_length(pose->position),
+                    list->viewpoint->aspect,
+                    gate,
+                    .is_read_only = true};
+  Reach reach = cast(list->scene, node, &query);
+  bool is_through = reach.gate && reach.length > reach.gate_distance;
+  if (reach.length < query.length || v3_length2(reach.shift) > 0 || is_through)
+    pose->position = v3_along(reach.shift, reach.lean, reach.length);
+  if (!is_through) return;
+  Transform way = gate_way_through(reach.gate, gate_exit(world, reach.gate), 1);
+  Transform beyond = transform_multiply(&way, place);
+  pose->position =
+      d3_round(transform_undo(place, transform_apply_exactly(&beyond, d3(pose->position))));
+  versors turn =
+      quat_multiply(quat_inverse(basis_rotation(&place->basis)), basis_rotation(&beyond.basis));
+  pose->rotation = quat_multiply(turn, pose->rotation);
 }
 
 static int get_boundary(lua_State *L, Node *node) {
@@ -215,6 +323,8 @@ const NodeType SPRING_ARM_TYPE = {
     .list = &SPRING_ARM_TYPE,
     .create = create,
     .destroy = destroy,
+    .placed = placed,
+    .child_space = child_space,
     .teleported = teleported,
     .place_child = place_child,
 };

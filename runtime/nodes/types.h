@@ -1,4 +1,5 @@
-// Every type of node. Each is defined by the file of its name in this folder; the lights share one.
+// Every type of node. Each is defined by the file of its name in this folder; the lights share one,
+// and so do the joints.
 #pragma once
 
 #include "scene/class.h"
@@ -29,6 +30,12 @@
   X(CHARACTER_BODY)                                                                                \
   X(RIGID_BODY)                                                                                    \
   X(HOVER_BODY)                                                                                    \
+  X(JOINT)                                                                                         \
+  X(PIN_JOINT)                                                                                     \
+  X(HINGE_JOINT)                                                                                   \
+  X(SLIDER_JOINT)                                                                                  \
+  X(CONE_TWIST_JOINT)                                                                              \
+  X(FIXED_JOINT)                                                                                   \
   X(DISTANCE_JOINT)                                                                                \
   X(PHYSICS_VOLUME)                                                                                \
   X(GATE)                                                                                          \

@@ -25,11 +25,7 @@ static bool sweep_hits(const Body *moving, vec3s from, vec3s to, const Body *oth
 }
 
 static Transform pose_on_the_way(const Body *area, float fraction) {
-  Transform pose = transform_blend(&area->settled, &area->pose, fraction);
-  vec3s pivot = v3_lerp(transform_apply(&area->settled, area->pivot),
-                        transform_apply(&area->pose, area->pivot), fraction);
-  pose.origin = v3_sub(pivot, basis_apply(&pose.basis, area->pivot));
-  return pose;
+  return body_pose_between(area, &area->settled, &area->pose, fraction);
 }
 
 /// The turn is cut into slices. In each the area stands still, and the body moves as it sees it.

@@ -22,24 +22,62 @@ static float outside_of(const Gate *gate, int side, vec3s point) {
   return (side % 2 ? across : -across) - half + INSET;
 }
 
-static Box bounds_of(const Gate *gate) {
+Box gate_bounds(const Gate *gate) {
   return transform_box(
       &gate->pose, box_around(v3_all(0), v3(gate->half_width, gate->half_height, FRONT_MARGIN)));
 }
 
-static bool is_in_front(const Gate *gate, vec3s point) { return seen_from(gate, point).z >= 0; }
+static vec3s seen_before(const Gate *gate, vec3s point) {
+  return basis_apply_transposed(&gate->previous.basis, v3_sub(point, gate->previous.origin));
+}
 
-void gates_find_openings(const World *world, vec3s middle, Box region, const Basis *axes,
-                         Vec3d origin, Openings *openings) {
+bool gate_faces(const Gate *gate, vec3s point) {
+  return seen_from(gate, point).z >= 0 || seen_before(gate, point).z >= 0;
+}
+
+static bool has_moved(const Gate *gate) {
+  return !v3_equal(gate->pose.origin, gate->previous.origin) ||
+         !basis_equal(&gate->pose.basis, &gate->previous.basis);
+}
+
+Transform gate_pose_at(const Gate *gate, float fraction) {
+  if (fraction == 1 || !has_moved(gate)) return gate->pose;
+  return transform_blend(&gate->previous, &gate->pose, fraction);
+}
+
+vec3s gate_velocity_at(const Gate *gate, vec3s point, float tick_seconds) {
+  if (!has_moved(gate)) return v3_all(0);
+  Vec3d before = transform_carry(&gate->pose, &gate->previous, d3(point));
+  return v3_divide(d3_round(d3_sub(d3(point), before)), tick_seconds);
+}
+
+static Box swept_bounds(const Gate *gate) {
+  Box bounds = gate_bounds(gate);
+  return box_union(bounds, box_shift(bounds, v3_sub(gate->previous.origin, gate->pose.origin)));
+}
+
+bool gates_touch(const World *world, Box region) {
+  FOR_EACH (gate, &world->gates)
+    if (box_overlaps(swept_bounds(*gate), region)) return true;
+  return false;
+}
+
+Transform gate_in_frame(const Transform *pose, const Frame *frame) {
+  Basis to_frame = basis_transpose(&frame->axes);
+  return (Transform){basis_multiply(&to_frame, &pose->basis),
+                     basis_apply(&to_frame, d3_round(d3_sub(d3(pose->origin), frame->origin)))};
+}
+
+void gates_find_openings(const World *world, vec3s middle, Box region, float fraction,
+                         const Frame *frame, Openings *openings) {
   openings->count = 0;
-  Basis to_frame = basis_transpose(axes);
   FOR_EACH (each, &world->gates) {
-    Gate gate = **each;
-    if (openings->count == MAX_GATES_AT_ONCE || !is_in_front(&gate, middle) ||
-        !box_overlaps(bounds_of(&gate), region))
+    if (openings->count == MAX_GATES_AT_ONCE || !gate_faces(*each, middle) ||
+        !box_overlaps(swept_bounds(*each), region))
       continue;
-    gate.pose = (Transform){basis_multiply(&to_frame, &gate.pose.basis),
-                            basis_apply(&to_frame, d3_round(d3_sub(d3(gate.pose.origin), origin)))};
+    Gate gate = **each;
+    Transform pose = gate_pose_at(&gate, fraction);
+    gate.pose = gate_in_frame(&pose, frame);
     openings->gates[openings->count++] = gate;
   }
 }
@@ -92,11 +130,37 @@ void openings_cut(const Openings *openings, const vec3s corners[3],
            (Polygon){3, {corners[0], corners[1], corners[2]}});
 }
 
-const Gate *gates_first_crossed(const World *world, vec3s from, vec3s to, float *fraction) {
+typedef struct {
+  Nearby *nearby;
+  uint32_t source;
+} Refill;
+
+static void put_back(void *context, const vec3s corners[3]) {
+  const Refill *refill = context;
+  nearby_add_triangle(refill->nearby, corners[0], corners[1], corners[2]);
+  size_t last = refill->nearby->count - 1;
+  refill->nearby->batches.items[last / 4].source[last % 4] = refill->source;
+}
+
+void openings_cut_nearby(Nearby *nearby, size_t first, const Openings *openings, uint32_t source) {
+  size_t count = nearby->count - first;
+  vec3s *corners = memory_new(3 * count + 1, sizeof *corners);
+  for (size_t i = 0; i < 3 * count; i++)
+    corners[i] =
+        x4_get(&nearby->batches.items[(first + i / 3) / 4].corner[i % 3], (first + i / 3) % 4);
+  nearby_truncate(nearby, first);
+  for (size_t i = 0; i < count; i++)
+    openings_cut(openings, corners + 3 * i, put_back, &(Refill){nearby, source});
+  free(corners);
+}
+
+/// With `began_before`, the line starts as the tick did, and the gates' own moves count.
+static const Gate *find_crossed(const World *world, vec3s from, vec3s to, bool began_before,
+                                float *fraction) {
   const Gate *first = NULL;
   *fraction = 1;
   FOR_EACH (gate, &world->gates) {
-    vec3s start = seen_from(*gate, from);
+    vec3s start = began_before ? seen_before(*gate, from) : seen_from(*gate, from);
     vec3s end = seen_from(*gate, to);
     if (!(start.z >= 0 && end.z < 0)) continue;
     float crossing = start.z / (start.z - end.z);
@@ -110,11 +174,19 @@ const Gate *gates_first_crossed(const World *world, vec3s from, vec3s to, float 
   return first;
 }
 
+const Gate *gates_first_crossed(const World *world, vec3s from, vec3s to, float *fraction) {
+  return find_crossed(world, from, to, false, fraction);
+}
+
+const Gate *gates_crossed_in_tick(const World *world, vec3s from, vec3s to, float *fraction) {
+  return find_crossed(world, from, to, true, fraction);
+}
+
 bool gates_hide(const World *world, vec3s middle, vec3s point) {
   FOR_EACH (gate, &world->gates) {
     int side = 0;
     while (side < SIDES && outside_of(*gate, side, point) <= 0) side++;
-    if (side == SIDES && is_in_front(*gate, middle)) return true;
+    if (side == SIDES && gate_faces(*gate, middle)) return true;
   }
   return false;
 }
@@ -144,27 +216,45 @@ void gate_set_open(World *world, Gate *gate, bool is_open) {
   world->gates.count = kept;
   if (is_open) ARENA_PUSH(world->arena, &world->gates, gate);
   if (world->rigid_tree.root && (is_open || kept < count))
-    ARENA_PUSH(world->arena, &world->wake_regions, bounds_of(gate));
+    ARENA_PUSH(world->arena, &world->wake_regions, gate_bounds(gate));
+}
+
+static void report_crossing(World *world, const Body *body) {
+  vec3s offset = v3_sub(body_gate_middle(body), body->pose.origin);
+  const Gate *gate = NULL;
+  float fraction;
+  for (int leg = 0; leg < body->trail_count && !gate; leg++) {
+    vec3s to = leg + 1 < body->trail_count ? body->trail[leg + 1] : body->pose.origin;
+    gate =
+        gates_first_crossed(world, v3_add(body->trail[leg], offset), v3_add(to, offset), &fraction);
+    if (gate && has_moved(gate)) gate = NULL;
+  }
+  if (!gate) {
+    vec3s start = body->trail_count ? body->trail[0] : body->pose.origin;
+    gate = gates_crossed_in_tick(world, v3_add(start, offset), body_gate_middle(body), &fraction);
+    if (gate && !has_moved(gate)) gate = NULL;
+  }
+  if (gate)
+    ARENA_PUSH(
+        world->arena, &world->events,
+        (PhysicsEvent){.kind = PHYSICS_CROSSED, .subject = gate->owner, .other = body->owner});
 }
 
 void gates_report_crossings(World *world) {
   if (!world->gates.count) return;
   FOR_EACH (handle, &world->travelled) {
     const Body *body = world_body(world, *handle);
-    if (!body || !body->enabled || (!body->character && !body->rigid)) continue;
-    vec3s offset = v3_sub(body_middle(body), body->pose.origin);
-    const Gate *gate = NULL;
-    for (int leg = 0; leg < body->trail_count && !gate; leg++) {
-      float fraction;
-      vec3s to = leg + 1 < body->trail_count ? body->trail[leg + 1] : body->pose.origin;
-      gate = gates_first_crossed(world, v3_add(body->trail[leg], offset), v3_add(to, offset),
-                                 &fraction);
-    }
-    if (gate)
-      ARENA_PUSH(world->arena, &world->events,
-                 (PhysicsEvent){.kind = PHYSICS_CROSSED,
-                                .subject = gate->owner,
-                                .other = body->owner,
-                                .other_is_area = false});
+    if (body && body->enabled && (body->character || body->rigid)) report_crossing(world, body);
+  }
+  FOR_EACH (gate, &world->gates) { // one that moves may swallow what stands still
+    if (!has_moved(*gate)) continue;
+    uint64_t movers = LAYER_OF_KIND(BODY_CHARACTER) | LAYER_OF_KIND(BODY_RIGID);
+    const BodyList *found = world_search(world, swept_bounds(*gate), movers);
+    FOR_EACH (body, found)
+      if (!(*body)->trail_count) report_crossing(world, *body);
+  }
+  FOR_EACH (gate, &world->gates) {
+    (*gate)->last_previous = (*gate)->previous;
+    (*gate)->previous = (*gate)->pose;
   }
 }

@@ -54,8 +54,8 @@ bool query_is_embedded(World *world, const Body *body) {
   vec3s middle = body_middle(body);
   vec3s half = box_half(shape->bounds);
   Openings openings;
-  Basis axes = basis_identity();
-  gates_find_openings(world, middle, shape->bounds, &axes, d3(middle), &openings);
+  Frame frame = {.axes = basis_identity(), .origin = d3(middle)};
+  gates_find_openings(world, body_gate_middle(body), shape->bounds, 1, &frame, &openings);
   Convex core = {.points = &middle,
                  .count = 1,
                  .pose = transform_at(v3_all(0)),

@@ -125,14 +125,37 @@ void body_set_layer(World *world, Body *body, uint32_t layer) {
   mark_stale(world, body);
 }
 
-void body_set_exception(World *world, Body *body, const Body *other, bool passes_through) {
+/// Removes one entry, and those whose bodies have gone; then adds one, if asked to.
+static void change_exception(World *world, Body *body, CollisionException changed, bool removes,
+                             bool adds) {
   size_t kept = 0;
-  FOR_EACH (handle, &body->exceptions)
-    if (!handle_equal(*handle, other->handle) && world_body(world, *handle))
-      body->exceptions.items[kept++] = *handle;
+  FOR_EACH (known, &body->exceptions) {
+    bool is_removed = removes && handle_equal(known->body, changed.body) &&
+                      known->is_for_joint == changed.is_for_joint;
+    removes &= !is_removed;
+    if (!is_removed && world_body(world, known->body)) body->exceptions.items[kept++] = *known;
+  }
   body->exceptions.count = kept;
-  if (passes_through) ARENA_PUSH(world->arena, &body->exceptions, other->handle);
+  if (adds) ARENA_PUSH(world->arena, &body->exceptions, changed);
   world_wake_near(world, body);
+}
+
+void body_set_exception(World *world, Body *body, const Body *other, bool passes_through) {
+  change_exception(world, body, (CollisionException){other->handle, false}, true, passes_through);
+}
+
+void body_set_joint_exception(World *world, Body *body, Handle other, bool passes_through) {
+  change_exception(world, body, (CollisionException){other, true}, !passes_through, passes_through);
+}
+
+Transform body_pose_between(const Body *body, const Transform *from, const Transform *to,
+                            float fraction) {
+  Transform pose = transform_blend(from, to, fraction);
+  if (v3_length2(body->pivot) == 0) return pose;
+  vec3s pivot =
+      v3_lerp(transform_apply(from, body->pivot), transform_apply(to, body->pivot), fraction);
+  pose.origin = v3_sub(pivot, basis_apply(&pose.basis, body->pivot));
+  return pose;
 }
 
 static void place(World *world, Body *body) {

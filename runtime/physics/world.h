@@ -30,6 +30,12 @@ typedef struct {
   bool is_area;
 } Overlap;
 
+/// A body that another passes through. It may be gone.
+typedef struct {
+  Handle body;
+  uint32_t is_for_joint; ///< each joint between the two has an entry of its own
+} CollisionException;
+
 typedef struct {
   Handle handle;
   Handle owner; ///< for the caller's use
@@ -38,8 +44,9 @@ typedef struct {
   uint32_t layer, mask;
   Handle carrier; ///< of a static body or a platform: the moving one that it is under in the tree,
                   ///< and so never blocks
-  ARRAY(Handle) exceptions; ///< bodies that it passes through; some may be gone
-  float friction, bounce;   ///< coefficients of friction and of restitution
+  ARRAY(CollisionException) exceptions;
+  float friction, bounce; ///< coefficients of friction and of restitution
+  float rolling_resistance;
   Shape shape;
   Transform pose;
   PlacedShape placed;
@@ -56,7 +63,7 @@ typedef struct {
   Character *character; ///< of a character
   Transform settled;  ///< what a platform's riders have caught up with, or an area's trail began at
   Box settled_bounds; ///< of a platform
-  vec3s pivot;        ///< of an area: the point of its own space that it turns about
+  vec3s pivot;        ///< of an area or a platform: the point of its own space that it turns about
   bool unsettled;     ///< of a platform
   bool monitoring, monitorable; ///< of an area: it notices others, and other areas notice it
   ARRAY(Overlap) overlaps;      ///< of an area: what was inside at the last step, in order of entry
@@ -64,6 +71,8 @@ typedef struct {
   // For rigid/.
   Rigid *rigid;
   unsigned changes;
+  bool is_dynamic;           ///< forces can move it
+  vec3s gate_offset;         ///< from its middle to that of all that it is jointed to
   float pushable_mass;       ///< of a rigid body that a push can move any way; else 0
   Transform tick_start_pose; ///< of a platform: its pose before it moved on this tick
   uint64_t moved_in_step;    ///< the world's `steps` plus one, if that is set
@@ -73,8 +82,8 @@ typedef struct {
 static inline bool body_is_solid(const Body *body) { return body->kind < BODY_AREA; }
 
 static inline bool body_excepts(const Body *body, const Body *other) {
-  FOR_EACH (handle, &body->exceptions)
-    if (handle_equal(*handle, other->handle)) return true;
+  FOR_EACH (exception, &body->exceptions)
+    if (handle_equal(exception->body, other->handle)) return true;
   return handle_equal(body->carrier, other->handle);
 }
 
@@ -87,9 +96,13 @@ static inline bool body_is_blocked_by(const Body *body, const Body *other) {
   return (body->mask & other->layer) && !bodies_pass_through(body, other);
 }
 
-/// The point by which it is in front of a gate, or through it.
 static inline vec3s body_middle(const Body *body) {
   return body->placed.kind == SHAPE_NONE ? body->pose.origin : box_centre(body->placed.bounds);
+}
+
+/// The point by which it is in front of a gate, or through it.
+static inline vec3s body_gate_middle(const Body *body) {
+  return v3_add(body_middle(body), body->gate_offset);
 }
 
 /// Only static and platform meshes are.
@@ -134,6 +147,7 @@ typedef struct {
   Broadphase rigid_tree;
   ARRAY(Box) wake_regions; ///< where something solid has come, gone or moved
   ARRAY(Handle) riders;    ///< characters that stand on rigid bodies
+  ARRAY(Handle) shoved;    ///< characters that platforms have pushed into rigid bodies
   vec3s last_gravity;
   uint64_t rigid_steps;
 } World;
@@ -155,7 +169,22 @@ static inline Body *world_body(const World *world, Handle handle) {
 void body_set_enabled(World *world, Body *body, bool enabled);
 void body_set_layer(World *world, Body *body, uint32_t layer);
 void body_set_exception(World *world, Body *body, const Body *other, bool passes_through);
+void body_set_joint_exception(World *world, Body *body, Handle other, bool passes_through);
 void body_set_shape(World *world, Body *body, Shape shape);
+
+static inline bool platform_is_moving(const World *world, const Body *body) {
+  return body->kind == BODY_PLATFORM && body->moved_in_step == world->steps + 1;
+}
+
+/// Part of the way from one of its poses to another: its pivot goes straight, and it turns about
+/// that.
+Transform body_pose_between(const Body *body, const Transform *from, const Transform *to,
+                            float fraction);
+
+/// Of a platform that is moving.
+static inline Transform body_pose_in_tick(const Body *body, float fraction) {
+  return body_pose_between(body, &body->tick_start_pose, &body->pose, fraction);
+}
 
 /// Puts a body somewhere without passing through the space between.
 void body_teleport(World *world, Body *body, const Transform *pose);

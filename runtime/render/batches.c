@@ -107,6 +107,13 @@ static void draw_part(Gpu *gpu, const MeshPart *part, const Material *material, 
   if (material->skips_depth_test) gl.DepthFunc(GL_LEQUAL);
 }
 
+static vec4s cut_of(const DrawList *list, const DrawItem *item) {
+  if (!item->cut) return (vec4s){0};
+  const DrawCut *cut = &list->cuts.items[item->cut - 1];
+  float height = v3_dot(cut->normal, v3_sub(list->eye.origin, cut->point));
+  return (vec4s){{cut->normal.x, cut->normal.y, cut->normal.z, height}};
+}
+
 void batches_draw(const Batches *batches, Gpu *gpu, const DrawList *list, const PassSetup *setup,
                   Pass pass, size_t first, size_t end) {
   const SortedItem *chosen = batches->chosen.items;
@@ -114,15 +121,18 @@ void batches_draw(const Batches *batches, Gpu *gpu, const DrawList *list, const 
     const DrawItem *leader = &list->items.items[chosen[first].item];
     next = first + 1;
     while (next < end && chosen[next].key == chosen[first].key &&
-           list->items.items[chosen[next].item].material == leader->material)
+           list->items.items[chosen[next].item].material == leader->material &&
+           list->items.items[chosen[next].item].cut == leader->cut)
       next++;
+    PassSetup own = *setup;
+    own.cut = cut_of(list, leader);
     gpu_bind_mesh(gpu, leader->mesh);
     point_at_instances(batches, first);
     gl.FrontFace(chosen[first].is_mirrored ? GL_CW : GL_CCW);
     FOR_EACH (part, &leader->mesh->parts) {
       const Material *material = draw_item_material(leader, part);
       if (is_blended(leader, material) != (pass == PASS_TRANSPARENT)) continue;
-      if (materials_use(gpu, setup, material, leader->mesh))
+      if (materials_use(gpu, &own, material, leader->mesh))
         draw_part(gpu, part, material, pass, next - first);
     }
   }

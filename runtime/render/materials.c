@@ -14,6 +14,7 @@ typedef struct {
   struct {
     float row[3], source;
   } extra_maps[MAP_COUNT - 1][2];
+  float cut[4];
 } MaterialRows;
 
 static const Material BROKEN = {{1, 0, 1, 1}, .is_unshaded = true};
@@ -116,6 +117,7 @@ bool materials_use(Gpu *gpu, const PassSetup *pass, const Material *material, co
                                        variant_for(material, pass->variant), material->shader);
   if (!program) return material->shader && materials_use(gpu, pass, &BROKEN, mesh);
   MaterialRows rows = rows_of(material, mesh);
+  memcpy(rows.cut, pass->cut.raw, sizeof rows.cut);
   gl.UniformMatrix4fv(program->view_projection, 1, GL_FALSE, pass->view_projection.raw[0]);
   gl.Uniform4fv(program->rows, sizeof rows / sizeof(float[4]), (const float *)&rows);
   if (!(program->variant & VARIANT_SHADOW) || program->variant & VARIANT_CUTOUT)

@@ -9,6 +9,7 @@
 typedef struct {
   mat4s view_projection;
   unsigned variant;
+  vec4s cut; ///< a plane, from the eye, behind which nothing is drawn; zeros for none
 } PassSetup;
 
 /// One whose shader has a mistake shows as magenta. False if nothing can be drawn.

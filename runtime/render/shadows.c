@@ -69,7 +69,7 @@ static void draw_chosen(Gpu *gpu, Batches *batches, const DrawList *list, GLuint
   gl.FramebufferTextureLayer(GL_FRAMEBUFFER, GL_DEPTH_ATTACHMENT, maps, 0, layer);
   gl.Clear(GL_DEPTH_BUFFER_BIT);
   batches_upload(batches, list);
-  batches_draw(batches, gpu, list, &(PassSetup){matrix, VARIANT_SHADOW}, PASS_SHADOW, 0,
+  batches_draw(batches, gpu, list, &(PassSetup){matrix, .variant = VARIANT_SHADOW}, PASS_SHADOW, 0,
                batches->chosen.count);
 }
 

@@ -25,11 +25,11 @@ static Pose pose_to_draw(const DrawList *list, const Node *node) {
 }
 
 /// Only the node and its ancestors are visited, and each once in a frame.
-static const Transform *place_to_draw(DrawList *list, const Node *node) {
+const Transform *draw_list_place(DrawList *list, const Node *node) {
   KnownPlace *known = &list->places.items[node->handle.index];
   if (known->frame == list->frame) return &known->place;
   Pose pose = pose_to_draw(list, node);
-  const Transform *parent = node->parent ? place_to_draw(list, node->parent) : NULL;
+  const Transform *parent = node->parent ? draw_list_place(list, node->parent) : NULL;
   if (parent) CALL_HOOK(node->parent, place_child, list, node->parent, parent, node, &pose);
   *known = (KnownPlace){list->frame, transform_from_pose(&pose)};
   if (parent && !node->top_level) known->place = transform_multiply(parent, &known->place);
@@ -85,39 +85,10 @@ static void add_model(DrawList *list, const Node *node, const Transform *place) 
            v3(size.x, side, size.x));
 }
 
-static void add_node(DrawList *list, const Node *node, const Transform *place) {
+void draw_list_add_node(DrawList *list, const Node *node, const Transform *place) {
   if (!node_is_shown(node)) return;
   if (node->drawn) add_model(list, node, place);
   if (node->has_draw_hook) CALL_HOOK(node, draw, list, node, place);
-}
-
-/// Into a gate and out of its exit is a half turn about their up.
-static Transform through(const Transform *gate, const Transform *exit, const Transform *pose) {
-  Basis back = basis_transpose(&gate->basis);
-  Basis out = basis_scale(&exit->basis, v3(-1, 1, -1));
-  Basis turn = basis_multiply(&out, &back);
-  return (Transform){basis_multiply(&turn, &pose->basis),
-                     v3_add(exit->origin, basis_apply(&turn, v3_sub(pose->origin, gate->origin)))};
-}
-
-static int nearest_first(const void *a, const void *b) {
-  float left = ((const DrawGate *)a)->distance;
-  float right = ((const DrawGate *)b)->distance;
-  return (left > right) - (left < right);
-}
-
-/// Only now is the eye known, so only now which gates it is in front of, and what it sees there.
-static void look_through_gates(DrawList *list) {
-  size_t kept = 0;
-  FOR_EACH (gate, &list->gates) {
-    vec3s to_eye = v3_sub(list->eye.origin, gate->pose.origin);
-    if (v3_dot(to_eye, gate->pose.basis.z) <= 0) continue;
-    gate->eye = through(&gate->pose, &gate->exit, &list->eye);
-    gate->distance = v3_length(to_eye);
-    list->gates.items[kept++] = *gate;
-  }
-  list->gates.count = kept;
-  sort_stable(list->gates.items, kept, sizeof(DrawGate), nearest_first);
 }
 
 static void free_sprite_materials(DrawList *list) {
@@ -131,6 +102,7 @@ static void empty(DrawList *list) {
   list->lights.count = 0;
   list->blobs.count = 0;
   list->effects.count = 0;
+  list->cuts.count = 0;
   free_sprite_materials(list);
 }
 
@@ -141,7 +113,7 @@ static void place_restless(DrawList *list) {
   list->restless.count = 0;
   list->visited = scene->draw_index.restless.count;
   FOR_EACH (node, &scene->draw_index.restless) {
-    const Transform *place = place_to_draw(list, *node);
+    const Transform *place = draw_list_place(list, *node);
     Restless restless = {.node = *node};
     if (draw_index_find_bounds(*node, place, &restless.bounds))
       ARRAY_PUSH(&list->restless, restless);
@@ -164,7 +136,6 @@ void draw_list_begin(DrawList *list, const Scene *scene, Assets *assets,
   list->seconds = max_d((double)scene->tick - 1 + viewpoint->blend, 0) * scene->tick_seconds;
   place_restless(list);
   if (viewpoint->has_eye) list->eye = viewpoint->eye;
-  look_through_gates(list);
 }
 
 typedef struct {
@@ -186,7 +157,8 @@ static void add_still(const Gathering *gathering, const BroadNode *branch) {
     if (!view_volume_meets(&gathering->volumes[gathering->count - 1], branch->bounds)) return;
     const Node *node = branch->item;
     if (!node) add_still(gathering, branch->child[0]);
-    else if (is_new(gathering, branch->bounds)) add_node(gathering->list, node, &node->global);
+    else if (is_new(gathering, branch->bounds))
+      draw_list_add_node(gathering->list, node, &node->global);
   }
 }
 
@@ -196,7 +168,7 @@ static void add_volume(Gathering *gathering, ViewVolume volume) {
   add_still(gathering, list->scene->draw_index.still.root);
   FOR_EACH (restless, &list->restless)
     if (view_volume_meets(&volume, restless->bounds) && is_new(gathering, restless->bounds))
-      add_node(list, restless->node, place_to_draw(list, restless->node));
+      draw_list_add_node(list, restless->node, draw_list_place(list, restless->node));
 }
 
 static int compare_lights(const void *first, const void *second) {
@@ -246,6 +218,7 @@ void draw_list_gather(DrawList *list, const Transform *eye) {
     DrawLight light = list->lights.items[i];
     if (light.casts_shadow) add_volume(&gathering, view_volume_of_box(light.position, light.range));
   }
+  draw_list_add_crossings(list);
   list->lights.count = light_count; // out of view, only what casts a shadow counts
   list->blobs.count = blob_count;
   list->effects.count = effect_count;
@@ -259,7 +232,7 @@ void draw_list_build(DrawList *list, const Scene *scene, Assets *assets,
   for (const Node *node = scene->root; node; node = node_next(node, scene->root)) {
     bool is_drawn = node->drawn || node->has_draw_hook;
     if (is_drawn && draw_index_find_bounds(node, &node->global, &(Box){0}))
-      add_node(list, node, place_to_draw(list, node));
+      draw_list_add_node(list, node, draw_list_place(list, node));
   }
 }
 
@@ -272,6 +245,7 @@ void draw_list_free(DrawList *list) {
   ARRAY_FREE(&list->blobs);
   ARRAY_FREE(&list->effects);
   ARRAY_FREE(&list->gates);
+  ARRAY_FREE(&list->cuts);
   ARRAY_FREE(&list->places);
   ARRAY_FREE(&list->restless);
 }

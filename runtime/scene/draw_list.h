@@ -37,6 +37,7 @@ typedef struct {
   float uv_cut[4];          ///< a sprite's frame: how much less than all of u and v, and from where
   uint32_t node;            ///< the index of its handle, to break ties
   Box bounds;               ///< in the world
+  int cut;                  ///< from 1, among the list's `cuts`; 0 for none
 } DrawItem;
 
 static inline const Material *draw_item_material(const DrawItem *item, const MeshPart *part) {
@@ -75,13 +76,17 @@ typedef struct {
 
 bool draw_item_surrounds(const DrawItem *item, vec3s eye);
 
-/// A gate that the eye is in front of.
 typedef struct {
-  Transform pane;      ///< from a unit square to the opening
-  Transform pose;      ///< of the opening, without its size
-  Transform eye, exit; ///< where the view through it is from, and the plane behind which nothing is
-  float distance;
+  Transform pane; ///< from a unit square to the opening
+  Transform pose; ///< of the opening, without its size
+  Transform exit; ///< where the view through it is from, and the plane behind which nothing is
+  bool is_joined; ///< what is part-way through it shows at the exit too
 } DrawGate;
+
+/// What is behind this plane is left out.
+typedef struct {
+  vec3s point, normal;
+} DrawCut;
 
 typedef struct {
   int player;
@@ -111,9 +116,10 @@ struct DrawList {
   float next_shadow_distance; ///< of the nearest light that has had to go without
   ARRAY(DrawBlob) blobs;
   ARRAY(DrawEffect) effects;
-  ViewVolume volume;     ///< what the eye sees
-  ARRAY(DrawGate) gates; ///< the nearest first
-  Transform eye;         ///< without scale
+  ViewVolume volume; ///< what the eye sees
+  ARRAY(DrawGate) gates;
+  ARRAY(DrawCut) cuts;
+  Transform eye; ///< without scale
   Lens lens;
   Environment environment;
   int player;
@@ -145,6 +151,15 @@ void draw_list_build(DrawList *list, const Scene *scene, Assets *assets,
 void draw_list_free(DrawList *list);
 
 // For the hooks of node types.
+
+/// Where a node stands in this frame.
+const Transform *draw_list_place(DrawList *list, const Node *node);
+
+/// Adds all that a node shows.
+void draw_list_add_node(DrawList *list, const Node *node, const Transform *place);
+
+/// Cuts what is part-way through a gate, and adds the rest of it at the exit. See draw_crossings.c.
+void draw_list_add_crossings(DrawList *list);
 
 /// Gives it its bounds.
 void draw_list_add(DrawList *list, const Node *node, DrawItem item);

@@ -13,6 +13,7 @@ typedef struct {
   float fog_density; ///< per metre
   float exposure, glow_strength, glow_threshold;
   Tonemap tonemap;
+  int32_t gate_depth; ///< how many gates deep the eye sees
   uint32_t sun_shadows;
 
   ImageField sky;
@@ -32,6 +33,7 @@ static inline Environment environment_default(void) {
                        .exposure = 1,
                        .glow_strength = 0.5f,
                        .glow_threshold = 1,
+                       .gate_depth = 2,
                        .sun_shadows = true};
 }
 

@@ -121,6 +121,9 @@ struct NodeType {
   void (*placed)(Scene *scene, Node *node);          ///< `global` has been set
   void (*teleported)(Node *node);                    ///< before it is placed
 
+  /// In place of its `global`, for its children. A type does not inherit this.
+  const Transform *(*child_space)(const Node *node);
+
   /// In the world, of all that `draw` may add. Call `draw_index_touch` when it changes other than
   /// by a move or a property. Without it `draw` comes once for each frame, hidden or not, before
   /// the eye is known; with it, once for each view that the node may show in.

@@ -3,7 +3,9 @@
 #include "physics/rigid/rigid.h"
 
 static const Transform *parent_space(const Node *node) {
-  return node->parent && !node->top_level ? &node->parent->global : NULL;
+  const Node *parent = node->parent;
+  if (!parent || node->top_level) return NULL;
+  return parent->type->child_space ? parent->type->child_space(parent) : &parent->global;
 }
 
 static void remember_pose(const Scene *scene, Node *node) {
@@ -32,6 +34,8 @@ static void update(Scene *scene, Node *node, bool position_changed) {
   draw_index_touch(scene, node);
   update_children(scene, node);
 }
+
+void spatial_refresh(Scene *scene, Node *node) { update(scene, node, true); }
 
 void spatial_set_position(Scene *scene, Node *node, vec3s position) {
   if (v3_equal(node->pose.position, position)) return;

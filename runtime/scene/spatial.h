@@ -16,6 +16,9 @@ void spatial_set_global_rotation(Scene *scene, Node *node, versors rotation);
 void spatial_set_basis(Scene *scene, Node *node, const Basis *basis);
 void spatial_set_global_basis(Scene *scene, Node *node, const Basis *basis);
 
+/// After its parent's `child_space` has changed.
+void spatial_refresh(Scene *scene, Node *node);
+
 vec3s spatial_euler(const Node *node);
 
 /// Nothing that happens to the subtree on this tick is drawn in between, swept, or ridden along

@@ -1,6 +1,7 @@
 // What the game does not draw by itself: colliders, contacts, the navmesh, and some readings.
 #include "tools/studio.h"
 
+#include "nodes/joint.h"
 #include "nodes/model.h"
 #include "nodes/navigation.h"
 #include "physics/character/character.h"
@@ -8,7 +9,8 @@
 
 #include <inttypes.h>
 
-#define SIGHT 25.0f // metres around the player
+#define SIGHT 25.0f     // metres around the player
+#define JOINT_SIZE 0.3f // metres
 
 enum { MAX_LINES = 60000, RING_SIDES = 20 };
 
@@ -82,6 +84,59 @@ static void add_contacts(Studio *studio, const Body *body) {
                 hover->floor_normal);
 }
 
+/// A fan in the plane of two directions, from one angle to another.
+static void add_fan(Studio *studio, vec3s centre, vec3s zero, vec3s quarter, float from, float to,
+                    Color color) {
+  vec3s before = centre;
+  for (int side = 0; side <= RING_SIDES; side++) {
+    float angle = from + (to - from) * (float)side / RING_SIDES;
+    vec3s point = v3_along(v3_along(centre, zero, cosf(angle)), quarter, sinf(angle));
+    add_line(studio, before, point, color);
+    before = point;
+  }
+  add_line(studio, before, centre, color);
+}
+
+/// In yellow, what the second body allows; in green, where the first is.
+static void add_joint(Studio *studio, const World *world, const Joint *joint) {
+  Color yellow = {255, 230, 0, 255};
+  Color green = {60, 255, 60, 255};
+  const JointSettings *settings = &joint->settings;
+  Transform first = joint_frame(world, joint, 0);
+  Transform second = joint_frame(world, joint, 1);
+  Basis axes = basis_scale(&second.basis, v3_all(JOINT_SIZE));
+  vec3s pivot = second.origin;
+  add_line(studio, first.origin, pivot, joint->kind == JOINT_DISTANCE ? yellow : green);
+  for (int end = 0; end < 2; end++) {
+    const Body *body = world_body(world, joint->bodies[end]);
+    if (body) add_line(studio, body_middle(body), end ? pivot : first.origin, STUDIO_FAINT);
+  }
+  add_round(studio, &(PlacedShape){.ends = {pivot, pivot}, .radius = JOINT_SIZE / 10}, yellow);
+  if (joint->kind == JOINT_HINGE || joint->kind == JOINT_CONE_TWIST)
+    add_line(studio, first.origin, v3_along(first.origin, first.basis.x, JOINT_SIZE), green);
+  if (joint->kind == JOINT_HINGE) {
+    add_line(studio, v3_sub(pivot, axes.z), v3_add(pivot, axes.z), yellow);
+    add_fan(studio, pivot, axes.x, axes.y, max_f(settings->lower_limit, -(float)PI),
+            min_f(settings->upper_limit, (float)PI), yellow);
+  } else if (joint->kind == JOINT_SLIDER) {
+    add_line(studio, v3_along(pivot, second.basis.x, max_f(settings->lower_limit, -SIGHT)),
+             v3_along(pivot, second.basis.x, min_f(settings->upper_limit, SIGHT)), yellow);
+  } else if (joint->kind == JOINT_CONE_TWIST) {
+    add_fan(studio, pivot, axes.x, axes.y, -settings->swing_span, settings->swing_span, yellow);
+    add_fan(studio, pivot, axes.x, axes.z, -settings->swing_span, settings->swing_span, yellow);
+  }
+}
+
+static void add_joints(Studio *studio, vec3s around) {
+  const Scene *scene = &studio->run->game->sim->scene;
+  for (const Node *node = scene->root; node; node = node_next(node, scene->root)) {
+    const JointNode *own = node_is(node, &JOINT_TYPE) ? (const JointNode *)node : NULL;
+    if (own && joint_node_holds(scene, own) &&
+        v3_distance(joint_frame(scene->world, &own->joint, 0).origin, around) < SIGHT)
+      add_joint(studio, scene->world, &own->joint);
+  }
+}
+
 static vec3s just_above(const NavGraph *graph, int face, Point at) {
   return v3((float)at.x, (float)nav_height(graph, face, at) + 0.03f, (float)at.z);
 }
@@ -142,6 +197,7 @@ void overlays_draw_world(Studio *studio, vec3s around) {
   for (const ModelNode *model = studio->shows[SHOW_BONES] ? next_model(studio, NULL) : NULL; model;
        model = next_model(studio, model))
     if (v3_distance(model->node.global.origin, around) < SIGHT) add_bones(studio, model);
+  if (studio->shows[SHOW_JOINTS]) add_joints(studio, around);
   if (!studio->shows[SHOW_COLLIDERS] && !studio->shows[SHOW_CONTACTS]) return;
   FOR_EACH (slot, &studio->run->game->sim->world.bodies.slots) {
     const Body *body = slot->item;

@@ -21,8 +21,8 @@ enum {
   MAX_DIALS = 2000
 };
 
-static const char *const SHOWINGS[SHOW_COUNT] = {"Trail", "Colliders", "Contacts", "Navmesh",
-                                                 "State", "Inputs",    "Times",    "Bones"};
+static const char *const SHOWINGS[SHOW_COUNT] = {
+    "Trail", "Colliders", "Contacts", "Navmesh", "State", "Inputs", "Times", "Bones", "Joints"};
 
 static bool read_dial(Dial *dial, char *line) {
   const char *node = text_next_field(&line, "\t");

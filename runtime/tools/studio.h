@@ -16,6 +16,7 @@ typedef enum {
   SHOW_INPUTS,
   SHOW_TIMES,
   SHOW_BONES,
+  SHOW_JOINTS,
   SHOW_COUNT
 } Showing;
 

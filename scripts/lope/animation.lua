@@ -31,6 +31,7 @@ function Model3D:get_humanoid_bones() return require("lope.animation.humanoid").
 
 host.count_arguments(Model3D --[[@as table]], "add_animations", "get_humanoid_bones")
 
+animation.Ragdoll = require "lope.animation.ragdoll"
 animation.Figure = require "lope.animation.figure"
 animation.Animator = require "lope.animation.animator"
 animation.AnimationPlayer = require "lope.animation.level_player"

@@ -8,5 +8,6 @@ return {
   Shot = require "lope.moves.shot",
   Ship = require "lope.moves.ship",
   parts = require "lope.moves.parts",
+  Car = require "lope.moves.car",
   Cart = require "lope.moves.cart",
 }

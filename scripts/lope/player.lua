@@ -25,6 +25,7 @@ local vec3, quat = lope.vec3, lope.quat
 ---@field jumped lope.Signal
 ---@field landed lope.Signal with the speed of the fall
 ---@field wish lope.vec3 the direction asked for on this tick, no longer than 1
+---@field drift lope.vec3 the velocity over the ground of the platform that it has left, until it lands
 ---@field private standing_height number
 ---@field private shown_character any
 ---@field private facing lope.quat
@@ -32,6 +33,11 @@ local vec3, quat = lope.vec3, lope.quat
 ---@overload fun(properties: table?): lope.Player
 local Player = physics.CharacterBody3D:extend("Player")
 Player.signals = { "jumped", "landed" }
+Player.flat_foot = true
+
+---Whether it and its camera turn with what it stands on.
+Player.turns_with_platform = true
+
 Player.exports = {
   speed = { default = 6, min = 0, max = 50, step = 0.1 },
   sprint_speed = { default = 9.5, min = 0, max = 50, step = 0.1 },
@@ -50,6 +56,15 @@ Player.exports = {
 }
 
 local MAX_FALL_SPEED = 60
+local FOLLOW_RATE = 10 -- per second, at which the capsule keeps up with its ragdoll
+
+---While its character lies limp, it takes no input and only follows that.
+---@private
+---@return lope.Ragdoll?
+function Player:get_limp_ragdoll()
+  local ragdoll = self.character_model and self.character_model.ragdoll
+  return ragdoll and ragdoll.strength == 0 and lope.is_instance_valid(ragdoll) and ragdoll or nil
+end
 
 ---@return boolean
 function Player:is_crouching() return self.height < self.standing_height end
@@ -63,12 +78,31 @@ function Player:move(dt, rise)
     or input.is_action_pressed("sprint") and self.sprint_speed or self.speed
   local rate = on_floor and self.acceleration or self.air_acceleration
   if self.wish:is_zero_approx() then rate = on_floor and self.deceleration or self.air_deceleration end
-  self.velocity = self.velocity:slide(up):move_toward(self.wish * speed, rate * dt) + up * rise
+  local wanted, ragdoll = self.wish * speed + (on_floor and vec3.ZERO or self.drift), self:get_limp_ragdoll()
+  if ragdoll then wanted, rate = (ragdoll.bodies.hips.position - self.global_position):slide(up) * FOLLOW_RATE, math.huge end
+  self.velocity = self.velocity:slide(up):move_toward(wanted, math.min(rate * dt, 1e6)) + up * rise
   self:move_and_slide()
+  if on_floor then self.drift = self:get_platform_velocity():slide(up) end
+  local wall = self:get_wall_normal():slide(up):normalized()
+  self.drift = self.drift - wall * math.min(self.drift:dot(wall), 0)
+  self:turn_with_platform(dt)
+end
+
+---@private
+---@param dt number
+function Player:turn_with_platform(dt)
+  local angle = self:get_platform_angular_velocity():dot(self.up_direction) * dt
+  if angle == 0 or not self.turns_with_platform then return end
+  self.facing = quat.from_axis_angle(self.up_direction, angle) * self.facing
+  local rig = self.rig --[[@as any]]
+  local pivot = rig.head or rig.arm
+  if pivot and pivot.look_sensitivity.x ~= 0 then
+    pivot.rotation = pivot.rotation:with_y(lope.wrap(pivot.rotation.y + angle, -math.pi, math.pi))
+  end
 end
 
 ---@return boolean whether a jump was asked for, lately enough
-function Player:wants_jump() return input.consume("jump", self.jump_buffer_ticks) end
+function Player:wants_jump() return not self:get_limp_ragdoll() and input.consume("jump", self.jump_buffer_ticks) end
 
 ---Half of gravity comes before the move and half after, which gives the same arc at any tick rate.
 ---@param dt number
@@ -146,6 +180,7 @@ end
 function Player:_init()
   require("lope.internal.actions").add_stock("")
   self.standing_height, self.wish, self.facing, self.step_lag = self.height, vec3.ZERO, self.quaternion, 0
+  self.drift = vec3.ZERO
   self.model = self:add_child(lope.Node3D { name = "Model" })
   self:show_character()
   self.rig = self.rig or camera.Orbit { name = "Rig", yaw = self.rotation.y }
@@ -157,6 +192,7 @@ end
 ---Reads the input. The current state then moves it.
 function Player:_physics_process()
   self.wish = self.rig:get_move_direction(input.get_vector("left", "right", "forward", "back"))
+  if self:get_limp_ragdoll() then self.wish = vec3.ZERO end
   local height = input.is_action_pressed("crouch") and self.crouch_height or self.standing_height
   if height ~= self.height then self:try_set_height(height) end
 end
@@ -190,7 +226,7 @@ end
 function Player:turn_through_portal(turn)
   local forward = (turn * self.facing * vec3.FORWARD):slide(self.up_direction)
   if forward:length() > 0.001 then self.facing = quat.looking_at(forward, self.up_direction) end
-  self.wish = (turn * self.wish):slide(self.up_direction)
+  self.wish, self.drift = (turn * self.wish):slide(self.up_direction), vec3.ZERO
 end
 
 return Player

@@ -96,6 +96,7 @@ function draw.get_environment() end
 ---@field exposure number? multiplies all light; 1 by default
 ---@field tonemap "soft"|"filmic"|"linear"|nil what becomes of bright light; the first by default
 ---@field glow_strength number? of the bloom; 0.5 by default, and 0 for none
+---@field gate_depth integer? how many gates deep the eye sees, up to 16; 2 by default
 ---@field glow_threshold number? the brightness from which things glow; 1, which is white, by default
 
 ---@class lope.MeshInstance3D: lope.Node3D

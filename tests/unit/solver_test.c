@@ -184,7 +184,9 @@ TEST(solver_a_pendulum_keeps_its_period_and_length) {
     Stage *stage = stage_create(TICK_RATES[i]);
     vec3s start = v3_scale(rotation_about_z(10).y, -2);
     Rigid *bob = stage_add_rigid(stage, sphere(0.1f), transform_at(start));
-    Joint joint = {.bodies = {bob->body->handle}, .length = 2};
+    Joint joint = joint_default(JOINT_DISTANCE);
+    joint.bodies[0] = bob->body->handle;
+    joint.settings.length = 2;
     ARRAY_PUSH(&stage->dynamics.joints, &joint);
     double crossings[4] = {0};
     size_t count = 0;
@@ -206,14 +208,17 @@ TEST(solver_a_rope_is_slack_and_then_holds_the_weight) {
   Stage *stage = stage_create(60);
   Rigid *bob = stage_add_rigid(stage, sphere(0.1f), transform_at(v3(0, -1, 0)));
   bob->settings.mass = 5;
-  Joint rope = {.bodies = {bob->body->handle}, .length = 2, .is_rope = true};
+  Joint rope = joint_default(JOINT_DISTANCE);
+  rope.bodies[0] = bob->body->handle;
+  rope.settings.length = 2;
+  rope.settings.is_rope = true;
   ARRAY_PUSH(&stage->dynamics.joints, &rope);
   stage_run(stage, 0.25f);
-  assert_near(rope.tension, 0, 0);
+  assert_near(-rope.forces[LINEAR_ROWS], 0, 0);
   assert_near(bob->velocity.y, -0.25 * GRAVITY, 1e-4);
   stage_run(stage, 1);
   assert_near(bob->centre.y, -2, 1e-3);
-  assert_near(rope.tension, 5 * GRAVITY, 0.05);
+  assert_near(-rope.forces[LINEAR_ROWS], 5 * GRAVITY, 0.05);
   stage_destroy(stage);
 }
 

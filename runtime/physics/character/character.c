@@ -1,7 +1,7 @@
 #include "physics/character/character.h"
 
 #include "core/assert.h"
-#include "physics/character/mover.h"
+#include "physics/character/ground.h"
 #include "physics/character/platforms.h"
 
 #define MAX_MOTION 1e4f // metres in one move; past this, floats cannot hold the skin
@@ -34,6 +34,8 @@ void character_teleported(Body *body) {
   character->feet = d3(body->pose.origin);
   character->last_up = v3_all(0);
   character->carried = v3_all(0);
+  character->carried_turn = v3_all(0);
+  character->was_aloft = false;
   character->floor.body = (Handle){0};
 }
 
@@ -89,6 +91,7 @@ static void move_grounded(Mover *mover, vec3s motion) {
     }
   }
   if (mover->on_floor) mover->velocity.y = 0;
+  if (mover->on_floor && mover->character->settings.flat_foot) ground_stand_on_rim(mover);
 }
 
 /// Velocity is relative to the floor, so leaving a platform adds the platform's, and landing on
@@ -108,17 +111,33 @@ static void exchange_velocity(const World *world, Character *character, bool was
   }
 }
 
+static bool is_beside_platform(World *world, const Body *body) {
+  Box near = box_grow(body->placed.bounds, 0.05f);
+  return body->character->is_jammed &&
+         world_search(world, near, LAYER_OF_KIND(BODY_PLATFORM))->count;
+}
+
 void character_move_and_slide(World *world, Body *body, float seconds) {
   ASSERT(seconds > 0);
   Character *character = body->character;
   Mover mover;
   begin_move(&mover, world, body);
+  vec3s wanted = character->velocity;
+  vec3s pushing = v3_all(0);
+  if (character->settings.pushes_characters) {
+    pushing = character_push_others(world, body, limit_motion(v3_scale(wanted, seconds)));
+    mover_begin(&mover, world, body);
+  }
+  if (character->was_aloft)
+    character->acceleration = v3_divide(v3_sub(wanted, character->left_velocity), seconds);
   bool was_on_floor = character->on_floor;
   character->on_wall = false;
   character->on_ceiling = false;
   character->collision_count = 0;
   character->platform_velocity = v3_divide(character->carried, seconds);
   character->carried = v3_all(0);
+  character->platform_angular_velocity = v3_divide(character->carried_turn, seconds);
+  character->carried_turn = v3_all(0);
   mover.records_collisions = true;
   mover.velocity = frame_direction(&mover.frame, character->velocity);
   vec3s motion = limit_motion(v3_scale(mover.velocity, seconds));
@@ -138,7 +157,12 @@ void character_move_and_slide(World *world, Body *body, float seconds) {
     character->velocity = frame_world_direction(&mover.frame, mover.velocity);
   character->travel = frame_world_direction(&mover.frame, mover.feet);
   character->step_rise = mover.step_rise;
+  character->velocity = v3_along(character->velocity, pushing,
+                                 max_f(v3_dot(v3_sub(wanted, character->velocity), pushing), 0));
   exchange_velocity(world, character, was_on_floor);
+  character->left_velocity = character->velocity;
+  character->was_aloft = !character->on_floor && !was_on_floor;
+  character->is_jammed &= character->crushed || is_beside_platform(world, body);
   mover_end(&mover);
 }
 
@@ -202,9 +226,9 @@ bool character_has_room(World *world, Body *body, float height) {
 
 Hash character_hash(Hash hash, const Character *character) {
   bool flags[] = {character->on_floor, character->on_wall, character->on_ceiling,
-                  character->crushed};
+                  character->crushed, character->is_jammed};
   vec3s vectors[] = {character->floor.normal, character->carried, character->inherited_velocity,
-                     character->saved_up};
+                     character->saved_up,     character->shove,   character->acceleration};
   hash = HASH_FIELD(hash, flags);
   hash = HASH_FIELD(hash, vectors);
   hash = HASH_FIELD(hash, character->floor.height);

@@ -23,6 +23,8 @@ typedef struct {
   vec3s up;             ///< unit; the capsule stands along it
   bool floating;        ///< there is no floor: everything is a wall
   bool constant_speed;  ///< speed is kept along a slope, rather than as seen from above
+  bool flat_foot;       ///< at the rim of a drop its feet stay level with the top
+  bool pushes_characters;
 } CharacterSettings;
 
 /// Its ground contact.
@@ -54,9 +56,16 @@ struct Character {
   Collision collisions[MAX_COLLISIONS];
   int collision_count;
 
-  vec3s carried;            ///< how far a platform has taken it since its last move
-  uint64_t carried_step;    ///< and in which step
-  vec3s platform_velocity;  ///< at its last move
+  vec3s carried;           ///< how far a platform has taken it since its last move
+  uint64_t carried_step;   ///< and in which step
+  vec3s platform_velocity; ///< at its last move
+  vec3s carried_turn, platform_angular_velocity; ///< the same for its turn
+  vec3s shove;        ///< how far platforms have pushed it into loose bodies since those last moved
+  bool is_jammed;     ///< such a body has not given way
+  vec3s acceleration; ///< what its script last added to its velocity, a second, between two moves
+                      ///< aloft
+  vec3s left_velocity;      ///< as its last move left it
+  bool was_aloft;           ///< after that move, and it has not been teleported since
   vec3s inherited_velocity; ///< the level velocity that a platform handed over when it left
 };
 
@@ -77,6 +86,10 @@ void character_snap_to_floor(World *world, Body *body);
 
 /// Whether it could grow to this height where it stands.
 bool character_has_room(World *world, Body *body, float height);
+
+/// Moves aside a character that a motion would run into. Gives the direction of that push, if it
+/// has given way; else zero.
+vec3s character_push_others(World *world, Body *body, vec3s motion);
 
 void character_reshape(World *world, Body *body);
 

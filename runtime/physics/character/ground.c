@@ -147,3 +147,17 @@ bool ground_is_crease(const Mover *mover, const Plane *surfaces, int count, Cont
   contact->on_face = true;
   return true;
 }
+
+void ground_stand_on_rim(Mover *mover) {
+  const Contact *floor = &mover->floor;
+  float top;
+  float sunk = floor->point.y - mover->feet.y;
+  if (floor->on_face || sunk < CHARACTER_SKIN || contact_round_top(floor, &top) ||
+      ground_has_tread(mover, floor, floor->point.y, mover->character->settings.step_height))
+    return;
+  Surface behind; // on a slope, the feet are below where it touches anyway
+  vec3s point = v3_along(floor->point, inward(floor), PROBE);
+  if (probe(mover, point, point.y - 2 * PROBE, point.y + 2 * PROBE, &behind))
+    sunk -= mover->nearby->radius * (1 - behind.slope_cosine);
+  mover->step_rise += ground_step_up(mover, mover->feet.y + sunk - NEARBY_SLOP);
+}

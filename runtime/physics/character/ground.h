@@ -26,3 +26,6 @@ float ground_step_up(Mover *mover, float ledge);
 
 /// Whether steep surfaces hold it up between them. If so, makes `contact` the floor that they form.
 bool ground_is_crease(const Mover *mover, const Plane *surfaces, int count, Contact *contact);
+
+/// Lifts the feet level with the rim of a drop that the round foot has sunk past.
+void ground_stand_on_rim(Mover *mover);

@@ -62,7 +62,7 @@ void mover_end(Mover *mover) {
 }
 
 void mover_mark_trail(Mover *mover) {
-  if (!mover->world->areas.count || mover->only) return;
+  if (!mover->world->areas.count || mover->only || mover->leaves_no_trail) return;
   vec3s feet = d3_round(frame_world_point(&mover->frame, mover->feet));
   if (v3_distance(feet, mover->body->pose.origin) > mover->nearby->radius / 2)
     body_pass_through(mover->world, mover->body, feet);
@@ -82,34 +82,26 @@ static bool is_on_the_move(const World *world, const Body *body) {
 
 static bool should_collide(const Mover *mover, const Body *body) {
   if (mover->only) return body == mover->only;
+  if (mover->passes_characters && body->character) return false;
+  if (mover->passes_loose && mover_can_shove(mover, body)) return false;
   return body != mover->body && body != mover->ignored && body_is_solid(body) &&
          !bodies_pass_through(mover->body, body) &&
          !(mover->is_carried && is_on_the_move(mover->world, body));
 }
 
-typedef struct {
-  Nearby *nearby;
-  uint32_t source;
-} Refill;
-
-static void put_back(void *context, const vec3s corners[3]) {
-  const Refill *refill = context;
-  nearby_add_triangle(refill->nearby, corners[0], corners[1], corners[2]);
-  size_t last = refill->nearby->count - 1;
-  refill->nearby->batches.items[last / 4].source[last % 4] = refill->source;
-}
-
-/// Replaces the triangles from `first` on with what the openings leave of them.
-static void cut_openings(Nearby *nearby, size_t first, const Openings *openings, uint32_t source) {
-  size_t count = nearby->count - first;
-  vec3s *corners = memory_new(3 * count + 1, sizeof *corners);
-  for (size_t i = 0; i < 3 * count; i++)
-    corners[i] =
-        x4_get(&nearby->batches.items[(first + i / 3) / 4].corner[i % 3], (first + i / 3) % 4);
-  nearby_truncate(nearby, first);
-  for (size_t i = 0; i < count; i++)
-    openings_cut(openings, corners + 3 * i, put_back, &(Refill){nearby, source});
-  free(corners);
+/// What is beyond a portal is gathered in the frame that the mover would have there.
+static void add_image(void *context, const Gate *gate, Body *other) {
+  Mover *mover = context;
+  if (!should_collide(mover, other)) return;
+  Transform way = gate_way_through(gate, gate_exit(mover->world, gate), 1);
+  Frame beyond = {.axes = basis_multiply(&way.basis, &mover->frame.axes),
+                  .origin = transform_apply_exactly(&way, mover->frame.origin)};
+  size_t first = mover->nearby->count;
+  nearby_add(mover->nearby, &beyond, mover->gathered, &other->placed, other->handle.index);
+  if (!body_is_cut_by_gates(other)) return;
+  Openings near_side;
+  gate_cut_near_side(gate, 1, &mover->frame, &near_side);
+  openings_cut_nearby(mover->nearby, first, &near_side, other->handle.index);
 }
 
 static void gather(Mover *mover, Box region) {
@@ -118,20 +110,22 @@ static void gather(Mover *mover, Box region) {
   Box bounds = mover->frame.is_world_aligned ? box_shift(region, to_world.origin)
                                              : transform_box(&to_world, region);
   bounds = box_grow(bounds, 1e-6f * v3_largest(v3_abs(to_world.origin)));
-  const BodyList *found = world_search(mover->world, bounds, mover->body->mask);
   nearby_clear(mover->nearby);
   Openings openings;
   openings.count = 0;
-  if (mover->world->gates.count)
-    gates_find_openings(mover->world, mover->middle, bounds, &mover->frame.axes,
-                        mover->frame.origin, &openings);
+  if (mover->world->gates.count) {
+    gates_find_openings(mover->world, mover->middle, bounds, 1, &mover->frame, &openings);
+    if (!mover->only)
+      gates_find_images(mover->world, mover->body, bounds, mover->body->mask, add_image, mover);
+  }
+  const BodyList *found = world_search(mover->world, bounds, mover->body->mask);
   mover->sees_openings = openings.count > 0;
   FOR_EACH (body, found) {
     if (!should_collide(mover, *body)) continue;
     size_t first = mover->nearby->count;
     nearby_add(mover->nearby, &mover->frame, region, &(*body)->placed, (*body)->handle.index);
     if (openings.count && body_is_cut_by_gates(*body))
-      cut_openings(mover->nearby, first, &openings, (*body)->handle.index);
+      openings_cut_nearby(mover->nearby, first, &openings, (*body)->handle.index);
   }
   nearby_finish(mover->nearby);
 }

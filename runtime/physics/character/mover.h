@@ -24,12 +24,15 @@ typedef struct {
 
   // Which bodies are in the way, besides what the mask says. Call mover_refilter after a change.
   const Body *only, *ignored;
-  bool is_carried; ///< moving platforms and their riders are ignored
+  bool is_carried;   ///< moving platforms and their riders are ignored
+  bool passes_loose; ///< so are rigid bodies that can give way, but for its floor
+  bool passes_characters;
 
   vec3s feet, velocity;
   bool on_floor;
   Contact floor; ///< while on the floor; a contact's source is the index of its body
   float step_rise;
+  bool leaves_no_trail;
   bool records_collisions; ///< whether touches become the character's collisions
 } Mover;
 
@@ -100,6 +103,15 @@ vec3s clip_level_motion(vec3s level, vec3s ramp, const Plane *surfaces, int coun
 
 /// Depenetration: gets out of whatever it overlaps. `motion` is where it is about to go.
 void mover_recover(Mover *mover, vec3s motion);
+
+/// To the nearest free spot beside those that it is inside. False if there is none.
+bool mover_leave_crowd(Mover *mover);
+
+/// Whether a platform may push it into this body, which will then give way.
+static inline bool mover_can_shove(const Mover *mover, const Body *body) {
+  return body->is_dynamic && !mover->character->is_jammed &&
+         !handle_equal(body->handle, mover->character->floor.body);
+}
 
 void mover_set_crushed(Mover *mover, const Body *crusher);
 

@@ -57,19 +57,55 @@ static vec3s way_out_of_solid(const Mover *mover, const PlacedShape *solid) {
   return frame_direction(&mover->frame, way);
 }
 
+static bool capsule_is_in_pieces(const Mover *mover, const PlacedShape *compound, vec3s feet,
+                                 float radius) {
+  const Nearby *capsule = mover->nearby;
+  vec3s low = v3(feet.x, feet.y + capsule->base, feet.z);
+  vec3s high = v3(low.x, low.y + capsule->segment, low.z);
+  vec3s ends[] = {d3_round(frame_world_point(&mover->frame, low)),
+                  d3_round(frame_world_point(&mover->frame, high))};
+  Convex own = {.points = ends, .count = 2, .pose = transform_at(v3_all(0)), .radius = radius};
+  return shape_pieces_overlap(compound, &own);
+}
+
+/// The same for a compound that the capsule's axis is in: the first way along one of its own axes
+/// that clears all of its pieces.
+static vec3s way_out_of_pieces(const Mover *mover, const PlacedShape *compound) {
+  enum { STEPS = 64 };
+  if (!capsule_is_in_pieces(mover, compound, mover->feet, 0)) return v3_all(0);
+  const Basis *own = &compound->to_world.basis;
+  const vec3s axes[] = {own->y, own->x, own->z};
+  float radius = mover->character->settings.radius;
+  float step =
+      max_f(radius / 4, (v3_length(box_half(compound->bounds)) + mover->nearby->segment) / STEPS);
+  for (int i = 6; i < 6 * 2 * STEPS; i++) {
+    int steps = i / 6;
+    vec3s direction = frame_direction(&mover->frame, v3_normalize(axes[i % 6 / 2]));
+    vec3s way = v3_scale(direction, (i % 2 ? -step : step) * (float)steps);
+    if (!capsule_is_in_pieces(mover, compound, v3_add(mover->feet, way), 0.9f * radius)) return way;
+  }
+  return v3_all(0);
+}
+
+static vec3s way_out_of(const Mover *mover, const PlacedShape *shape) {
+  return shape->mesh->convex ? way_out_of_solid(mover, shape) : way_out_of_pieces(mover, shape);
+}
+
 /// From inside a solid its faces push inward, or are out of reach, so it is left by another way.
 /// Returns the solid if the capsule is still in it.
 static const Body *leave_solid(Mover *mover) {
   FOR_EACH (found, &mover->world->scratch->found) { // the bodies of the last gather
     const Body *body = *found;
-    if (body->placed.kind != SHAPE_MESH || !body->placed.mesh->convex || !body_is_solid(body) ||
+    if (body->placed.kind != SHAPE_MESH || !body_is_solid(body) ||
+        !(body->placed.mesh->convex || body->placed.mesh->pieces.count) ||
         bodies_pass_through(mover->body, body))
       continue;
     if (mover->sees_openings && body_is_cut_by_gates(body)) continue;
-    vec3s way = way_out_of_solid(mover, &body->placed);
+    if (mover->passes_loose && mover_can_shove(mover, body)) continue;
+    vec3s way = way_out_of(mover, &body->placed);
     if (v3_length2(way) == 0) continue;
     depenetrate(mover, way, body);
-    return v3_length2(way_out_of_solid(mover, &body->placed)) > 0 ? body : NULL;
+    return v3_length2(way_out_of(mover, &body->placed)) > 0 ? body : NULL;
   }
   return NULL;
 }
@@ -116,6 +152,9 @@ static const Body *recover_without_room(Mover *mover, const Contact *contacts, i
     const Body *body = mover_body_of(mover, &contacts[i]);
     if (body->kind == BODY_PLATFORM && contacts[i].gap < -CRUSH_DEPTH) crusher = body;
   }
+  bool is_in_crowd =
+      mover_body_of(mover, &contacts[0])->character && contacts[0].gap < -mover->nearby->radius / 4;
+  if (!crusher && is_in_crowd && mover_leave_crowd(mover)) return NULL;
   vec3s push;
   if (solve_contacts(mover, contacts, count, true, &push)) {
     depenetrate(mover, push, crusher);
@@ -133,6 +172,8 @@ static const Body *recover_without_room(Mover *mover, const Contact *contacts, i
 
 void mover_recover(Mover *mover, vec3s motion) {
   Contact contacts[MAX_CONTACTS];
+  mover->passes_loose = v3_length2(mover->character->shove) > 0; // they have yet to give way
+  if (mover->passes_loose) mover_refilter(mover);
   mover_gather_region(mover, (Box){mover->feet, mover->feet});
   const Body *solid = leave_solid(mover);
   const Body *crusher = solid && solid->kind == BODY_PLATFORM ? solid : NULL;
@@ -152,5 +193,7 @@ void mover_recover(Mover *mover, vec3s motion) {
     }
     depenetrate(mover, push, NULL);
   }
+  if (mover->passes_loose) mover_refilter(mover);
+  mover->passes_loose = false;
   mover_set_crushed(mover, crusher);
 }

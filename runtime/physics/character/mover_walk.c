@@ -115,6 +115,8 @@ static void take_stride(Mover *mover, vec3s level, float length, vec3s velocity)
   float slope = length * min_f(mover_max_gradient(mover), 2);
   float drop =
       mover_snap_length(mover) + (mover_snap_length(mover) > 0 ? slope : 0) + 2 * CHARACTER_SKIN;
+  if (mover->character->settings.flat_foot && !before.on_face)
+    drop = max_f(drop, mover->nearby->radius / 2); // it may be held up over a rim
   float limit = max_f(ground_step_limit(mover, top), stride.highest_ledge + CHARACTER_SKIN);
   bool found_floor = snap_to_floor(mover, max_f(travel.y, 0) + drop, limit, travel, &after);
   mover->on_floor = found_floor && after.point.y >= before.point.y + min_f(travel.y, 0) - drop;

@@ -30,18 +30,20 @@ void dynamics_push_by_character(World *world, Body *body, vec3s asked, float sec
     if (!rigid || (character->on_floor && handle_equal(character->floor.body, collision->body)))
       continue;
     rigid_sync_from_body(world, rigid);
-    vec3s direction = v3_negate(collision->normal);
-    vec3s arm = rigid_arm(rigid, d3(collision->position));
+    Transform way = gates_way_to(world, collision->position, rigid->body);
+    vec3s direction = basis_apply(&way.basis, v3_negate(collision->normal));
+    vec3s arm = rigid_arm(rigid, transform_apply_exactly(&way, d3(collision->position)));
     vec3s lever = v3_cross(arm, direction);
     if (character->on_floor) { // the ground takes what goes down, right under the body's centre
-      direction = v3_slide(direction, character->settings.up);
+      direction = v3_slide(direction, basis_apply(&way.basis, character->settings.up));
       lever = v3_divide(lever, max_f(v3_length(direction), 0.5f));
       direction = v3_normalize(direction);
     }
     Basis inverse = rigid_inverse_inertia(rigid);
     float inverse_mass = v3_dot(v3_mul(direction, rigid_inverse_mass(rigid)), direction) +
                          v3_dot(lever, basis_apply(&inverse, lever));
-    float wanted = v3_dot(asked, direction);
+    vec3s heading = basis_apply_transposed(&way.basis, direction);
+    float wanted = v3_dot(asked, heading);
     float behind = wanted - speed_of_retreat(rigid, &inverse, direction, lever, seconds);
     float impulse = inverse_mass > 0 ? clamp_f(behind / inverse_mass, 0, strength) : 0;
     // As a force, so that friction or a wall can hold it from the start.
@@ -51,8 +53,8 @@ void dynamics_push_by_character(World *world, Body *body, vec3s asked, float sec
     // The character keeps the speed that the body will have, so that one that accelerates slowly
     // can push too.
     float kept = min_f(wanted - behind + impulse * inverse_mass, wanted) -
-                 v3_dot(character->velocity, direction);
-    if (kept > 0) character->velocity = v3_along(character->velocity, direction, kept);
+                 v3_dot(character->velocity, heading);
+    if (kept > 0) character->velocity = v3_along(character->velocity, heading, kept);
   }
 }
 
@@ -75,7 +77,9 @@ static void add_rider(Solver *solver, const Body *body, Rigid *floor) {
   rider.velocity_increment = v3_scale(
       field_effective_gravity(volumes_field(solver->world, body_middle(body), body->layer)),
       solver->seconds / SUB_STEPS);
-  rider.inverse_mass = 1 / min_f(character->mass, MAX_RIDER_MASS_RATIO * floor->settings.mass);
+  rider.is_jointed = rigid_has_joints(solver->world, floor);
+  float most = rider.is_jointed ? INFINITY : MAX_RIDER_MASS_RATIO * floor->settings.mass;
+  rider.inverse_mass = 1 / min_f(character->mass, most);
   Basis response_matrix = basis_identity();
   vec3s *columns[] = {&response_matrix.x, &response_matrix.y, &response_matrix.z};
   for (int i = 0; i < 3; i++) {
@@ -93,6 +97,31 @@ static void add_rider(Solver *solver, const Body *body, Rigid *floor) {
   ARRAY_PUSH(&solver->riders, rider);
 }
 
+/// With a slot of its own, and a pin that is solved with its floor's joints.
+static void pin_rider(Solver *solver, RiderConstraint *rider) {
+  int slot = solver_add_slot(solver, NULL, rider->velocity, v3_all(0));
+  const Rigid *floor = solver->bodies.items[rider->slot].rigid;
+  solver->bodies.items[slot].inverse_mass = v3_all(rider->inverse_mass);
+  solver->bodies.items[slot].velocity_increment = f4_of(rider->velocity_increment);
+  ARRAY_PUSH(&solver->point_masses, slot);
+  rider->pin = joint_default(JOINT_PIN);
+  for (int i = 0; i < 3; i++)
+    rider->pin.forces[LINEAR_ROWS + i] = rider->character->floor_load.raw[i] / rider->inverse_mass;
+  ARRAY_PUSH(&solver->joints,
+             (JointConstraint){.slots = {rider->slot, slot},
+                               .arms = {basis_apply_transposed(&floor->axes, rider->arm)},
+                               .frames = {quat_identity(), quat_identity()},
+                               .centre_offset = v3_negate(rider->arm),
+                               .joint = &rider->pin});
+}
+
+void riders_finish(Solver *solver) {
+  FOR_EACH (rider, &solver->riders)
+    for (int i = 0; i < 3 && rider->is_jointed; i++)
+      rider->character->floor_load.raw[i] =
+          rider->pin.forces[LINEAR_ROWS + i] * rider->inverse_mass;
+}
+
 void riders_add(Solver *solver) {
   FOR_EACH (handle, &solver->world->riders) {
     const Body *body = world_body(solver->world, *handle);
@@ -100,6 +129,8 @@ void riders_add(Solver *solver) {
     Rigid *floor = dynamic_rigid(solver->world, body->character->floor.body);
     if (floor && !floor->sleeping) add_rider(solver, body, floor);
   }
+  FOR_EACH (rider, &solver->riders)
+    if (rider->is_jointed) pin_rider(solver, rider);
 }
 
 static void apply_rider_impulse(Solver *solver, RiderConstraint *rider, vec3s impulse) {
@@ -112,12 +143,14 @@ static void apply_rider_impulse(Solver *solver, RiderConstraint *rider, vec3s im
 }
 
 void rider_warm_start(Solver *solver, RiderConstraint *rider, float seconds) {
+  if (rider->is_jointed) return;
   rider->velocity = v3_add(rider->velocity, rider->velocity_increment);
   apply_rider_impulse(solver, rider,
                       v3_scale(rider->character->floor_load, seconds / rider->inverse_mass));
 }
 
 void rider_solve(Solver *solver, RiderConstraint *rider, float seconds) {
+  if (rider->is_jointed) return;
   const BodyState *state = &solver->states.items[rider->slot];
   vec3s spot =
       v3_add(f4_vector(state->velocity), v3_cross(f4_vector(state->angular_velocity), rider->arm));

@@ -13,6 +13,12 @@ void piece_place(ConvexPiece *piece, const Shape *shape, const Basis *basis, vec
   piece->is_triangle = false;
   piece->is_mirrored = false;
   piece->middle = position;
+  piece->is_cylinder = shape_is_cylinder(shape, basis);
+  if (piece->is_cylinder) {
+    piece->cylinder_radius = shape->size.x / 2 * v3_length(basis->x);
+    piece->cylinder_ends[0] = v3_along(position, basis->y, -shape->size.y / 2);
+    piece->cylinder_ends[1] = v3_along(position, basis->y, shape->size.y / 2);
+  }
   if (shape->kind == SHAPE_ROUND) {
     vec3s half = v3_scale(basis->y, (shape->size.y - shape->size.x) / 2);
     piece->polytope = NULL;
@@ -55,6 +61,7 @@ bool piece_from_triangle(ConvexPiece *piece, const vec3s corners[3]) {
   piece->corner_count = 3;
   piece->radius = 0;
   piece->is_triangle = true;
+  piece->is_cylinder = false;
   piece->is_mirrored = false;
   for (int i = 0; i < 3; i++) piece->corners[i] = corners[i];
   piece->middle = v3_scale(v3_add(v3_add(corners[0], corners[1]), corners[2]), 1.0f / 3);
@@ -122,21 +129,43 @@ int contact_points_reduce(ContactPoint *points, int count, vec3s normal) {
   return MAX_CONTACT_POINTS;
 }
 
-bool collide_pieces(const ConvexPiece *a, const ConvexPiece *b, const ContactQuery *query,
-                    ContactPatch *patch) {
-  ASSERT(query->speculative_distance >= 0 && query->overlap_tolerance >= 0);
-  patch->count = 0;
-  if (a->polytope && b->polytope) return collide_polytopes(a, b, query, patch);
-  if (!a->polytope && !b->polytope) return collide_capsules(a, b, query, patch);
-  if (b->polytope) return collide_capsule_polytope(a, b, query, patch);
-  ContactQuery flipped = {.motion = v3_negate(query->motion),
-                          .support_normal = v3_negate(query->support_normal),
-                          .speculative_distance = query->speculative_distance,
-                          .overlap_tolerance = query->overlap_tolerance};
-  if (!collide_capsule_polytope(b, a, &flipped, patch)) return false;
+static ContactQuery flipped_query(const ContactQuery *query) {
+  return (ContactQuery){.motion = v3_negate(query->motion),
+                        .support_normal = v3_negate(query->support_normal),
+                        .speculative_distance = query->speculative_distance,
+                        .overlap_tolerance = query->overlap_tolerance};
+}
+
+/// Makes it the other piece's.
+static void flip_patch(ContactPatch *patch) {
   for (int i = 0; i < patch->count; i++)
     patch->points[i].position =
         v3_along(patch->points[i].position, patch->normal, -patch->points[i].separation);
   patch->normal = v3_negate(patch->normal);
+}
+
+static bool collide_as_given(const ConvexPiece *a, const ConvexPiece *b, const ContactQuery *query,
+                             ContactPatch *patch) {
+  if (a->polytope && b->polytope) return collide_polytopes(a, b, query, patch);
+  if (!a->polytope && !b->polytope) return collide_capsules(a, b, query, patch);
+  if (b->polytope) return collide_capsule_polytope(a, b, query, patch);
+  ContactQuery flipped = flipped_query(query);
+  if (!collide_capsule_polytope(b, a, &flipped, patch)) return false;
+  flip_patch(patch);
   return true;
+}
+
+bool collide_pieces(const ConvexPiece *a, const ConvexPiece *b, const ContactQuery *query,
+                    ContactPatch *patch) {
+  ASSERT(query->speculative_distance >= 0 && query->overlap_tolerance >= 0);
+  patch->count = 0;
+  if (!collide_as_given(a, b, query, patch)) return false;
+  bool first_rolls = a->is_cylinder && collide_cylinder(a, b, query, patch);
+  if (b->is_cylinder && !first_rolls) {
+    ContactQuery flipped = flipped_query(query);
+    flip_patch(patch);
+    collide_cylinder(b, a, &flipped, patch);
+    flip_patch(patch);
+  }
+  return patch->count > 0;
 }

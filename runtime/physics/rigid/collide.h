@@ -26,6 +26,9 @@ typedef struct {
   float radius;
   vec3s middle;
   bool is_triangle, is_mirrored;
+  bool is_cylinder; ///< the polytope stands for one
+  float cylinder_radius;
+  vec3s cylinder_ends[2];
   vec3s corners[MAX_HULL_CORNERS];
   FacePlane planes[MAX_PIECE_FACES];
 } ConvexPiece;
@@ -86,3 +89,14 @@ bool collide_capsules(const ConvexPiece *a, const ConvexPiece *b, const ContactQ
                       ContactPatch *patch);
 bool collide_capsule_polytope(const ConvexPiece *a, const ConvexPiece *b, const ContactQuery *query,
                               ContactPatch *patch);
+
+/// With the part of a capsule that is over one face. Gives the least gap; infinite with no points.
+float collide_capsule_face(const ConvexPiece *a, const ConvexPiece *b, int face, float margin,
+                           ContactPatch *patch);
+
+/// Corrects the patch that the first piece has had as a polytope. It may leave no points. False
+/// if it stands on a cap, which needs no correction.
+bool collide_cylinder(const ConvexPiece *a, const ConvexPiece *b, const ContactQuery *query,
+                      ContactPatch *patch);
+
+int piece_most_opposed_face(const ConvexPiece *piece, vec3s normal);

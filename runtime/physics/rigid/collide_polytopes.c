@@ -91,7 +91,7 @@ static EdgeAxis try_edges(const ConvexPiece *a, const ConvexPiece *b, float marg
   return best;
 }
 
-static int most_opposed_face(const ConvexPiece *piece, vec3s normal) {
+int piece_most_opposed_face(const ConvexPiece *piece, vec3s normal) {
   int best = 0;
   for (int face = 1; face < (int)piece->polytope->faces.count; face++)
     if (v3_dot(piece->planes[face].normal, normal) < v3_dot(piece->planes[best].normal, normal))
@@ -119,7 +119,7 @@ static bool clip_to_reference_face(const ConvexPiece *a, const ConvexPiece *b, F
   const ConvexPiece *reference = axis.of_first ? a : b;
   const ConvexPiece *incident = axis.of_first ? b : a;
   const FacePlane *plane = &reference->planes[axis.face];
-  int incident_face = most_opposed_face(incident, plane->normal);
+  int incident_face = piece_most_opposed_face(incident, plane->normal);
   int count = incident->polytope->faces.items[incident_face].count;
   int sides = reference->polytope->faces.items[axis.face].count;
   vec3s buffers[2][MAX_CLIPPED];

@@ -79,9 +79,8 @@ static bool clip_to_face(const ConvexPiece *a, const ConvexPiece *b, int face, f
   return *first <= *last;
 }
 
-/// Gives the least gap of the points that it adds; infinite with none.
-static float collide_face(const ConvexPiece *a, const ConvexPiece *b, int face, float margin,
-                          ContactPatch *patch) {
+float collide_capsule_face(const ConvexPiece *a, const ConvexPiece *b, int face, float margin,
+                           ContactPatch *patch) {
   float fractions[2];
   float least = INFINITY;
   patch->normal = b->planes[face].normal;
@@ -141,7 +140,7 @@ bool collide_capsule_polytope(const ConvexPiece *a, const ConvexPiece *b, const 
       cheapest = face;
     }
   }
-  float face_gap = collide_face(a, b, widest, query->speculative_distance, patch);
+  float face_gap = collide_capsule_face(a, b, widest, query->speculative_distance, patch);
   float gap = face_gap;
   if (face_gap > widest_gap + 1e-5f && face_gap > -a->radius) { // an edge may be nearer
     NearestEdge near = find_nearest_edge(a, b);
@@ -163,6 +162,6 @@ bool collide_capsule_polytope(const ConvexPiece *a, const ConvexPiece *b, const 
   // Another face is tried only when approaching: a capsule that rolls off an edge keeps the edge.
   bool is_closing = v3_dot(query->motion, patch->normal) < -1e-6f;
   if (cheapest >= 0 && is_closing && least_cost <= contact_axis_cost(query, patch->normal, gap))
-    collide_face(a, b, cheapest, query->speculative_distance, patch);
+    collide_capsule_face(a, b, cheapest, query->speculative_distance, patch);
   return patch->count > 0;
 }

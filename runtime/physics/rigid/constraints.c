@@ -4,7 +4,7 @@
 #include "core/assert.h"
 #include "physics/character/character.h"
 
-static int add_slot(Solver *solver, Body *body, vec3s velocity, vec3s angular_velocity) {
+int solver_add_slot(Solver *solver, Body *body, vec3s velocity, vec3s angular_velocity) {
   int slot = (int)solver->bodies.count;
   ARRAY_PUSH(&solver->states, (BodyState){.velocity = f4_of(velocity),
                                           .angular_velocity = f4_of(angular_velocity),
@@ -15,7 +15,7 @@ static int add_slot(Solver *solver, Body *body, vec3s velocity, vec3s angular_ve
                                            .start_velocity = velocity,
                                            .linear_damping_factor = 1,
                                            .angular_damping_factor = 1,
-                                           .island = slot});
+                                           .parent = slot});
   return slot;
 }
 
@@ -29,16 +29,27 @@ static float time_under_damping(float rate, float seconds) {
   return rate * seconds > 1e-4f ? (1 - damping_factor(rate, seconds)) / rate : seconds;
 }
 
+Basis solver_inverse_inertia(const Rigid *rigid) {
+  Basis inverse = rigid_inverse_inertia(rigid);
+  if (rigid->added_inertia == 0) return inverse;
+  Basis growth = basis_scale(&inverse, v3_all(rigid->added_inertia));
+  growth.x.x += 1;
+  growth.y.y += 1;
+  growth.z.z += 1;
+  Basis shrinking = basis_inverse(&growth);
+  return basis_multiply(&shrinking, &inverse);
+}
+
 static int add_rigid(Solver *solver, Rigid *rigid) {
   ASSERT(rigid_is_awake(rigid));
   ASSERT(rigid->settings.mass > 0);
-  int slot = add_slot(solver, rigid->body, rigid->velocity, rigid->angular_velocity);
+  int slot = solver_add_slot(solver, rigid->body, rigid->velocity, rigid->angular_velocity);
   SolverBody *solver_body = &solver->bodies.items[slot];
   const RigidSettings *settings = &rigid->settings;
   float seconds = solver->seconds / SUB_STEPS;
   solver_body->ccd_threshold = CCD_CORE_FRACTION * rigid->mass_properties.min_extent;
   solver_body->inverse_mass = rigid_inverse_mass(rigid);
-  solver_body->inverse_inertia = rigid_inverse_inertia(rigid);
+  solver_body->inverse_inertia = solver_inverse_inertia(rigid);
   ForceField field = fluid_field(solver, rigid);
   rigid->effective_gravity = field_effective_gravity(field);
   solver_body->net_gravity = rigid->effective_gravity;
@@ -56,18 +67,19 @@ static int add_rigid(Solver *solver, Rigid *rigid) {
 }
 
 int solver_slot(Solver *solver, Body *body) {
-  if (!body) return add_slot(solver, NULL, v3_all(0), v3_all(0));
+  if (!body) return solver_add_slot(solver, NULL, v3_all(0), v3_all(0));
   if (body->kind == BODY_STATIC || (body->rigid && !rigid_is_awake(body->rigid))) return FIXED_SLOT;
   if ((size_t)body->slot < solver->bodies.count && solver->bodies.items[body->slot].body == body)
     return body->slot;
   if (body->rigid) {
     body->slot = add_rigid(solver, body->rigid);
   } else if (body->character) {
-    body->slot = add_slot(solver, body, body->character->velocity, v3_all(0));
+    body->slot = solver_add_slot(solver, body, body->character->velocity, v3_all(0));
     solver->bodies.items[body->slot].inverse_mass = v3_all(1 / body->character->mass);
+    ARRAY_PUSH(&solver->point_masses, body->slot);
   } else {
     Kinematics kinematics = body_kinematics(solver, body);
-    body->slot = add_slot(solver, body, kinematics.velocity, kinematics.angular_velocity);
+    body->slot = solver_add_slot(solver, body, kinematics.velocity, kinematics.angular_velocity);
   }
   return body->slot;
 }
@@ -150,23 +162,51 @@ static void add_friction(Solver *solver, ContactConstraint *constraint, const ve
   constraint->tangent_mass = inverse_mass > 0 ? 1 / inverse_mass : 0;
 }
 
+/// Metres from the centre of the rounder of the two to where they touch.
+static float rolling_radius(const Solver *solver, const ContactConstraint *constraint,
+                            const Body *other, vec3s second_arm) {
+  vec3s normal = f4_vector(constraint->normal);
+  float own = fabsf(v3_dot(solver->contact_points.items[constraint->first].arm, normal));
+  return other->rigid ? min_f(own, fabsf(v3_dot(second_arm, normal))) : own;
+}
+
+/// A character that a platform shoves into a body is as unyielding as that platform.
+static int slot_of_other(Solver *solver, Body *other, const Kinematics *kinematics, vec3s normal,
+                         bool is_shove) {
+  if (kinematics->image_slot) return kinematics->image_slot;
+  if (is_shove) return solver_add_slot(solver, NULL, kinematics->velocity, v3_all(0));
+  bool is_held = other->character && !character_can_be_pushed(other, v3_negate(normal));
+  return is_held ? FIXED_SLOT : solver_slot(solver, other);
+}
+
 static void add_manifold(Solver *solver, Rigid *rigid, ContactPair *pair, Body *other,
                          const Kinematics *kinematics, Manifold *manifold) {
   ASSERT(manifold->count >= 1 && manifold->count <= MAX_CONTACT_POINTS);
   ASSERT(other != rigid->body);
   vec3s normal = basis_apply(&kinematics->axes, manifold->normal);
-  bool is_held = other->character && !character_can_be_pushed(other, v3_negate(normal));
-  ContactConstraint constraint = {.slots = {solver_slot(solver, rigid->body),
-                                            is_held ? FIXED_SLOT : solver_slot(solver, other)},
+  bool is_shove = other->character && v3_dot(kinematics->velocity, normal) > 0;
+  int first_slot = solver_slot(solver, rigid->body);
+  int second_slot = slot_of_other(solver, other, kinematics, normal, is_shove);
+  ContactConstraint constraint = {.slots = {first_slot, second_slot},
                                   .first = (int)solver->contact_points.count,
                                   .count = manifold->count,
                                   .normal = f4_of(normal),
-                                  .friction = min_f(rigid->body->friction, other->friction),
+                                  .friction =
+                                      is_shove ? 0 : min_f(rigid->body->friction, other->friction),
                                   .restitution = max_f(rigid->body->bounce, other->bounce),
+                                  .give = CONTACT_GIVE,
+                                  .mirror_number = solver->bodies.items[second_slot].mirror_number,
+                                  .is_against_level = other->kind <= BODY_PLATFORM,
+                                  .shover = is_shove ? other->character : NULL,
                                   .pair = pair,
                                   .manifold = manifold,
                                   .rigid = rigid};
-  if (other->character && !is_held) { // its own push has been applied, as a force
+  solver->has_shoves |= is_shove;
+  solver->has_bounces |= constraint.restitution > 0;
+  float thinnest = rigid->mass_properties.min_extent;
+  if (other->rigid) thinnest = min_f(thinnest, other->rigid->mass_properties.min_extent);
+  float slop = min_f(LINEAR_SLOP, thinnest / 12);
+  if (other->character && solver->bodies.items[second_slot].body) { // its push has come as a force
     SolverBody *solver_body = &solver->bodies.items[constraint.slots[1]];
     solver_body->start_velocity = v3_along(solver_body->start_velocity, normal,
                                            -max_f(v3_dot(solver_body->start_velocity, normal), 0));
@@ -180,7 +220,7 @@ static void add_manifold(Solver *solver, Rigid *rigid, ContactPair *pair, Body *
     states[i] = &solver->states.items[constraint.slots[i]];
   }
   vec3s to_second = d3_round(d3_sub(rigid->centre, kinematics->centre));
-  vec3s second_arms[MAX_CONTACT_POINTS];
+  vec3s second_arms[MAX_CONTACT_POINTS] = {0};
   vec3s to_points = other->rigid ? to_second : d3_round(d3_sub(rigid->centre, pair->made_at));
   for (int i = 0; i < manifold->count; i++) {
     const ManifoldPoint *point = &manifold->points[i];
@@ -197,17 +237,23 @@ static void add_manifold(Solver *solver, Rigid *rigid, ContactPair *pair, Body *
     constraint.is_impact |= closing > RESTITUTION_THRESHOLD && other->rigid &&
                             constraint.slots[1] != FIXED_SLOT && constraint.slots[0] != FIXED_SLOT;
     ARRAY_PUSH(&solver->contact_points, (ContactConstraintPoint){.row = row,
-                                                                 .separation = gap + LINEAR_SLOP,
+                                                                 .separation = gap + slop,
                                                                  .approach_speed = closing,
                                                                  .total_impulse = 0,
                                                                  .arm = arm,
                                                                  .had_impulse = false});
   }
   constraint.is_impact =
-      constraint.is_impact && other->rigid &&
+      constraint.is_impact && other->rigid && !constraint.mirror_number &&
       !(rigid_is_sphere(rigid) && rigid_is_sphere(other->rigid) && constraint.friction == 0);
   constraint.centre_offset = to_second;
   add_friction(solver, &constraint, second_arms);
+  float resistance = max_f(rigid->body->rolling_resistance, other->rolling_resistance);
+  if (resistance > 0) {
+    constraint.rolling_arm =
+        resistance * rolling_radius(solver, &constraint, other, second_arms[0]);
+    constraint.rolling_impulse = manifold->rolling_impulse;
+  }
   ARRAY_PUSH(&solver->contacts, constraint);
 }
 

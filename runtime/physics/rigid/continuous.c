@@ -75,8 +75,18 @@ static void stop_at(SolverBody *solver_body, float fraction, vec3s obstacle_shif
 
 /// How far a platform has yet to take a point, from this fraction of the tick on.
 static vec3s still_to_go(const Body *platform, float fraction, vec3s point) {
-  Transform pose = transform_blend(&platform->tick_start_pose, &platform->pose, fraction);
+  Transform pose = body_pose_in_tick(platform, fraction);
   return d3_round(d3_sub(transform_carry(&pose, &platform->pose, d3(point)), d3(point)));
+}
+
+static bool was_swept_by(const Solver *solver, int slot, const Body *platform) {
+  FOR_EACH (strike, &solver->strikes)
+    if (strike->slot == slot && strike->platform == platform) return true;
+  return false;
+}
+
+static bool are_linked(const SolverBody *a, const SolverBody *b) {
+  return a->articulation && a->articulation == b->articulation;
 }
 
 static void sweep_body(Solver *solver, int slot) {
@@ -88,16 +98,16 @@ static void sweep_body(Solver *solver, int slot) {
   Sweep sweep = {.world = world,
                  .body = body,
                  .centre = d3_round(solver_body->rigid->centre),
-                 .middle = body_middle(body)};
+                 .middle = body_gate_middle(body)};
   shrink(&sweep, solver_body->rigid);
   float crossed_at; // nothing beyond a gate counts
-  gates_first_crossed(world, sweep.middle, v3_add(sweep.middle, delta_position), &crossed_at);
+  gates_crossed_in_tick(world, sweep.middle, v3_add(sweep.middle, delta_position), &crossed_at);
 
   Box swept = box_union(body->placed.bounds, box_shift(body->placed.bounds, delta_position));
   const BodyList *near = world_search(world, swept, NOT_RIGID_SOLIDS);
   FOR_EACH (found, near) {
     const Body *other = *found;
-    if (!rigid_may_collide(body, other)) continue;
+    if (!rigid_may_collide(body, other) || was_swept_by(solver, slot, other)) continue;
     vec3s offset = v3_all(0);
     vec3s carried = v3_all(0);
     if (platform_is_moving(world, other)) {
@@ -121,12 +131,59 @@ static void sweep_body(Solver *solver, int slot) {
     int other_slot = rigid_is_awake(other) ? other->body->slot : FIXED_SLOT;
     SolverBody *second = &solver->bodies.items[other_slot];
     vec3s others = delta_position_of(solver, other_slot);
-    if (!is_fast(solver_body, v3_sub(delta_position, others))) continue;
+    if (!is_fast(solver_body, v3_sub(delta_position, others)) || are_linked(solver_body, second))
+      continue;
     float fraction =
         time_of_impact(&sweep, other->body, v3_all(0), v3_sub(delta_position, others), crossed_at);
     if (fraction >= crossed_at) continue;
     stop_at(solver_body, fraction, v3_all(0));
     if (is_fast(second, others)) stop_at(second, fraction, v3_all(0));
+  }
+}
+
+static void stop_turn_at(SolverBody *solver_body, float fraction) {
+  solver_body->loses_turn |= fraction < 1;
+  stop_at(solver_body, fraction, v3_all(0));
+}
+
+static void sweep_turn(Solver *solver, int slot) {
+  World *world = solver->world;
+  SolverBody *solver_body = &solver->bodies.items[slot];
+  const Rigid *rigid = solver_body->rigid;
+  const Body *body = solver_body->body;
+  Box start = box_around(d3_round(rigid->centre), v3_all(rigid->mass_properties.max_extent));
+  Box swept = box_union(start, box_shift(start, delta_position_of(solver, slot)));
+  if (body->placed.kind == SHAPE_NONE || gates_touch(world, swept)) return;
+  const BodyList *near = world_search(world, swept, NOT_RIGID_SOLIDS);
+  FOR_EACH (other, near)
+    if (rigid_may_collide(body, *other) && !was_swept_by(solver, slot, *other))
+      stop_turn_at(solver_body, turning_time_of_impact(solver, slot, *other, v3_all(0)));
+  FOR_EACH_BROAD_LEAF (leaf, &world->rigid_tree, swept, 1) {
+    const Rigid *other = leaf->item;
+    int other_slot = rigid_is_awake(other) ? other->body->slot : FIXED_SLOT;
+    SolverBody *second = &solver->bodies.items[other_slot];
+    if (!rigid_may_collide(body, other->body) || are_linked(solver_body, second)) continue;
+    vec3s others = delta_position_of(solver, other_slot);
+    float fraction = turning_time_of_impact(solver, slot, other->body, others);
+    stop_turn_at(solver_body, fraction);
+    if (second->rigid && is_fast(second, others)) stop_at(second, fraction, v3_all(0));
+  }
+}
+
+/// Bodies that joints link all lose the same part of the step, or they would come apart.
+static void stop_articulations(Solver *solver) {
+  FOR_EACH (jointed, &solver->jointed) {
+    const SolverBody *body = &solver->bodies.items[jointed->slot];
+    Articulation *whole = &solver->articulations.items[body->articulation - 1];
+    if (body->lost_fraction <= whole->lost_fraction) continue;
+    whole->lost_fraction = body->lost_fraction;
+    whole->obstacle_motion = whole->is_anchored ? v3_all(0) : body->obstacle_motion;
+  }
+  FOR_EACH (jointed, &solver->jointed) {
+    SolverBody *body = &solver->bodies.items[jointed->slot];
+    const Articulation *whole = &solver->articulations.items[body->articulation - 1];
+    body->lost_fraction = whole->lost_fraction;
+    body->obstacle_motion = whole->obstacle_motion;
   }
 }
 
@@ -152,8 +209,11 @@ static bool stop_followers(Solver *solver) {
 void continuous_solve(Solver *solver) {
   bool stopped = false;
   for (int slot = 1; slot < (int)solver->bodies.count; slot++) {
-    if (solver->bodies.items[slot].rigid) sweep_body(solver, slot);
+    if (!solver->bodies.items[slot].rigid) continue;
+    sweep_body(solver, slot);
+    if (turning_is_fast(solver, slot)) sweep_turn(solver, slot);
     stopped |= solver->bodies.items[slot].lost_fraction > 0;
   }
   for (int round = 0; stopped && round < MAX_FOLLOWERS; round++) stopped = stop_followers(solver);
+  stop_articulations(solver);
 }

@@ -10,21 +10,11 @@ enum { LEAST_STEP_RATE = 60, LINEAR_LOCKS = 7 };
 #define TOUCHES_WITHIN 0.002f // metres
 #define PARTS_BEYOND 0.01f    // metres
 
-void joint_wake(World *world, const Joint *joint) {
-  for (int i = 0; i < 2; i++) {
-    const Body *body = world_body(world, joint->bodies[i]);
-    if (body && body->rigid) {
-      rigid_wake(world, body->rigid);
-      body->rigid->sleep_time = 0;
-    }
-  }
-}
-
 static void wake_jointed(World *world, const DynamicsScratch *scratch) {
   FOR_EACH (joint, &scratch->joints) {
     const Body *ends[] = {world_body(world, (*joint)->bodies[0]),
                           world_body(world, (*joint)->bodies[1])};
-    for (int i = 0; i < 2 && ends[0] && ends[1]; i++) {
+    for (int i = 0; i < 2 && ends[0] && ends[1] && !(*joint)->is_broken; i++) {
       const Body *other = ends[!i];
       bool tugs = other->rigid ? rigid_is_awake(other->rigid) : other->trail_count > 0;
       if (tugs && ends[i]->rigid) rigid_wake(world, ends[i]->rigid);
@@ -55,7 +45,7 @@ static void find_contacts(Solver *solver, const DynamicsScratch *scratch) {
   }
 }
 
-/// Stores the impulses in the manifolds for warm starting, sums up each pair, and links islands.
+/// Stores the impulses in the manifolds for warm starting, and sums up each pair.
 static void store_impulses(Solver *solver) {
   for (size_t first = 0, end = 0; first < solver->contacts.count; first = end) {
     const ContactConstraint *constraints = solver->contacts.items;
@@ -81,6 +71,7 @@ static void store_impulses(Solver *solver) {
           f4_vector(constraint->tangents[0] * f4(constraint->friction_rows[0].impulse) +
                     constraint->tangents[1] * f4(constraint->friction_rows[1].impulse));
       constraint->manifold->twist_impulse = constraint->twist_row.impulse;
+      constraint->manifold->rolling_impulse = constraint->rolling_impulse;
       pair->impulse += total;
       if (total <= strongest) continue;
       strongest = total;
@@ -93,21 +84,37 @@ static void store_impulses(Solver *solver) {
       solver_body->support_normal = pair->normal;
       solver_body->support_impulse = strongest;
     }
-    islands_join(solver, constraints[first].slots);
     bool touches = least_gap < (pair->touching ? PARTS_BEYOND : TOUCHES_WITHIN); // hysteresis
     if (touches == pair->touching) continue;
     pair->touching = touches;
     pairs_emit_events(solver, constraints[first].rigid, pair);
   }
-  FOR_EACH (row, &solver->joints) islands_join(solver, row->slots);
-  FOR_EACH (hover, &solver->hovers) islands_join(solver, hover->slots);
 }
 
 static bool pulls_something(const World *world, const Joint *joint) {
   const Body *first = world_body(world, joint->bodies[0]);
   const Body *second = world_body(world, joint->bodies[1]);
+  if (joint->is_broken) return false;
   return (first && first->rigid && rigid_is_awake(first->rigid)) ||
          (second && second->rigid && rigid_is_awake(second->rigid));
+}
+
+/// Bodies that joints link go through a portal as one, when their centre of mass does.
+static void find_gate_middles(Solver *solver) {
+  FOR_EACH (body, &solver->bodies)
+    if (body->rigid) body->body->gate_offset = v3_all(0);
+  FOR_EACH (jointed, &solver->jointed) {
+    const SolverBody *body = &solver->bodies.items[jointed->slot];
+    Articulation *whole = &solver->articulations.items[body->articulation - 1];
+    whole->moment = d3_along(whole->moment, body->rigid->centre, body->rigid->settings.mass);
+    whole->rigid_mass += body->rigid->settings.mass;
+  }
+  FOR_EACH (jointed, &solver->jointed) {
+    const SolverBody *body = &solver->bodies.items[jointed->slot];
+    const Articulation *whole = &solver->articulations.items[body->articulation - 1];
+    vec3s centre = d3_round(d3_scale(whole->moment, 1 / whole->rigid_mass));
+    if (!whole->is_anchored) body->body->gate_offset = v3_sub(centre, body_middle(body->body));
+  }
 }
 
 static void step(Solver *solver, const DynamicsScratch *scratch) {
@@ -122,6 +129,11 @@ static void step(Solver *solver, const DynamicsScratch *scratch) {
   solver->riders.count = 0;
   solver->fluid_bodies.count = 0;
   solver->hovers.count = 0;
+  solver->point_masses.count = 0;
+  solver->strikes.count = 0;
+  solver->mirrors.count = 0;
+  solver->has_shoves = false;
+  solver->has_bounces = false;
   solver_slot(solver, NULL);
   ASSERT(solver->bodies.count == FIXED_SLOT + 1);
   find_contacts(solver, scratch);
@@ -129,8 +141,15 @@ static void step(Solver *solver, const DynamicsScratch *scratch) {
     if (pulls_something(world, *joint)) joints_add(solver, *joint);
   riders_add(solver);
   hover_prepare_constraints(solver);
+  joints_prepare(solver);
+  islands_find(solver);
+  converge_prepare(solver);
   constraints_solve(solver);
+  safeguards_apply(solver);
   store_impulses(solver);
+  joints_finish(solver);
+  riders_finish(solver);
+  if (world->gates.count) find_gate_middles(solver);
   continuous_solve(solver);
   for (int slot = 1; slot < (int)solver->bodies.count; slot++) {
     fetch_solver_bodies_ahead(solver, slot);
@@ -139,6 +158,7 @@ static void step(Solver *solver, const DynamicsScratch *scratch) {
   for (int slot = 1; slot < (int)solver->bodies.count; slot++) {
     fetch_solver_bodies_ahead(solver, slot);
     Body *body = solver->bodies.items[slot].body;
+    if (!body) continue;
     if (body->character) character_apply_push(solver, slot);
     if (!body->rigid) continue;
     Transform pose = rigid_pose(body->rigid);
@@ -162,11 +182,19 @@ void dynamics_tick(World *world, DynamicsScratch *scratch, int tick_rate, Contac
     (*rigid)->moved = false;
     (*rigid)->is_ridden = false;
     bool is_loose = rigid_is_dynamic(*rigid) && !((*rigid)->settings.locks & LINEAR_LOCKS);
+    (*rigid)->body->is_dynamic = rigid_is_dynamic(*rigid);
     (*rigid)->body->pushable_mass = is_loose ? (*rigid)->settings.mass : 0;
     if ((*rigid)->hover && rigid_is_awake(*rigid))
       hover_measure_acceleration(world, *rigid, 1 / (float)tick_rate);
     any_moves |= rigid_is_awake(*rigid) || (*rigid)->needs_pairs;
   }
+  FOR_EACH (joint, &scratch->joints)
+    for (int i = 0; i < 2; i++) {
+      const Body *body = world_body(world, (*joint)->bodies[i]);
+      if (body && body->rigid) body->rigid->jointed_step = world->steps + 1;
+    }
+  if (scratch->joints.count) wake_jointed(world, scratch);
+  FOR_EACH (joint, &scratch->joints) any_moves |= pulls_something(world, *joint);
   if (scratch->rigids.count && any_moves) {
     if (!scratch->solver) scratch->solver = memory_new(1, sizeof(Solver));
     Solver *solver = scratch->solver;
@@ -191,6 +219,11 @@ void dynamics_tick(World *world, DynamicsScratch *scratch, int tick_rate, Contac
       (*rigid)->needs_pairs = true;
     }
   }
+  FOR_EACH (handle, &world->shoved) {
+    const Body *body = world_body(world, *handle);
+    if (body) body->character->shove = v3_all(0);
+  }
+  world->shoved.count = 0;
   size_t kept = 0;
   FOR_EACH (handle, &world->riders) {
     const Body *body = world_body(world, *handle);
@@ -210,6 +243,23 @@ void dynamics_scratch_free(DynamicsScratch *scratch) {
     ARRAY_FREE(&solver->contacts);
     ARRAY_FREE(&solver->contact_points);
     ARRAY_FREE(&solver->joints);
+    ARRAY_FREE(&solver->ordered_joints);
+    ARRAY_FREE(&solver->joint_walk);
+    ARRAY_FREE(&solver->joint_rows);
+    ARRAY_FREE(&solver->joint_batches);
+    ARRAY_FREE(&solver->joint_matrix);
+    ARRAY_FREE(&solver->joint_factor);
+    ARRAY_FREE(&solver->joint_pivots);
+    ARRAY_FREE(&solver->joint_changes);
+    ARRAY_FREE(&solver->articulations);
+    ARRAY_FREE(&solver->jointed);
+    ARRAY_FREE(&solver->islands);
+    ARRAY_FREE(&solver->hard_islands);
+    ARRAY_FREE(&solver->unknowns);
+    ARRAY_FREE(&solver->motions);
+    ARRAY_FREE(&solver->point_masses);
+    ARRAY_FREE(&solver->strikes);
+    ARRAY_FREE(&solver->mirrors);
     ARRAY_FREE(&solver->riders);
     ARRAY_FREE(&solver->fluid_bodies);
     ARRAY_FREE(&solver->hovers);

@@ -1,18 +1,7 @@
 // One tick of all the rigid bodies.
 #pragma once
 
-#include "physics/rigid/rigid.h"
-
-/// A distance joint: it keeps two anchors at a distance, or for a rope within it.
-typedef struct {
-  Handle bodies[2]; ///< the second may be none, for the world
-  vec3s anchors[2]; ///< in each body's own space
-  float length;
-  uint32_t is_rope;
-  float tension; ///< newtons, on the last sub-step
-} Joint;
-
-void joint_wake(World *world, const Joint *joint);
+#include "physics/rigid/joint.h"
 
 typedef struct {
   Handle subject, other; ///< owners

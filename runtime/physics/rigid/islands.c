@@ -8,18 +8,38 @@
 #define TIME_TO_SLEEP 0.5f // seconds
 
 static int find_root(SolverBody *bodies, int slot) {
-  while (bodies[slot].island != slot) {
-    bodies[slot].island = bodies[bodies[slot].island].island; // path halving
-    slot = bodies[slot].island;
+  while (bodies[slot].parent != slot) {
+    bodies[slot].parent = bodies[bodies[slot].parent].parent; // path halving
+    slot = bodies[slot].parent;
   }
   return slot;
 }
 
-void islands_join(Solver *solver, const int slots[2]) {
+static void join(Solver *solver, const int slots[2]) {
   ASSERT((size_t)slots[0] < solver->bodies.count && (size_t)slots[1] < solver->bodies.count);
   SolverBody *bodies = solver->bodies.items;
   if (bodies[slots[0]].rigid && bodies[slots[1]].rigid)
-    bodies[find_root(bodies, slots[0])].island = find_root(bodies, slots[1]);
+    bodies[find_root(bodies, slots[0])].parent = find_root(bodies, slots[1]);
+}
+
+void islands_find(Solver *solver) {
+  SolverBody *bodies = solver->bodies.items;
+  FOR_EACH (constraint, &solver->contacts) {
+    int number = constraint->mirror_number;
+    int second = number ? solver->mirrors.items[number - 1].real_slot : constraint->slots[1];
+    join(solver, (int[]){constraint->slots[0], second});
+  }
+  FOR_EACH (jointed, &solver->jointed) {
+    int articulation = bodies[jointed->slot].articulation;
+    join(solver, (int[]){jointed->slot, solver->articulations.items[articulation - 1].slot});
+  }
+  FOR_EACH (hover, &solver->hovers) join(solver, hover->slots);
+  solver->island_count = 1; // the first is for what is not rigid
+  for (int slot = 1; slot < (int)solver->bodies.count; slot++)
+    if (bodies[slot].rigid && bodies[slot].parent == slot)
+      bodies[slot].island = (int)solver->island_count++;
+  for (int slot = 1; slot < (int)solver->bodies.count; slot++)
+    bodies[slot].island = bodies[find_root(bodies, slot)].island;
 }
 
 void islands_update_sleep_time(Solver *solver, int slot) {
@@ -51,11 +71,11 @@ void islands_sleep(Solver *solver) {
   int count = (int)solver->bodies.count;
   for (int slot = 1; slot < count; slot++) { // the roots come first, to begin the rings
     const SolverBody *root = &bodies[slot];
-    if (root->rigid && root->island == slot && !root->keeps_island_awake)
+    if (root->rigid && root->parent == slot && !root->keeps_island_awake)
       sleep_in_ring(solver->world, root->rigid, root->rigid);
   }
   for (int slot = 1; slot < count; slot++) {
-    if (!bodies[slot].rigid || bodies[slot].island == slot) continue;
+    if (!bodies[slot].rigid || bodies[slot].parent == slot) continue;
     const SolverBody *root = &bodies[find_root(bodies, slot)];
     if (!root->keeps_island_awake) sleep_in_ring(solver->world, bodies[slot].rigid, root->rigid);
   }

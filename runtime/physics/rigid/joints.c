@@ -1,11 +1,9 @@
-// Distance joints. Unlike a contact's, a joint's Jacobian is updated in every sub-step, and so is
-// the rotation of its bodies: with the inertia tensor of the step's start, a thin one would gain
-// energy.
+// The joints' part in a step. Unlike a contact's, a joint's Jacobian is updated in every sub-step,
+// and so is the rotation of its bodies: with the inertia tensor of the step's start, a thin one
+// would gain energy.
 #include "physics/rigid/solver.h"
 
-#define MAX_BIAS_SPEED 30.0f // metres a second at which a joint may come back to its length
-
-enum { ITERATIONS = 4 };
+enum { ACTIVE_SET_ROUNDS = 6 };
 
 void joints_add(Solver *solver, Joint *joint) {
   JointConstraint constraint = {.joint = joint};
@@ -13,133 +11,150 @@ void joints_add(Solver *solver, Joint *joint) {
   for (int i = 0; i < 2; i++) {
     Body *body = world_body(solver->world, joint->bodies[i]);
     centres[i] = d3(joint->anchors[i]);
+    constraint.frames[i] = joint->frames[i];
     if (!body) continue;
     Kinematics kinematics = body_kinematics(solver, body);
     centres[i] = kinematics.centre;
     constraint.slots[i] = solver_slot(solver, body);
-    SolverBody *solver_body = &solver->bodies.items[constraint.slots[i]];
-    solver_body->is_constrained = true;
-    solver_body->is_jointed = solver_body->rigid != NULL;
-    if (body->rigid) {
+    if (body->rigid)
       constraint.arms[i] = v3_sub(v3_mul(joint->anchors[i], body->rigid->scale),
                                   body->rigid->mass_properties.centre);
-      if (!solver_body->rigid)
-        constraint.arms[i] = basis_apply(&kinematics.axes, constraint.arms[i]);
-    } else {
-      constraint.arms[i] = basis_apply(&kinematics.pose.basis, joint->anchors[i]);
-    }
+    if (solver->bodies.items[constraint.slots[i]].rigid) continue;
+    constraint.arms[i] = body->rigid ? basis_apply(&kinematics.axes, constraint.arms[i])
+                                     : basis_apply(&kinematics.pose.basis, joint->anchors[i]);
+    constraint.frames[i] = quat_multiply(basis_rotation(&kinematics.pose.basis), joint->frames[i]);
   }
   constraint.centre_offset = d3_round(d3_sub(centres[0], centres[1]));
   ARRAY_PUSH(&solver->joints, constraint);
 }
 
-static vec3s arm_now(const Solver *solver, const JointConstraint *constraint, int end) {
-  const Rigid *rigid = solver->bodies.items[constraint->slots[end]].rigid;
-  if (rigid) return basis_apply(&rigid->axes, constraint->arms[end]);
-  vec3s turn = f4_vector(solver->states.items[constraint->slots[end]].delta_rotation);
-  vec3s swing = v3_cross(turn, constraint->arms[end]);
-  return v3_along(v3_add(constraint->arms[end], swing), v3_cross(turn, swing), 0.5f);
+static void add_rows(Solver *solver) {
+  solver->joint_rows.count = 0;
+  FOR_EACH (articulation, &solver->articulations)
+    for (int i = articulation->first; i < articulation->end; i++)
+      joint_add_rows(solver, &solver->joints.items[i], articulation->mass);
+  joint_system_assemble(solver);
 }
 
-/// Recomputes the axis, the error and the effective mass from where the bodies are now.
-static void update_jacobian(const Solver *solver, JointConstraint *constraint) {
-  vec3s apart = constraint->centre_offset;
-  vec3s arms[2];
-  for (int i = 0; i < 2; i++) {
-    arms[i] = arm_now(solver, constraint, i);
-    apart = v3_along(
-        apart,
-        v3_add(f4_vector(solver->states.items[constraint->slots[i]].delta_position), arms[i]),
-        i ? -1 : 1);
+static void note_pose(const Solver *solver, JointedBody *jointed, int sub_step) {
+  jointed->offsets[sub_step] = f4_vector(solver->states.items[jointed->slot].delta_position);
+  jointed->rotations[sub_step] = solver->bodies.items[jointed->slot].rigid->rotation;
+}
+
+void joints_prepare(Solver *solver) {
+  solver->jointed.count = 0;
+  articulations_find(solver);
+  if (!solver->joints.count) return;
+  for (int slot = 1; slot < (int)solver->bodies.count; slot++) {
+    SolverBody *body = &solver->bodies.items[slot];
+    if (!body->articulation || !body->rigid) continue;
+    ARRAY_PUSH(&solver->jointed, (JointedBody){.slot = slot});
+    body->is_constrained = true;
+    body->jointed_number = (int)solver->jointed.count;
+    note_pose(solver, &solver->jointed.items[solver->jointed.count - 1], 0);
   }
-  constraint->length_error = v3_length(apart) - constraint->joint->length;
-  constraint->axis = v3_normalize(apart);
-  constraint->inverse_effective_mass = 0;
-  for (int i = 0; i < 2; i++) {
-    const SolverBody *solver_body = &solver->bodies.items[constraint->slots[i]];
-    constraint->angular_jacobians[i] = v3_cross(arms[i], constraint->axis);
-    constraint->angular_responses[i] =
-        basis_apply(&solver_body->inverse_inertia, constraint->angular_jacobians[i]);
-    constraint->inverse_effective_mass +=
-        v3_dot(v3_mul(constraint->axis, solver_body->inverse_mass), constraint->axis) +
-        v3_dot(constraint->angular_jacobians[i], constraint->angular_responses[i]);
+  FOR_EACH (constraint, &solver->joints) {
+    constraint->joint->force = v3_all(0);
+    constraint->joint->torque = v3_all(0);
+  }
+  add_rows(solver);
+}
+
+void joints_warm_start(Solver *solver) {
+  if (!solver->joints.count) return;
+  FOR_EACH (row, &solver->joint_rows) joint_row_apply(solver, row, row->impulse);
+}
+
+void joints_solve(Solver *solver, bool use_bias) {
+  FOR_EACH (batch, &solver->joint_batches)
+    joint_system_solve(solver, batch, use_bias, ACTIVE_SET_ROUNDS);
+}
+
+/// Adds this fraction of each joint's force and torque to its means. A joint's load at a body's
+/// anchor also resists that body's turning, as tension does in a string.
+static void store_forces(Solver *solver, float fraction) {
+  float rate = SUB_STEPS / solver->seconds;
+  FOR_EACH (jointed, &solver->jointed) jointed->stiffness = 0;
+  FOR_EACH (constraint, &solver->joints) {
+    Joint *joint = constraint->joint;
+    Float4 force = f4(0);
+    Float4 torque = f4(0);
+    for (int i = constraint->first_row; i < constraint->end_row; i++) {
+      const JointRow *row = &solver->joint_rows.items[i];
+      *row->force = row->impulse * rate;
+      force += row->along * f4(*row->force);
+      if (f4_sum(row->along * row->along) == 0) torque += row->levers[0] * f4(*row->force);
+    }
+    joint->force = v3_along(joint->force, f4_vector(force), fraction);
+    joint->torque = v3_along(joint->torque, f4_vector(torque), fraction);
+    for (int i = 0; i < 2; i++) {
+      int number = solver->bodies.items[constraint->slots[i]].jointed_number;
+      if (number)
+        solver->jointed.items[number - 1].stiffness +=
+            sqrtf(f4_sum(force * force) * v3_length2(constraint->arms[i]));
+    }
   }
 }
 
-static void apply_impulse(Solver *solver, const JointConstraint *constraint, float impulse) {
-  for (int i = 0; i < 2; i++) {
-    BodyState *state = &solver->states.items[constraint->slots[i]];
-    Float4 amount = f4(i ? impulse : -impulse);
-    state->velocity +=
-        f4_of(v3_mul(constraint->axis, solver->bodies.items[constraint->slots[i]].inverse_mass)) *
-        amount;
-    state->angular_velocity += f4_of(constraint->angular_responses[i]) * amount;
+/// The inertia that a loaded link lacks, if a sub-step is to follow its quickest wobble.
+static float missing_inertia(const Solver *solver, const JointedBody *jointed) {
+  const Rigid *rigid = solver->bodies.items[jointed->slot].rigid;
+  const Basis *inertia = &rigid->mass_properties.inertia;
+  float seconds = solver->seconds / SUB_STEPS;
+  float own = rigid->settings.mass * (inertia->x.x + inertia->y.y + inertia->z.z) / 3;
+  return clamp_f(2 * jointed->stiffness * seconds * seconds - own, 0, 1e6f * own);
+}
+
+void joints_integrate_rotations(Solver *solver, int sub_step) {
+  if (!solver->joints.count) return;
+  float seconds = solver->seconds / SUB_STEPS;
+  store_forces(solver, 0);
+  FOR_EACH (jointed, &solver->jointed) {
+    SolverBody *body = &solver->bodies.items[jointed->slot];
+    BodyState *state = &solver->states.items[jointed->slot];
+    Rigid *rigid = body->rigid;
+    rigid_set_velocity(rigid, rigid->velocity, f4_vector(state->angular_velocity));
+    rigid->added_inertia = max_f(rigid->added_inertia, missing_inertia(solver, jointed));
+    rigid_integrate_jointed(rigid, seconds);
+    state->angular_velocity = f4_of(rigid->angular_velocity);
+    body->inverse_inertia = solver_inverse_inertia(rigid);
+    note_pose(solver, jointed, sub_step + 1);
+  }
+  add_rows(solver);
+}
+
+void joints_end_sub_step(Solver *solver) {
+  if (solver->joints.count) store_forces(solver, 1.0f / SUB_STEPS);
+}
+
+/// A motor that is slow, and is not held up, must not put its body to sleep.
+static bool is_running(const Joint *joint) {
+  const JointSettings *settings = &joint->settings;
+  return settings->motor_speed != 0 &&
+         fabsf(joint->forces[MOTOR_ROW]) < 0.999f * settings->max_motor_force;
+}
+
+void joints_finish(Solver *solver) {
+  FOR_EACH (jointed, &solver->jointed) {
+    Rigid *rigid = solver->bodies.items[jointed->slot].rigid;
+    rigid->added_inertia = max_f(missing_inertia(solver, jointed), 0.9f * rigid->added_inertia);
+  }
+  FOR_EACH (constraint, &solver->joints) {
+    Joint *joint = constraint->joint;
+    joint->is_broken = v3_length(joint->force) > joint->settings.break_force ||
+                       v3_length(joint->torque) > joint->settings.break_torque;
+    for (int i = 0; i < 2 && (joint->is_broken || is_running(joint)); i++) {
+      Rigid *rigid = solver->bodies.items[constraint->slots[i]].rigid;
+      if (rigid) rigid->sleep_time = 0;
+    }
   }
 }
 
-static void solve(Solver *solver, const JointConstraint *constraint, Softness soft, float seconds,
-                  bool use_bias) {
-  if (!(constraint->inverse_effective_mass > 1e-12f)) return;
-  Joint *joint = constraint->joint;
-  float opening = 0;
-  for (int i = 0; i < 2; i++) {
-    const BodyState *state = &solver->states.items[constraint->slots[i]];
-    opening += f4_sum(state->velocity * f4_of(constraint->axis) +
-                      state->angular_velocity * f4_of(constraint->angular_jacobians[i])) *
-               (i ? -1.0f : 1.0f);
-  }
-  bool is_slack = joint->is_rope && constraint->length_error < 0;
-  float bias = 0;
-  float mass_scale = 1;
-  float kept = 1; // the fraction of the impulse so far
-  if (is_slack) {
-    bias = constraint->length_error / seconds; // speculative: it may take up the slack
-  } else if (use_bias) {
-    bias = clamp_f(constraint->length_error * soft.bias_rate, -MAX_BIAS_SPEED, MAX_BIAS_SPEED);
-    mass_scale = soft.mass_scale;
-    kept = 1 - soft.impulse_scale;
-  }
-  float before = joint->tension * seconds;
-  float impulse =
-      before * kept + mass_scale * (opening + bias) / constraint->inverse_effective_mass;
-  if (joint->is_rope) impulse = max_f(impulse, 0);
-  joint->tension = impulse / seconds;
-  apply_impulse(solver, constraint, impulse - before);
-}
-
-void joints_update_jacobians(Solver *solver) {
-  FOR_EACH (row, &solver->joints) update_jacobian(solver, row);
-}
-
-void joints_warm_start(Solver *solver, float seconds) {
-  FOR_EACH (row, &solver->joints)
-    if (row->inverse_effective_mass > 1e-12f)
-      apply_impulse(solver, row, row->joint->tension * seconds);
-}
-
-/// An impulse has to travel the length of a chain, so the joints are solved forwards, then
-/// backwards.
-void joints_solve(Solver *solver, float seconds, bool use_bias) {
-  Softness soft = softness_of(0.25f / seconds, 2, seconds);
-  size_t count = solver->joints.count;
-  int iterations = count > 1 ? ITERATIONS : 1;
-  for (int iteration = 0; iteration < iterations; iteration++)
-    for (size_t i = 0; i < count; i++)
-      solve(solver, &solver->joints.items[iteration % 2 ? count - 1 - i : i], soft, seconds,
-            use_bias);
-}
-
-void joints_integrate_rotations(Solver *solver, float seconds) {
-  for (size_t slot = 1; solver->joints.count && slot < solver->bodies.count; slot++) {
-    SolverBody *solver_body = &solver->bodies.items[slot];
-    if (!solver_body->is_jointed) continue;
-    BodyState *state = &solver->states.items[slot];
-    rigid_set_velocity(solver_body->rigid, solver_body->rigid->velocity,
-                       f4_vector(state->angular_velocity));
-    rigid_integrate_rotation(
-        solver_body->rigid, v3_scale(solver_body->rigid->angular_velocity, seconds), true, seconds);
-    state->angular_velocity = f4_of(solver_body->rigid->angular_velocity);
-    solver_body->inverse_inertia = rigid_inverse_inertia(solver_body->rigid);
-  }
-  joints_update_jacobians(solver);
+void joints_pose_at(const Solver *solver, int slot, float fraction, vec3s *offset,
+                    versors *rotation) {
+  const JointedBody *path = &solver->jointed.items[solver->bodies.items[slot].jointed_number - 1];
+  int before = (int)min_f(fraction * SUB_STEPS, SUB_STEPS - 1);
+  float between = fraction * SUB_STEPS - (float)before;
+  *offset = v3_lerp(path->offsets[before], path->offsets[before + 1], between);
+  *rotation = quat_slerp(path->rotations[before], path->rotations[before + 1], between);
 }

@@ -121,11 +121,14 @@ static void collide_body(Narrowphase *search, const Body *other, const Kinematic
   Vec3d position = d3_sub(kinematics->centre, search->origin);
   if (other->kind == BODY_CHARACTER) {
     ConvexPiece *capsule = &search->solver->pieces[1];
+    vec3s lag = v3_sub(kinematics->pose.origin, other->pose.origin);
     capsule->polytope = NULL;
+    capsule->is_cylinder = false;
     capsule->corner_count = 2;
     capsule->radius = other->placed.radius;
     for (int i = 0; i < 2; i++)
-      capsule->corners[i] = d3_round(d3_sub(d3(other->placed.ends[i]), search->origin));
+      capsule->corners[i] =
+          v3_add(d3_round(d3_sub(d3(other->placed.ends[i]), search->origin)), lag);
     collide_current_pieces(search);
   } else if (other->rigid) {
     Basis basis = basis_scale(&kinematics->axes, other->rigid->scale);
@@ -201,6 +204,7 @@ static void match_for_warm_start(Manifold *made, int count, const Manifold *old)
   if (!match) return;
   match->friction_impulse = v3_add(match->friction_impulse, old->friction_impulse);
   match->twist_impulse += old->twist_impulse;
+  match->rolling_impulse = v3_add(match->rolling_impulse, old->rolling_impulse);
   for (const ManifoldPoint *point = old->points; point < old->points + old->count; point++) {
     ManifoldPoint *nearest = match->points;
     for (ManifoldPoint *other = nearest + 1; other < match->points + match->count; other++)
@@ -219,11 +223,15 @@ void manifolds_make(Solver *solver, Rigid *rigid, ContactPair *pair, const Body 
   search.origin = rigid->centre;
   search.openings.count = 0;
   search.is_fast = v3_length(query.motion) > rigid->mass_properties.min_extent;
-  Basis axes = basis_identity();
-  if (solver->world->gates.count && body_is_cut_by_gates(other))
-    gates_find_openings(solver->world, body_middle(rigid->body),
-                        box_grow(rigid->body->placed.bounds, query.speculative_distance), &axes,
-                        rigid->centre, &search.openings);
+  if (solver->world->gates.count && body_is_cut_by_gates(other)) {
+    const Gate *gate = gate_of_owner(solver->world, pair->gate);
+    Frame frame = {.axes = basis_identity(), .origin = rigid->centre};
+    Box region = box_grow(rigid->body->placed.bounds, query.speculative_distance);
+    if (gate) gate_cut_near_side(gate, solver->tick_fraction, &frame, &search.openings);
+    else
+      gates_find_openings(solver->world, body_gate_middle(rigid->body), region,
+                          solver->tick_fraction, &frame, &search.openings);
+  }
   solver->patches.count = 0;
   collide_each_piece(&search, &rigid->body->shape,
                      &(Transform){basis_scale(&rigid->axes, rigid->scale), origin_of(rigid)}, other,

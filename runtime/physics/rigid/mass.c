@@ -32,6 +32,19 @@ static void add_round(Moments *moments, const PlacedShape *shape) {
   moments->min_extent = min_f(moments->min_extent, shape->radius);
 }
 
+static void add_cylinder(Moments *moments, const PlacedShape *shape) {
+  const Basis *axes = &shape->to_world.basis;
+  double volume = PI / 4 * fabsf(basis_determinant(axes));
+  moments->volume += volume;
+  moments->first = d3_along(moments->first, d3(shape->to_world.origin), volume);
+  add_product(moments, d3(shape->to_world.origin), volume);
+  add_product(moments, d3(axes->x), volume / 16);
+  add_product(moments, d3(axes->y), volume / 12);
+  add_product(moments, d3(axes->z), volume / 16);
+  float thinnest = min_f(v3_length(axes->y), min_f(v3_length(axes->x), v3_length(axes->z)));
+  moments->min_extent = min_f(moments->min_extent, thinnest / 2);
+}
+
 static void add_convex(Moments *moments, const PlacedShape *shape) {
   double sign = basis_determinant(&shape->to_world.basis) < 0 ? -1 : 1;
   Moments before = *moments;
@@ -64,7 +77,8 @@ static void add_shape(Moments *moments, const Shape *shape, const Transform *pos
   PlacedShape placed = shape_place(shape, pose);
   if (placed.kind == SHAPE_ROUND) add_round(moments, &placed);
   if (placed.kind != SHAPE_MESH) return;
-  if (placed.mesh->convex) add_convex(moments, &placed);
+  if (placed.mesh->is_cylinder) add_cylinder(moments, &placed);
+  else if (placed.mesh->convex) add_convex(moments, &placed);
   FOR_EACH (piece, &placed.mesh->pieces) {
     Transform diagonal = transform_multiply(&placed.to_world, &piece->pose);
     add_shape(moments, &piece->shape, &diagonal);
@@ -100,7 +114,7 @@ MassProperties shape_mass_properties(const Shape *shape, vec3s scale) {
   MassProperties properties = {.centre = d3_round(centre),
                                .inertia = identity,
                                .volume = (float)moments.volume,
-                               .min_extent = max_f(moments.min_extent, 1e-3f),
+                               .min_extent = max_f(moments.min_extent, 2e-4f),
                                .max_extent = reach_from(&placed, d3_round(centre))};
   vec3s *columns[] = {&properties.inertia.x, &properties.inertia.y, &properties.inertia.z};
   // The extra on the diagonal gives a needle some inertia about its length, or it would spin

@@ -4,25 +4,29 @@
 
 #include "core/assert.h"
 #include "physics/character/character.h"
+#include "physics/gates.h"
 
 #define SPECULATIVE_DISTANCE 0.02f // metres
 #define FAT_MARGIN 0.15f           // metres
+#define JOINTED_REACH 0.5f         // metres
 /// Metres of relative motion up to which manifolds are reused.
 #define STALE_AFTER 1e-3f
 
 #define LOOK_AHEAD (1 + 1.0f / SUB_STEPS) // steps: the relax pass looks one sub-step ahead
 
-static Kinematics platform_kinematics(const Solver *solver, const Body *body) {
-  Transform pose = transform_blend(&body->tick_start_pose, &body->pose, solver->tick_fraction);
-  return (Kinematics){
-      .centre = d3(pose.origin),
-      .rotation = quat_identity(),
-      .axes = basis_identity(),
-      .velocity =
-          v3_divide(v3_sub(body->pose.origin, body->tick_start_pose.origin), solver->tick_seconds),
-      .angular_velocity = v3_divide(basis_turn_to(&body->tick_start_pose.basis, &body->pose.basis),
-                                    solver->tick_seconds),
-      .pose = pose};
+static Kinematics platform_kinematics(const Solver *solver, const Body *body, float fraction) {
+  Transform pose = platform_pose_in_step(solver, body, fraction);
+  vec3s angular_velocity = v3_divide(basis_turn_to(&body->tick_start_pose.basis, &body->pose.basis),
+                                     solver->tick_seconds);
+  vec3s pivot_motion = v3_sub(transform_apply(&body->pose, body->pivot),
+                              transform_apply(&body->tick_start_pose, body->pivot));
+  vec3s swing = v3_cross(basis_apply(&pose.basis, body->pivot), angular_velocity);
+  return (Kinematics){.centre = d3(pose.origin),
+                      .rotation = quat_identity(),
+                      .axes = basis_identity(),
+                      .velocity = v3_add(v3_divide(pivot_motion, solver->tick_seconds), swing),
+                      .angular_velocity = angular_velocity,
+                      .pose = pose};
 }
 
 Kinematics body_kinematics(const Solver *solver, const Body *body) {
@@ -36,13 +40,16 @@ Kinematics body_kinematics(const Solver *solver, const Body *body) {
                         .angular_velocity = v3_scale(rigid->angular_velocity, fraction),
                         .pose = body->pose};
   }
-  if (platform_is_moving(solver->world, body)) return platform_kinematics(solver, body);
-  return (Kinematics){.centre = d3(body->pose.origin),
+  if (platform_is_moving(solver->world, body)) return platform_kinematics(solver, body, 0);
+  vec3s shove = body->character ? body->character->shove : v3_all(0);
+  Transform pose = {body->pose.basis,
+                    v3_along(body->pose.origin, shove, solver->tick_fraction - 1)};
+  return (Kinematics){.centre = d3(pose.origin),
                       .rotation = quat_identity(),
                       .axes = basis_identity(),
-                      .velocity = v3_all(0),
+                      .velocity = v3_divide(shove, solver->tick_seconds),
                       .angular_velocity = v3_all(0),
-                      .pose = body->pose};
+                      .pose = pose};
 }
 
 void pairs_wake_near_changes(World *world) {
@@ -57,15 +64,20 @@ void pairs_wake_near_changes(World *world) {
   world->wake_regions.count = 0;
 }
 
-/// How far a body's surface may move in a step. What goes further is swept instead.
+/// How far a body's surface may move in a step. What goes further is swept instead. A sweep stops
+/// all that is jointed to what it stops, so that is a last resort.
 static float travel_of(const Solver *solver, const Rigid *rigid) {
   if (!rigid_is_awake(rigid)) return 0;
-  float by_rotation = rigid_is_sphere(rigid)
-                          ? 0
-                          : min_f(v3_length(rigid->angular_velocity) * solver->seconds, 1) *
-                                rigid->mass_properties.max_extent;
-  return min_f(v3_length(rigid->velocity) * solver->seconds, rigid->mass_properties.min_extent) +
-         by_rotation;
+  const MassProperties *size = &rigid->mass_properties;
+  float by_rotation = turning_reach(rigid, v3_scale(rigid->angular_velocity, solver->seconds));
+  float most = rigid_has_joints(solver->world, rigid) ? max_f(size->min_extent, JOINTED_REACH)
+                                                      : size->min_extent;
+  return min_f(v3_length(rigid->velocity) * solver->seconds, most) +
+         min_f(by_rotation, size->max_extent);
+}
+
+static bool is_through_gate(const ContactPair *pair) {
+  return !handle_equal(pair->gate, (Handle){0});
 }
 
 static void add_pair(World *world, Body *a, Body *b, bool afresh) {
@@ -75,7 +87,7 @@ static void add_pair(World *world, Body *a, Body *b, bool afresh) {
     return;
   }
   FOR_EACH (pair, &a->rigid->pairs) {
-    if (!handle_equal(pair->other, b->handle)) continue;
+    if (!handle_equal(pair->other, b->handle) || is_through_gate(pair)) continue;
     if (afresh) pair->speculative_distance = -1;
     return;
   }
@@ -84,10 +96,39 @@ static void add_pair(World *world, Body *a, Body *b, bool afresh) {
       (ContactPair){.other = b->handle, .other_owner = b->owner, .speculative_distance = -1});
 }
 
+/// Of two that are awake and see each other, the one with the lower index has the pair.
+static bool has_image_pair(const World *world, const Body *body, const Gate *gate,
+                           const Body *other) {
+  bool is_mutual = gate_exit(world, gate_exit(world, gate)) == gate;
+  bool is_others = other->rigid && rigid_is_awake(other->rigid) && is_mutual &&
+                   other->handle.index < body->handle.index;
+  return rigid_may_collide(body, other) && !is_others;
+}
+
+typedef struct {
+  World *world;
+  Rigid *rigid;
+} ImageSearch;
+
+static void add_image_pair(void *context, const Gate *gate, Body *other) {
+  const ImageSearch *search = context;
+  if (!has_image_pair(search->world, search->rigid->body, gate, other)) return;
+  FOR_EACH (pair, &search->rigid->pairs)
+    if (handle_equal(pair->other, other->handle) && handle_equal(pair->gate, gate->owner)) return;
+  ARENA_PUSH(search->world->arena, &search->rigid->pairs,
+             (ContactPair){.other = other->handle,
+                           .other_owner = other->owner,
+                           .gate = gate->owner,
+                           .speculative_distance = -1});
+}
+
 void pairs_find(Solver *solver, Rigid *rigid) {
   World *world = solver->world;
   Body *body = rigid->body;
   Box bounds = box_grow(body->placed.bounds, travel_of(solver, rigid) + SPECULATIVE_DISTANCE);
+  if (world->gates.count)
+    gates_find_images(world, body, bounds, NOT_RIGID_SOLIDS | LAYER_OF_KIND(BODY_RIGID),
+                      add_image_pair, &(ImageSearch){world, rigid});
   bool fits = rigid->leaf && box_contains(rigid->leaf->bounds, bounds);
   bool afresh = rigid->needs_pairs;
   if (fits && !afresh) return;
@@ -163,6 +204,38 @@ static bool can_reuse_manifolds(const Rigid *rigid, const ContactPair *pair,
          moved < limit && v3_distance(now->relative_motion, pair->relative_motion) < limit;
 }
 
+/// The manifolds are made where the platform will strike, and moved back along their normals by as
+/// far as it has to come.
+static void make_strike(Solver *solver, Rigid *rigid, ContactPair *pair, const Body *platform,
+                        float fraction, ContactQuery query) {
+  float seconds = fraction * solver->seconds;
+  vec3s way = v3_scale(rigid->velocity, seconds);
+  Kinematics then = platform_kinematics(solver, platform, fraction);
+  Transform at_impact = then.pose;
+  then.pose.origin = v3_sub(then.pose.origin, way);
+  then.centre = d3(then.pose.origin);
+  vec3s arm = d3_round(d3_sub(rigid->centre, then.centre));
+  vec3s carried = v3_add(then.velocity, v3_cross(then.angular_velocity, arm));
+  vec3s approach = v3_sub(carried, rigid->velocity);
+  query.motion = v3_scale(approach, -solver->seconds);
+  manifolds_make(solver, rigid, pair, platform, &then, query);
+  Strike strike = {.slot = solver_slot(solver, rigid->body), .platform = platform};
+  Transform last = platform_pose_in_step(solver, platform, 1);
+  Transform onward = transform_between(&at_impact, &last);
+  float fastest = 0;
+  FOR_EACH (manifold, &pair->manifolds) {
+    float closing = v3_dot(approach, manifold->normal);
+    for (int i = 0; i < manifold->count; i++)
+      manifold->points[i].anchor_b =
+          v3_along(manifold->points[i].anchor_b, manifold->normal, -closing * seconds);
+    if (closing > fastest) strike.normal = basis_apply(&onward.basis, manifold->normal);
+    fastest = max_f(fastest, closing);
+  }
+  Vec3d stuck = transform_apply_exactly(&onward, d3_add(rigid->centre, d3(way)));
+  strike.carried = d3_round(d3_sub(stuck, rigid->centre));
+  ARRAY_PUSH(&solver->strikes, strike);
+}
+
 /// False if the two are too far apart to touch.
 static bool refresh_manifolds(Solver *solver, Rigid *rigid, ContactPair *pair, const Body *other,
                               const Kinematics *kinematics, float margin) {
@@ -182,8 +255,8 @@ static bool refresh_manifolds(Solver *solver, Rigid *rigid, ContactPair *pair, c
   now.relative_motion =
       v3_scale(v3_sub(rigid_is_awake(rigid) ? rigid->velocity : v3_all(0), carried),
                LOOK_AHEAD * solver->seconds);
-  if ((other->rigid || other->kind == BODY_STATIC) && can_reuse_manifolds(rigid, pair, &now))
-    return true;
+  bool is_steady = (other->rigid || other->kind == BODY_STATIC) && !is_through_gate(pair);
+  if (is_steady && can_reuse_manifolds(rigid, pair, &now)) return true;
   pair->relative_position = now.relative_position;
   pair->relative_rotation = now.relative_rotation;
   pair->speculative_distance = margin;
@@ -194,16 +267,38 @@ static bool refresh_manifolds(Solver *solver, Rigid *rigid, ContactPair *pair, c
   vec3s support = v3_length2(rigid->support_normal) > 0
                       ? rigid->support_normal
                       : v3_negate(v3_normalize(rigid->effective_gravity));
-  manifolds_make(solver, rigid, pair, other, kinematics,
-                 (ContactQuery){.motion = now.relative_motion,
-                                .support_normal = other->rigid ? v3_all(0) : support,
-                                .speculative_distance = margin,
-                                .overlap_tolerance = min_f(0.005f, thinnest / 10)});
+  ContactQuery query = {.motion = now.relative_motion,
+                        .support_normal = other->rigid ? v3_all(0) : support,
+                        .speculative_distance = margin,
+                        .overlap_tolerance = min_f(0.005f, thinnest / 10)};
+  float fraction = 1;
+  bool is_swept = other->kind == BODY_PLATFORM && !is_through_gate(pair) &&
+                  turning_platform_sweeps(solver, rigid, other, kinematics, &fraction);
+  if (is_swept) query.speculative_distance = SPECULATIVE_DISTANCE;
+  if (fraction >= 0 && fraction < 1) {
+    make_strike(solver, rigid, pair, other, fraction, query);
+    return true;
+  }
+  if (is_swept)
+    ARRAY_PUSH(&solver->strikes,
+               (Strike){.slot = solver_slot(solver, rigid->body), .platform = other});
+  manifolds_make(solver, rigid, pair, other, kinematics, query);
   return true;
+}
+
+static bool is_near_through_gate(const World *world, const Body *body, Box region,
+                                 const ContactPair *pair) {
+  const Body *other = world_body(world, pair->other);
+  const Gate *gate = gate_of_owner(world, pair->gate);
+  return other && gate && gate_shows(world, gate, body, region, other) &&
+         has_image_pair(world, body, gate, other);
 }
 
 static bool is_near(const Solver *solver, const Rigid *rigid, const BodyProxy *proxy,
                     const ContactPair *pair) {
+  if (is_through_gate(pair))
+    return is_near_through_gate(solver->world, rigid->body,
+                                box_grow(proxy->bounds, SPECULATIVE_DISTANCE), pair);
   const BodyProxy *other_proxy = proxy_of(solver, pair->other);
   if (other_proxy) return box_overlaps(proxy->fat_bounds, other_proxy->fat_bounds);
   const Body *other = world_body(solver->world, pair->other);
@@ -235,23 +330,29 @@ static void separate(Solver *solver, const Rigid *rigid, ContactPair *pair) {
 static bool update_pair(Solver *solver, Rigid *rigid, const BodyProxy *proxy, ContactPair *pair) {
   ASSERT(proxy->stamp == solver->stamp);
   const BodyProxy *other_proxy = proxy_of(solver, pair->other);
-  if (other_proxy && !box_overlaps(proxy->bounds, other_proxy->bounds)) {
+  if (other_proxy && !is_through_gate(pair) && !box_overlaps(proxy->bounds, other_proxy->bounds)) {
     separate(solver, rigid, pair);
     return false;
   }
   Body *other = world_body(solver->world, pair->other);
   ASSERT(other); // pairs with dead bodies were dropped in the first pass
   Rigid *second = other->rigid;
-  ASSERT(!second || rigid->body->handle.index < other->handle.index);
+  ASSERT(!second || is_through_gate(pair) || rigid->body->handle.index < other->handle.index);
   if (!rigid_may_collide(rigid->body, other)) {
     separate(solver, rigid, pair);
     return false;
   }
   if (!rigid_is_awake(rigid) && !(second && rigid_is_awake(second))) return false;
   pair->step = solver->world->rigid_steps;
-  Kinematics kinematics = body_kinematics(solver, other);
+  BodyImage image;
+  Body *seen = other;
+  if (is_through_gate(pair)) {
+    image_make(solver, gate_of_owner(solver->world, pair->gate), other, &image);
+    seen = &image.body;
+  }
+  Kinematics kinematics = body_kinematics(solver, seen);
   float margin = SPECULATIVE_DISTANCE + proxy->travel + (other_proxy ? other_proxy->travel : 0);
-  if (!refresh_manifolds(solver, rigid, pair, other, &kinematics, margin)) {
+  if (!refresh_manifolds(solver, rigid, pair, seen, &kinematics, margin)) {
     separate(solver, rigid, pair);
     return false;
   }
@@ -264,7 +365,8 @@ static bool update_pair(Solver *solver, Rigid *rigid, const BodyProxy *proxy, Co
   else if (second && second->sleeping) sleeper = second;
   bool wakes = sleeper && rigid_is_dynamic(sleeper);
   if (wakes) rigid_wake(solver->world, sleeper);
-  constraints_add_pair(solver, rigid, pair, other, &kinematics);
+  if (seen != other) kinematics.image_slot = image_add_slot(solver, &image, other);
+  constraints_add_pair(solver, rigid, pair, seen, &kinematics);
   return wakes;
 }
 

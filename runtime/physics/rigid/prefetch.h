@@ -31,7 +31,7 @@ static inline void fetch_pairs_ahead(const DynamicsScratch *scratch, Rigid *cons
 static inline void fetch_solver_bodies_ahead(const Solver *solver, int slot) {
   if (solver->bodies.count <= FEW_BODIES || (size_t)slot + 6 >= solver->bodies.count) return;
   const SolverBody *later = &solver->bodies.items[slot + 6];
-  memory_prefetch(later->body, sizeof(Body));
+  if (later->body) memory_prefetch(later->body, sizeof(Body));
   if (later->rigid) memory_prefetch(later->rigid, sizeof(Rigid));
 }
 

@@ -171,7 +171,8 @@ Hash rigid_hash(Hash hash, const Rigid *rigid) {
   vec3s vectors[] = {rigid->force, rigid->torque, rigid->support_normal};
   hash = HASH_FIELD(hash, vectors);
   hash = HASH_FIELD(hash, rigid->centre);
-  hash = HASH_FIELD(hash, rigid->sleep_time);
+  float numbers[] = {rigid->sleep_time, rigid->added_inertia, rigid->heaviest_neighbour};
+  hash = HASH_FIELD(hash, numbers);
   FOR_EACH (pair, &rigid->pairs) {
     hash = hash_bytes(hash, pair->manifolds.items, pair->manifolds.count * sizeof(Manifold));
     hash = hash_int(hash, pair->touching);

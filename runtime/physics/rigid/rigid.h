@@ -18,13 +18,15 @@ typedef struct {
   vec3s normal; ///< from the second to the first, in the second's axes
   int count;
   ManifoldPoint points[MAX_CONTACT_POINTS];
-  vec3s friction_impulse; ///< of the last sub-step, as is the next
+  vec3s friction_impulse; ///< of the last sub-step, as are the next two
   float twist_impulse;
+  vec3s rolling_impulse;
 } Manifold;
 
 /// A rigid body and another body that is near it.
 typedef struct {
   Handle other, other_owner;
+  Handle gate;                ///< the owner of a portal that the other is beyond; or none
   uint64_t step;              ///< the last in which it was looked at
   float speculative_distance; ///< that the manifolds were made with; negative if they must be made
                               ///< again
@@ -76,6 +78,9 @@ struct Rigid {
   Basis axes;            ///< `rotation` as a matrix
   Basis inverse_inertia; ///< in its own axes, for one kilogram
   bool is_isotropic;
+  float added_inertia;      ///< kg m^2 that the solver lends a light link under a heavy load
+  float heaviest_neighbour; ///< kilograms, in its island of the last step
+  uint64_t jointed_step;    ///< the last of the world's steps in which it had a joint, plus one
 
   bool sleeping;
   bool is_paused;       ///< its node does not run on this tick
@@ -101,12 +106,19 @@ void rigid_sync_from_body(World *world, Rigid *rigid);
 /// Gives the body the rigid's pose.
 Transform rigid_pose(const Rigid *rigid);
 
+/// Rotates by an axis times an angle.
+versors quat_integrate(versors rotation, vec3s delta_rotation);
+
 /// Whether forces can move it, awake or not.
 static inline bool rigid_is_dynamic(const Rigid *rigid) {
   return rigid->body->enabled && !rigid->settings.frozen && !rigid->is_paused;
 }
 static inline bool rigid_is_awake(const Rigid *rigid) {
   return rigid_is_dynamic(rigid) && !rigid->sleeping;
+}
+
+static inline bool rigid_has_joints(const World *world, const Rigid *rigid) {
+  return rigid->jointed_step == world->steps + 1;
 }
 
 static inline bool rigid_is_sphere(const Rigid *rigid) {

@@ -5,7 +5,6 @@
 
 #include "core/assert.h"
 
-#define DAMPING_RATIO 6.0f
 #define MAX_BIAS_SPEED 3.0f // metres a second at which an overlap may end
 
 ALWAYS_INLINE void apply_impulse(const ContactConstraint *constraint, const ConstraintRow *row,
@@ -17,7 +16,42 @@ ALWAYS_INLINE void apply_impulse(const ContactConstraint *constraint, const Cons
   b->angular_velocity -= row->angular_responses[1] * amount;
 }
 
+static void apply_rolling(const Solver *solver, const ContactConstraint *constraint, vec3s impulse,
+                          BodyState *a, BodyState *b) {
+  const SolverBody *bodies = solver->bodies.items;
+  a->angular_velocity += f4_of(basis_apply(&bodies[constraint->slots[0]].inverse_inertia, impulse));
+  b->angular_velocity -= f4_of(basis_apply(&bodies[constraint->slots[1]].inverse_inertia, impulse));
+}
+
+/// A torque against their relative spin, of up to `limit`.
+static void solve_rolling(const Solver *solver, ContactConstraint *constraint, float limit,
+                          BodyState *a, BodyState *b) {
+  float inverse_inertia = 0;
+  for (int i = 0; i < 2; i++) {
+    const Basis *own = &solver->bodies.items[constraint->slots[i]].inverse_inertia;
+    inverse_inertia += v3_largest(basis_extent(own, v3_all(1)));
+  }
+  if (!(inverse_inertia > 0)) return;
+  vec3s spin = f4_vector(a->angular_velocity - b->angular_velocity);
+  vec3s impulse = v3_along(constraint->rolling_impulse, spin, -1 / inverse_inertia);
+  float size = v3_length(impulse);
+  if (size > limit) impulse = v3_scale(impulse, limit / size);
+  apply_rolling(solver, constraint, v3_sub(impulse, constraint->rolling_impulse), a, b);
+  constraint->rolling_impulse = impulse;
+}
+
+ALWAYS_INLINE void load_image(Solver *solver, const ContactConstraint *constraint) {
+  if (constraint->mirror_number)
+    mirror_load(solver, &solver->mirrors.items[constraint->mirror_number - 1]);
+}
+
+ALWAYS_INLINE void store_image(Solver *solver, const ContactConstraint *constraint) {
+  if (constraint->mirror_number)
+    mirror_store(solver, &solver->mirrors.items[constraint->mirror_number - 1]);
+}
+
 static void warm_start(Solver *solver, const ContactConstraint *constraint) {
+  load_image(solver, constraint);
   BodyState *states = solver->states.items;
   BodyState a = states[constraint->slots[0]];
   BodyState b = states[constraint->slots[1]];
@@ -28,8 +62,11 @@ static void warm_start(Solver *solver, const ContactConstraint *constraint) {
     apply_impulse(constraint, &constraint->friction_rows[i], constraint->tangents[i],
                   constraint->friction_rows[i].impulse, &a, &b);
   apply_impulse(constraint, &constraint->twist_row, f4(0), constraint->twist_row.impulse, &a, &b);
+  if (constraint->rolling_arm > 0)
+    apply_rolling(solver, constraint, constraint->rolling_impulse, &a, &b);
   states[constraint->slots[0]] = a;
   states[constraint->slots[1]] = b;
+  store_image(solver, constraint);
 }
 
 /// Coulomb friction. `limit` is the coefficient times the manifold's normal impulse.
@@ -92,17 +129,12 @@ static void correct_angular_momentum(Solver *solver, const ContactConstraint *co
         f4_of(v3_scale(responses[i], compliances[!i] / (compliances[0] + compliances[1])));
 }
 
-ALWAYS_INLINE float current_separation(const ContactConstraint *constraint,
-                                       const ContactConstraintPoint *point, const BodyState *a,
-                                       const BodyState *b) {
-  return point->separation + f4_sum((a->delta_position - b->delta_position) * constraint->normal +
-                                    a->delta_rotation * point->row.angular_jacobians[0] -
-                                    b->delta_rotation * point->row.angular_jacobians[1]);
-}
-
-ALWAYS_INLINE void solve_contact(Solver *solver, ContactConstraint *constraint, Softness soft,
-                                 float inverse_seconds, bool use_bias, bool backwards) {
+ALWAYS_INLINE void solve_contact(Solver *solver, ContactConstraint *constraint, bool use_bias,
+                                 bool backwards) {
   ASSERT(constraint->count >= 1 && constraint->count <= MAX_CONTACT_POINTS);
+  load_image(solver, constraint);
+  float inverse_seconds = SUB_STEPS / solver->seconds;
+  float mass_scale = 1 / (1 + constraint->give); // and it keeps that much of its impulse
   BodyState *states = solver->states.items;
   BodyState a = states[constraint->slots[0]];
   BodyState b = states[constraint->slots[1]];
@@ -111,24 +143,52 @@ ALWAYS_INLINE void solve_contact(Solver *solver, ContactConstraint *constraint, 
   for (int i = 0; i < constraint->count; i++) {
     ContactConstraintPoint *point = &points[backwards ? constraint->count - 1 - i : i];
     ConstraintRow *row = &point->row;
-    float separation = current_separation(constraint, point, &a, &b);
+    float separation = contact_separation(constraint, point, &a, &b);
     bool is_soft = use_bias && separation < 0;
     // A speculative contact lets the bodies close the gap in this sub-step, and no more.
-    float bias = is_soft ? max_f(separation * soft.bias_rate, -MAX_BIAS_SPEED)
+    float bias = is_soft ? max_f(separation * CONTACT_BIAS * inverse_seconds, -MAX_BIAS_SPEED)
                          : max_f(separation, 0) * inverse_seconds;
-    float change = -row->effective_mass * (is_soft ? soft.mass_scale : 1) *
-                   (row_speed(row, constraint->normal, &a, &b) + bias);
-    float impulse = max_f(row->impulse * (is_soft ? 1 - soft.impulse_scale : 1) + change, 0);
+    float change = -row->effective_mass * (row_speed(row, constraint->normal, &a, &b) + bias);
+    float impulse = max_f((row->impulse + change) * (is_soft ? mass_scale : 1), 0);
     apply_impulse(constraint, row, constraint->normal, impulse - row->impulse, &a, &b);
     row->impulse = impulse;
     load += impulse;
-    if (!use_bias) point->total_impulse += impulse;
-    point->had_impulse |= impulse > 0;
   }
   solve_friction(constraint, load * constraint->friction, &a, &b);
+  if (constraint->rolling_arm > 0)
+    solve_rolling(solver, constraint, load * constraint->rolling_arm, &a, &b);
   states[constraint->slots[0]] = a;
   states[constraint->slots[1]] = b;
+  store_image(solver, constraint);
+}
+
+void contact_solve(Solver *solver, ContactConstraint *constraint, bool use_bias, bool backwards) {
+  solve_contact(solver, constraint, use_bias, backwards);
+}
+
+/// Notes what the pass has come to.
+ALWAYS_INLINE void tally_contact(Solver *solver, ContactConstraint *constraint, bool use_bias) {
+  ContactConstraintPoint *points = &solver->contact_points.items[constraint->first];
+  float load = 0;
+  for (int i = 0; i < constraint->count; i++) {
+    float impulse = points[i].row.impulse;
+    load += impulse;
+    if (!use_bias) points[i].total_impulse += impulse;
+    points[i].had_impulse |= impulse > 0;
+  }
   if (constraint->is_impact) count_impulse(solver, constraint, load, use_bias);
+}
+
+ALWAYS_INLINE void solve_constraints(Solver *solver, bool use_bias, bool backwards) {
+  FOR_EACH (rider, &solver->riders) rider_solve(solver, rider, solver->seconds / SUB_STEPS);
+  joints_solve(solver, use_bias);
+  FOR_EACH (constraint, &solver->contacts) {
+    solve_contact(solver, constraint, use_bias, backwards);
+    if (!solver->hard_islands.count) tally_contact(solver, constraint, use_bias);
+  }
+  if (!solver->hard_islands.count) return;
+  converge(solver, use_bias, backwards);
+  FOR_EACH (constraint, &solver->contacts) tally_contact(solver, constraint, use_bias);
 }
 
 /// The normal velocity that restitution aims for. It allows for what gravity added on the way to
@@ -143,7 +203,7 @@ static float restitution_speed(const Solver *solver, const ContactConstraint *co
              constraint->normal);
   float gravity = increment * SUB_STEPS / solver->seconds;
   float closing = point->approach_speed + increment / 2;
-  float separation = current_separation(constraint, point, &states[slots[0]], &states[slots[1]]);
+  float separation = contact_separation(constraint, point, &states[slots[0]], &states[slots[1]]);
   float speed2 = restitution * restitution * (closing * closing + 2 * gravity * point->separation) -
                  2 * gravity * separation;
   return copysignf(sqrtf(max_f(speed2, 0)), closing) + increment / 2;
@@ -205,8 +265,6 @@ static void apply_restitution(Solver *solver, ContactConstraint *constraint) {
 
 void constraints_solve(Solver *solver) {
   float seconds = solver->seconds / SUB_STEPS;
-  Softness contact = softness_of(0.25f / seconds, DAMPING_RATIO, seconds);
-  joints_update_jacobians(solver);
   ASSERT(solver->states.count == solver->bodies.count);
   ASSERT(v3_length2(solver->bodies.items[FIXED_SLOT].inverse_mass) == 0);
   for (int step = 0; step < SUB_STEPS; step++) {
@@ -225,25 +283,25 @@ void constraints_solve(Solver *solver) {
     }
     FOR_EACH (fluid_body, &solver->fluid_bodies) fluid_sub_step(solver, fluid_body, seconds);
     FOR_EACH (rider, &solver->riders) rider_warm_start(solver, rider, seconds);
-    joints_warm_start(solver, seconds);
+    joints_warm_start(solver);
     FOR_EACH (constraint, &solver->contacts) warm_start(solver, constraint);
     FOR_EACH (hover, &solver->hovers) hover_solve(solver, hover, seconds);
-    FOR_EACH (rider, &solver->riders) rider_solve(solver, rider, seconds);
-    joints_solve(solver, seconds, true);
-    FOR_EACH (constraint, &solver->contacts)
-      solve_contact(solver, constraint, contact, 1 / seconds, true, backwards);
+    solve_constraints(solver, true, backwards);
+    FOR_EACH (mirror, &solver->mirrors) mirror_load(solver, mirror);
     FOR_EACH (state, &solver->states) {
       state->delta_position += state->velocity * f4(seconds);
       state->delta_rotation += state->angular_velocity * f4(seconds);
     }
-    joints_integrate_rotations(solver, seconds);
-    FOR_EACH (rider, &solver->riders) rider_solve(solver, rider, seconds);
-    joints_solve(solver, seconds, false);
-    FOR_EACH (constraint, &solver->contacts)
-      solve_contact(solver, constraint, contact, 1 / seconds, false, backwards);
+    joints_integrate_rotations(solver, step);
+    solve_constraints(solver, false, backwards);
+    joints_end_sub_step(solver);
   }
   FOR_EACH (constraint, &solver->contacts) {
-    if (constraint->restitution > 0) apply_restitution(solver, constraint);
+    if (constraint->restitution > 0) {
+      load_image(solver, constraint);
+      apply_restitution(solver, constraint);
+      store_image(solver, constraint);
+    }
     if (constraint->is_impact) correct_angular_momentum(solver, constraint);
   }
 }

@@ -2,7 +2,8 @@
 //
 // The solver is sequential impulses with sub-steps, soft constraints, warm starting and a relax
 // pass, like Box2D's "soft step". Contacts are speculative, and continuous.c sweeps what is too
-// fast for that. A "slot" is a body's index in `states` and `bodies`.
+// fast for that. Joints are solved directly (joint_system.c), and converge.c iterates further where
+// that is needed. A "slot" is a body's index in `states` and `bodies`.
 #pragma once
 
 #include "core/simd.h"
@@ -21,6 +22,11 @@ enum { SUB_STEPS = 4, FIXED_SLOT = 0 };
 #define RESTITUTION_THRESHOLD 0.5f
 /// Metres of overlap that are left alone, so that a resting contact persists.
 #define LINEAR_SLOP 5e-4f
+// A contact is a damped spring, of a quarter of the sub-steps' rate and a damping ratio of 6.
+#define CONTACT_OMEGA ((float)PI / 2) // radians a sub-step
+#define CONTACT_DAMPING (2 * 6 + CONTACT_OMEGA)
+#define CONTACT_BIAS (CONTACT_OMEGA / CONTACT_DAMPING) // of an overlap, that a sub-step removes
+#define CONTACT_GIVE (1 / (CONTACT_OMEGA * CONTACT_DAMPING))
 /// A rider counts as at most this many times its floor's mass: the solver would not converge.
 #define MAX_RIDER_MASS_RATIO 20
 
@@ -35,8 +41,15 @@ typedef struct {
 typedef struct {
   Body *body;   ///< rigid, a platform or a character
   Rigid *rigid; ///< NULL unless the solver moves it
-  int island;   ///< its parent slot in the union-find of islands; a root has its own
-  bool is_constrained, keeps_island_awake, is_jointed;
+  int parent;   ///< its parent slot in the union-find of islands; a root has its own
+  int island;   ///< its index in `islands`, if it is rigid
+  int next_in_island;
+  int articulation;    ///< its index in `articulations` plus one; 0 if no joint moves it
+  int jointed_number;  ///< the same in `jointed`
+  int mirror_number;   ///< the same in `mirrors`
+  int first_joint_end; ///< for articulations.c
+  bool is_constrained, keeps_island_awake;
+  bool loses_turn;       ///< with the rest of its step
   bool is_driven;        ///< a fluid, a rider or its hover legs may apply a torque
   vec3s support_normal;  ///< see `Rigid`
   float support_impulse; ///< of the contact that has that normal
@@ -80,6 +93,13 @@ typedef struct {
   float tangent_mass; ///< one effective mass for both friction rows
   float friction, restitution;
   float twist_radius; ///< metres: the lever arm of twist friction
+  float rolling_arm;  ///< metres: the same for rolling resistance
+  float give;         ///< its softness: the inverse of its spring's stiffness, as a pure number
+  vec3s rolling_impulse;
+  int mirror_number; ///< of the second body, if that is an image
+  int next_in_island;
+  bool is_against_level; ///< the second body is static, or a platform
+  Character *shover;     ///< the second body, if a platform is pushing it into the first
 
   // Two bodies that collide move on before the impulse acts, which would change their angular
   // momentum by the impulse's moment over that move. This error is added up, and taken out again.
@@ -91,19 +111,104 @@ typedef struct {
   Rigid *rigid; ///< the first body
 } ContactConstraint;
 
-/// A distance joint, prepared for the solver.
+/// A joint, prepared for the solver.
 typedef struct {
   int slots[2];
   vec3s arms[2];       ///< in its own axes for a body that the solver moves; else in the world's
+  versors frames[2];   ///< the same
   vec3s centre_offset; ///< between the centres, as the step begins
   Joint *joint;
-
-  // Updated in every sub-step.
-  vec3s axis; ///< unit, from the second anchor to the first; zero if they coincide
-  vec3s angular_jacobians[2], angular_responses[2]; ///< as in `ConstraintRow`
-  float length_error;                               ///< metres beyond its length
-  float inverse_effective_mass;
+  int first_row, end_row; ///< its range of `joint_rows`, in this sub-step
+  int first_coupled;      ///< the first joint of its batch that shares a body with it
+  int next_ends[2];       ///< for articulations.c, as is the next
+  bool is_ordered;
 } JointConstraint;
+
+/// One row of a joint's Jacobian. The second body's parts have their minus sign in them.
+typedef struct {
+  Float4 along;     ///< the first body's linear part; the second's is its opposite
+  Float4 levers[2]; ///< the angular parts
+  Float4 linear_responses[2], angular_responses[2];
+  int slots[2];
+  enum { ROW_RIGID, ROW_MOTOR, ROW_SPRING } kind;
+  float inverse_mass, compliance;
+  float bias, relax_bias; ///< speeds that each of the two passes takes away
+  float impulse, least, most;
+  bool is_clamped;     ///< it is at a bound, and is left out of the system
+  bool is_likely_free; ///< a first guess
+  int first_column;    ///< of its envelope
+  size_t offset;       ///< of that in `joint_matrix` and `joint_factor`
+  float *force;        ///< where the joint keeps it
+} JointRow;
+
+/// Joints that are solved as one system.
+typedef struct {
+  int first, end, first_row, end_row;
+  int stale_from; ///< the first row that must be factorised again
+} JointBatch;
+
+/// Bodies that joints link.
+typedef struct {
+  int first, end, first_batch, end_batch; ///< its joints and their batches
+  int slot;                               ///< of one of its rigid bodies
+  int next_in_island;
+  float mass;
+  Vec3d moment; ///< of its rigid bodies, as is the next
+  double rigid_mass;
+  float lost_fraction; ///< of the step, as for a body
+  vec3s obstacle_motion;
+  bool is_anchored; ///< to something that it cannot move
+} Articulation;
+
+typedef struct {
+  int slot, end;
+} JointVisit;
+
+/// The path of a body that has joints, at the ends of the sub-steps.
+typedef struct {
+  int slot;
+  float stiffness; ///< newton metres a radian with which its joints' loads hold it straight
+  vec3s offsets[SUB_STEPS + 1];
+  versors rotations[SUB_STEPS + 1];
+} JointedBody;
+
+/// Rigid bodies that contacts or joints link. Its lists end with -1.
+typedef struct {
+  int first_body, first_contact, first_articulation;
+  int size; ///< its cost, in contacts
+  float lightest, heaviest, weight;
+  bool has_lost_load, is_shoved, is_net, bounces;
+  bool is_grounded; ///< it touches something fixed
+  bool is_driven;   ///< something other than steady forces may give it energy
+  int passes;       ///< the most that it gets, beyond the first
+  float tolerance;  ///< metres a second
+} Island;
+
+/// An impulse and a velocity, as converge.c moves them.
+typedef struct {
+  float *impulse;
+  float inverse_mass, before, direction;
+} Unknown;
+
+typedef struct {
+  Float4 *velocity;
+  Float4 before, direction;
+} Motion;
+
+/// A platform that turns fast has been swept past a body.
+typedef struct {
+  int slot;
+  const Body *platform;
+  vec3s normal;  ///< of their contact, as the step ends; zero if they miss
+  vec3s carried; ///< how far the body would go if it stuck there
+} Strike;
+
+/// The slot of a body's image, on the other side of a portal.
+typedef struct {
+  int slot, real_slot;
+  Basis turn;  ///< from the real body's side
+  vec3s drift; ///< the velocity that the two portals' own add
+} Mirror;
 
 /// A character on a rigid body, as a point mass that is pinned to the spot where it stands.
 typedef struct {
@@ -113,6 +218,8 @@ typedef struct {
   vec3s velocity, velocity_increment;
   float inverse_mass;
   Basis effective_mass; ///< maps their relative velocity to the impulse that removes it
+  bool is_jointed;      ///< its floor has joints, so `pin` is solved with those
+  Joint pin;
 } RiderConstraint;
 
 /// A body in a fluid or a rotating frame.
@@ -177,7 +284,22 @@ struct Solver {
   ARRAY(BodyProxy) proxies; ///< by the index of the body
   ARRAY(ContactConstraint) contacts;
   ARRAY(ContactConstraintPoint) contact_points;
-  ARRAY(JointConstraint) joints;
+  ARRAY(JointConstraint) joints, ordered_joints;
+  ARRAY(JointVisit) joint_walk;
+  ARRAY(JointRow) joint_rows;
+  ARRAY(JointBatch) joint_batches;
+  ARRAY(float) joint_matrix, joint_factor, joint_pivots, joint_changes; ///< the pivots inverted
+  ARRAY(Articulation) articulations;
+  ARRAY(JointedBody) jointed;
+  size_t island_count;
+  ARRAY(Island) islands;
+  ARRAY(Island *) hard_islands;
+  ARRAY(Unknown) unknowns;
+  ARRAY(Motion) motions;
+  ARRAY(int) point_masses; ///< the slots of characters, which are in no island
+  ARRAY(Strike) strikes;
+  ARRAY(Mirror) mirrors;
+  bool has_shoves, has_bounces;
   ARRAY(RiderConstraint) riders;
   ARRAY(FluidBody) fluid_bodies;
   ARRAY(HoverConstraint) hovers;
@@ -185,22 +307,6 @@ struct Solver {
   ContactEvents *events;
   ConvexPiece pieces[2];
 };
-
-/// The coefficients of a soft constraint, which acts as a stiff, damped spring.
-typedef struct {
-  float bias_rate;     ///< per second: the bias velocity for each metre of error
-  float mass_scale;    ///< scales the effective mass
-  float impulse_scale; ///< the fraction of the accumulated impulse that is let go
-} Softness;
-
-static inline Softness softness_of(float hertz, float ratio, float seconds) {
-  float omega = 2 * (float)PI * hertz;
-  float damping = 2 * ratio + seconds * omega;
-  float spring = seconds * omega * damping;
-  return (Softness){.bias_rate = omega / damping,
-                    .mass_scale = spring / (1 + spring),
-                    .impulse_scale = 1 / (1 + spring)};
-}
 
 static inline Float4 f4_of(vec3s v) { return (Float4){v.x, v.y, v.z, 0}; }
 static inline vec3s f4_vector(Float4 v) { return v3(v[0], v[1], v[2]); }
@@ -212,6 +318,29 @@ ALWAYS_INLINE float row_speed(const ConstraintRow *row, Float4 along, const Body
   return f4_sum((a->velocity - b->velocity) * along +
                 a->angular_velocity * row->angular_jacobians[0] -
                 b->angular_velocity * row->angular_jacobians[1]);
+}
+
+ALWAYS_INLINE float contact_separation(const ContactConstraint *constraint,
+                                       const ContactConstraintPoint *point, const BodyState *a,
+                                       const BodyState *b) {
+  return point->separation + f4_sum((a->delta_position - b->delta_position) * constraint->normal +
+                                    a->delta_rotation * point->row.angular_jacobians[0] -
+                                    b->delta_rotation * point->row.angular_jacobians[1]);
+}
+
+ALWAYS_INLINE float joint_row_speed(const Solver *solver, const JointRow *row) {
+  const BodyState *a = &solver->states.items[row->slots[0]];
+  const BodyState *b = &solver->states.items[row->slots[1]];
+  return f4_sum((a->velocity - b->velocity) * row->along + a->angular_velocity * row->levers[0] +
+                b->angular_velocity * row->levers[1]);
+}
+
+ALWAYS_INLINE void joint_row_apply(Solver *solver, const JointRow *row, float impulse) {
+  for (int i = 0; i < 2; i++) {
+    BodyState *state = &solver->states.items[row->slots[i]];
+    state->velocity += row->linear_responses[i] * f4(impulse);
+    state->angular_velocity += row->angular_responses[i] * f4(impulse);
+  }
 }
 
 /// A point of a rotating platform moves along a chord in a step. Friction toward the tangent
@@ -228,15 +357,12 @@ typedef struct {
   Basis axes; ///< the identity for what is not rigid
   vec3s velocity, angular_velocity;
   Transform pose;
+  int image_slot; ///< if it is an image; else 0
 } Kinematics;
 
 // pairs.c
 
 Kinematics body_kinematics(const Solver *solver, const Body *body);
-
-static inline bool platform_is_moving(const World *world, const Body *body) {
-  return body->kind == BODY_PLATFORM && body->moved_in_step == world->steps + 1;
-}
 
 /// Wakes and marks the rigid bodies near whatever else has changed.
 void pairs_wake_near_changes(World *world);
@@ -259,18 +385,78 @@ void manifolds_make(Solver *solver, Rigid *rigid, ContactPair *pair, const Body 
 
 /// The slot of a body that a contact or a joint may move, or that moves by itself.
 int solver_slot(Solver *solver, Body *body);
+
+/// One that nothing can move, until it is given a mass.
+int solver_add_slot(Solver *solver, Body *body, vec3s velocity, vec3s angular_velocity);
+
+/// With its `added_inertia`.
+Basis solver_inverse_inertia(const Rigid *rigid);
 void constraints_add_pair(Solver *solver, Rigid *rigid, ContactPair *pair, Body *other,
                           const Kinematics *kinematics);
 
-// joints.c
+// images.c
+
+typedef struct {
+  Body body;
+  Rigid rigid;
+  Mirror mirror;
+} BodyImage;
+
+void image_make(const Solver *solver, const Gate *gate, const Body *real, BodyImage *image);
+int image_add_slot(Solver *solver, const BodyImage *image, Body *real);
+
+/// Call these before and after an impulse on an image.
+void mirror_load(Solver *solver, const Mirror *mirror);
+void mirror_store(Solver *solver, const Mirror *mirror);
+
+// joints.c, in the order of a step
 
 void joints_add(Solver *solver, Joint *joint);
-void joints_update_jacobians(Solver *solver);
-void joints_warm_start(Solver *solver, float seconds);
+void joints_prepare(Solver *solver);
+void joints_warm_start(Solver *solver);
 
-/// Without `use_bias` this is the relax pass: it corrects the velocity, and not the length.
-void joints_solve(Solver *solver, float seconds, bool use_bias);
-void joints_integrate_rotations(Solver *solver, float seconds);
+/// Without `use_bias` this is the relax pass: it corrects velocities, and not positions.
+void joints_solve(Solver *solver, bool use_bias);
+void joints_integrate_rotations(Solver *solver, int sub_step);
+void joints_end_sub_step(Solver *solver);
+
+/// Breaks those that have borne too much.
+void joints_finish(Solver *solver);
+
+/// Where a body that has joints was, at this fraction of the step.
+void joints_pose_at(const Solver *solver, int slot, float fraction, vec3s *offset,
+                    versors *rotation);
+
+// articulations.c, joint_rows.c and joint_system.c
+
+void articulations_find(Solver *solver);
+void joint_add_rows(Solver *solver, JointConstraint *constraint, float articulation_mass);
+void joint_system_assemble(Solver *solver);
+
+/// `rounds` is how often it may free rows that were clamped.
+void joint_system_solve(Solver *solver, JointBatch *batch, bool use_bias, int rounds);
+
+// converge.c and safeguards.c
+
+/// Call after `islands_find`.
+void converge_prepare(Solver *solver);
+void converge(Solver *solver, bool use_bias, bool backwards);
+void safeguards_apply(Solver *solver);
+
+// turning.c
+
+Transform platform_pose_in_step(const Solver *solver, const Body *platform, float fraction);
+
+/// Metres that its surface goes in this turn, not counting what its symmetry hides.
+float turning_reach(const Rigid *rigid, vec3s turn);
+bool turning_is_fast(const Solver *solver, int slot);
+
+/// The fraction of its solved step before it hits; or 1.
+float turning_time_of_impact(const Solver *solver, int slot, const Body *other, vec3s other_motion);
+
+/// Whether a platform turns too fast for a plain contact. If so, `fraction` is as above.
+bool turning_platform_sweeps(const Solver *solver, const Rigid *rigid, const Body *platform,
+                             const Kinematics *kinematics, float *fraction);
 
 // fluid.c
 
@@ -294,12 +480,13 @@ void hover_solve_upright(Solver *solver, const HoverConstraint *hover, float sec
 
 /// Runs the sub-steps, and leaves the impulses in the manifolds and joints.
 void constraints_solve(Solver *solver);
+void contact_solve(Solver *solver, ContactConstraint *constraint, bool use_bias, bool backwards);
 
 // islands.c
 
-void islands_join(Solver *solver, const int slots[2]);
+void islands_find(Solver *solver);
 
-/// Call for each rigid body once all are joined, and then `islands_sleep`.
+/// Call for each rigid body, and then `islands_sleep`.
 void islands_update_sleep_time(Solver *solver, int slot);
 void islands_sleep(Solver *solver);
 
@@ -315,11 +502,15 @@ void rigid_finalize(Solver *solver, int slot);
 void rigid_integrate_rotation(Rigid *rigid, vec3s delta_rotation, bool is_torque_free,
                               float seconds);
 
+/// For one sub-step, in which its joints have already had their say.
+void rigid_integrate_jointed(Rigid *rigid, float seconds);
+
 // characters.c
 
 /// Whether a push in this direction can move a character: not into its floor or its wall.
 bool character_can_be_pushed(const Body *body, vec3s direction);
 void riders_add(Solver *solver);
+void riders_finish(Solver *solver);
 void rider_warm_start(Solver *solver, RiderConstraint *rider, float seconds);
 void rider_solve(Solver *solver, RiderConstraint *rider, float seconds);
 void character_apply_push(Solver *solver, int slot);

@@ -213,7 +213,7 @@ end
 ---@param is_new boolean it has only now appeared, which makes no sound
 function Figure:step(is_new)
   local had_left, had_right = is_new or self:is_foot_planted("left"), is_new or self:is_foot_planted("right")
-  self:plant_feet(self.is_grounded and self:can_keep_up() and self.ground_velocity or nil)
+  self:plant_feet(self.is_grounded and not self.ragdoll and self:can_keep_up() and self.ground_velocity or nil)
   if not had_left and self:is_foot_planted("left") then self.stepped:emit("left") end
   if not had_right and self:is_foot_planted("right") then self.stepped:emit("right") end
 end

@@ -7,9 +7,11 @@ local vec3, quat = lope.vec3, lope.quat
 ---@field color lope.Color? of its frame
 ---@field carried lope.Signal with the body or shot
 ---@field private left_at table<any, integer> the tick on which each body last came out of it
+---@field private carried_at table<any, integer> and on which it last took each one that has joints
 ---@overload fun(properties: table?): lope.Portal
 local Portal = classes.built_in(physics.Gate3D, "Portal", { "color" })
 Portal.signals = { "carried" }
+Portal.joins_exit = true
 
 ---For this long it is a wall to what has just come out of it. That body may still go into any other.
 Portal.cooldown_ticks = 6
@@ -17,10 +19,11 @@ Portal.cooldown_ticks = 6
 local HALF_TURN = quat(0, 1, 0, 0)
 local CLEAR = 0.002 -- metres in front of the exit
 local MAX_CROSSINGS = 1000 -- in one tick
+local MOST_GRAVITY = 200 -- metres a second squared; any more is a dash or a blow
 
 ---@private
 function Portal:_init()
-  self.left_at = setmetatable({}, { __mode = "k" })
+  self.left_at, self.carried_at = setmetatable({}, { __mode = "k" }), setmetatable({}, { __mode = "k" })
   self.body_crossed:connect(function(body) self:carry(body) end)
   for side = 0, self.color and 3 or -1 do
     local along = side < 2 and vec3(0, self.size.y, 0) or vec3(self.size.x, 0, 0)
@@ -93,20 +96,74 @@ function Portal:make_room(body, point)
   return point
 end
 
+---@param node any
+---@param point lope.vec3
+---@return lope.vec3
+local function velocity_of(node, point) return node and node.get_velocity_at and node:get_velocity_at(point) or vec3.ZERO end
+
+---Bodies that joints link go through as one, when their centre of mass has.
+---@private
+---@param bodies lope.RigidBody3D[]
+function Portal:carry_linked(bodies)
+  local exit, turn, centre, mass = self.exit --[[@as lope.Portal]], self:get_turn(), vec3.ZERO, 0
+  for _, body in ipairs(bodies) do centre, mass = centre + body:get_center_of_mass() * body.mass, mass + body.mass end
+  local shortfall = (centre / mass - self.global_position):dot(self.global_basis.z)
+  local nudge = exit.global_basis.z * math.max(shortfall + CLEAR, 0)
+  for _, body in ipairs(bodies) do
+    local from, to = body.global_position, self:map_point(body.global_position) + nudge
+    body.linear_velocity = turn * (body.linear_velocity - self:get_velocity_at(from)) + velocity_of(exit, to)
+    body.angular_velocity, body.global_quaternion = turn * body.angular_velocity, turn * body.global_quaternion
+    body:teleport(to)
+    self.carried_at[body] = lope.tick()
+  end
+  for _, body in ipairs(bodies) do self.carried:emit(body) end
+end
+
+---What its script makes a character fall by, which need not be the world's gravity. Its velocity may be from the middle
+---of its last move or from the end, so the second result is what that lacks.
+---@param body any
+---@return lope.vec3 gravity
+---@return lope.vec3 lag
+local function find_fall(body)
+  if not body.get_air_acceleration then return body:get_gravity(), vec3.ZERO end
+  if body.motion_mode == "floating" or body:is_on_floor() then return vec3.ZERO, vec3.ZERO end
+  local up = body.up_direction
+  local gravity = up * lope.clamp(body:get_air_acceleration():dot(up), -MOST_GRAVITY, 0)
+  local lag = (body:get_real_velocity() + gravity / (2 * lope.tick_rate) - body.velocity):project(up)
+  return gravity, lag:limit_length(gravity:length() / lope.tick_rate)
+end
+
+---A character's velocity is counted from its floor's.
+---@param body any
+---@param point lope.vec3 its middle
+---@return lope.vec3
+local function floor_velocity_at(body, point)
+  if not body.get_air_acceleration or not body:is_on_floor() then return vec3.ZERO end
+  local hit = physics.raycast(point, point - body.up_direction * body.height, { exclude = body, mask = body.collision_mask })
+  return velocity_of(hit and hit.node, point)
+end
+
 ---Takes a body whose middle has gone behind it out of the exit, and on through any further portals.
 ---@param body any
 function Portal:carry(body)
+  if self.carried_at[body] == lope.tick() then return end
+  local linked, is_anchored = {}, false
+  if body.get_linked_bodies then linked, is_anchored = body:get_linked_bodies() end
+  if self.exit and linked[2] and not is_anchored then return self:carry_linked(linked) end
   local mover, normal = Mover.new(body), self.global_basis.z
-  local center, velocity = mover:get_center(), mover:get_velocity()
+  local center, gravity, lag = mover:get_center(), find_fall(body)
+  local carried = body.get_platform_velocity and body:is_on_floor() and body:get_platform_velocity() or vec3.ZERO
+  local velocity = mover:get_velocity() + carried - self:get_velocity_at(center)
   local depth, left_at = (self.global_position - center):dot(normal), self.left_at[body]
-  if not self.exit or left_at and lope.tick() - left_at <= self.cooldown_ticks then
+  if not self.exit or is_anchored or left_at and lope.tick() - left_at <= self.cooldown_ticks then
     mover:set_center(center + normal * (depth + CLEAR))
-    return mover:set_velocity(velocity:slide(normal))
+    return mover:set_velocity(mover:get_velocity() - velocity:project(normal))
   end
   local heading = velocity:dot(normal) < -0.1 * velocity:length() and velocity:normalized() or -normal
   local entry = center + heading * ((depth + CLEAR) / heading:dot(normal))
   local hit, ends_at, crossed = Portal.raycast(entry, center, { exclude = body, mask = body.collision_mask })
   if crossed[1] ~= self then hit, ends_at, crossed = nil, self:map_point(center), { self } end
+  mover:set_velocity(velocity + lag)
   for _, portal in ipairs(crossed) do
     local exit = portal.exit --[[@as lope.Portal]]
     mover:inverse_transform_velocity(portal.global_quaternion)
@@ -115,20 +172,18 @@ function Portal:carry(body)
     turn_body(body, portal:get_turn())
     if exit.left_at then exit.left_at[body] = lope.tick() end
   end
+  local last, turned = crossed[#crossed].exit --[[@as lope.Portal]], mover:get_velocity()
   if hit then -- something is in the way of the rest of its move, so it stays at the exit
-    local exit = crossed[#crossed].exit
-    local out = exit.global_basis.z
-    ends_at = hit.position - out * ((hit.position - exit.global_position):dot(out) - CLEAR)
+    local out = last.global_basis.z
+    ends_at = hit.position - out * ((hit.position - last.global_position):dot(out) - CLEAR)
   end
   -- It fell on past the entry as if that were not there. Trade that fall for the one from the exit.
-  local last, turned = crossed[#crossed].exit --[[@as lope.Portal]], mover:get_velocity()
-  local gravity = body.motion_mode == "floating" and vec3.ZERO or mover:get_gravity()
   local beyond = center - entry - heading * (CLEAR / -heading:dot(normal))
   local gain = #crossed == 1 and not hit and 2 * gravity:dot(self:get_turn() * beyond - beyond) or 0
-  if math.abs(gain) > 1e-4 then
-    mover:set_velocity(turned:normalized() * math.sqrt(math.max(turned:length_squared() + gain, 0)))
-  end
-  mover:set_center(last.size and Portal.make_room(last, body, ends_at) or ends_at)
+  if math.abs(gain) > 1e-4 then turned = turned:normalized() * math.sqrt(math.max(turned:length_squared() + gain, 0)) end
+  ends_at = last.size and Portal.make_room(last, body, ends_at) or ends_at
+  mover:set_velocity(turned - lag + velocity_of(last, ends_at) - floor_velocity_at(body, ends_at))
+  mover:set_center(ends_at)
   for _, portal in ipairs(crossed) do portal.carried:emit(body) end
 end
 

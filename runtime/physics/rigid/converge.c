@@ -1,0 +1,233 @@
+// One pass of sequential impulses is enough for bodies of like mass. An island in which something
+// heavy rests on something light, or in which contacts meet joints, gets more: as many as it needs,
+// within a budget. They are sped up by nonsmooth nonlinear conjugate gradients (Silcowitz, Niebe
+// and Erleben, 2010), so a mass ratio of R takes about the root of R passes, and not R.
+#include "physics/rigid/solver.h"
+
+#define LEAST_HARD_RATIO 4.0f
+#define MOST_RATIO 2000.0f
+#define JOINTED_RATIO 25.0f // at least, for contacts that meet joints or a shove
+#define PASSES 4.0f         // times the root of the ratio
+#define BUDGET 400.0f       // constraints solved in those passes, times the same
+#define TOLERANCE 0.02f     // metres a second, over the same
+#define JOINTED_TOLERANCE 0.05f
+
+enum { NONE = -1 };
+
+static Island *island_of(const Solver *solver, int slot) {
+  return &solver->islands.items[solver->bodies.items[slot].island];
+}
+
+static Island *island_of_contact(const Solver *solver, const ContactConstraint *constraint) {
+  return island_of(solver,
+                   constraint->slots[solver->bodies.items[constraint->slots[0]].rigid ? 0 : 1]);
+}
+
+/// The impulses of a load that has gone would throw what bore it.
+static void forget_lost_load(ContactConstraint *constraint, ContactConstraintPoint *points,
+                             float most) {
+  float total = 0;
+  for (int i = 0; i < constraint->count; i++) total += points[i].row.impulse;
+  if (total <= most) return;
+  for (int i = 0; i < constraint->count; i++) points[i].row.impulse *= most / total;
+  constraint->friction_rows[0].impulse = 0;
+  constraint->friction_rows[1].impulse = 0;
+  constraint->twist_row.impulse = 0;
+}
+
+/// False if no island is out of the ordinary.
+static bool weigh_islands(Solver *solver) {
+  bool is_any_special = solver->joints.count > 0 || solver->has_shoves || solver->has_bounces;
+  for (int slot = (int)solver->bodies.count - 1; slot > 0; slot--) {
+    SolverBody *body = &solver->bodies.items[slot];
+    if (!body->rigid) continue;
+    Island *island = island_of(solver, slot);
+    float mass = body->rigid->settings.mass;
+    island->heaviest = max_f(island->heaviest, mass);
+    island->lightest = min_f(island->lightest, mass);
+    island->weight += mass * v3_length(body->net_gravity);
+    island->is_driven |= body->is_driven || body->articulation;
+    body->next_in_island = island->first_body;
+    island->first_body = slot;
+    is_any_special |= island->heaviest >= LEAST_HARD_RATIO * island->lightest;
+  }
+  for (int slot = 1; slot < (int)solver->bodies.count; slot++) {
+    Rigid *rigid = solver->bodies.items[slot].rigid;
+    if (!rigid) continue;
+    Island *island = island_of(solver, slot);
+    island->has_lost_load |= rigid->heaviest_neighbour > 1.5f * island->heaviest;
+    rigid->heaviest_neighbour = island->heaviest;
+    is_any_special |= island->has_lost_load;
+  }
+  return is_any_special;
+}
+
+static void list_constraints(Solver *solver) {
+  for (int i = (int)solver->contacts.count - 1; i >= 0; i--) {
+    ContactConstraint *constraint = &solver->contacts.items[i];
+    Island *island = island_of_contact(solver, constraint);
+    const SolverBody *second = &solver->bodies.items[constraint->slots[1]];
+    constraint->next_in_island = island->first_contact;
+    island->first_contact = i;
+    island->size++;
+    island->is_shoved |= constraint->shover != NULL;
+    island->bounces |= constraint->restitution > 0;
+    island->is_grounded |= constraint->slots[0] == FIXED_SLOT || constraint->slots[1] == FIXED_SLOT;
+    island->is_driven |= constraint->slots[1] != FIXED_SLOT && !second->rigid;
+    if (island->has_lost_load)
+      forget_lost_load(constraint, &solver->contact_points.items[constraint->first],
+                       island->weight * solver->seconds / SUB_STEPS);
+  }
+  for (int i = (int)solver->articulations.count - 1; i >= 0; i--) {
+    Articulation *articulation = &solver->articulations.items[i];
+    Island *island = island_of(solver, articulation->slot);
+    articulation->next_in_island = island->first_articulation;
+    island->first_articulation = i;
+    island->size += 2 * (articulation->end - articulation->first);
+    island->is_net |= articulation->end_batch - articulation->first_batch > 1;
+  }
+}
+
+/// A soft contact gives in proportion to its load over its own bodies' mass. Where the passes can
+/// converge, it is made as stiff as the heaviest body needs.
+static void stiffen_contacts(Solver *solver, const Island *island) {
+  float most = (float)(island->passes * island->passes) / 4;
+  for (int i = island->first_contact; i != NONE; i = solver->contacts.items[i].next_in_island) {
+    ContactConstraint *constraint = &solver->contacts.items[i];
+    Float4 inverse_masses = f4_max(constraint->inverse_masses[0], constraint->inverse_masses[1]);
+    float ratio = island->heaviest * v3_largest(f4_vector(inverse_masses));
+    constraint->give /= max_f(min_f(ratio / 2, most), 1);
+  }
+}
+
+static void plan_passes(Solver *solver, Island *island) {
+  bool has_contacts = island->first_contact != NONE;
+  bool has_joints = island->first_articulation != NONE;
+  float ratio = has_contacts ? min_f(island->heaviest / island->lightest, MOST_RATIO) : 1;
+  bool is_plain = ratio < JOINTED_RATIO && has_joints;
+  if ((has_joints && has_contacts) || island->is_net || island->is_shoved)
+    ratio = max_f(ratio, JOINTED_RATIO);
+  if (ratio < LEAST_HARD_RATIO) return;
+  float root = sqrtf(ratio);
+  island->passes = (int)(root * min_f(PASSES, BUDGET / (float)island->size));
+  island->tolerance = is_plain ? JOINTED_TOLERANCE : TOLERANCE / root;
+  if (!island->passes) return;
+  stiffen_contacts(solver, island);
+  ARRAY_PUSH(&solver->hard_islands, island);
+}
+
+void converge_prepare(Solver *solver) {
+  solver->hard_islands.count = 0;
+  solver->islands.count = 0;
+  for (size_t i = 0; i < solver->island_count; i++)
+    ARRAY_PUSH(&solver->islands, (Island){.first_body = NONE,
+                                          .first_contact = NONE,
+                                          .first_articulation = NONE,
+                                          .lightest = INFINITY});
+  if (!weigh_islands(solver)) return;
+  list_constraints(solver);
+  FOR_EACH (island, &solver->islands) plan_passes(solver, island);
+}
+
+static void add_unknown(Solver *solver, float *impulse, float inverse_mass) {
+  ARRAY_PUSH(&solver->unknowns, (Unknown){impulse, inverse_mass, .before = *impulse});
+}
+
+static void add_contact_row(Solver *solver, ConstraintRow *row, float scale) {
+  if (row->effective_mass > 0) add_unknown(solver, &row->impulse, scale / row->effective_mass);
+}
+
+static void list_unknowns(Solver *solver, const Island *island) {
+  solver->unknowns.count = 0;
+  solver->motions.count = 0;
+  for (int i = island->first_contact; i != NONE; i = solver->contacts.items[i].next_in_island) {
+    ContactConstraint *constraint = &solver->contacts.items[i];
+    for (int point = 0; point < constraint->count; point++)
+      add_contact_row(solver, &solver->contact_points.items[constraint->first + point].row, 1);
+    add_contact_row(solver, &constraint->friction_rows[0], 1);
+    add_contact_row(solver, &constraint->friction_rows[1], 1);
+    add_contact_row(solver, &constraint->twist_row, 0);
+    for (int axis = 0; axis < 3 && constraint->rolling_arm > 0; axis++)
+      add_unknown(solver, &constraint->rolling_impulse.raw[axis], 0);
+  }
+  for (int i = island->first_articulation; i != NONE;
+       i = solver->articulations.items[i].next_in_island) {
+    const Articulation *articulation = &solver->articulations.items[i];
+    int end = solver->joints.items[articulation->end - 1].end_row;
+    for (int row = solver->joints.items[articulation->first].first_row; row < end; row++) {
+      JointRow *own = &solver->joint_rows.items[row];
+      add_unknown(solver, &own->impulse, island->is_net ? own->inverse_mass : 0);
+    }
+  }
+  for (int slot = island->first_body; slot != NONE;
+       slot = solver->bodies.items[slot].next_in_island) {
+    BodyState *state = &solver->states.items[slot];
+    ARRAY_PUSH(&solver->motions, (Motion){&state->velocity, state->velocity, f4(0)});
+    ARRAY_PUSH(&solver->motions,
+               (Motion){&state->angular_velocity, state->angular_velocity, f4(0)});
+  }
+  FOR_EACH (slot, &solver->point_masses) {
+    BodyState *state = &solver->states.items[*slot];
+    ARRAY_PUSH(&solver->motions, (Motion){&state->velocity, state->velocity, f4(0)});
+  }
+}
+
+static void run_pass(Solver *solver, const Island *island, bool use_bias, bool backwards) {
+  for (int i = island->first_articulation; i != NONE;
+       i = solver->articulations.items[i].next_in_island) {
+    const Articulation *articulation = &solver->articulations.items[i];
+    for (int batch = articulation->first_batch; batch < articulation->end_batch; batch++)
+      joint_system_solve(solver, &solver->joint_batches.items[batch], use_bias, 1);
+  }
+  for (int i = island->first_contact; i != NONE; i = solver->contacts.items[i].next_in_island)
+    contact_solve(solver, &solver->contacts.items[i], use_bias, backwards);
+}
+
+/// Gives the squared length of the last pass's changes, and the greatest speed that one corrected.
+static float measure_pass(const Solver *solver, float *greatest) {
+  float length2 = 0;
+  *greatest = 0;
+  FOR_EACH (unknown, &solver->unknowns) {
+    float change = *unknown->impulse - unknown->before;
+    length2 += change * change * unknown->inverse_mass;
+    *greatest = max_f(*greatest, fabsf(change) * unknown->inverse_mass);
+  }
+  return length2;
+}
+
+/// Goes on along the conjugate direction. Velocities are linear in impulses, so they go the same
+/// way.
+static void extrapolate(Solver *solver, float beta, bool restarts) {
+  FOR_EACH (unknown, &solver->unknowns) {
+    float change = *unknown->impulse - unknown->before;
+    float further = beta * unknown->direction;
+    *unknown->impulse += further;
+    unknown->direction = restarts ? 0 : further + change;
+    unknown->before = *unknown->impulse;
+  }
+  FOR_EACH (motion, &solver->motions) {
+    Float4 change = *motion->velocity - motion->before;
+    Float4 further = f4(beta) * motion->direction;
+    *motion->velocity += further;
+    motion->direction = restarts ? f4(0) : further + change;
+    motion->before = *motion->velocity;
+  }
+}
+
+static void converge_island(Solver *solver, const Island *island, bool use_bias, bool backwards) {
+  list_unknowns(solver, island);
+  float last_length2 = INFINITY;
+  for (int pass = 1;; pass++) {
+    run_pass(solver, island, use_bias, backwards);
+    float greatest;
+    float length2 = measure_pass(solver, &greatest);
+    if (pass == island->passes || !(greatest > island->tolerance)) return;
+    bool restarts = !(length2 < last_length2);
+    extrapolate(solver, restarts ? 0 : length2 / last_length2, restarts);
+    last_length2 = length2;
+  }
+}
+
+void converge(Solver *solver, bool use_bias, bool backwards) {
+  FOR_EACH (island, &solver->hard_islands) converge_island(solver, *island, use_bias, backwards);
+}
