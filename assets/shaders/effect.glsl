@@ -60,7 +60,9 @@ void main() {
   vec3 along = (is_before_gap ? own : next).xyz - (is_after_gap ? own : row(2 * max(point - 1, 0))).xyz;
   if (own.w > LIFETIME && !is_before_gap) own = mix(own, next, min((own.w - LIFETIME) / max(own.w - next.w, 1e-6), 1.0));
   float life = own.w / LIFETIME, side = float(gl_VertexID & 1);
-  vec3 across = safe_normalize(cross(along, own.xyz)) * mix(SIZES.x, SIZES.y, clamp(life, 0.0, 1.0));
+  vec3 across = cross(safe_normalize(along), safe_normalize(own.xyz));
+  across /= max(length(across), 0.5); // it narrows where it points at the eye, as it flips over there
+  across *= mix(SIZES.x, SIZES.y, clamp(life, 0.0, 1.0));
   bool has_blade = blade.xyz != vec3(0.0);
   v_uv = vec2(life, has_blade && !HAS_TEXTURE ? 0.5 * side : side);
   finish(own.xyz + (has_blade ? blade.xyz * side : across * (side - 0.5)), life);

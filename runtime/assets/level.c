@@ -127,11 +127,31 @@ static Mesh *hull_of(Level *level, Assets *assets, Mesh *mesh) {
   return mesh->hull;
 }
 
+static void warn_of_idle_suffix(Level *level, const LevelNode *node) {
+  static const char *const MISTAKES[][2] = {{"-collision", "col"},
+                                            {"-collider", "col"},
+                                            {"-colony", "colonly"},
+                                            {"-trigger", "coltrigger"},
+                                            {"-ladder", "colladder"}};
+  Suffix suffix = node->suffix;
+  for (size_t i = 0; i < COUNT_OF(MISTAKES); i++)
+    if (suffix == SUFFIX_NONE && text_ends_with(node->name, MISTAKES[i][0]))
+      level_warn(level, "'%.60s' has no suffix that lope knows; did you mean '-%s'?", node->name,
+                 MISTAKES[i][1]);
+  bool needs_mesh = suffix == SUFFIX_COL || suffix == SUFFIX_CONVCOL ||
+                    suffix == SUFFIX_CONVCOLONLY || suffix == SUFFIX_RIGID;
+  if (needs_mesh && !node->mesh)
+    level_warn(level,
+               "'%.60s' has no mesh, so its '-%s' does nothing; put that on each of its children",
+               node->name, SUFFIX_NAMES[suffix]);
+}
+
 static void apply_suffixes(Level *level, Assets *assets) {
   bool all_collide = true;
   FOR_EACH (node, &level->nodes)
     if (!node->skipped && node->mesh && asks_for_collision(node->suffix)) all_collide = false;
   FOR_EACH (node, &level->nodes) {
+    if (!node->skipped) warn_of_idle_suffix(level, node);
     if (node->skipped || !node->mesh) continue;
     Suffix suffix = node->suffix;
     Mesh *still = level_still_mesh(node);

@@ -38,7 +38,8 @@ typedef enum { CULL_NONE, CULL_BACK, CULL_FRONT } CullMode;
 typedef struct {
   const char *name, *text;
   Hash version;
-  bool reads_scene; ///< it calls scene_color or scene_depth
+  bool reads_scene; ///< it calls scene_color or scene_distance
+  bool is_for_screen_only;
 } ShaderSource;
 
 enum { MAX_SHADER_PARAMETERS = 16, MAX_SHADER_IMAGES = 4, MAX_PARAMETER_NAME = 40 };

@@ -232,15 +232,36 @@ bool mount_has(const Mount *mount, const char *path) {
   return found.kind != FOUND_NOTHING && found.kind != FOUND_FOLDER;
 }
 
+/// A file of that name in another folder, not far down.
+static bool find_namesake(const Mount *mount, const char *folder, const char *name, int depth,
+                          char namesake[MAX_PATH]) {
+  FileList found = {0};
+  bool is_found = false;
+  mount_list(mount, folder, &found);
+  for (size_t i = 0; i < found.count && i < 200 && !is_found; i++) {
+    const FileEntry *entry = &found.items[i];
+    if (entry->kind == ENTRY_FOLDER && depth > 0)
+      is_found = find_namesake(mount, entry->path, name, depth - 1, namesake);
+    else if (entry->kind == ENTRY_FILE && strcmp(path_name(entry->path), name) == 0)
+      is_found = snprintf(namesake, MAX_PATH, "%s", entry->path) > 0;
+  }
+  ARRAY_FREE(&found);
+  return is_found;
+}
+
 static bool explain_absence(const Mount *mount, const char *path, Error *error) {
   if (path_is_built_in(path) || path_is_built_in(mount->root))
     return error_set(error, "no such built-in file");
   char folder[MAX_PATH];
+  if (find_namesake(mount, "", path_name(path), 2, folder))
+    return error_set(error, "no such file in the game's folder; did you mean '%s'?", folder);
   FileList found = {0};
   Suggestion suggestion = {.wrong = path_name(path)};
   path_folder(folder, path);
   mount_list(mount, folder, &found);
   FOR_EACH (entry, &found) suggestion_consider(&suggestion, path_name(entry->path));
+  FOR_EACH (entry, &found)
+    if (suggestion.best == path_name(entry->path)) suggestion.best = entry->path;
   error_set(error, "no such file in the game's folder%s", suggestion_hint(&suggestion));
   ARRAY_FREE(&found);
   return false;

@@ -50,7 +50,7 @@ static void read_settings(lua_State *L, Voice *voice) {
   voice->pitch = optional_float(L, PITCH, "pitch", 0.05, 8, voice->pitch);
   voice->range = optional_float(L, RANGE, "range", 0.01, MAX_COORDINATE, voice->range);
   if (lua_isnil(L, PLACE)) return;
-  const Node *node = lua_istable(L, PLACE) ? check_node(L, PLACE, "follow", &NODE_TYPE) : NULL;
+  const Node *node = lua_istable(L, PLACE) ? check_node(L, PLACE, "follow", &NODE_3D_TYPE) : NULL;
   voice->place = node ? node->global.origin : check_point(L, PLACE, "position");
   voice->follows = node ? node->handle : (Handle){0};
   voice->is_placed = true;

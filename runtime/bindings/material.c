@@ -1,4 +1,5 @@
 // The fields and methods of draw.Material.
+#include "assets/glsl.h"
 #include "bindings/bindings.h"
 #include "bindings/shaders.h"
 #include "scene/class.h"
@@ -150,10 +151,13 @@ static void set_samplers(lua_State *L, Material *material, int field) {
   }
 }
 
-static void set_shader(lua_State *L, Material *material) {
+static void set_shader(lua_State *L, MaterialValue *value) {
+  Material *material = &value->material;
   const ShaderSource *shader = lua_isnil(L, NEW_VALUE) ? NULL : check_shader(L, NEW_VALUE);
   if (shader != material->shader) material->parameters = NULL;
   material->shader = shader;
+  if (shader && !value->has_chosen_alpha_mode && glsl_uses(shader->text, "alpha"))
+    material->alpha_mode = ALPHA_BLEND;
   lua_pushvalue(L, NEW_VALUE);
   material_value_keep(L, SELF, OTHERS[SHADER]);
 }
@@ -170,7 +174,7 @@ static int set_material_field(lua_State *L) {
   else if (field == ALBEDO || field == EMISSION) set_color(L, value, field);
   else if (field == UV_SCALE) set_pair(L, material->uv_scale, name);
   else if (field == UV_OFFSET) set_pair(L, material->uv_offset, name);
-  else if (field == SHADER) set_shader(L, material);
+  else if (field == SHADER) set_shader(L, value);
   else set_samplers(L, material, field);
   value->has_chosen_alpha_mode |= row && row->field.offset == offsetof(Material, alpha_mode);
   return 0;

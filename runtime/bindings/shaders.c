@@ -19,6 +19,8 @@ typedef struct {
 static void check_text(lua_State *L, const char *name, const char *text) {
   if (strlen(text) > MAX_SHADER_BYTES)
     vm_error(L, "%s: a shader may have %d kB", name, MAX_SHADER_BYTES >> 10);
+  if (text_starts_with(text + strspn(text, " \t\r\n"), "#version"))
+    vm_error(L, "%s:1: remove the #version line; lope puts its own before a shader", name);
   if (!glsl_defines(text, "surface") && !glsl_defines(text, "vertex") &&
       !glsl_defines(text, "screen"))
     vm_error(L,
@@ -35,6 +37,7 @@ static void take_text(lua_State *L) {
   lua_setiuservalue(L, -2, 1);
   shader->text = text;
   shader->version = hash_string(hash_string(0, shader->name), text);
+  shader->is_for_screen_only = !glsl_defines(text, "surface") && !glsl_defines(text, "vertex");
   shader->reads_scene = glsl_uses(text, "scene_color") || glsl_uses(text, "scene_distance");
 }
 
@@ -81,7 +84,7 @@ static void read_value(lua_State *L, int index, ShaderParameter *parameter) {
     parameter->width = tag == TAG_VEC2 ? 2 : 3;
     vec3s vector = check_vector_within(L, index, parameter->name, tag, 1e12f);
     memcpy(parameter->numbers, vector.raw, sizeof vector.raw);
-  } else if (is_text && *lua_tostring(L, index) == '#') {
+  } else if (is_text && !strchr(lua_tostring(L, index), '.')) {
     parameter->width = 4;
     parameter->is_color = true;
     color_to_linear(check_color(L, index, parameter->name), parameter->numbers);

@@ -167,8 +167,11 @@ int command_pack(int count, char **words) {
   if (!target &&
       (text_ends_with(out, ".html") || text_ends_with(out, ".app") || text_ends_with(out, ".apk")))
     return complain(
-        "%s: pack makes NAME.zip for the web, NAME.exe for Windows, and any other name for Linux",
+        "%s: pack makes no such file; write NAME.zip for the web, NAME.exe for Windows, or "
+        "NAME.bin for Linux",
         out);
+  if (chosen != TARGET_WEB && text_ends_with(out, ".zip"))
+    fprintf(stderr, "warning: %s will be a program, and no zip\n", out);
   options.target = (Target)chosen;
   if (!may_replace(out))
     return complain("%s: something other than a packed game is there; name another file", out);

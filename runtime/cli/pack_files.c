@@ -23,9 +23,33 @@ static bool is_loaded(const Game *game, const char *path) {
   return false;
 }
 
+/// What an editor keeps, which lope cannot read.
+static bool is_working_file(const char *path) {
+  static const char *const ENDINGS[] = {".blend", ".blend1",   ".blend2", ".psd", ".xcf",
+                                        ".kra",   ".aseprite", ".aup3",   "~"};
+  for (size_t i = 0; i < COUNT_OF(ENDINGS); i++)
+    if (text_ends_with(path, ENDINGS[i])) return true;
+  return false;
+}
+
+/// Starting the game has tried only the scripts that it needs at first.
+static void warn_of_syntax(const char *name, const Text *bytes) {
+  Text text = {0};
+  Error error;
+  lua_State *L = luaL_newstate();
+  text_add_bytes(&text, text_string(bytes), bytes->count);
+  if (!files_decode_script(&text, name, &error)) fprintf(stderr, "warning: %s\n", error.text);
+  else if (L && *text_string(&text) != '#' && // a first line for the shell is passed over
+           luaL_loadbufferx(L, text_string(&text), text.count, "=", "t") == LUA_ERRSYNTAX)
+    fprintf(stderr, "warning: %s%s\n", name, lua_tostring(L, -1));
+  ARRAY_FREE(&text);
+  if (L) lua_close(L);
+}
+
 /// `prefix` is the mount's place in the packed game.
 static bool add_file(Packer *packer, const Mount *mount, const char *prefix, const char *path) {
   char name[MAX_PATH];
+  if (is_working_file(path)) return true;
   if (mount_system_path(mount, path, name) &&
       (archive_is_packed_game(name) || archive_is_packed_page(name)))
     return true;
@@ -37,6 +61,7 @@ static bool add_file(Packer *packer, const Mount *mount, const char *prefix, con
     ARRAY_FREE(&copy.bytes);
     return true;
   }
+  if (text_ends_with(path, ".lua")) warn_of_syntax(name, &copy.bytes);
   packer->uses_saves |=
       text_ends_with(path, ".lua") && strstr(text_string(&copy.bytes), "lope.saves");
   packer->uses_net |= text_ends_with(path, ".lua") && strstr(text_string(&copy.bytes), "lope.net");

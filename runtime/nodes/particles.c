@@ -164,6 +164,9 @@ static int get_particle_count(lua_State *L) {
   return push_integer(L, count);
 }
 
+/// Not its ancestors', or a flame on the bone of a small model would vanish.
+static float own_scale(const Node *node) { return v3_largest(v3_abs(node->pose.scale)); }
+
 static Box bounds(const Node *node, const Transform *place) {
   const Particles *particles = (const Particles *)node;
   const ParticleMotion *motion = &particles->motion;
@@ -177,16 +180,16 @@ static Box bounds(const Node *node, const Transform *place) {
   float flight = motion->damping * life > 1 ? 1 / motion->damping : life; // seconds at full speed
   float fastest = motion->speed + v3_length(motion->gravity) * flight;
   float reach = motion->speed * flight + v3_length(motion->extents) + fastest * motion->stretch;
-  vec3s fall = v3_scale(motion->gravity, life * min_f(flight, life / 2));
+  vec3s fall = v3_scale(motion->gravity, own_scale(node) * life * min_f(flight, life / 2));
   return box_grow(box_union(origins, box_shift(origins, fall)),
-                  reach + effect_largest_size(&particles->effect));
+                  own_scale(node) * (reach + effect_largest_size(&particles->effect)));
 }
 
 static void draw(DrawList *list, const Node *node, const Transform *place) {
   const Particles *particles = (const Particles *)node;
   double age = effect_age_to_draw(list, &particles->effect);
   DrawEffect drawn = {&particles->effect.look, &particles->motion, (int)list->palette.count,
-                      .centre = place->origin};
+                      .scale = own_scale(node), .centre = place->origin};
   FOR_EACH (emission, &particles->emissions) {
     if (drawn.quad_count + (int64_t)emission->count > MAX_DRAWN) continue;
     vec3s origin = particles->is_local ? place->origin : emission->origin;

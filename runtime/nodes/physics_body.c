@@ -17,11 +17,16 @@ static void set_shape(lua_State *L, Node *node) {
   body_set_shape(world_of(L), node->body, model.shape);
 }
 
+static void show_if_painted(Scene *scene, Node *node) {
+  node->drawn |= node->material != NULL;
+  draw_index_touch(scene, node);
+}
+
 static const Property PROPERTIES[] = {
     {"shape", PROPERTY_SHAPE, FIELD(Node, model), .set = set_shape},
     {"color", PROPERTY_COLOR, FIELD(Node, color), .get = node_get_optional_color,
      .set = node_set_optional_color},
-    {"material_override", PROPERTY_MATERIAL, FIELD(Node, material)},
+    {"material_override", PROPERTY_MATERIAL, FIELD(Node, material), .changed = show_if_painted},
     {"friction", PROPERTY_NUMBER, RECORD_FIELD(Body, friction), .range = {0, 100},
      .changed = wake_neighbours},
     {"bounce", PROPERTY_NUMBER, RECORD_FIELD(Body, bounce), .range = {0, 1}},

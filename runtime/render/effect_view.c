@@ -36,6 +36,13 @@ static EffectRows rows_of(const DrawEffect *effect) {
                      .spin = motion.spin,
                      .stretch = motion.stretch,
                      .randomness = motion.randomness};
+  if (effect->motion) {
+    rows.size *= effect->scale;
+    rows.end_size *= effect->scale;
+    rows.speed *= effect->scale;
+    rows.extents = v3_scale(rows.extents, effect->scale);
+    rows.gravity = v3_scale(rows.gravity, effect->scale);
+  }
   Color faded = {look->color.r, look->color.g, look->color.b, 0};
   color_to_linear(look->color, rows.start_color);
   color_to_linear(look->end_color.is_given ? look->end_color.color : faded, rows.end_color);

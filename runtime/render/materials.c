@@ -113,6 +113,11 @@ void materials_set_parameters(Gpu *gpu, const Program *program, const Material *
 }
 
 bool materials_use(Gpu *gpu, const PassSetup *pass, const Material *material, const Mesh *mesh) {
+  if (material->shader && material->shader->is_for_screen_only)
+    error_set(&gpu->shaders.error,
+              "%s:1: a mesh's shader needs 'surface' or 'vertex'; one with only 'screen' is for "
+              "draw.set_screen_material",
+              material->shader->name);
   const Program *program = shaders_use(&gpu->shaders, SHADER_SURFACE,
                                        variant_for(material, pass->variant), material->shader);
   if (!program) return material->shader && materials_use(gpu, pass, &BROKEN, mesh);

@@ -111,7 +111,10 @@ void shaders_explain(Error *error, const char *file, const char *log) {
     if (line <= OWN_LINES) continue;
     cause += strspn(cause, "0123456789(): ");
     if (text_starts_with(cause, "error: ")) cause += strlen("error: ");
-    error_set(error, "%s:%ld: %.*s", file, line - OWN_LINES, (int)strcspn(cause, "\n"), cause);
+    size_t length = strcspn(cause, "\n");
+    const char *list = strstr(cause, "; candidates are:"); // they follow on other lines
+    if (list && (size_t)(list - cause) < length) length = (size_t)(list - cause);
+    error_set(error, "%s:%ld: %.*s", file, line - OWN_LINES, (int)length, cause);
     return;
   }
   error_set(error, "%s: %.*s", file, (int)strcspn(first_error, "\n"), first_error);

@@ -6,7 +6,8 @@ enum { SUN_MAP_SIZE = 2048, LIGHT_MAP_SIZE = 512 };
 static const float REACHES[SHADOW_CASCADES] = {10, 32, SUN_SHADOW_REACH}; // metres from the eye
 
 #define CASTER_REACH 1500.0f // metres toward the sun from which a shadow still falls
-#define LAMP_SIZE 1.5f // metres; a thing up to this size casts no shadow from a light inside it
+#define LAMP_SIZE 1.5f       // metres; a thing up to this size casts no shadow from a light at it
+#define FLAME_REACH 0.3f     // metres from such a thing
 
 // As in lighting.glsl.
 #define CUBE_NEAR 0.05f
@@ -81,7 +82,7 @@ static void choose_casters(Shadows *shadows, Batches *batches, const DrawList *l
   FOR_EACH (sorted, &batches->chosen) {
     Box bounds = list->items.items[sorted->item].bounds;
     bool is_lamp = 2 * v3_largest(box_half(bounds)) <= LAMP_SIZE &&
-                   box_overlaps(bounds, box_around(light->position, v3_all(CUBE_NEAR)));
+                   box_overlaps(bounds, box_around(light->position, v3_all(FLAME_REACH)));
     if (!is_lamp) ARRAY_PUSH(&shadows->casters, *sorted);
   }
 }

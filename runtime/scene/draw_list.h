@@ -71,6 +71,7 @@ typedef struct {
   const ParticleMotion *motion; ///< NULL for a trail
   int first_row, row_count;
   int quad_count;
+  float scale;  ///< of particles
   vec3s centre; ///< by which it is sorted
 } DrawEffect;
 

@@ -36,6 +36,13 @@ int push_model(lua_State *L, Model model) {
 
 static uint8_t to_channel(double value) { return (uint8_t)(clamp_d(value, 0, 1) * 255 + 0.5); }
 
+static uint8_t check_channel(lua_State *L) {
+  double part = check_number(L, -1, "each part of a color", -1e6, 1e6);
+  if (part > 8)
+    vm_warn(L, "the parts of a color run from 0 to 1, not to 255; or write it like \"#ff8800\"");
+  return to_channel(part);
+}
+
 Color check_color(lua_State *L, int index, const char *what) {
   uint8_t channels[4] = {255, 255, 255, 255};
   if (lua_type(L, index) == LUA_TSTRING) {
@@ -48,8 +55,7 @@ Color check_color(lua_State *L, int index, const char *what) {
     for (int i = 0; i < 3; i++) channels[i] = to_channel(color.raw[i]);
   } else if (lua_istable(L, index)) {
     for (int i = 0; i < 4; i++, lua_pop(L, 1))
-      if (lua_rawgeti(L, index, i + 1) != LUA_TNIL || i < 3)
-        channels[i] = to_channel(check_number(L, -1, "each part of a color", -1e6, 1e6));
+      if (lua_rawgeti(L, index, i + 1) != LUA_TNIL || i < 3) channels[i] = check_channel(L);
   } else {
     check_failed(L, index, what, "like \"#ff8800\" or { 1, 0.5, 0 }");
   }

@@ -51,20 +51,36 @@ function audio.define(name, cue)
 end
 
 ---@param name string
+---@return string? file
+local function find_file(name)
+  for _, place in ipairs(name:lower():find("%.[wo][ag][vg]$") and { "%s", "sounds/%s", "music/%s" } or PLACES) do
+    if host.file_exists(place:format(name)) then return place:format(name) end
+  end
+end
+
+---@param name string
+---@return string
+local function explain_absence(name)
+  local stem, hint = name:gsub("%.%w+$", ""), host.nearest_key(cues, name)
+  for _, folder in ipairs { "sounds/", "music/", "" } do
+    local near = select(2, pcall(host.load_sound, folder .. stem .. ".wav"))
+    near = type(near) == "string" and near:match("did you mean '[^']-([^/']*)%.[wo][ag][vg]'")
+    if hint == "" and near then hint = ("; did you mean '%s'?"):format(near) end
+    if host.file_exists(folder .. stem .. ".mp3") then hint = "; lope plays WAV and OGG, so convert the MP3" end
+  end
+  if hint == "" then hint = ("; add sounds/%s.wav, or use audio.define"):format(stem) end
+  return ("there is no sound called '%s'%s"):format(name, hint)
+end
+
+---@param name string
 ---@return lope.CueOptions
 local function find(name)
   if type(name) ~= "string" then host.fail("a sound's name is a string, not a " .. host.type(name)) end
-  for _, place in ipairs(name:lower():find("%.[wo][ag][vg]$") and { "%s" } or PLACES) do
-    if not cues[name] and host.file_exists(place:format(name)) then
-      host.load_sound(place:format(name))
-      cues[name] = { file = place:format(name) }
-    end
-  end
-  local hint = not cues[name] and host.nearest_key(cues, name)
-  if hint then
-    host.fail(("there is no sound called '%s'%s"):format(name,
-      hint ~= "" and hint or ("; add sounds/%s.wav, or use audio.define"):format(name)))
-  end
+  if cues[name] then return cues[name] end
+  local file = find_file(name)
+  if not file then host.fail(explain_absence(name)) end
+  host.load_sound(file)
+  cues[name] = { file = file }
   return cues[name]
 end
 
@@ -204,7 +220,10 @@ function audio.get_bus_volume(bus, player) return host.access_bus(find_bus(bus),
 ---How often it has been played. Headless runs count too, so tests can use this.
 ---@param name string
 ---@return integer
-function audio.get_play_count(name) return plays[name] and plays[name].count or 0 end
+function audio.get_play_count(name)
+  if type(name) == "string" and not cues[name] and not find_file(name) then host.warn(explain_absence(name)) end
+  return plays[name] and plays[name].count or 0
+end
 
 ---The tick on which it was last played.
 ---@param name string

@@ -19,6 +19,13 @@ function draw.Material(fields)
   return material
 end
 
+local get_environment, environments = draw.get_environment, require "lope.internal.environments"
+draw["get_environment"] = function(...)
+  local environment = get_environment(...)
+  environments[environment] = true
+  return environment
+end
+
 ---@param name string
 ---@param defaults table
 ---@return any

@@ -25,7 +25,8 @@ local function check_classes(classes)
   if host.type(classes) ~= "table" then host.fail(wanted) end
   for name, class in pairs(classes) do
     if type(name) ~= "string" or host.type(class) ~= "class" or not class:is_a(lope.Node3D) then
-      host.fail(("%s; '%s' is not one"):format(wanted, name))
+      local what = host.type(class) == "class" and "does not extend Node3D" or "is a " .. host.type(class)
+      host.fail(("%s; what is given for '%s' %s"):format(wanted, name, what))
     end
   end
 end

@@ -87,11 +87,11 @@ function draw.get_environment() end
 ---@field sun_color lope.Color?
 ---@field sun_direction lope.vec3? toward the sun
 ---@field sun_energy number?
----@field ambient_energy number?
+---@field ambient_energy number? of the light from all round, which fills the shadows; 1 by default. Lower it for night
 ---@field fog_density number? per metre
 ---@field fog_color lope.Color|false|nil false, the default, takes the sky's
 ---@field sun_shadows boolean?
----@field ambient_color lope.Color? multiplies the light from the sky
+---@field ambient_color lope.Color? multiplies that light
 ---@field sky string|false|nil a panorama twice as wide as high, with -Z in its middle; it also lights the scene
 ---@field exposure number? multiplies all light; 1 by default
 ---@field tonemap "soft"|"filmic"|"linear"|nil what becomes of bright light; the first by default

@@ -178,7 +178,7 @@ function CollisionObject3D:remove_collision_exception_with(body) end
 function CollisionObject3D:get_collision_exceptions() end
 
 ---@class lope.PhysicsBody3D: lope.CollisionObject3D
----@field material_override lope.Material? for one that is drawn
+---@field material_override lope.Material? with one, the shape is drawn
 ---@field shape lope.Shape?
 ---@field color lope.Color? with one, the shape is drawn
 ---@field friction number 1; for rigid bodies

@@ -121,3 +121,38 @@ test.case("the options take effect at once, and in the next run", function()
   test.near(turn() - start, usual * require("lope").vec3(-1.1, 1.1, 0), 1e-4)
   game:expect("input.get_bindings('jump')[1] == 'key:J'")
 end)
+
+case("a tween keeps to what a field takes, and reaches uniforms, labels and the environment", UI .. [[
+local light, sprite, label = add(draw.OmniLight3D { energy = 3 }), add(draw.Sprite3D {}), add(ui.Label {})
+local paint = draw.Material { shader = "lope:assets/shaders/water.glsl" }
+lope.tween(light, { energy = 0 }, 30, "out_back") lope.tween(sprite, { frame = 4 }, 30)
+lope.tween(paint, { waves = 2 }, 30) lope.tween(label, { color = "#00000000" }, 30)
+lope.tween(draw.get_environment(), { exposure = 3 }, 30)
+lope.wait(15)
+equal(light.energy, 0) equal(sprite.frame, 3) equal(paint:get_shader_parameter("waves"), 1)
+equal(draw.get_environment().exposure, 2) equal(label.color, "#797a7c80")
+fails(function() lope.tween(light, { range = 0 }, 9) end, "range must be")
+fails(function() lope.tween(light, { postion = vec3.UP }, 9) end, "did you mean 'position'")
+]])
+
+test.case("a long list of choices scrolls, the keys that walk choose, and the pause menu opens over it", function()
+  local game = stage.open(UI .. [[
+ground() add(require "lope.player" {}) ui.theme.words.Resume = "Weiter" add(ui.PauseMenu { name = "Menu" })
+local choices = {}
+for i = 1, 14 do choices[i] = "Choice " .. i end
+note(add(ui.Dialogue { name = "Box" }):say("?", { choices = choices }))]]):wait(9)
+  game:expect("Text.top_left.y > 0"):key("W"):wait(2):expect("ui.get_focus().top_left.y < 700")
+  game:key("Escape"):wait():expect("Menu.visible and ui.get_focus().text == 'Weiter'"):key("Return"):wait()
+  game:expect("Box.visible and not Menu.visible"):key("Return"):wait()
+  test.equal(stage.reader(game)(), "14")
+end)
+
+case("mistakes in sounds, controls and shaders are named at their line", UI .. [[
+fails(function() audio.play("jump", { follow = add(lope.Node {}) }) end, "follow")
+fails(function() ui.Label { anchor = "center" } end, "anchor is a vec2")
+fails(function() ui.Label { color = "red" } end, "not 'red'")
+fails(function() ui.Label { font = "none.ttf" } end, "none.ttf")
+fails(function() draw.Water { color = "blue" } end, "not 'blue'")
+fails(function() add(ui.Dialogue {}):say("?", { choices = "Yes" }) end, "choices is a list")
+equal(physics.StaticBody3D { material_override = draw.Material {} }.color, "#ffffff")
+]])

@@ -204,7 +204,7 @@ lope.wait(3)
 noted("old")
 assert(not root:find_child("First") and kept:is_inside_tree())
 equal(root:find_child("Second").position.x, 7)
-fails(function() lope.change_scene("scenes/secnd.lua") end, "did you mean 'second.lua'")
+fails(function() lope.change_scene("scenes/secnd.lua") end, "did you mean 'scenes/second.lua'")
 ]])
 
 case("a state machine enters, exits and passes callbacks on", [[

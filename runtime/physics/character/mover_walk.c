@@ -7,6 +7,7 @@
 enum { MAX_STRIDES = 64 };
 
 #define UP v3(0, 1, 0)
+#define CREEP (10 * NEARBY_SLOP) // metres in a stride
 
 typedef struct {
   Plane walls[MAX_SLIDES];
@@ -51,7 +52,24 @@ static void handle_contact(Mover *mover, Stride *stride, const Contact *contact)
   mover_mark_trail(mover);
 }
 
+/// A creep sinks into an edge too slowly for a sweep to notice, so it looks further ahead.
+static void step_up_early(Mover *mover, Stride *stride, vec3s level) {
+  vec3s start = mover->feet;
+  Contact contact;
+  float done = mover_advance(mover, v3_scale(v3_normalize(level), CREEP), &contact);
+  mover->feet = start;
+  float ledge;
+  if (done == 1 || mover_can_stand_on(mover, contact.normal) ||
+      !ground_find_ledge(mover, &contact, ground_stair_limit(mover, &contact), &ledge))
+    return;
+  stride->lifted += ground_step_up(mover, ledge);
+  stride->highest_ledge = ledge;
+}
+
 static void go_forward(Mover *mover, Stride *stride, vec3s level) {
+  float length2 = v3_length2(level);
+  if (length2 > NEGLIGIBLE * NEGLIGIBLE && length2 < CREEP * CREEP)
+    step_up_early(mover, stride, level);
   for (int slide = 0; slide < MAX_SLIDES; slide++) {
     vec3s allowed = clip_level_motion(level, stride->ramp, stride->walls, stride->wall_count);
     if (v3_length2(allowed) < NEGLIGIBLE * NEGLIGIBLE) return;

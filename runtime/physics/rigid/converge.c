@@ -1,15 +1,17 @@
 // One pass of sequential impulses is enough for bodies of like mass. An island in which something
-// heavy rests on something light, or in which contacts meet joints, gets more: as many as it needs,
-// within a budget. They are sped up by nonsmooth nonlinear conjugate gradients (Silcowitz, Niebe
-// and Erleben, 2010), so a mass ratio of R takes about the root of R passes, and not R.
+// heavy rests on something light, in which contacts meet joints, or that rocks and will not sleep,
+// gets more: as many as it needs, within a budget. They are sped up by nonsmooth nonlinear
+// conjugate gradients (Silcowitz, Niebe and Erleben, 2010), so a mass ratio of R takes about the
+// root of R passes, and not R.
 #include "physics/rigid/solver.h"
 
 #define LEAST_HARD_RATIO 4.0f
 #define MOST_RATIO 2000.0f
-#define JOINTED_RATIO 25.0f // at least, for contacts that meet joints or a shove
-#define PASSES 4.0f         // times the root of the ratio
-#define BUDGET 400.0f       // constraints solved in those passes, times the same
-#define TOLERANCE 0.02f     // metres a second, over the same
+#define JOINTED_RATIO 25.0f   // at least, for contacts that meet joints or a shove
+#define PASSES 4.0f           // times the root of the ratio
+#define BUDGET 400.0f         // constraints solved in those passes, times the same
+#define TOLERANCE 0.02f       // metres a second, over the same
+#define RESTLESS_SECONDS 0.7f // for which an island has been slow, and has not slept
 #define JOINTED_TOLERANCE 0.05f
 
 enum { NONE = -1 };
@@ -46,6 +48,8 @@ static bool weigh_islands(Solver *solver) {
     island->heaviest = max_f(island->heaviest, mass);
     island->lightest = min_f(island->lightest, mass);
     island->weight += mass * v3_length(body->net_gravity);
+    island->slow_time = min_f(island->slow_time, body->rigid->slow_time);
+    is_any_special |= body->rigid->slow_time > RESTLESS_SECONDS;
     island->is_driven |= body->is_driven || body->articulation;
     body->next_in_island = island->first_body;
     island->first_body = slot;
@@ -104,8 +108,9 @@ static void plan_passes(Solver *solver, Island *island) {
   bool has_contacts = island->first_contact != NONE;
   bool has_joints = island->first_articulation != NONE;
   float ratio = has_contacts ? min_f(island->heaviest / island->lightest, MOST_RATIO) : 1;
-  bool is_plain = ratio < JOINTED_RATIO && has_joints;
-  if ((has_joints && has_contacts) || island->is_net || island->is_shoved)
+  bool is_restless = has_contacts && island->slow_time > RESTLESS_SECONDS;
+  bool is_plain = ratio < JOINTED_RATIO && has_joints && !is_restless;
+  if ((has_joints && has_contacts) || island->is_net || island->is_shoved || is_restless)
     ratio = max_f(ratio, JOINTED_RATIO);
   if (ratio < LEAST_HARD_RATIO) return;
   float root = sqrtf(ratio);
@@ -123,7 +128,8 @@ void converge_prepare(Solver *solver) {
     ARRAY_PUSH(&solver->islands, (Island){.first_body = NONE,
                                           .first_contact = NONE,
                                           .first_articulation = NONE,
-                                          .lightest = INFINITY});
+                                          .lightest = INFINITY,
+                                          .slow_time = INFINITY});
   if (!weigh_islands(solver)) return;
   list_constraints(solver);
   FOR_EACH (island, &solver->islands) plan_passes(solver, island);

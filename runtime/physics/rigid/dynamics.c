@@ -151,6 +151,7 @@ static void step(Solver *solver, const DynamicsScratch *scratch) {
   riders_finish(solver);
   if (world->gates.count) find_gate_middles(solver);
   continuous_solve(solver);
+  safeguards_limit_energy(solver);
   for (int slot = 1; slot < (int)solver->bodies.count; slot++) {
     fetch_solver_bodies_ahead(solver, slot);
     if (solver->bodies.items[slot].rigid) rigid_finalize(solver, slot);

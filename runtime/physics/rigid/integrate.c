@@ -59,11 +59,13 @@ void rigid_integrate_rotation(Rigid *rigid, vec3s delta_rotation, bool is_torque
                                 : angular_velocity);
 }
 
-/// The implicit midpoint rule matters only for one that turns far.
+/// The implicit midpoint rule matters only for one that turns far, or is as thin as a stick.
 void rigid_integrate_jointed(Rigid *rigid, float seconds) {
   vec3s turn = v3_scale(rigid->angular_velocity, seconds);
   if (rigid->added_inertia == 0) {
-    rigid_integrate_rotation(rigid, turn, v3_length2(turn) > SLIGHT_TURN * SLIGHT_TURN, seconds);
+    bool is_thin = rigid->mass_properties.max_extent > 8 * rigid->mass_properties.min_extent;
+    rigid_integrate_rotation(rigid, turn, is_thin || v3_length2(turn) > SLIGHT_TURN * SLIGHT_TURN,
+                             seconds);
     return;
   }
   rigid->rotation = quat_integrate(rigid->rotation, turn);

@@ -4,7 +4,8 @@
 
 #include "core/assert.h"
 
-#define SLEEP_SPEED 0.03f  // metres a second, anywhere on a body
+#define SLEEP_SPEED 0.03f // metres a second, anywhere on a body
+#define SLOW_SPEED 0.5f
 #define TIME_TO_SLEEP 0.5f // seconds
 
 static int find_root(SolverBody *bodies, int slot) {
@@ -55,6 +56,8 @@ void islands_update_sleep_time(Solver *solver, int slot) {
   // A body under a force may be slowly gathering speed.
   bool is_pushed = v3_length2(rigid->force) + v3_length2(rigid->torque) > 0;
   rigid->sleep_time = still && may_sleep && !is_pushed ? rigid->sleep_time + solver->seconds : 0;
+  bool is_slow = travel < SLOW_SPEED * solver->seconds && may_sleep && !is_pushed;
+  rigid->slow_time = is_slow ? rigid->slow_time + solver->seconds : 0;
   if (rigid->sleep_time < TIME_TO_SLEEP) bodies[find_root(bodies, slot)].keeps_island_awake = true;
 }
 

@@ -17,7 +17,7 @@ typedef struct {
   const JointSettings *settings;
   const SolverBody *bodies[2];
   float seconds;
-  float compliance; ///< as a fraction of each row's inverse mass
+  float linear_compliance, angular_compliance;
   vec3s arms[2];    ///< from each centre to its anchor
   vec3s apart;      ///< from the second anchor to the first
   Basis axes[2];    ///< of each frame
@@ -49,7 +49,9 @@ static JointRow *add_row(Builder *builder, int place, vec3s along, vec3s first, 
   row->most = UNLIMITED;
   row->bias = 0;
   row->relax_bias = 0;
-  row->compliance = builder->compliance * row->inverse_mass;
+  row->compliance =
+      max_f(v3_length2(along) > 0 ? builder->linear_compliance : builder->angular_compliance,
+            LEAST_COMPLIANCE * row->inverse_mass);
   row->is_clamped = false;
   row->is_likely_free = false;
   return row;
@@ -279,13 +281,14 @@ void joint_add_rows(Solver *solver, JointConstraint *constraint, float articulat
   builder.constraint = constraint;
   builder.settings = &constraint->joint->settings;
   builder.seconds = solver->seconds / SUB_STEPS;
-  float inverse_mass = 1e-12f;
+  float size = 1e-3f;
   for (int i = 0; i < 2; i++) {
     builder.bodies[i] = &solver->bodies.items[constraint->slots[i]];
-    inverse_mass += v3_largest(builder.bodies[i]->inverse_mass);
+    const Rigid *rigid = builder.bodies[i]->rigid;
+    if (rigid) size = max_f(size, rigid->mass_properties.max_extent);
   }
-  builder.compliance =
-      clamp_f(COMPLIANCE / (inverse_mass * articulation_mass), LEAST_COMPLIANCE, COMPLIANCE);
+  builder.linear_compliance = COMPLIANCE / articulation_mass;
+  builder.angular_compliance = builder.linear_compliance / (size * size);
   place_frames(&builder);
   constraint->first_row = (int)solver->joint_rows.count;
   switch (constraint->joint->kind) {

@@ -70,10 +70,11 @@ static float travel_of(const Solver *solver, const Rigid *rigid) {
   if (!rigid_is_awake(rigid)) return 0;
   const MassProperties *size = &rigid->mass_properties;
   float by_rotation = turning_reach(rigid, v3_scale(rigid->angular_velocity, solver->seconds));
-  float most = rigid_has_joints(solver->world, rigid) ? max_f(size->min_extent, JOINTED_REACH)
-                                                      : size->min_extent;
+  bool spins = by_rotation > max_f(3 * size->min_extent, 0.3f * size->max_extent);
+  bool looks_far = rigid_has_joints(solver->world, rigid) && !spins;
+  float most = looks_far ? max_f(size->min_extent, JOINTED_REACH) : size->min_extent;
   return min_f(v3_length(rigid->velocity) * solver->seconds, most) +
-         min_f(by_rotation, size->max_extent);
+         min_f(by_rotation, max_f(1.4f * size->min_extent, 0.1f * size->max_extent));
 }
 
 static bool is_through_gate(const ContactPair *pair) {

@@ -87,6 +87,7 @@ void rigid_wake(World *world, Rigid *rigid) {
     const Body *next = world_body(world, rigid->island_next);
     rigid->sleeping = false;
     rigid->sleep_time = 0;
+    rigid->slow_time = 0;
     rigid = next ? next->rigid : NULL;
   }
 }
@@ -171,7 +172,8 @@ Hash rigid_hash(Hash hash, const Rigid *rigid) {
   vec3s vectors[] = {rigid->force, rigid->torque, rigid->support_normal};
   hash = HASH_FIELD(hash, vectors);
   hash = HASH_FIELD(hash, rigid->centre);
-  float numbers[] = {rigid->sleep_time, rigid->added_inertia, rigid->heaviest_neighbour};
+  float numbers[] = {rigid->sleep_time, rigid->slow_time, rigid->added_inertia,
+                     rigid->heaviest_neighbour};
   hash = HASH_FIELD(hash, numbers);
   FOR_EACH (pair, &rigid->pairs) {
     hash = hash_bytes(hash, pair->manifolds.items, pair->manifolds.count * sizeof(Manifold));

@@ -88,6 +88,7 @@ struct Rigid {
   bool moved;           ///< and its node has yet to follow
   bool crossed_gate;    ///< in this tick; it collides with nothing until a script has moved it
   float sleep_time;     ///< seconds for which it has been nearly still
+  float slow_time;      ///< and for which it has been slow
   Handle island_next;   ///< a ring of those that fell asleep together
   vec3s support_normal; ///< the normal of its strongest contact with what is not rigid
 

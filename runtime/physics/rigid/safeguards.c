@@ -4,6 +4,7 @@
 #include "physics/character/character.h"
 
 #define DEEPEST_SINKING 0.4f // of a body's least half thickness
+#define RECOVERY 0.002f      // metres a step by which what began deeper comes out
 #define JAM_DEPTH 0.04f      // metres
 
 static float least_separation(const Solver *solver, const ContactConstraint *constraint,
@@ -24,7 +25,8 @@ static float least_separation(const Solver *solver, const ContactConstraint *con
 static void keep_out_of_level(Solver *solver, const ContactConstraint *constraint) {
   float at_start;
   float least = least_separation(solver, constraint, &at_start);
-  float allowed = min_f(-DEEPEST_SINKING * constraint->rigid->mass_properties.min_extent, at_start);
+  float allowed =
+      min_f(-DEEPEST_SINKING * constraint->rigid->mass_properties.min_extent, at_start + RECOVERY);
   if (least >= allowed) return;
   Float4 is_free = f4_keep(constraint->inverse_masses[0] > 0, f4(1));
   solver->states.items[constraint->slots[0]].delta_position +=
@@ -75,6 +77,7 @@ static void limit_energy(Solver *solver, const Island *island) {
     vec3s before = v3_along(body->start_velocity, increment, 0.5f);
     vec3s after = v3_along(f4_vector(state->velocity), increment, 0.5f);
     float work = v3_dot(increment, f4_vector(state->delta_position)) * SUB_STEPS / solver->seconds;
+    work *= 1 - body->lost_fraction;
     float spin = rotational_energy(body->rigid, f4_vector(state->angular_velocity));
     gain += mass * (v3_dot(v3_sub(after, before), v3_add(after, before)) / 2 - work);
     gain += spin - rotational_energy(body->rigid, body->rigid->angular_velocity);
@@ -95,6 +98,9 @@ void safeguards_apply(Solver *solver) {
     if (constraint->is_against_level) keep_out_of_level(solver, constraint);
     if (constraint->shover) note_jam(solver, constraint);
   }
+}
+
+void safeguards_limit_energy(Solver *solver) {
   FOR_EACH (island, &solver->islands)
     if (island->bounces && !island->is_driven) limit_energy(solver, island);
 }

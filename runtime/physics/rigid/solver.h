@@ -177,6 +177,7 @@ typedef struct {
   int first_body, first_contact, first_articulation;
   int size; ///< its cost, in contacts
   float lightest, heaviest, weight;
+  float slow_time; ///< the least of its bodies
   bool has_lost_load, is_shoved, is_net, bounces;
   bool is_grounded; ///< it touches something fixed
   bool is_driven;   ///< something other than steady forces may give it energy
@@ -442,6 +443,9 @@ void joint_system_solve(Solver *solver, JointBatch *batch, bool use_bias, int ro
 void converge_prepare(Solver *solver);
 void converge(Solver *solver, bool use_bias, bool backwards);
 void safeguards_apply(Solver *solver);
+
+/// Call after `continuous_solve`.
+void safeguards_limit_energy(Solver *solver);
 
 // turning.c
 

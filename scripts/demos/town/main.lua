@@ -150,5 +150,6 @@ function Hero:_process()
 end
 
 root:add_child(Hero { name = "Player", position = vec3(2, 0, 7), rig = orbit, shows_navmesh = false, orbit, views })
-root:add_child(ui.Hint { text = "WASD move   E talk   N navmesh   Esc menu" })
+root:add_child(ui.Hint { text = "WASD move   E talk   N navmesh   Esc menu",
+  _process = function(self) self.visible = not speech.visible end })
 root:add_child(ui.PauseMenu { has_options = true, items = { way_back } })

@@ -1,6 +1,7 @@
 -- The node that one object of a level's file becomes.
 local host = require "lope.host"
 local lope, physics, draw = require "lope", require "lope.physics", require "lope.draw"
+local spelling = require "lope.internal.spelling"
 local vec3 = lope.vec3
 
 local level_nodes = {}
@@ -57,12 +58,15 @@ local function choose_classes(entries, classes, path)
     if key then
       entry.class, used[key] = classes[key], true
     elseif entry then
+      local named = entry.extras and entry.extras.class
+      local hint = type(named) == "string" and host.nearest_key(classes, named) or ""
+      if hint ~= "" then host.warn(("%s: there is no class '%s' for '%s'%s"):format(path, named, entry.name, hint)) end
       names[entry.name:gsub("[%d%s._]+$", "")] = true
     end
   end
   for key in pairs(classes) do
-    local hint = not used[key] and host.nearest_key(names, key) or ""
-    if hint ~= "" then host.warn(("%s has no object called '%s'%s"):format(path, key, hint)) end
+    local meant = not used[key] and spelling.find_meant(key, names)
+    if meant then host.warn(("%s has no object called '%s'; did you mean '%s'?"):format(path, key, meant)) end
   end
 end
 
@@ -74,6 +78,7 @@ function level_nodes.apply_options(entries, options, path)
     if entry then
       entry.is_area = entry.suffix == "coltrigger" or entry.suffix == "colladder"
       entry.moves = entry.moves or entry.suffix == "colplatform" or entry.parent > 0 and entries[entry.parent].moves
+      if entry.suffix == "colonly" and not entry.collider then entry.collider = physics.box(2) end
       if options.collision == false then entry.collider, entry.rigid, entry.is_area = nil, false, false end
       if entry.is_area then entry.collider = shape_of_area(entry) end
       if options.lights == false then entry.light = nil end
@@ -117,6 +122,7 @@ local function hand_over_shape(node, entry)
   if node:is_a(physics.CollisionObject3D) then
     local takes_shape = node:is_a(physics.PhysicsBody3D) or node:is_a(physics.Area3D)
     local needs_inside = node:is_a(physics.Area3D) or node:is_a(physics.RigidBody3D)
+    if not mesh and node:is_a(physics.Area3D) and not node.shape then node.shape = physics.box(2) end
     if mesh and takes_shape and not node.shape then node.shape = needs_inside and host.hull_of(mesh) or mesh end
   elseif entry.collider and not entry.is_area then
     return { name = "Body", shape = entry.collider }
@@ -201,7 +207,9 @@ end
 local function properties_from_extras(entry)
   local properties = {}
   for key, value in pairs(entry.class and entry.extras or {}) do
-    if key ~= "class" and key ~= "tags" and key:sub(1, 1) ~= "_" then properties[key] = as_vector(value) end
+    local optional = rawget(entry.class, "_optional") -- one of lope's own classes takes only what it knows
+    local is_taken = not optional or optional[key] or entry.class[key] ~= nil
+    if is_taken and key ~= "class" and key ~= "tags" and key:sub(1, 1) ~= "_" then properties[key] = as_vector(value) end
   end
   return properties
 end

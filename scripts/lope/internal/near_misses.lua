@@ -91,6 +91,9 @@ function near_misses.check_field(classes, own, name, value)
   if name == "material" and host.type(value) == "material" and classes[#classes].material_override then
     return host.warn(("%s is drawn with its 'material_override', and not with its 'material'"):format(class_name))
   end
+  if name == "material_override" and host.type(value) == "material" then
+    return host.warn(("%s draws nothing itself; give the material to the meshes or the model under it"):format(class_name))
+  end
   local advice = advice_from_godot(classes, name)
   local callback = type(value) == "function" and near_misses.find_callback(name)
   local meant = not advice and not callback and find_property(classes, own, name, value)

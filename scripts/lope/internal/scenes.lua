@@ -34,6 +34,7 @@ local function enter_pending()
     if lope.is_instance_valid(child) and not child.persistent and child ~= scene then host.free(child) end
   end
   lope.set_paused(false)
+  lope.set_time_scale(1)
   host.call_as(owner, function()
     for _ = 1, 2 do -- a file may return a function
       if type(scene) == "function" then scene = scene(table.unpack(change, 2, change.n)) end

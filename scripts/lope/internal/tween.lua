@@ -1,5 +1,5 @@
 -- Moves values to others over a number of ticks.
-local host = require "lope.host"
+local host, environments = require "lope.host", require "lope.internal.environments"
 
 ---@class lope
 local lope = host.core
@@ -106,6 +106,42 @@ end
 
 local latest = setmetatable({}, { __mode = "k" }) ---@type table<any, table<string, lope.Tween>> by target and property
 
+---@param target any
+---@param name string
+---@return boolean
+local function is_uniform(target, name) return host.type(target) == "material" and target[name] == nil and target.shader ~= nil end
+
+---@param target any
+---@param name string
+---@param value any
+local function write(target, name, value)
+  if is_uniform(target, name) then return target:set_shader_parameter(name, value) end
+  target[name] = value
+  if environments[target] then host.draw.set_environment { [name] = value } end
+end
+
+---@param target any
+---@param name string
+---@param goal any
+---@return any
+local function read(target, name, goal)
+  if is_uniform(target, name) then return target:get_shader_parameter(name) or type(goal) == "number" and 0 or nil end
+  if name == "color" and target._is_control then return target.color or require("lope.ui.theme").text end
+  return target[name]
+end
+
+---A field may take only whole numbers, or none past its ends, where an easing overshoots.
+---@param target any
+---@param name string
+---@param blend fun(share: number): any
+---@param share number
+local function write_between(target, name, blend, share)
+  if pcall(write, target, name, blend(share)) then return end
+  local value = blend(lope.clamp(share, 0, 1))
+  if pcall(write, target, name, value) then return end
+  write(target, name, type(value) == "number" and math.floor(value + 0.5) or value)
+end
+
 ---@async
 ---@param tween lope.Tween
 ---@param target any
@@ -117,7 +153,9 @@ local function run(tween, target, goals, ticks, easing)
     if tick > 0 then host.wait_early() end -- so that a wait of as many ticks finds the goals reached
     if not tween.active then return end
     local share = tick < ticks and easing(tick / ticks)
-    for name, blend in pairs(tween._blends) do target[name] = share and blend(share) or goals[name] end
+    for name, blend in pairs(tween._blends) do
+      if share then write_between(target, name, blend, share) else write(target, name, goals[name]) end
+    end
   end
   tween:cancel()
 end
@@ -140,9 +178,16 @@ function lope.tween(target, goals, ticks, easing)
   local tween = setmetatable({ active = true, finished = lope.signal(), _blends = {} }, TWEEN)
   local curve, ends = find_easing(easing), {}
   for name, goal in pairs(goals) do
-    tween._blends[name], ends[name] = find_blend(target[name], goal), goal
+    local start = read(target, name, goal)
+    tween._blends[name], ends[name] = find_blend(start, goal), goal
     if not tween._blends[name] then
-      host.fail(("'%s' cannot be tweened from %s to %s"):format(name, target[name], goal))
+      local hint = start == nil and kind ~= "material" and host.nearest_key(kind == "node" and getmetatable(target) or target, name)
+      if tostring(name):find(".", 1, true) then hint = "; give a whole vector as the goal" end
+      host.fail(("'%s' cannot be tweened from %s to %s%s"):format(name, start, goal, hint or ""))
+    end
+    if type(goal) == "number" then -- so that one that is out of range is an error at the caller's line
+      write(target, name, goal)
+      write(target, name, start)
     end
   end
   latest[target] = latest[target] or {}

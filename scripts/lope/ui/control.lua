@@ -1,3 +1,4 @@
+local host = require "lope.host"
 local lope, draw = require "lope", require "lope.draw"
 local classes, router, theme = require "lope.internal.class", require "lope.ui.router", require "lope.ui.theme"
 local vec2 = lope.vec2
@@ -35,6 +36,18 @@ Control.focusable = false
 ---While it has the focus, it gets typed text, and no key reaches the game.
 Control.takes_text = false
 Control.top_left, Control.size = vec2.ZERO, vec2.ZERO
+
+---So that a mistake is at the line that makes it, and not in a later drawing.
+---@private
+function Control:_init()
+  for _, name in ipairs { "anchor", "position", "min_size" } do
+    local kind = host.type(self[name])
+    if kind ~= "vec2" and (kind ~= "number" or name ~= "anchor") then
+      host.fail(("a control's %s is a vec2, such as vec2(0.5, 0.5), not a %s"):format(name, kind))
+    end
+  end
+  if rawget(self, "size") then host.warn("a control's size comes from its layout; give it a min_size") end
+end
 
 ---Whether it is `disabled`, or a control that it is in.
 ---@return boolean

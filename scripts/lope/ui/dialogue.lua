@@ -3,6 +3,7 @@ local lope, input, draw = require "lope", require "lope.input", require "lope.dr
 local classes, spelling = require "lope.internal.class", require "lope.internal.spelling"
 local boxes, widgets, pictures = require "lope.ui.boxes", require "lope.ui.widgets", require "lope.ui.pictures"
 local Control, Prompt, theme = require "lope.ui.control", require "lope.ui.prompt", require "lope.ui.theme"
+local PauseMenu, ScrollContainer = require "lope.ui.pause_menu", require "lope.ui.scroll_container"
 local vec2 = lope.vec2
 
 ---@class lope.LineOptions
@@ -35,7 +36,8 @@ function Dialogue:_init()
     choices = boxes.Column { name = "Choices", separation = 6 },
     more = Prompt { name = "More", action = "ui_accept", font_size = 16, anchor = vec2(1, 1) },
   }
-  parts.words = boxes.Column { expand = true, parts.speaker, parts.text, parts.choices }
+  parts.list = ScrollContainer { parts.choices }
+  parts.words = boxes.Column { expand = true, parts.speaker, parts.text, parts.list }
   parts.panel = self:add_child(boxes.Row { anchor = vec2(0.5, 1), position = vec2(0, -24), padding = PADDING,
     separation = PADDING, background = theme.panel, parts.portrait, parts.words })
   parts.words:add_child(Control { expand = true, min_size = vec2(0, 22), parts.more })
@@ -50,8 +52,10 @@ function Dialogue:place(top_left, size)
   parts.panel.min_size = vec2(width, 0)
   parts.text.wrap_width = math.max(width - 2 * PADDING - (parts.portrait.visible and PORTRAIT + PADDING or 0), 60)
   for _, button in ipairs(parts.choices:get_controls()) do
-    button --[[@as lope.Button]].wrap_width = math.max(parts.text.wrap_width - 4 * theme.padding, 20)
+    button --[[@as lope.Button]].wrap_width = math.max(parts.text.wrap_width - 4 * theme.padding - 16, 20)
   end
+  parts.list.visible = parts.choices.visible
+  parts.list.min_size = vec2(0, math.min(parts.choices:get_min_size().y, size.y / 2))
   Control.place(self, top_left, size)
 end
 
@@ -74,7 +78,7 @@ end
 function Dialogue:offer_choices()
   local parts, choices = self.parts, self.line.choices
   if parts.more.visible or parts.choices.visible then return end
-  parts.more.visible, parts.choices.visible = #choices == 0, #choices > 0
+  parts.more.visible, parts.choices.visible, parts.list.visible = #choices == 0, #choices > 0, #choices > 0
   for index, text in ipairs(choices) do
     local button = parts.choices:add_child(widgets.Button { text = text, align = "left", markup = true,
       pressed = function() self:finish(index) end })
@@ -97,7 +101,9 @@ end
 ---@param options lope.LineOptions?
 ---@return integer? choice its number
 function Dialogue:say(text, options)
+  if host.type(self) ~= "node" then host.fail("call it with a colon: box:say(text)") end
   options = options or {}
+  if type(options.choices or {}) ~= "table" then host.fail('choices is a list, such as { "Yes", "No" }') end
   spelling.check_options("say", options, OPTIONS)
   if not self:is_inside_tree() then host.fail("add the Dialogue to the tree before it says anything") end
   draw.count_characters(text, { markup = true }) -- so that a mistake is at the caller's line
@@ -115,10 +121,43 @@ function Dialogue:say(text, options)
   return line.choice
 end
 
+---@private
+---@param event lope.Event
+---@return boolean opened
+function Dialogue:open_pause_menu(event)
+  if not input.has_action("pause") or not event:is_action_pressed("pause") then return false end
+  for _, node in ipairs(host.all_nodes()) do
+    if node:is_a(PauseMenu) and node:is_inside_tree() and (node.player_id or event.player_id) == event.player_id then
+      node.process_priority = math.max(node.process_priority, self.process_priority + 1) -- so that it is in front
+      node:open(event.player_id)
+      return true
+    end
+  end
+  return false
+end
+
+---The keys that walk also choose.
+---@private
+---@param event lope.Event
+function Dialogue:move_among_choices(event)
+  local buttons = self.parts.choices:get_controls()
+  for action, step in pairs { forward = -1, back = 1 } do
+    local is_pressed = event.kind == "key" and input.has_action(action) and event:is_action_pressed(action, true)
+    for index, button in ipairs(is_pressed and buttons or {}) do
+      if button:has_focus() then
+        input.set_as_handled()
+        return buttons[(index + step - 1) % #buttons + 1]:grab_focus()
+      end
+    end
+  end
+end
+
 ---The first press shows all of the line, and the next goes on.
 ---@private
 ---@param event lope.Event
 function Dialogue:_gui_input(event)
+  if self:open_pause_menu(event) then return input.set_as_handled() end
+  self:move_among_choices(event)
   local is_click = event.binding == "mouse:left" and event.pressed
   if not self.line or self.parts.choices.visible or not (is_click or event:is_action_pressed("ui_accept")) then
     return

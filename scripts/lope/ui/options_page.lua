@@ -1,6 +1,7 @@
 local lope, input, classes = require "lope", require "lope.input", require "lope.internal.class"
 local boxes, widgets, Rebinding = require "lope.ui.boxes", require "lope.ui.widgets", require "lope.ui.rebinding"
 local vec2 = lope.vec2
+local translate = require "lope.ui.translate"
 
 ---Volumes, full screen, the look's sensitivity and direction, and the bindings. Each change takes effect at once, is
 ---saved, and holds from the start of the next run. It is a column, to put in a menu.
@@ -21,7 +22,7 @@ Options.signals = { "closed" }
 ---@return lope.Row
 local function slider_row(player, name, title, low, high)
   local options = require "lope.internal.options"
-  return boxes.Row { widgets.Label { text = title, min_size = vec2(170, 0) },
+  return boxes.Row { widgets.Label { text = translate(title), min_size = vec2(170, 0) },
     widgets.Slider { name = title, expand = true, min_size = vec2(260, 36), min_value = low, max_value = high,
       step = high == 1 and 0.05 or 0.1, value = options.get(player, name),
       value_changed = function(value) options.set(player, name, value) end } }
@@ -33,7 +34,7 @@ end
 ---@return lope.CheckBox
 local function check_box(player, name, title)
   local options = require "lope.internal.options"
-  return widgets.CheckBox { name = title, text = title, button_pressed = options.get(player, name),
+  return widgets.CheckBox { name = title, text = translate(title), button_pressed = options.get(player, name),
     toggled = function(is_on) options.set(player, name, is_on) end }
 end
 
@@ -49,8 +50,8 @@ function Options:_ready()
     slider_row(player, "effects", "Effects", 0, 1), slider_row(player, "voice", "Voices", 0, 1),
     slider_row(player, "sensitivity", "Sensitivity", range.low, range.high),
     check_box(player, "invert_y", "Invert look"), check_box(player, "fullscreen", "Full screen"),
-    widgets.Button { name = "Bindings", text = "Controls", pressed = function() self:show_bindings(player) end },
-    widgets.Button { name = "Back", text = "Back", pressed = function() self.closed:emit() end },
+    widgets.Button { name = "Bindings", text = translate("Controls"), pressed = function() self:show_bindings(player) end },
+    widgets.Button { name = "Back", text = translate("Back"), pressed = function() self.closed:emit() end },
   } do self.main:add_child(row) end
   self:show_main()
 end

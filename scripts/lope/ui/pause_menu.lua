@@ -2,6 +2,7 @@ local lope, input, classes = require "lope", require "lope.input", require "lope
 local Control, Rebinding = require "lope.ui.control", require "lope.ui.rebinding"
 local net = require "lope.net"
 local boxes, widgets, theme = require "lope.ui.boxes", require "lope.ui.widgets", require "lope.ui.theme"
+local translate = require "lope.ui.translate"
 
 ---Opens on the action "pause": Resume, Controls, your own `items`, and Quit.
 ---@class lope.PauseMenu: lope.Control
@@ -33,15 +34,15 @@ function PauseMenu:_init()
   if self.background == STOCK_BACKDROP then self.background = theme.backdrop end
   local page = self.has_options and "Options" or "Controls"
   self.main = boxes.Column { min_size = lope.vec2(320, 0),
-    widgets.Button { name = "Resume", text = "Resume", pressed = function() self:close() end },
-    widgets.Button { name = page, text = page, pressed = function() self:show_page() end },
+    widgets.Button { name = "Resume", text = translate("Resume"), pressed = function() self:close() end },
+    widgets.Button { name = page, text = translate(page), pressed = function() self:show_page() end },
     table.unpack(self.items or {}) }
-  self.main:add_child(widgets.Button { name = "Quit", text = "Quit", pressed = function()
+  self.main:add_child(widgets.Button { name = "Quit", text = translate("Quit"), pressed = function()
     if net.is_match() then net.leave(self.before.seat) else lope.quit() end
   end })
   self.panel = self:add_child(boxes.Column { anchor = lope.vec2(0.5), padding = 24, separation = 16,
     background = theme.panel,
-    widgets.Label { text = self.title, font_size = 38, align = "center" }, self.main })
+    widgets.Label { text = translate(self.title), font_size = 38, align = "center" }, self.main })
 end
 
 ---@private
@@ -51,6 +52,7 @@ function PauseMenu:show_main()
     self.page:queue_free()
   end
   self.page, self.main.visible = nil, true
+  self.panel:get_child(1).text = translate(self.title)
   self.main:get_controls()[1]:grab_focus()
 end
 
@@ -58,6 +60,7 @@ end
 function PauseMenu:show_page()
   local Page = self.has_options and require "lope.ui.options_page" or Rebinding
   self.main.visible = false
+  self.panel:get_child(1).text = translate(self.has_options and "Options" or "Controls")
   self.page = self.panel:add_child(Page { seat = self.before.seat, player_id = self.player_id,
     closed = function() self:show_main() end })
 end

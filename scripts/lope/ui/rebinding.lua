@@ -1,6 +1,7 @@
 local lope, input, classes = require "lope", require "lope.input", require "lope.internal.class"
 local boxes, widgets, theme = require "lope.ui.boxes", require "lope.ui.widgets", require "lope.ui.theme"
 local vec2 = lope.vec2
+local translate = require "lope.ui.translate"
 
 ---A page of the pause menu: each action with its key and its pad control, to click and change.
 ---@class (private) lope.Rebinding: lope.Column
@@ -54,13 +55,13 @@ function Rebinding:_init()
     if not action:find("^ui_") and action ~= "pause" then
       local title = action:gsub("_", " "):gsub("^%l", string.upper)
       table.insert(self.rows, self:add_child(boxes.Row {
-        widgets.Label { text = title, font_size = FONT_SIZE, expand = true, min_size = vec2(150, 0) },
+        widgets.Label { text = translate(title), font_size = FONT_SIZE, expand = true, min_size = vec2(150, 0) },
         self:make_button(action, false), self:make_button(action, true) }))
     end
   end
-  local back = widgets.Button { name = "Back", text = "Back", expand = true,
+  local back = widgets.Button { name = "Back", text = translate("Back"), expand = true,
     pressed = function() self.closed:emit() end }
-  self:add_child(boxes.Row { back, #self.rows > ROWS_SHOWN and widgets.Button { name = "More", text = "More",
+  self:add_child(boxes.Row { back, #self.rows > ROWS_SHOWN and widgets.Button { name = "More", text = translate("More"),
     expand = true, pressed = function()
       self.first = self.first + ROWS_SHOWN > #self.rows and 1 or self.first + ROWS_SHOWN
       self:refresh()
@@ -77,7 +78,7 @@ function Rebinding:refresh()
     local bindings = input.get_bindings(button.action, self.seat)
     local binding = bindings[place_for(bindings, button.pad)]
     local waiting = button == self.waiting
-    button.text = waiting and "Press one…" or binding and input.get_label(binding, self.seat) or "none"
+    button.text = waiting and translate("Press one…") or binding and input.get_label(binding, self.seat) or translate("none")
     button.color = waiting and theme.accent or nil
   end
 end

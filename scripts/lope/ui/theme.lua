@@ -20,6 +20,7 @@
 ---@field button_pressed lope.Style|false in place of `field`
 ---@field panel lope.Style behind menus and dialogue
 ---@field backdrop lope.Style over the game, behind the pause menu
+---@field words table<string, string> for the English ones of the stock menus, as `{ Resume = "Weiter" }`
 local theme = {
   font_size = 24,
   outline_size = 0,
@@ -38,6 +39,7 @@ local theme = {
   button_pressed = false,
   panel = "#1e2433f2",
   backdrop = "#0b0e168c",
+  words = {},
 }
 
 return setmetatable(theme, { __newindex = function(_, key, value)

@@ -21,6 +21,14 @@ Label.align = "left" ---@type "left"|"center"|"right"
 Label.margin = vec2.ZERO
 
 ---@private
+function Label:_init()
+  if self.font then self:measure_text() end -- so that a missing file is an error at the line that names it
+  if type(self.color) == "string" and not self.color:find("^#") then
+    require("lope.host").fail(("color must be written like \"#ff8800\", not '%s'"):format(self.color))
+  end
+end
+
+---@private
 ---@return lope.TextOptions?
 function Label:_get_text_options()
   local outline = self.outline_size or theme.outline_size
@@ -46,7 +54,7 @@ function Label:type_out(text, letters_a_second)
   self._typing, self.visible_characters = run, 0
   while self._typing == run and self.visible_characters do
     lope.wait(1)
-    shown = shown + step
+    shown = shown + step / (lope.is_paused() and 1 or lope.get_time_scale())
     if self._typing == run and self.visible_characters then
       self.visible_characters = shown < count and math.floor(shown) or nil
     end
