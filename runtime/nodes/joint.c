@@ -86,6 +86,7 @@ DEFINE_CREATE(create_fixed, JOINT_FIXED)
 static Hash hash_state(Hash hash, const Node *node) {
   const Joint *joint = &((const JointNode *)node)->joint;
   hash = HASH_FIELD(hash, joint->forces);
+  hash = HASH_FIELD(hash, joint->friction);
   hash = HASH_FIELD(hash, joint->anchors);
   hash = HASH_FIELD(hash, joint->frames);
   return hash_int(HASH_FIELD(hash, joint->angle), joint->is_broken);
@@ -241,6 +242,8 @@ static int get_separation(lua_State *L) {
 
 // clang-format off
 #define SPRING_PROPERTIES {SETTING(spring_stiffness, 0, MOST_FORCE)}, {SETTING(spring_damping, 0, MOST_FORCE)}
+#define SPRING_REST_PROPERTY {SETTING(spring_rest, -MAX_COORDINATE, MAX_COORDINATE)}
+#define FRICTION_PROPERTY {SETTING(friction_torque, 0, MOST_FORCE)}
 #define AXIS_PROPERTIES                                                                            \
   {SETTING(lower_limit, -MAX_COORDINATE, MAX_COORDINATE), .is_optional = true, .unset = -UNLIMITED}, \
   {SETTING(upper_limit, -MAX_COORDINATE, MAX_COORDINATE), .is_optional = true, .unset = UNLIMITED},  \
@@ -305,7 +308,7 @@ const NodeType DISTANCE_JOINT_TYPE = {
     .create = create_distance,
 };
 
-static const Property PIN_PROPERTIES[] = {SPRING_PROPERTIES, SPRING_TARGET_PROPERTY, {0}};
+static const Property PIN_PROPERTIES[] = {SPRING_PROPERTIES, SPRING_TARGET_PROPERTY, FRICTION_PROPERTY, {0}};
 
 const NodeType PIN_JOINT_TYPE = {
     .name = "PinJoint3D",
@@ -314,33 +317,31 @@ const NodeType PIN_JOINT_TYPE = {
     .properties = PIN_PROPERTIES,
 };
 
-static const Property ONE_AXIS_PROPERTIES[] = {
-    AXIS_PROPERTIES,
-    SPRING_PROPERTIES,
-    {SETTING(spring_rest, -MAX_COORDINATE, MAX_COORDINATE)},
-    {0},
-};
+static const Property HINGE_PROPERTIES[] = {
+    AXIS_PROPERTIES, SPRING_PROPERTIES, SPRING_REST_PROPERTY, FRICTION_PROPERTY, {0}};
 
 const NodeType HINGE_JOINT_TYPE = {
     .name = "HingeJoint3D",
     .module = "physics",
     .parent = &JOINT_TYPE,
-    .properties = ONE_AXIS_PROPERTIES,
+    .properties = HINGE_PROPERTIES,
     .methods = (const PublicFunction[]){{"get_angle", get_hinge_angle, 1}, {0}},
     .create = create_hinge,
 };
+
+static const Property SLIDER_PROPERTIES[] = {AXIS_PROPERTIES, SPRING_PROPERTIES, SPRING_REST_PROPERTY, {0}};
 
 const NodeType SLIDER_JOINT_TYPE = {
     .name = "SliderJoint3D",
     .module = "physics",
     .parent = &JOINT_TYPE,
-    .properties = ONE_AXIS_PROPERTIES,
+    .properties = SLIDER_PROPERTIES,
     .methods = (const PublicFunction[]){{"get_translation", get_translation, 1}, {0}},
     .create = create_slider,
 };
 
 static const Property CONE_TWIST_PROPERTIES[] = {
-    {SETTING(swing_span, 0, PI)}, AXIS_PROPERTIES, SPRING_PROPERTIES, SPRING_TARGET_PROPERTY, {0},
+    {SETTING(swing_span, 0, PI)}, AXIS_PROPERTIES, SPRING_PROPERTIES, SPRING_TARGET_PROPERTY, FRICTION_PROPERTY, {0},
 };
 
 const NodeType CONE_TWIST_JOINT_TYPE = {

@@ -6,6 +6,7 @@
 #include "physics/character/platforms.h"
 #include "physics/gates.h"
 
+#define WAKING_DISTANCE 0.002f // metres
 #define LEAF_MARGIN 0.25f // metres that a body may move before its leaf does
 
 enum { MAX_WAKE_REGIONS = 1 << 16 };
@@ -199,8 +200,9 @@ static void extend_trail(World *world, Body *body, vec3s origin) {
 }
 
 void body_pass_through(World *world, Body *body, vec3s origin) {
-  // A character that has not moved wakes nothing, so that a body beside it can sleep.
-  bool stays = body->character && v3_equal(origin, body->pose.origin);
+  // A character that has hardly moved wakes nothing, so that a body beside or under it can sleep.
+  bool stays = body->character && v3_distance(origin, body->character->woke_at) < WAKING_DISTANCE;
+  if (body->character && !stays) body->character->woke_at = origin;
   extend_trail(world, body, body->pose.origin);
   body->pose.origin = origin;
   if (stays) place(world, body);

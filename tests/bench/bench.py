@@ -205,6 +205,24 @@ def rigid(folder, rounds):
         row(f"{count:,}", f"{ours:.2f}, {lost} lost", *(f"{each:.2f} ({each / ours:.1f}× as long), {gone:.0f} lost" for each, gone in peers))
 
 
+def ragdolls(folder, rounds):
+    game, ticks = folder / "ragdolls", 2 * TICKS
+    game.mkdir()
+    shutil.copy(ROOT / "tests/bench/ragdolls.lua", game / "main.lua")
+    shutil.copy(ROOT / "assets/character.glb", game)
+    row = table(f"Ragdolls dropped in a heap: ms a tick over {ticks} ticks, and the gaps at their joints in mm, at most and on average.",
+                "Ragdolls", "lope", "Gaps", "Jolt", "Gaps")
+    for count in (100, 1000):
+        command = [BUILD / "lope", "run", game, "--headless", "--ticks", ticks + 1, "--", ticks, count]
+        (game / "dolls.txt").write_text(output_of(*command, "describe"))
+        gaps, ours, theirs = best_of(1, gaps=[*command, "gaps"])["gaps"], [], []
+        for _ in range(rounds if count == 100 else 1):
+            ours.append(time_drop(game, ticks, count, "time")[0])
+            theirs.append(best_of(1, jolt=[PEERS / "jolt_ragdolls", game / "dolls.txt", ticks])["jolt"])
+        jolt, *jolt_gaps = min(theirs)
+        row(f"{count:,}", f"{min(ours):.2f}", "%.1f, %.2f" % tuple(gaps), f"{jolt:.2f} ({jolt / min(ours):.2f}× as long)", "%.1f, %.2f" % tuple(jolt_gaps))
+
+
 def hover(folder, rounds):
     level, starts = obj_levels(folder)[2 if LEVELS.is_dir() else 0]
     game = drop_scene(folder, level, 5000, "hover.lua")
@@ -299,7 +317,7 @@ def circle(*_):
         row(f"DetourCrowd, {setting}", result)
 
 
-SECTIONS = {section.__name__: section for section in (host, growth, rewind, net, character, scaling, rigid, hover, animation, drawing, paths, baked, circle)}
+SECTIONS = {section.__name__: section for section in (host, growth, rewind, net, character, scaling, rigid, ragdolls, hover, animation, drawing, paths, baked, circle)}
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)

@@ -72,26 +72,27 @@ lope.wait(1201)
 equal(#log, 12)
 ]])
 
-case("a hover body takes stairs at a run", [[
+case("a hover body takes stairs at a run, up and down, with its feet on them", [[
 ground()
-local creatures = require "lope.creatures"
-for i, speed in ipairs { 3, 6, 9 } do for j, stair in ipairs { { 0.17, 0.3 }, { 0.2, 0.25 }, { 0.3, 0.45 } } do
-  local x, count = 6 * (3 * i + j), 14
+for i, speed in ipairs { 3, 6, 9 } do for j, stair in ipairs { { 0.17, 0.3 }, { 0.2, 0.25 }, { 0.3, 0.45 } } do for way = -1, 1, 2 do
+  local x, count = 5 * (3 * i + j) * way, 14
+  local top, middle = count * stair[1], -count * stair[2] / 2
   add(level.stairs { count = count, rise = stair[1], run = stair[2], position = vec3(x, 0, 0), width = 3 })
-  box(vec3(x - 2, 0, -90), vec3(x + 2, count * stair[1], -count * stair[2]))
-  local body = add(physics.HoverBody3D { position = vec3(x, 1.1, 12), walk_velocity = vec3(0, 0, -speed) })
+  box(vec3(x - 2, 0, -90), vec3(x + 2, top, 2 * middle))
+  local body = add(physics.HoverBody3D { position = vec3(x, way > 0 and top + 1 or 1, middle - 14 * way), walk_velocity = vec3(0, 0, speed * way) })
   lope.spawn(function()
-    while body.position.z > 0.5 do lope.wait(1) end
-    local began, highest = lope.tick(), 0
-    while body.position.z > -count * stair[2] and lope.tick() < began + 300 do lope.wait(1) end
-    local pace = (0.5 + count * math.sqrt(stair[1] ^ 2 + stair[2] ^ 2)) / (lope.tick() - began) * 60
-    for _ = 1, 60 do lope.wait(1) highest = math.max(highest, body.position.y - body.ride_height - count * stair[1]) end
-    warn(("%s %s %s %s"):format(speed, stair[1], pace, highest))
+    while math.abs(body.position.z - middle) > 1 - middle do lope.wait(1) end
+    while (body.position.z - middle) * way < 4 - middle do
+      local above = body.position.y - 1 - lope.clamp(top * body.position.z / (2 * middle) + stair[1] / 2, 0, top)
+      assert(body.linear_velocity.z * way > 0.95 * speed and math.abs(above) < 0.2 and body:is_on_floor(),
+        ("%s m/s, %s m, %d: %s, %s at %s"):format(speed, stair[1], way, body.linear_velocity, above, body.position.z))
+      lope.wait(1)
+    end
     note("done")
   end)
-end end
+end end end
 lope.wait(700)
-equal(#log, 9)
+equal(#log, 18)
 ]])
 
 case("a flat foot stands level with a rim, with no pop as it walks off or lands", [[

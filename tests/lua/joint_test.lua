@@ -78,7 +78,7 @@ near(momenta(), linear, 1e-3) near(select(2, momenta()), angular, 0.03)
 case("a cone-twist keeps to its swing and its twist, and its motor twists it", [[
 local arm = rigid(physics.box(vec3(1, 0.2, 0.2)), vec3(0.5, 0, 0), { angular_velocity = vec3(9, 4, 0), angular_damp = 1 })
 local cone = add(physics.ConeTwistJoint3D { node_a = arm, swing_span = 0.5, lower_limit = -0.2, upper_limit = 0.3 })
-for _ = 1, 600 do lope.wait(1) assert(cone:get_swing() < 0.505 and cone:get_angle() < 0.305 and cone:get_angle() > -0.205) end
+for _ = 1, 1500 do lope.wait(1) assert(cone:get_swing() < 0.505 and cone:get_angle() < 0.305 and cone:get_angle() > -0.205) end
 near(arm.position.y, -0.5 * math.sin(0.5), 2e-3)
 cone.motor_speed, cone.max_motor_force = -1, 5
 lope.wait(60)
@@ -163,11 +163,15 @@ local plank = rigid(physics.box(vec3(6, 0.1, 1)), vec3(0, 0.7, 0))
 local hinge = add(physics.HingeJoint3D { node_a = plank, position = plank.position })
 local crate = rigid(physics.box(0.5), vec3(-1, 1, 0), { mass = 140 })
 local walker = add(Walker { position = vec3(2, 0.751, 0) })
-lope.wait(45)
-near(hinge:get_angle(), 0, 0.03) near(hinge:get_force().y, 211 * G, 20)
+local force = 0
+plank.can_sleep = false
+lope.wait(25)
+for _ = 1, 20 do lope.wait(1) force = force + hinge:get_force().y / 20 end
+near(hinge:get_angle(), 0, 0.03) near(force, 211 * G, 10)
+plank.can_sleep = true
 walker.walk = vec3(1, 0, 0) lope.wait(30) walker.walk = vec3.ZERO
 lope.wait(300)
-assert(hinge:get_angle() < -0.2 and walker:get_floor_node() == plank and plank.sleeping and crate.sleeping, tostring(hinge:get_angle()) .. tostring(walker.position) .. tostring(crate.position) .. tostring(plank.angular_velocity))
+assert(hinge:get_angle() < -0.2 and walker:get_floor_node() == plank and plank.sleeping and crate.sleeping)
 ]])
 
 for _, mass in ipairs { 1, 10 } do
@@ -194,7 +198,7 @@ end
 assert(player.position.z < -9, player.position.z)
 input.action_release("forward")
 for _ = 1, 1500 do lope.wait(1) equal(planks[0].sleeping, planks[15].sleeping) end
-assert(planks[0].sleeping, tostring(planks[8].linear_velocity) .. tostring(planks[8].angular_velocity))
+assert(planks[0].sleeping)
 ]])
 end
 
@@ -207,9 +211,11 @@ slider.motor_speed = 1
 lope.wait(2 * lope.tick_rate)
 near(slider:get_translation(), 2, 0.04) near(walker.position.y, lift.position.y + 0.1, 0.005) near(crate.position.y, lift.position.y + 0.6, 0.005)
 slider.motor_speed = 0.01
-lope.wait(4 * lope.tick_rate)
+lope.wait(lope.tick_rate)
+local before = lift.position.y
+lope.wait(3 * lope.tick_rate)
 local height = lift.position.y
-near(lift.linear_velocity.y, 0.01, 1e-3)
+near(height - before, 0.03, 1e-3)
 slider.motor_speed = 0
 lope.wait(5 * lope.tick_rate)
 near(lift.position.y, height, 2e-3) assert(lift.sleeping)

@@ -5,6 +5,7 @@
 
 #define OVERLAP_TOLERANCE 3e-5f // metres of overlap that are only rounding
 #define CRUSH_DEPTH 0.02f       // metres
+#define CROWD_DEPTH 0.005f // metres in another character, past which it looks for a free spot
 enum { MAX_CONTACTS = 16, MAX_ROUNDS = 4 };
 
 void mover_set_crushed(Mover *mover, const Body *crusher) {
@@ -118,7 +119,9 @@ static bool solve_contacts(const Mover *mover, const Contact *contacts, int coun
   int used = 0;
   float deepest = 0;
   for (int i = 0; i < count; i++) {
-    if (static_only && mover_body_of(mover, &contacts[i])->kind != BODY_STATIC) continue;
+    const Body *body = mover_body_of(mover, &contacts[i]);
+    bool is_stuck = body->is_dynamic && mover->character->is_jammed;
+    if (static_only && body->kind != BODY_STATIC && !is_stuck) continue;
     planes[used++] = (Plane){contacts[i].normal, -contacts[i].gap};
     deepest = max_f(deepest, -contacts[i].gap);
   }
@@ -152,9 +155,6 @@ static const Body *recover_without_room(Mover *mover, const Contact *contacts, i
     const Body *body = mover_body_of(mover, &contacts[i]);
     if (body->kind == BODY_PLATFORM && contacts[i].gap < -CRUSH_DEPTH) crusher = body;
   }
-  bool is_in_crowd =
-      mover_body_of(mover, &contacts[0])->character && contacts[0].gap < -mover->nearby->radius / 4;
-  if (!crusher && is_in_crowd && mover_leave_crowd(mover)) return NULL;
   vec3s push;
   if (solve_contacts(mover, contacts, count, true, &push)) {
     depenetrate(mover, push, crusher);
@@ -170,6 +170,19 @@ static const Body *recover_without_room(Mover *mover, const Contact *contacts, i
   return crusher;
 }
 
+/// A creep has sunk into a step's edge by less than a sweep notices. Pushed back, it would never
+/// get far enough to be lifted.
+static bool creeps_onto_edge(const Mover *mover, const Contact *contact, vec3s motion) {
+  return mover->on_floor && !contact->on_face && contact->gap > -2 * NEARBY_SLOP &&
+         contact->normal.y > 0 && v3_dot(contact->normal, v3(motion.x, 0, motion.z)) < 0;
+}
+
+static bool is_in_crowd(Mover *mover) {
+  Contact deepest;
+  return mover_contacts(mover, -CROWD_DEPTH, &deepest, 1) &&
+         mover_body_of(mover, &deepest)->character;
+}
+
 void mover_recover(Mover *mover, vec3s motion) {
   Contact contacts[MAX_CONTACTS];
   mover->passes_loose = v3_length2(mover->character->shove) > 0; // they have yet to give way
@@ -177,8 +190,11 @@ void mover_recover(Mover *mover, vec3s motion) {
   mover_gather_region(mover, (Box){mover->feet, mover->feet});
   const Body *solid = leave_solid(mover);
   const Body *crusher = solid && solid->kind == BODY_PLATFORM ? solid : NULL;
+  bool is_clear = false;
   for (int round = 0; round < MAX_ROUNDS; round++) {
-    if (!mover_contacts(mover, -OVERLAP_TOLERANCE, contacts, 1)) break;
+    is_clear = !mover_contacts(mover, -OVERLAP_TOLERANCE, contacts, 1) ||
+               creeps_onto_edge(mover, &contacts[0], motion);
+    if (is_clear) break;
     // A creep sinks into a wall too slowly for a sweep to notice, yet it is on the wall.
     vec3s normal = contacts[0].normal;
     if (!round && !mover_can_stand_on(mover, normal) && contacts[0].on_face &&
@@ -193,6 +209,7 @@ void mover_recover(Mover *mover, vec3s motion) {
     }
     depenetrate(mover, push, NULL);
   }
+  if (!is_clear && !crusher && is_in_crowd(mover)) mover_leave_crowd(mover);
   if (mover->passes_loose) mover_refilter(mover);
   mover->passes_loose = false;
   mover_set_crushed(mover, crusher);

@@ -68,6 +68,7 @@ static void prepare_legs(Solver *solver, HoverConstraint *hover) {
   hover->climb_speed =
       STAIRS_SLOPE * v3_length(v3_slide(v3_sub(rigid->velocity, rigid->hover->state.floor_velocity),
                                         hover->normal));
+  if (rigid->hover->state.stair_speed != 0) hover->climb_speed = 0;
   // Along the floor, with the heading that it has from above.
   vec3s up = rigid->hover->state.up;
   vec3s level = v3_slide(settings->walk_velocity, up);
@@ -98,6 +99,9 @@ void hover_prepare_constraints(Solver *solver) {
     solver_body->hover_number = (int)(hover - solver->hovers.items) + 1;
     if (!hover->floor) continue;
     prepare_legs(solver, hover);
+    // The legs give the speed that stairs need and take it back, so it does not fly off the top.
+    solver->states.items[hover->slots[0]].velocity +=
+        f4_of(v3_scale(hover->normal, hover->stair_boost));
     hover->spring_impulse = state->spring_force * seconds;
     if (hover->max_walk_force > 0)
       hover->walk_impulse = v3_scale(v3_slide(state->walk_force, hover->normal), seconds);
@@ -133,7 +137,8 @@ static vec3s over_floor(const HoverConstraint *hover, Float4 body, Float4 floor,
 static vec3s velocity_over_floor(const Solver *solver, const HoverConstraint *hover) {
   const BodyState *state = &solver->states.items[hover->slots[0]];
   const BodyState *floor = &solver->states.items[hover->slots[1]];
-  return over_floor(hover, state->velocity, floor->velocity, floor->angular_velocity);
+  vec3s velocity = over_floor(hover, state->velocity, floor->velocity, floor->angular_velocity);
+  return v3_along(velocity, hover->normal, -hover->rigid->hover->state.stair_speed);
 }
 
 void hover_warm_start(Solver *solver, HoverConstraint *hover) {
@@ -145,6 +150,7 @@ void hover_warm_start(Solver *solver, HoverConstraint *hover) {
              hover->normal) /
       hover->slope_cosine;
   hover->compression = hover->rest_height - hover->height - risen;
+  hover->height -= hover->rigid->hover->state.stair_speed * solver->seconds / SUB_STEPS;
   apply(solver, hover, v3_along(hover->walk_impulse, hover->normal, hover->spring_impulse));
 }
 

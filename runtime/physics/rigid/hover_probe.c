@@ -8,6 +8,11 @@
 #define FOOT_FRACTION                                                                              \
   0.7f // of the capsule's radius: no gap narrower than twice this swallows a foot
 #define LEAST_UPRIGHT 0.3f // the cosine of the tilt past which it has no legs under it
+#define RUNNING_SPEED 2.0f // metres a second; slower, the spring follows each step by itself
+#define STAIR_REACH 0.6f // of the ride height: how far before and behind it looks for steps
+#define LEAST_RISER 0.01f // metres
+
+enum { STAIR_SAMPLES = 4 }; ///< each way
 
 typedef struct {
   World *world;
@@ -71,12 +76,51 @@ static GroundHit find_ground(Probe *probe, const Rigid *rigid) {
   return first;
 }
 
+/// Follows treads that are parallel to the floor, and gives the last one's height above it.
+static float follow_treads(const Probe *probe, const GroundHit *floor, vec3s way, float stride,
+                           float *sum) {
+  vec3s normal = floor->hit.normal;
+  float height = 0;
+  bool has_ended = false;
+  for (int i = 1; i <= STAIR_SAMPLES; i++) {
+    vec3s above = v3_along(floor->hit.position, way, (float)i / STAIR_SAMPLES);
+    above = v3_along(above, normal, height + stride);
+    GroundHit tread = cast(probe, v3_sub(above, probe->centre), v3_scale(normal, -2 * stride));
+    has_ended |= !tread.body || tread.body->rigid || v3_dot(tread.hit.normal, normal) < 0.999f;
+    float riser = stride * (1 - 2 * tread.hit.fraction);
+    if (!has_ended && fabsf(riser) > LEAST_RISER) height += riser;
+    *sum += height;
+  }
+  return height;
+}
+
+/// At a run, its floor is the mean of the treads around it. Gives the speed at which that rises.
+static float smooth_stairs(Probe *probe, HoverConstraint *hover, const GroundHit *floor,
+                           vec3s velocity) {
+  const HoverSettings *settings = &hover->rigid->hover->settings;
+  velocity = v3_slide(velocity, floor->hit.normal);
+  float speed = v3_length(velocity);
+  if (speed < RUNNING_SPEED || !settings->walks || floor->body->rigid) return 0;
+  float reach = STAIR_REACH * settings->ride_height;
+  float stride = 1.01f * STRIDE * settings->ride_height;
+  vec3s ahead = v3_scale(velocity, reach / speed);
+  Box region = box_around(floor->hit.position, v3_all(reach + STAIR_SAMPLES * stride));
+  probe->near = bodies_near(probe->world, hover->rigid, region);
+  float sum = 0;
+  float rise = follow_treads(probe, floor, ahead, stride, &sum);
+  rise -= follow_treads(probe, floor, v3_negate(ahead), stride, &sum);
+  hover->height -= sum / (2 * STAIR_SAMPLES + 1);
+  return speed * rise / (2 * reach);
+}
+
 void hover_probe(Solver *solver, HoverConstraint *hover) {
   Rigid *rigid = hover->rigid;
   const HoverSettings *settings = &rigid->hover->settings;
   HoverState *state = &rigid->hover->state;
   bool stood = world_body(solver->world, state->floor) != NULL;
   state->floor = (Handle){0};
+  float stair_speed = state->stair_speed;
+  state->stair_speed = 0;
   vec3s up = hover_up(solver->world, rigid);
   if (stood) hover->up_rate = v3_divide(v3_sub(up, state->up), solver->seconds);
   state->up = up;
@@ -110,7 +154,12 @@ void hover_probe(Solver *solver, HoverConstraint *hover) {
   hover->height = height + v3_dot(carried, normal) * early / slope_cosine;
   hover->rest_height = settings->ride_height;
 
-  bool strides = stood && v3_dot(v3_sub(rigid->velocity, carried), normal) < TAKE_OFF;
+  vec3s over_floor = v3_sub(rigid->velocity, carried);
+  bool strides = stood && v3_dot(over_floor, normal) - stair_speed < TAKE_OFF;
+  if (strides && is_walkable(&probe, &ground)) {
+    state->stair_speed = smooth_stairs(&probe, hover, &ground, over_floor);
+    hover->stair_boost = state->stair_speed - stair_speed;
+  }
   hover->is_walkable = is_walkable(&probe, &ground) &&
                        hover->height <= settings->ride_height * (strides ? 1 + STRIDE : 1.01f);
   if (hover->is_walkable) state->floor = ground.body->handle;

@@ -74,8 +74,10 @@ void rigid_integrate_jointed(Rigid *rigid, float seconds) {
 
 void rigid_finalize(Solver *solver, int slot) {
   const SolverBody *solver_body = &solver->bodies.items[slot];
-  const BodyState *state = &solver->states.items[slot];
+  BodyState *state = &solver->states.items[slot];
   Rigid *rigid = solver_body->body->rigid;
+  if (solver_body->lost_fraction > 0 && solver_body->jointed_number)
+    joints_rewind_velocity(solver, slot, 1 - solver_body->lost_fraction, state);
   ASSERT(solver_body->lost_fraction >= 0 && solver_body->lost_fraction <= 1);
   vec3s delta_position = f4_vector(state->delta_position);
   vec3s delta_rotation = f4_vector(state->delta_rotation);

@@ -7,6 +7,9 @@
 #define SLEEP_SPEED 0.03f // metres a second, anywhere on a body
 #define SLOW_SPEED 0.5f
 #define TIME_TO_SLEEP 0.5f // seconds
+#define TREMBLE_REACH 0.008f // metres
+#define TREMBLE_SPEED 0.1f
+#define TREMBLE_SECONDS 1.0f
 
 static int find_root(SolverBody *bodies, int slot) {
   while (bodies[slot].parent != slot) {
@@ -43,6 +46,19 @@ void islands_find(Solver *solver) {
     bodies[slot].island = bodies[find_root(bodies, slot)].island;
 }
 
+/// Nothing may damp the quiver of a taut bridge or a tall stack, which is too small to see.
+static bool only_trembles(Rigid *rigid, const BodyState *state, float seconds) {
+  rigid->shift = v3_add(rigid->shift, f4_vector(state->delta_position));
+  rigid->turn = v3_add(rigid->turn, f4_vector(state->delta_rotation));
+  rigid->tremble_time += seconds;
+  float reach = v3_length(rigid->shift) + v3_length(rigid->turn) * rigid->mass_properties.max_extent;
+  if (reach < TREMBLE_REACH) return rigid->tremble_time > TREMBLE_SECONDS;
+  rigid->shift = v3_all(0);
+  rigid->turn = v3_all(0);
+  rigid->tremble_time = 0;
+  return false;
+}
+
 void islands_update_sleep_time(Solver *solver, int slot) {
   SolverBody *bodies = solver->bodies.items;
   Rigid *rigid = bodies[slot].rigid;
@@ -50,7 +66,8 @@ void islands_update_sleep_time(Solver *solver, int slot) {
   float travel = v3_length(f4_vector(state->delta_position)) +
                  v3_length(f4_vector(state->delta_rotation)) * rigid->mass_properties.max_extent;
   // An unconstrained body does not jitter, so the slowest drift keeps it awake.
-  bool still = bodies[slot].is_constrained ? travel < SLEEP_SPEED * solver->seconds : travel == 0;
+  float limit = only_trembles(rigid, state, solver->seconds) ? TREMBLE_SPEED : SLEEP_SPEED;
+  bool still = bodies[slot].is_constrained ? travel < limit * solver->seconds : travel == 0;
   // Nothing would wake a hover body when its floor went away.
   bool may_sleep = rigid->settings.can_sleep && !rigid->hover;
   // A body under a force may be slowly gathering speed.

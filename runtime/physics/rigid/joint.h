@@ -28,6 +28,7 @@ typedef struct {
   float spring_stiffness, spring_damping;
   float spring_rest;     ///< of a hinge or a slider
   versors spring_target; ///< of a pin or a cone: the first frame's rotation, in the second
+  float friction_torque;
   float break_force, break_torque;
 } JointSettings;
 
@@ -40,6 +41,7 @@ typedef struct {
 
   float angle;                  ///< of a hinge, with its whole turns
   float forces[MAX_JOINT_ROWS]; ///< of the last sub-step, for warm starting
+  vec3s friction; ///< the same, for the torque of its friction
   vec3s force, torque;          ///< on the first body: the means of the last step
   bool is_broken;
 } Joint;

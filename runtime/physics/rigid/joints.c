@@ -41,6 +41,14 @@ static void note_pose(const Solver *solver, JointedBody *jointed, int sub_step) 
   jointed->rotations[sub_step] = solver->bodies.items[jointed->slot].rigid->rotation;
 }
 
+static void note_velocities(Solver *solver, int sub_step) {
+  FOR_EACH (jointed, &solver->jointed) {
+    const BodyState *state = &solver->states.items[jointed->slot];
+    jointed->velocities[sub_step] = f4_vector(state->velocity);
+    jointed->spins[sub_step] = f4_vector(state->angular_velocity);
+  }
+}
+
 void joints_prepare(Solver *solver) {
   solver->jointed.count = 0;
   articulations_find(solver);
@@ -57,15 +65,50 @@ void joints_prepare(Solver *solver) {
     constraint->joint->force = v3_all(0);
     constraint->joint->torque = v3_all(0);
   }
+  note_velocities(solver, 0);
   add_rows(solver);
+}
+
+static void apply_friction(Solver *solver, const JointConstraint *constraint, vec3s torque) {
+  float seconds = solver->seconds / SUB_STEPS;
+  for (int i = 0; i < 2; i++) {
+    const Basis *inverse_inertia = &solver->bodies.items[constraint->slots[i]].inverse_inertia;
+    solver->states.items[constraint->slots[i]].angular_velocity +=
+        f4_of(basis_apply(inverse_inertia, torque)) * f4(i ? -seconds : seconds);
+  }
+}
+
+/// Friction need not be exact, so it stays out of the system, where it would treble the bounded rows.
+static void solve_friction(Solver *solver, const JointConstraint *constraint) {
+  Joint *joint = constraint->joint;
+  const int *slots = constraint->slots;
+  const BodyState *states = solver->states.items;
+  vec3s spin = f4_vector(states[slots[0]].angular_velocity - states[slots[1]].angular_velocity);
+  vec3s way = v3_normalize(spin);
+  float inverse_inertia = 0;
+  for (int i = 0; i < 2; i++)
+    inverse_inertia += v3_dot(way, basis_apply(&solver->bodies.items[slots[i]].inverse_inertia, way));
+  if (!(inverse_inertia > 0)) return;
+  vec3s torque = v3_along(joint->friction, spin, -SUB_STEPS / (inverse_inertia * solver->seconds));
+  float size = v3_length(torque);
+  if (size > joint->settings.friction_torque)
+    torque = v3_scale(torque, joint->settings.friction_torque / size);
+  apply_friction(solver, constraint, v3_sub(torque, joint->friction));
+  joint->friction = torque;
 }
 
 void joints_warm_start(Solver *solver) {
   if (!solver->joints.count) return;
   FOR_EACH (row, &solver->joint_rows) joint_row_apply(solver, row, row->impulse);
+  FOR_EACH (constraint, &solver->joints)
+    if (constraint->joint->settings.friction_torque > 0)
+      apply_friction(solver, constraint, constraint->joint->friction);
 }
 
 void joints_solve(Solver *solver, bool use_bias) {
+  FOR_EACH (constraint, &solver->joints)
+    if (!use_bias && constraint->joint->settings.friction_torque > 0)
+      solve_friction(solver, constraint);
   FOR_EACH (batch, &solver->joint_batches)
     joint_system_solve(solver, batch, use_bias, ACTIVE_SET_ROUNDS);
 }
@@ -123,7 +166,8 @@ void joints_integrate_rotations(Solver *solver, int sub_step) {
   add_rows(solver);
 }
 
-void joints_end_sub_step(Solver *solver) {
+void joints_end_sub_step(Solver *solver, int sub_step) {
+  note_velocities(solver, sub_step + 1);
   if (solver->joints.count) store_forces(solver, 1.0f / SUB_STEPS);
 }
 
@@ -157,4 +201,17 @@ void joints_pose_at(const Solver *solver, int slot, float fraction, vec3s *offse
   float between = fraction * SUB_STEPS - (float)before;
   *offset = v3_lerp(path->offsets[before], path->offsets[before + 1], between);
   *rotation = quat_slerp(path->rotations[before], path->rotations[before + 1], between);
+}
+
+static Float4 change_since(const vec3s values[SUB_STEPS + 1], float fraction) {
+  int before = (int)min_f(fraction * SUB_STEPS, SUB_STEPS - 1);
+  vec3s then = v3_lerp(values[before], values[before + 1], fraction * SUB_STEPS - (float)before);
+  return f4_of(v3_sub(values[SUB_STEPS], then));
+}
+
+void joints_rewind_velocity(const Solver *solver, int slot, float fraction, BodyState *state) {
+  const JointedBody *path = &solver->jointed.items[solver->bodies.items[slot].jointed_number - 1];
+  fraction = max_f(fraction, 1.0f / SUB_STEPS); // it keeps the answer to its last impact
+  state->velocity -= change_since(path->velocities, fraction);
+  state->angular_velocity -= change_since(path->spins, fraction);
 }

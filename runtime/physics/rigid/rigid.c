@@ -88,6 +88,7 @@ void rigid_wake(World *world, Rigid *rigid) {
     rigid->sleeping = false;
     rigid->sleep_time = 0;
     rigid->slow_time = 0;
+    rigid->tremble_time = 0;
     rigid = next ? next->rigid : NULL;
   }
 }
@@ -169,10 +170,10 @@ void rigid_apply_force(World *world, Rigid *rigid, vec3s force, vec3s torque) {
 }
 
 Hash rigid_hash(Hash hash, const Rigid *rigid) {
-  vec3s vectors[] = {rigid->force, rigid->torque, rigid->support_normal};
+  vec3s vectors[] = {rigid->force, rigid->torque, rigid->support_normal, rigid->shift, rigid->turn};
   hash = HASH_FIELD(hash, vectors);
   hash = HASH_FIELD(hash, rigid->centre);
-  float numbers[] = {rigid->sleep_time, rigid->slow_time, rigid->added_inertia,
+  float numbers[] = {rigid->sleep_time, rigid->slow_time, rigid->tremble_time, rigid->added_inertia,
                      rigid->heaviest_neighbour};
   hash = HASH_FIELD(hash, numbers);
   FOR_EACH (pair, &rigid->pairs) {

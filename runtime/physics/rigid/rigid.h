@@ -89,6 +89,8 @@ struct Rigid {
   bool crossed_gate;    ///< in this tick; it collides with nothing until a script has moved it
   float sleep_time;     ///< seconds for which it has been nearly still
   float slow_time;      ///< and for which it has been slow
+  float tremble_time;   ///< and for which it has kept within a few millimetres of one pose
+  vec3s shift, turn;    ///< from that pose
   Handle island_next;   ///< a ring of those that fell asleep together
   vec3s support_normal; ///< the normal of its strongest contact with what is not rigid
 

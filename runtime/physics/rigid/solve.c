@@ -294,7 +294,7 @@ void constraints_solve(Solver *solver) {
     }
     joints_integrate_rotations(solver, step);
     solve_constraints(solver, false, backwards);
-    joints_end_sub_step(solver);
+    joints_end_sub_step(solver, step);
   }
   FOR_EACH (constraint, &solver->contacts) {
     if (constraint->restitution > 0) {

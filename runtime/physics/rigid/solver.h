@@ -170,6 +170,7 @@ typedef struct {
   float stiffness; ///< newton metres a radian with which its joints' loads hold it straight
   vec3s offsets[SUB_STEPS + 1];
   versors rotations[SUB_STEPS + 1];
+  vec3s velocities[SUB_STEPS + 1], spins[SUB_STEPS + 1];
 } JointedBody;
 
 /// Rigid bodies that contacts or joints link. Its lists end with -1.
@@ -261,6 +262,7 @@ typedef struct {
   float walk_inverse_mass; ///< inverse effective mass along the floor
   float max_walk_force;    ///< newtons
   float climb_speed;       ///< metres a second at which stairs may need it to rise
+  float stair_boost;       ///< what this step adds to its `stair_speed`
   float spring_impulse;    ///< accumulated in this sub-step, as is the next
   vec3s walk_impulse;
 } HoverConstraint;
@@ -419,7 +421,7 @@ void joints_warm_start(Solver *solver);
 /// Without `use_bias` this is the relax pass: it corrects velocities, and not positions.
 void joints_solve(Solver *solver, bool use_bias);
 void joints_integrate_rotations(Solver *solver, int sub_step);
-void joints_end_sub_step(Solver *solver);
+void joints_end_sub_step(Solver *solver, int sub_step);
 
 /// Breaks those that have borne too much.
 void joints_finish(Solver *solver);
@@ -427,6 +429,9 @@ void joints_finish(Solver *solver);
 /// Where a body that has joints was, at this fraction of the step.
 void joints_pose_at(const Solver *solver, int slot, float fraction, vec3s *offset,
                     versors *rotation);
+
+/// Takes back what its velocities have gained since then. A later velocity would not fit its joints.
+void joints_rewind_velocity(const Solver *solver, int slot, float fraction, BodyState *state);
 
 // articulations.c, joint_rows.c and joint_system.c
 

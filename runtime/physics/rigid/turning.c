@@ -5,6 +5,7 @@
 #include "physics/gates.h"
 
 #define SHELL 0.3f        // of its least half thickness: what may sink in, and so is not swept
+#define DEEP_SHELL 0.9f // the same, for one that an impact has left sunk in
 #define LEAST_TURN 0.02f  // radians in a step
 #define WIDEST_SLICE 0.1f // radians
 
@@ -28,7 +29,7 @@ static bool core_overlaps(const Shape *shape, const Transform *pose, float shell
     vec3s lengths = v3(v3_length(axes->x), v3_length(axes->y), v3_length(axes->z));
     vec3s half = v3_mul(box_half(shape->mesh->bounds), lengths);
     vec3s scale;
-    for (int i = 0; i < 3; i++) scale.raw[i] = max_f(1 - shell / max_f(half.raw[i], 1e-9f), 0.5f);
+    for (int i = 0; i < 3; i++) scale.raw[i] = max_f(1 - shell / max_f(half.raw[i], 1e-9f), 1 - DEEP_SHELL);
     vec3s shift = v3_mul(box_centre(shape->mesh->bounds), v3_sub(v3_all(1), scale));
     core.pose = (Transform){basis_scale(axes, scale), transform_apply(&core.pose, shift)};
   }
@@ -42,6 +43,7 @@ typedef struct {
   const Body *other;
   int slot;           ///< the solver has found its motion; or FIXED_SLOT, to go by its velocity
   vec3s other_motion; ///< of another rigid body
+  float shell;
 } Passage;
 
 /// From its centre as the step began.
@@ -85,7 +87,7 @@ static Transform pose_at(const Passage *passage, float fraction) {
 static bool overlaps_at(const Passage *passage, float fraction) {
   const Rigid *rigid = passage->rigid;
   Transform pose = pose_at(passage, fraction);
-  return core_overlaps(&rigid->body->shape, &pose, SHELL * rigid->mass_properties.min_extent,
+  return core_overlaps(&rigid->body->shape, &pose, passage->shell * rigid->mass_properties.min_extent,
                        &passage->other->placed);
 }
 
@@ -128,11 +130,13 @@ bool turning_is_fast(const Solver *solver, int slot) {
 float turning_time_of_impact(const Solver *solver, int slot, const Body *other,
                              vec3s other_motion) {
   const BodyState *state = &solver->states.items[slot];
-  Passage passage = {solver, solver->bodies.items[slot].rigid, other, slot, other_motion};
+  Passage passage = {solver, solver->bodies.items[slot].rigid, other, slot, other_motion, SHELL};
   vec3s turn = f4_vector(state->delta_rotation);
   vec3s way = v3_sub(f4_vector(state->delta_position), other_motion);
-  float fraction =
-      first_overlap(&passage, turning_reach(passage.rigid, turn) + v3_length(way), v3_length(turn));
+  float travel = turning_reach(passage.rigid, turn) + v3_length(way);
+  float fraction = first_overlap(&passage, travel, v3_length(turn));
+  passage.shell = DEEP_SHELL;
+  if (fraction < 0) fraction = first_overlap(&passage, travel, v3_length(turn));
   return fraction < 0 ? 1 : fraction;
 }
 
@@ -140,7 +144,7 @@ bool turning_platform_sweeps(const Solver *solver, const Rigid *rigid, const Bod
                              const Kinematics *kinematics, float *fraction) {
   float turn = v3_length(kinematics->angular_velocity) * solver->seconds;
   if (turn < LEAST_TURN || gates_touch(solver->world, rigid->body->placed.bounds)) return false;
-  Passage passage = {solver, rigid, platform, FIXED_SLOT, v3_all(0)};
+  Passage passage = {solver, rigid, platform, FIXED_SLOT, v3_all(0), SHELL};
   vec3s spin = v3_sub(rigid->angular_velocity, kinematics->angular_velocity);
   vec3s middle = pose_at(&passage, 0.5f).origin;
   float travel = v3_distance(pose_at(&passage, 0).origin, middle) +

@@ -19,6 +19,7 @@ Ragdoll.strength = 0
 local MOST_BEND = 2.5 -- radians, of a knee or an elbow
 local MOST_SPIN = 20 -- radians a second that a part may start with
 local STIFFNESS = 28 -- newton metres a radian, for each kilogram of a part and square metre of the height
+local FRICTION = 0.12 -- newton metres, for each kilogram of a part and metre of the height
 local BALANCE = 9 -- radians a second: how quickly a strong one is drawn to where its clips stand
 local ACROSS = { x = quat.from_axis_angle(vec3.BACK, math.pi / 2), z = quat.from_axis_angle(vec3.RIGHT, math.pi / 2) }
 
@@ -49,12 +50,10 @@ function Ragdoll:add_body(model, part, scale)
   part.offset = part.rest:inverse() * part.frame
   part.rotation, part.pivot = model:get_bone_quaternion(part.bone) * part.offset, model:get_bone_position(part.bone)
   part.centre, part.tilt = piece.position, piece.rotation and quat.from_euler(piece.rotation) or quat()
-  local shape = piece.shape
-  if part.boxes.foot then
-    local foot = fit_capsule(part.boxes.foot, scale, false)
-    foot.position = foot.position - piece.position
-    shape = physics.compound { { shape = shape }, foot }
-  end
+  local foot = part.boxes.foot and fit_capsule(part.boxes.foot, scale, false) or nil
+  if foot then foot.position = foot.position - piece.position end
+  part.pieces = { { shape = piece.shape }, foot }
+  local shape = foot and physics.compound(part.pieces) or piece.shape
   local velocity, spin = model:get_bone_velocity(part.bone)
   part.body = physics.RigidBody3D { name = part.role, top_level = true, shape = shape, mass = self.mass * part.kind.share,
     position = part.pivot + part.rotation * part.centre, quaternion = part.rotation * part.tilt, friction = 0.8,
@@ -104,7 +103,7 @@ function Ragdoll:add_exceptions(carrier)
   local arm = carrier and type(carrier.rig) == "table" and carrier.rig.arm
   for _, part in ipairs(self.parts) do
     local body = part.body
-    for _, other in ipairs(physics.intersect_shape(body.shape, body.position, { rotation = body.quaternion })) do
+    for _, other in ipairs(physics.intersect_shape(part.pieces[1].shape, body.position, { rotation = body.quaternion })) do
       if other ~= body and other:get_parent() == self then body:add_collision_exception_with(other) end
     end
     if carrier then body:add_collision_exception_with(carrier) end
@@ -137,7 +136,8 @@ function Ragdoll:build(model, parts, height)
   end
   for index = 2, #parts do
     local part = parts[index]
-    local joint = part.kind.bend and self:add_hinge(part) or self:add_cone(part)
+    local joint = part.kind.bend and self:add_hinge(part) or self:add_cone(part) --[[@as any]]
+    joint.friction_torque = FRICTION * part.body.mass * self.size
     joint.name, self.joints[part.role] = part.role .. "_joint", joint
     part.frames = { part.frames[2]:inverse() * part.frames[1], part.parent.rotation:inverse() * part.frames[1] }
   end

@@ -6,7 +6,7 @@ JOLT_DEFINES = SHARED_LIBRARY CROSS_PLATFORM_DETERMINISTIC OBJECT_STREAM \
 	USE_AVX2 USE_AVX USE_SSE4_1 USE_SSE4_2 USE_LZCNT USE_TZCNT USE_F16C
 JOLT_FLAGS = $(JOLT_DEFINES:%=-DJPH_%) -mavx2 -mbmi -mpopcnt -mlzcnt -mf16c -mfpmath=sse -pthread
 
-all: $(OUT)/jolt_character $(OUT)/jolt_rigid $(OUT)/bullet_rigid $(OUT)/detour_paths $(OUT)/recast_bake
+all: $(OUT)/jolt_character $(OUT)/jolt_rigid $(OUT)/jolt_ragdolls $(OUT)/bullet_rigid $(OUT)/detour_paths $(OUT)/recast_bake
 
 $(OUT)/bullet_rigid: bullet_rigid.cpp harness.h rigid_scene.h
 	@mkdir -p $(OUT)
