@@ -230,8 +230,9 @@ void models_advance(lua_State *L) {
   const HandleList *models = scene_nodes_of(scene, &MODEL_TYPE);
   FOR_EACH (handle, models) {
     ModelNode *model = (ModelNode *)scene_node(scene, *handle);
-    if (!(model->mixer.playbacks.count || model->mixer.goals.count) || !node_runs(&model->node))
-      continue;
+    const Mixer *mixer = &model->mixer;
+    bool is_idle = !mixer->playbacks.count && !mixer->goals.count && !mixer->hold.pose.count;
+    if (is_idle || !node_runs(&model->node)) continue;
     news.model = model;
     model->advanced_tick = scene->tick;
     mixer_advance(&model->mixer, skeleton_of(model->level), seconds, model->speed_scale, &calls);

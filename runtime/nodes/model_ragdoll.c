@@ -77,6 +77,7 @@ int model_get_clip_transform(lua_State *L) {
   Skeleton *skeleton = skeleton_of(model->level);
   Mixer unheld = model->mixer;
   unheld.hold = (Hold){0};
+  unheld.goals.count = 0; // they were made from the held pose
   mixer_evaluate(&unheld, skeleton, 0);
   Transform own = bone_matrix_transform(&skeleton->matrices[bone]);
   return push_transform(L, transform_multiply(&model->node.global, &own));

@@ -175,7 +175,10 @@ static void straighten(SpringArm *arm, float seconds) {
 static void place_children(Sim *sim, SpringArm *arm, float seconds) {
   straighten(arm, seconds);
   Reach reach = cast_fully(sim, arm);
-  if (arm->length < 0) arm->length = min_f(reach.length, reach.gate ? arm->last_length : INFINITY);
+  Box near = box_around(arm->node.global.origin, v3_all(2 * AT_THE_GATE));
+  bool has_crossed = arm->length < 0 && gates_touch(&sim->world, near);
+  if (arm->length < 0)
+    arm->length = min_f(reach.length, reach.gate || has_crossed ? arm->last_length : INFINITY);
   else arm->length = spring_arm_ease(arm->length, reach.length, arm->ease_rate, seconds);
   bool was_through = arm->is_through;
   arm->lean = reach.lean;

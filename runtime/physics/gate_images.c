@@ -44,7 +44,7 @@ bool gate_shows(const World *world, const Gate *gate, const Body *body, Box regi
   if (!exit || other == body || !body_is_solid(other) || !may_see(gate, body, region)) return false;
   Transform way = gate_way_through(gate, exit, 1);
   if (!box_overlaps(transform_box(&way, region), other->swept_bounds)) return false;
-  bool reaches_in = box_overlaps(gate_bounds(gate), region);
+  bool reaches_in = box_overlaps(gate_bounds(gate), box_include(region, body_gate_middle(body)));
   if (other->kind <= BODY_PLATFORM) return reaches_in;
   return gate_faces(exit, body_gate_middle(other)) &&
          (reaches_in || box_overlaps(gate_bounds(exit), other->placed.bounds));

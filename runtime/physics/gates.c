@@ -14,12 +14,12 @@ static vec3s seen_from(const Gate *gate, vec3s point) {
 }
 
 /// How far a point is outside one side of the shaft behind an opening.
-static float outside_of(const Gate *gate, int side, vec3s point) {
+static float outside_of(const Gate *gate, int side, vec3s point, float inset) {
   vec3s local = seen_from(gate, point);
   if (side == 0) return local.z - FRONT_MARGIN;
   float across = side < 3 ? local.x : local.y;
   float half = side < 3 ? gate->half_width : gate->half_height;
-  return (side % 2 ? across : -across) - half + INSET;
+  return (side % 2 ? across : -across) - half + inset;
 }
 
 Box gate_bounds(const Gate *gate) {
@@ -71,6 +71,7 @@ Transform gate_in_frame(const Transform *pose, const Frame *frame) {
 void gates_find_openings(const World *world, vec3s middle, Box region, float fraction,
                          const Frame *frame, Openings *openings) {
   openings->count = 0;
+  region = box_include(region, middle); // a link of a chain may be right through, before the rest
   FOR_EACH (each, &world->gates) {
     if (openings->count == MAX_GATES_AT_ONCE || !gate_faces(*each, middle) ||
         !box_overlaps(swept_bounds(*each), region))
@@ -91,6 +92,7 @@ typedef struct {
   const Openings *openings;
   void (*take)(void *context, const vec3s corners[3]);
   void *context;
+  vec3s normal; ///< of the triangle
 } Cutting;
 
 static void add_corner(Polygon *polygon, vec3s corner) {
@@ -105,14 +107,16 @@ static void cut_from(const Cutting *cutting, int first_gate, Polygon rest) {
     return;
   }
   const Gate *gate = &cutting->openings->gates[first_gate];
+  // The wall's own face is cut right up to the rim, or it would leave a lip on the sill.
+  float inset = fabsf(v3_dot(cutting->normal, gate->pose.basis.z)) > 0.99f ? -1e-4f : INSET;
   for (int side = 0; side < SIDES && rest.count >= 3; side++) {
     Polygon outer = {0};
     Polygon inner = {0};
     for (int i = 0; i < rest.count; i++) {
       vec3s a = rest.corners[i];
       vec3s b = rest.corners[(i + 1) % rest.count];
-      float from = outside_of(gate, side, a);
-      float to = outside_of(gate, side, b);
+      float from = outside_of(gate, side, a, inset);
+      float to = outside_of(gate, side, b, inset);
       add_corner(from > 0 ? &outer : &inner, a);
       if ((from > 0) == (to > 0)) continue;
       add_corner(&outer, v3_lerp(a, b, from / (from - to)));
@@ -126,7 +130,8 @@ static void cut_from(const Cutting *cutting, int first_gate, Polygon rest) {
 void openings_cut(const Openings *openings, const vec3s corners[3],
                   void (*take)(void *context, const vec3s corners[3]), void *context) {
   ASSERT(openings->count >= 0 && openings->count <= MAX_GATES_AT_ONCE);
-  cut_from(&(Cutting){.openings = openings, .take = take, .context = context}, 0,
+  vec3s face = v3_cross(v3_sub(corners[1], corners[0]), v3_sub(corners[2], corners[0]));
+  cut_from(&(Cutting){openings, take, context, v3_normalize(face)}, 0,
            (Polygon){3, {corners[0], corners[1], corners[2]}});
 }
 
@@ -162,8 +167,10 @@ static const Gate *find_crossed(const World *world, vec3s from, vec3s to, bool b
   FOR_EACH (gate, &world->gates) {
     vec3s start = began_before ? seen_before(*gate, from) : seen_from(*gate, from);
     vec3s end = seen_from(*gate, to);
-    if (!(start.z >= 0 && end.z < 0)) continue;
-    float crossing = start.z / (start.z - end.z);
+    // What stood right on the plane of a moving gate would ride on its sill.
+    float plane = began_before && has_moved(*gate) ? 1e-4f : 0;
+    if (!(start.z >= 0 && end.z < plane && end.z < start.z)) continue;
+    float crossing = min_f(start.z / (start.z - end.z), 1);
     vec3s at = v3_lerp(start, end, crossing);
     if (crossing <= *fraction && fabsf(at.x) <= (*gate)->half_width &&
         fabsf(at.y) <= (*gate)->half_height) {
@@ -185,7 +192,7 @@ const Gate *gates_crossed_in_tick(const World *world, vec3s from, vec3s to, floa
 bool gates_hide(const World *world, vec3s middle, vec3s point) {
   FOR_EACH (gate, &world->gates) {
     int side = 0;
-    while (side < SIDES && outside_of(*gate, side, point) <= 0) side++;
+    while (side < SIDES && outside_of(*gate, side, point, INSET) <= 0) side++;
     if (side == SIDES && gate_faces(*gate, middle)) return true;
   }
   return false;

@@ -183,6 +183,10 @@ void body_set_shape(World *world, Body *body, Shape shape) {
 void body_teleport(World *world, Body *body, const Transform *pose) {
   // Only these two went there by themselves: the rest may have been put there for this teleport.
   if (body->trail_count && (body->character || body->rigid)) areas_notice_trail(world, body);
+  if (v3_length2(body->gate_offset) > 0) {
+    versors turn = quat_multiply(basis_rotation(&pose->basis), quat_inverse(basis_rotation(&body->pose.basis)));
+    body->gate_offset = quat_rotate(turn, body->gate_offset);
+  }
   body->pose = *pose;
   body->settled = *pose;
   body->trail_count = 0;

@@ -238,5 +238,24 @@ for tick = 1, 1200 do
   lope.wait(1)
   if tick > 900 then peak = math.max(peak, ball.position.y) end
 end
-near(faller:get_velocity(), vec3(0, -9.81 * 20, 0), 0.5) assert(peak < 5 and peak > 4.5) equal(log[1], "true")
+near(faller:get_velocity(), vec3(0, -9.81 * 20, 0), 0.5) near(peak, 5, 0.05) equal(log[1], "true")
+]])
+
+case("a rope wraps round a post, swings from there, and comes off it on the way back", [[
+box(vec3(-1, 20, -1), vec3(1, 21, 1))
+local mover = make_mover("kinematic", vec3(-6, 12, 0))
+local grapple = mover.body:add_child(moves.Grapple { mover = mover })
+assert(grapple:fire(mover:get_center(), vec3(6, 8, 0)))
+box(vec3(0.5, 14, -3), vec3(1.5, 15, 3))
+local most, highest = 0, 0
+for tick = 1, 330 do
+  grapple:swing(1 / 60) lope.wait(1)
+  local path, center = grapple:get_path(), mover:get_center()
+  path[#path + 1] = center
+  assert(path_length(path) < 10.1 and center.y < 12.05)
+  for i = 3, #path do assert(not physics.raycast(path[i], path[i - 1], { exclude = mover.body }), tick) end
+  most, highest = math.max(most, #path - 2), math.max(highest, center.x > 0 and center.y or 0)
+  if center.x < -1 then equal(#path, 2) end
+end
+assert(most >= 1 and highest > 11.7, highest)
 ]])

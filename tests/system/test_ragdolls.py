@@ -49,7 +49,7 @@ end
 
 class Ragdolls(Scripted):
     def tumble(self, paths):
-        self.play(JUDGE + """stairs() local problems = {}
+        self.play(JUDGE + """stairs()
           for _, path in ipairs { %s } do for trial = 1, 12 do
             local model = human(path, vec3(0, 2.4, -3.8))
             model:rotate_y(trial)
@@ -59,12 +59,11 @@ class Ragdolls(Scripted):
             lope.wait(3 + trial)
             local check, ragdoll, ticks = judge(model), model:start_ragdoll(), 0
             for _, body in pairs(ragdoll.bodies) do body.linear_velocity = vec3(0, 1, 1.5 + trial / 3) end
-            repeat lope.wait(1) ticks = ticks + 1
-              local ok, why = pcall(check, path .. " " .. trial .. " " .. ticks)
-              if not ok then print(why) check = function() end end
-            until ragdoll:is_sleeping() or ticks == 900
-            if ticks > 290 then print(path, trial, ticks) end
-            if ticks == 900 then for _ = 1, 3 do for role, b in pairs(ragdoll.bodies) do if b.linear_velocity:length() + b.angular_velocity:length() * 0.3 > 0.03 then print(role, b.position, b.linear_velocity:length(), b.angular_velocity) end end lope.wait(1) print() end end
+            repeat
+              lope.wait(1) ticks = ticks + 1
+              check(("%%s, trial %%d, tick %%d"):format(path, trial, ticks))
+              assert(ticks < 300, path .. " is awake in trial " .. trial)
+            until ragdoll:is_sleeping()
             model:queue_free()
           end end""" % ", ".join(map(json.dumps, paths)))
 
@@ -75,3 +74,54 @@ class Ragdolls(Scripted):
     def test_so_do_real_models(self):
         self.bring_real_models()
         self.tumble(REAL)
+
+    def test_it_keeps_the_pose_and_the_speed_that_it_had(self):
+        self.play("""ground() local player, model = spawn {}
+          player.way = vec3.RIGHT lope.wait(50)
+          local before = {}
+          for _, bone in ipairs(model:get_bone_names()) do before[bone] = model:get_bone_position(bone) end
+          local ragdoll, momentum = model:start_ragdoll(), vec3.ZERO
+          for bone, position in pairs(before) do near(model:get_bone_position(bone), position) end
+          for _, body in pairs(ragdoll.bodies) do momentum = momentum + body.linear_velocity * body.mass end
+          near(momentum / player.mass, vec3(6, 0, 0), 0.8)
+          lope.wait(240)
+          assert(ragdoll:is_sleeping() and model:get_bone_position("head").y < 0.4)
+          near(player.position, ragdoll.bodies.hips.position:with_y(0), 0.05)""")
+
+    def test_it_gets_up_where_it_lies_with_no_pop(self):
+        self.play(JUDGE + """ground() local player, own = spawn {} local loose = human(own.path, vec3(9, 0, 0))
+          for _, model in ipairs { own, loose } do
+            lope.wait(20)
+            local standing = model:get_bone_position("head").y
+            model:start_ragdoll():apply_impulse(vec3(0, 150, 400))
+            lope.wait(200)
+            local head, hips = model:get_bone_position("head"), model:get_bone_position("hips")
+            model:stop_ragdoll()
+            for _ = 1, 60 do
+              near(model:get_bone_position("head"), head, 0.12)
+              head = model:get_bone_position("head")
+              lope.wait(1)
+            end
+            near(head, hips:with_y(standing), 0.1) assert(hips.z > 2 and not model.ragdoll and not model:find_child("Ragdoll"))
+          end
+          player.way = vec3.LEFT lope.wait(30) assert(player.position.x < -2)""")
+
+    def test_motors_make_a_stagger_and_follow_the_clips(self):
+        self.play("""ground() local player, model = spawn {} lope.wait(30)
+          local standing, furthest = model:get_bone_position("head"), 0
+          local ragdoll = model:start_ragdoll { strength = 1 }
+          lope.wait(30) near(model:get_bone_position("head"), standing, 0.06)
+          ragdoll:apply_impulse(vec3(0, 0, 120))
+          for _ = 1, 120 do lope.wait(1) furthest = math.max(furthest, model:get_bone_position("head"):distance_to(standing)) end
+          assert(furthest > 0.1 and furthest < 0.6, furthest) near(model:get_bone_position("head"), standing, 0.06)
+          player.way = vec3.RIGHT lope.wait(60)
+          local least, most = 1, -1
+          for _ = 1, 60 do
+            lope.wait(1) near(model:get_bone_position("head") - player.position, standing, 0.4)
+            local ahead = model:get_bone_position("foot.L").x - model:get_bone_position("foot.R").x
+            least, most = math.min(least, ahead), math.max(most, ahead)
+          end
+          assert(least < -0.25 and most > 0.25, least .. " " .. most)""")
+
+    def test_a_model_outside_the_tree_is_refused(self):
+        self.play("""fails("add a model to the tree", function() animation.Model3D { path = "%s" }:start_ragdoll() end)""" % HARE)

@@ -14,7 +14,9 @@
 #define RESTLESS_SECONDS 0.7f // for which an island has been slow, and has not slept
 #define JOINTED_TOLERANCE 0.05f
 
-enum { NONE = -1 };
+#define TEARING_SPEED 0.5f // metres a second
+
+enum { NONE = -1, MENDING_PASSES = 6 };
 
 static Island *island_of(const Solver *solver, int slot) {
   return &solver->islands.items[solver->bodies.items[slot].island];
@@ -178,13 +180,15 @@ static void list_unknowns(Solver *solver, const Island *island) {
   }
 }
 
+static void solve_articulation(Solver *solver, const Articulation *articulation, bool use_bias) {
+  for (int batch = articulation->first_batch; batch < articulation->end_batch; batch++)
+    joint_system_solve(solver, &solver->joint_batches.items[batch], use_bias, 1);
+}
+
 static void run_pass(Solver *solver, const Island *island, bool use_bias, bool backwards) {
   for (int i = island->first_articulation; i != NONE;
-       i = solver->articulations.items[i].next_in_island) {
-    const Articulation *articulation = &solver->articulations.items[i];
-    for (int batch = articulation->first_batch; batch < articulation->end_batch; batch++)
-      joint_system_solve(solver, &solver->joint_batches.items[batch], use_bias, 1);
-  }
+       i = solver->articulations.items[i].next_in_island)
+    solve_articulation(solver, &solver->articulations.items[i], use_bias);
   for (int i = island->first_contact; i != NONE; i = solver->contacts.items[i].next_in_island)
     contact_solve(solver, &solver->contacts.items[i], use_bias, backwards);
 }
@@ -236,4 +240,35 @@ static void converge_island(Solver *solver, const Island *island, bool use_bias,
 
 void converge(Solver *solver, bool use_bias, bool backwards) {
   FOR_EACH (island, &solver->hard_islands) converge_island(solver, *island, use_bias, backwards);
+}
+
+static bool is_tearing(const Solver *solver, const Articulation *articulation) {
+  int end = solver->joints.items[articulation->end - 1].end_row;
+  for (int i = solver->joints.items[articulation->first].first_row; i < end; i++) {
+    const JointRow *row = &solver->joint_rows.items[i];
+    bool is_pin = row->kind == ROW_RIGID && row->most == -row->least &&
+                  f4_sum(row->along * row->along) > 0;
+    if (is_pin && fabsf(joint_row_speed(solver, row) + row->bias) > TEARING_SPEED) return true;
+  }
+  return false;
+}
+
+static bool is_part_of_torn(const Solver *solver, int slot) {
+  int number = solver->bodies.items[slot].articulation;
+  return number && solver->articulations.items[number - 1].is_torn;
+}
+
+void converge_torn_joints(Solver *solver, bool backwards) {
+  for (int pass = 1; solver->contacts.count; pass++) {
+    bool is_any_torn = false;
+    FOR_EACH (articulation, &solver->articulations) {
+      articulation->is_torn = (pass == 1 || articulation->is_torn) && is_tearing(solver, articulation);
+      if (articulation->is_torn) solve_articulation(solver, articulation, true);
+      is_any_torn |= articulation->is_torn;
+    }
+    if (!is_any_torn || pass == MENDING_PASSES) return;
+    FOR_EACH (constraint, &solver->contacts)
+      if (is_part_of_torn(solver, constraint->slots[0]) || is_part_of_torn(solver, constraint->slots[1]))
+        contact_solve(solver, constraint, true, backwards);
+  }
 }

@@ -42,16 +42,27 @@ static float wrapped(double angle) {
   return (float)(angle - 2 * PI * floor(angle / (2 * PI) + 0.5));
 }
 
-float joint_hinge_angle(const Joint *joint, versors relative) {
-  return joint->angle + wrapped(2 * maths_atan2(relative.z, relative.w) - joint->angle);
+/// The angle of a turn, from the sine and cosine of its half. Each joint asks in each sub-step, so
+/// this is in floats: Abramowitz and Stegun's polynomial 4.4.49, good to 2e-8.
+static float angle_of(float sine, float cosine) {
+  static const float TERMS[] = {0.0028662257f, -0.0161657367f, 0.0429096138f, -0.0752896400f,
+                                0.1065626393f, -0.1420889944f, 0.1999355085f, -0.3333314528f, 1};
+  float rise = fabsf(sine);
+  float run = fabsf(cosine);
+  float ratio = min_f(rise, run) / max_f(max_f(rise, run), 1e-30f);
+  float sum = 0;
+  for (size_t i = 0; i < COUNT_OF(TERMS); i++) sum = sum * (ratio * ratio) + TERMS[i];
+  float angle = rise > run ? (float)PI - 2 * sum * ratio : 2 * sum * ratio;
+  return (sine < 0) != (cosine < 0) ? -angle : angle;
 }
 
-float joint_twist_angle(versors relative) {
-  return wrapped(2 * maths_atan2(relative.x, relative.w));
+float joint_hinge_angle(const Joint *joint, versors relative) {
+  return joint->angle + wrapped((double)angle_of(relative.z, relative.w) - joint->angle);
 }
+
+float joint_twist_angle(versors relative) { return angle_of(relative.x, relative.w); }
 
 float joint_swing_angle(versors relative) {
   float across = sqrtf(relative.y * relative.y + relative.z * relative.z);
-  float along = sqrtf(relative.x * relative.x + relative.w * relative.w);
-  return (float)(2 * maths_atan2(across, along));
+  return angle_of(across, sqrtf(relative.x * relative.x + relative.w * relative.w));
 }

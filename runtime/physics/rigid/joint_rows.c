@@ -24,7 +24,7 @@ typedef struct {
   versors relative; ///< the first frame's rotation, in the second
 } Builder;
 
-static JointRow *add_row(Builder *builder, int place, vec3s along, vec3s first, vec3s second) {
+ALWAYS_INLINE JointRow *add_row(Builder *builder, int place, vec3s along, vec3s first, vec3s second) {
   Solver *solver = builder->solver;
   const JointConstraint *constraint = builder->constraint;
   ARRAY_RESERVE(&solver->joint_rows, solver->joint_rows.count + 1);
@@ -70,25 +70,37 @@ static void correct(const Builder *builder, JointRow *row, float error) {
   row->bias = clamp_f(error * BIAS_FRACTION / builder->seconds, -MAX_BIAS_SPEED, MAX_BIAS_SPEED);
 }
 
-static void drop_last_row(Builder *builder) { builder->solver->joint_rows.count--; }
+typedef JointRow *(*AddRow)(Builder *builder, int place, vec3s direction);
 
-/// `row` is the last. It is speculative: what is short of the limit may just reach it.
-static void limit(Builder *builder, JointRow *row, float value, float lower, float upper) {
-  if (lower >= upper) {
-    correct(builder, row, value - lower);
+/// The most that its bodies' motion could change an angle or a length by, in two sub-steps.
+static float reach_of(const Builder *builder, AddRow add) {
+  const int *slots = builder->constraint->slots;
+  const BodyState *first = &builder->solver->states.items[slots[0]];
+  const BodyState *second = &builder->solver->states.items[slots[1]];
+  Float4 apart = add == add_linear ? first->velocity - second->velocity
+                                   : first->angular_velocity - second->angular_velocity;
+  return 2 * sqrtf(f4_sum(apart * apart)) * builder->seconds;
+}
+
+/// It is speculative: what is short of the limit may just reach it.
+static void add_limit(Builder *builder, AddRow add, int place, vec3s direction, float value,
+                      const float limits[2]) {
+  if (limits[0] >= limits[1]) {
+    correct(builder, add(builder, place, direction), value - limits[0]);
     return;
   }
-  bool is_lower = value - lower < upper - value;
-  float error = value - (is_lower ? lower : upper);
+  bool is_lower = value - limits[0] < limits[1] - value;
+  float error = value - limits[is_lower ? 0 : 1];
   float room = is_lower ? error : -error;
-  float reach = 2 * fabsf(joint_row_speed(builder->solver, row)) * builder->seconds;
+  if (room > LIMIT_MARGIN + reach_of(builder, add)) {
+    builder->constraint->joint->forces[place] = 0;
+    return;
+  }
+  JointRow *row = add(builder, place, direction);
   if (is_lower) row->least = 0;
   else row->most = 0;
   row->impulse = clamp_f(row->impulse, row->least, row->most);
-  if (room > LIMIT_MARGIN + reach) {
-    *row->force = 0;
-    drop_last_row(builder);
-  } else if (room > 0) {
+  if (room > 0) {
     row->bias = error / builder->seconds;
     row->relax_bias = row->bias;
   } else {
@@ -126,15 +138,12 @@ static bool has_limits(const JointSettings *settings) {
   return settings->lower_limit > -UNLIMITED || settings->upper_limit < UNLIMITED;
 }
 
-typedef JointRow *(*AddRow)(Builder *builder, int place, vec3s direction);
-
 /// The motor and the limits of the one way in which it is free.
 static void add_axis(Builder *builder, AddRow add, int place, vec3s direction, float value) {
   const JointSettings *settings = builder->settings;
   if (settings->max_motor_force > 0) drive(builder, add(builder, MOTOR_ROW, direction));
   if (has_limits(settings))
-    limit(builder, add(builder, place, direction), value, settings->lower_limit,
-          settings->upper_limit);
+    add_limit(builder, add, place, direction, value, (float[]){settings->lower_limit, settings->upper_limit});
 }
 
 static void add_axis_spring(Builder *builder, AddRow add, vec3s direction, float value) {
@@ -208,8 +217,7 @@ static void add_cone_twist(Builder *builder) {
   swing_axis = v3_length2(swing_axis) > 1e-12f ? v3_normalize(swing_axis) : builder->axes[1].y;
   add_pin(builder);
   add_ball_spring(builder);
-  limit(builder, add_angular(builder, ANGULAR_ROWS, swing_axis),
-        joint_swing_angle(builder->relative), -UNLIMITED, builder->settings->swing_span);
+  add_limit(builder, add_angular, ANGULAR_ROWS, swing_axis, joint_swing_angle(builder->relative), (float[]){-UNLIMITED, builder->settings->swing_span});
   add_axis(builder, add_angular, ANGULAR_ROWS + 1, twist_axis,
            joint_twist_angle(builder->relative));
 }

@@ -90,7 +90,7 @@ static void factor_row(Solver *solver, int i) {
 }
 
 /// The speed that the row should not have. Relaxing leaves a spring's impulse as it is.
-static float residual_of(const Solver *solver, const JointRow *row, bool use_bias) {
+ALWAYS_INLINE float residual_of(const Solver *solver, const JointRow *row, bool use_bias) {
   if (!use_bias)
     return row->kind == ROW_SPRING ? 0 : joint_row_speed(solver, row) + row->relax_bias;
   float give = row->kind == ROW_MOTOR ? 0 : row->compliance * row->impulse;
@@ -123,7 +123,7 @@ static void find_changes(Solver *solver, JointBatch *batch, bool use_bias) {
   }
 }
 
-static void set_impulse(Solver *solver, JointRow *row, float impulse) {
+ALWAYS_INLINE void set_impulse(Solver *solver, JointRow *row, float impulse) {
   joint_row_apply(solver, row, impulse - row->impulse);
   row->impulse = impulse;
 }

@@ -182,12 +182,15 @@ ALWAYS_INLINE void tally_contact(Solver *solver, ContactConstraint *constraint, 
 ALWAYS_INLINE void solve_constraints(Solver *solver, bool use_bias, bool backwards) {
   FOR_EACH (rider, &solver->riders) rider_solve(solver, rider, solver->seconds / SUB_STEPS);
   joints_solve(solver, use_bias);
+  bool mends = use_bias && solver->joints.count;
+  bool is_last = !solver->hard_islands.count && !mends;
   FOR_EACH (constraint, &solver->contacts) {
     solve_contact(solver, constraint, use_bias, backwards);
-    if (!solver->hard_islands.count) tally_contact(solver, constraint, use_bias);
+    if (is_last) tally_contact(solver, constraint, use_bias);
   }
-  if (!solver->hard_islands.count) return;
+  if (is_last) return;
   converge(solver, use_bias, backwards);
+  if (mends) converge_torn_joints(solver, backwards);
   FOR_EACH (constraint, &solver->contacts) tally_contact(solver, constraint, use_bias);
 }
 

@@ -157,6 +157,7 @@ typedef struct {
   double rigid_mass;
   float lost_fraction; ///< of the step, as for a body
   vec3s obstacle_motion;
+  bool is_torn; ///< for converge.c
   bool is_anchored; ///< to something that it cannot move
 } Articulation;
 
@@ -447,6 +448,9 @@ void joint_system_solve(Solver *solver, JointBatch *batch, bool use_bias, int ro
 /// Call after `islands_find`.
 void converge_prepare(Solver *solver);
 void converge(Solver *solver, bool use_bias, bool backwards);
+
+/// For the articulations that an impact would pull apart, however large their island is.
+void converge_torn_joints(Solver *solver, bool backwards);
 void safeguards_apply(Solver *solver);
 
 /// Call after `continuous_solve`.

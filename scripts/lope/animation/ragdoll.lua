@@ -19,7 +19,7 @@ Ragdoll.strength = 0
 local MOST_BEND = 2.5 -- radians, of a knee or an elbow
 local MOST_SPIN = 20 -- radians a second that a part may start with
 local STIFFNESS = 28 -- newton metres a radian, for each kilogram of a part and square metre of the height
-local FRICTION = 0.12 -- newton metres, for each kilogram of a part and metre of the height
+local FRICTION = 0.15 -- newton metres, for each kilogram of a part and metre of the height
 local BALANCE = 9 -- radians a second: how quickly a strong one is drawn to where its clips stand
 local ACROSS = { x = quat.from_axis_angle(vec3.BACK, math.pi / 2), z = quat.from_axis_angle(vec3.RIGHT, math.pi / 2) }
 
@@ -35,7 +35,8 @@ local function fit_capsule(box, scale, is_limb)
   local size = (box.high - box.low) * scale
   local axis = not is_limb and (size.x > math.max(size.y, size.z) and "x" or size.z > size.y and "z") or "y"
   local radius = math.max((size.x + size.y + size.z - size[axis]) / 4, size[axis] / 20, 0.005)
-  return { shape = physics.capsule(radius, size[axis]), position = (box.low + box.high) * (scale / 2),
+  local extra = is_limb and math.max(box.low.y * scale + 0.8 * radius, 0) or 0 -- so that its joint is inside it
+  return { shape = physics.capsule(radius, size[axis] + extra), position = (box.low + box.high) * (scale / 2) + vec3.DOWN * (extra / 2),
     rotation = ACROSS[axis] and ACROSS[axis]:get_euler() }
 end
 
@@ -57,7 +58,8 @@ function Ragdoll:add_body(model, part, scale)
   local velocity, spin = model:get_bone_velocity(part.bone)
   part.body = physics.RigidBody3D { name = part.role, top_level = true, shape = shape, mass = self.mass * part.kind.share,
     position = part.pivot + part.rotation * part.centre, quaternion = part.rotation * part.tilt, friction = 0.8,
-    angular_damp = 1.5, rolling_resistance = 0.1, angular_velocity = spin:limit_length(MOST_SPIN) }
+    angular_damp = 1.5, rolling_resistance = part.kind.tip and 0 or 0.2,
+    angular_velocity = spin:limit_length(MOST_SPIN) }
   part.body.linear_velocity = velocity + part.body.angular_velocity:cross(part.body:get_center_of_mass() - part.pivot)
   self.bodies[part.role] = self:add_child(part.body)
 end
@@ -136,12 +138,12 @@ function Ragdoll:build(model, parts, height)
   end
   for index = 2, #parts do
     local part = parts[index]
-    local joint = part.kind.bend and self:add_hinge(part) or self:add_cone(part) --[[@as any]]
-    joint.friction_torque = FRICTION * part.body.mass * self.size
+    local joint = part.kind.bend and self:add_hinge(part) or self:add_cone(part)
     joint.name, self.joints[part.role] = part.role .. "_joint", joint
     part.frames = { part.frames[2]:inverse() * part.frames[1], part.parent.rotation:inverse() * part.frames[1] }
   end
   self:add_exceptions(carrier)
+  self:set_motors(0)
   model:_hold_pose(drivers)
 end
 
@@ -164,8 +166,10 @@ function Ragdoll:is_sleeping() return self.bodies.hips.sleeping end
 function Ragdoll:set_motors(strength)
   self.applied_strength = strength
   for role, joint in pairs(self.joints) do
-    local stiffness = strength * STIFFNESS * self.bodies[role].mass * self.size ^ 2
-    joint--[[@as any]].spring_stiffness, joint--[[@as any]].spring_damping = stiffness, stiffness / 12
+    local own, mass = joint --[[@as any]], self.bodies[role].mass
+    own.spring_stiffness = strength * STIFFNESS * mass * self.size ^ 2
+    own.spring_damping, own.friction_torque = own.spring_stiffness / 12, (1 - strength) * FRICTION * mass * self.size
+    self.bodies[role].friction = 0.8 - 0.7 * strength -- its feet must be free to follow the clips
   end
 end
 

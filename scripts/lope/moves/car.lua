@@ -175,7 +175,8 @@ function Car:_integrate_forces()
   local lock = math.min(0.6, 0.02 + 25 * self.grip / math.max(speed * speed, 1)) -- about what the tyres can hold
   for index, wheel in ipairs(self.wheels) do
     local position = self.wheel_positions[index]
-    self:update_wheel(wheel, position, position.z < 0 and -self.steering * lock or 0, dt)
+    local length, curve = -2 * position.z, math.tan(-self.steering * lock) -- Ackermann: the inner wheel turns more
+    self:update_wheel(wheel, position, length > 0 and math.atan(length * curve, length + curve * position.x) or 0, dt)
   end
 end
 

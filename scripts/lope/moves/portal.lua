@@ -59,7 +59,9 @@ function Portal.raycast(from, to, options)
     local hit = physics.raycast(from, to, options)
     local portal = hit and hit.node:is_a(Portal) and hit.node.exit and hit.node
     if not hit or not portal or #crossed == MAX_CROSSINGS then return hit, to, crossed end
-    from, to = portal:map_point(hit.position) + portal.exit.global_basis.z * CLEAR, portal:map_point(to)
+    local out = portal.exit.global_basis.z
+    from, to = portal:map_point(hit.position) + out * CLEAR, portal:map_point(to)
+    to = to + out * math.max((from - to):dot(out), 0) -- or what is left of it would point back in
     crossed[#crossed + 1] = portal
   end
 end
@@ -125,7 +127,10 @@ end
 ---@return lope.vec3 gravity
 ---@return lope.vec3 lag
 local function find_fall(body)
-  if not body.get_air_acceleration then return body:get_gravity(), vec3.ZERO end
+  if not body.get_air_acceleration then
+    local sub_steps = 4 * math.ceil(60 / lope.tick_rate) * lope.tick_rate -- a second
+    return body:get_gravity(), body:get_gravity() / (2 * sub_steps)
+  end
   if body.motion_mode == "floating" or body:is_on_floor() then return vec3.ZERO, vec3.ZERO end
   local up = body.up_direction
   local gravity = up * lope.clamp(body:get_air_acceleration():dot(up), -MOST_GRAVITY, 0)
@@ -181,6 +186,7 @@ function Portal:carry(body)
   local beyond = center - entry - heading * (CLEAR / -heading:dot(normal))
   local gain = #crossed == 1 and not hit and 2 * gravity:dot(self:get_turn() * beyond - beyond) or 0
   if math.abs(gain) > 1e-4 then turned = turned:normalized() * math.sqrt(math.max(turned:length_squared() + gain, 0)) end
+  ends_at = ends_at + last.global_basis.z * math.max(CLEAR - (ends_at - last.global_position):dot(last.global_basis.z), 0)
   ends_at = last.size and Portal.make_room(last, body, ends_at) or ends_at
   mover:set_velocity(turned - lag + velocity_of(last, ends_at) - floor_velocity_at(body, ends_at))
   mover:set_center(ends_at)
