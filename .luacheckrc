@@ -7,6 +7,6 @@ files["scripts/types"] = { unused = false, unused_args = false, max_line_length 
 files["premake5.lua"] = {
   read_globals = { "_OPTIONS", "buildoptions", "configuration", "configurations", "defines", "files", "filter", "flags",
     "includedirs", "kind", "language", "linkoptions", "links", "location", "newoption", "path", "postbuildcommands",
-    "project", "solution",
-    "symbols", "targetdir", os = { fields = { "isfile", "mkdir" } } },
+    "libdirs", "project", "solution", "symbols", "targetextension",
+    "targetdir", os = { fields = { "isfile", "mkdir" } } },
 }

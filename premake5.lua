@@ -11,7 +11,8 @@ local port = _OPTIONS.port
 local own_libraries = os.getenv("LOPE_LIBRARIES") -- all of a port's; otherwise only Recast, if anything
 
 -- The folders of runtime/os that each system is made of.
-local SYSTEMS = { linux = { "posix", "berkeley", "linux" }, windows = { "berkeley", "windows" }, web = { "posix", "berkeley", "web" } }
+local SYSTEMS = { linux = { "posix", "berkeley", "linux" }, windows = { "berkeley", "windows" },
+  web = { "posix", "berkeley", "web" } }
 
 -- In the order of docs/architecture.md: each may use only those before it.
 local FOLDERS = { "os", "core", "geometry", "assets", "input", "physics", "nav", "animation", "camera", "script",
@@ -86,17 +87,22 @@ end
 local function embed_files()
   local licenses = shell("packaging/licenses.sh " .. (port or "") .. " && echo . || echo")
   assert(licenses:sub(-1) == ".", "packaging/licenses.sh failed")
-  local entries = { { "font.ttf", find_font() }, { "lope-licenses.txt", write("lope-licenses.txt", licenses:sub(1, -2)) } }
-  for file in shell(list_files(EMBEDDED)):gmatch("[^\n]+") do table.insert(entries, { (file:gsub("^scripts/", "")), file }) end
+  local entries = { { "font.ttf", find_font() },
+    { "lope-licenses.txt", write("lope-licenses.txt", licenses:sub(1, -2)) } }
+  for file in shell(list_files(EMBEDDED)):gmatch("[^\n]+") do
+    table.insert(entries, { (file:gsub("^scripts/", "")), file })
+  end
   local rows = {}
   for i, entry in ipairs(entries) do
     local bytes = assert(read(entry[2]))
     rows[i] = '{"' .. entry[1] .. '",\n' .. c_string(bytes) .. ", " .. #bytes .. "},\n"
   end
   local header = '#include "assets/embedded.h"\n'
-  local checksum = shell(list_files("runtime " .. EMBEDDED) .. " | tr '\\n' '\\0' | xargs -0 cat | cksum"):gsub(" ", "-")
+  local checksum = shell(list_files("runtime " .. EMBEDDED) .. " | tr '\\n' '\\0' | xargs -0 cat | cksum"):gsub(" ",
+    "-")
   return write("embedded.c", header .. "const EmbeddedFile embedded_files[] = {\n" .. table.concat(rows) .. "{0}};\n"),
-    write("stamp.c", header .. ('const char embedded_stamp[] = "lope build %s", embedded_port[] = "%s";\n'):format(checksum, port or ""))
+    write("stamp.c", header
+      .. ('const char embedded_stamp[] = "lope build %s", embedded_port[] = "%s";\n'):format(checksum, port or ""))
 end
 
 solution "lope"
@@ -148,7 +154,8 @@ local WRAPS = shell("grep -oh '__wrap_[A-Za-z_]*' runtime/script/*.c | sort -u")
   :gsub("__wrap_([%w_]*)%s*", ",--wrap=%1,--undefined=__wrap_%1")
 local embedded, stamp = embed_files()
 
-local PORT_LIBRARIES = { "lua", "cjson", "stb", "zip", "z", "bz2", "utf8proc", "sodium", "xxhash", "gif", "freetype", "meshoptimizer",
+local PORT_LIBRARIES = { "lua", "cjson", "stb", "zip", "z", "bz2", "utf8proc", "sodium", "xxhash", "gif", "freetype",
+  "meshoptimizer",
   "vorbis", "ogg", "SDL2" }
 
 local function link_port()
@@ -165,7 +172,8 @@ local function link_port()
   links { PORT_LIBRARIES, "stdc++", "m" }
   if port == "windows" then
     targetextension ".exe"
-    links { "ws2_32", "bcrypt", "winmm", "imm32", "ole32", "oleaut32", "version", "uuid", "setupapi", "shell32", "gdi32",
+    links { "ws2_32", "bcrypt", "winmm", "imm32", "ole32", "oleaut32", "version", "uuid", "setupapi", "shell32",
+      "gdi32",
       "dinput8" }
     linkoptions { "-static -Wl,--stack,8388608 resources.o" }
     if not os.isfile(out .. "/make/resources.o") then os.execute("packaging/ports/resources.py " .. out .. "/make") end
@@ -183,10 +191,12 @@ local function program(name, sources, folder_left_out)
     if FOLDERS[i] ~= folder_left_out then links { "lope_" .. FOLDERS[i] } end
   end
   links { "lope_recast", "Recast" }
-  linkoptions { "-Wl,--undefined=sort_stable,--undefined=os_format_like_glibc" } -- libraries of lope's own building call them
+  -- libraries of lope's own building call them
+  linkoptions { "-Wl,--undefined=sort_stable,--undefined=os_format_like_glibc" }
   if port then return link_port() end
   -- Lua is linked statically, so that the functions called __wrap_* in runtime/script take the place of its own.
-  links { "stdc++", ":liblua5.4.a", libraries("libcjson stb libzip zlib libutf8proc libsodium libxxhash freetype2 vorbisfile sdl2"),
+  links { "stdc++", ":liblua5.4.a",
+    libraries("libcjson stb libzip zlib libutf8proc libsodium libxxhash freetype2 vorbisfile sdl2"),
     "meshoptimizer", "gif", "m" }
   linkoptions { "-pthread -Wl,--as-needed" .. WRAPS }
 end
@@ -213,7 +223,8 @@ if port == "web" then
   linkoptions { "-sNODERAWFS -sEXIT_RUNTIME -sENVIRONMENT=node -sMAXIMUM_MEMORY=4GB",
     "--pre-js '" .. path.getabsolute("packaging/web/node.js") .. "'" }
   program("player", { "runtime/page/*.c" })
-  linkoptions { "-lidbfs.js -sENVIRONMENT=web -sMODULARIZE -sEXPORT_NAME=createPlayer -sEXPORTED_RUNTIME_METHODS=FS,ENV,callMain" }
+  linkoptions { "-lidbfs.js -sENVIRONMENT=web -sMODULARIZE -sEXPORT_NAME=createPlayer",
+    "-sEXPORTED_RUNTIME_METHODS=FS,ENV,callMain" }
 end
 if port then return end
 

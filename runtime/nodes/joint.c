@@ -308,7 +308,8 @@ const NodeType DISTANCE_JOINT_TYPE = {
     .create = create_distance,
 };
 
-static const Property PIN_PROPERTIES[] = {SPRING_PROPERTIES, SPRING_TARGET_PROPERTY, FRICTION_PROPERTY, {0}};
+static const Property PIN_PROPERTIES[] = {
+    SPRING_PROPERTIES, SPRING_TARGET_PROPERTY, FRICTION_PROPERTY, {0}};
 
 const NodeType PIN_JOINT_TYPE = {
     .name = "PinJoint3D",
@@ -329,7 +330,8 @@ const NodeType HINGE_JOINT_TYPE = {
     .create = create_hinge,
 };
 
-static const Property SLIDER_PROPERTIES[] = {AXIS_PROPERTIES, SPRING_PROPERTIES, SPRING_REST_PROPERTY, {0}};
+static const Property SLIDER_PROPERTIES[] = {
+    AXIS_PROPERTIES, SPRING_PROPERTIES, SPRING_REST_PROPERTY, {0}};
 
 const NodeType SLIDER_JOINT_TYPE = {
     .name = "SliderJoint3D",
@@ -341,7 +343,8 @@ const NodeType SLIDER_JOINT_TYPE = {
 };
 
 static const Property CONE_TWIST_PROPERTIES[] = {
-    {SETTING(swing_span, 0, PI)}, AXIS_PROPERTIES, SPRING_PROPERTIES, SPRING_TARGET_PROPERTY, FRICTION_PROPERTY, {0},
+    {SETTING(swing_span, 0, PI)}, AXIS_PROPERTIES,   SPRING_PROPERTIES,
+    SPRING_TARGET_PROPERTY,       FRICTION_PROPERTY, {0},
 };
 
 const NodeType CONE_TWIST_JOINT_TYPE = {

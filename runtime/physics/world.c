@@ -7,7 +7,7 @@
 #include "physics/gates.h"
 
 #define WAKING_DISTANCE 0.002f // metres
-#define LEAF_MARGIN 0.25f // metres that a body may move before its leaf does
+#define LEAF_MARGIN 0.25f      // metres that a body may move before its leaf does
 
 enum { MAX_WAKE_REGIONS = 1 << 16 };
 
@@ -184,7 +184,8 @@ void body_teleport(World *world, Body *body, const Transform *pose) {
   // Only these two went there by themselves: the rest may have been put there for this teleport.
   if (body->trail_count && (body->character || body->rigid)) areas_notice_trail(world, body);
   if (v3_length2(body->gate_offset) > 0) {
-    versors turn = quat_multiply(basis_rotation(&pose->basis), quat_inverse(basis_rotation(&body->pose.basis)));
+    versors turn = quat_multiply(basis_rotation(&pose->basis),
+                                 quat_inverse(basis_rotation(&body->pose.basis)));
     body->gate_offset = quat_rotate(turn, body->gate_offset);
   }
   body->pose = *pose;

@@ -14,6 +14,7 @@ local DEMOS = {
   { folder = "portals", title = "Portals", about = "Walk, shoot and fall through them" },
   { folder = "tunnel", title = "Tunnel fight", about = "Fly in six degrees of freedom" },
   { folder = "cart", title = "Cart", about = "Push it up the stairs" },
+  { folder = "yard", title = "Yard", about = "A car, ragdolls, a door, a lift and a rope bridge" },
   { folder = "weights", title = "Three weights", about = "The same legs under 60, 120 and 180 kg" },
   { folder = "swimmers", title = "Swimmers", about = "Air, thick air and water; a board, a ball, balloons" },
   { folder = "moons", title = "Moons", about = "Jump between small planets" },

@@ -78,7 +78,7 @@ local function find(name)
   if type(name) ~= "string" then host.fail("a sound's name is a string, not a " .. host.type(name)) end
   if cues[name] then return cues[name] end
   local file = find_file(name)
-  if not file then host.fail(explain_absence(name)) end
+  if not file then return host.fail(explain_absence(name)) end
   host.load_sound(file)
   cues[name] = { file = file }
   return cues[name]

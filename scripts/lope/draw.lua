@@ -20,11 +20,12 @@ function draw.Material(fields)
 end
 
 local get_environment, environments = draw.get_environment, require "lope.internal.environments"
-draw["get_environment"] = function(...)
+local function get_marked_environment(...)
   local environment = get_environment(...)
   environments[environment] = true
   return environment
 end
+draw.get_environment = get_marked_environment
 
 ---@param name string
 ---@param defaults table
@@ -100,7 +101,8 @@ end
 ---@private
 function BlobShadow:_ready() self:_process() end
 
----A box of water, centred on its position: waves, the sky's reflection, depth, foam at the shore, and a view from inside.
+---A box of water, centred on its position: waves, the sky's reflection, depth, foam at the shore, and a view from
+---inside.
 ---It is only a look. To float things, put a `PhysicsVolume3D` of the same size there.
 ---@class lope.Water: lope.Node3D
 ---@field private materials lope.Material[]

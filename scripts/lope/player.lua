@@ -79,12 +79,16 @@ function Player:move(dt, rise)
   local rate = on_floor and self.acceleration or self.air_acceleration
   if self.wish:is_zero_approx() then rate = on_floor and self.deceleration or self.air_deceleration end
   local wanted, ragdoll = self.wish * speed + (on_floor and vec3.ZERO or self.drift), self:get_limp_ragdoll()
-  if ragdoll then wanted, rate = (ragdoll.bodies.hips.position - self.global_position):slide(up) * FOLLOW_RATE, math.huge end
+  if ragdoll then
+    wanted, rate = (ragdoll.bodies.hips.position - self.global_position):slide(up) * FOLLOW_RATE, math.huge
+  end
   local level = self.velocity:slide(up):move_toward(wanted, math.min(rate * dt, 1e6))
   self.velocity = level + up * rise
   self:move_and_slide()
   local floor = not on_floor and not self.drift:is_zero_approx() and self:get_floor_node() --[[@as any]]
-  if floor and floor.get_velocity_at then self.velocity = (level - floor:get_velocity_at(self.global_position)):slide(up) end
+  if floor and floor.get_velocity_at then
+    self.velocity = (level - floor:get_velocity_at(self.global_position)):slide(up)
+  end
   if on_floor then self.drift = self:get_platform_velocity():slide(up) end
   local wall = self:get_wall_normal():slide(up):normalized()
   self.drift = self.drift - wall * math.min(self.drift:dot(wall), 0)

@@ -36,6 +36,7 @@
 ---@field animation_finished lope.Signal with the name of a clip that does not loop
 ---@field marker_reached lope.Signal with the marker's name
 ---@field protected _borrow_clips function
+---@field protected _release_pose function
 ---@overload fun(properties: table?): lope.Model3D
 local Model3D = {}
 
@@ -161,6 +162,12 @@ function Model3D:is_foot_planted(side) end
 ---@return lope.vec3? low nil if it has none
 ---@return lope.vec3? high
 function Model3D:get_bounds() end
+
+---By the last tick's move and clips.
+---@param bone string
+---@return lope.vec3 velocity metres a second
+---@return lope.vec3 angular_velocity radians a second
+function Model3D:get_bone_velocity(bone) end
 
 ---How far the root motion bone would have gone since the last tick, in the model's space.
 ---@return lope.vec3

@@ -7,7 +7,13 @@
 ---@field AnimatableBody3D lope.AnimatableBody3D
 ---@field PhysicsBody3D lope.PhysicsBody3D
 ---@field RigidBody3D lope.RigidBody3D
+---@field Joint3D lope.Joint3D
 ---@field DistanceJoint3D lope.DistanceJoint3D
+---@field PinJoint3D lope.PinJoint3D
+---@field HingeJoint3D lope.HingeJoint3D
+---@field SliderJoint3D lope.SliderJoint3D
+---@field ConeTwistJoint3D lope.ConeTwistJoint3D
+---@field FixedJoint3D lope.FixedJoint3D
 ---@field HoverBody3D lope.HoverBody3D
 ---@field PhysicsVolume3D lope.PhysicsVolume3D
 ---@field Area3D lope.Area3D
@@ -28,7 +34,7 @@ function physics.sphere(radius) end
 ---@return lope.Shape
 function physics.capsule(radius, height) end
 
----A prism of many sides.
+---It stands along Y. A rigid body rolls on it as on a true circle; to rays and characters it is a prism of many sides.
 ---@param radius number
 ---@param height number
 ---@return lope.Shape
@@ -183,6 +189,7 @@ function CollisionObject3D:get_collision_exceptions() end
 ---@field color lope.Color? with one, the shape is drawn
 ---@field friction number 1; for rigid bodies
 ---@field bounce number 0
+---@field rolling_resistance number 0; the force that slows what rolls, as a share of its load
 
 ---@class lope.StaticBody3D: lope.PhysicsBody3D
 ---@overload fun(properties: table?): lope.StaticBody3D
@@ -190,6 +197,12 @@ function CollisionObject3D:get_collision_exceptions() end
 ---A platform. Move it, or an ancestor, and it carries and pushes characters and rigid bodies.
 ---@class lope.AnimatableBody3D: lope.PhysicsBody3D
 ---@overload fun(properties: table?): lope.AnimatableBody3D
+local AnimatableBody3D = {}
+
+---Metres a second, by its last move.
+---@param point lope.vec3 in the world
+---@return lope.vec3
+function AnimatableBody3D:get_velocity_at(point) end
 
 ---Notices bodies that move, and other areas, however fast they pass. Static bodies never count.
 ---@class lope.Area3D: lope.CollisionObject3D
@@ -224,8 +237,15 @@ function Area3D:overlaps_area(area) end
 ---@field size lope.vec2 1.4 by 2.4 m
 ---@field enabled boolean
 ---@field exit lope.Node3D? where the view through it looks out from
+---@field joins_exit boolean what is part-way through shows and collides at an `exit` that is a gate, as for a `Portal`
 ---@field body_crossed lope.Signal with a character or rigid body whose middle has gone through from the front
 ---@overload fun(properties: table?): lope.Gate3D
+local Gate3D = {}
+
+---Metres a second, by its last move.
+---@param point lope.vec3 in the world
+---@return lope.vec3
+function Gate3D:get_velocity_at(point) end
 
 ---@class lope.Collision
 ---@field position lope.vec3
@@ -251,6 +271,8 @@ function Area3D:overlaps_area(area) end
 ---@field velocity lope.vec3 not counting a platform's
 ---@field mass number 70 kg, against rigid bodies
 ---@field push_force number 600 N
+---@field flat_foot boolean it stands level with a ledge's rim, where its round end would sink
+---@field pushes_characters boolean it moves the characters that it walks into, by their masses
 ---@field crushed lope.Signal with the platform that leaves it no room
 ---@overload fun(properties: table?): lope.CharacterBody3D
 local CharacterBody3D = {}
@@ -292,6 +314,14 @@ function CharacterBody3D:is_on_ceiling() end
 
 ---@return boolean
 function CharacterBody3D:is_crushed() end
+
+---Radians a second at which its platform turned during its last move, about each of the world's axes.
+---@return lope.vec3
+function CharacterBody3D:get_platform_angular_velocity() end
+
+---Metres a second squared by which its script last changed `velocity` between two moves in the air.
+---@return lope.vec3
+function CharacterBody3D:get_air_acceleration() end
 
 ---Zero when there is none, as for the next two.
 ---@return lope.vec3

@@ -96,17 +96,7 @@ function RigidBody3D:get_gravity() end
 ---@return lope.Contact[]
 function RigidBody3D:get_contacts() end
 
----A rod or a rope between two bodies, or from one to the world, for as long as it is in the tree.
----@class lope.DistanceJoint3D: lope.Node3D
----@field node_a lope.CollisionObject3D?
----@field node_b lope.CollisionObject3D? nil for the world
----@field anchor_a lope.vec3 in the space of `node_a`
----@field anchor_b lope.vec3 in the space of `node_b`, or in the world
----@field length number 1
----@field rope boolean it pulls and never pushes
----@overload fun(properties: table?): lope.DistanceJoint3D
-local DistanceJoint3D = {}
-
----Newtons; negative when a rod pushes.
----@return number
-function DistanceJoint3D:get_tension() end
+---Itself, and the rigid bodies that joints link it to, however many joints away.
+---@return lope.RigidBody3D[] bodies
+---@return boolean is_anchored a joint holds one of them to something else
+function RigidBody3D:get_linked_bodies() end

@@ -17,7 +17,8 @@ for index = 1, 4 do materials[index] = draw.Material { roughness = index / 4 } e
 
 for index = 0, props + unseen - 1 do
   local z = index < props and -(index // 100) or 300 + index // 100
-  root:add_child(draw.MeshInstance3D { mesh = meshes[index % 10 + 1], material_override = materials[index // 10 % 4 + 1],
+  root:add_child(draw.MeshInstance3D { mesh = meshes[index % 10 + 1],
+    material_override = materials[index // 10 % 4 + 1],
     position = vec3(index % 100 - 50, 0, z) })
 end
 for index = 0, characters - 1 do
@@ -29,4 +30,6 @@ end
 for index = 0, lights - 1 do
   root:add_child(draw.OmniLight3D { position = vec3(index % 8 * 10 - 35, 3, -(index // 8) * 10) })
 end
-for index = 1, particles // 100 do root:add_child(draw.Particles3D { amount = 100, position = vec3(index % 20, 1, 0) }) end
+for index = 1, particles // 100 do
+  root:add_child(draw.Particles3D { amount = 100, position = vec3(index % 20, 1, 0) })
+end

@@ -33,11 +33,13 @@ local function describe(ragdoll)
   end
 end
 
-lope.root:add_child(physics.StaticBody3D { shape = physics.box(vec3(200, 2, 200)), position = vec3(0, -1, 0), friction = 0.8 })
+lope.root:add_child(physics.StaticBody3D { shape = physics.box(vec3(200, 2, 200)), position = vec3(0, -1, 0),
+  friction = 0.8 })
 local side, joints = math.ceil(math.sqrt(count / 11.2)), {}
 for index = 0, count - 1 do
   local layer = index // (side * side)
-  local position = vec3(index % side * 2.2, 1 + 0.8 * layer, index // side % side * 2.2) + vec3(math.random(), 0, math.random()) * 0.2
+  local position = vec3(index % side * 2.2, 1 + 0.8 * layer, index // side % side * 2.2) + vec3(math.random(), 0,
+    math.random()) * 0.2
   local model = animation.Model3D { path = "character.glb", position = position, rotation = vec3(1.5, layer * 1.3, 0) }
   local ragdoll = lope.root:add_child(model):start_ragdoll()
   for _, body in pairs(ragdoll.bodies) do body.can_sleep = false end

@@ -7,14 +7,17 @@ local function at_rates(name, script)
 end
 
 at_rates("a hinged rod swings with the period of a compound pendulum", [[
-local rod = rigid(physics.box(vec3(0.1, 2, 0.1)), vec3(0, -1, 0):rotated(vec3.BACK, 0.1), { rotation = vec3(0, 0, 0.1) })
+local rod = rigid(physics.box(vec3(0.1, 2, 0.1)), vec3(0, -1, 0):rotated(vec3.BACK, 0.1),
+  { rotation = vec3(0, 0, 0.1) })
 local hinge = add(physics.HingeJoint3D { node_a = rod })
 local crossings, before = {}, 0.1
 while #crossings < 5 do
   lope.wait(1)
   local angle = hinge:get_angle() + 0.1
   near(hinge:get_separation(), 0, 1e-4)
-  if before > 0 and angle <= 0 then crossings[#crossings + 1] = (lope.tick() - angle / (angle - before)) / lope.tick_rate end
+  if before > 0 and angle <= 0 then
+    crossings[#crossings + 1] = (lope.tick() - angle / (angle - before)) / lope.tick_rate
+  end
   before = angle
 end
 near((crossings[5] - crossings[1]) / 4, 2 * math.pi * math.sqrt((4.01 / 12 + 1) / G) * (1 + 0.01 / 16), 0.003)
@@ -25,7 +28,8 @@ lope.wait(1)
 local wheel = rigid(physics.cylinder(0.5, 0.2), vec3.ZERO, { mass = 8, rotation = vec3(math.pi / 2, 0, 0) })
 local hinge = add(physics.HingeJoint3D { node_a = wheel, motor_speed = 6, max_motor_force = 3, upper_limit = 20 })
 lope.wait(lope.tick_rate)
-near(wheel.angular_velocity, vec3(0, 0, 3), 0.01) near(hinge:get_torque().z, 3, 0.01) near(hinge:get_force().y, 8 * G, 0.01)
+near(wheel.angular_velocity, vec3(0, 0, 3), 0.01) near(hinge:get_torque().z, 3, 0.01)
+near(hinge:get_force().y, 8 * G, 0.01)
 lope.wait(2 * lope.tick_rate)
 near(wheel.angular_velocity.z, 6, 1e-3) near(hinge:get_angle(), 12, 0.03)
 lope.wait(3 * lope.tick_rate)
@@ -69,16 +73,20 @@ local function momenta()
 end
 local linear, angular = momenta()
 local rate = math.sqrt(G / 2)
-local bob = rigid(physics.sphere(0.05), vec3(21, -2, 0), { linear_velocity = vec3(0, 0, -rate), angular_velocity = vec3(0, rate, 0) })
+local bob = rigid(physics.sphere(0.05), vec3(21, -2, 0),
+  { linear_velocity = vec3(0, 0, -rate), angular_velocity = vec3(0, rate, 0) })
 add(physics.PinJoint3D { node_a = bob, position = vec3(20, 0, 0) })
 for _ = 1, 300 do lope.wait(1) near(pin:get_separation(), 0, 2e-3) near(bob.position.y, -2, 0.01) end
 near(momenta(), linear, 1e-3) near(select(2, momenta()), angular, 0.03)
 ]])
 
 case("a cone-twist keeps to its swing and its twist, and its motor twists it", [[
-local arm = rigid(physics.box(vec3(1, 0.2, 0.2)), vec3(0.5, 0, 0), { angular_velocity = vec3(9, 4, 0), angular_damp = 1 })
+local arm = rigid(physics.box(vec3(1, 0.2, 0.2)), vec3(0.5, 0, 0),
+  { angular_velocity = vec3(9, 4, 0), angular_damp = 1 })
 local cone = add(physics.ConeTwistJoint3D { node_a = arm, swing_span = 0.5, lower_limit = -0.2, upper_limit = 0.3 })
-for _ = 1, 1500 do lope.wait(1) assert(cone:get_swing() < 0.505 and cone:get_angle() < 0.305 and cone:get_angle() > -0.205) end
+for _ = 1, 1500 do
+  lope.wait(1) assert(cone:get_swing() < 0.505 and cone:get_angle() < 0.305 and cone:get_angle() > -0.205)
+end
 near(arm.position.y, -0.5 * math.sin(0.5), 2e-3)
 cone.motor_speed, cone.max_motor_force = -1, 5
 lope.wait(60)
@@ -88,9 +96,11 @@ near(cone:get_angle(), -0.2, 2e-3)
 case("a fixed joint bears a cantilever's moment, and breaks once past its strength", [[
 local wall = add(physics.StaticBody3D { shape = physics.box(1) })
 local beam = rigid(physics.box(vec3(4, 0.2, 0.2)), vec3(2, 0, 0), { mass = 10 })
-local weld = add(physics.FixedJoint3D { node_a = beam, node_b = wall, break_force = 150, broke = function() note("broke") end })
+local weld = add(physics.FixedJoint3D { node_a = beam, node_b = wall, break_force = 150, broke = function()
+  note("broke") end })
 lope.wait(60)
-near(beam.position, vec3(2, 0, 0), 1e-3) near(weld:get_force(), vec3(0, 10 * G, 0), 0.1) near(weld:get_torque().z, 20 * G, 0.2)
+near(beam.position, vec3(2, 0, 0), 1e-3) near(weld:get_force(), vec3(0, 10 * G, 0), 0.1)
+near(weld:get_torque().z, 20 * G, 0.2)
 assert(beam.sleeping) noted ""
 beam.mass = 16
 lope.wait(9)
@@ -103,8 +113,10 @@ for _, count in ipairs { 5, 20, 60 } do for _, way in ipairs { vec3.DOWN, vec3(0
   local step, above, made = 5 / count, nil, add(lope.Node {})
   for link = 1, count do
     local pins = KIND == "PinJoint3D"
-    local body = made:add_child(physics.RigidBody3D { shape = pins and physics.capsule(0.02, step) or physics.sphere(0.03),
-      position = way * step * (link - (pins and 0.5 or 0)), quaternion = quat.between(vec3.DOWN, way), mass = link == count and 70 or 2 / count })
+    local body = made:add_child(physics.RigidBody3D { shape = pins and physics.capsule(0.02, step)
+      or physics.sphere(0.03),
+      position = way * step * (link - (pins and 0.5 or 0)), quaternion = quat.between(vec3.DOWN, way),
+        mass = link == count and 70 or 2 / count })
     made:add_child(physics[KIND](pins and { node_a = body, node_b = above, position = way * step * (link - 1) }
       or { node_a = body, node_b = above, length = step, rope = true }))
     above = body
@@ -131,7 +143,8 @@ end
 local knots = {}
 for i = 0, 224 do
   local x, z = i % 15, i // 15
-  knots[i] = rigid(physics.sphere(0.1), vec3(20 + x * 0.3, 0, z * 0.3), { mass = 0.3, freeze = x % 14 == 0 or z % 14 == 0, linear_damp = 1 })
+  knots[i] = rigid(physics.sphere(0.1), vec3(20 + x * 0.3, 0, z * 0.3), { mass = 0.3, freeze = x % 14 == 0
+    or z % 14 == 0, linear_damp = 1 })
   for _, other in ipairs { x > 0 and knots[i - 1], z > 0 and knots[i - 15] } do
     if other then add(physics.DistanceJoint3D { node_a = knots[i], node_b = other, length = 0.31, rope = true }) end
   end
@@ -175,7 +188,8 @@ assert(hinge:get_angle() < -0.2 and walker:get_floor_node() == plank and plank.s
 ]])
 
 for _, mass in ipairs { 1, 10 } do
-  case("a rope bridge of " .. mass .. " kg planks carries a player across, and sleeps as one", PLAYER .. "MASS = " .. mass .. [[
+  case("a rope bridge of " .. mass .. " kg planks carries a player across, and sleeps as one",
+    PLAYER .. "MASS = " .. mass .. [[
  box(vec3(-3, -1, 0), vec3(3, 0.04, 5)) box(vec3(-3, -1, -15), vec3(3, 0.04, -8))
 local planks, joints = {}, {}
 local function on_curve(i) return vec3(0, -0.4 * math.sin(math.pi * i / 16), -i / 2) end
@@ -184,7 +198,8 @@ for i = 0, 16 do
   planks[i] = i < 16 and rigid(physics.box(vec3(1.5, 0.08, 0.45)), (near_end + far_end) / 2,
     { mass = MASS, quaternion = quat.looking_at(far_end - near_end), linear_damp = 0.5 }) or nil
   for side = -0.7, 0.7, 1.4 do
-    joints[#joints + 1] = add(physics.PinJoint3D { node_a = planks[i] or planks[i - 1], node_b = planks[i] and planks[i - 1],
+    joints[#joints + 1] = add(physics.PinJoint3D { node_a = planks[i] or planks[i - 1], node_b = planks[i]
+      and planks[i - 1],
       position = near_end + vec3(side, 0, 0) })
   end
 end
@@ -204,12 +219,15 @@ end
 
 at_rates("a motorised lift takes a character and a crate up at its speed, and holds them", [[
 local lift = rigid(physics.box(vec3(4, 0.2, 4)), vec3.ZERO)
-local slider = add(physics.SliderJoint3D { node_a = lift, rotation = vec3(0, 0, math.pi / 2), motor_speed = 0, max_motor_force = 5000 })
-local walker, crate = add(Walker { position = vec3(1, 0.101, 1) }), rigid(physics.box(1), vec3(-1, 0.6, 0), { mass = 100 })
+local slider = add(physics.SliderJoint3D { node_a = lift, rotation = vec3(0, 0, math.pi / 2), motor_speed = 0,
+  max_motor_force = 5000 })
+local walker, crate = add(Walker { position = vec3(1, 0.101, 1) }),
+  rigid(physics.box(1), vec3(-1, 0.6, 0), { mass = 100 })
 lope.wait(lope.tick_rate)
 slider.motor_speed = 1
 lope.wait(2 * lope.tick_rate)
-near(slider:get_translation(), 2, 0.04) near(walker.position.y, lift.position.y + 0.1, 0.005) near(crate.position.y, lift.position.y + 0.6, 0.005)
+near(slider:get_translation(), 2, 0.04) near(walker.position.y, lift.position.y + 0.1, 0.005)
+near(crate.position.y, lift.position.y + 0.6, 0.005)
 slider.motor_speed = 0.01
 lope.wait(lope.tick_rate)
 local before = lift.position.y
@@ -227,7 +245,8 @@ local post = add(physics.AnimatableBody3D { shape = physics.box(0.2),
 local flag = rigid(physics.box(1), vec3(0, 0, 0.5))
 local weld = add(physics.FixedJoint3D { node_a = flag, node_b = post })
 lope.wait(120)
-near(flag.position, post:to_global(vec3(0, 0, 0.5)), 5e-3) equal(#flag:get_contacts(), 0) equal(#flag:get_collision_exceptions(), 0)
+near(flag.position, post:to_global(vec3(0, 0, 0.5)), 5e-3) equal(#flag:get_contacts(), 0)
+equal(#flag:get_collision_exceptions(), 0)
 weld.exclude_nodes_from_collision = false
 lope.wait(2)
 equal(#flag:get_contacts(), 1)

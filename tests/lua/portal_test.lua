@@ -6,7 +6,8 @@ moves, Player = require "lope.moves", require "lope.player"
 function room()
   ground() box(vec3(-9, 0, -6), vec3(9, 9, -5)) box(vec3(30, 0, -9), vec3(31, 9, 9))
   local one = add(moves.Portal { position = vec3(0, 1.5, -5), size = vec2(2, 3) })
-  local other = add(moves.Portal { position = vec3(30, 1.5, 0), rotation = vec3(0, -math.pi / 2, 0), size = vec2(2, 3) })
+  local other = add(moves.Portal { position = vec3(30, 1.5, 0), rotation = vec3(0, -math.pi / 2, 0),
+    size = vec2(2, 3) })
   one:link(other)
   return one, other
 end
@@ -62,7 +63,8 @@ room()
 local links, joints = {}, {}
 for i = 1, 5 do
   links[i] = rigid(physics.box(0.4), vec3(0, 1.5, -i / 2), { gravity_scale = 0, linear_velocity = vec3(0, 0, -4) })
-  joints[i - 1] = i > 1 and add(physics.PinJoint3D { node_a = links[i], node_b = links[i - 1], position = vec3(0, 1.5, 0.25 - i / 2) }) or nil
+  joints[i - 1] = i > 1 and add(physics.PinJoint3D { node_a = links[i], node_b = links[i - 1],
+    position = vec3(0, 1.5, 0.25 - i / 2) }) or nil
 end
 for _ = 1, 120 do lope.wait(1) for _, joint in ipairs(joints) do near(joint:get_separation(), 0, 1e-3) end end
 near(links[3].position, vec3(25.55, 1.5, 0), 0.1) near(links[1].linear_velocity, vec3(-4, 0, 0), 0.01)
@@ -77,7 +79,8 @@ local function truck(x, speed)
   return one
 end
 for i, speed in ipairs { 1, 6, 30 } do
-  local exit = add(moves.Portal { position = vec3(30, 1.5, 6 * i - 12), rotation = vec3(0, -math.pi / 2, 0), size = vec2(2, 3) })
+  local exit = add(moves.Portal { position = vec3(30, 1.5, 6 * i - 12), rotation = vec3(0, -math.pi / 2, 0),
+    size = vec2(2, 3) })
   local one = truck(-10 * i, speed)
   one:link(exit)
   local ball = rigid(physics.sphere(0.3), vec3(-10 * i, 1, -2), { gravity_scale = 0 })
@@ -99,11 +102,14 @@ for _, rate in ipairs { 30, 60, 144 } do
   case("a fall between two floors keeps its height, whatever the body's own gravity: " .. rate, [[
 ground()
 for i, gravity in ipairs { 5, 26, 60 } do
-  local one = add(moves.Portal { position = vec3(0, 0, 10 * i), rotation = vec3(-math.pi / 2, 0, 0), size = vec2(3, 3) })
+  local one = add(moves.Portal { position = vec3(0, 0, 10 * i), rotation = vec3(-math.pi / 2, 0, 0),
+    size = vec2(3, 3) })
   one.cooldown_ticks = 1
-  one:link(add(moves.Portal { position = vec3(9, 0, 10 * i), rotation = vec3(-math.pi / 2, 0, 0), size = vec2(3, 3), cooldown_ticks = 1 }))
+  one:link(add(moves.Portal { position = vec3(9, 0, 10 * i), rotation = vec3(-math.pi / 2, 0, 0), size = vec2(3, 3),
+    cooldown_ticks = 1 }))
   for _, body in ipairs { Player { gravity = gravity, character = false, position = vec3(0, 3, 10 * i) },
-    physics.RigidBody3D { shape = physics.sphere(0.3), gravity_scale = gravity / 10, position = vec3(0, 3, 10 * i) } } do
+    physics.RigidBody3D { shape = physics.sphere(0.3), gravity_scale = gravity / 10,
+      position = vec3(0, 3, 10 * i) } } do
     add(body)
     local fall = math.ceil(math.sqrt(8 / gravity) * lope.tick_rate)
     lope.wait(30 * fall)

@@ -30,7 +30,9 @@ equal(values.a, 0) equal(values.b, 10)
 for _, way in ipairs { "in_", "out_", "in_out_" } do
   for curve in ("sine quad cubic expo back elastic bounce"):gmatch("%a+") do
     near(lope.ease(0, way .. curve), 0) near(lope.ease(1, way .. curve), 1)
-    for step = 1, 999 do near(lope.ease(step / 1000, way .. curve), lope.ease((step + 1) / 1000, way .. curve), 0.03) end
+    for step = 1, 999 do
+      near(lope.ease(step / 1000, way .. curve), lope.ease((step + 1) / 1000, way .. curve), 0.03)
+    end
   end
 end
 ]])
@@ -65,7 +67,8 @@ test.case("a dialogue types, is hurried, takes a choice, and keeps its keys from
 ground() add(require "lope.player" { name = "Player" })
 local box = add(ui.Dialogue { name = "Box" })
 lope.wait(5)
-box:say("A [color=#f00]long[/color] line that takes a while to type.", { speaker = "Ann", portrait = "lope:assets/icon.png" })
+box:say("A [color=#f00]long[/color] line that takes a while to type.",
+  { speaker = "Ann", portrait = "lope:assets/icon.png" })
 note(box:say("Tea?", { choices = { "Yes", "No" } }), input.is_mouse_captured())]]):wait(17)
   game:expect("Text.visible_characters == 10 and Speaker.text == 'Ann' and not input.is_mouse_captured()")
   game:key("Space"):wait():expect("not Text.visible_characters and More.visible")
@@ -106,7 +109,8 @@ add(ui.ScrollContainer { name = "List", modal = true, min_size = vec2(200, 100),
 end)
 
 test.case("the options take effect at once, and in the next run", function()
-  local script = UI .. 'ground() add(require "lope.player" { name = "Player" }) add(ui.PauseMenu { has_options = true })'
+  local script =
+    UI .. 'ground() add(require "lope.player" { name = "Player" }) add(ui.PauseMenu { has_options = true })'
   local game = stage.open(script):wait()
   local function press(...) for _, key in ipairs { ... } do game:key(key):wait() end end
   local function turn() return game:send("mouse move 100 100"):wait():read("Arm.rotation") end
@@ -116,7 +120,8 @@ test.case("the options take effect at once, and in the next run", function()
   game:expect("math.abs(audio.get_bus_volume('music', 1) - 0.81) < 1e-5")
   press("Escape", "Escape")
   test.near(turn() - start - usual, usual * require("lope").vec3(-1.1, 1.1, 0), 1e-4)
-  game = test.open(".", { script = stage.PRELUDE .. script, saved = [[{"format": 1, "data": {"lope:options": {"invert_y": true, "sensitivity": 1.1},
+  game = test.open(".", { script = stage.PRELUDE .. script,
+    saved = [[{"format": 1, "data": {"lope:options": {"invert_y": true, "sensitivity": 1.1},
     "bindings": {"jump": ["key:J"]}}}]] }):wait()
   test.near(turn() - start, usual * require("lope").vec3(-1.1, 1.1, 0), 1e-4)
   game:expect("input.get_bindings('jump')[1] == 'key:J'")

@@ -51,7 +51,7 @@ struct Character {
   bool on_floor, on_wall, on_ceiling, crushed;
   Floor floor;
   vec3s wall_normal, ceiling_normal;
-  vec3s woke_at; ///< where it was when it last woke the bodies around it
+  vec3s woke_at;   ///< where it was when it last woke the bodies around it
   vec3s travel;    ///< not counting a platform's
   float step_rise; ///< metres of that which steps added along up, for a view to smooth out
   Collision collisions[MAX_COLLISIONS];

@@ -5,7 +5,7 @@
 
 #define OVERLAP_TOLERANCE 3e-5f // metres of overlap that are only rounding
 #define CRUSH_DEPTH 0.02f       // metres
-#define CROWD_DEPTH 0.005f // metres in another character, past which it looks for a free spot
+#define CROWD_DEPTH 0.005f      // metres in another character, past which it looks for a free spot
 enum { MAX_CONTACTS = 16, MAX_ROUNDS = 4 };
 
 void mover_set_crushed(Mover *mover, const Body *crusher) {

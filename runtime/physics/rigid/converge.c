@@ -246,8 +246,8 @@ static bool is_tearing(const Solver *solver, const Articulation *articulation) {
   int end = solver->joints.items[articulation->end - 1].end_row;
   for (int i = solver->joints.items[articulation->first].first_row; i < end; i++) {
     const JointRow *row = &solver->joint_rows.items[i];
-    bool is_pin = row->kind == ROW_RIGID && row->most == -row->least &&
-                  f4_sum(row->along * row->along) > 0;
+    bool is_pin =
+        row->kind == ROW_RIGID && row->most == -row->least && f4_sum(row->along * row->along) > 0;
     if (is_pin && fabsf(joint_row_speed(solver, row) + row->bias) > TEARING_SPEED) return true;
   }
   return false;
@@ -262,13 +262,15 @@ void converge_torn_joints(Solver *solver, bool backwards) {
   for (int pass = 1; solver->contacts.count; pass++) {
     bool is_any_torn = false;
     FOR_EACH (articulation, &solver->articulations) {
-      articulation->is_torn = (pass == 1 || articulation->is_torn) && is_tearing(solver, articulation);
+      articulation->is_torn =
+          (pass == 1 || articulation->is_torn) && is_tearing(solver, articulation);
       if (articulation->is_torn) solve_articulation(solver, articulation, true);
       is_any_torn |= articulation->is_torn;
     }
     if (!is_any_torn || pass == MENDING_PASSES) return;
     FOR_EACH (constraint, &solver->contacts)
-      if (is_part_of_torn(solver, constraint->slots[0]) || is_part_of_torn(solver, constraint->slots[1]))
+      if (is_part_of_torn(solver, constraint->slots[0]) ||
+          is_part_of_torn(solver, constraint->slots[1]))
         contact_solve(solver, constraint, true, backwards);
   }
 }

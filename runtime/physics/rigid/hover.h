@@ -25,7 +25,7 @@ typedef struct {
   float mean_force;   ///< of the spring
   float spring_force; ///< this and the next are of the last sub-step, for warm starting
   vec3s walk_force;
-  float stair_speed; ///< metres a second at which stairs are lifting it
+  float stair_speed;       ///< metres a second at which stairs are lifting it
   vec3s up;                ///< against gravity; as it last was, where there is none
   vec3s lean, wanted_lean; ///< across `up`, as long as the tangent of the angle
   vec3s last_velocity;     ///< when the last tick's steps began

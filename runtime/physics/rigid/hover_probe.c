@@ -9,8 +9,8 @@
   0.7f // of the capsule's radius: no gap narrower than twice this swallows a foot
 #define LEAST_UPRIGHT 0.3f // the cosine of the tilt past which it has no legs under it
 #define RUNNING_SPEED 2.0f // metres a second; slower, the spring follows each step by itself
-#define STAIR_REACH 0.6f // of the ride height: how far before and behind it looks for steps
-#define LEAST_RISER 0.01f // metres
+#define STAIR_REACH 0.6f   // of the ride height: how far before and behind it looks for steps
+#define LEAST_RISER 0.01f  // metres
 
 enum { STAIR_SAMPLES = 4 }; ///< each way
 

@@ -6,7 +6,7 @@
 
 #define SLEEP_SPEED 0.03f // metres a second, anywhere on a body
 #define SLOW_SPEED 0.5f
-#define TIME_TO_SLEEP 0.5f // seconds
+#define TIME_TO_SLEEP 0.5f   // seconds
 #define TREMBLE_REACH 0.008f // metres
 #define TREMBLE_SPEED 0.1f
 #define TREMBLE_SECONDS 1.0f
@@ -51,7 +51,8 @@ static bool only_trembles(Rigid *rigid, const BodyState *state, float seconds) {
   rigid->shift = v3_add(rigid->shift, f4_vector(state->delta_position));
   rigid->turn = v3_add(rigid->turn, f4_vector(state->delta_rotation));
   rigid->tremble_time += seconds;
-  float reach = v3_length(rigid->shift) + v3_length(rigid->turn) * rigid->mass_properties.max_extent;
+  float reach =
+      v3_length(rigid->shift) + v3_length(rigid->turn) * rigid->mass_properties.max_extent;
   if (reach < TREMBLE_REACH) return rigid->tremble_time > TREMBLE_SECONDS;
   rigid->shift = v3_all(0);
   rigid->turn = v3_all(0);

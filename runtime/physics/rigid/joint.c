@@ -45,8 +45,9 @@ static float wrapped(double angle) {
 /// The angle of a turn, from the sine and cosine of its half. Each joint asks in each sub-step, so
 /// this is in floats: Abramowitz and Stegun's polynomial 4.4.49, good to 2e-8.
 static float angle_of(float sine, float cosine) {
-  static const float TERMS[] = {0.0028662257f, -0.0161657367f, 0.0429096138f, -0.0752896400f,
-                                0.1065626393f, -0.1420889944f, 0.1999355085f, -0.3333314528f, 1};
+  static const float TERMS[] = {0.0028662257f,  -0.0161657367f, 0.0429096138f,
+                                -0.0752896400f, 0.1065626393f,  -0.1420889944f,
+                                0.1999355085f,  -0.3333314528f, 1};
   float rise = fabsf(sine);
   float run = fabsf(cosine);
   float ratio = min_f(rise, run) / max_f(max_f(rise, run), 1e-30f);

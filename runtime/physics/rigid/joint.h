@@ -41,7 +41,7 @@ typedef struct {
 
   float angle;                  ///< of a hinge, with its whole turns
   float forces[MAX_JOINT_ROWS]; ///< of the last sub-step, for warm starting
-  vec3s friction; ///< the same, for the torque of its friction
+  vec3s friction;               ///< the same, for the torque of its friction
   vec3s force, torque;          ///< on the first body: the means of the last step
   bool is_broken;
 } Joint;

@@ -24,7 +24,8 @@ typedef struct {
   versors relative; ///< the first frame's rotation, in the second
 } Builder;
 
-ALWAYS_INLINE JointRow *add_row(Builder *builder, int place, vec3s along, vec3s first, vec3s second) {
+ALWAYS_INLINE JointRow *add_row(Builder *builder, int place, vec3s along, vec3s first,
+                                vec3s second) {
   Solver *solver = builder->solver;
   const JointConstraint *constraint = builder->constraint;
   ARRAY_RESERVE(&solver->joint_rows, solver->joint_rows.count + 1);
@@ -143,7 +144,8 @@ static void add_axis(Builder *builder, AddRow add, int place, vec3s direction, f
   const JointSettings *settings = builder->settings;
   if (settings->max_motor_force > 0) drive(builder, add(builder, MOTOR_ROW, direction));
   if (has_limits(settings))
-    add_limit(builder, add, place, direction, value, (float[]){settings->lower_limit, settings->upper_limit});
+    add_limit(builder, add, place, direction, value,
+              (float[]){settings->lower_limit, settings->upper_limit});
 }
 
 static void add_axis_spring(Builder *builder, AddRow add, vec3s direction, float value) {
@@ -217,7 +219,8 @@ static void add_cone_twist(Builder *builder) {
   swing_axis = v3_length2(swing_axis) > 1e-12f ? v3_normalize(swing_axis) : builder->axes[1].y;
   add_pin(builder);
   add_ball_spring(builder);
-  add_limit(builder, add_angular, ANGULAR_ROWS, swing_axis, joint_swing_angle(builder->relative), (float[]){-UNLIMITED, builder->settings->swing_span});
+  add_limit(builder, add_angular, ANGULAR_ROWS, swing_axis, joint_swing_angle(builder->relative),
+            (float[]){-UNLIMITED, builder->settings->swing_span});
   add_axis(builder, add_angular, ANGULAR_ROWS + 1, twist_axis,
            joint_twist_angle(builder->relative));
 }

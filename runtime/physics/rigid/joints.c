@@ -78,7 +78,8 @@ static void apply_friction(Solver *solver, const JointConstraint *constraint, ve
   }
 }
 
-/// Friction need not be exact, so it stays out of the system, where it would treble the bounded rows.
+/// Friction need not be exact, so it stays out of the system, where it would treble the bounded
+/// rows.
 static void solve_friction(Solver *solver, const JointConstraint *constraint) {
   Joint *joint = constraint->joint;
   const int *slots = constraint->slots;
@@ -87,7 +88,8 @@ static void solve_friction(Solver *solver, const JointConstraint *constraint) {
   vec3s way = v3_normalize(spin);
   float inverse_inertia = 0;
   for (int i = 0; i < 2; i++)
-    inverse_inertia += v3_dot(way, basis_apply(&solver->bodies.items[slots[i]].inverse_inertia, way));
+    inverse_inertia +=
+        v3_dot(way, basis_apply(&solver->bodies.items[slots[i]].inverse_inertia, way));
   if (!(inverse_inertia > 0)) return;
   vec3s torque = v3_along(joint->friction, spin, -SUB_STEPS / (inverse_inertia * solver->seconds));
   float size = v3_length(torque);

@@ -4,7 +4,7 @@
 #include "physics/character/character.h"
 
 #define DEEPEST_SINKING 0.4f // of a body's least half thickness
-#define MOST_DEPTH 0.02f // metres, however thick it is
+#define MOST_DEPTH 0.02f     // metres, however thick it is
 #define RECOVERY 0.002f      // metres a step by which what began deeper comes out
 #define JAM_DEPTH 0.04f      // metres
 
@@ -26,7 +26,8 @@ static float least_separation(const Solver *solver, const ContactConstraint *con
 static void keep_out_of_level(Solver *solver, const ContactConstraint *constraint) {
   float at_start;
   float least = least_separation(solver, constraint, &at_start);
-  float deepest = min_f(DEEPEST_SINKING * constraint->rigid->mass_properties.min_extent, MOST_DEPTH);
+  float deepest =
+      min_f(DEEPEST_SINKING * constraint->rigid->mass_properties.min_extent, MOST_DEPTH);
   float allowed = min_f(-deepest, at_start + RECOVERY);
   if (least >= allowed) return;
   Float4 is_free = f4_keep(constraint->inverse_masses[0] > 0, f4(1));

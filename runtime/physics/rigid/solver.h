@@ -157,7 +157,7 @@ typedef struct {
   double rigid_mass;
   float lost_fraction; ///< of the step, as for a body
   vec3s obstacle_motion;
-  bool is_torn; ///< for converge.c
+  bool is_torn;     ///< for converge.c
   bool is_anchored; ///< to something that it cannot move
 } Articulation;
 
@@ -431,7 +431,8 @@ void joints_finish(Solver *solver);
 void joints_pose_at(const Solver *solver, int slot, float fraction, vec3s *offset,
                     versors *rotation);
 
-/// Takes back what its velocities have gained since then. A later velocity would not fit its joints.
+/// Takes back what its velocities have gained since then. A later velocity would not fit its
+/// joints.
 void joints_rewind_velocity(const Solver *solver, int slot, float fraction, BodyState *state);
 
 // articulations.c, joint_rows.c and joint_system.c

@@ -5,7 +5,7 @@
 #include "physics/gates.h"
 
 #define SHELL 0.3f        // of its least half thickness: what may sink in, and so is not swept
-#define DEEP_SHELL 0.9f // the same, for one that an impact has left sunk in
+#define DEEP_SHELL 0.9f   // the same, for one that an impact has left sunk in
 #define LEAST_TURN 0.02f  // radians in a step
 #define WIDEST_SLICE 0.1f // radians
 
@@ -29,7 +29,8 @@ static bool core_overlaps(const Shape *shape, const Transform *pose, float shell
     vec3s lengths = v3(v3_length(axes->x), v3_length(axes->y), v3_length(axes->z));
     vec3s half = v3_mul(box_half(shape->mesh->bounds), lengths);
     vec3s scale;
-    for (int i = 0; i < 3; i++) scale.raw[i] = max_f(1 - shell / max_f(half.raw[i], 1e-9f), 1 - DEEP_SHELL);
+    for (int i = 0; i < 3; i++)
+      scale.raw[i] = max_f(1 - shell / max_f(half.raw[i], 1e-9f), 1 - DEEP_SHELL);
     vec3s shift = v3_mul(box_centre(shape->mesh->bounds), v3_sub(v3_all(1), scale));
     core.pose = (Transform){basis_scale(axes, scale), transform_apply(&core.pose, shift)};
   }
@@ -87,8 +88,8 @@ static Transform pose_at(const Passage *passage, float fraction) {
 static bool overlaps_at(const Passage *passage, float fraction) {
   const Rigid *rigid = passage->rigid;
   Transform pose = pose_at(passage, fraction);
-  return core_overlaps(&rigid->body->shape, &pose, passage->shell * rigid->mass_properties.min_extent,
-                       &passage->other->placed);
+  return core_overlaps(&rigid->body->shape, &pose,
+                       passage->shell * rigid->mass_properties.min_extent, &passage->other->placed);
 }
 
 /// The first fraction of the step at which its core is in the other; 1 if it never is, and negative

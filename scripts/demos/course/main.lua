@@ -79,7 +79,8 @@ for side = -1, 1, 2 do
   root:add_child(level.box { size = vec3(1, 1.15, 5), position = vec3(3.5 * side, 9.575, -62.5), color = SLATE })
 end
 
-local player = root:add_child(Player { name = "Player", position = vec3(0, 0, 4), draw.BlobShadow {} })
+local player = root:add_child(Player { turns_with_platform = false, name = "Player", position = vec3(0, 0, 4),
+  draw.BlobShadow {} })
 local clock = root:add_child(ui.Hint { name = "Clock", anchor = vec2(0, 0), position = vec2(16, 16), font_size = 26 })
 local race = root:add_child(lope.Node { name = "Race" }) --[[@as table]]
 race.checkpoint, race.ticks, race.falls, race.finished = player.position, 0, 0, false

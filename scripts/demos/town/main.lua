@@ -17,7 +17,8 @@ local prompt = root:add_child(ui.Prompt { action = "talk", text = "Talk", anchor
 root:add_child(draw.Water { name = "Fountain", size = vec3(2.1, 0.1, 2.1), position = vec3(0, 0.8, 2), clarity = 0.2,
   foam = 0 })
 root:add_child(draw.Particles3D { position = vec3(0, 0.85, 2), amount = 250, lifetime = 0.9, speed = 4.4, spread = 0.22,
-  randomness = 0.15, gravity = vec3(0, -9.8, 0), size = 0.05, stretch = 0.02, color = "#dff2ff", end_color = "#dff2ff80" })
+  randomness = 0.15, gravity = vec3(0, -9.8, 0), size = 0.05, stretch = 0.02, color = "#dff2ff",
+  end_color = "#dff2ff80" })
 
 ---@type integer?
 local gate_carve = streets.mesh:add_obstacle(streets.gateway, { margin = 0.5 })
@@ -80,7 +81,8 @@ for _, person in ipairs {
   { name = "Gardener", position = vec3(21, 0, 2), color = "#5d9b52", line = "At last, someone has opened it." },
   { name = "Lookout", position = vec3(-2, 3.2, -12), color = "#c94f4f", line = "No crime today.", stays = true },
   { name = "Gatekeeper", position = vec3(12.8, 0, -2.4), color = "#3d4457", stays = true,
-    line = "Shall I work the [color=#ffd23d]gate[/color]?", choices = { "Yes, please.", "Leave it." }, answer = work_gate },
+    line = "Shall I work the [color=#ffd23d]gate[/color]?", choices = { "Yes, please.", "Leave it." },
+    answer = work_gate },
 } do
   root:add_child(Townsperson(person)):add_tag("townsfolk")
 end

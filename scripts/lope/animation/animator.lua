@@ -86,7 +86,8 @@ function Animator:animate()
   self:check_state(self.state, self.choose_state ~= Animator.choose_state)
   if is_busy then return end
   if clip then return self:play_state(self.state, clip) end
-  if self.chosen and self.state == "idle" then self:play(self.chosen, { loop = true, speed = 0 }) end -- it has only a walk
+  -- it has only a walk
+  if self.chosen and self.state == "idle" then self:play(self.chosen, { loop = true, speed = 0 }) end
 end
 
 return Animator

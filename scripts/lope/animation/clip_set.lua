@@ -122,11 +122,13 @@ function clip_set.check(model, state, given)
   local stock = {}
   for _, known in ipairs(STATES) do stock[known.name] = true end
   if not stock[state] and not model.clips[state] then
-    host.warn(("%s: `clips` has none for the state '%s'%s"):format(model.path, state, host.nearest_key(model.clips, tostring(state))))
+    host.warn(("%s: `clips` has none for the state '%s'%s"):format(model.path, state,
+      host.nearest_key(model.clips, tostring(state))))
   end
   for name in pairs(given or {}) do
     if not stock[name] then
-      host.warn(("%s: `clips` names '%s', which is no state%s"):format(model.path, name, host.nearest_key(stock, tostring(name))))
+      host.warn(("%s: `clips` names '%s', which is no state%s"):format(model.path, name,
+        host.nearest_key(stock, tostring(name))))
     end
   end
 end

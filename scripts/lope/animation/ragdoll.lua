@@ -36,7 +36,8 @@ local function fit_capsule(box, scale, is_limb)
   local axis = not is_limb and (size.x > math.max(size.y, size.z) and "x" or size.z > size.y and "z") or "y"
   local radius = math.max((size.x + size.y + size.z - size[axis]) / 4, size[axis] / 20, 0.005)
   local extra = is_limb and math.max(box.low.y * scale + 0.8 * radius, 0) or 0 -- so that its joint is inside it
-  return { shape = physics.capsule(radius, size[axis] + extra), position = (box.low + box.high) * (scale / 2) + vec3.DOWN * (extra / 2),
+  local middle = (box.low + box.high) * (scale / 2) + vec3.DOWN * (extra / 2)
+  return { shape = physics.capsule(radius, size[axis] + extra), position = middle,
     rotation = ACROSS[axis] and ACROSS[axis]:get_euler() }
 end
 
@@ -56,7 +57,8 @@ function Ragdoll:add_body(model, part, scale)
   part.pieces = { { shape = piece.shape }, foot }
   local shape = foot and physics.compound(part.pieces) or piece.shape
   local velocity, spin = model:get_bone_velocity(part.bone)
-  part.body = physics.RigidBody3D { name = part.role, top_level = true, shape = shape, mass = self.mass * part.kind.share,
+  part.body = physics.RigidBody3D { name = part.role, top_level = true, shape = shape,
+    mass = self.mass * part.kind.share,
     position = part.pivot + part.rotation * part.centre, quaternion = part.rotation * part.tilt, friction = 0.8,
     angular_damp = 1.5, rolling_resistance = part.kind.tip and 0 or 0.2,
     angular_velocity = spin:limit_length(MOST_SPIN) }
@@ -70,7 +72,8 @@ end
 ---@return lope.Joint3D
 function Ragdoll:add_hinge(part)
   local upper, lower = part.parent.rotation * vec3.UP, part.rotation * vec3.UP
-  local axis, posed = part.parent.rotation * vec3.RIGHT * part.kind.bend, upper:cross(lower)
+  local axis = part.parent.rotation * vec3.RIGHT * part.kind.bend --[[@as lope.vec3]]
+  local posed = upper:cross(lower)
   if posed:length() > 0.25 and posed:normalized():dot(axis) > 0.5 then axis = posed:normalized() end
   local bend = upper:signed_angle_to(lower:slide(axis), axis)
   part.frames = { quat.looking_at(-axis, upper), part.rotation }
@@ -105,7 +108,8 @@ function Ragdoll:add_exceptions(carrier)
   local arm = carrier and type(carrier.rig) == "table" and carrier.rig.arm
   for _, part in ipairs(self.parts) do
     local body = part.body
-    for _, other in ipairs(physics.intersect_shape(part.pieces[1].shape, body.position, { rotation = body.quaternion })) do
+    local capsule = part.pieces[1].shape
+    for _, other in ipairs(physics.intersect_shape(capsule, body.position, { rotation = body.quaternion })) do
       if other ~= body and other:get_parent() == self then body:add_collision_exception_with(other) end
     end
     if carrier then body:add_collision_exception_with(carrier) end
@@ -144,7 +148,7 @@ function Ragdoll:build(model, parts, height)
   end
   self:add_exceptions(carrier)
   self:set_motors(0)
-  model:_hold_pose(drivers)
+  model--[[@as any]]:_hold_pose(drivers)
 end
 
 ---Strikes the part that is nearest to a point.
@@ -152,7 +156,8 @@ end
 ---@param point lope.vec3? by default, the chest
 function Ragdoll:apply_impulse(impulse, point)
   local struck = self.bodies.chest or self.bodies.hips
-  for _, body in pairs(point and self.bodies or {}) do
+  point = point or struck.position
+  for _, body in pairs(self.bodies) do
     if body.position:distance_to(point) < struck.position:distance_to(point) then struck = body end
   end
   struck:apply_central_impulse(impulse)
@@ -176,7 +181,7 @@ end
 ---Motors alone cannot keep their balance, so each part is also drawn toward where the clips have it.
 ---@private
 function Ragdoll:_physics_process()
-  local strength, model = lope.clamp(self.strength, 0, 1), self:get_parent() --[[@as lope.Model3D]]
+  local strength, model = lope.clamp(self.strength, 0, 1), self:get_parent() --[[@as any]]
   if strength ~= self.applied_strength then self:set_motors(strength) end
   if strength == 0 or not self.parts[1] then return end
   local carrier = self:find_carrier()
@@ -206,10 +211,13 @@ function Ragdoll:bring_model(model)
   local mover, up = carrier or model, carrier and carrier.up_direction or vec3.UP
   local excluded = { carrier }
   for _, body in pairs(self.bodies) do excluded[#excluded + 1] = body end
-  local floor = physics.raycast(hips.position, hips.position - up * self.size, { exclude = excluded, mask = hips.collision_mask })
+  local floor = physics.raycast(hips.position, hips.position - up * self.size,
+    { exclude = excluded, mask = hips.collision_mask })
   local feet = floor and floor.position or hips.position - up * (self.size / 2)
   local way = feet - (carrier and carrier:is_a(physics.CharacterBody3D) and carrier or model).global_position
-  if self.strength == 0 and way:length() > (carrier and self.size / 4 or 0) then mover:teleport(mover.global_position + way) end
+  if self.strength == 0 and way:length() > (carrier and self.size / 4 or 0) then
+    mover:teleport(mover.global_position + way)
+  end
 end
 
 ---@class lope.Model3D
@@ -229,7 +237,7 @@ function Model3D:start_ragdoll(options)
   rest:queue_free()
   local parts, low, high = require "lope.animation.ragdoll_plan"(rest), rest:get_bounds()
   if not parts or not low or not high then
-    host.fail(self.path .. " is no humanoid: a ragdoll needs meshes, and thighs with their usual names")
+    return host.fail(self.path .. " is no humanoid: a ragdoll needs meshes, and thighs with their usual names")
   end
   self.ragdoll = self:add_child(Ragdoll(options))
   self.ragdoll.name = "Ragdoll"

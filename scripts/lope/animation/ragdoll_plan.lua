@@ -90,7 +90,7 @@ local function measure_parts(rest, parts, head)
     return owners[bone]
   end
   for index = 2, #parts do parts[index].parent = owner_of(rest:get_bone_parent(parts[index].bone)) or parts[1] end
-  for bone, box in pairs(rest:_measure_bones()) do
+  for bone, box in pairs(rest--[[@as any]]:_measure_bones()) do
     local part, place = owner_of(bone), rest:get_bone_transform(bone)
     local name = part and kind_of_flesh(rest, part, bone, box.is_mesh, head)
     for corner = 0, part and 7 or -1 do

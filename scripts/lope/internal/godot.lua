@@ -55,6 +55,15 @@ return {
     custom_integrator = "set gravity_scale and the damping to 0",
     freeze_mode = "use an AnimatableBody3D to move a body by hand",
   },
+  Joint3D = { solver_priority = "joints are solved together" },
+  HingeJoint3D = {
+    angular_limit_lower = "use lower_limit",
+    angular_limit_upper = "use upper_limit",
+    motor_target_velocity = "use motor_speed",
+    motor_max_impulse = "use max_motor_force",
+  },
+  SliderJoint3D = { linear_limit_lower = "use lower_limit", linear_limit_upper = "use upper_limit" },
+  ConeTwistJoint3D = { twist_span = "use lower_limit and upper_limit" },
   Area3D = {
     gravity = VOLUME,
     gravity_space_override = VOLUME,

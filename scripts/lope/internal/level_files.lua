@@ -83,7 +83,7 @@ function level_files.load(path, options)
   local level = { path = plain, top = nodes[0], nodes = nodes, options = options, models = {}, retired = {} }
   table.insert(loaded, level)
   attach_clips(level, entries, clips)
-  return level.top
+  return level.top --[[@as lope.Level]]
 end
 
 ---An object is known by its name and kind; one of several that share both, by its parent and its turn too.

@@ -43,7 +43,7 @@ end
 local function key_for(entry, classes)
   local named = entry.extras and entry.extras.class
   for _, key in ipairs { named or false, entry.name, (entry.name:gsub("[%d%s._]+$", "")) } do
-    if classes[key] then return key end
+    if key and classes[key] then return key --[[@as string]] end
   end
 end
 
@@ -209,7 +209,9 @@ local function properties_from_extras(entry)
   for key, value in pairs(entry.class and entry.extras or {}) do
     local optional = rawget(entry.class, "_optional") -- one of lope's own classes takes only what it knows
     local is_taken = not optional or optional[key] or entry.class[key] ~= nil
-    if is_taken and key ~= "class" and key ~= "tags" and key:sub(1, 1) ~= "_" then properties[key] = as_vector(value) end
+    if is_taken and key ~= "class" and key ~= "tags" and key:sub(1, 1) ~= "_" then
+      properties[key] = as_vector(value)
+    end
   end
   return properties
 end

@@ -92,7 +92,7 @@ function near_misses.check_field(classes, own, name, value)
     return host.warn(("%s is drawn with its 'material_override', and not with its 'material'"):format(class_name))
   end
   if name == "material_override" and host.type(value) == "material" then
-    return host.warn(("%s draws nothing itself; give the material to the meshes or the model under it"):format(class_name))
+    return host.warn(class_name .. " draws nothing itself; give the material to the meshes or the model under it")
   end
   local advice = advice_from_godot(classes, name)
   local callback = type(value) == "function" and near_misses.find_callback(name)

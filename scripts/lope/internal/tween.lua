@@ -109,7 +109,9 @@ local latest = setmetatable({}, { __mode = "k" }) ---@type table<any, table<stri
 ---@param target any
 ---@param name string
 ---@return boolean
-local function is_uniform(target, name) return host.type(target) == "material" and target[name] == nil and target.shader ~= nil end
+local function is_uniform(target, name)
+  return host.type(target) == "material" and target[name] == nil and target.shader ~= nil
+end
 
 ---@param target any
 ---@param name string
@@ -181,7 +183,8 @@ function lope.tween(target, goals, ticks, easing)
     local start = read(target, name, goal)
     tween._blends[name], ends[name] = find_blend(start, goal), goal
     if not tween._blends[name] then
-      local hint = start == nil and kind ~= "material" and host.nearest_key(kind == "node" and getmetatable(target) or target, name)
+      local names = kind == "node" and getmetatable(target) or target
+      local hint = start == nil and kind ~= "material" and host.nearest_key(names, name)
       if tostring(name):find(".", 1, true) then hint = "; give a whole vector as the goal" end
       host.fail(("'%s' cannot be tweened from %s to %s%s"):format(name, start, goal, hint or ""))
     end

@@ -2,7 +2,8 @@ local lope, input, physics = require "lope", require "lope.input", require "lope
 local camera, draw, classes = require "lope.camera", require "lope.draw", require "lope.internal.class"
 local vec2, vec3, quat = lope.vec2, lope.vec3, lope.quat
 
----A car on cast wheels, facing -Z. A player who presses `action` beside it gets in, and drives with the moves of walking.
+---A car on cast wheels, facing -Z. A player who presses `action` beside it gets in, and drives with the moves of
+---walking.
 ---@class lope.Car: lope.RigidBody3D
 ---@field wheels lope.CarWheel[] one for each of `wheel_positions`
 ---@field driver any who is in it, if anyone
@@ -46,6 +47,7 @@ Car.action = "use"
 
 local TYRE_RATE = 20 -- radians a second: the tyre is a damped spring, so that it stands still on a slope
 local RELAXATION = 1.5 -- metres of rolling in which its bend dies away
+local RIGHTING_SPEED = 3 -- radians a second at which the throttle rolls it off its roof
 local ROLL_CENTRE = 0.8 -- of the way up to the centre of mass, at which the tyres push: so it slides before it tips
 
 ---@private
@@ -55,8 +57,13 @@ function Car:_init()
   self.wheels, self.up_direction = {}, vec3.UP
   for index, position in ipairs(self.wheel_positions) do
     local node = self:add_child(lope.Node3D { name = "Wheel" .. index, position = position, self.color and
-      draw.MeshInstance3D { mesh = physics.cylinder(self.wheel_radius, 0.3), rotation = vec3(0, 0, math.pi / 2), color = "#26292f" } })
+      draw.MeshInstance3D { mesh = physics.cylinder(self.wheel_radius, 0.3), rotation = vec3(0, 0, math.pi / 2),
+        color = "#26292f" } })
     self.wheels[index] = { node = node, load = 0, is_sliding = false, flex = vec2.ZERO, roll = 0 }
+  end
+  if self.color and self.shape == Car.shape then
+    self:add_child(draw.MeshInstance3D { mesh = physics.box(vec3(1.4, 0.5, 1.7)), position = vec3(0, 0.5, 0.3),
+      color = "#33465c" })
   end
   self.rig = camera.Chase { name = "Rig", height = 1.2, distance = 7 }
 end
@@ -66,7 +73,8 @@ end
 function Car:get_in(driver)
   if self.driver then return end
   self.driver, self.player_id = driver, driver.player_id
-  driver.disable_mode, driver.process_mode, driver.visible = "remove", "disabled", false
+  driver.disable_mode = "remove"
+  driver.process_mode, driver.visible = "disabled", false
   self:add_child(self.rig).camera:make_current()
   self.entered:emit(driver)
 end
@@ -76,13 +84,14 @@ end
 function Car:get_out()
   local driver, up, low, high = self.driver, self.up_direction, self.shape:get_bounds()
   if not driver then return false end
-  local capsule, options = physics.capsule(driver.radius, driver.height), { mask = driver.collision_mask, exclude = self,
-    rotation = quat.between(vec3.UP, up) }
+  local capsule = physics.capsule(driver.radius, driver.height)
+  local options = { mask = driver.collision_mask, exclude = self, rotation = quat.between(vec3.UP, up) }
   local side = self.global_basis.x:slide(up):normalized() * ((high - low).x / 2 + driver.radius + 0.4)
   for _, way in ipairs { -side, side, up * (high - low):length() / 2 } do
     local middle = self.global_position + up * (driver.height / 2)
     if not physics.shapecast(capsule, middle, middle + way, options) then
-      driver.process_mode, driver.visible, driver.velocity, driver.up_direction = "inherit", true, self.linear_velocity, up
+      driver.process_mode, driver.visible = "inherit", true
+      driver.velocity, driver.up_direction = self.linear_velocity, up
       driver:teleport(self.global_position + way)
       self:remove_child(self.rig)
       self.driver, self.player_id, self.throttle, self.steering, self.handbrake = nil, nil, 0, 0, false
@@ -145,7 +154,8 @@ function Car:update_wheel(wheel, position, steer, dt)
   wheel.node.position = position + vec3.DOWN * (floor and math.max(drop, 0) or travel)
   wheel.node.rotation, wheel.floor, wheel.load = vec3(-wheel.roll, steer, 0), floor, 0
   if not hit or not floor then return end
-  local velocity = self:get_velocity_at(hit.position) - (floor.get_velocity_at and floor:get_velocity_at(hit.position) or vec3.ZERO)
+  local carried = floor.get_velocity_at and floor:get_velocity_at(hit.position) or vec3.ZERO
+  local velocity = self:get_velocity_at(hit.position) - carried
   local rate = math.min(self.suspension_rate, 0.25 / dt)
   local squeeze = travel - drop + 3 * math.max(-drop, 0) -- a bump stop
   wheel.load = math.max(self.mass / #self.wheels * rate * (rate * squeeze - velocity:dot(hit.normal)), 0)
@@ -155,7 +165,9 @@ function Car:update_wheel(wheel, position, steer, dt)
   local tyre = self:find_tyre_force(wheel, slip, self.grip * floor.friction * wheel.load, dt)
   local force, arm = hit.normal * wheel.load + across * tyre.x + along * tyre.y, hit.position - self.global_position
   self:apply_force(force, arm + up * (ROLL_CENTRE * (self:get_center_of_mass() - hit.position):dot(up)))
-  if floor.mass then floor:apply_force(-force * math.min(20 * floor.mass / self.mass, 1), hit.position - floor.global_position) end
+  if floor.mass then
+    floor:apply_force(-force * math.min(20 * floor.mass / self.mass, 1), hit.position - floor.global_position)
+  end
   wheel.roll = (wheel.roll + slip.y * dt / self.wheel_radius) % (2 * math.pi)
 end
 
@@ -169,8 +181,13 @@ function Car:_integrate_forces()
     self.throttle, self.handbrake = input.get_axis("back", "forward"), input.is_action_pressed("jump")
     self.steering = lope.move_toward(self.steering, input.get_axis("left", "right"), 5 * dt)
   end
-  local floor = self.wheels[1].floor
-  local carried = lope.is_instance_valid(floor) and floor.get_velocity_at and floor:get_velocity_at(self.global_position)
+  local floor, top = self.wheels[1].floor, self.global_basis.y
+  if top:dot(self.up_direction) < 0.6 and self.throttle ~= 0 and self.linear_velocity:length() < 3 then
+    local roll = self.global_basis.z * (top:cross(self.up_direction):dot(self.global_basis.z) < 0 and -1 or 1)
+    self.angular_velocity = roll * RIGHTING_SPEED
+  end
+  local carried = lope.is_instance_valid(floor) and floor.get_velocity_at
+    and floor:get_velocity_at(self.global_position)
   local speed = (self.linear_velocity - (carried or vec3.ZERO)):length()
   local lock = math.min(0.6, 0.02 + 25 * self.grip / math.max(speed * speed, 1)) -- about what the tyres can hold
   for index, wheel in ipairs(self.wheels) do

@@ -69,7 +69,8 @@ end
 ---@param pivot lope.vec3
 ---@return lope.Hit?
 function Grapple:find_snag(from, pivot)
-  local hit = physics.raycast(from, pivot:move_toward(from, 2 * CLEARANCE), { mask = self.mask, exclude = self.mover.body })
+  local hit = physics.raycast(from, pivot:move_toward(from, 2 * CLEARANCE),
+    { mask = self.mask, exclude = self.mover.body })
   return hit and (hit.node:is_a(physics.StaticBody3D) or hit.node:is_a(physics.AnimatableBody3D)) and hit or nil
 end
 

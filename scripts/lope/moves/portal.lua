@@ -101,7 +101,9 @@ end
 ---@param node any
 ---@param point lope.vec3
 ---@return lope.vec3
-local function velocity_of(node, point) return node and node.get_velocity_at and node:get_velocity_at(point) or vec3.ZERO end
+local function velocity_of(node, point)
+  return node and node.get_velocity_at and node:get_velocity_at(point) or vec3.ZERO
+end
 
 ---Bodies that joints link go through as one, when their centre of mass has.
 ---@private
@@ -144,7 +146,8 @@ end
 ---@return lope.vec3
 local function floor_velocity_at(body, point)
   if not body.get_air_acceleration or not body:is_on_floor() then return vec3.ZERO end
-  local hit = physics.raycast(point, point - body.up_direction * body.height, { exclude = body, mask = body.collision_mask })
+  local hit = physics.raycast(point, point - body.up_direction * body.height,
+    { exclude = body, mask = body.collision_mask })
   return velocity_of(hit and hit.node, point)
 end
 
@@ -178,15 +181,17 @@ function Portal:carry(body)
     if exit.left_at then exit.left_at[body] = lope.tick() end
   end
   local last, turned = crossed[#crossed].exit --[[@as lope.Portal]], mover:get_velocity()
+  local out = last.global_basis.z
   if hit then -- something is in the way of the rest of its move, so it stays at the exit
-    local out = last.global_basis.z
     ends_at = hit.position - out * ((hit.position - last.global_position):dot(out) - CLEAR)
   end
   -- It fell on past the entry as if that were not there. Trade that fall for the one from the exit.
   local beyond = center - entry - heading * (CLEAR / -heading:dot(normal))
   local gain = #crossed == 1 and not hit and 2 * gravity:dot(self:get_turn() * beyond - beyond) or 0
-  if math.abs(gain) > 1e-4 then turned = turned:normalized() * math.sqrt(math.max(turned:length_squared() + gain, 0)) end
-  ends_at = ends_at + last.global_basis.z * math.max(CLEAR - (ends_at - last.global_position):dot(last.global_basis.z), 0)
+  if math.abs(gain) > 1e-4 then
+    turned = turned:normalized() * math.sqrt(math.max(turned:length_squared() + gain, 0))
+  end
+  ends_at = ends_at + out * math.max(CLEAR - (ends_at - last.global_position):dot(out), 0)
   ends_at = last.size and Portal.make_room(last, body, ends_at) or ends_at
   mover:set_velocity(turned - lag + velocity_of(last, ends_at) - floor_velocity_at(body, ends_at))
   mover:set_center(ends_at)

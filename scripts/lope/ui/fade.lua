@@ -25,7 +25,8 @@ function Fade:fade_out() lope.tween(self, { opacity = 1 }, self.ticks):wait() en
 ---@async
 function Fade:fade_in() lope.tween(self, { opacity = 0 }, self.ticks):wait() end
 
----Fades out, calls `lope.change_scene`, and fades in. The caller goes on at once. A second call on the way out is ignored.
+---Fades out, calls `lope.change_scene`, and fades in. The caller goes on at once. A second call on the way out is
+---ignored.
 ---@param scene string|function|lope.Node
 ---@param ... any
 function Fade:change_scene(scene, ...)

@@ -50,7 +50,8 @@ function Options:_ready()
     slider_row(player, "effects", "Effects", 0, 1), slider_row(player, "voice", "Voices", 0, 1),
     slider_row(player, "sensitivity", "Sensitivity", range.low, range.high),
     check_box(player, "invert_y", "Invert look"), check_box(player, "fullscreen", "Full screen"),
-    widgets.Button { name = "Bindings", text = translate("Controls"), pressed = function() self:show_bindings(player) end },
+    widgets.Button { name = "Bindings", text = translate("Controls"),
+      pressed = function() self:show_bindings(player) end },
     widgets.Button { name = "Back", text = translate("Back"), pressed = function() self.closed:emit() end },
   } do self.main:add_child(row) end
   self:show_main()

@@ -2,7 +2,8 @@ local lope, input, draw = require "lope", require "lope.input", require "lope.dr
 local classes, Control, theme = require "lope.internal.class", require "lope.ui.control", require "lope.ui.theme"
 local vec2 = lope.vec2
 
----The key or pad button that an action is now bound to, and a word beside it. It follows rebinding, and the device in use.
+---The key or pad button that an action is now bound to, and a word beside it. It follows rebinding, and the device in
+---use.
 ---@class lope.Prompt: lope.Control
 ---@field action string?
 ---@field font_size number?

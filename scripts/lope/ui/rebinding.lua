@@ -78,7 +78,8 @@ function Rebinding:refresh()
     local bindings = input.get_bindings(button.action, self.seat)
     local binding = bindings[place_for(bindings, button.pad)]
     local waiting = button == self.waiting
-    button.text = waiting and translate("Press one…") or binding and input.get_label(binding, self.seat) or translate("none")
+    button.text = waiting and translate("Press one…") or binding and input.get_label(binding, self.seat)
+      or translate("none")
     button.color = waiting and theme.accent or nil
   end
 end

@@ -141,7 +141,8 @@ function TouchControls:_draw(canvas)
   end
   for _, button in ipairs(buttons) do
     local x, y = button.centre.x, button.centre.y
-    local label = (self.labels or {})[button.action] or button.action == "pause" and "II" or button.action:gsub("_", " ")
+    local label = (self.labels or {})[button.action] or button.action == "pause" and "II"
+      or button.action:gsub("_", " ")
     local size = math.min(theme.font_size, 3.6 * button.radius / math.max(utf8.len(label) or 1, 1))
     canvas:circle(x, y, button.radius, held[button.action] and HELD or IDLE)
     canvas:circle(x, y, button.radius, LINE, 3)

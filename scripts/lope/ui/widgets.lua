@@ -23,7 +23,7 @@ Label.margin = vec2.ZERO
 ---@private
 function Label:_init()
   if self.font then self:measure_text() end -- so that a missing file is an error at the line that names it
-  if type(self.color) == "string" and not self.color:find("^#") then
+  if type(self.color) == "string" and not tostring(self.color):find("^#") then
     require("lope.host").fail(("color must be written like \"#ff8800\", not '%s'"):format(self.color))
   end
 end

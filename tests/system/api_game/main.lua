@@ -81,7 +81,8 @@ table.insert(subjects["lope.Legs"], legs)
 subjects["lope.BlendSpace"] = { require("lope.animation").BlendSpace { Idle = 0 } }
 local figure = character:add_child(require("lope.animation").Figure {})
 table.insert(subjects["lope.Figure"], figure)
-subjects["lope.Gait"], subjects["lope.Level"] = { figure:get_gait "Walk_Loop" }, { level.load "lope:assets/character.glb" }
+subjects["lope.Gait"], subjects["lope.Level"] = { figure:get_gait "Walk_Loop" },
+  { level.load "lope:assets/character.glb" }
 subjects["lope.Foot"] = { legs.feet[1] }
 subjects["lope.State"] = { machine.state }
 table.insert(subjects["lope.StateMachine"], machine)
