@@ -150,7 +150,8 @@ function Car:update_wheel(wheel, position, steer, dt)
   local hit = physics.shapecast(physics.sphere(self.wheel_radius), top + up * self.wheel_radius, top - up * travel,
     { exclude = self, mask = self.collision_mask })
   local drop = hit and hit.fraction * (travel + self.wheel_radius) - self.wheel_radius or travel
-  local floor = hit and hit.normal:dot(up) > 0.3 and hit.node:is_a(physics.PhysicsBody3D) and hit.node or nil
+  local is_under = hit and hit.fraction > 0 and hit.normal:dot(up) > 0.3
+  local floor = hit and is_under and hit.node:is_a(physics.PhysicsBody3D) and hit.node or nil
   wheel.node.position = position + vec3.DOWN * (floor and math.max(drop, 0) or travel)
   wheel.node.rotation, wheel.floor, wheel.load = vec3(-wheel.roll, steer, 0), floor, 0
   if not hit or not floor then return end
