@@ -70,7 +70,7 @@ def wrong_names_in(text, classes):
     """Each `Class.name`, `Class:method` and `module.name` that is not of that class or module."""
     own_classes = set(re.findall(r"local (\w+) = \S+:extend", text))
     prose = re.sub(r"^```.*?^```", "", text, flags=re.M | re.S)
-    for span in re.findall(r"`([^`]+)`", prose):
+    for span in re.findall(r"`([^`]+)`", prose.replace('`"lope:', '`"')):  # a text that starts so is a key or a path
         for path in re.findall(r"(?<![\w./:-])\w+(?:[.:]\w+)+", span):
             owner, name = re.split("[.:]", path)[:2]
             if owner == "lope" and f"lope.{name}" in classes and path.count(".") > 1:

@@ -41,13 +41,13 @@ class Docs(Case):
 
     @needs_shared
     def test_the_knight(self):
-        hero, swimmer, layer, root_motion = blocks(ROOT / "docs/animation.md", "lua knight")
+        hero, swimmer, layer, root_motion, ragdoll = blocks(ROOT / "docs/animation.md", "lua knight")
         shutil.copy(SHARED / "characters/knight.glb", self.folder)
         self.script(hero + """local animation, hero, Hero = require "lope.animation", knight, physics.CharacterBody3D:extend "Hero"
             lope.wait(130) print(hero:get_animation())
-            """ + swimmer + layer + root_motion + """hero.root_motion_bone = "root"
+            """ + swimmer + layer + ragdoll + root_motion + """hero.root_motion_bone = "root"
             root:add_child(Hero { knight = hero }) lope.wait(9) print "done" """)
-        self.write("a.replay", "lope-replay 1\ngame .\n110 press forward\n300 end\n")
+        self.write("a.replay", "lope-replay 1\ngame .\n110 press forward\n500 end\n")
         run = self.lope("run", "a.replay", "--headless")
         self.assertEqual((run.stdout, run.stderr), ("Running_A\ndone\n", ""))
 
@@ -86,7 +86,7 @@ WRITTEN_BY_SCRIPTS = {"Export", "QueryOptions", "BakeOptions", "Environment", "C
 
 # Plain fields that only play or a script sets.
 NIL_AT_FIRST = {"lope.Node": {"exports"}, "lope.Grapple": {"length"}, "lope.Zones": {"zone"}, "lope.Player": {"character"},
-                "lope.Level": {"animation_player"}}
+                "lope.Level": {"animation_player"}, "lope.Car": {"driver"}, "lope.Model3D": {"ragdoll"}}
 
 EVENTS = "1 key down A\n1 mouse down left\n1 mouse move 1 1 5 5\n1 pad axis leftx 1\n1 press jump\n1 text a\n1 touch tap 1 5 5\n"
 

@@ -75,6 +75,8 @@ local state = { enter = function() end, exit = function() end }
 local machine = require("lope.states").StateMachine { states = { a = state, b = state }, initial = "a" }
 root:add_child(machine)
 local legs = creature:add_child(creatures.Legs {})
+root:add_child(level.box { size = lope.vec3(9, 1, 9), position = lope.vec3(50, 0, 0) })
+local car = root:add_child(moves.Car { position = lope.vec3(50, 1.2, 0) })
 lope.wait(30)
 machine:transition_to "b"
 table.insert(subjects["lope.Legs"], legs)
@@ -83,6 +85,7 @@ local figure = character:add_child(require("lope.animation").Figure {})
 table.insert(subjects["lope.Figure"], figure)
 subjects["lope.Gait"], subjects["lope.Level"] = { figure:get_gait "Walk_Loop" },
   { level.load "lope:assets/character.glb" }
+subjects["lope.CarWheel"] = { car.wheels[1] }
 subjects["lope.Foot"] = { legs.feet[1] }
 subjects["lope.State"] = { machine.state }
 table.insert(subjects["lope.StateMachine"], machine)
