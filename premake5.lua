@@ -8,7 +8,7 @@ newoption { trigger = "fuzz", description = "Adds libFuzzer to the sanitize conf
 newoption { trigger = "port", value = "NAME", description = "portable, windows or web; ./dev has built its libraries" }
 local out = _OPTIONS.out or "build"
 local port = _OPTIONS.port
-local own_libraries = os.getenv("LOPE_LIBRARIES") -- all of a port's; otherwise only Recast, if anything
+local own_libraries = os.getenv("LOPE_LIBRARIES") -- a port's
 
 -- The folders of runtime/os that each system is made of.
 local SYSTEMS = { linux = { "posix", "berkeley", "linux" }, windows = { "berkeley", "windows" },
@@ -190,9 +190,7 @@ local function program(name, sources, folder_left_out)
   for i = #FOLDERS, 1, -1 do
     if FOLDERS[i] ~= folder_left_out then links { "lope_" .. FOLDERS[i] } end
   end
-  links { "lope_recast", "Recast" }
-  -- libraries of lope's own building call them
-  linkoptions { "-Wl,--undefined=sort_stable,--undefined=os_format_like_glibc" }
+  linkoptions { "-Wl,--undefined=os_format_like_glibc" } -- a port's Lua calls it
   if port then return link_port() end
   -- Lua is linked statically, so that the functions called __wrap_* in runtime/script take the place of its own.
   links { "stdc++", ":liblua5.4.a",
@@ -212,12 +210,6 @@ for _, folder in ipairs(FOLDERS) do
   buildoptions { C_OPTIONS }
 end
 
-project "lope_recast"
-  kind "StaticLib"
-  language "C++"
-  files { "runtime/nav/bake/*.cpp" }
-  buildoptions { "-std=c++17 -fno-exceptions" }
-
 program("lope", { "runtime/cli/*.c" })
 if port == "web" then
   linkoptions { "-sNODERAWFS -sEXIT_RUNTIME -sENVIRONMENT=node -sMAXIMUM_MEMORY=4GB",
@@ -230,7 +222,7 @@ if port then return end
 
 for _, config in ipairs { "release", "debug" } do
   when(config)
-  postbuildcommands { ("sh '%s' $(TARGETDIR) $(CC) %s recast"):format(path.getabsolute("packaging/liblope.sh"),
+  postbuildcommands { ("sh '%s' $(TARGETDIR) $(CC) %s"):format(path.getabsolute("packaging/liblope.sh"),
     table.concat(FOLDERS, " "):match("^.* host")) }
 end
 when()

@@ -20,7 +20,7 @@ Architecture: $architecture
 Maintainer: ${DEBFULLNAME:-The lope project} <${DEBEMAIL:-root@localhost}>
 Installed-Size: $(du -sk root/usr | cut -f1)
 Depends: $libraries, libegl1, libgl1, libgl1-mesa-dri
-Suggests: pkg-config, g++, liblua5.4-dev, libcjson-dev, libstb-dev, libzip-dev, libutf8proc-dev, libsodium-dev, libxxhash-dev, librecast-dev, libfreetype-dev, libmeshoptimizer-dev
+Suggests: pkg-config, g++, liblua5.4-dev, libcjson-dev, libstb-dev, libzip-dev, libutf8proc-dev, libsodium-dev, libxxhash-dev, libfreetype-dev, libmeshoptimizer-dev
 Section: games
 Priority: optional
 Description: host for 3D movement, scripted in Lua

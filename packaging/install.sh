@@ -39,7 +39,7 @@ Name: lope
 Description: A host for 3D movement, scripted in Lua
 Version: $version
 Cflags: -I\${prefix}/include $(pkg-config --cflags-only-I lua5.4)
-Libs: -L\${prefix}/lib -llope $(pkg-config --libs-only-l libcjson stb libzip zlib libutf8proc libsodium libxxhash freetype2) -lmeshoptimizer -lRecast -lstdc++ -lm -pthread
+Libs: -L\${prefix}/lib -llope $(pkg-config --libs-only-l libcjson stb libzip zlib libutf8proc libsodium libxxhash freetype2) -lmeshoptimizer -lstdc++ -lm -pthread
 END
 
 # The page is the program's own help, so the two cannot differ.

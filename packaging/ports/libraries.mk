@@ -1,5 +1,5 @@
 # Builds the static libraries of one port into $(PREFIX), from the sources that sources.sh has put in $(SOURCES).
-#   make -f libraries.mk PORT=portable|windows|web SOURCES=... PREFIX=... CC=... CXX=... AR=... FLAGS=... [recast]
+#   make -f libraries.mk PORT=portable|windows|web SOURCES=... PREFIX=... CC=... CXX=... AR=... FLAGS=...
 # Most are compiled straight from their files: their own checks of the system would take longer than the build.
 HERE := $(dir $(abspath $(lastword $(MAKEFILE_LIST))))
 INCLUDE := $(PREFIX)/include
@@ -32,9 +32,6 @@ zip_FILES := $(filter-out %_xz.c %_uwp.c %_winzip_aes.c %_aes_decode.c %_aes_enc
   $(if $(filter windows,$(PORT)),$(ZIP_OTHERS),$(ZIP_WINDOWS)),$(call in,libzip,lib/*.c)) $(OBJECTS)/zip_err_str.c
 zip_FLAGS := -DZIP_STATIC -I$(HERE)libzip -I$(SOURCES)/libzip/lib
 
-Recast_FILES := $(call in,recastnavigation,Recast/Source/*.cpp)
-Recast_FLAGS := -I$(INCLUDE)/recastnavigation -fno-exceptions -include $(HERE)recast_port.h
-
 ogg_FILES := $(call in,libogg,src/bitwise.c src/framing.c)
 vorbis_FILES := $(call in,libvorbis,$(patsubst %,lib/%.c,mdct smallft block envelope window lsp lpc analysis synthesis psy info floor1 floor0 res0 \
   mapping0 registry codebook sharedbook lookup bitrate vorbisfile))
@@ -49,7 +46,7 @@ meshoptimizer_FILES := $(call in,meshoptimizer,src/vertexcodec.cpp src/vertexfil
 # On the web it has vector code of its own, which clashes with that for SSE.
 meshoptimizer_FLAGS := -fno-exceptions $(if $(filter web,$(PORT)),-U__SSE2__)
 
-LIBRARIES := lua cjson xxhash utf8proc gif stb bz2 z sodium zip Recast ogg vorbis freetype meshoptimizer
+LIBRARIES := lua cjson xxhash utf8proc gif stb bz2 z sodium zip ogg vorbis freetype meshoptimizer
 
 ifeq ($(PORT),web)
 LIBRARIES += SDL2
@@ -60,7 +57,6 @@ SDL2_FLAGS := -I$(SOURCES)/libsdl2/include -DSDL_RENDER_DISABLED -DSDL_LEAN_AND_
 endif
 
 all: $(patsubst %,$(PREFIX)/lib/lib%.a,$(sort $(LIBRARIES) SDL2))
-recast: $(PREFIX)/lib/libRecast.a
 
 define library
 $1_OBJECTS := $$(addprefix $(OBJECTS)/$1/,$$(addsuffix .o,$$(subst $(SOURCES)/,,$$($1_FILES))))
@@ -70,16 +66,13 @@ $(OBJECTS)/$1/%.c.o: $(SOURCES)/%.c | $(INCLUDE)/ready
 	mkdir -p $$(@D) && $(CC) $(COMMON) $$($1_FLAGS) -c $$< -o $$@
 $(OBJECTS)/$1/%.c.o: %.c | $(INCLUDE)/ready
 	mkdir -p $$(@D) && $(CC) $(COMMON) $$($1_FLAGS) -c $$< -o $$@
-$(OBJECTS)/$1/%.cpp.o: $(SOURCES)/%.cpp | $(INCLUDE)/recastnavigation
+$(OBJECTS)/$1/%.cpp.o: $(SOURCES)/%.cpp | $(INCLUDE)/ready
 	mkdir -p $$(@D) && $(CXX) $(COMMON) $$($1_FLAGS) -c $$< -o $$@
 endef
 $(foreach name,$(LIBRARIES),$(eval $(call library,$(name))))
 
-$(INCLUDE)/recastnavigation:
-	mkdir -p $@ && cp $(SOURCES)/recastnavigation/Recast/Include/*.h $@
-
 # Those that are only headers, or that a library's own build would write, are the system's.
-$(INCLUDE)/ready: | $(INCLUDE)/recastnavigation
+$(INCLUDE)/ready:
 	mkdir -p $(INCLUDE)/SDL2
 	cp -r $(addprefix /usr/include/,cglm stb sodium sodium.h zipconf.h GLES3 KHR ogg vorbis meshoptimizer.h) $(INCLUDE)
 	cp $(call in,lua5.4,src/lua.h src/luaconf.h src/lualib.h src/lauxlib.h) $(call in,cjson,cJSON.h) $(call in,xxhash,xxhash.h) \

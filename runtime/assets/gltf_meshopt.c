@@ -30,7 +30,7 @@ bool gltf_decompress(Gltf *gltf, const cJSON *json, GltfView packed, Text *bytes
   int filter = filter_name ? text_find(filter_name, FILTERS) : NO_FILTER;
   size_t stride = packed.stride;
   size_t count = 0;
-  if (!gltf_size(gltf, json, "count", 3 * MAX_LEVEL_TRIANGLES, &count)) return false;
+  if (!gltf_size(gltf, json, "count", (size_t)3 * MAX_LEVEL_TRIANGLES, &count)) return false;
   if (mode < 0 || filter < 0 || !fit_together(mode, filter, count, stride))
     return error_set(gltf->error, "its mode, filter, count and byteStride do not fit together");
   uint64_t size = (uint64_t)count * stride;

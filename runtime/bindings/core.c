@@ -1,5 +1,6 @@
 // The functions of `lope` itself, and those that only the Lua half of the library calls.
 #include "bindings/bindings.h"
+#include "nodes/controller.h"
 #include "nodes/types.h"
 #include "scene/names.h"
 
@@ -34,8 +35,10 @@ static int set_paused(lua_State *L) {
 static int freeze(lua_State *L) {
   int64_t ticks = check_integer(L, 1, "the number of ticks", 0, MAX_TICKS);
   int player = sim_acting_player(sim_of(L));
+  const Controller *controller = controller_of(scene_of(L), running_node(sim_of(L)));
   if (!lua_isnoneornil(L, 2))
     scene_freeze(scene_of(L), check_node(L, 2, "what to freeze", &NODE_TYPE), ticks);
+  else if (controller) scene_freeze(scene_of(L), controller->node.parent, ticks);
   else if (player) scene_freeze_player(scene_of(L), player, ticks);
   else scene_freeze(scene_of(L), scene_of(L)->root, ticks);
   return 0;

@@ -1,5 +1,6 @@
 // lope.input. Polling answers for the player of the node whose code is running.
 #include "bindings/bindings.h"
+#include "nodes/controller.h"
 #include "scene/class.h"
 
 #include <string.h>
@@ -33,27 +34,39 @@ static size_t ask_about_action(lua_State *L, int index) {
   return action;
 }
 
+static Controller *running_controller(lua_State *L) {
+  return controller_of(scene_of(L), running_node(sim_of(L)));
+}
+
 static ActionState state_at(lua_State *L, int index) {
+  Controller *controller = running_controller(L);
+  if (controller) return *controller_poll(scene_of(L), controller, check_action(L, index));
   return input_action(input_of(L), running_node(sim_of(L))->player, ask_about_action(L, index));
+}
+
+/// In the units of the states that the running node polls.
+static int64_t now_of(lua_State *L) {
+  const Controller *controller = running_controller(L);
+  return controller ? controller->steps : scene_of(L)->tick;
 }
 
 static int is_action_pressed(lua_State *L) { return push_boolean(L, state_at(L, 1).down); }
 
 /// A node that has woken takes no press from its pause. A freeze frame does keep one for it.
 static bool has_missed(const Node *node, const ActionState *state) {
-  if (node->paused) return false;
+  if (node->paused || node_has_controller(node)) return false;
   return (state->pressed_in_pause && node->mode == PROCESS_PAUSABLE) ||
          node_slept_through(node, state->pressed_tick);
 }
 
 static int is_action_just_pressed(lua_State *L) {
   ActionState state = state_at(L, 1);
-  bool is_now = state.pressed_tick == scene_of(L)->tick;
+  bool is_now = state.pressed_tick == now_of(L);
   return push_boolean(L, is_now && !has_missed(running_node(sim_of(L)), &state));
 }
 
 static int is_action_just_released(lua_State *L) {
-  return push_boolean(L, state_at(L, 1).released_tick == scene_of(L)->tick);
+  return push_boolean(L, state_at(L, 1).released_tick == now_of(L));
 }
 static int get_action_strength(lua_State *L) { return push_float(L, state_at(L, 1).strength); }
 static int get_action_raw_strength(lua_State *L) {
@@ -66,17 +79,25 @@ static int get_axis(lua_State *L) {
 }
 
 static int get_vector(lua_State *L) {
-  size_t actions[4];
-  for (int i = 0; i < 4; i++) actions[i] = ask_about_action(L, i + 1);
-  float deadzone = optional_float(L, 5, "the dead zone", 0, 0.99, -1);
-  return push_vector(L, TAG_VEC2,
-                     input_vector(input_of(L), running_node(sim_of(L))->player, actions, deadzone));
+  float strengths[4];
+  float mean = 0;
+  for (int i = 0; i < 4; i++) {
+    strengths[i] = state_at(L, i + 1).raw_strength;
+    mean += input_of(L)->actions.items[check_action(L, i + 1)].deadzone / 4;
+  }
+  float deadzone = optional_float(L, 5, "the dead zone", 0, 0.99, mean);
+  return push_vector(L, TAG_VEC2, input_vector(strengths, deadzone));
 }
 
 static ActionState *find_buffered(lua_State *L) {
-  size_t action = ask_about_action(L, 1);
+  Controller *controller = running_controller(L);
+  size_t action = controller ? check_action(L, 1) : ask_about_action(L, 1);
   int64_t ticks =
       lua_isnoneornil(L, 2) ? 0 : check_integer(L, 2, "the number of ticks", 0, INT32_MAX);
+  if (controller) {
+    ActionState *state = controller_poll(scene_of(L), controller, action);
+    return !state->consumed && controller->steps - state->pressed_tick <= ticks ? state : NULL;
+  }
   const Node *node = running_node(sim_of(L));
   for (int player = 1; player <= MAX_PLAYERS; player++) {
     ActionState *state = &input_player(input_of(L), player)->actions.items[action];
@@ -204,6 +225,7 @@ static int add_action(lua_State *L) {
 static int set_mouse_captured(lua_State *L) {
   bool captured = check_boolean(L, 1, "the argument");
   int only = player_at(L, 2);
+  if (running_controller(L)) return 0;
   for (int player = 1; player <= MAX_PLAYERS; player++)
     if (!only || only == player) input_player(input_of(L), player)->mouse_captured = captured;
   return 0;
@@ -239,7 +261,7 @@ static int get_mouse_position(lua_State *L) {
 /// What the event did to the action, by its first letter: see sim_push_event. 0 if it is not bound.
 static char change_of(lua_State *L) {
   if (!lua_istable(L, 1)) check_failed(L, 1, "self (call methods with ':')", "an event");
-  ask_about_action(L, 2);
+  state_at(L, 2);
   if (lua_getfield(L, 1, "actions") != LUA_TTABLE) check_failed(L, 1, "self", "an event");
   return *(lua_getfield(L, -1, lua_tostring(L, 2)) == LUA_TSTRING ? lua_tostring(L, -1) : "");
 }

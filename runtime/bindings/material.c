@@ -99,7 +99,8 @@ static int get_field(lua_State *L) {
   const char *name = check_string(L, KEY, "the name of a material's field");
   const Property *row = find_row(name);
   if (row) return property_push_field(L, (const char *)material + row->field.offset, row);
-  if (find_other(name) >= 0) return get_other(L, material, find_other(name));
+  int other = find_other(name);
+  if (other >= 0) return get_other(L, material, other);
   lua_getfield(L, lua_upvalueindex(1), name);
   return 1;
 }

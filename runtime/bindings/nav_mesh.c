@@ -5,7 +5,6 @@
 #include "bindings/value_type.h"
 #include "geometry/triangulate.h"
 #include "nav/asset.h"
-#include "nav/bake/bake.h"
 #include "nav/load.h"
 
 #include <string.h>
@@ -21,8 +20,7 @@ static void push_navmesh(lua_State *L) {
   lua_setmetatable(L, -2);
 }
 
-/// For the mesh at this place from the bottom of the stack.
-static void set_source(lua_State *L, int index, const NavAsset *source) {
+void navmesh_set_source(lua_State *L, int index, const NavAsset *source) {
   push_asset_holder(L, &source->asset);
   check_budgets(L, &source->asset);
   lua_setiuservalue(L, index, SOURCE_HOLDER);
@@ -31,7 +29,7 @@ static void set_source(lua_State *L, int index, const NavAsset *source) {
 
 static int push_navmesh_of(lua_State *L, const NavAsset *source) {
   push_navmesh(L);
-  set_source(L, lua_gettop(L), source);
+  navmesh_set_source(L, lua_gettop(L), source);
   return 1;
 }
 
@@ -102,8 +100,8 @@ static int add_polygon(lua_State *L) {
   return add_ground(L, points, count, cell_size);
 }
 
-static float option(lua_State *L, int table, const char *name, double low, double high,
-                    float usual) {
+float navmesh_option(lua_State *L, int table, const char *name, double low, double high,
+                     float usual) {
   if (!lua_istable(L, table)) return usual;
   lua_getfield(L, table, name);
   float value = optional_float(L, -1, name, low, high, usual);
@@ -115,9 +113,9 @@ static int add_obstacle(lua_State *L) {
   NavMesh *mesh = check_self_navmesh(L);
   lua_settop(L, 3);
   check_options(L, 3, "the options", (const char *[]){"margin", "min_y", "max_y", NULL});
-  NavEdit edit = {.id = mesh->last_id + 1, .margin = option(L, 3, "margin", 0, 1e4f, 0)};
-  edit.low = option(L, 3, "min_y", -1e12f, 1e12f, -1e12f);
-  edit.high = option(L, 3, "max_y", -1e12f, 1e12f, 1e12f);
+  NavEdit edit = {.id = mesh->last_id + 1, .margin = navmesh_option(L, 3, "margin", 0, 1e4f, 0)};
+  edit.low = navmesh_option(L, 3, "min_y", -1e12f, 1e12f, -1e12f);
+  edit.high = navmesh_option(L, 3, "max_y", -1e12f, 1e12f, 1e12f);
   if (edit.low > edit.high) vm_error(L, "min_y (%g) is above max_y (%g)", edit.low, edit.high);
   size_t count;
   const vec3s *points = check_corners(L, 1, MAX_OBSTACLE_POINTS, &count);
@@ -198,92 +196,6 @@ static int from_shape(lua_State *L) {
   return push_navmesh_of(L, kept);
 }
 
-static BakeOptions check_bake_options(lua_State *L, int index) {
-  const char *names[BAKE_OPTION_COUNT + 1] = {0};
-  float values[BAKE_OPTION_COUNT];
-  for (int i = 0; i < BAKE_OPTION_COUNT; i++) names[i] = BAKE_OPTIONS[i].name;
-  check_options(L, index, "the options", names);
-  for (int i = 0; i < BAKE_OPTION_COUNT; i++)
-    values[i] = option(L, index, names[i], BAKE_OPTIONS[i].low, BAKE_OPTIONS[i].high,
-                       BAKE_OPTIONS[i].usual);
-  if (lua_istable(L, index) && lua_getfield(L, index, "max_slope") != LUA_TNIL)
-    check_degrees(L, -1, "max_slope", 0, 90);
-  return bake_options_from(values);
-}
-
-/// Frees the level. The result replaces what the mesh had to walk on; its obstacles stay.
-static int bake_level(lua_State *L, NavMesh *mesh, TriangleMesh *level, BakeOptions options) {
-  triangle_mesh_finish(level);
-  Hash key = HASH_FIELD(level->hash, options);
-  const NavAsset *kept = nav_asset_find(sim_of(L)->assets, key);
-  NavSource source = {0};
-  Error error;
-  watch_excuse(vm_of(L)->watch, !kept);
-  if (!kept) kept = keep(L, key, &source, nav_bake(&source, level, &options, &error), &error);
-  watch_excuse(vm_of(L)->watch, false);
-  triangle_mesh_free(level);
-  if (!kept) vm_error(L, "%s", error.text);
-  set_source(L, 1, kept);
-  if (!kept->source.faces.count)
-    text_add(&sim_of(L)->outputs->warnings, "warning: navmesh: " BAKE_FOUND_NOTHING "\n");
-  mesh->polygons.size = mesh->polygons.hash = 0;
-  mesh->face_count = 0;
-  navigation_changed(scene_of(L));
-  lua_settop(L, 1);
-  return 1;
-}
-
-static int bake_from_geometry(lua_State *L) {
-  NavMesh *mesh = check_self_navmesh(L);
-  lua_settop(L, 4);
-  if (lua_istable(L, 3) && !lua_rawlen(L, 3))
-    vm_error(L, "the second argument is the list of indices, or nil; options come third");
-  make_room_for_asset(L);
-  BakeOptions options = check_bake_options(L, 4);
-  size_t count;
-  size_t corners;
-  const vec3s *points = check_points(L, 2, "the vertices", TAG_VEC3, &count);
-  const uint32_t *indices = check_triangles(L, 3, count, &corners);
-  TriangleMesh level = {0};
-  for (size_t i = 0; i < count; i++) ARRAY_PUSH(&level.positions, points[i]);
-  for (size_t i = 0; i < corners; i++) ARRAY_PUSH(&level.indices, indices[i]);
-  return bake_level(L, mesh, &level, options);
-}
-
-static bool is_static_body(const Node *node) {
-  return node->body && node->body->kind == BODY_STATIC;
-}
-
-static bool is_mesh(const Node *node) { return node_is(node, &MESH_INSTANCE_TYPE); }
-
-static void gather_nodes(lua_State *L, TriangleMesh *level, const Node *top,
-                         bool (*counts)(const Node *)) {
-  for (const Node *node = top; node; node = node_next(node, top)) {
-    const Shape *shape = &node->model.shape;
-    if (!counts(node) || shape_place(shape, &node->global).kind == SHAPE_NONE) continue;
-    Transform pose = {basis_scale(&node->global.basis, shape->size), node->global.origin};
-    Primitive round = shape->size.y > shape->size.x ? PRIMITIVE_CYLINDER : PRIMITIVE_SPHERE;
-    if (triangle_mesh_count(level) <= MAX_LEVEL_TRIANGLES)
-      nav_gather(level,
-                 shape->mesh ? shape->mesh : &assets_primitive(sim_of(L)->assets, round)->triangles,
-                 &pose);
-  }
-}
-
-static int bake(lua_State *L) {
-  NavMesh *mesh = check_self_navmesh(L);
-  make_room_for_asset(L);
-  BakeOptions options = check_bake_options(L, 3);
-  const Node *top = check_node(L, 2, "the level", &NODE_TYPE);
-  TriangleMesh level = {0};
-  gather_nodes(L, &level, top, is_static_body);
-  if (!level.indices.count) gather_nodes(L, &level, top, is_mesh);
-  if (triangle_mesh_count(&level) <= MAX_LEVEL_TRIANGLES)
-    return bake_level(L, mesh, &level, options);
-  triangle_mesh_free(&level);
-  vm_error(L, "a level may have %d triangles", MAX_LEVEL_TRIANGLES);
-}
-
 static int push_indices(lua_State *L, const IndexList *indices) {
   lua_createtable(L, (int)indices->count, 0);
   FOR_EACH (index, indices) append(L, push_integer(L, *index + 1));
@@ -330,8 +242,8 @@ void open_nav_mesh(lua_State *L) {
   static const PublicFunction METHODS[] = {{"load", load, 2},
                                            {"add_triangle", add_triangle, 4},
                                            {"add_polygon", add_polygon, 3},
-                                           {"bake", bake, 3},
-                                           {"bake_from_geometry", bake_from_geometry, 4},
+                                           {"bake", navmesh_bake, 3},
+                                           {"bake_from_geometry", navmesh_bake_from_geometry, 4},
                                            {"add_obstacle", add_obstacle, 3},
                                            {"remove_obstacle", remove_obstacle, 2},
                                            {"clear_obstacles", clear_obstacles, 1},
@@ -349,6 +261,9 @@ void open_nav_mesh(lua_State *L) {
 }
 
 void open_host_nav(lua_State *L) {
-  vm_set_functions(
-      L, (luaL_Reg[]){{"navmesh_from_shape", from_shape}, {"keep_inside", keep_inside}, {0}});
+  vm_set_functions(L, (luaL_Reg[]){{"navmesh_from_shape", from_shape},
+                                   {"keep_inside", keep_inside},
+                                   {"list_walls", navmesh_list_walls},
+                                   {"find_island", navmesh_find_island},
+                                   {0}});
 }

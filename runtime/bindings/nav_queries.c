@@ -162,6 +162,34 @@ static int get_outline(lua_State *L) {
   return 1;
 }
 
+int navmesh_list_walls(lua_State *L) {
+  watch_allow_loading(vm_of(L)->watch);
+  const NavGraph *graph = nav_store_mesh_graph(scene_of(L)->nav, check_self_navmesh(L));
+  lua_newtable(L);
+  FOR_EACH (face, &graph->faces) {
+    for (const NavEdge *edge = &graph->edges.items[face->first];
+         edge < &graph->edges.items[face->first + face->count]; edge++) {
+      if (edge->twin != NAV_NONE) continue;
+      lua_createtable(L, 0, 3);
+      set_field(L, "from", push_vec3(L, vertex_of(graph, edge, 0)));
+      set_field(L, "to", push_vec3(L, vertex_of(graph, edge + 1, 0)));
+      set_field(L, "island", push_integer(L, face->island));
+      append(L, 1);
+    }
+  }
+  return 1;
+}
+
+int navmesh_find_island(lua_State *L) {
+  vec3s point = check_point(L, 2, "the point");
+  double reach = optional_distance(L, 3, "max_distance");
+  const NavGraph *graph = nav_store_mesh_graph(scene_of(L)->nav, check_self_navmesh(L));
+  NavPlace place = nav_closest(graph, d3(point), reach);
+  if (place.face == NAV_NONE) return 0;
+  push_integer(L, graph->faces.items[place.face].island);
+  return 1 + push_place(L, graph, place);
+}
+
 static int get_problems(lua_State *L) {
   take_self(L);
   const NavGraph *graph = graph_of(L, 2);

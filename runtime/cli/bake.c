@@ -16,14 +16,14 @@ static const char HELP[] =
     "\n"
     "  -o FILE              the navmesh\n"
     "  --png FILE           a picture of it from above, with a colour for each island\n"
-    "  --agent-radius M     how far it keeps from walls (0.5)\n"
-    "  --agent-height M     the headroom that it needs (2)\n"
+    "  --agent-radius M     how far it keeps from walls and drops (0.4)\n"
+    "  --agent-height M     the headroom that it needs (1.8)\n"
     "  --max-slope DEGREES  (45)\n"
-    "  --max-climb M        the highest step (0.4)\n"
-    "  --cell-size M        the width of a voxel; half the radius or less is best (0.3)\n"
-    "  --cell-height M      (0.2)\n"
+    "  --max-climb M        the highest step (0.35)\n"
+    "  --cell-size M        of the grid that finds the floors (half the radius, up to 0.2)\n"
+    "  --cell-height M      how closely it follows the floor's height (0.1)\n"
     "\n"
-    "  lope bake castle.glb -o castle.navmesh --png castle.png --agent-radius 0.4\n";
+    "  lope bake castle.glb -o castle.navmesh --png castle.png --agent-radius 0.6\n";
 
 static const char *const FLAGS[BAKE_OPTION_COUNT] = {"--agent-radius", "--agent-height",
                                                      "--max-slope",    "--max-climb",
@@ -51,21 +51,23 @@ static bool bake_file(NavSource *source, const char *path, const BakeOptions *op
   if (!files_open_beside(&files, path, name, error)) return false;
   Assets *assets = assets_create(&files);
   const Level *level = assets_level(assets, name, error);
-  TriangleMesh solid = {0};
+  BakeLevel solid = {0};
   for (size_t i = 0; level && i < level->nodes.count; i++) {
     const LevelNode *node = &level->nodes.items[i];
     if (node->collider && node->suffix != SUFFIX_RIGID &&
-        triangle_mesh_count(&solid) <= MAX_LEVEL_TRIANGLES)
-      nav_gather(&solid, &node->collider->triangles, &node->global);
+        solid.triangles.count <= MAX_LEVEL_TRIANGLES)
+      bake_level_add(&solid, &node->collider->triangles, &node->global);
   }
-  triangle_mesh_finish(&solid);
+  bake_level_finish(&solid);
+  TileCache cache = {0};
   bool baked = level &&
-               (triangle_mesh_count(&solid) <= MAX_LEVEL_TRIANGLES ||
+               (solid.triangles.count <= MAX_LEVEL_TRIANGLES ||
                 error_set(error, "a level may have %d triangles", MAX_LEVEL_TRIANGLES)) &&
-               nav_bake(source, &solid, options, error) &&
+               nav_bake(source, &solid, options, &cache, error) &&
                (source->faces.count || error_set(error, BAKE_FOUND_NOTHING));
   if (level && !baked) error_prefix(error, "%s: ", path);
-  triangle_mesh_free(&solid);
+  bake_level_free(&solid);
+  tile_cache_free(&cache);
   assets_destroy(assets);
   return baked;
 }

@@ -50,7 +50,8 @@ static bool can_be_packed(Game *game, const PackOptions *options, Error *error) 
 Game *pack_open_game(const GameSetup *setup, const PackOptions *options, int *status,
                      Error *error) {
   Game *game = game_open(setup, error);
-  *status = game && game->status != STATUS_OK && !options->replay ? game->status : STATUS_UNUSABLE;
+  *status =
+      game && game->status != STATUS_OK && !options->replay ? (int)game->status : STATUS_UNUSABLE;
   if (!game || can_be_packed(game, options, error)) return game;
   game_close(game);
   return NULL;

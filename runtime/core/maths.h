@@ -24,6 +24,8 @@ double maths_log_base(double x, double base);
 double maths_pow(double base, double exponent);
 
 // Unlike fminf and fmaxf these compile to one instruction and treat zeros alike everywhere.
+static inline int min_i(int a, int b) { return a < b ? a : b; }
+static inline int max_i(int a, int b) { return a > b ? a : b; }
 static inline float min_f(float a, float b) { return a < b ? a : b; }
 static inline float max_f(float a, float b) { return a > b ? a : b; }
 static inline double min_d(double a, double b) { return a < b ? a : b; }

@@ -3,6 +3,6 @@
 
 #include <stddef.h>
 
-/// As `qsort`, and stable. The ports' Recast calls it too.
+/// As `qsort`, and stable.
 void sort_stable(void *items, size_t count, size_t size,
                  int (*compare)(const void *, const void *));

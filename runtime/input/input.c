@@ -242,14 +242,7 @@ ActionState input_action(const Input *input, int player, size_t action) {
   return all;
 }
 
-vec3s input_vector(const Input *input, int player, const size_t actions[4], float deadzone) {
-  float strengths[4];
-  float mean = 0;
-  for (int i = 0; i < 4; i++) {
-    strengths[i] = input_action(input, player, actions[i]).raw_strength;
-    mean += input->actions.items[actions[i]].deadzone / 4;
-  }
-  if (deadzone < 0) deadzone = mean;
+vec3s input_vector(const float strengths[4], float deadzone) {
   vec3s stick = v3(strengths[1] - strengths[0], strengths[3] - strengths[2], 0);
   float length = v3_length(stick);
   if (length <= deadzone) return v3_all(0);

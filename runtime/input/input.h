@@ -141,8 +141,8 @@ bool input_next_dropped(Input *input, const Event *loss, Event *release);
 /// For everyone: the strongest and the latest of all players'.
 ActionState input_action(const Input *input, int player, size_t action);
 
-/// Four actions (left, right, up, down) as one stick: never longer than 1, with a round dead zone.
-/// A negative `deadzone` takes the actions' own.
-vec3s input_vector(const Input *input, int player, const size_t actions[4], float deadzone);
+/// Four raw strengths (left, right, up, down) as one stick: never longer than 1, with a round dead
+/// zone.
+vec3s input_vector(const float strengths[4], float deadzone);
 
 Hash input_hash(Hash hash, const Input *input);

@@ -14,17 +14,6 @@ void nav_add_triangles(NavSource *source, const TriangleMesh *mesh, const Transf
   }
 }
 
-void nav_gather(TriangleMesh *level, const TriangleMesh *mesh, const Transform *pose) {
-  bool mirrored = basis_determinant(&pose->basis) < 0;
-  for (size_t i = 0; i < triangle_mesh_count(mesh); i++) {
-    for (int j = 0; j < 3; j++) {
-      ARRAY_PUSH(&level->indices, (uint32_t)level->positions.count);
-      ARRAY_PUSH(&level->positions,
-                 transform_apply(pose, triangle_mesh_corner(mesh, i, mirrored ? 2 - j : j)));
-    }
-  }
-}
-
 static bool load_level(NavSource *source, Assets *assets, const char *path, const char *name,
                        Error *error) {
   const Level *level = assets_level(assets, path, error);

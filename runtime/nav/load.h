@@ -9,6 +9,3 @@
 bool nav_load(NavSource *source, Assets *assets, const char *path, const char *name, Error *error);
 
 void nav_add_triangles(NavSource *source, const TriangleMesh *mesh, const Transform *pose);
-
-/// Adds a mesh's triangles to a level that is to be baked.
-void nav_gather(TriangleMesh *level, const TriangleMesh *mesh, const Transform *pose);

@@ -77,7 +77,6 @@ void nav_store_warn(NavStore *store, const NavGraph *graph, NavWarned *warned) {
 
 static NavGraph *build_ground(const NavMap *map) {
   NavSource whole = {0};
-  bool baked = true;
   for (uint32_t i = 0; i < map->part_count; i++) {
     const NavPart *part = &map->parts[i];
     NavSource added = {0};
@@ -87,9 +86,7 @@ static NavGraph *build_ground(const NavMap *map) {
     nav_source_append(&whole, &added, &part->pose, i);
     nav_source_free(&added);
   }
-  FOR_EACH (face, &whole.faces) baked &= face->detail_count > 0;
   NavGraph *ground = nav_graph_build(&whole);
-  if (baked && map->part_count == 1) ARRAY_FREE(&ground->problems); // nobody modelled those gaps
   nav_source_free(&whole);
   return ground;
 }
@@ -110,13 +107,25 @@ static void add_holes(Holes *holes, const NavPart *part, uint32_t number) {
   ARRAY_FREE(&corners);
 }
 
+static bool is_avoided(const NavMap *map, uint32_t link) {
+  for (size_t i = 0; i < map->detour_count; i++)
+    if (map->detours[i].link == (int32_t)link) return true;
+  return false;
+}
+
 static NavGraph *derive(NavGraph *ground, const NavMap *map) {
   Holes holes = {0};
   for (uint32_t i = 0; i < map->part_count; i++) add_holes(&holes, &map->parts[i], i);
+  for (const Detour *detour = map->detours; detour && detour < map->detours + map->detour_count;
+       detour++) {
+    Hole hole = {.low = detour->at.y - 1, .high = detour->at.y + 1, .part = EVERY_PART};
+    if (detour->radius > 0) holes_add(&holes, hole, (Vec3d[]){d3(detour->at)}, 1, detour->radius);
+  }
   NavGraph *graph = nav_carve(ground, &holes);
   holes_free(&holes);
   for (size_t i = 0; i < map->link_count; i++) {
     const NavLinkPlan *plan = &map->links[i];
+    if (is_avoided(map, plan->number)) continue;
     NavPlace from = nav_closest(graph, d3(plan->from), plan->reach);
     NavPlace to = nav_closest(graph, d3(plan->to), plan->reach);
     if (from.face == NAV_NONE || to.face == NAV_NONE) continue;
@@ -130,8 +139,8 @@ static NavGraph *derive(NavGraph *ground, const NavMap *map) {
 
 NavGraph *nav_store_graph(NavStore *store, const NavMap *map) {
   Hash ground_key = 1;
-  Hash edits = 0;
-  bool edited = map->link_count > 0;
+  Hash edits = hash_bytes(0, map->detours, map->detour_count * sizeof(Detour));
+  bool edited = map->link_count + map->detour_count > 0;
   for (size_t i = 0; i < map->part_count; i++) {
     const NavMesh *mesh = map->parts[i].mesh;
     ground_key = HASH_FIELD(hash_int(ground_key, nav_mesh_ground_hash(mesh)), map->parts[i].pose);
@@ -156,4 +165,5 @@ void nav_store_free(NavStore *store) {
   ARRAY_FREE(&store->links);
   nav_path_free(&store->path);
   crowd_free(&store->crowd);
+  tile_cache_free(&store->tiles);
 }

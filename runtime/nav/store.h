@@ -3,7 +3,9 @@
 // own moment.
 #pragma once
 
+#include "nav/bake/bake.h"
 #include "nav/crowd/crowd.h"
+#include "nav/mesh/detour.h"
 #include "nav/mesh/mesh.h"
 #include "nav/search/path.h"
 
@@ -27,6 +29,8 @@ typedef struct {
   size_t part_count;
   const NavLinkPlan *links;
   size_t link_count;
+  const Detour *detours;
+  size_t detour_count;
 } NavMap;
 
 enum { NAV_MAX_WARNINGS = 20 };
@@ -44,6 +48,8 @@ typedef struct {
   ARRAY(NavGraph *) graphs; ///< the most recently used last
   Text warnings;            ///< for the caller to take: what could not be joined, each said once
 
+  TileCache tiles;
+
   // Working memory.
   NavPath path;
   Crowd crowd;
@@ -58,7 +64,8 @@ NavGraph *nav_store_graph(NavStore *store, const NavMap *map);
 NavGraph *nav_store_find(NavStore *store, Hash key);
 
 static inline NavGraph *nav_store_mesh_graph(NavStore *store, const NavMesh *mesh) {
-  return nav_store_graph(store, &(NavMap){&(NavPart){mesh, transform_at(v3_all(0))}, 1, NULL, 0});
+  return nav_store_graph(store,
+                         &(NavMap){&(NavPart){mesh, transform_at(v3_all(0))}, 1, NULL, 0, NULL, 0});
 }
 
 /// Adds to `warnings` the problems of the graph that are news.

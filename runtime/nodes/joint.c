@@ -101,6 +101,10 @@ bool joint_node_holds(const Scene *scene, const JointNode *own) {
          (is_to_world(&own->joint) || (second && second->enabled));
 }
 
+static bool looks_like_degrees(float angle) {
+  return angle != 0 && fabsf(angle) <= 360 && angle == 15 * (float)(int)(angle / 15);
+}
+
 static void warn_if_idle(lua_State *L, JointNode *own) {
   const World *world = world_of(L);
   const Body *first = world_body(world, own->joint.bodies[0]);
@@ -110,6 +114,15 @@ static void warn_if_idle(lua_State *L, JointNode *own) {
   own->has_told = true;
   if (own->joint.kind == JOINT_DISTANCE) return;
   if (!first) vm_warn(L, "the joint '%s' has no node_a, so it holds nothing", name);
+  else if (first == second)
+    vm_warn(
+        L, "the joint '%s' has one body as both node_a and node_b; for the world, leave node_b out",
+        name);
+  else if (own->joint.kind != JOINT_SLIDER &&
+           (looks_like_degrees(settings->lower_limit) || looks_like_degrees(settings->upper_limit)))
+    vm_warn(L,
+            "the joint '%s' has limits that look like degrees; they are radians, so use math.rad",
+            name);
   else if (!first->rigid && !(second && second->rigid))
     vm_warn(L, "the joint '%s' can move neither of its bodies; one must be a RigidBody3D", name);
   else if (settings->motor_speed != 0 && settings->max_motor_force == 0)

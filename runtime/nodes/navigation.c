@@ -15,7 +15,8 @@ static bool is_in_range(const Transform *pose) {
          v3_within(basis->y, 1e3f) && v3_within(basis->z, 1e3f);
 }
 
-static NavGraph *assemble(Scene *scene, uint32_t layers) {
+NavGraph *navigation_graph_with_detours(Scene *scene, uint32_t layers, const Detour *detours,
+                                        size_t count) {
   NavStore *store = scene->nav;
   store->parts.count = 0;
   store->links.count = 0;
@@ -27,16 +28,16 @@ static NavGraph *assemble(Scene *scene, uint32_t layers) {
     else navigation_region_add(store, node, layers);
   }
   return nav_store_graph(store, &(NavMap){store->parts.items, store->parts.count,
-                                          store->links.items, store->links.count});
+                                          store->links.items, store->links.count, detours, count});
 }
 
 NavGraph *navigation_graph(Scene *scene, uint32_t layers) {
   FOR_EACH (map, &scene->maps) {
     if (map->layers != layers) continue;
     NavGraph *graph = nav_store_find(scene->nav, map->key);
-    return graph ? graph : assemble(scene, layers);
+    return graph ? graph : navigation_graph_with_detours(scene, layers, NULL, 0);
   }
-  NavGraph *graph = assemble(scene, layers);
+  NavGraph *graph = navigation_graph_with_detours(scene, layers, NULL, 0);
   nav_store_warn(scene->nav, graph, &scene->nav_warned);
   if (scene->maps.count == MAX_MAPS) scene->maps.count = 0;
   ARENA_PUSH(scene->arena, &scene->maps, (KnownMap){layers, graph->key});

@@ -13,6 +13,10 @@ void navigation_node_changed(Scene *scene, Node *node);
 /// the next one is asked for.
 NavGraph *navigation_graph(Scene *scene, uint32_t layers);
 
+/// The last few graphs that were asked for outlast this call.
+NavGraph *navigation_graph_with_detours(Scene *scene, uint32_t layers, const Detour *detours,
+                                        size_t count);
+
 /// Scaled parents can take a node further out than a script may put one.
 static inline vec3s navigation_position(const Node *node) {
   return v3_within(node->global.origin, 2 * MAX_COORDINATE) ? node->global.origin : v3_all(0);
@@ -49,6 +53,7 @@ typedef struct {
   Node node;
   NavTracker tracker;
   vec3s velocity, wall_normal;
+  float radius;
   uint32_t layers;
 } NavigationBody;
 

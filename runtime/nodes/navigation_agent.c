@@ -17,6 +17,12 @@ static Hash hash_state(Hash hash, const Node *node) {
 
 // The tick.
 
+static NavGraph *find_detoured_graph(void *scene, const NavAgent *agent) {
+  const Recovery *recovery = &agent->recovery;
+  return navigation_graph_with_detours(scene, agent->settings.navigation_layers, recovery->detours,
+                                       recovery->detour_count);
+}
+
 static AgentContext context_of(Scene *scene, Node *node, float seconds) {
   return (AgentContext){
       .arena = scene->arena,
@@ -24,6 +30,8 @@ static AgentContext context_of(Scene *scene, Node *node, float seconds) {
       .scratch = &scene->nav->path,
       .position = navigation_position(node),
       .seconds = seconds,
+      .find_detoured_graph = find_detoured_graph,
+      .scene = scene,
       .is_confined = node->parent && node_is(node->parent, &NAVIGATION_BODY_TYPE)};
 }
 
@@ -31,7 +39,8 @@ static void plan_move(Scene *scene, Node *node, float seconds) {
   NavAgent *agent = agent_of(node);
   const AgentSettings *settings = &agent->settings;
   bool runs = node_runs(node);
-  if (runs && (agent->state != AGENT_IDLE || agent->has_override)) {
+  if (runs &&
+      (agent->state != AGENT_IDLE || agent->has_override || agent->recovery.aside_for > 0)) {
     AgentContext context = context_of(scene, node, seconds);
     AgentEvent event = agent_plan_move(agent, &context);
     if (event != AGENT_NO_EVENT)
@@ -51,6 +60,9 @@ static void plan_move(Scene *scene, Node *node, float seconds) {
   if (runs) disc.velocity = p2(agent->velocity);
   if (yields) disc.heading = p2_unit(agent->preferred_velocity);
   if (agent->state == AGENT_FINISHED) disc.settled_target = &agent->target;
+  if (runs && settings->steps_aside &&
+      (agent->state == AGENT_IDLE || agent->state == AGENT_FINISHED))
+    disc.idler = agent;
   if (yields && !agent->has_override)
     agent_state_claim(agent, &disc, (int)scene->nav->crowd.discs.count);
   ARRAY_PUSH(&scene->nav->crowd.discs, disc);
@@ -78,9 +90,13 @@ void navigation_agents_step(Scene *scene, float seconds) {
     NavAgent *agent = agent_of(node);
     int disc = NAV_NONE;
     if (agent->settings.avoids) disc = discs++;
-    if (!node_runs(node) || !agent_is_steering(agent)) continue;
-    AgentContext context = context_of(scene, node, seconds);
-    agent_choose_velocity(agent, &context, crowd, disc);
+    if (!node_runs(node)) continue;
+    if (agent_is_steering(agent)) {
+      AgentContext context = context_of(scene, node, seconds);
+      agent_choose_velocity(agent, &context, crowd, disc);
+    } else if (agent->state == AGENT_FINISHED && agent->recovery.waits_for_way) {
+      agent_watch_way(agent, crowd, disc);
+    }
   }
 }
 
@@ -190,6 +206,13 @@ static int is_on_link(lua_State *L) {
   return push_boolean(L, agent_of(self_node(L))->state == AGENT_ON_LINK);
 }
 
+static int leave_link(lua_State *L) {
+  NavAgent *agent = agent_of(self_node(L));
+  bool has_missed = !lua_isnoneornil(L, 2) && check_boolean(L, 2, "whether it has missed");
+  if (agent->state == AGENT_ON_LINK) agent_leave_link(agent, has_missed);
+  return 0;
+}
+
 static int stop(lua_State *L) {
   agent_stop(agent_of(self_node(L)));
   return 0;
@@ -208,6 +231,7 @@ static const Property PROPERTIES[] = {
     {"navigation_layers", PROPERTY_LAYERS,
      FIELD(NavigationAgent, agent.settings.navigation_layers)},
     {"avoidance_enabled", PROPERTY_BOOLEAN, FIELD(NavigationAgent, agent.settings.avoids)},
+    {"steps_aside", PROPERTY_BOOLEAN, FIELD(NavigationAgent, agent.settings.steps_aside)},
     {"avoidance_radius", PROPERTY_NUMBER, FIELD(NavigationAgent, agent.settings.radius),
      .range = {0, 1e4}},
     {"height", PROPERTY_NUMBER, FIELD(NavigationAgent, agent.settings.height),
@@ -229,6 +253,7 @@ static const PublicFunction METHODS[] = {
     {"is_target_reachable", is_target_reachable, 1},
     {"is_target_reached", is_target_reached, 1},
     {"is_on_link", is_on_link, 1},
+    {"leave_link", leave_link, 2},
     {"stop", stop, 1},
     {0},
 };

@@ -4,6 +4,7 @@
 #include "scene/spatial.h"
 
 #define POINT_RADIUS 0.005f // metres: enough for an area that stands on the same floor to notice
+#define STOREY 1.0          // metres of height beyond which two do not meet
 
 static void create(Scene *scene, Node *node) {
   node->body = body_create(scene->world, BODY_POINT, node->handle);
@@ -25,6 +26,55 @@ static NavPlace clear_of_corner(const NavGraph *graph, NavPlace place, int wall)
                             2 * graph->tolerance));
 }
 
+static void resize(Scene *scene, Node *node) {
+  body_set_shape(scene->world, node->body,
+                 shape_capsule(max_f(((NavigationBody *)node)->radius, POINT_RADIUS), 0));
+}
+
+/// The first that a motion would run into, and the fraction of it that is free.
+static double find_blocker(Scene *scene, const NavigationBody *body, NavPlace from, Point motion,
+                           Point *normal) {
+  const Body *own = body->node.body;
+  Box near = box_near(p2_lift(from.at, from.y), body->radius + p2_length(motion) + STOREY);
+  const BodyList *found = world_search(scene->world, near, LAYER_OF_KIND(BODY_POINT));
+  double first = 1;
+  FOR_EACH (other, found) {
+    float radius = ((const NavigationBody *)scene_node(scene, (*other)->owner))->radius;
+    Point apart = p2_sub(from.at, p2((*other)->pose.origin));
+    double closing = -p2_dot(apart, motion);
+    if (*other == own || radius == 0 || !(own->mask & (*other)->layer) || closing <= 1e-9 ||
+        fabs((*other)->pose.origin.y - from.y) > STOREY || bodies_pass_through(own, *other))
+      continue;
+    double reach = radius + body->radius;
+    double room =
+        closing * closing - p2_dot(motion, motion) * (p2_dot(apart, apart) - reach * reach);
+    double fraction = room > 0 ? max_d((closing - sqrt(room)) / p2_dot(motion, motion), 0) : 1;
+    if (fraction >= first) continue;
+    first = fraction;
+    *normal = p2_unit(p2_along(apart, motion, fraction));
+  }
+  return first;
+}
+
+/// Slides round one other body, and stops short of any that the walls would then turn it into.
+static NavSlide slide_among_others(Scene *scene, NavigationBody *body, NavGraph *graph,
+                                   Point motion) {
+  NavPlace from = body->tracker.place;
+  Point normal = {0, 0};
+  double fraction = body->radius > 0 ? find_blocker(scene, body, from, motion, &normal) : 1;
+  motion = p2_along(motion, normal, -p2_dot(motion, normal) * (1 - fraction));
+  body->wall_normal = d3_round(p2_lift(normal, 0));
+  NavSlide slide = nav_slide(graph, from.face, from.at, p2_add(from.at, motion));
+  if (body->radius == 0) return slide;
+  Point end = p2_sub(slide.at, from.at);
+  Point other_normal = normal;
+  fraction = find_blocker(scene, body, from, end, &other_normal);
+  bool only_grazes = slide.wall == NAV_NONE && p2_dot(other_normal, normal) > 0.9;
+  return fraction == 1 || only_grazes
+             ? slide
+             : nav_slide(graph, from.face, from.at, p2_along(from.at, end, fraction));
+}
+
 bool navigation_body_move(Scene *scene, NavigationBody *body, float seconds) {
   Node *node = &body->node;
   NavGraph *graph = navigation_graph(scene, body->layers);
@@ -32,8 +82,7 @@ bool navigation_body_move(Scene *scene, NavigationBody *body, float seconds) {
   body->wall_normal = v3_all(0);
   NavPlace from = body->tracker.place;
   if (from.face == NAV_NONE) return false;
-  NavSlide slide =
-      nav_slide(graph, from.face, from.at, p2_along(from.at, p2(body->velocity), seconds));
+  NavSlide slide = slide_among_others(scene, body, graph, p2_scale(p2(body->velocity), seconds));
   for (int i = 0; node->in_tree && i < slide.bend_count; i++)
     body_pass_through(scene->world, node->body,
                       d3_round(p2_lift(slide.bends[i].at, slide.bends[i].y)));
@@ -43,7 +92,8 @@ bool navigation_body_move(Scene *scene, NavigationBody *body, float seconds) {
                                     : clear_of_corner(graph, body->tracker.place, slide.wall));
   spatial_set_global_position(scene, node, body->tracker.position);
   body->velocity.y = 0;
-  if (slide.wall == NAV_NONE) return false;
+  body->velocity = v3_slide(body->velocity, body->wall_normal);
+  if (slide.wall == NAV_NONE) return v3_length2(body->wall_normal) > 0;
   body->wall_normal = d3_round(p2_lift(nav_wall_normal(graph, slide.wall), 0));
   body->velocity = slide.wedged ? v3_all(0) : v3_slide(body->velocity, body->wall_normal);
   return true;
@@ -65,6 +115,8 @@ static int get_wall_normal(lua_State *L) { return push_vec3(L, self(L)->wall_nor
 
 static const Property PROPERTIES[] = {
     {"velocity", PROPERTY_VECTOR, FIELD(NavigationBody, velocity), .range = {-1e9, 1e9}},
+    {"radius", PROPERTY_NUMBER, FIELD(NavigationBody, radius), .range = {0, 1e3},
+     .changed = resize},
     {"navigation_layers", PROPERTY_LAYERS, FIELD(NavigationBody, layers), .initial = {1}},
     {0},
 };

@@ -35,6 +35,7 @@ static Transform source_of(const Particles *particles) {
 }
 
 static void drop_oldest(Particles *particles) {
+  ASSERT(particles->emissions.items);
   particles->emissions.count--;
   memmove(particles->emissions.items, particles->emissions.items + 1,
           particles->emissions.count * sizeof(Emission));

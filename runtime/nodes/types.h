@@ -7,6 +7,7 @@
 /// A type comes after its parent.
 #define FOR_EACH_NODE_TYPE(X)                                                                      \
   X(NODE)                                                                                          \
+  X(CONTROLLER)                                                                                    \
   X(NODE_3D)                                                                                       \
   X(MESH_INSTANCE)                                                                                 \
   X(SPRITE)                                                                                        \

@@ -5,6 +5,7 @@
 #define IMAGE_REACH 4.0f
 
 const Gate *gate_of_owner(const World *world, Handle owner) {
+  if (!world->gates.items) return NULL;
   FOR_EACH (gate, &world->gates)
     if (handle_equal((*gate)->owner, owner)) return *gate;
   return NULL;

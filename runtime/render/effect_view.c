@@ -24,7 +24,7 @@ static EffectRows rows_of(const DrawEffect *effect) {
                      .energy = look->energy,
                      .is_additive = look->is_additive,
                      .is_shaded = look->is_shaded,
-                     .has_texture = look->texture.image != NULL,
+                     .has_texture = look->texture.image ? 1.0f : 0.0f,
                      .first_row = (float)effect->first_row,
                      .row_count = (float)effect->row_count,
                      .direction = motion.direction,

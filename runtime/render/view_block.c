@@ -21,7 +21,8 @@ ViewBlock view_block_of(const DrawList *list, int width, int height) {
                      .ground = linear(environment->ground),
                      .exposure = environment->exposure,
                      .sun_light = v3_scale(linear(environment->sun_color), environment->sun_energy),
-                     .has_sun_shadows = environment->sun_shadows && environment->sun_energy > 0,
+                     .has_sun_shadows =
+                         environment->sun_shadows && environment->sun_energy > 0 ? 1.0f : 0.0f,
                      .sun_direction = environment->sun_direction,
                      .seconds = (float)fmod(list->seconds, CLOCK_WRAPS),
                      .ambient_color = linear(environment->ambient_color),

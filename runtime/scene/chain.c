@@ -66,7 +66,7 @@ static void pick(const Delivery *delivery) {
   CastHit hit;
   const Body *body = query_ray(scene->world, from, to, &filter, &hit);
   const Node *node = body ? picker_of(scene, body) : NULL;
-  if (is_awake(node) && node_hears(node, event->player))
+  if (node && is_awake(node) && node_hears(node, event->player))
     notify(delivery, (Listener){node->handle, ROLE_INPUT_EVENT, hit.position, hit.normal}, false);
 }
 

@@ -85,14 +85,16 @@ struct Node {
   int priority;         ///< lower runs first
 
   ProcessMode process_mode;
-  int64_t freeze_left; ///< ticks after this one
-  int player_id;       ///< 0: as its parent
-  bool freezing;       ///< its own freeze holds on this tick
+  int64_t freeze_left;   ///< ticks after this one
+  int player_id;         ///< 0: as its parent
+  Handle own_controller; ///< a child that presses actions for it, in place of any player
+  bool freezing;         ///< its own freeze holds on this tick
 
   // Derived from those and from its ancestors'.
   bool paused, frozen, in_frozen_branch;
   ProcessMode mode;
   int player; ///< 0: everyone
+  Handle controller;
   ARRAY(Stop) stops;
 
   Pose pose;      ///< from its parent
@@ -128,8 +130,9 @@ static inline bool node_runs(const Node *node) {
   return node->in_tree && !node->paused && !node->frozen;
 }
 static inline bool node_has_role(const Node *node, Role role) { return node->roles >> role & 1; }
+static inline bool node_has_controller(const Node *node) { return node->controller.generation; }
 static inline bool node_hears(const Node *node, int player) {
-  return !node->player || node->player == player;
+  return (!node->player || node->player == player) && !node_has_controller(node);
 }
 
 static inline bool node_is_shown(const Node *node) {

@@ -33,6 +33,8 @@ void scene_inherit(Scene *scene, Node *top) {
     if (node->disable_mode == DISABLE_REMOVE && was_disabled != (node->mode == PROCESS_DISABLED))
       CALL_HOOK(node, entered_or_left, scene, node);
     node->player = node->player_id || !parent ? node->player_id : parent->player;
+    node->controller =
+        node->own_controller.generation || !parent ? node->own_controller : parent->controller;
     bool paused = scene_is_paused_for(scene, node->player);
     node->paused = node->mode == PROCESS_DISABLED ||
                    node->mode == (paused ? PROCESS_PAUSABLE : PROCESS_WHEN_PAUSED);

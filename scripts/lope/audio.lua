@@ -78,8 +78,8 @@ local function find(name)
   if type(name) ~= "string" then host.fail("a sound's name is a string, not a " .. host.type(name)) end
   if cues[name] then return cues[name] end
   local file = find_file(name)
-  if not file then return host.fail(explain_absence(name)) end
-  host.load_sound(file)
+  if not file then host.fail(explain_absence(name)) end
+  host.load_sound(file --[[@as string]])
   cues[name] = { file = file }
   return cues[name]
 end

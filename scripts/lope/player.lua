@@ -16,6 +16,8 @@ local vec3, quat = lope.vec3, lope.quat
 ---@field jump_height number metres
 ---@field jump_buffer_ticks integer a press this long before landing still jumps
 ---@field coyote_ticks integer and so does one this long after running off an edge
+---@field jump_cut number the share of its rise that is left when `jump` is let go early; at 1 every jump is as high
+---@field corner_correction number metres by which it is helped round a corner that it only just hits in the air
 ---@field crouch_height number
 ---@field rig lope.Rig its camera; an `Orbit` unless one is given
 ---@field machine lope.StateMachine
@@ -26,7 +28,13 @@ local vec3, quat = lope.vec3, lope.quat
 ---@field landed lope.Signal with the speed of the fall
 ---@field wish lope.vec3 the direction asked for on this tick, no longer than 1
 ---@field drift lope.vec3 the velocity over the ground of the platform that it has left, until it lands
----@field private standing_height number
+---@field standing_height number metres
+---@field aim lope.vec3? a direction to face, whichever way it goes
+---@field attached_moves lope.Move[] its children of that class, the highest priority first
+---@field active_move lope.Move?
+---@field bot lope.Bot? what plays it, if no person does
+---@field private may_cut_jump boolean
+---@field private ragdoll_lost_for number seconds
 ---@field private shown_character any
 ---@field private facing lope.quat
 ---@field private step_lag number
@@ -50,12 +58,15 @@ Player.exports = {
   jump_height = { default = 1.4, min = 0, max = 20, step = 0.05 },
   jump_buffer_ticks = { default = 6, min = 0, max = 60, step = 1 },
   coyote_ticks = { default = 6, min = 0, max = 60, step = 1 },
+  jump_cut = { default = 1, min = 0, max = 1, step = 0.05 },
+  corner_correction = { default = 0, min = 0, max = 1, step = 0.05 },
   crouch_height = { default = 1, min = 0.1, max = 10, step = 0.05 },
   rig = {},
   character = {},
 }
 
 local MAX_FALL_SPEED = 60
+local STOCK_STATES = { idle = true, move = true, air = true } -- a move may interrupt these
 local FOLLOW_RATE = 10 -- per second, at which the capsule keeps up with its ragdoll
 
 ---While its character lies limp, it takes no input and only follows that.
@@ -69,6 +80,19 @@ end
 ---@return boolean
 function Player:is_crouching() return self.height < self.standing_height end
 
+---A portal may take one of the two a few ticks before the other.
+---@private
+---@param hips lope.RigidBody3D
+---@param dt number
+function Player:follow_ragdoll(hips, dt)
+  local lag = hips.position - self.up_direction * (self.height / 2) - self.global_position
+  local is_lost = lag:length() > 2 * self.height
+  self.ragdoll_lost_for = is_lost and self.ragdoll_lost_for + dt or 0
+  if self.ragdoll_lost_for > 0.25 then return self:teleport(hips.position) end
+  if not is_lost then self.velocity = hips.linear_velocity - self:get_platform_velocity() + lag * FOLLOW_RATE end
+  self:move_and_slide()
+end
+
 ---Eases the velocity over the ground toward what is asked for, and moves.
 ---@param dt number
 ---@param rise number the speed along up
@@ -79,9 +103,7 @@ function Player:move(dt, rise)
   local rate = on_floor and self.acceleration or self.air_acceleration
   if self.wish:is_zero_approx() then rate = on_floor and self.deceleration or self.air_deceleration end
   local wanted, ragdoll = self.wish * speed + (on_floor and vec3.ZERO or self.drift), self:get_limp_ragdoll()
-  if ragdoll then
-    wanted, rate = (ragdoll.bodies.hips.position - self.global_position):slide(up) * FOLLOW_RATE, math.huge
-  end
+  if ragdoll then return self:follow_ragdoll(ragdoll.bodies.hips, dt) end
   local level = self.velocity:slide(up):move_toward(wanted, math.min(rate * dt, 1e6))
   self.velocity = level + up * rise
   self:move_and_slide()
@@ -111,22 +133,75 @@ end
 ---@return boolean whether a jump was asked for, lately enough
 function Player:wants_jump() return not self:get_limp_ragdoll() and input.consume("jump", self.jump_buffer_ticks) end
 
+---Steps aside from what its head would only just hit, or up onto what its feet would.
+---@private
+---@param dt number
+---@param rise number
+function Player:correct_corner(dt, rise)
+  local up, feet, ahead = self.up_direction, self.global_position, self.wish * 0.1
+  local hits_head = rise > 0 and self:test_move(feet, up * (rise * dt))
+  if not hits_head and not (rise < 2 and self:is_on_wall() and self:test_move(feet, ahead)) then return end
+  local onward, side = hits_head and up * self.radius or ahead:normalized() * self.radius, self.facing * vec3.RIGHT
+  for step = 1, 4 do
+    for turn = 1, hits_head and 8 or 1 do
+      local shift = (hits_head and side:rotated(up, turn * math.pi / 4) or up) * (self.corner_correction * step / 4)
+      if not self:test_move(feet, shift) and not self:test_move(feet + shift, onward) then
+        self:move_and_collide(shift + (hits_head and vec3.ZERO or onward / 2))
+        return
+      end
+    end
+  end
+end
+
 ---Half of gravity comes before the move and half after, which gives the same arc at any tick rate.
 ---@param dt number
 ---@param rise number
 function Player:fly(dt, rise)
   local half = self.gravity * dt / 2
+  if self.may_cut_jump and (rise <= 0 or not input.is_action_pressed("jump")) then
+    self.may_cut_jump, rise = false, math.min(rise, rise * self.jump_cut)
+  end
+  if self.corner_correction > 0 then self:correct_corner(dt, rise) end
   self:move(dt, math.max(rise - half, -MAX_FALL_SPEED))
   if not self:is_on_floor() then self.velocity = self.velocity - self.up_direction * half end
 end
 
+---Falls for one tick, with no steering.
 ---@param dt number
-function Player:jump(dt)
-  self:fly(dt, math.sqrt(2 * self.gravity * self.jump_height))
-  self.machine:transition_to("air", true)
-  audio.play("jump", { volume = 0.5 })
+function Player:coast(dt)
+  local half = self.up_direction * (self.gravity * dt / 2)
+  self.velocity = self.velocity - half
+  self:move_and_slide()
+  if not self:is_on_floor() then self.velocity = self.velocity - half end
+end
+
+---@return number speed metres a second that reach `jump_height`
+function Player:get_jump_speed() return math.sqrt(2 * self.gravity * self.jump_height) end
+
+---Plays the sound and emits `jumped`. Letting go of `jump` may then cut the rise short.
+function Player:announce_jump()
+  self.may_cut_jump = self.jump_cut < 1
+  audio.play("jump", { volume = 0.5, position = self.bot and self.global_position })
   self.jumped:emit()
 end
+
+---@param dt number
+function Player:jump(dt)
+  self:fly(dt, self:get_jump_speed())
+  self.machine:transition_to("air", true)
+  self:announce_jump()
+end
+
+---Whether it has only just run off an edge, and so may still jump.
+---@return boolean
+function Player:has_coyote_time()
+  local state = self.machine.state --[[@as any]]
+  return self.machine.state_name == "air" and state.may_jump and state.ticks < self.coyote_ticks
+end
+
+---Whether it is on a floor, or held by a move as by one.
+---@return boolean
+function Player:is_supported() return self:is_on_floor() or self.active_move ~= nil and self.active_move.supports end
 
 ---@return string
 function Player:ground_state()
@@ -155,7 +230,9 @@ function Air:_physics_process(dt)
   player:fly(dt, rise)
   if not player:is_on_floor() then return end
   self:transition_to(player:ground_state())
-  if rise < -4 then audio.play("land", { volume = math.min(-rise / 20, 1) }) end
+  if rise < -4 then
+    audio.play("land", { volume = math.min(-rise / 20, 1), position = player.bot and player.global_position })
+  end
   player.landed:emit(-rise)
 end
 
@@ -187,7 +264,7 @@ end
 function Player:_init()
   require("lope.internal.actions").add_stock("")
   self.standing_height, self.wish, self.facing, self.step_lag = self.height, vec3.ZERO, self.quaternion, 0
-  self.drift = vec3.ZERO
+  self.drift, self.attached_moves, self.may_cut_jump, self.ragdoll_lost_for = vec3.ZERO, {}, false, 0
   self.model = self:add_child(lope.Node3D { name = "Model" })
   self:show_character()
   self.rig = self.rig or camera.Orbit { name = "Rig", yaw = self.rotation.y }
@@ -196,11 +273,27 @@ function Player:_init()
   self.machine = self:add_child(states.StateMachine { name = "States", states = self.states, initial = "idle" })
 end
 
----Reads the input. The current state then moves it.
+---@private
+---@param dt number
+function Player:poll_moves(dt)
+  local active, is_limp = self.active_move, self:get_limp_ragdoll()
+  if active and is_limp then active:finish() end
+  local may_start = not is_limp and (active ~= nil or STOCK_STATES[self.machine.state_name] == true)
+  for _, move in ipairs(self.attached_moves) do
+    if move--[[@as any]]:poll(dt, may_start and (not active or move.priority > active.priority)) then
+      may_start = false
+    end
+  end
+end
+
+---Reads the input, and lets a move start. The current state then moves it.
 function Player:_physics_process()
   self.wish = self.rig:get_move_direction(input.get_vector("left", "right", "forward", "back"))
   if self:get_limp_ragdoll() then self.wish = vec3.ZERO end
-  local height = input.is_action_pressed("crouch") and self.crouch_height or self.standing_height
+  if self.attached_moves[1] then self:poll_moves(1 / lope.tick_rate) end
+  local crouches = input.is_action_pressed("crouch")
+  if self.active_move then crouches = self.active_move.crouches end
+  local height = crouches and self.crouch_height or self.standing_height
   if height ~= self.height then self:try_set_height(height) end
 end
 
@@ -220,7 +313,8 @@ end
 function Player:_process(dt)
   if self.character ~= self.shown_character then self:show_character() end
   local up, fade = self.up_direction, math.exp(-16 * dt)
-  local forward = (self.wish:is_zero_approx() and self.facing * vec3.FORWARD or self.wish):slide(up)
+  local forward = self.active_move and self.active_move.facing or self.aim or self.wish
+  forward = (forward:slide(up):is_zero_approx() and self.facing * vec3.FORWARD or forward):slide(up)
   if forward:length() > 0.001 then self.facing = quat.looking_at(forward, up):slerp(self.facing, fade) end
   self.step_lag = (self.step_lag - self:get_step_rise()) * fade
   local model = self.model

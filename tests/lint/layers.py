@@ -20,7 +20,7 @@ TRANSCENDENTAL = re.compile(r"_*(a?(sin|cos|tan)h?|atan2|sincos|exp(2|10|m1)?|lo
 # The <headers> that a folder other than os may include. ISO C's signal.h, locale.h, threads.h and time.h are left out:
 # they are the system's business too.
 ISO_C = """ctype.h errno.h fenv.h float.h inttypes.h limits.h math.h setjmp.h stdalign.h stdarg.h stdatomic.h stdbool.h
-           stddef.h stdint.h stdio.h stdlib.h string.h cstdio memory vector""".split()
+           stddef.h stdint.h stdio.h stdlib.h string.h""".split()
 LIBRARIES = {  # a pattern, and the folders that may use it
     r"emmintrin\.h|sanitizer/.*|xxhash\.h": ["core"],
     r"cglm/.*|cJSON\.h|stb_\w+\.h": FOLDERS,
@@ -28,7 +28,6 @@ LIBRARIES = {  # a pattern, and the folders that may use it
     r"vorbis/.*": ["audio"],
     r"utf8proc\.h": ["core", "assets"],
     r"sodium\.h": ["assets", "net"],
-    r"recastnavigation/.*": ["nav"],
     r"(lua|lualib|lauxlib)\.h": KNOWS_LUA,
     r"GLES3/gl3\.h": ["render"],
     r"SDL\w*\.h": ["audio", "platform"],
@@ -49,7 +48,7 @@ def fault_of_header(header, folder, is_interface):
 
 def include_faults():
     for path in sorted((ROOT / "runtime").rglob("*")):
-        if path.suffix not in (".c", ".h", ".cpp"):
+        if path.suffix not in (".c", ".h"):
             continue
         folder = path.relative_to(ROOT / "runtime").parts[0]
         for number, line in enumerate(path.read_text().splitlines(), 1):

@@ -13,17 +13,20 @@ MODULES = {
     "lope": "types/lope lope/init lope/internal/class lope/internal/tags lope/internal/scenes lope/internal/schedule "
             "lope/internal/tween lope/internal/signal types/values",
     "lope.input": "types/input",
-    "lope.physics": "types/physics lope/physics types/rigid types/hover",
+    "lope.physics": "types/physics lope/physics types/rigid types/joints types/hover",
     "lope.nav": "types/nav lope/nav/polygon_path_finder",
     "lope.camera": "types/camera lope/camera/rig lope/camera/orbit lope/camera/first_person lope/camera/chase "
                    "lope/camera/overhead lope/camera/zones lope/camera/zone",
     "lope.animation": "types/animation lope/animation lope/animation/blend_space lope/animation/figure "
-                      "lope/animation/animator lope/internal/level_clips",
+                      "lope/animation/animator lope/animation/ragdoll lope/animation/level_player lope/internal/level_clips",
     "lope.level": "lope/level",
     "lope.states": "lope/states",
     "lope.player": "lope/player",
-    "lope.moves": "lope/moves/mover lope/moves/dash lope/moves/grapple lope/moves/portal lope/moves/shot "
-                  "lope/moves/ship lope/moves/parts lope/moves/cart",
+    "lope.moves": "lope/moves/move lope/moves/ledge lope/moves/ledges lope/moves/vault lope/moves/wall_jump lope/moves/wall_run "
+                  "lope/moves/ladder lope/moves/swim lope/moves/slide lope/moves/glide lope/moves/double_jump "
+                  "lope/moves/ground_pound lope/moves/track lope/moves/rail lope/moves/zip_line lope/moves/knock_back "
+                  "lope/moves/lock_on lope/moves/mover lope/moves/dash lope/moves/grapple lope/moves/portal lope/moves/shot "
+                  "lope/moves/ship lope/moves/parts lope/moves/car lope/moves/cart",
     "lope.creatures": "lope/creatures/creature lope/creatures/controls lope/creatures/species lope/creatures/load "
                       "lope/creatures/legs lope/creatures/ik",
     "lope.draw": "types/draw lope/draw",
@@ -36,6 +39,7 @@ MODULES = {
     "lope.saves": "lope/internal/store",
     "lope.test": "lope/test",
 }
+ONLY_REQUIRE = {"lope/moves", "lope/nav", "lope/camera", "lope/creatures"}  # they list other files' classes
 HIDDEN = re.compile(r"@(private|protected|package)|@field (private|protected|package)")
 
 
@@ -119,6 +123,10 @@ def page():
                 yield "| " + f"`{signature.replace('lope.', '')}`\0{words}".replace("|", "\\|").replace("\0", " | ").rstrip() + " |"
 
 
+listed = {*" ".join(MODULES.values()).split(), *ONLY_REQUIRE}
+for path in [*ROOT.glob("scripts/lope/**/*.lua"), *ROOT.glob("scripts/types/*.lua")]:
+    if "@class lope." in path.read_text() and str(path.relative_to(ROOT / "scripts").with_suffix("")) not in listed:
+        sys.exit(f"{path.relative_to(ROOT)} has a class, but is under no module in tests/lint/reference.py")
 text = "\n".join(page()) + "\n"
 if "--check" not in sys.argv:
     TARGET.write_text(text)

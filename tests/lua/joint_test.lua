@@ -251,3 +251,19 @@ weld.exclude_nodes_from_collision = false
 lope.wait(2)
 equal(#flag:get_contacts(), 1)
 ]])
+
+case("a weight that lands on a see-saw lifts whoever is on the other end, and stays on top", [[
+ground()
+for i, mass in ipairs { 100, 500 } do
+  local plank = rigid(physics.box(vec3(6, 0.15, 1)), vec3(0, 0.7, 5 * i), { mass = 30 })
+  local hinge = add(physics.HingeJoint3D { node_a = plank, position = plank.position })
+  local walker = add(Walker { position = vec3(2.5, 0.8, 5 * i) })
+  lope.wait(80)
+  local weight = rigid(physics.box(0.8), vec3(-2.5, 7, 5 * i), { mass = mass })
+  for _ = 1, 90 do
+    if hinge:get_angle() < 0.15 then lope.wait(1) end
+    assert(plank:to_local(weight.position).y > 0.42)
+  end
+  assert(walker.position.y > 1.1)
+end
+]])

@@ -14,7 +14,7 @@ if [[ ! -e $root/ready ]]; then
     -o Dir::State="$out/apt" -o Dir::State::status="$out/apt/status" -o Dir::Cache="$out/apt")
   "${apt[@]}" update
   "${apt[@]}" install -y --download-only --no-install-recommends liblua5.4-dev libsdl2-dev libvorbis-dev libfreetype-dev libmeshoptimizer-dev \
-    libcglm-dev libcjson-dev libgles-dev libstb-dev libzip-dev libxxhash-dev librecast-dev libgif-dev libsodium-dev \
+    libcglm-dev libcjson-dev libgles-dev libstb-dev libzip-dev libxxhash-dev libgif-dev libsodium-dev \
     libutf8proc-dev zlib1g-dev libcmocka-dev >/dev/null
   rm -f "$out"/apt/archives/libc6-dev_* # the cross-compiler has its own
   for package in "$out"/apt/archives/*.deb; do dpkg-deb -x "$package" "$root"; done

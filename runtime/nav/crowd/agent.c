@@ -24,7 +24,8 @@ NavAgent agent_default(void) {
                                  .navigation_layers = 1,
                                  .avoidance_layers = 1,
                                  .avoidance_mask = 1,
-                                 .avoids = true}};
+                                 .avoids = true,
+                                 .steps_aside = true}};
 }
 
 void agent_set_target(NavAgent *agent, vec3s target) {
@@ -43,6 +44,8 @@ void agent_set_target(NavAgent *agent, vec3s target) {
   agent->target = target;
   agent->retargeted = true;
   agent->crowded_out = false;
+  agent->recovery.waits_for_way = false;
+  agent->recovery.aside_for = 0;
 }
 
 void agent_reset_avoidance(NavAgent *agent) {
@@ -52,6 +55,8 @@ void agent_reset_avoidance(NavAgent *agent) {
   agent->best_distance = 0;
   agent->right_of_way = (RightOfWay){.slowdown = 0};
   agent->bypass_side = 0;
+  agent->recovery.least_left = 0;
+  agent->recovery.stuck_for = 0;
 }
 
 void agent_stop(NavAgent *agent) {
@@ -61,6 +66,7 @@ void agent_stop(NavAgent *agent) {
   agent->has_override = false;
   agent->reachable = false;
   agent->retargeted = false;
+  agent->recovery = (Recovery){.detour_count = 0};
   agent_reset_avoidance(agent);
 }
 
@@ -70,11 +76,13 @@ Hash agent_hash(Hash hash, const NavAgent *agent) {
                     agent->stalled_for};
   int64_t integers[] = {agent->state,         agent->has_override,    agent->retargeted,
                         agent->reachable,     agent->crowded_out,     (int64_t)agent->corner,
-                        (int64_t)agent->next, agent->ticks_unchecked, agent->bypass_side};
+                        (int64_t)agent->next, agent->ticks_unchecked, agent->bypass_side,
+                        agent->is_on_detour};
   hash = HASH_FIELD(hash, vectors);
   hash = HASH_FIELD(hash, floats);
   hash = HASH_FIELD(hash, integers);
   hash = HASH_FIELD(hash, agent->right_of_way);
+  hash = HASH_FIELD(hash, agent->recovery);
   FOR_EACH (waypoint, &agent->path) hash = HASH_FIELD(hash, waypoint->at);
   return nav_tracker_hash(hash, &agent->tracker);
 }
@@ -164,14 +172,26 @@ static bool turns_at_corner(const NavAgent *agent) {
   return agent->corner + 1 < agent->path.count && agent->path.items[agent->corner].link == NAV_NONE;
 }
 
+/// True if there is a way that keeps to its detours.
+static bool find_detour(const NavAgent *agent, const AgentContext *context, NavPlace from,
+                        NavPlace goal) {
+  if (!agent->recovery.detour_count || from.face == NAV_NONE || goal.face == NAV_NONE) return false;
+  NavGraph *graph = context->find_detoured_graph(context->scene, agent);
+  return nav_path_find(graph,
+                       nav_closest(graph, p2_lift(from.at, from.y), 2 * agent->settings.radius),
+                       nav_closest(graph, p2_lift(goal.at, goal.y), 1e-3), context->scratch);
+}
+
 static void find_path(NavAgent *agent, const AgentContext *context) {
   NavGraph *graph = context->graph;
-  bool had_corner = agent->retargeted && agent->path_graph == graph->key && turns_at_corner(agent);
+  bool had_corner = agent->retargeted && agent->path_graph == graph->key &&
+                    turns_at_corner(agent) && !agent->recovery.detour_count;
   vec3s corner = had_corner ? agent->path.items[agent->corner].at : v3_all(0);
   double turn = had_corner ? turn_at(agent, agent->corner) : 0;
   NavPlace from = agent->tracker.place;
   NavPlace goal = nav_locate(graph, d3(agent->target), INFINITY, NULL);
-  bool found = nav_path_find(graph, from, goal, context->scratch);
+  bool is_detour = find_detour(agent, context, from, goal);
+  bool found = is_detour || nav_path_find(graph, from, goal, context->scratch);
   agent->reachable = found && p2_distance(goal.at, p2(agent->target)) <=
                                   agent->settings.target_desired_distance + graph->tolerance;
   if (!found && from.face != NAV_NONE) {
@@ -181,6 +201,8 @@ static void find_path(NavAgent *agent, const AgentContext *context) {
     free(islands);
   }
   take_path(agent, context);
+  agent->is_on_detour = is_detour;
+  agent->recovery.must_plan = false;
   agent->path_graph = graph->key;
   agent->retargeted = false;
   // Staggered, so that agents do not all check their line of sight on the same tick.
@@ -209,6 +231,10 @@ static bool has_rounded_corner(const NavAgent *agent, NavGraph *graph) {
   size_t following = agent->path.items[agent->corner].next_corner;
   Point in = p2_sub(corner, point_of(agent, agent->path.items[agent->corner].previous_corner));
   Point out = p2_sub(point_of(agent, following), corner);
+  // Where there may be no wall to go round, seeing the next corner is not enough.
+  bool is_in_the_open = agent->is_on_detour || graph->has_costs;
+  if (is_in_the_open && p2_dot(in, past) < 0 && p2_length(past) > agent->settings.radius / 4)
+    return false;
   if (p2_dot(in, past) < 0 && p2_cross(out, past) * p2_cross(in, out) > 0) return false;
   NavPlace place;
   return sees(agent, graph, agent->path.items[following].at, &place);
@@ -259,7 +285,7 @@ void agent_refresh(NavAgent *agent, const AgentContext *context) {
     if (agent->reachable) agent->state = AGENT_WALKING;
   }
   if (agent->state != AGENT_WALKING) return;
-  if (!agent->retargeted && !map_changed) {
+  if (!agent->retargeted && !map_changed && !agent->recovery.must_plan) {
     advance(agent, context);
     if (!has_lost_sight(agent, graph)) return;
   }

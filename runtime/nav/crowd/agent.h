@@ -3,6 +3,7 @@
 
 #include "core/arena.h"
 #include "nav/crowd/crowd.h"
+#include "nav/mesh/detour.h"
 #include "nav/mesh/walk.h"
 #include "nav/search/path.h"
 
@@ -14,7 +15,7 @@ typedef struct {
   float radius, height;
   float time_horizon; ///< seconds that it looks ahead to avoid others
   uint32_t navigation_layers, avoidance_layers, avoidance_mask;
-  uint32_t avoids;
+  uint32_t avoids, steps_aside;
 } AgentSettings;
 
 /// A waypoint, with what an agent would otherwise work out on every tick. A corner is a waypoint at
@@ -39,7 +40,19 @@ typedef struct {
   int borrowed_rank;
 } RightOfWay;
 
+/// See recovery.c. It is hashed whole, so it must have no padding. The times are seconds.
 typedef struct {
+  Detour detours[MAX_DETOURS];
+  float detour_seconds[MAX_DETOURS]; ///< for which each one still counts
+  uint32_t detour_count;
+  float least_left, stuck_for; ///< its best distance from the end, and the time since
+  uint32_t must_plan;          ///< its path is to be found afresh
+  uint32_t waits_for_way;      ///< it has finished short, because something stood in the way
+  vec3s aside;                 ///< where an idle one has been asked to go
+  float aside_for;
+} Recovery;
+
+typedef struct NavAgent {
   AgentSettings settings;
   AgentState state;
   vec3s target, velocity;
@@ -51,6 +64,7 @@ typedef struct {
   ARRAY(AgentWaypoint) path;
   Hash path_graph;          ///< that the path was found on
   bool retargeted;          ///< since then
+  bool is_on_detour;        ///< its path keeps to its detours
   bool reachable;           ///< otherwise the path ends as near to the target as it can
   size_t corner;            ///< the waypoint that it steers for
   size_t next;              ///< the waypoint that it tells its owner of
@@ -64,6 +78,7 @@ typedef struct {
   float jammed_for;                 ///< seconds
 
   RightOfWay right_of_way;
+  Recovery recovery;
 } NavAgent;
 
 /// What an agent needs from its surroundings.
@@ -74,6 +89,10 @@ typedef struct {
   vec3s position;
   double seconds;   ///< of a tick
   bool is_confined; ///< its owner cannot leave the mesh, so cutting a corner would pin it to a wall
+
+  /// The same map, less what its detours are round.
+  NavGraph *(*find_detoured_graph)(void *scene, const NavAgent *agent);
+  void *scene;
 } AgentContext;
 
 NavAgent agent_default(void);
@@ -117,6 +136,24 @@ static inline bool agent_is_steering(const NavAgent *agent) {
 /// nobody.
 void agent_choose_velocity(NavAgent *agent, const AgentContext *context, const Crowd *crowd,
                            int disc);
+
+// recovery.c
+
+/// Counts down its detours, and has an idle one step aside. Call first on each tick.
+void agent_recover(NavAgent *agent, const AgentContext *context);
+
+/// For one on a link, which is `distance` from its end.
+bool agent_has_missed_link(NavAgent *agent, const AgentContext *context, double distance);
+
+/// It takes no link that it has missed again soon, if there is another way.
+void agent_leave_link(NavAgent *agent, bool has_missed);
+
+/// Call after it has chosen its velocity.
+void agent_check_headway(NavAgent *agent, const AgentContext *context, const Crowd *crowd,
+                         int disc);
+
+/// For one that `waits_for_way`.
+void agent_watch_way(NavAgent *agent, const Crowd *crowd, int disc);
 
 // right_of_way.c
 

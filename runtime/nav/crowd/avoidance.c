@@ -60,8 +60,10 @@ void avoidance_begin(Avoidance *rules, const Crowd *crowd, int disc, uint32_t ma
       (float)max_d(min_d(2 * max_speed * horizon, MAX_NEIGHBOUR_GAP), 2 * max_speed * seconds);
   int neighbours[MAX_NEIGHBOURS];
   int count = crowd_neighbours(crowd, disc, mask, range, neighbours);
+  rules->neighbour_count = count;
   for (int i = 0; i < count; i++) {
     const Disc *other = &crowd->discs.items[neighbours[i]];
+    rules->neighbours[i] = other;
     Point apart = p2_sub(other->at, self->at);
     double distance = p2_length(apart);
     double gap = distance - self->radius - other->radius;

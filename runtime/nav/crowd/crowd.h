@@ -22,6 +22,7 @@ typedef struct {
   int rank;                    ///< the lower has the right of way
   float max_speed;             ///< metres a second
   bool claims_way;
+  struct NavAgent *idler; ///< its agent, if that stands idle and may be asked to step aside
 } Disc;
 
 /// A disc in the grid, with only what the first look at it needs.
@@ -73,7 +74,8 @@ typedef struct {
   Circle stationary[MAX_NEIGHBOURS];
   bool is_hemmed_in;                     ///< a steering agent nearly touches it
   const Disc *claimants[MAX_NEIGHBOURS]; ///< those of them with its rank, or a better claim
-  int hard_count, soft_count, stationary_count, claimant_count;
+  const Disc *neighbours[MAX_NEIGHBOURS];
+  int neighbour_count, hard_count, soft_count, stationary_count, claimant_count;
   double max_speed;
   const vec3s *settled_target; ///< of a neighbour that has settled, if it is within a step or so
   Point push;                  ///< out of those that it already overlaps

@@ -47,9 +47,19 @@ static const Disc *find_claimant(RightOfWay *state, const Avoidance *rules, cons
   return best;
 }
 
+static bool is_free(const Avoidance *rules, const Disc *self, const Disc *claimant, Point step) {
+  for (int i = 0; i < rules->neighbour_count; i++) {
+    const Disc *other = rules->neighbours[i];
+    if (other != claimant &&
+        p2_distance(other->at, p2_add(self->at, step)) < self->radius + other->radius)
+      return false;
+  }
+  return true;
+}
+
 /// Aside if there is room for the other to pass; else back, and along a wall to whatever opens.
 static Point retreat_velocity_for(const NavAgent *agent, const AgentContext *context,
-                                  const Disc *self, const Disc *other) {
+                                  const Avoidance *rules, const Disc *self, const Disc *other) {
   Point apart = p2_sub(self->at, other->at);
   Point left = p2_left(other->heading);
   double reach = self->radius + other->radius;
@@ -60,7 +70,8 @@ static Point retreat_velocity_for(const NavAgent *agent, const AgentContext *con
   double speed = min_d(agent->settings.max_speed, other->max_speed * max_d(2 - gap, 0.1));
   for (int i = 0; i < 2; i++, side = -side) {
     Point step = p2_scale(left, side * reach - aside);
-    if (fabs(aside) < reach && agent_can_walk(agent, context, step))
+    if (fabs(aside) < reach && is_free(rules, self, other, step) &&
+        agent_can_walk(agent, context, step))
       return p2_scale(p2_unit(step), speed);
   }
   return p2_scale(p2_unit(p2_along(other->heading, left, side * 0.7)), speed);
@@ -105,7 +116,7 @@ bool agent_gives_way(NavAgent *agent, const AgentContext *context, const Avoidan
   bool is_against = p2_dot(agent->preferred_velocity, other->heading) < 0 &&
                     p2_dot(agent->preferred_velocity, p2_sub(other->at, self->at)) > 0;
   state->retreat_velocity =
-      is_against ? retreat_velocity_for(agent, context, self, other) : (Point){0, 0};
+      is_against ? retreat_velocity_for(agent, context, rules, self, other) : (Point){0, 0};
   state->borrowed_rank = other->rank;
   state->borrows_for = BORROW_SECONDS;
   state->outranks_for = 0;

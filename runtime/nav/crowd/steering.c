@@ -60,12 +60,6 @@ static Point clear_of_edge(const NavAgent *agent, const AgentContext *context, P
                   (turn > 0 ? -clearance : clearance) / context->seconds);
 }
 
-static void leave_link(NavAgent *agent) {
-  agent->state = AGENT_WALKING;
-  agent->path.count = 0;
-  agent->retargeted = true;
-}
-
 /// On a link it heads straight for the far end, unless its owner takes it there another way.
 static bool crosses_link(NavAgent *agent, const AgentContext *context, vec3s expected) {
   vec3s end = agent->path.items[agent->corner].at;
@@ -93,11 +87,14 @@ static bool is_at_link(const NavAgent *agent) {
 AgentEvent agent_plan_move(NavAgent *agent, const AgentContext *context) {
   vec3s expected = v3_along(agent->tracker.position, agent->velocity, (float)context->seconds);
   if (agent->state == AGENT_WALKING) agent->ticks_unchecked++;
+  agent_recover(agent, context);
   agent_refresh(agent, context);
   if (agent->state == AGENT_ON_LINK) {
     agent->has_override = false;
-    if (crosses_link(agent, context, expected)) return AGENT_NO_EVENT;
-    leave_link(agent);
+    bool is_crossing = crosses_link(agent, context, expected);
+    double left = v3_distance(context->position, agent->path.items[agent->corner].at);
+    if (is_crossing && !agent_has_missed_link(agent, context, left)) return AGENT_NO_EVENT;
+    agent_leave_link(agent, is_crossing);
     agent_refresh(agent, context);
   }
   AgentEvent event = AGENT_NO_EVENT;
@@ -112,6 +109,7 @@ AgentEvent agent_plan_move(NavAgent *agent, const AgentContext *context) {
     event = agent_has_reached(agent) ? AGENT_REACHED : AGENT_STOPPED_SHORT;
   } else if (agent->state == AGENT_WALKING && is_at_link(agent)) {
     agent->state = AGENT_ON_LINK;
+    agent_reset_avoidance(agent);
     agent->has_override = false;
     agent->link_lift = context->position.y - (float)agent->tracker.place.y;
     agent->corner++;
@@ -189,13 +187,15 @@ static vec3s velocity_on_surface(NavAgent *agent, const AgentContext *context, A
   }
   velocity = p2_scale(p2_sub(slide.at, from.at), rate);
   double rise = (nav_height(context->graph, slide.face, slide.at) - from.y) * rate;
-  double speed = d3_length(p2_lift(velocity, rise));
   double fraction = avoidance_allowed_fraction(rules, velocity);
-  if (speed > rules->max_speed * (1 + 1e-6))
-    fraction = min_d(fraction, max_d(rules->max_speed / speed, 0.5));
-  if (fraction < 1) {
+  double speed = d3_length(p2_lift(velocity, rise)) * fraction;
+  for (int round = 0; round < 3; round++) { // a shorter step may be on another slope
+    bool is_too_fast = speed > rules->max_speed * (1 + 1e-4);
+    if (!is_too_fast && (round || fraction == 1)) break;
+    if (is_too_fast) fraction = min_d(fraction, max_d(fraction * rules->max_speed / speed, 0.5));
     slide = slide_with(agent, context, p2_scale(velocity, fraction));
     rise = (nav_height(context->graph, slide.face, slide.at) - from.y) * rate;
+    speed = d3_length(p2_lift(p2_scale(velocity, fraction), rise));
   }
   velocity = p2_scale(p2_sub(slide.at, p2(context->position)), rate); // back on, if it is off
   speed = p2_length(velocity);
@@ -257,6 +257,7 @@ static void detect_crowded_target(NavAgent *agent, const Avoidance *rules, doubl
                  agent->settings.max_speed;
   agent->crowded_out = ((has_same_target || circles) && walked > 2 * left) ||
                        touches_what_covers_target(agent, rules);
+  agent->recovery.waits_for_way = agent->crowded_out && !has_same_target;
 }
 
 void agent_choose_velocity(NavAgent *agent, const AgentContext *context, const Crowd *crowd,
@@ -291,5 +292,6 @@ void agent_choose_velocity(NavAgent *agent, const AgentContext *context, const C
   if (agent->has_override || gives_way) agent->swerve = 0;
   else update_swerve(agent, &rules, aimed, allowed, context->seconds);
   if (!agent->has_override) detect_crowded_target(agent, &rules, context->seconds);
+  if (!agent->has_override) agent_check_headway(agent, context, crowd, disc);
   agent->has_override = false;
 }

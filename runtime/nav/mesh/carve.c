@@ -221,7 +221,7 @@ NavGraph *nav_carve(NavGraph *ground, const Holes *holes) {
     BoxWalk walk;
     box_walk(&walk, &ground->tree, box_grow(box, (float)ground->tolerance));
     for (int face = box_walk_next(&walk); face >= 0; face = box_walk_next(&walk))
-      if (ground->heights.patches.items[face].part == hole->part)
+      if (hole->part == EVERY_PART || ground->heights.patches.items[face].part == hole->part)
         ARRAY_PUSH(&pairs, (FaceHolePair){face, (int)(hole - holes->holes.items)});
   }
   sort_stable(pairs.items, pairs.count, sizeof(FaceHolePair), compare_pairs);

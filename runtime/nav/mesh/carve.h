@@ -8,6 +8,8 @@ typedef struct {
   Point from, to;
 } Segment;
 
+#define EVERY_PART UINT32_MAX
+
 typedef struct {
   size_t first, count; ///< its segments, which make closed loops
   double low, high;    ///< it cuts only what is between these heights

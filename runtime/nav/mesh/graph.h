@@ -72,6 +72,7 @@ typedef struct NavGraph {
   ARRAY(NavCorner) corners;
   ARRAY(NavLink) links;
   int first_link_end, island_count;
+  bool has_costs; ///< some face's is not 1
   BoxTree tree;
 
   NavSearch *search; ///< made by the first search for a path

@@ -35,7 +35,22 @@ static void report(Join *join, Vec3d a, Vec3d b, const char *problem) {
            a.y + 0.0, a.z + 0.0, b.x + 0.0, b.y + 0.0, b.z + 0.0, problem);
 }
 
+static bool is_baked(const Join *join, int edge) {
+  const Draft *draft = join->draft;
+  return join->source->faces.items[draft->faces.items[draft->edges.items[edge].face].patch]
+             .detail_count > 0;
+}
+
+/// A bake only follows the floor closely, so the two sides of a seam may differ in height.
+static double distance_across(const Join *join, int edge, int other, Vec3d from, Vec3d to) {
+  Vec3d apart = d3_sub(to, from);
+  if (fabs(apart.y) <= NAV_MAX_RISER && (is_baked(join, edge) || is_baked(join, other)))
+    apart.y = 0;
+  return d3_length(apart);
+}
+
 static void report_edge(Join *join, int edge, const char *problem) {
+  if (is_baked(join, edge)) return; // nobody modelled it
   report(join, vertex(join, start_of(join, edge)), vertex(join, end_of(join, edge)), problem);
 }
 
@@ -176,8 +191,12 @@ typedef struct {
 } Walls;
 
 static Box box_of_edge(const Join *join, int edge, double margin) {
-  return box_union(box_near(vertex(join, start_of(join, edge)), margin),
-                   box_near(vertex(join, end_of(join, edge)), margin));
+  Box box = box_union(box_near(vertex(join, start_of(join, edge)), margin),
+                      box_near(vertex(join, end_of(join, edge)), margin));
+  if (!is_baked(join, edge)) return box;
+  box.min.y -= (float)NAV_MAX_RISER;
+  box.max.y += (float)NAV_MAX_RISER;
+  return box;
 }
 
 static Walls find_walls(const Join *join) {
@@ -215,7 +234,8 @@ static double gap_between(const Join *join, int edge, int other, double least) {
   for (int end = 0; end < 2; end++) {
     double fraction = end ? last : first;
     Vec3d across = d3_along(c, d3_sub(d, c), (fraction - from) / (to - from));
-    gap = max_d(gap, d3_length(d3_sub(across, d3_along(a, d3_sub(b, a), fraction))));
+    gap =
+        max_d(gap, distance_across(join, edge, other, across, d3_along(a, d3_sub(b, a), fraction)));
   }
   return gap;
 }
@@ -292,10 +312,14 @@ static int find_root(const int *targets, int number) {
   return number;
 }
 
-static void weld_if_near(const Join *join, int *targets, int one, int other) {
-  int a = find_root(targets, one);
-  int b = find_root(targets, other);
-  if (a == b || !(d3_length(d3_sub(vertex(join, one), vertex(join, other))) <= NAV_WELD)) return;
+/// The start of an edge, and the end of one that faces it.
+static void weld_if_near(const Join *join, int *targets, int edge, int other) {
+  int a = find_root(targets, start_of(join, edge));
+  int b = find_root(targets, end_of(join, other));
+  Vec3d start = vertex(join, start_of(join, edge));
+  if (a == b ||
+      !(distance_across(join, edge, other, start, vertex(join, end_of(join, other))) <= NAV_WELD))
+    return;
   if (a > b) targets[a] = b + 1;
   else targets[b] = a + 1;
 }
@@ -315,8 +339,8 @@ static bool close_gaps(Join *join) {
       if (draft->edges.items[other].face == draft->edges.items[*edge].face ||
           gap_between(join, *edge, other, 0) > NAV_WELD)
         continue;
-      weld_if_near(join, targets, start_of(join, *edge), end_of(join, other));
-      weld_if_near(join, targets, end_of(join, *edge), start_of(join, other));
+      weld_if_near(join, targets, *edge, other);
+      weld_if_near(join, targets, other, *edge);
     }
   }
   Numbers ring = {0};
@@ -429,8 +453,10 @@ void nav_join(Draft *draft, const NavSource *source, Text *problems) {
   if (close_gaps(&join)) pair_edges(&join, false);
   close_junctions(&join);
   pair_edges(&join, true);
-  report_gaps(&join);
-  report_overlaps(&join);
+  bool is_modelled = false;
+  FOR_EACH (face, &source->faces) is_modelled |= !face->detail_count;
+  if (is_modelled) report_gaps(&join);
+  if (is_modelled) report_overlaps(&join);
   FOR_EACH (edge, &draft->edges) edge->corner = NAV_NONE;
   ARRAY_FREE(&join.vertices);
   ARRAY_FREE(&join.outline);

@@ -3,6 +3,7 @@
 #include "physics/rigid/solver.h"
 
 #include "core/assert.h"
+#include "physics/character/character.h"
 #include "physics/gates.h"
 
 enum { MAX_FOLLOWERS = 8 }; ///< in a row
@@ -85,6 +86,12 @@ static bool was_swept_by(const Solver *solver, int slot, const Body *platform) {
   return false;
 }
 
+/// A rider is carried along, so it is never in the way.
+static bool may_hit(const Body *body, const Body *other) {
+  return rigid_may_collide(body, other) &&
+         !(other->character && handle_equal(other->character->floor.body, body->handle));
+}
+
 static bool are_linked(const SolverBody *a, const SolverBody *b) {
   return a->articulation && a->articulation == b->articulation;
 }
@@ -107,7 +114,7 @@ static void sweep_body(Solver *solver, int slot) {
   const BodyList *near = world_search(world, swept, NOT_RIGID_SOLIDS);
   FOR_EACH (found, near) {
     const Body *other = *found;
-    if (!rigid_may_collide(body, other) || was_swept_by(solver, slot, other)) continue;
+    if (!may_hit(body, other) || was_swept_by(solver, slot, other)) continue;
     vec3s offset = v3_all(0);
     vec3s carried = v3_all(0);
     if (platform_is_moving(world, other)) {
@@ -156,7 +163,7 @@ static void sweep_turn(Solver *solver, int slot) {
   if (body->placed.kind == SHAPE_NONE || gates_touch(world, swept)) return;
   const BodyList *near = world_search(world, swept, NOT_RIGID_SOLIDS);
   FOR_EACH (other, near)
-    if (rigid_may_collide(body, *other) && !was_swept_by(solver, slot, *other))
+    if (may_hit(body, *other) && !was_swept_by(solver, slot, *other))
       stop_turn_at(solver_body, turning_time_of_impact(solver, slot, *other, v3_all(0)));
   FOR_EACH_BROAD_LEAF (leaf, &world->rigid_tree, swept, 1) {
     const Rigid *other = leaf->item;
@@ -197,7 +204,7 @@ static bool stop_followers(Solver *solver) {
       if (leader->lost_fraction <= follower->lost_fraction || !follower->rigid) continue;
       vec3s delta_position = delta_position_of(solver, constraint->slots[!side]);
       float toward = v3_dot(delta_position, f4_vector(constraint->normal)) * (side ? -1.0f : 1.0f);
-      if (toward <= follower->ccd_threshold) continue;
+      if (toward <= min_f(follower->ccd_threshold, leader->ccd_threshold)) continue;
       follower->lost_fraction = leader->lost_fraction;
       follower->obstacle_motion = leader->obstacle_motion;
       stopped = true;

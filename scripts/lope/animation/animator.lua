@@ -3,7 +3,7 @@ local Figure = require "lope.animation.figure"
 
 ---A model that animates itself from the motion of the body that it is under.
 ---@class lope.Animator: lope.Figure
----@field state string "idle", "walk", "run", "sprint", "crouch", "crouch_walk", "jump", "fall" or "land"
+---@field state string "idle", "walk", "run", "sprint", "crouch", "crouch_walk", "jump", "fall", "land", or a move's
 ---@field private chosen string? the clip that it last played
 ---@overload fun(properties: table?): lope.Animator
 local Animator = require("lope.internal.class").built_in(Figure, "Animator")
@@ -19,8 +19,8 @@ Animator.blend_time = 0.15
 local STILL = 0.1 -- metres a second
 local HARD_LANDING = 4 -- metres a second
 local LANDING_SECONDS = 0.6 -- a longer clip is sped up
-local GAITS = { "walk", "run", "sprint" }
-local ONCE = { jump = true, land = true }
+local GAITS = { "walk", "run", "sprint", walk = true, run = true, sprint = true }
+local ONCE = { jump = true, land = true, climb = true, vault = true, flip = true, pound = true, hurt = true }
 
 ---Of walk, run and sprint, the one whose own speed is nearest.
 ---The one that is playing has an edge, so that they do not flicker.
@@ -43,7 +43,8 @@ end
 ---Override this to add states, and name their clips in `clips`.
 ---@return string state
 function Animator:choose_state()
-  local speed = self.ground_velocity:length()
+  local speed, move = self.ground_velocity:length(), self.body.active_move
+  if move and move.animation then return move.animation end
   if not self.is_grounded then return self.rise > 1 and "jump" or "fall" end
   if self:is_crouching() then return speed > STILL and "crouch_walk" or "crouch" end
   if speed > STILL then return self:choose_gait(speed) end
@@ -59,6 +60,7 @@ end
 function Animator:choose_rate(state, clip)
   local own_speed = self:get_stride_speed(state)
   if state == "land" then return math.max(self:get_animation_length(clip) / LANDING_SECONDS, 1) end
+  if self.body.active_move and not GAITS[state] then return self.body.active_move.animation_rate end
   if not own_speed then return 1 end
   local rate = self.ground_velocity:length() / own_speed
   if not self.plants_feet then return rate end
@@ -81,7 +83,7 @@ end
 ---A clip that the game plays on the first layer runs to its end, or until `stop`.
 function Animator:animate()
   self.state = self:choose_state()
-  local clip = self.clips[self.state]
+  local clip = self:find_clip(self.state)
   local is_busy = self:is_playing() and self:get_animation() ~= self.chosen
   self:check_state(self.state, self.choose_state ~= Animator.choose_state)
   if is_busy then return end

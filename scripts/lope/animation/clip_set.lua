@@ -5,6 +5,7 @@ local clip_set = {}
 
 clip_set.OWN_CHARACTER = "lope:assets/character.glb"
 
+local MOVE_CLIPS = "lope:assets/moves.glb" -- the same skeleton, and no meshes
 local BORROWED = "lope_" -- starts the name of a borrowed clip
 
 -- Names are the surest first, with no punctuation. A state takes its clip before those below it.
@@ -23,6 +24,25 @@ local STATES = {
     instead = "idle" },
   { name = "jump", names = "jumpstart jumpup jump jumping jumpingup", own = "Jump", instead = "fall" },
   { name = "land", names = "land landing jumpland jumpend fallingtolanding", own = "Land" },
+}
+
+-- The same, for the states of `lope.moves`.
+local MOVE_STATES = {
+  hang = { names = "hang hanging hangingidle ledgehang bracedhang", own = "Hang_Loop" },
+  shimmy = { names = "shimmy", own = "Shimmy_Loop" },
+  climb = { names = "climbup ledgeclimb pullup mantle", own = "Climb_Up" },
+  vault = { names = "vault", own = "Vault" },
+  wall_slide = { names = "wallslide", own = "Wall_Slide_Loop" },
+  ladder = { names = "ladder climbladder climbingladder climb climbing", own = "Ladder_Loop" },
+  swim = { names = "swim swimming", own = "Swim_Loop" },
+  tread = { names = "swimidle treadingwater tread", own = "Tread_Loop" },
+  slide = { names = "slide sliding", own = "Slide_Loop" },
+  glide = { names = "glide gliding", own = "Glide_Loop" },
+  flip = { names = "doublejump flip frontflip", own = "Flip" },
+  pound = { names = "groundpound", own = "Pound" },
+  grind = { names = "grind", own = "Grind_Loop" },
+  dash = { names = "dash", own = "Dash_Loop" },
+  hurt = { names = "hurt hit hitchest knockback", own = "Hurt" },
 }
 local ENDINGS = { "", "loop", "cycle", "fwd", "fwdloop", "forward", "forwardloop", "inplace" }
 
@@ -116,10 +136,22 @@ function clip_set.complete(model, bones, given)
 end
 
 ---@param model lope.Figure
+---@param state string
+---@param is_humanoid boolean
+function clip_set.add_for_move(model, state, is_humanoid)
+  local wanted = MOVE_STATES[state]
+  if not wanted then return end
+  local clip = find(by_simple_name(model:get_animation_list()), wanted.names, {})
+  if not clip and is_humanoid then model:add_animations(MOVE_CLIPS, { prefix = BORROWED }) end
+  model.clips[state] = clip or is_humanoid and BORROWED .. wanted.own or model.clips.fall
+end
+
+---@param model lope.Figure
 ---@param state string that it is in
 ---@param given table<string, string>? its clips, if it has only the stock states
 function clip_set.check(model, state, given)
   local stock = {}
+  for name in pairs(MOVE_STATES) do stock[name] = true end
   for _, known in ipairs(STATES) do stock[known.name] = true end
   if not stock[state] and not model.clips[state] then
     host.warn(("%s: `clips` has none for the state '%s'%s"):format(model.path, state,

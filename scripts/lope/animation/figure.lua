@@ -128,6 +128,14 @@ function Figure:is_crouching()
   return body.crouches == true or type(body.is_crouching) == "function" and body:is_crouching()
 end
 
+---The clip of a state. One that only a move needs is borrowed when it is first asked for.
+---@param state string
+---@return string?
+function Figure:find_clip(state)
+  if not self.clips[state] then clip_set.add_for_move(self, state, self.has_legs) end
+  return self.clips[state]
+end
+
 ---Warns once, if a state that is not a stock one has no clip, or if a clip is for a state that can never come.
 ---@protected
 ---@param state string
@@ -213,7 +221,8 @@ end
 ---@param is_new boolean it has only now appeared, which makes no sound
 function Figure:step(is_new)
   local had_left, had_right = is_new or self:is_foot_planted("left"), is_new or self:is_foot_planted("right")
-  self:plant_feet(self.is_grounded and not self.ragdoll and self:can_keep_up() and self.ground_velocity or nil)
+  local is_posed = self.ragdoll or self.body.active_move and self.body.active_move.animation
+  self:plant_feet(self.is_grounded and not is_posed and self:can_keep_up() and self.ground_velocity or nil)
   if not had_left and self:is_foot_planted("left") then self.stepped:emit("left") end
   if not had_right and self:is_foot_planted("right") then self.stepped:emit("right") end
 end

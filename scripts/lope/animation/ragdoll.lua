@@ -20,7 +20,7 @@ local MOST_BEND = 2.5 -- radians, of a knee or an elbow
 local MOST_SPIN = 20 -- radians a second that a part may start with
 local STIFFNESS = 28 -- newton metres a radian, for each kilogram of a part and square metre of the height
 local FRICTION = 0.15 -- newton metres, for each kilogram of a part and metre of the height
-local BALANCE = 9 -- radians a second: how quickly a strong one is drawn to where its clips stand
+local BALANCE = 7 -- radians a second: how quickly a strong one is drawn to where its clips stand
 local ACROSS = { x = quat.from_axis_angle(vec3.BACK, math.pi / 2), z = quat.from_axis_angle(vec3.RIGHT, math.pi / 2) }
 
 ---@private
@@ -151,7 +151,7 @@ function Ragdoll:build(model, parts, height)
   model--[[@as any]]:_hold_pose(drivers)
 end
 
----Strikes the part that is nearest to a point.
+---Strikes the part that is nearest to a point. With any `strength`, it also knocks back the character that it is under.
 ---@param impulse lope.vec3
 ---@param point lope.vec3? by default, the chest
 function Ragdoll:apply_impulse(impulse, point)
@@ -161,6 +161,8 @@ function Ragdoll:apply_impulse(impulse, point)
     if body.position:distance_to(point) < struck.position:distance_to(point) then struck = body end
   end
   struck:apply_central_impulse(impulse)
+  local carrier = self.strength > 0 and self:find_carrier()
+  if carrier and carrier.velocity then carrier.velocity = carrier.velocity + impulse / self.mass end
 end
 
 ---@return boolean
@@ -237,11 +239,11 @@ function Model3D:start_ragdoll(options)
   rest:queue_free()
   local parts, low, high = require "lope.animation.ragdoll_plan"(rest), rest:get_bounds()
   if not parts or not low or not high then
-    return host.fail(self.path .. " is no humanoid: a ragdoll needs meshes, and thighs with their usual names")
+    host.fail(self.path .. " is no humanoid: a ragdoll needs meshes, and thighs with their usual names")
   end
   self.ragdoll = self:add_child(Ragdoll(options))
   self.ragdoll.name = "Ragdoll"
-  self.ragdoll--[[@as any]]:build(self, parts, high.y - low.y)
+  self.ragdoll--[[@as any]]:build(self, parts, (high - low).y)
   return self.ragdoll
 end
 

@@ -92,6 +92,7 @@ function Car:get_out()
     if not physics.shapecast(capsule, middle, middle + way, options) then
       driver.process_mode, driver.visible = "inherit", true
       driver.velocity, driver.up_direction = self.linear_velocity, up
+      driver.drift = driver.drift and self.linear_velocity:slide(up)
       driver:teleport(self.global_position + way)
       self:remove_child(self.rig)
       self.driver, self.player_id, self.throttle, self.steering, self.handbrake = nil, nil, 0, 0, false
@@ -178,7 +179,6 @@ function Car:_integrate_forces()
   if not gravity:is_zero_approx() then self.up_direction = -gravity:normalized() end
   if self.driver and not lope.is_instance_valid(self.driver) then self.driver, self.throttle = nil, 0 end
   if self.driver then
-    self.driver:teleport(self.global_position)
     self.throttle, self.handbrake = input.get_axis("back", "forward"), input.is_action_pressed("jump")
     self.steering = lope.move_toward(self.steering, input.get_axis("left", "right"), 5 * dt)
   end
@@ -196,6 +196,11 @@ function Car:_integrate_forces()
     local length, curve = -2 * position.z, math.tan(-self.steering * lock) -- Ackermann: the inner wheel turns more
     self:update_wheel(wheel, position, length > 0 and math.atan(length * curve, length + curve * position.x) or 0, dt)
   end
+end
+
+---@private
+function Car:_process()
+  if lope.is_instance_valid(self.driver) then self.driver:teleport(self.global_position) end
 end
 
 return Car

@@ -1,17 +1,18 @@
 local lope, input = require "lope", require "lope.input"
-local classes = require "lope.internal.class"
+local classes, Move, Mover = require "lope.internal.class", require "lope.moves.move", require "lope.moves.mover"
 
----A burst of the same speed and length whatever came before. Its owner calls `update` on every tick.
----@class lope.Dash: lope.Node
+---A burst of the same speed and length whatever came before. As a stock player's child it needs no more.
+---For any other body give it a `mover` and `get_direction`, and call `update` on every tick.
+---@class lope.Dash: lope.Move
 ---@field mover lope.Mover
+---@field private has_air_dash boolean
 ---@field get_direction fun(): lope.vec3 asked once, after the freeze
----@field started lope.Signal with the direction
 ---@field private state "frozen"|"dashing"?
 ---@field private direction lope.vec3
 ---@field private ticks_left integer of the dash, and then of the cooldown
 ---@overload fun(properties: table): lope.Dash
-local Dash = classes.built_in(lope.Node, "Dash", { "mover", "get_direction" })
-Dash.signals = { "started" }
+local Dash = classes.built_in(Move, "Dash", { "mover", "get_direction" })
+Dash.priority, Dash.animation, Dash.announces_start = 38, "dash", false
 Dash.action = "dash"
 Dash.speed = 20
 Dash.ticks = 12
@@ -29,6 +30,39 @@ function Dash:_init() self.ticks_left = 0 end
 
 ---@return boolean
 function Dash:is_active() return self.state ~= nil end
+
+---@private
+function Dash:prepare()
+  local player = self.player
+  input.add_action(self.action, { "key:X", "pad:rightshoulder" })
+  self.mover, self.has_air_dash = Mover.new(player), true
+  self.get_direction = self.get_direction or function()
+    return player.wish:is_zero_approx() and player.model.global_quaternion * lope.vec3.FORWARD or player.wish
+  end
+end
+
+---@private
+function Dash:observe()
+  self.has_air_dash = self.has_air_dash or self.player:is_supported()
+  if not self.state then self.ticks_left = math.max(self.ticks_left - 1, 0) end
+end
+
+---@private
+function Dash:can_start()
+  return self.has_air_dash and self.ticks_left == 0 and input.is_buffered(self.action, self.buffer_ticks)
+end
+
+---@private
+function Dash:step()
+  self.has_air_dash = false
+  if not self:update() then return self:leap(self.player.velocity) end
+  self.facing = self.direction
+end
+
+---@private
+function Dash:exit()
+  if self.state then self.state, self.ticks_left = nil, self.cooldown_ticks end
+end
 
 ---@return boolean moved it has made this tick's move, so the owner must not
 function Dash:update()

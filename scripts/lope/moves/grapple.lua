@@ -1,8 +1,10 @@
 local lope, physics, draw = require "lope", require "lope.physics", require "lope.draw"
-local classes = require "lope.internal.class"
+local input, classes = require "lope.input", require "lope.internal.class"
+local Move, Mover = require "lope.moves.move", require "lope.moves.mover"
 
----A hook on a rope. While it is attached, its owner calls `swing` on every tick in place of walking.
----@class lope.Grapple: lope.Node
+---A hook on a rope. As a stock player's child it needs no more, and holds for as long as its action does.
+---For any other body give it a `mover`, and while it is attached call `swing` on every tick in place of walking.
+---@class lope.Grapple: lope.Move
 ---@field mover lope.Mover
 ---@field length number of the rope
 ---@field private hooked any the node that it has hold of
@@ -11,7 +13,9 @@ local classes = require "lope.internal.class"
 ---@field private bends table[] where the rope goes round corners, from the hook on
 ---@field private last_center lope.vec3
 ---@overload fun(properties: table): lope.Grapple
-local Grapple = classes.built_in(lope.Node, "Grapple", { "mover" })
+local Grapple = classes.built_in(Move, "Grapple", { "mover" })
+Grapple.priority, Grapple.supports, Grapple.animation = 37, true, "hang"
+Grapple.action = "grapple"
 Grapple.range = 30
 Grapple.reel_speed = 8
 Grapple.min_length = 1.5
@@ -23,6 +27,7 @@ Grapple.mask = 1
 Grapple.wraps = true
 
 local CLEARANCE = 0.04 -- metres from a corner to the rope
+local SWING_PUSH = 4 -- metres a second squared by which a stock player steers
 local MAX_BENDS = 64
 
 ---Where a shot from an eye would take hold, if anywhere.
@@ -139,6 +144,38 @@ function Grapple:swing(dt, reel)
   self.was_taut = is_taut
   mover:hold(velocity)
 end
+
+---@private
+function Grapple:prepare()
+  input.add_action(self.action, { "key:G", "mouse:right", "pad:leftshoulder" })
+  self.mover = Mover.new(self.player)
+end
+
+---It is fired where the camera looks, or failing that a little higher, as a camera behind the player looks down.
+---@private
+function Grapple:can_start()
+  if not input.consume(self.action, 0) then return self:get_anchor() end
+  local player = self.player
+  local view, up = player.rig.camera.global_basis, player.up_direction
+  for lift = 0, 1.21, 0.15 do
+    local direction = (-view.z):rotated(view.x, lift)
+    if direction:dot(up) > 0.05 and self:fire(self.mover:get_center(), direction) then return true end
+  end
+end
+
+---@private
+---@param dt number
+function Grapple:step(dt)
+  local player = self.player
+  if not self:get_anchor() or input.is_action_just_released(self.action) or player:was_teleported(1) then
+    return self:leap(player.velocity)
+  end
+  player.velocity = player.velocity + player.wish * (SWING_PUSH * dt)
+  self:swing(dt, player:is_on_floor() and 1 or input.get_axis("crouch", "jump"))
+end
+
+---@private
+function Grapple:exit() self:release() end
 
 ---@private
 function Grapple:_draw()

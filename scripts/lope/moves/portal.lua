@@ -1,3 +1,4 @@
+local host = require "lope.host"
 local lope, physics, draw = require "lope", require "lope.physics", require "lope.draw"
 local classes, Mover = require "lope.internal.class", require "lope.moves.mover"
 local vec3, quat = lope.vec3, lope.quat
@@ -35,7 +36,10 @@ end
 
 ---Makes each the other's exit.
 ---@param other lope.Portal
-function Portal:link(other) self.exit, other.exit = other, self end
+function Portal:link(other)
+  if not lope.is_instance_valid(other) then host.fail("link needs another portal, not " .. tostring(other)) end
+  self.exit, other.exit = other, self
+end
 
 ---What a direction is turned by on its way through.
 ---@return lope.quat

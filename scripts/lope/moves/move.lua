@@ -1,0 +1,146 @@
+local host = require "lope.host"
+local lope, classes = require "lope", require "lope.internal.class"
+
+---A way to move that plugs into a stock player, as its child. Extend it, and override `can_start` and `step`.
+---While it is active it is a state of the player's machine, under its `state_name`.
+---@class lope.Move: lope.Node
+---@field player lope.Player
+---@field seconds number since it last started
+---@field facing lope.vec3? the way that the player faces meanwhile; by default, as it steers
+---@field animation string? the state that the player's `Animator` shows meanwhile
+---@field state_name string by default, its class's name
+---@field started lope.Signal
+---@field ended lope.Signal
+---@field package cooldown number seconds
+---@overload fun(properties: table?): lope.Move
+local Move = classes.built_in(lope.Node, "Move", { "state_name", "animation" })
+Move.signals = { "started", "ended" }
+Move.enabled = true
+
+---It may interrupt a move with a lower one. Those with a higher one are asked first.
+Move.priority = 0
+
+---Whether the player is as low as in a crouch meanwhile.
+Move.crouches = false
+
+---Whether it gives back what a floor does, such as a double jump.
+Move.supports = false
+Move.animation_rate = 1
+
+---False for one that emits `started` by itself.
+Move.announces_start = true
+
+---@private
+function Move:_init() self.seconds, self.cooldown = 0, 0 end
+
+---Called once it has its `player`. Add its actions here.
+function Move:prepare() end
+
+---Called on every tick, whether it is active or not.
+---@param _dt number
+function Move:observe(_dt) end
+
+---Asked on each tick on which it could start.
+---@return any found anything but nil or false starts it, and is passed to `enter`
+function Move:can_start() return false end
+
+---@param _found any
+function Move:enter(_found) end
+
+---Moves the player for one tick, in place of walking or falling.
+---@param _dt number
+function Move:step(_dt) self:finish() end
+
+---Called however it ends.
+function Move:exit() end
+
+---@return boolean
+function Move:is_active() return self.player ~= nil and self.player.active_move == self end
+
+---Hands the player back to walking or falling.
+---@param cooldown number? seconds before it may start again
+function Move:finish(cooldown)
+  if not self:is_active() then return end
+  self.cooldown = cooldown or 0
+  local player = self.player
+  player.machine:transition_to(player:is_on_floor() and player:ground_state() or "air", true)
+end
+
+---Finishes with a velocity, and makes this tick's move with it.
+---@param velocity lope.vec3
+---@param cooldown number?
+function Move:leap(velocity, cooldown)
+  self.player.velocity = velocity
+  self.player:move_and_slide()
+  self:finish(cooldown)
+end
+
+---Starts it now, whatever else the player is doing.
+---@param found any for `enter`
+function Move:start(found) self.player.machine:transition_to(self.state_name, found) end
+
+---@private
+---@return table
+function Move:make_state()
+  local player, state = self.player, {}
+  function state.enter(_, found)
+    player.active_move, self.seconds = self, 0
+    self:enter(found)
+    if self.announces_start then self.started:emit() end
+  end
+  function state._physics_process(_, dt)
+    self.seconds = self.seconds + dt
+    self:step(dt)
+  end
+  function state.exit()
+    player.active_move, self.facing = nil, nil
+    self:exit()
+    self.ended:emit()
+  end
+  return state
+end
+
+---@protected
+function Move:_enter_tree()
+  local player = self:get_parent() --[[@as any]]
+  if not self.player and (self --[[@as any]]).mover then return end -- its owner drives it
+  if not player.attached_moves then
+    return host.fail(("a %s must be a child of a stock player, and '%s' is none"):format(self.class_name, player.name))
+  end
+  self.player, self.state_name = player, self.state_name or self.class_name
+  local place = 1
+  for index, other in ipairs(player.attached_moves) do
+    if other.state_name == self.state_name then
+      host.fail(("'%s' has a %s already; give this one another state_name"):format(player.name, self.state_name))
+    end
+    if other.priority >= self.priority then place = index + 1 end
+  end
+  table.insert(player.attached_moves, place, self)
+  player.machine:add_state(self.state_name, self:make_state())
+  self:prepare()
+end
+
+---@private
+function Move:_exit_tree()
+  if not self.player or not lope.is_instance_valid(self.player) then return end
+  if lope.is_instance_valid(self.player.machine) then self:finish() end
+  for index, other in ipairs(self.player.attached_moves) do
+    if other == self then table.remove(self.player.attached_moves, index) end
+  end
+end
+
+---The player calls this on every tick.
+---@private
+---@param dt number
+---@param may_start boolean
+---@return boolean has_started
+function Move:poll(dt, may_start)
+  self.cooldown = math.max(self.cooldown - dt, 0)
+  self:observe(dt)
+  if not self.enabled then self:finish() end
+  local found = may_start and self.enabled and self.cooldown == 0 and self:can_start()
+  if found then self:start(found) end
+  return found and true or false
+end
+
+return Move
