@@ -18,6 +18,7 @@ static const char *const NOUNS[] = {
     [OUTPUT_NAVMESH_PICTURE] = "navmesh picture",
     [OUTPUT_CAPTURE] = "capture",
     [OUTPUT_NAVMESH] = "navmesh",
+    [OUTPUT_LINKS] = "file of links",
     [OUTPUT_PLOT] = "plot",
     [OUTPUT_JUNIT] = "test report",
 };
@@ -106,6 +107,7 @@ static bool is_of_kind(const Text *file, OutputKind kind) {
   switch (kind) {
   case OUTPUT_RECORDING: return is_recording(text);
   case OUTPUT_NAVMESH: return starts_with(text, "LOPENAV\n");
+  case OUTPUT_LINKS: return starts_with(text, "{\"format\": 1, \"fingerprint\": ");
   case OUTPUT_PLOT: return starts_with(text, PLOT_CSV_START) || has_mark(file, kind);
   case OUTPUT_JUNIT:
     return starts_with(text, "<?xml") && strstr(text, "\n  <testsuite name=\"lope\" ");

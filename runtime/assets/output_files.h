@@ -9,12 +9,13 @@
 typedef enum {
   OUTPUT_NONE,
   OUTPUT_RECORDING,
-  OUTPUT_FINDING, ///< a replay from `explore`
+  OUTPUT_FINDING, ///< a replay from `explore` or `reach`
   OUTPUT_SCREENSHOT,
   OUTPUT_MAP, ///< of `explore`
   OUTPUT_NAVMESH_PICTURE,
   OUTPUT_CAPTURE,
   OUTPUT_NAVMESH,
+  OUTPUT_LINKS,
   OUTPUT_PLOT,
   OUTPUT_JUNIT,
 } OutputKind;

@@ -337,6 +337,10 @@ static int get_asked_tick(lua_State *L) {
   return push_integer(L, input_of(L)->actions.items[check_action(L, 1)].asked_tick);
 }
 
+static int get_deadzone(lua_State *L) {
+  return push_float(L, input_of(L)->actions.items[check_action(L, 1)].deadzone);
+}
+
 static int get_screen_size(lua_State *L) {
   return push_vec2(L, SCREEN_HEIGHT * one_player_at(L, 1)->aspect, SCREEN_HEIGHT);
 }
@@ -344,6 +348,7 @@ static int get_screen_size(lua_State *L) {
 void open_host_input(lua_State *L) {
   vm_set_functions(L, (luaL_Reg[]){{"get_screen_size", get_screen_size},
                                    {"get_asked_tick", get_asked_tick},
+                                   {"get_deadzone", get_deadzone},
                                    {"block_input", block_input},
                                    {"show_text_field", show_text_field},
                                    {0}});

@@ -103,6 +103,17 @@ static int hull_of(lua_State *L) {
   return push_mesh(L, hull && hull->triangles.convex ? hull : NULL);
 }
 
+static int tell_progress(lua_State *L) {
+  const Progress *progress = &sim_of(L)->assets->progress;
+  const char *what = check_string(L, 1, "what is being made");
+  double share = check_number(L, 2, "the share", 0, 1);
+  if (progress->tell) progress->tell(progress->context, what, share);
+  return 0;
+}
+
 void open_host_level(lua_State *L) {
-  vm_set_functions(L, (luaL_Reg[]){{"read_level", read_level}, {"hull_of", hull_of}, {0}});
+  vm_set_functions(L, (luaL_Reg[]){{"read_level", read_level},
+                                   {"hull_of", hull_of},
+                                   {"tell_progress", tell_progress},
+                                   {0}});
 }

@@ -3,7 +3,7 @@
 #include "bindings/value_type.h"
 
 static inline VectorValue check_self(lua_State *L) {
-  const VectorValue *self = lua_touserdata(L, 1);
+  const VectorValue *self = lua_value_payload(L, stack_at(L, 1));
   if (!self || (self->tag != TAG_VEC2 && self->tag != TAG_VEC3))
     check_failed(L, 1, "self (call methods with ':')", "a vector");
   return *self;
@@ -17,12 +17,12 @@ static inline float number(lua_State *L, int index, const char *what) {
 }
 
 static int create_vec3(lua_State *L) {
-  if (lua_gettop(L) <= 2) return push_vec3(L, v3_all(lua_gettop(L) == 2 ? number(L, 2, "x") : 0));
+  if (stack_size(L) <= 2) return push_vec3(L, v3_all(lua_gettop(L) == 2 ? number(L, 2, "x") : 0));
   return push_vec3(L, v3(number(L, 2, "x"), number(L, 3, "y"), number(L, 4, "z")));
 }
 
 static int create_vec2(lua_State *L) {
-  if (lua_gettop(L) <= 2)
+  if (stack_size(L) <= 2)
     return push_vector(L, TAG_VEC2, v3_all(lua_gettop(L) == 2 ? number(L, 2, "x") : 0));
   return push_vec2(L, number(L, 2, "x"), number(L, 3, "y"));
 }
@@ -32,6 +32,18 @@ static int index_vector(lua_State *L) {
   unsigned axis = (unsigned)(value_type_letter(L) - 'x');
   return axis < (self->tag == TAG_VEC2 ? 2u : 3u) ? push_number(L, self->value.raw[axis])
                                                   : value_type_method(L);
+}
+
+static bool index_vector_at_once(lua_State *L, const LuaCClosure *closure, const LuaValue *object,
+                                 const LuaValue *key) {
+  const VectorValue *self = lua_value_payload(L, object);
+  const LuaString *name = key->pointer;
+  unsigned axis = (unsigned)(name->text[0] - 'x');
+  if (name->short_length == 1 && axis < (self->tag == TAG_VEC2 ? 2u : 3u))
+    return push_number(L, self->value.raw[axis]);
+  const LuaValue *method = lua_table_field(closure->upvalues[0].pointer, name);
+  if (method) stack_push(L, method);
+  return method != NULL;
 }
 
 /// Reads the two sides of an operator, of which one is a vector.
@@ -206,6 +218,7 @@ void open_vectors(lua_State *L) {
   static const PublicFunction OF_VEC2[] = {{"angle", angle, 1}, {0}};
   static const PublicFunction OF_VEC3[] = {
       {"with_z", with_z, 2}, {"signed_angle_to", signed_angle_to, 3}, {0}};
+  stack_add_shortcut(L, index_vector, index_vector_at_once);
   value_type_define(
       L, &(ValueType){"vec2", TAG_VEC2, "xy", CREATE_VEC2, index_vector, METHODS, OPERATORS});
   vm_set_public_functions(L, OF_VEC2);

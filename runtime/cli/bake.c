@@ -119,7 +119,7 @@ int command_bake(int count, char **words) {
     baked_file_write(&bytes, &source);
     NavGraph *graph = nav_graph_build(&source);
     done = (!out || output_write(out, OUTPUT_NAVMESH, &bytes, &error)) &&
-           (!png || nav_picture_write(graph, png, &error));
+           (!png || nav_picture_write(graph, NULL, png, &error));
     if (done) summarize(graph, out ? out : png);
     nav_graph_destroy(graph);
     ARRAY_FREE(&bytes);

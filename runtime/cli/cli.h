@@ -9,6 +9,7 @@ int command_test(int count, char **words);
 int command_inspect(int count, char **words);
 int command_plot(int count, char **words);
 int command_explore(int count, char **words);
+int command_reach(int count, char **words);
 int command_bake(int count, char **words);
 int command_new(int count, char **words);
 int command_pack(int count, char **words);

@@ -16,6 +16,7 @@ static const char HELP[] =
     "  lope run GAME        play a game, a level file or a replay\n"
     "  lope test PATH...    run *.replay and *_test.lua files\n"
     "  lope explore GAME    look for bugs with invented input\n"
+    "  lope reach LEVEL     find where the player can get to\n"
     "  lope plot REPLAY     draw the player's track, speed and height\n"
     "  lope inspect FILE    show what a level file holds\n"
     "  lope bake LEVEL      make a navmesh from a level file\n"
@@ -28,9 +29,10 @@ static const char HELP[] =
 static const struct {
   const char *name;
   int (*run)(int count, char **words);
-} COMMANDS[] = {{"run", command_run},   {"test", command_test}, {"inspect", command_inspect},
-                {"bake", command_bake}, {"plot", command_plot}, {"explore", command_explore},
-                {"new", command_new},   {"pack", command_pack}, {"serve", command_serve}};
+} COMMANDS[] = {{"run", command_run},    {"test", command_test}, {"inspect", command_inspect},
+                {"bake", command_bake},  {"plot", command_plot}, {"explore", command_explore},
+                {"new", command_new},    {"pack", command_pack}, {"serve", command_serve},
+                {"reach", command_reach}};
 
 static int print_version(void) {
   Config config = config_default();

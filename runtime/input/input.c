@@ -7,11 +7,6 @@
 /// A press ends below this fraction of its threshold, so a trembling trigger fires once.
 #define RELEASE_FRACTION 0.7f
 
-static void set_add(ActionSet *set, size_t action) {
-  ASSERT(action < MAX_ACTIONS);
-  set->words[action / 64] |= (uint64_t)1 << action % 64;
-}
-
 static ActionSet set_without(ActionSet set, const ActionSet *removed) {
   for (size_t i = 0; i < COUNT_OF(set.words); i++) set.words[i] &= ~removed->words[i];
   return set;
@@ -30,9 +25,9 @@ HeldControl *input_held(Input *input, int player, Control control) {
 
 static ActionSet actions_of(const PlayerInput *player, Control control) {
   ActionSet bound = {0};
-  if (control.kind == CONTROL_ACTION) set_add(&bound, (size_t)control.code);
+  if (control.kind == CONTROL_ACTION) action_set_add(&bound, (size_t)control.code);
   FOR_EACH (binding, &player->bindings)
-    if (control_equal(binding->control, control)) set_add(&bound, binding->action);
+    if (control_equal(binding->control, control)) action_set_add(&bound, binding->action);
   return bound;
 }
 
@@ -42,7 +37,7 @@ static ActionSet actions_held_by(const Input *input, const HeldControl *held) {
     float threshold = input->actions.items[action].deadzone *
                       (action_set_has(&held->holds, action) ? RELEASE_FRACTION : 1);
     if (action_set_has(&held->bound, action) && held->value > 0 && held->value >= threshold)
-      set_add(&holds, action);
+      action_set_add(&holds, action);
   }
   return holds;
 }

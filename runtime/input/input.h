@@ -22,6 +22,10 @@ static inline bool action_set_has(const ActionSet *set, size_t action) {
   return set->words[action / 64] >> action % 64 & 1;
 }
 
+static inline void action_set_add(ActionSet *set, size_t action) {
+  set->words[action / 64] |= (uint64_t)1 << action % 64;
+}
+
 typedef struct {
   char name[MAX_EVENT_TEXT];
   float deadzone;     ///< also the threshold of a press

@@ -2,6 +2,8 @@
 
 #include "nodes/types.h"
 
+#include <string.h>
+
 Controller *controller_of(const Scene *scene, const Node *node) {
   return node_has_controller(node) ? (Controller *)scene_node(scene, node->controller) : NULL;
 }
@@ -49,6 +51,18 @@ static int step(lua_State *L) {
   return 0;
 }
 
+/// The event that a player's press or release would have been.
+static int push_change(lua_State *L, size_t action, float strength) {
+  Sim *sim = sim_of(L);
+  Reading reading = {.event = {.kind = EVENT_ACTION, .value = strength}, .has_control = true};
+  memcpy(reading.event.text, sim->input.actions.items[action].name, sizeof reading.event.text);
+  action_set_add(&reading.bound, action);
+  action_set_add(strength > 0 ? &reading.pressed : &reading.released, action);
+  sim->chain.handled = false;
+  sim_push_event(L, &reading);
+  return 1;
+}
+
 static int set_action(lua_State *L) {
   Controller *controller = self(L);
   const Input *input = &sim_of(L)->input;
@@ -67,7 +81,7 @@ static int set_action(lua_State *L) {
     state->consumed = false;
   }
   if (was_down && !state->down) state->released_tick = controller->steps;
-  return 0;
+  return was_down == state->down ? 0 : push_change(L, action, strength);
 }
 
 static int get_polled_actions(lua_State *L) {

@@ -126,6 +126,7 @@ static void draw_gates(GatePainter *painter, const GateView *view) {
 
 void gate_view_draw(WorldView *view, Gpu *gpu, DrawList *list, const Overlay *overlay) {
   if (!list->gates.count) return;
+  world_view_bind_block(view, list);
   gl.Enable(GL_STENCIL_TEST);
   draw_gates(&(GatePainter){view, gpu, list, overlay, MAX_VIEWS},
              &(GateView){.eye = list->eye, .window = {v3(-1, -1, 0), v3(1, 1, 0)}});

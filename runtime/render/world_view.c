@@ -18,6 +18,11 @@ static void upload_block(WorldView *view, GLuint block, const void *bytes, size_
   gl.BufferData(GL_UNIFORM_BUFFER, (GLsizeiptr)size, bytes, GL_STREAM_DRAW);
 }
 
+void world_view_bind_block(WorldView *view, const DrawList *list) {
+  ViewBlock block = view_block_of(list, view->film.light.width, view->film.light.height);
+  upload_block(view, BLOCK_VIEW, &block, sizeof block);
+}
+
 void world_view_prepare(WorldView *view, Gpu *gpu, DrawList *list, const Transform *eye,
                         vec4s clip) {
   draw_list_gather(list, eye);

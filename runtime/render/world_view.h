@@ -29,3 +29,7 @@ void world_view_free(WorldView *view);
 void world_view_prepare(WorldView *view, Gpu *gpu, DrawList *list, const Transform *eye,
                         vec4s clip);
 void world_view_draw(WorldView *view, Gpu *gpu, const DrawList *list, const Overlay *overlay);
+
+/// For what is drawn before any view has been prepared. WebGL refuses a shader that has a uniform
+/// block with no buffer, even one that it does not read.
+void world_view_bind_block(WorldView *view, const DrawList *list);

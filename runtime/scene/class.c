@@ -28,6 +28,30 @@ static int index_node(lua_State *L) {
   return property_get(L, check_node(L, 1, "self", found->type), found->type, found->property);
 }
 
+/// NULL if no class up from this one has it.
+static const LuaValue *find_member(lua_State *L, const LuaTable *class, const LuaString *name) {
+  for (;;) {
+    const LuaValue *member = lua_table_field(class, name);
+    if (member) return member;
+    const LuaValue *parent = lua_table_field(class->metatable, vm_of(L)->index_name);
+    if (!parent) return NULL;
+    class = parent->pointer;
+  }
+}
+
+static bool index_node_at_once(lua_State *L, const LuaCClosure *closure, const LuaValue *object,
+                               const LuaValue *key) {
+  const LuaValue *member = find_member(L, closure->upvalues[0].pointer, key->pointer);
+  const PropertyValue *found = member ? lua_value_payload(L, member) : NULL;
+  if (!found || found->tag != TAG_PROPERTY) {
+    stack_push(L, member ? member : &(LuaValue){.tag = LUA_TNIL});
+    return true;
+  }
+  Node *node = property_is_plain(found->property) ? node_of_value(L, object) : NULL;
+  if (!node || !node_is(node, found->type)) return false;
+  return property_get(L, node, found->type, found->property);
+}
+
 static bool names_callback(lua_State *L, int key) {
   return lua_type(L, key) == LUA_TSTRING && lua_tostring(L, key)[0] == '_' &&
          text_find(lua_tostring(L, key), CALLBACK_NAMES) >= 0;
@@ -86,8 +110,15 @@ static bool is_new_name(lua_State *L, int inherited) {
 }
 
 static int assign_to_node(lua_State *L) {
-  lua_pushvalue(L, 2);
-  int inherited = lua_gettable(L, OWN_CLASS);
+  const LuaValue *key = stack_at(L, 2);
+  if (key->tag == LUA_TAG_SHORT_STRING) {
+    const LuaValue *member = find_member(L, stack_upvalue(L, 1)->pointer, key->pointer);
+    stack_push(L, member ? member : &(LuaValue){.tag = LUA_TNIL});
+  } else {
+    lua_pushvalue(L, 2);
+    lua_gettable(L, OWN_CLASS);
+  }
+  int inherited = lua_value_type(stack_at(L, -1));
   const PropertyValue *found = value_get(L, -1, TAG_PROPERTY);
   if (found && !found->property->gives_way) {
     property_set(L, check_node(L, 1, "self", found->type), found->type, found->property);
@@ -307,6 +338,7 @@ static int type_of_property(lua_State *L) {
 static int type_name(lua_State *L) { return push_string(L, check_type_name(L, 1)); }
 
 void class_open_host(lua_State *L) {
+  stack_add_shortcut(L, index_node, index_node_at_once);
   vm_set_functions(L, (luaL_Reg[]){{"create", create},
                                    {"nearest_key", nearest_key},
                                    {"type", type_name},

@@ -20,12 +20,14 @@ int class_extend(lua_State *L);
 // node_check.c
 
 /// NULL for a freed node and for any other value.
+static inline Node *node_of_value(lua_State *L, const LuaValue *value) {
+  if (value->tag != LUA_TAG_TABLE) return NULL;
+  const LuaValue *owner = lua_table_at_pointer(value->pointer, hidden_key(HIDDEN_HANDLE));
+  return owner ? owner_node(sim_of(L), owner->integer) : NULL;
+}
+
 static inline Node *to_node(lua_State *L, int index) {
-  if (!lua_istable(L, index)) return NULL;
-  lua_rawgetp(L, index, hidden_key(HIDDEN_HANDLE));
-  Owner owner = lua_tointeger(L, -1);
-  lua_pop(L, 1);
-  return owner ? owner_node(sim_of(L), owner) : NULL;
+  return node_of_value(L, stack_at(L, index));
 }
 
 _Noreturn void check_node_failed(lua_State *L, int index, const char *what, const NodeType *type);

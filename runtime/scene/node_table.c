@@ -8,6 +8,12 @@ const char *const CALLBACK_NAMES[] = {"_input",       "_gui_input",        "_unh
 
 int push_node(lua_State *L, const Node *node) {
   if (!node) return push_nil(L);
+  const LuaTable *nodes = vm_of(L)->slots[SLOT_NODES];
+  if (node->handle.index < nodes->array_size) {
+    const LuaValue *entry = &nodes->array[node->handle.index];
+    stack_push(L, entry->tag == LUA_TAG_TABLE ? entry : &(LuaValue){.tag = LUA_TNIL});
+    return 1;
+  }
   lua_rawgeti(L, LUA_REGISTRYINDEX, SLOT_NODES);
   lua_rawgeti(L, -1, (lua_Integer)node->handle.index + 1);
   lua_replace(L, -2);

@@ -72,6 +72,7 @@ typedef struct {
   bool is_optional; ///< nil is allowed, and is kept as `unset`
   bool is_degrees;  ///< of a number
   bool gives_way;   ///< a value that it refuses becomes a field of the script's own, with a warning
+  bool has_plain_get;         ///< `get` pushes one value, and does nothing else
   bool outlives_node;         ///< `get` is given NULL once the node has been freed
   const char *const *choices; ///< ends with NULL
   const NodeType *node_type;

@@ -23,3 +23,9 @@ void properties_release(Scene *scene, Node *node);
 
 /// For a row's own `set`: changes a field of the kind PROPERTY_SHAPE.
 void property_store_shape(Scene *scene, Model *field, Model model);
+
+/// Whether getting it only pushes a value, and neither reads the stack nor fails.
+static inline bool property_is_plain(const Property *property) {
+  if (property->get) return property->has_plain_get;
+  return property->kind != PROPERTY_MATERIAL && property->kind != PROPERTY_SHAPE;
+}

@@ -26,11 +26,6 @@ void check_failed(lua_State *L, int index, const char *what, const char *wanted)
            strcmp(type, "class") == 0 ? "; make a node from it with Class {}" : "");
 }
 
-double check_any_number(lua_State *L, int index, const char *what) {
-  if (lua_type(L, index) != LUA_TNUMBER) check_failed(L, index, what, "a number");
-  return lua_tonumber(L, index);
-}
-
 double check_number(lua_State *L, int index, const char *what, double low, double high) {
   double number = check_any_number(L, index, what);
   if (isnan(number)) vm_error(L, "%s is NaN; look for a division of zero by zero", what);

@@ -8,7 +8,12 @@ const char *check_type_name(lua_State *L, int index);
 _Noreturn void check_failed(lua_State *L, int index, const char *what, const char *wanted);
 
 /// Any number, even NaN.
-double check_any_number(lua_State *L, int index, const char *what);
+static inline double check_any_number(lua_State *L, int index, const char *what) {
+  const LuaValue *value = stack_at(L, index);
+  if (!lua_value_is_number(value)) check_failed(L, index, what, "a number");
+  return lua_value_number(value);
+}
+
 double check_number(lua_State *L, int index, const char *what, double low, double high);
 int64_t check_integer(lua_State *L, int index, const char *what, int64_t low, int64_t high);
 bool check_boolean(lua_State *L, int index, const char *what);

@@ -1,5 +1,5 @@
 // The little that lope knows of Lua's private layout. It is the same from Lua 5.4.3 on, and is used
-// only by the functions that the linker puts in place of Lua's own (--wrap).
+// only by stack.h and by the functions that the linker puts in place of Lua's own (--wrap).
 #pragma once
 
 #include "script/vm.h"
@@ -16,22 +16,86 @@ typedef struct {
 typedef struct {
   union {
     LuaObject *object;
+    void *pointer;
     lua_Integer integer;
     lua_Number number;
   };
   uint8_t tag; ///< its low four bits are the type
 } LuaValue;
 
-/// Only its first fields.
+/// An entry of a table's hash part.
 typedef struct {
+  union {
+    void *pointer;
+    lua_Integer integer;
+  } value;
+  uint8_t value_tag, key_tag;
+  int next; ///< entries from here to the next of its chain; 0 at the end
+  union {
+    void *pointer;
+    lua_Integer integer;
+  } key;
+} LuaEntry;
+
+/// Only its first fields, as are the next five.
+typedef struct LuaTable {
   void *next;
   uint8_t type, marks, flags, log_hash_size;
   unsigned array_size;
   LuaValue *array;
-  void *hash, *last_free; ///< the second is NULL if there is no hash part
+  LuaEntry *hash, *last_free; ///< the second is NULL if there is no hash part
+  struct LuaTable *metatable;
 } LuaTable;
 
-enum { LUA_TAG_FLOAT = LUA_TNUMBER | 1 << 4, LUA_TAG_OBJECT = 1 << 6 };
+typedef struct {
+  void *next;
+  uint8_t type, marks, extra, short_length;
+  unsigned hash;
+  void *chain;
+  char text[];
+} LuaString;
+
+typedef struct {
+  void *next;
+  uint8_t type, marks;
+  unsigned short user_value_count;
+  size_t size;
+  LuaTable *metatable;
+} LuaUserdata;
+
+typedef struct {
+  void *next;
+  uint8_t type, marks, upvalue_count;
+  void *gray_list;
+  lua_CFunction call;
+  LuaValue upvalues[];
+} LuaCClosure;
+
+typedef struct {
+  LuaValue *function; ///< its arguments follow it
+} LuaCall;
+
+typedef struct {
+  void *next;
+  uint8_t type, marks, status, allows_hook;
+  unsigned short call_count;
+  LuaValue *top;
+  void *global;
+  LuaCall *call;
+  LuaValue *stack_end, *stack;
+} LuaThread;
+
+enum {
+  LUA_TAG_OBJECT = 1 << 6,
+  LUA_TAG_FALSE = LUA_TBOOLEAN,
+  LUA_TAG_TRUE = LUA_TBOOLEAN | 1 << 4,
+  LUA_TAG_INTEGER = LUA_TNUMBER,
+  LUA_TAG_FLOAT = LUA_TNUMBER | 1 << 4,
+  LUA_TAG_SHORT_STRING = LUA_TSTRING | LUA_TAG_OBJECT,
+  LUA_TAG_TABLE = LUA_TTABLE | LUA_TAG_OBJECT,
+  LUA_TAG_USERDATA = LUA_TUSERDATA | LUA_TAG_OBJECT,
+  LUA_TAG_C_CLOSURE = LUA_TFUNCTION | 2 << 4 | LUA_TAG_OBJECT,
+};
 
 /// Bits that Lua leaves unused.
 enum {

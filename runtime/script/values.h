@@ -3,7 +3,7 @@
 #pragma once
 
 #include "core/transform.h"
-#include "script/vm.h"
+#include "script/stack.h"
 
 typedef enum {
   TAG_NONE,
@@ -57,13 +57,13 @@ typedef struct {
 } TransformValue;
 
 static inline ValueTag value_tag(lua_State *L, int index) {
-  const ValueTag *tag = lua_touserdata(L, index);
+  const ValueTag *tag = lua_value_payload(L, stack_at(L, index));
   return tag ? *tag : TAG_NONE;
 }
 
 /// NULL for any other value.
 static inline const void *value_get(lua_State *L, int index, ValueTag tag) {
-  const ValueTag *value = lua_touserdata(L, index);
+  const ValueTag *value = lua_value_payload(L, stack_at(L, index));
   return value && *value == tag ? value : NULL;
 }
 
@@ -72,8 +72,8 @@ static inline Slot value_metatable(ValueTag tag) { return (Slot)(SLOT_VEC2 + (ta
 static inline void *value_push(lua_State *L, ValueTag tag, size_t size) {
   ValueTag *value = lua_newuserdatauv(L, size, 0);
   *value = tag;
-  lua_rawgeti(L, LUA_REGISTRYINDEX, value_metatable(tag));
-  lua_setmetatable(L, -2);
+  // The collector may have passed over it already, but it always finds the registry's tables.
+  ((LuaUserdata *)stack_at(L, -1)->pointer)->metatable = vm_of(L)->slots[value_metatable(tag)];
   return value;
 }
 
@@ -106,7 +106,7 @@ static inline int push_transform(lua_State *L, Transform value) {
 }
 
 static inline int push_number(lua_State *L, double value) {
-  lua_pushnumber(L, value);
+  stack_push(L, &(LuaValue){.number = value, .tag = LUA_TAG_FLOAT});
   return 1;
 }
 
@@ -117,11 +117,11 @@ static inline int push_float(lua_State *L, float value) {
 }
 
 static inline int push_integer(lua_State *L, lua_Integer value) {
-  lua_pushinteger(L, value);
+  stack_push(L, &(LuaValue){.integer = value, .tag = LUA_TAG_INTEGER});
   return 1;
 }
 static inline int push_boolean(lua_State *L, bool value) {
-  lua_pushboolean(L, value);
+  stack_push(L, &(LuaValue){.tag = value ? LUA_TAG_TRUE : LUA_TAG_FALSE});
   return 1;
 }
 static inline int push_string(lua_State *L, const char *value) {

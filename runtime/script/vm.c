@@ -2,6 +2,7 @@
 
 #include "core/assert.h"
 #include "core/maths.h"
+#include "script/stack.h"
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -159,6 +160,9 @@ void vm_error(lua_State *L, const char *format, ...) {
 
 static int open_state(lua_State *L) {
   Vm *vm = vm_of(L);
+  if (!stack_check_layout(L)) return luaL_error(L, "this build of Lua is not one that lope knows");
+  lua_pushliteral(L, "__index"); // Lua never frees the names of metamethods
+  vm->index_name = stack_at(L, -1)->pointer;
   for (int count = 0; count < (int)COUNT_OF(vm->userdata_offsets); count++) {
     const char *payload = lua_newuserdatauv(L, 1, count);
     vm->userdata_offsets[count] = (size_t)(payload - (const char *)vm->last_object);
@@ -167,6 +171,7 @@ static int open_state(lua_State *L) {
   for (int slot = SLOT_FIRST - 1; slot < SLOT_END; slot++) {
     if (slot < SLOT_FIRST) lua_pushinteger(L, 0);
     else lua_newtable(L);
+    if (slot >= SLOT_FIRST) vm->slots[slot] = stack_at(L, -1)->pointer;
     lua_rawseti(L, LUA_REGISTRYINDEX, slot);
   }
   weak_open(L);

@@ -43,7 +43,7 @@ typedef enum {
   SLOT_END
 } Slot;
 
-enum { MAX_CALL_DEPTH = 100, MAX_WALK = 0x7fff };
+enum { MAX_CALL_DEPTH = 100, MAX_WALK = 0x7fff, MAX_SHORTCUTS = 2 };
 
 #define LIBRARY_SOURCE "@" BUILT_IN "lope/" // how the source of a part of lope starts
 
@@ -59,7 +59,14 @@ typedef struct {
   size_t room_made;           ///< the bytes freed since
   unsigned walk;              ///< counts walks of the heap, from 1 to MAX_WALK and round again
   void *last_object;          ///< only to measure the next field
-  size_t userdata_offsets[3]; ///< from a userdata's block to its payload, with 0 to 2 user values
+  size_t userdata_offsets[4]; ///< from a userdata's block to its payload, with 0 to 3 user values
+  void *slots[SLOT_END];      ///< the table that each began with
+  const void *index_name;     ///< the string "__index"
+  struct {
+    lua_CFunction index;
+    void (*shortcut)(void); ///< see stack.h
+  } shortcuts[MAX_SHORTCUTS];
+  int shortcut_count;
   FreeingReport report_freeing;
   void (*warn)(void *host, const char *line); ///< optional
   int warning_count;

@@ -1,5 +1,5 @@
 // Warnings about what a script has written and lope would otherwise ignore.
-#include "script/vm.h"
+#include "script/stack.h"
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -57,8 +57,8 @@ static void warn_of_surplus(lua_State *L, const char *name, int used) {
 }
 
 static int call_public(lua_State *L) {
-  const PublicFunction *function = lua_touserdata(L, lua_upvalueindex(1));
-  if (lua_gettop(L) > function->argument_count)
+  const PublicFunction *function = stack_upvalue(L, 1)->pointer;
+  if (stack_size(L) > function->argument_count)
     warn_of_surplus(L, function->name, function->argument_count);
   return function->call(L);
 }

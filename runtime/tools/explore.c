@@ -13,6 +13,8 @@ enum {
   BAR_WIDTH = 30
 };
 
+#define BOTS_FROM 0.25 // of the budget
+
 typedef ARRAY(int) Indices;
 
 double explorer_spent(const Explorer *explorer) {
@@ -80,6 +82,29 @@ static void follow_up(Explorer *explorer, FindingKind kind, vec3s at, int moment
   ARRAY_FREE(&finding.plan.holds);
 }
 
+void explorer_play(Explorer *explorer, int cell, const Plan *plan) {
+  int moment = explorer->cells.items[cell].moment;
+  vec3s at = v3_all(0);
+  for (int64_t scene = -1; explorer_now(explorer) < plan->end;) {
+    bool goes_on = explorer_tick(explorer, plan, false);
+    if (goes_on && explorer_now(explorer) % LOOK_TICKS && explorer_now(explorer) < plan->end)
+      continue;
+    if (scene != explorer->game->sim->scene_number) {
+      scene = explorer->game->sim->scene_number;
+      judge_measure_world(explorer);
+    }
+    const Node *player = explorer_player(explorer);
+    FindingKind suspected = judge_suspect(explorer, player);
+    if (player) at = player->global.origin;
+    if (suspected || !goes_on) {
+      if (!suspected || suspected == FOUND_FALL) archive_mark_leavable(explorer, cell);
+      if (suspected) follow_up(explorer, suspected, at, moment, plan);
+      break;
+    }
+    cell = note_place(explorer, player, moment, plan, cell);
+  }
+}
+
 /// Plays some invented input from a cell's moment.
 static void go_out(Explorer *explorer, int cell) {
   int moment = explorer->cells.items[cell].moment;
@@ -91,25 +116,7 @@ static void go_out(Explorer *explorer, int cell) {
   bool pokes = from->key.is_at_wall && from->key.is_grounded && explorer_below(explorer, 5);
   explorer_invent(explorer, &explorer->moments.items[moment].plan, pokes ? from->picks : NO_INDEX,
                   &plan);
-  vec3s at = v3_all(0);
-  for (int64_t scene = -1; explorer_now(explorer) < plan.end;) {
-    bool goes_on = explorer_tick(explorer, &plan, false);
-    if (goes_on && explorer_now(explorer) % LOOK_TICKS && explorer_now(explorer) < plan.end)
-      continue;
-    if (scene != explorer->game->sim->scene_number) {
-      scene = explorer->game->sim->scene_number;
-      judge_measure_world(explorer);
-    }
-    const Node *player = explorer_player(explorer);
-    FindingKind suspected = judge_suspect(explorer, player);
-    if (player) at = player->global.origin;
-    if (suspected || !goes_on) {
-      if (!suspected || suspected == FOUND_FALL) archive_mark_leavable(explorer, cell);
-      if (suspected) follow_up(explorer, suspected, at, moment, &plan);
-      break;
-    }
-    cell = note_place(explorer, player, moment, &plan, cell);
-  }
+  explorer_play(explorer, cell, &plan);
   ARRAY_FREE(&plan.holds);
 }
 
@@ -233,7 +240,12 @@ Status explore(const ExploreOptions *options, Text *report, Error *error) {
     text_add(report, "The game fails as it starts: %s\n", text_string(&game->failure));
   } else {
     settle(&explorer);
+    bool has_sent_bots = false;
     for (int outings = 1; explorer_spent(&explorer) < 1; outings++) {
+      if (!has_sent_bots && explorer_spent(&explorer) > BOTS_FROM) {
+        has_sent_bots = true;
+        explorer_send_bots(&explorer);
+      }
       go_out(&explorer, pick_cell(&explorer));
       if (outings % OUTINGS_PER_TRAP_CHECK == 0) check_for_trap(&explorer);
       show_progress(&explorer, false);

@@ -161,7 +161,7 @@ void plan_add_events(const Explorer *explorer, const Plan *plan, int tick, bool 
       bool goes_down = pass && hold->from == tick;
       bool goes_up = to == tick && (hold->from == tick) == pass;
       if (!goes_down && !goes_up) continue;
-      Event event = {.tick = tick, .player = 1, .kind = EVENT_ACTION, .value = 1};
+      Event event = {.tick = tick, .player = 1, .kind = EVENT_ACTION, .value = 1 - hold->easing};
       if (hold->action == KEY) {
         event.kind = EVENT_KEY;
         event.code = hold->key;

@@ -12,7 +12,8 @@ enum { NO_INDEX = -1, CLICK = -1, KEY = -2, MAX_BUTTONS = 64 };
 typedef struct {
   int action; ///< among the explorer's, or CLICK or KEY
   int from, to;
-  float x, y; ///< of a click
+  float easing; ///< by how much it is pressed less than fully
+  float x, y;   ///< of a click
   int key;
 } Hold;
 
@@ -112,6 +113,9 @@ static inline int explorer_below(Explorer *explorer, int limit) {
 /// From 0 to 1 and beyond.
 double explorer_spent(const Explorer *explorer);
 
+/// Plays a plan from a cell's moment, where the game must be, and notes where it goes.
+void explorer_play(Explorer *explorer, int cell, const Plan *plan);
+
 // explore_input.c
 
 void explorer_learn_actions(Explorer *explorer);
@@ -131,6 +135,11 @@ void plan_copy(Plan *to, const Plan *from);
 
 /// False if the game has failed or quit, or has no such action.
 bool explorer_tick(Explorer *explorer, const Plan *plan, bool lets_go);
+
+// explore_bots.c
+
+/// Has a bot take the player from the start to floors that invented input has not got to.
+void explorer_send_bots(Explorer *explorer);
 
 // explore_menus.c
 

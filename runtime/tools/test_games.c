@@ -1,6 +1,7 @@
 #include "tools/test_games.h"
 
 #include "script/check.h"
+#include "tools/errand.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -128,6 +129,30 @@ static int probe(lua_State *L) {
   return 2;
 }
 
+/// Takes the goal, the player's name or nil, their number, and the most ticks. Plays the trip, and
+/// gives why it has failed, if it has.
+static int go_to(lua_State *L) {
+  Run *run = check_run(L);
+  const char *goal = check_string(L, 2, "the goal");
+  Errand errand = {.game = run->game,
+                   .player = lua_isnil(L, 3) ? NULL : check_string(L, 3, "player"),
+                   .player_id = (int)check_integer(L, 4, "the player", 1, MAX_PLAYERS)};
+  errand_plan(&errand, goal, check_integer(L, 5, "max_ticks", 1, MAX_REPLAY_TICK));
+  for (size_t next = 0;
+       errand.events.count && game_now(run->game) < errand.end && !run_is_over(run);) {
+    for (; next < errand.events.count && errand.events.items[next].tick == game_now(run->game) + 1;
+         next++)
+      ARRAY_PUSH(&run->pending, errand.events.items[next]);
+    run_tick(run);
+    run->game->outputs.sounds.count = 0;
+  }
+  Text *why = &test_file_of(L)->scratch;
+  text_truncate(why, 0);
+  text_add(why, "%s", text_string(&errand.why));
+  errand_free(&errand);
+  return why->count ? push_string(L, why->items) : push_nil(L);
+}
+
 static int push_drawn_text(lua_State *L, const Overlay *overlay) {
   lua_newtable(L);
   FOR_EACH (mark, &overlay->marks)
@@ -222,6 +247,7 @@ void open_test_games(lua_State *L) {
                                        {"send", send_event},
                                        {"advance", advance},
                                        {"probe", probe},
+                                       {"go_to", go_to},
                                        {"observe", observe},
                                        {"hash", hash},
                                        {"save", save},

@@ -6,6 +6,7 @@ local vec2, vec3 = lope.vec2, lope.vec3
 local DEMOS = {
   { folder = "playground", title = "Playground", about = "Run, jump and collect the coins" },
   { folder = "course", title = "Obstacle course", about = "Stairs, slopes, lifts, a turntable, a crawl space" },
+  { folder = "parkour", title = "Parkour", about = "Race a bot over ledges, walls, a zip line and water" },
   { folder = "mill", title = "Windmill", about = "Feet on stairs, a level that moves, a wave and a look" },
   { folder = "planet", title = "Small planet", about = "Walk all the way round" },
   { folder = "town", title = "Town", about = "A whole game on a navmesh, with no physics" },

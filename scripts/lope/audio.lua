@@ -155,6 +155,7 @@ function audio.play(name, options)
   local file, gain = cue.file --[[@as string]], cue.volume or 1
   local fields = { volume = options.volume or 1, pitch = given "pitch" or 1, range = given "range" or 30,
     position = given "position" or false, follow = given "follow" or false }
+  if host.is_rehearsing then return setmetatable({ _id = 0, _gain = gain, _fields = fields }, VOICE) end
   file_plays[file] = (file_plays[file] or 0) + 1
   local id = host.play_sound(file, fields.volume * gain, fields.pitch, fields.range,
     fields.follow or fields.position or nil, given "loop", find_bus(given "bus" or "effects"), given "fade",

@@ -3,5 +3,24 @@
 local nav = require("lope.host").nav
 
 nav.PolygonPathFinder = require "lope.nav.polygon_path_finder"
+nav.Bot = require "lope.nav.bot"
+nav.MoveLink = require "lope.nav.move_link"
+
+---@class lope.RegionOptions: lope.BakeOptions
+---@field character any a class such as `Hero`, or a function that makes one; by default the stock player
+---@field links string? links that were found before: the name of a file, or the text itself
+---@field actions string[]? buttons to try besides `jump` and `sprint`; by default, all that the character polls
+---@field max_drop number? 30 metres
+---@field progress fun(share: number)? called as the search goes on, up to 1
+---@field navigation_layers integer? 1
+
+---Bakes a mesh to a character's size, and finds links by having it try its own moves. The level must be in the tree.
+---@param level lope.Node
+---@param options lope.RegionOptions?
+---@return lope.NavigationRegion3D region with a `MoveLink` child for each link
+---@return string links their text, to keep for `options.links`
+function nav.bake_region(level, options) return require("lope.nav.regions").bake(level, options) end
+
+require("lope.host").count_arguments(nav, "bake_region")
 
 return nav

@@ -109,6 +109,12 @@ local function node_names(node, names)
   return names
 end
 
+---@param name string
+---@return string
+function probe.explain_absence(name)
+  return ("there is no node called '%s'%s"):format(name, host.nearest_key(node_names(lope.root, {}), name))
+end
+
 ---For people to read.
 ---@param value any
 ---@return string
@@ -122,9 +128,7 @@ end
 ---@return string?
 local function explain(term)
   local name = term:match("[%a_][%w_]*")
-  if probe.scope_for(term)[name] == nil then
-    return ("there is no node called '%s'%s"):format(name, host.nearest_key(node_names(lope.root, {}), name))
-  end
+  if probe.scope_for(term)[name] == nil then return probe.explain_absence(name) end
   local ran, value = evaluate(term)
   if not ran or type(value) == "function" or VALUES[name] and name ~= "lope" and name ~= "root" then return nil end
   return ("%s = %s"):format(term, probe.show(value))

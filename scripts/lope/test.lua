@@ -146,6 +146,24 @@ function Game:wait_until(expression, max_ticks)
   return self:expect(expression)
 end
 
+---Has a bot press the player's actions until it is at a goal, and fails the case if it cannot get there.
+---@param goal string|lope.vec3 a node's name, an expression that gives a node or a point, or a point
+---@param options { player: string?, max_ticks: integer? }? the player's name, if it is not found; 36,000 ticks
+---@return lope.TestGame
+function Game:go_to(goal, options)
+  options = options or {}
+  for key in pairs(options) do
+    if key ~= "player" and key ~= "max_ticks" then
+      runner.fail(("go_to takes player and max_ticks, not '%s'"):format(key))
+    end
+  end
+  self:wait()
+  local why = runner.go_to(self.number, tostring(goal), options.player, self.player_id, options.max_ticks or 36000)
+  self:wait(0)
+  if why then runner.fail(("tick %d: the player did not get to %s: %s"):format(self:tick(), goal, why)) end
+  return self
+end
+
 ---Copies of the values of an expression in the game. A node comes back as its name.
 ---@param expression string
 ---@return any ...

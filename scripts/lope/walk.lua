@@ -133,6 +133,7 @@ return function(path, character)
     -- All start in one place, so they pass through each other.
     local player = Player { name = "Player", player_id = number, collision_layer = 2, position = start,
       rotation = vec3(0, yaw, 0), character = character }
+    if lope.get_tagged("ladder")[1] then player:add_child(require "lope.moves.ladder" {}) end
     player:add_child(lope.Timer { wait_ticks = 10, autostart = true, timeout = function()
       if player.position.y > low.y - 30 then return end
       player:teleport(start)

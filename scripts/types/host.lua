@@ -11,6 +11,7 @@
 ---@field nav lope.nav
 ---@field scene integer? the owner of the scene that `change_scene` last started
 ---@field is_match boolean
+---@field is_rehearsing boolean? a character is trying its moves within one tick, to find links
 ---@field saved string the file of saved data as the game began, or ""
 ---@field standard_names table<string, true> the globals that are no script's
 ---@field hooks table<string, function> what C calls
@@ -187,6 +188,26 @@ function host.parent_class(class) end
 ---@param shape lope.Shape
 ---@return lope.NavigationMesh3D
 function host.navmesh_from_shape(shape) end
+
+---The edges that have no face beyond them. The running call gets the time limit of loading.
+---@param mesh lope.NavigationMesh3D
+---@return { from: lope.vec3, to: lope.vec3, island: integer }[]
+function host.list_walls(mesh) end
+
+---@param mesh lope.NavigationMesh3D
+---@param point lope.vec3
+---@param reach number
+---@return integer? island of the nearest point, if that is within reach
+---@return lope.vec3 nearest
+function host.find_island(mesh, point, reach) end
+
+---@param action string
+---@return number
+function host.get_deadzone(action) end
+
+---@param what string
+---@param share number from 0 to 1
+function host.tell_progress(what, share) end
 
 ---Carves away all but what the segments enclose.
 ---@param mesh lope.NavigationMesh3D

@@ -25,6 +25,15 @@ function runner.advance(game, ticks) end
 ---@return string answer
 function runner.probe(game, name, source) end
 
+---Plays a bot's way to a goal.
+---@param game integer
+---@param goal string
+---@param player string?
+---@param player_id integer
+---@param max_ticks integer
+---@return string? failure
+function runner.go_to(game, goal, player, player_id, max_ticks) end
+
 ---@param game integer
 ---@param reads_warnings boolean?
 ---@return table

@@ -24,7 +24,7 @@ class Portable(PortCase):
         for name, system in (("a.bin", "Linux"), ("a.exe", "Windows"), ("a.zip", "the web")):
             self.assertIn("for " + system, self.call(["usr/bin/lope", "pack", "game", "-o", name]).stdout)
             self.assertLess(os.path.getsize(self.folder / name), 2e6 if name == "a.zip" else 1e7)
-            self.assert_has(zipfile.ZipFile(self.folder / name).read("lope-licenses.txt").decode(), "Sam Lantinga", "PUC-Rio", "Mononen", "Gailly")
+            self.assert_has(zipfile.ZipFile(self.folder / name).read("lope-licenses.txt").decode(), "Sam Lantinga", "PUC-Rio", "Gailly")
 
     def test_the_package_has_them_too(self):
         package = self.call([ROOT / "packaging/deb.sh", ROOT / "build/release", "."]).stdout.strip()

@@ -167,7 +167,7 @@ end
 ---@param dt number
 function Grapple:step(dt)
   local player = self.player
-  if not self:get_anchor() or input.is_action_just_released(self.action) or player:was_teleported(1) then
+  if not self:get_anchor() or input.is_action_just_released(self.action) or self:was_teleported() then
     return self:leap(player.velocity)
   end
   player.velocity = player.velocity + player.wish * (SWING_PUSH * dt)

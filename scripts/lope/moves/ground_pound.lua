@@ -28,7 +28,8 @@ function GroundPound:enter() self.landed_at, self.animation = nil, "pound" end
 function GroundPound:step()
   local player = self.player
   local drops = self.seconds > self.wind_up and not self.landed_at
-  player.velocity = drops and player.up_direction * -self.speed or lope.vec3.ZERO
+  local fall = player.up_direction * (drops and -self.speed or 0)
+  player.velocity = fall + (player:is_on_floor() and lope.vec3.ZERO or player.drift)
   player:move_and_slide()
   if drops and player:is_on_floor() then
     self.landed_at, self.animation = self.seconds, "land"
@@ -37,7 +38,7 @@ function GroundPound:step()
     self.pounded:emit(player:get_floor_node())
   end
   local is_deflected = drops and not self.landed_at and player.velocity:dot(player.up_direction) > -0.9 * self.speed
-  if is_deflected or player:was_teleported(1) or self.landed_at and self.seconds > self.landed_at + self.recovery then
+  if is_deflected or self:was_teleported() or self.landed_at and self.seconds > self.landed_at + self.recovery then
     self:finish()
   end
 end

@@ -1,4 +1,4 @@
-local input, physics = require "lope.input", require "lope.physics"
+local input = require "lope.input"
 local classes, Move = require "lope.internal.class", require "lope.moves.move"
 local ledges = require "lope.moves.ledges"
 
@@ -40,8 +40,7 @@ function Ledge:can_start()
   if grip then spot, inward = ledges.locate(player, grip) end
   if not grip or not spot then return nil end
   local foot = spot - inward * 0.1
-  -- a stair
-  if physics.raycast(foot, foot - up * (player.step_height + 0.02), player.collision_mask) then return nil end
+  if self:raycast(foot, foot - up * (player.step_height + 0.02)) then return nil end -- a stair
   local is_low = is_on_floor or (spot - feet):dot(up) < 0.6 * HANG * player.standing_height
   if is_low and not ledges.find_room(player, grip) then return nil end
   return { grip = grip, is_low = is_low }

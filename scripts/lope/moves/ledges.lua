@@ -42,8 +42,9 @@ function ledges.find(player, feet, way, low, high)
   local side = feel(player, level, level + way * (player.radius + 0.5))
   if not side or side.normal:dot(up) >= FLAT or height < low or height > high then return nil end
   local above = feet + up * (height + 0.3)
-  if physics.raycast(feet + up * player.radius, above, player.collision_mask)
-    or physics.raycast(above, top.position + up * 0.3, player.collision_mask) then return nil end
+  local options = { mask = player.collision_mask, exclude = player }
+  if physics.raycast(feet + up * player.radius, above, options) then return nil end
+  if physics.raycast(above, top.position + up * 0.3, options) then return nil end
   local inward = -side.normal:slide(up):normalized()
   if inward:dot(way) < 0.4 then return nil end
   local spot = side.position:slide(up) + top.position:project(up)

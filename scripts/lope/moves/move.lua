@@ -1,5 +1,5 @@
 local host = require "lope.host"
-local lope, classes = require "lope", require "lope.internal.class"
+local lope, physics, classes = require "lope", require "lope.physics", require "lope.internal.class"
 
 ---A way to move that plugs into a stock player, as its child. Extend it, and override `can_start` and `step`.
 ---While it is active it is a state of the player's machine, under its `state_name`.
@@ -11,6 +11,8 @@ local lope, classes = require "lope", require "lope.internal.class"
 ---@field state_name string by default, its class's name
 ---@field started lope.Signal
 ---@field ended lope.Signal
+---@field private carrier any
+---@field private carrier_pose any
 ---@field package cooldown number seconds
 ---@overload fun(properties: table?): lope.Move
 local Move = classes.built_in(lope.Node, "Move", { "state_name", "animation" })
@@ -26,6 +28,9 @@ Move.crouches = false
 ---Whether it gives back what a floor does, such as a double jump.
 Move.supports = false
 Move.animation_rate = 1
+
+---Metres that it may add to a jump along a wall. `nav.bake_region` then tries longer ones there.
+Move.extra_reach = 0
 
 ---False for one that emits `started` by itself.
 Move.announces_start = true
@@ -60,9 +65,9 @@ function Move:is_active() return self.player ~= nil and self.player.active_move 
 ---Hands the player back to walking or falling.
 ---@param cooldown number? seconds before it may start again
 function Move:finish(cooldown)
-  if not self:is_active() then return end
-  self.cooldown = cooldown or 0
   local player = self.player
+  if not player or player.active_move ~= self then return end
+  self.cooldown = cooldown or 0
   player.machine:transition_to(player:is_on_floor() and player:ground_state() or "air", true)
 end
 
@@ -73,6 +78,35 @@ function Move:leap(velocity, cooldown)
   self.player.velocity = velocity
   self.player:move_and_slide()
   self:finish(cooldown)
+end
+
+---The velocity of a node where the player is, so that a move can ride on it. Call it once in each `step`.
+---@param node any
+---@param dt number
+---@return lope.vec3
+function Move:measure_carry(node, dt)
+  local position, last = self.player.global_position, self.carrier_pose
+  local is_known = last and node == self.carrier
+  self.carrier, self.carrier_pose = node, node.global_transform
+  if not is_known then return self.player.drift end
+  if last == self.carrier_pose then return lope.vec3.ZERO end
+  return (node:to_global(last:affine_inverse() * position) - position) / dt
+end
+
+---Whether the player has just been put somewhere else, as by a portal.
+---@return boolean
+function Move:was_teleported() return not host.is_rehearsing and self.player:was_teleported(1) end
+
+---Trips that this move makes possible, and that no jump suggests. `nav.bake_region` tries each one.
+---@return { from: lope.vec3, to: lope.vec3 }[]
+function Move:suggest_links() return {} end
+
+---The nearest surface between two points that the player would collide with.
+---@param from lope.vec3
+---@param to lope.vec3
+---@return lope.Hit?
+function Move:raycast(from, to)
+  return physics.raycast(from, to, { mask = self.player.collision_mask, exclude = self.player })
 end
 
 ---Starts it now, whatever else the player is doing.
@@ -93,7 +127,7 @@ function Move:make_state()
     self:step(dt)
   end
   function state.exit()
-    player.active_move, self.facing = nil, nil
+    player.active_move, self.facing, self.carrier = nil, nil, nil
     self:exit()
     self.ended:emit()
   end

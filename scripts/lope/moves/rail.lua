@@ -42,6 +42,28 @@ function Rail:can_start()
   end
 end
 
+---From the floor at each end to the floor past the other.
+---@private
+function Rail:suggest_links()
+  local trips = {}
+  ---@param track lope.Track
+  ---@param distance number
+  ---@return lope.vec3
+  local function floor_under(track, distance)
+    local point = track:sample(distance)
+    local hit = self:raycast(point, point - lope.vec3(0, 6, 0))
+    return hit and hit.position or point
+  end
+  local lead = self.hold_height == 0 and 2.5 or 0.5 -- metres before the track at which it jumps
+  for _, track in ipairs(lope.get_tagged(self.tag) --[[@as any]]) do
+    if track.sample then
+      table.insert(trips, { from = floor_under(track, -lead), to = floor_under(track, track.length + 2) })
+      table.insert(trips, { from = floor_under(track, track.length + lead), to = floor_under(track, -2) })
+    end
+  end
+  return trips
+end
+
 ---@private
 function Rail:enter(found)
   local player = self.player
@@ -62,7 +84,7 @@ function Rail:exit() self.last_track, self.track = self.track, nil end
 ---@param dt number
 function Rail:step(dt)
   local player, track = self.player, self.track
-  if not track or not lope.is_instance_valid(track) or player:was_teleported(1) then
+  if not track or not lope.is_instance_valid(track) or self:was_teleported() then
     return self:leap(player.velocity)
   end
   local up, point, way = player.up_direction, track:sample(self.distance + self.speed * dt)
@@ -70,14 +92,17 @@ function Rail:step(dt)
   local speed = self.speed * sense - player.gravity / 2 * way:dot(up) * sense * dt
   self.distance, self.speed = self.distance + self.speed * dt, sense * lope.clamp(speed, self.min_speed, self.max_speed)
   self.facing = way * sense
+  local carried = self:measure_carry(track, dt)
+  local velocity = way * self.speed + carried
+  player.drift = carried:slide(up)
   if player:wants_jump() then
     player:announce_jump()
-    return self:leap(way * self.speed + player.wish:slide(way) * 3 + up * player:get_jump_speed())
+    return self:leap(velocity + player.wish:slide(way) * 3 + up * player:get_jump_speed())
   end
   local lag = point + up * 0.05 - self:get_hold()
   local is_blocked = lag:length() > 1 + math.abs(self.speed) * dt
   if self.distance < 0 or self.distance > track.length or is_blocked or input.consume("crouch", 0) then
-    return self:leap(is_blocked and lope.vec3.ZERO or way * self.speed)
+    return self:leap(is_blocked and carried or velocity)
   end
   player.velocity = lag / dt
   player:move_and_slide()

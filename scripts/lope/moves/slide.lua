@@ -39,9 +39,9 @@ function Slide:step(dt)
     player:announce_jump()
     return self:leap(level + up * player:get_jump_speed(), 0.3)
   end
-  local pull = player:get_floor_normal():slide(up) * player.gravity + player.wish:slide(level:normalized())
-    * self.steering
-  player.velocity = (level + pull * dt):move_toward(level * 0, self.friction * dt)
+  local downhill = player:get_floor_normal():slide(up) * player.gravity
+  local sideways = player.wish:slide(level:normalized()) * self.steering
+  player.velocity = (level + (downhill + sideways) * dt):move_toward(level * 0, self.friction * dt)
   player:move_and_slide()
   self.facing = level
   local is_let_go = self.seconds > 0.25 and not input.is_action_pressed(self.action)

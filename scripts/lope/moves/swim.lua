@@ -35,8 +35,8 @@ function Swim:_init() self.is_under_water = false end
 ---@return boolean
 function Swim:is_wet_at(share)
   local player = self.player
-  return physics.get_density(player.global_position + player.up_direction
-    * (share * player.standing_height)) >= self.min_density
+  local point = player.global_position + player.up_direction * (share * player.standing_height)
+  return physics.get_density(point) >= self.min_density
 end
 
 ---The share of its height that is under water.
@@ -88,11 +88,13 @@ function Swim:step(dt)
     player:announce_jump()
     return self:leap(player.velocity:slide(up) + up * (0.85 * player:get_jump_speed()), 0.2)
   end
-  local rise = lope.clamp((depth - AFLOAT) * 12, -self.speed, input.is_action_pressed("jump") and self.speed
-    or DRIFT_UP)
+  local fastest_rise = input.is_action_pressed("jump") and self.speed or DRIFT_UP
+  local rise = lope.clamp((depth - AFLOAT) * 12, -self.speed, fastest_rise)
   if input.is_action_pressed("crouch") then rise = -self.speed end
-  local wanted = player.wish * self.speed + up * rise + physics.get_flow(player.global_position + up
-    * (player.height / 2))
+  local flow = physics.get_flow(player.global_position + up * (WADING * player.height))
+  if player:is_on_floor() then flow = flow - player:get_platform_velocity() end
+  if player:is_on_floor() and rise > 0 then player.velocity = player.velocity:slide(up) + up * rise end -- it pushes off
+  local wanted = player.wish * self.speed + up * rise + flow
   local drag = 4 * math.max((player.velocity - wanted):length() - self.speed, 0) -- it stops a plunge
   player.velocity, player.drift = player.velocity:move_toward(wanted, (self.acceleration + drag) * dt), lope.vec3.ZERO
   player:move_and_slide()

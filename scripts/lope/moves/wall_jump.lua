@@ -29,7 +29,7 @@ function WallJump:observe(dt)
   local is_wall = player:is_on_wall() and math.abs(normal:dot(player.up_direction)) < 0.35
   self.touched_for = is_wall and 0 or (self.touched_for or 0) + dt
   if is_wall then self.wall = normal:slide(player.up_direction):normalized() end
-  if self.touched_for > GRACE or player:is_on_floor() or player:was_teleported(1) then self.wall = nil end
+  if self.touched_for > GRACE or player:is_on_floor() or self:was_teleported() then self.wall = nil end
   if player:is_supported() then self.last_wall = nil end
 end
 

@@ -7,7 +7,7 @@ local classes, Move = require "lope.internal.class", require "lope.moves.move"
 ---@field private last_wall lope.vec3?
 ---@overload fun(properties: table?): lope.WallRun
 local WallRun = classes.built_in(Move, "WallRun")
-WallRun.priority, WallRun.animation = 30, "run"
+WallRun.priority, WallRun.animation, WallRun.extra_reach = 30, "run", 6
 
 ---Seconds.
 WallRun.duration = 1.3
@@ -26,14 +26,15 @@ local REACH = 0.25 -- metres
 ---@private
 ---@param way lope.vec3
 ---@return lope.vec3? normal
+---@return any node
 function WallRun:find_wall(way)
   local player = self.player
   local middle = player.global_position + player.up_direction * (player.height / 2)
-  local hit = physics.raycast(middle, middle + way * (player.radius + REACH), player.collision_mask)
+  local hit = self:raycast(middle, middle + way * (player.radius + REACH))
   if not hit or not hit.node:is_a(physics.PhysicsBody3D) or math.abs(hit.normal:dot(player.up_direction)) > 0.25 then
     return nil
   end
-  return hit.normal:slide(player.up_direction):normalized()
+  return hit.normal:slide(player.up_direction):normalized(), hit.node
 end
 
 ---@private
@@ -45,7 +46,7 @@ end
 function WallRun:can_start()
   local player = self.player
   local up = player.up_direction
-  local level, rise = player.velocity:slide(up), player.velocity:dot(up)
+  local level, rise = player.velocity:slide(up) - player.drift, player.velocity:dot(up)
   if player:is_on_floor() or rise > 3 or rise < -8 or level:dot(player.wish) < self.min_speed / 2 then return nil end
   local right = level:normalized():cross(up)
   local wall = self:find_wall(right) or self:find_wall(-right)
@@ -64,18 +65,19 @@ end
 ---@param dt number
 function WallRun:step(dt)
   local player = self.player
-  local up, wall = player.up_direction, self:find_wall(-self.wall)
-  local level = player.velocity:slide(up)
-  local along = level:slide(wall or self.wall)
-  self.wall, self.last_wall, self.facing = wall or self.wall, self.wall, along
+  local up, wall, node = player.up_direction, self:find_wall(-self.wall)
+  if not wall then return self:leap(player.velocity) end
+  local carried = self:measure_carry(node, dt)
+  local along = (player.velocity - player.drift):slide(up):slide(wall)
+  self.wall, self.last_wall, self.facing, player.drift = wall, wall, along, carried:slide(up)
   if player:wants_jump() then
     player:announce_jump()
-    return self:leap(along + self.wall * self.push + up * player:get_jump_speed())
+    return self:leap(player.drift + along + wall * self.push + up * player:get_jump_speed())
   end
-  if not wall or self.seconds > self.duration or player:is_on_floor() or along:length() < self.min_speed / 2
-    or player.wish:dot(along:normalized()) < 0.3 then return self:leap(player.velocity) end
+  local steers_on = player.wish:dot(along:normalized()) >= 0.3 and along:length() >= self.min_speed / 2
+  if not steers_on or self.seconds > self.duration or player:is_on_floor() then return self:leap(player.velocity) end
   local rise = player.velocity:dot(up) - player.gravity * self.gravity_scale * dt
-  player.velocity = along:normalized() * math.max(along:length(), player.speed) + up * rise - wall
+  player.velocity = player.drift + along:normalized() * math.max(along:length(), player.speed) + up * rise - wall
   player:move_and_slide()
 end
 

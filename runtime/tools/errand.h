@@ -1,0 +1,37 @@
+// Finds the presses that take a game's own player to a goal. A bot advises while the game is played
+// ahead, and then all of that is undone: the presses alone do the same again.
+#pragma once
+
+#include "host/game.h"
+
+/// The navigation layer of the map that `errand_add_map` makes.
+#define ERRAND_LAYER ((uint32_t)1 << 30)
+
+typedef struct {
+  Game *game;
+  const char *player; ///< optional: the name of the node
+  int player_id;
+  Text links; ///< empty until they are needed; they may serve many trips
+
+  // Of the last trip.
+  EventList events; ///< they end with everything let go
+  int64_t end;      ///< its last tick
+  Text why;         ///< it failed; or an error
+} Errand;
+
+typedef enum { ERRAND_ARRIVED, ERRAND_NO_WAY, ERRAND_FAILED, ERRAND_REFUSED } ErrandOutcome;
+
+/// `goal` is a node's name, or Lua that gives a node or a point.
+ErrandOutcome errand_plan(Errand *errand, const char *goal, int64_t most_ticks);
+
+/// These two give false with an error in `why`. The first leaves no trace in the game.
+bool errand_find_links(Errand *errand);
+bool errand_add_map(Errand *errand);
+
+/// A line for each node that is tagged "goal": x, y and z, and then its name.
+void errand_list_goals(Errand *errand, Text *lines);
+
+/// Under the player, on the map that has been added.
+int errand_find_island(const Errand *errand, const NavGraph *graph);
+
+void errand_free(Errand *errand);

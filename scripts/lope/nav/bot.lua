@@ -1,0 +1,99 @@
+local host = require "lope.host"
+local lope, classes = require "lope", require "lope.internal.class"
+local Pilot = require "lope.nav.pilot"
+
+---Plays its parent in place of a person, by pressing its actions. It takes no player's slot and needs no camera.
+---@class lope.Bot: lope.Controller
+---@field target_position lope.vec3? nil stops it
+---@field agent lope.NavigationAgent3D? finds its path, once it is in the tree
+---@field target_reached lope.Signal
+---@field private pilot lope.Pilot?
+---@field private held table<string, boolean>
+---@overload fun(properties: table?): lope.Bot
+local Bot = classes.built_in(host.input.Controller, "Bot", { "target_position" })
+Bot.signals = { "target_reached" }
+Bot.process_priority = -100 -- before whatever reads its presses
+
+---Metres. This and the next two are read when it enters the tree.
+Bot.target_desired_distance = 0.5
+Bot.navigation_layers = 1
+Bot.avoidance_enabled = true
+
+---@private
+function Bot:_init() self.held = {} end
+
+---Whether it has got to the present `target_position`.
+---@return boolean
+function Bot:is_target_reached()
+  return self.pilot ~= nil and self.pilot.has_arrived and self.pilot.target == self.target_position
+end
+
+---Whether its map has a way there.
+---@return boolean
+function Bot:is_target_reachable()
+  if not self.pilot or not self.target_position then return false end
+  self:follow_target()
+  return self.pilot.agent:is_target_reachable()
+end
+
+---Holds one more action down, such as "sprint" or "fire", until `release`.
+---@param action string
+function Bot:press(action)
+  host.get_deadzone(action) -- which names a wrong action here, and not on a later tick
+  self.held[action] = true
+end
+
+---@param action string
+function Bot:release(action) self.held[action] = nil end
+
+---@private
+function Bot:follow_target()
+  local target = self.target_position
+  if target ~= nil and host.type(target) ~= "vec3" then
+    host.fail(("a Bot's target_position is a vec3 or nil, not a %s"):format(host.type(target)))
+  end
+  self.pilot:set_target(target)
+end
+
+---@private
+function Bot:_enter_tree()
+  local body = self:get_parent() --[[@as any]]
+  if not body:is_a(host.physics.CharacterBody3D) then
+    host.fail(("a Bot plays a CharacterBody3D, such as the stock player, and '%s' is none"):format(body.name))
+  end
+  body.bot = self
+  self.pilot = Pilot.new(body, { target_desired_distance = self.target_desired_distance,
+    navigation_layers = self.navigation_layers, avoidance_enabled = self.avoidance_enabled })
+  self.agent = self.pilot.agent
+end
+
+---@private
+function Bot:_exit_tree()
+  local body = self.pilot and self.pilot.hands.body
+  if lope.is_instance_valid(self.agent) then self.agent:queue_free() end
+  self.pilot, self.agent = nil, nil
+  if not lope.is_instance_valid(body) then return end
+  body.bot = nil
+  if lope.is_instance_valid(body.rig) then body.rig.process_mode = "inherit" end
+end
+
+---@private
+---@param dt number
+function Bot:_physics_process(dt)
+  local pilot = self.pilot --[[@as lope.Pilot]]
+  local rig = pilot.hands.body.rig
+  local is_watched = not rig or not rig.camera or rig.camera.current
+  if rig and is_watched ~= (rig.process_mode ~= "disabled") then
+    rig.process_mode = is_watched and "inherit" or "disabled"
+  end
+  self:follow_target()
+  local had_arrived = pilot.has_arrived
+  pilot:think(dt)
+  if next(self.held) and not pilot:is_on_link() then
+    for action in pairs(self.held) do pilot.hands:hold(action) end
+  end
+  pilot.hands:apply(self)
+  if pilot.has_arrived and not had_arrived then self.target_reached:emit() end
+end
+
+return Bot

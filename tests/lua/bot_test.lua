@@ -1,0 +1,259 @@
+local test, stage = require "lope.test", require "stage"
+local vec3 = require("lope").vec3
+
+local HELPERS = ([[
+moves, Player, server = require "lope.moves", require "lope.player", nav.NavigationServer3D
+yard = add(lope.Node3D { name = "Yard" })
+function block(x1, y1, z1, x2, y2, z2)
+  return yard:add_child(level.box { size = vec3(x2 - x1, y2 - y1, z2 - z1),
+    position = vec3(x1 + x2, y1 + y2, z1 + z2) / 2 })
+end
+function hero_with(...)
+  local Hero, names = Player:extend("Hero"), { ... }
+  function Hero:_init() for _, name in ipairs(names) do self:add_child(moves[name] {}) end end
+  return Hero
+end
+function bake(class, options)
+  if region then region:queue_free() lope.wait(2) end
+  options = options or {}
+  options.character = class
+  region, links = nav.bake_region(yard, options)
+  return add(region)
+end
+function leads(class, from, to) bake(class) return #server:find_path(from, to, 0.5) > 0 end
+function arrives(class, from, to, seconds)
+  local bot = nav.Bot { target_position = to }
+  local hero = add(class { position = from, bot })
+  for _ = 1, (seconds or 20) * lope.tick_rate do
+    lope.wait(1)
+    if bot:is_target_reached() then break end
+  end
+  if not bot:is_target_reached() then error(("it got only to %s"):format(hero.position), 2) end
+  near(hero.position:with_y(0), to:with_y(0), 1)
+  hero:queue_free()
+end
+function only_with(class, without, from, to)
+  equal(leads(without, from, to), false)
+  equal(leads(class, from, to), true)
+  arrives(class, from, to)
+end;
+]]):gsub("\n", " ")
+
+local function case(name, script, config) stage.case(name, HELPERS .. script, config) end
+
+case("a link goes as high as the jump does, and no higher", [[
+  block(-9, -1, -9, 9, 0, 9)
+  for index, height in ipairs { 1.3, 1.9, 2.9, 3.5 } do block(4.5 * index - 12, 0, -1, 4.5 * index - 11, height, 1) end
+  for _, index in ipairs { 2, 4 } do
+    yard:get_child(index + 1).position = yard:get_child(index + 1).position + vec3(0, 0, 7)
+  end
+  local function count(height)
+    bake(function() return Player { jump_height = height, sprint_speed = 1, speed = 1.5 } end)
+    local reached = 0
+    for index = 2, 5 do
+      local pillar = yard:get_child(index).position
+      if #server:find_path(vec3(0, 0, -6), pillar:with_y(2 * pillar.y), 0.2) > 0 then reached = reached + 1 end
+    end
+    return reached
+  end
+  equal(count(0.5), 0) equal(count(1.4), 1) equal(count(2.1), 2) equal(count(3), 3)
+]])
+
+-- A sprint of 9.5 m/s stays up for 2 * sqrt(2 * 1.4 / 26) s, which is 6.2 m.
+case("a gap is linked up to the length of a sprinting jump", [[
+  block(-3, -1, 0, 3, 0, 6) block(-3, -1, -12, 3, 0, -6) block(-3, -1, 14, 3, 0, 20)
+  equal(leads(Player, vec3(0, 0, 3), vec3(0, 0, 17)), false)
+  arrives(Player, vec3(0, 0, 3), vec3(0, 0, -9))
+]])
+
+for _, rate in ipairs { 30, 60, 144 } do
+  case(("a bot hops over pillars and drops down, at %d ticks"):format(rate), [[
+    block(-3, -1, 0, 3, 0, 6) block(-4, -9, -24, 4, -8, -14)
+    for index = 1, 4 do block(index % 2 * 2, -9, -3.5 * index, index % 2 * 2 + 1, 0.7 * index, 1 - 3.5 * index) end
+    bake()
+    arrives(Player, vec3(0, 0, 3), vec3(0, -8, -20))
+    equal(#server:find_path(vec3(0, -8, -20), vec3(0, 0, 3)), 0)
+  ]], ('{"tick_rate": %d}'):format(rate))
+end
+
+case("a ledge", [[
+  block(-9, -1, -9, 9, 0, 9) block(-2, 0, -6, 2, 3.2, -2)
+  only_with(hero_with("Ledge"), Player, vec3(0, 0, 3), vec3(0, 3.2, -4))
+]])
+
+case("a double jump", [[
+  block(-9, -1, -9, 9, 0, 9) block(-2, 2.2, -6, 2, 2.5, -2)
+  only_with(hero_with("DoubleJump"), Player, vec3(0, 0, 3), vec3(0, 2.5, -4))
+]])
+
+case("a ladder, up and down", [[
+  block(-9, -1, -9, 9, 0, 9) block(-0.7, 0, -6, 0.7, 9, -2)
+  yard:add_child(physics.Area3D { shape = physics.box(vec3(1, 9, 0.4)),
+    position = vec3(0, 4.5, -1.8) }):add_tag("ladder")
+  local Hero = hero_with("Ladder")
+  only_with(Hero, Player, vec3(5, 0, 3), vec3(0, 9, -4))
+  arrives(Hero, vec3(0, 9, -4), vec3(0, 0, 3))
+]])
+
+case("a glide", [[
+  block(-3, -1, 0, 3, 0, 6) block(-3, -6, -21, 3, -5, -15)
+  only_with(hero_with("Glide"), Player, vec3(0, 0, 3), vec3(0, -5, -18))
+]])
+
+case("a dash", [[
+  block(-3, -1, 0, 3, 0, 6) block(-3, -1, -15, 3, 0, -8.5)
+  only_with(hero_with("Dash"), Player, vec3(0, 0, 3), vec3(0, 0, -12))
+]])
+
+case("a wall run", [[
+  block(-3, -1, 0, 3, 0, 6) block(-3, -1, -15, 3, 0, -9) block(3, -5, -15, 4, 9, 6)
+  only_with(hero_with("WallRun"), Player, vec3(0, 0, 3), vec3(0, 0, -12))
+]])
+
+case("a pool", [[
+  block(-4, -6, 0, 4, 0, 6) block(-4, -6, -14, 4, -5, 0) block(-4, -6, -20, 4, 0, -14)
+  yard:add_child(physics.PhysicsVolume3D { shape = physics.box(vec3(8, 4.6, 14)), position = vec3(0, -2.7, -7),
+    density = 1000 })
+  only_with(hero_with("Swim"), Player, vec3(0, 0, 3), vec3(0, 0, -17))
+]])
+
+case("a zip line", [[
+  block(-3, -1, 0, 3, 0, 6) block(-3, -6, -40, 3, -5, -28)
+  yard:add_child(moves.Track { points = { vec3(0, 2.8, 2), vec3(0, -2.2, -30) } }):add_tag("zip_line")
+  only_with(hero_with("ZipLine"), Player, vec3(2, 0, 4), vec3(0, -5, -37))
+]])
+
+case("a game's own move, whose side effects are cleared away", [[
+  block(-9, -1, -9, 9, 0, 9) block(-2, 0, -6, 2, 5, -2)
+  input.add_action("rocket", { "key:R" })
+  local Rocket, Hero = moves.Move:extend("Rocket"), Player:extend("Hero")
+  function Rocket:can_start() return self.player:is_on_floor() and input.consume("rocket", 0) end
+  function Rocket:step()
+    add(lope.Node3D { name = "Smoke" })
+    self:leap(self.player.velocity:with_y(18))
+  end
+  function Hero:_init() self:add_child(Rocket {}) end
+  local crate = add(physics.RigidBody3D { shape = physics.box(1), position = vec3(0, 0.5, -1) })
+  bake(Hero)
+  equal(root:find_child("Smoke"), nil)
+  equal(require("lope.audio").get_play_count("jump"), 0)
+  equal(crate.linear_velocity, vec3.ZERO) equal(crate.collision_layer, 1)
+  crate:queue_free()
+  only_with(Hero, Player, vec3(0, 0, 3), vec3(0, 5, -4))
+  bake(Hero, { actions = {} })
+  equal(#server:find_path(vec3(0, 0, 3), vec3(0, 5, -4)), 0)
+]])
+
+case("a character of the game's own, which jumps on an event", [[
+  block(-9, -1, -9, 9, 0, 9) block(-2, 0, -6, 2, 2, -2)
+  local Own = physics.CharacterBody3D:extend("Own")
+  function Own:_unhandled_input(event)
+    if event:is_action_pressed("jump") and self:is_on_floor() then self.velocity = self.velocity:with_y(10) end
+  end
+  function Own:_physics_process(dt)
+    local stick = input.get_vector("left", "right", "forward", "back") * 4
+    self.velocity = vec3(stick.x, self.velocity.y - 20 * dt, stick.y)
+    self:move_and_slide()
+  end
+  bake(Own)
+  arrives(Own, vec3(0, 0, 3), vec3(0, 2, -4))
+]])
+
+case("a link that was placed by hand is jumped", [[
+  add_floor(-2, 0.4, 2, 6) add_floor(-2, -9, 2, -3.4)
+  block(-3, -1, 0, 3, 0, 6) block(-3, -1, -9, 3, 0, -3)
+  add(nav.NavigationLink3D { start_position = vec3(0, 0, 1), end_position = vec3(0, 0, -4) })
+  arrives(Player, vec3(1, 0, 4), vec3(0, 0, -8))
+]])
+
+case("one that is knocked out of a jump comes back and tries again", [[
+  block(-9, -1, -9, 9, 0, 9) block(-2, 0, 2, 2, 1.2, 6) block(-2, 0, -5, 2, 2.4, -1)
+  bake()
+  local bot, knocked = nav.Bot { target_position = vec3(0, 2.4, -3) }, 0
+  local hero = add(Player { position = vec3(0, 1.2, 4), bot })
+  for _ = 1, 1800 do
+    lope.wait(1)
+    if knocked < 2 and hero.position.y > 2 and hero.position.z < 1 then
+      hero.velocity, knocked = vec3(0, -30, 0), knocked + 1
+      lope.wait(10)
+    end
+    if bot:is_target_reached() then break end
+  end
+  equal(knocked, 2)
+  near(hero.position, bot.target_position, 1)
+]])
+
+case("thirty bots that collide get up the same steps", [[
+  block(-20, -1, -20, 20, 0, 20) block(-6, 0, -6, 6, 1, -2) block(-12, 0, -19, 12, 2, -6)
+  bake()
+  local bots, signals = {}, 0
+  for index = 1, 30 do
+    bots[index] = nav.Bot { target_position = vec3(index % 6 * 3 - 8, 2, -9 - index // 6 * 1.8),
+      target_reached = function() signals = signals + 1 end }
+    add(Player { position = vec3(index % 6 * 2 - 5, 0, 2 + index // 6 * 2), character = false, bots[index] })
+  end
+  for _ = 1, 3600 do if signals < 30 then lope.wait(1) end end
+  equal(signals, 30)
+]])
+
+test.case("a bot is deaf to the player, takes no camera, and hands its body back", function()
+  local game = stage.open(HELPERS .. [[
+    block(-20, -1, -20, 20, 0, 20) bake()
+    add(Player { name = "Robot", position = vec3(5, 0, 0), nav.Bot { name = "Bot" } })
+    add(Player { name = "Player" })
+  ]])
+  game:press("forward"):tap("jump"):wait(30):expect("Robot.position:distance_to(vec3(5, 0, 0)) < 0.01")
+  game:expect("Player.position.z < -1 and camera.get_current() == Player.rig.camera and input.is_mouse_captured()")
+  game:release("forward"):console("Bot.target_position = vec3(5, 0, 12) Bot:press('sprint')"):wait(30)
+  local snapshot = game:expect("Robot.velocity:length() > 9 and not Bot:is_target_reached()"):snapshot()
+  local hash = game:wait_until("Bot:is_target_reached()"):hash()
+  test.equal(game:restore(snapshot):wait_until("Bot:is_target_reached()"):hash(), hash)
+  game:console("Bot:queue_free()"):wait(30):press("left"):wait(30):expect("Robot.velocity.x < -5.9")
+end)
+
+case("links are kept as text, and found again once the level has changed", [[
+  block(-9, -1, -9, 9, 0, 9) block(-2, 0, -6, 2, 1, -2)
+  local shares = {}
+  local count = bake(nil, { progress = function(share) shares[#shares + 1] = share end }):get_child_count()
+  assert(count > 1 and #shares > 3 and shares[#shares] == 1)
+  local kept = links
+  equal(bake(nil, { links = kept, progress = error }):get_child_count(), count)
+  block(4, 0, 4, 6, 1, 6)
+  assert(bake(nil, { links = kept }):get_child_count() > count)
+  fails(function() bake(nil, { links = '{"format": 2, "links": [], "presses": []}' }) end, "update lope")
+  region = nil
+  fails(function() bake(nil, { links = '{"format": 1, "links": [ [1] ], "presses": []}' }) end, "link 1 is damaged")
+]])
+
+case("mistakes are named", [[
+  fails(function() nav.bake_region(lope.Node3D {}) end, "add it first")
+  fails(function() nav.bake_region(yard, { charakter = Player }) end, "did you mean 'character'")
+  fails(function() nav.bake_region(yard, { character = "knight.glb" }) end, "character is a class")
+  fails(function() add(lope.Node3D { nav.Bot {} }) end, "a Bot plays a CharacterBody3D")
+]])
+
+local COURSE = HELPERS .. [[
+  block(-3, -1, 0, 3, 0, 6) block(-3, -1, -9, 3, 1, -3) block(-3, -1, -14, 3, 4, -9)
+  add(lope.Node3D { name = "Flag", position = vec3(0, 4, -12) })
+  add(lope.Node3D { name = "Moon", position = vec3(0, 40, -12) })
+  local coin = add(physics.Area3D { name = "Coin", shape = physics.sphere(0.3), position = vec3(2, 2.9, 4) })
+  coin.body_entered:connect(function() coin:queue_free() end)
+  add(Player { name = "Player", position = vec3(0, 0, 3), rotation = vec3(0, 2, 0), moves.Ledge {} })
+]]
+
+test.case("go_to presses the player's own actions, and leaves nothing else", function()
+  local game = stage.open(COURSE)
+  local nodes = game:read("root:get_child_count() + Player:get_child_count()")
+  game:go_to("Flag"):expect("Player.position:distance_to(Flag.position) < 0.8")
+  test.equal(game:read("root:get_child_count() + Player:get_child_count()"), nodes)
+  game:wait(20):expect("Player.velocity == vec3.ZERO"):go_to("Coin"):expect("root:find_child('Coin') == nil")
+  game:go_to(vec3(-2, 0, 5)):expect("Player.position.x < -1.3")
+end)
+
+test.case("go_to says why it cannot", function()
+  local game = stage.open(COURSE)
+  test.fails(function() game:go_to("Moon") end, "did not get to Moon",
+    "nearest place that can be reached is (0.0, 4.0, -12.0)")
+  test.fails(function() game:go_to("Flga") end, "did you mean 'Flag'")
+  test.fails(function() game:go_to("Flag", { max_ticks = 20 }) end, "after the time allowed")
+end)
