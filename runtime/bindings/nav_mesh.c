@@ -109,33 +109,49 @@ float navmesh_option(lua_State *L, int table, const char *name, double low, doub
   return value;
 }
 
-static int add_obstacle(lua_State *L) {
+/// The points are argument 2, and the options 3. With no cost it is an obstacle.
+static int add_outline(lua_State *L, float cost) {
   NavMesh *mesh = check_self_navmesh(L);
   lua_settop(L, 3);
   check_options(L, 3, "the options", (const char *[]){"margin", "min_y", "max_y", NULL});
-  NavEdit edit = {.id = mesh->last_id + 1, .margin = navmesh_option(L, 3, "margin", 0, 1e4f, 0)};
+  NavEdit edit = {
+      .id = mesh->last_id + 1, .cost = cost, .margin = navmesh_option(L, 3, "margin", 0, 1e4f, 0)};
   edit.low = navmesh_option(L, 3, "min_y", -1e12f, 1e12f, -1e12f);
   edit.high = navmesh_option(L, 3, "max_y", -1e12f, 1e12f, 1e12f);
   if (edit.low > edit.high) vm_error(L, "min_y (%g) is above max_y (%g)", edit.low, edit.high);
   size_t count;
   const vec3s *points = check_corners(L, 1, MAX_OBSTACLE_POINTS, &count);
   if (count < 3 && edit.margin == 0)
-    vm_error(L, "an obstacle needs three points, or else a margin");
+    vm_error(L, "an %s needs three points, or else a margin", cost > 0 ? "area" : "obstacle");
   edit.count = (uint32_t)count;
   add_edit(L, OBSTACLES, &edit, points);
   return push_integer(L, ++mesh->last_id);
 }
 
+static int add_obstacle(lua_State *L) { return add_outline(L, 0); }
+
+static int add_area(lua_State *L) {
+  float cost = (float)check_number(L, 3, "the cost", MIN_AREA_COST, MAX_AREA_COST);
+  lua_remove(L, 3);
+  return add_outline(L, cost);
+}
+
 static int remove_obstacle(lua_State *L) {
   NavMesh *mesh = check_self_navmesh(L);
-  uint32_t id = (uint32_t)check_integer(L, 2, "the number that add_obstacle gave", 0, UINT32_MAX);
+  uint32_t id = (uint32_t)check_integer(L, 2, "the number that it was given", 0, UINT32_MAX);
   navigation_changed(scene_of(L));
   return push_boolean(L, nav_edits_remove(&mesh->obstacles, id));
 }
 
 static int clear_obstacles(lua_State *L) {
   NavEdits *obstacles = &check_self_navmesh(L)->obstacles;
-  obstacles->size = obstacles->hash = 0;
+  NavEdits all = *obstacles;
+  all.bytes = push_scratch(L, 1, all.size);
+  if (all.size) memcpy(all.bytes, obstacles->bytes, all.size);
+  obstacles->size = 0;
+  obstacles->hash = 0;
+  for (const NavEdit *edit = NULL; (edit = nav_edits_next(&all, edit));)
+    if (edit->cost > 0) nav_edits_add(obstacles, edit, edit->points);
   navigation_changed(scene_of(L));
   return 0;
 }
@@ -246,6 +262,8 @@ void open_nav_mesh(lua_State *L) {
                                            {"bake_from_geometry", navmesh_bake_from_geometry, 4},
                                            {"add_obstacle", add_obstacle, 3},
                                            {"remove_obstacle", remove_obstacle, 2},
+                                           {"add_area", add_area, 4},
+                                           {"remove_area", remove_obstacle, 2},
                                            {"clear_obstacles", clear_obstacles, 1},
                                            {0}};
   static const PublicFunction CREATE[] = {{"__call", create, 1}, {0}};

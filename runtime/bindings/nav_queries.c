@@ -134,6 +134,7 @@ static int get_polygons(lua_State *L) {
   const NavGraph *graph = graph_of(L, 2);
   lua_createtable(L, (int)graph->faces.count, 0);
   FOR_EACH (face, &graph->faces) {
+    if (!face->count) continue;
     lua_createtable(L, face->count, 0);
     for (int i = face->count; i-- > 0;) // anticlockwise from above
       append(L, push_vec3(L, vertex_of(graph, &graph->edges.items[face->first + i], 0)));

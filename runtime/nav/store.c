@@ -1,11 +1,14 @@
 #include "nav/store.h"
 
-#include "nav/mesh/carve.h"
-#include "nav/mesh/locate.h"
+#include "nav/mesh/join.h"
+#include "nav/mesh/revision.h"
 
 #include <string.h>
 
-enum { MAX_GRAPHS = 256, ALWAYS_KEPT = 4 };
+enum { MAX_GRAPHS = 256, ALWAYS_KEPT = 4, MAX_REVISIONS = 4, FEW_EDITS = 8 };
+enum { LARGE_MAP = 256, MAX_LOOSE_FACES = 512 }; ///< faces
+
+#define NEAR 0.06f // metres within which regions join, or are warned of
 
 #define GRAPH_BUDGET ((size_t)64 << 20)
 
@@ -37,12 +40,16 @@ static bool is_ground_of_another(const NavStore *store, const NavGraph *ground) 
 static NavGraph *remember(NavStore *store, Hash key, NavGraph *added) {
   added->key = key;
   ARRAY_PUSH(&store->graphs, added);
+  return added;
+}
+
+static void forget_oldest(NavStore *store, const NavGraph *in_use) {
   size_t bytes = 0;
   FOR_EACH (graph, &store->graphs) bytes += nav_graph_bytes(*graph);
   for (size_t i = 0; i + ALWAYS_KEPT < store->graphs.count &&
                      (bytes > GRAPH_BUDGET || store->graphs.count > MAX_GRAPHS);) {
     NavGraph *oldest = store->graphs.items[i];
-    if (is_ground_of_another(store, oldest)) {
+    if (oldest == in_use || is_ground_of_another(store, oldest)) {
       i++;
       continue;
     }
@@ -50,7 +57,6 @@ static NavGraph *remember(NavStore *store, Hash key, NavGraph *added) {
     remove_graph(store, i);
     nav_graph_destroy(oldest);
   }
-  return added;
 }
 
 static bool has_said(const NavWarned *warned, Hash line) {
@@ -75,86 +81,164 @@ void nav_store_warn(NavStore *store, const NavGraph *graph, NavWarned *warned) {
   }
 }
 
-static NavGraph *build_ground(const NavMap *map) {
+static Hash hash_part(Hash hash, const NavPart *part) {
+  return HASH_FIELD(hash_int(hash, nav_mesh_ground_hash(part->mesh)), part->pose);
+}
+
+static bool is_among(const LooseParts *loose, uint32_t part) {
+  for (size_t i = 0; i < loose->count; i++)
+    if (loose->parts[i] == part) return true;
+  return false;
+}
+
+/// Of all the parts but those left out. Their patches are labelled from 0 in order.
+static NavGraph *find_ground(NavStore *store, const NavPart *parts, size_t count,
+                             const LooseParts *left_out) {
+  Hash key = 1;
+  for (uint32_t i = 0; i < count; i++)
+    if (!is_among(left_out, i)) key = hash_part(key, &parts[i]);
+  NavGraph *ground = nav_store_find(store, key);
+  if (ground) return ground;
   NavSource whole = {0};
-  for (uint32_t i = 0; i < map->part_count; i++) {
-    const NavPart *part = &map->parts[i];
+  for (uint32_t i = 0, label = 0; i < count; i++) {
+    const NavPart *part = &parts[i];
+    if (is_among(left_out, i)) continue;
     NavSource added = {0};
     for (const NavEdit *edit = NULL; (edit = nav_edits_next(&part->mesh->polygons, edit));)
       nav_source_add_polygon(&added, edit->points, edit->count, edit->cell_size);
-    if (part->mesh->base) nav_source_append(&whole, part->mesh->base, &part->pose, i);
-    nav_source_append(&whole, &added, &part->pose, i);
+    if (part->mesh->base) nav_source_append(&whole, part->mesh->base, &part->pose, label);
+    nav_source_append(&whole, &added, &part->pose, label);
     nav_source_free(&added);
+    label++;
   }
-  NavGraph *ground = nav_graph_build(&whole);
+  ground = remember(store, key, nav_graph_build(&whole));
   nav_source_free(&whole);
   return ground;
 }
 
-static void add_holes(Holes *holes, const NavPart *part, uint32_t number) {
-  const Basis *basis = &part->pose.basis;
-  double scale = max_f(v3_length(basis->x), v3_length(basis->z));
-  Outline corners = {0};
-  for (const NavEdit *edit = NULL; (edit = nav_edits_next(&part->mesh->obstacles, edit));) {
-    corners.count = 0;
-    for (uint32_t i = 0; i < edit->count; i++)
-      ARRAY_PUSH(&corners, transform_apply_exactly(&part->pose, d3(edit->points[i])));
-    double low = transform_apply_exactly(&part->pose, p2_lift(p2(*edit->points), edit->low)).y;
-    double high = transform_apply_exactly(&part->pose, p2_lift(p2(*edit->points), edit->high)).y;
-    Hole hole = {.low = min_d(low, high), .high = max_d(low, high), number, edit->inverted};
-    holes_add(holes, hole, corners.items, corners.count, edit->margin * scale);
-  }
-  ARRAY_FREE(&corners);
+static double size_of(const NavPart *part) {
+  return part->mesh->face_count + (double)(part->mesh->base ? part->mesh->base->faces.count : 0);
 }
 
-static bool is_avoided(const NavMap *map, uint32_t link) {
-  for (size_t i = 0; i < map->detour_count; i++)
-    if (map->detours[i].link == (int32_t)link) return true;
+/// Whether one edge of a face has the whole of another beyond it, by more than a near miss.
+static bool is_parted_by_edge(const NavGraph *graph, int face, const NavGraph *other,
+                              int other_face) {
+  const NavFace *own = &graph->faces.items[face];
+  const NavFace *far = &other->faces.items[other_face];
+  for (const NavEdge *edge = &graph->edges.items[own->first];
+       edge < &graph->edges.items[own->first + own->count]; edge++) {
+    double most = -INFINITY;
+    for (int i = far->first; i < far->first + far->count; i++)
+      most = max_d(most, p2_turn(edge->at, edge[1].at, other->edges.items[i].at));
+    if (most < -NEAR * p2_distance(edge->at, edge[1].at)) return true;
+  }
   return false;
 }
 
-static NavGraph *derive(NavGraph *ground, const NavMap *map) {
-  Holes holes = {0};
-  for (uint32_t i = 0; i < map->part_count; i++) add_holes(&holes, &map->parts[i], i);
-  for (const Detour *detour = map->detours; detour && detour < map->detours + map->detour_count;
-       detour++) {
-    Hole hole = {.low = detour->at.y - 1, .high = detour->at.y + 1, .part = EVERY_PART};
-    if (detour->radius > 0) holes_add(&holes, hole, (Vec3d[]){d3(detour->at)}, 1, detour->radius);
+static bool touches(const NavGraph *small, const NavGraph *other) {
+  for (int face = 0; face < (int)small->faces.count; face++) {
+    Box box = nav_face_box(small, face);
+    vec3s margin = v3(NEAR, NAV_MAX_RISER, NEAR);
+    BoxWalk walk;
+    box_walk(&walk, &other->tree, (Box){v3_sub(box.min, margin), v3_add(box.max, margin)});
+    for (int near = box_walk_next(&walk); near >= 0; near = box_walk_next(&walk))
+      if (!is_parted_by_edge(small, face, other, near) &&
+          !is_parted_by_edge(other, near, small, face))
+        return true;
   }
-  NavGraph *graph = nav_carve(ground, &holes);
-  holes_free(&holes);
-  for (size_t i = 0; i < map->link_count; i++) {
-    const NavLinkPlan *plan = &map->links[i];
-    if (is_avoided(map, plan->number)) continue;
-    NavPlace from = nav_closest(graph, d3(plan->from), plan->reach);
-    NavPlace to = nav_closest(graph, d3(plan->to), plan->reach);
-    if (from.face == NAV_NONE || to.face == NAV_NONE) continue;
-    double length = d3_length(d3_sub(p2_lift(from.at, from.y), p2_lift(to.at, to.y)));
-    // The hair more means that a link is never taken where walking is as good.
-    double cost = plan->enter_cost + plan->travel_cost * length * (1 + 1e-6) + 1e-4;
-    nav_graph_add_link(graph, from, to, (NavLink){cost, plan->both_ways, (int)plan->number});
+  return false;
+}
+
+/// The last few, as those are the likeliest to be what a game has added and moves.
+static LooseParts list_small_parts(NavStore *store, const NavMap *map) {
+  double total = 0;
+  for (size_t i = 0; i < map->part_count; i++) total += size_of(&map->parts[i]);
+  uint32_t first = (uint32_t)map->part_count;
+  double most = total < LARGE_MAP ? 0 : min_d(total / (4 * MAX_LOOSE_PARTS), MAX_LOOSE_FACES);
+  for (int count = 0; first > 0 && count < MAX_LOOSE_PARTS; first--)
+    count += size_of(&map->parts[first - 1]) <= most;
+  LooseParts small = {.count = 0};
+  for (uint32_t i = first; most > 0 && i < map->part_count; i++) {
+    if (size_of(&map->parts[i]) > most) continue;
+    NavGraph *graph = find_ground(store, &map->parts[i], 1, &(LooseParts){.count = 0});
+    if (!graph->faces.count || graph->problems.count) continue;
+    small.parts[small.count] = i;
+    small.graphs[small.count++] = graph;
   }
-  return graph;
+  return small;
+}
+
+static LooseParts find_loose_parts(NavStore *store, const NavMap *map) {
+  LooseParts small = list_small_parts(store, map);
+  LooseParts loose = {.count = 0};
+  const NavGraph *rest =
+      small.count ? find_ground(store, map->parts, map->part_count, &small) : NULL;
+  for (size_t i = 0; rest && rest->faces.count && i < small.count; i++) {
+    bool is_loose = !touches(small.graphs[i], rest);
+    for (size_t j = 0; is_loose && j < small.count; j++)
+      is_loose = j == i || !touches(small.graphs[i], small.graphs[j]);
+    if (!is_loose) continue;
+    loose.parts[loose.count] = small.parts[i];
+    loose.graphs[loose.count++] = small.graphs[i];
+  }
+  return loose;
+}
+
+static size_t count_shared_edits(const NavStore *store, const NavGraph *graph) {
+  const NavRevision *revision = graph->revision;
+  size_t count = 0;
+  while (count < revision->marks.count && count < store->edits.count &&
+         revision->marks.items[count].edit == store->edits.items[count].hash)
+    count++;
+  return count;
+}
+
+/// The one that needs least work. While a new one is cheap, a few are kept, so that a door's two
+/// states are both at hand.
+static NavGraph *choose_revision(NavStore *store, NavGraph *ground, const NavGraph *in_use) {
+  NavGraph *best = NULL;
+  size_t most = 0;
+  int count = 0;
+  FOR_EACH (graph, &store->graphs) {
+    if (*graph == ground || (*graph)->ground != ground || *graph == in_use) continue;
+    size_t shared = count_shared_edits(store, *graph);
+    count++;
+    if (best && shared <= most) continue;
+    best = *graph;
+    most = shared;
+  }
+  bool adds_only = best && most == best->revision->marks.count;
+  if (best && (adds_only || count >= MAX_REVISIONS || most > FEW_EDITS))
+    return nav_store_find(store, best->key);
+  return remember(store, 0, nav_revision_open(ground));
+}
+
+static Hash key_of(const NavMap *map) {
+  Hash key = hash_bytes(2, map->detours, map->detour_count * sizeof(Detour));
+  for (const NavPart *part = map->parts; part && part < map->parts + map->part_count; part++)
+    key = hash_number(hash_int(hash_part(key, part), part->mesh->obstacles.hash), part->cost);
+  return hash_bytes(key, map->links, map->link_count * sizeof(NavLinkPlan));
 }
 
 NavGraph *nav_store_graph(NavStore *store, const NavMap *map) {
-  Hash ground_key = 1;
-  Hash edits = hash_bytes(0, map->detours, map->detour_count * sizeof(Detour));
-  bool edited = map->link_count + map->detour_count > 0;
-  for (size_t i = 0; i < map->part_count; i++) {
-    const NavMesh *mesh = map->parts[i].mesh;
-    ground_key = HASH_FIELD(hash_int(ground_key, nav_mesh_ground_hash(mesh)), map->parts[i].pose);
-    edits = hash_int(edits, mesh->obstacles.hash);
-    edited |= mesh->obstacles.size > 0;
-  }
-  Hash key = ground_key;
-  if (edited)
-    key = hash_bytes(hash_int(key, edits), map->links, map->link_count * sizeof(NavLinkPlan));
+  Hash key = key_of(map);
   NavGraph *graph = nav_store_find(store, key);
   if (graph) return graph;
-  NavGraph *ground = nav_store_find(store, ground_key);
-  if (!ground) ground = remember(store, ground_key, build_ground(map));
-  return edited ? remember(store, key, derive(ground, map)) : ground;
+  size_t known = store->graphs.count;
+  LooseParts loose = find_loose_parts(store, map);
+  graph = find_ground(store, map->parts, map->part_count, &loose);
+  map_list_edits(store, map, &loose);
+  if (store->edits.count) {
+    graph = choose_revision(store, graph, map->in_use);
+    size_t shared = count_shared_edits(store, graph);
+    nav_revision_undo(graph, shared);
+    for (size_t i = shared; i < store->edits.count; i++)
+      map_apply_edit(graph, map, &store->edits.items[i]);
+    nav_revision_finish(graph);
+    graph->key = key;
+  }
+  if (store->graphs.count > known) forget_oldest(store, map->in_use);
+  return graph;
 }
 
 void nav_store_free(NavStore *store) {
@@ -163,6 +247,7 @@ void nav_store_free(NavStore *store) {
   ARRAY_FREE(&store->warnings);
   ARRAY_FREE(&store->parts);
   ARRAY_FREE(&store->links);
+  ARRAY_FREE(&store->edits);
   nav_path_free(&store->path);
   crowd_free(&store->crowd);
   tile_cache_free(&store->tiles);

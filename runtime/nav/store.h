@@ -13,6 +13,7 @@
 typedef struct {
   const NavMesh *mesh;
   Transform pose;
+  float cost; ///< of a metre on it
 } NavPart;
 
 /// A way between two points that is not a walk. Its ends are moved onto the surface.
@@ -31,7 +32,26 @@ typedef struct {
   size_t link_count;
   const Detour *detours;
   size_t detour_count;
+  const NavGraph *in_use; ///< optional: a graph that must stay as it is
 } NavMap;
+
+/// One step from a map's ground to its graph. See map_edits.c.
+typedef struct {
+  enum { EDIT_LOOSE_PART, EDIT_PART_COST, EDIT_OBSTACLE, EDIT_DETOUR, EDIT_LINK } kind;
+  Hash hash;
+  uint32_t part;      ///< among the map's
+  uint32_t label;     ///< that the part's patches have
+  const void *source; ///< a NavGraph, nothing, a NavEdit, a Detour or a NavLinkPlan
+} MapEdit;
+
+enum { MAX_LOOSE_PARTS = 16 };
+
+/// Small regions that touch no other. They are no part of the ground, so they can move freely.
+typedef struct {
+  uint32_t parts[MAX_LOOSE_PARTS]; ///< in order
+  NavGraph *graphs[MAX_LOOSE_PARTS];
+  size_t count;
+} LooseParts;
 
 enum { NAV_MAX_WARNINGS = 20 };
 
@@ -55,6 +75,7 @@ typedef struct {
   Crowd crowd;
   ARRAY(NavPart) parts;
   ARRAY(NavLinkPlan) links;
+  ARRAY(MapEdit) edits;
 } NavStore;
 
 /// A graph lasts until the next call of this.
@@ -64,11 +85,17 @@ NavGraph *nav_store_graph(NavStore *store, const NavMap *map);
 NavGraph *nav_store_find(NavStore *store, Hash key);
 
 static inline NavGraph *nav_store_mesh_graph(NavStore *store, const NavMesh *mesh) {
-  return nav_store_graph(store,
-                         &(NavMap){&(NavPart){mesh, transform_at(v3_all(0))}, 1, NULL, 0, NULL, 0});
+  NavPart part = {mesh, transform_at(v3_all(0)), 1};
+  return nav_store_graph(store, &(NavMap){.parts = &part, .part_count = 1});
 }
 
 /// Adds to `warnings` the problems of the graph that are news.
 void nav_store_warn(NavStore *store, const NavGraph *graph, NavWarned *warned);
 
 void nav_store_free(NavStore *store);
+
+// map_edits.c
+
+/// Fills the store's `edits`.
+void map_list_edits(NavStore *store, const NavMap *map, const LooseParts *loose);
+void map_apply_edit(NavGraph *graph, const NavMap *map, const MapEdit *edit);

@@ -13,7 +13,7 @@ void navigation_node_changed(Scene *scene, Node *node);
 /// the next one is asked for.
 NavGraph *navigation_graph(Scene *scene, uint32_t layers);
 
-/// The last few graphs that were asked for outlast this call.
+/// The graph without them outlasts this call.
 NavGraph *navigation_graph_with_detours(Scene *scene, uint32_t layers, const Detour *detours,
                                         size_t count);
 

@@ -6,6 +6,7 @@ typedef struct {
   Node node;
   const NavMesh *mesh; ///< or NULL
   uint32_t layers;
+  float cost;
   bool enabled;
 } Region;
 
@@ -17,7 +18,7 @@ static Hash hash_state(Hash hash, const Node *node) {
 void navigation_region_add(NavStore *store, const Node *node, uint32_t layers) {
   const Region *region = (const Region *)node;
   if (region->mesh && region->enabled && (region->layers & layers))
-    ARRAY_PUSH(&store->parts, (NavPart){region->mesh, node->global});
+    ARRAY_PUSH(&store->parts, (NavPart){region->mesh, node->global, region->cost});
 }
 
 static int get_navigation_mesh(lua_State *L, Node *node) {
@@ -40,6 +41,8 @@ static const Property PROPERTIES[] = {
      .changed = navigation_node_changed},
     {"enabled", PROPERTY_BOOLEAN, FIELD(Region, enabled), .initial = {true},
      .changed = navigation_node_changed},
+    {"travel_cost", PROPERTY_NUMBER, FIELD(Region, cost), .range = {MIN_AREA_COST, MAX_AREA_COST},
+     .initial = {1}, .changed = navigation_node_changed},
     {"navigation_layers", PROPERTY_LAYERS, FIELD(Region, layers), .initial = {1},
      .changed = navigation_node_changed},
     {0},

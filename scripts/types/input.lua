@@ -2,7 +2,25 @@
 
 ---Polling answers for the player of the node whose code is running, or for everyone if it has none.
 ---@class lope.input
+---@field Controller lope.Controller
 local input = {}
+
+---Stands in for a player. Its parent, and all under that, poll its actions and hear no player's events.
+---@class lope.Controller: lope.Node
+---@overload fun(properties: table?): lope.Controller
+local Controller = {}
+
+---Begins its next tick: what was just pressed is then only held. Call it once a tick, before `set_action`.
+function Controller:step() end
+
+---@param action string
+---@param strength number from 0, which releases it, to 1
+---@return lope.InputEvent? event of the press or release, if it is one, for the caller to hand to `_input`
+function Controller:set_action(action, strength) end
+
+---The actions that scripts have asked it about.
+---@return string[]
+function Controller:get_polled_actions() end
 
 ---@param action string
 ---@return boolean

@@ -21,7 +21,7 @@ function nav.read_mesh_info(path) end
 ---@class lope.NavigationQueries
 local NavigationQueries = {}
 
----The shortest path as seen from above; empty when there is no way. Its ends are moved onto the mesh in
+---The shortest path as seen from above, or the cheapest where areas have costs; empty when there is no way. Its ends are moved onto the mesh in
 ---XZ, by at most `max_distance`, and keep their heights.
 ---@param from lope.vec3
 ---@param to lope.vec3
@@ -111,7 +111,7 @@ function NavigationMesh3D:add_polygon(points, cell_size) end
 ---@return lope.NavigationMesh3D self
 function NavigationMesh3D:bake(level, options) end
 
----The same for triangles that are anticlockwise from above.
+---The same for triangles, of either winding.
 ---@param vertices lope.vec3[]
 ---@param indices integer[]? from 1; without them, the vertices are taken in threes
 ---@param options lope.BakeOptions?
@@ -129,21 +129,35 @@ function NavigationMesh3D:add_obstacle(points, options) end
 ---@return boolean was_there
 function NavigationMesh3D:remove_obstacle(id) end
 
+---Its areas stay.
 function NavigationMesh3D:clear_obstacles() end
 
+---Gives an outline a cost: each metre in it counts as `cost` metres. The last area that covers a point counts.
+---@param points lope.vec3[]|lope.vec2[]
+---@param cost number from 0.01 to 10,000; above 1 for mud, below 1 for a road
+---@param options { margin: number?, min_y: number?, max_y: number? }?
+---@return integer id
+function NavigationMesh3D:add_area(points, cost, options) end
+
+---@param id integer
+---@return boolean was_there
+function NavigationMesh3D:remove_area(id) end
+
 ---@class lope.BakeOptions
----@field agent_radius number? 0.5; rounded up to whole cells
----@field agent_height number? 2
+---@field agent_radius number? 0.4, as a default character has
+---@field agent_height number? 1.8
 ---@field max_slope number? 45 degrees
----@field max_climb number? 0.4; never less than one cell of `max_slope` rises
----@field cell_size number? 0.3
----@field cell_height number? 0.2
+---@field max_climb number? 0.35; never less than one cell of the floor rises
+---@field cell_size number? of the grid that finds the floors; by default it suits the radius, which is 0.2 for 0.4
+---@field cell_height number? 0.1; how closely the mesh follows the floor's height
+---@field bounds lope.vec3[]? two opposite corners, at which the mesh is cut off as seen from above
 
 ---Puts a mesh into the server, where it stands, for as long as it is in the tree.
 ---@class lope.NavigationRegion3D: lope.Node3D
 ---@field navigation_mesh lope.NavigationMesh3D?
 ---@field enabled boolean
 ---@field navigation_layers integer 1
+---@field travel_cost number 1; what a metre on it counts as, outside its mesh's areas
 ---@overload fun(properties: table?): lope.NavigationRegion3D
 
 ---A way that is not a walk: a jump, a ladder, a lift. It costs `enter_cost` plus `travel_cost` times its length.
@@ -173,6 +187,7 @@ function NavigationMesh3D:clear_obstacles() end
 ---@field time_horizon number 1; seconds that it looks ahead
 ---@field avoidance_layers integer 1
 ---@field avoidance_mask integer 1
+---@field steps_aside boolean true; whether it makes way for others while it has nowhere to go
 ---@field navigation_finished lope.Signal it has arrived, or come as near as it can
 ---@field target_reached lope.Signal just before that, if it has arrived
 ---@field link_reached lope.Signal with `{ owner, link_entry_position, link_exit_position }`
@@ -210,6 +225,10 @@ function NavigationAgent3D:is_target_reached() end
 ---@return boolean
 function NavigationAgent3D:is_on_link() end
 
+---Ends a link at once. After a miss it finds a new way from where it is.
+---@param has_missed boolean?
+function NavigationAgent3D:leave_link(has_missed) end
+
 ---Drops the path and zeroes the velocity, with no signal, until the next target.
 function NavigationAgent3D:stop() end
 
@@ -221,9 +240,10 @@ function NavigationAgent3D:stop() end
 ---@field avoidance_layers integer 1
 ---@overload fun(properties: table?): lope.NavigationObstacle3D
 
----A point that slides on the server's mesh, with no collider. An `Area3D` notices it; nothing else does.
+---A point that slides on the server's mesh, with no collider. An `Area3D` notices it, and no solid body does.
 ---@class lope.NavigationBody3D: lope.CollisionObject3D
 ---@field velocity lope.vec3 its y is ignored
+---@field radius number 0; two that have one block each other, as their collision layers and masks allow
 ---@field navigation_layers integer 1
 ---@overload fun(properties: table?): lope.NavigationBody3D
 local NavigationBody3D = {}

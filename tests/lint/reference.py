@@ -14,7 +14,7 @@ MODULES = {
             "lope/internal/tween lope/internal/signal types/values",
     "lope.input": "types/input",
     "lope.physics": "types/physics lope/physics types/rigid types/joints types/hover",
-    "lope.nav": "types/nav lope/nav/polygon_path_finder",
+    "lope.nav": "types/nav lope/nav lope/nav/bot lope/nav/move_link lope/nav/crossing lope/nav/polygon_path_finder",
     "lope.camera": "types/camera lope/camera/rig lope/camera/orbit lope/camera/first_person lope/camera/chase "
                    "lope/camera/overhead lope/camera/zones lope/camera/zone",
     "lope.animation": "types/animation lope/animation lope/animation/blend_space lope/animation/figure "
@@ -39,7 +39,7 @@ MODULES = {
     "lope.saves": "lope/internal/store",
     "lope.test": "lope/test",
 }
-ONLY_REQUIRE = {"lope/moves", "lope/nav", "lope/camera", "lope/creatures"}  # they list other files' classes
+ONLY_REQUIRE = {"lope/moves", "lope/camera", "lope/creatures"}  # they list other files' classes
 HIDDEN = re.compile(r"@(private|protected|package)|@field (private|protected|package)")
 
 

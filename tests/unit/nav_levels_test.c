@@ -81,7 +81,8 @@ TEST(a_million_moves_never_leave_the_mesh_or_stick) {
   wander("undulating.obj");
 }
 
-/// Recast's faces always meet, so any wall that faces another across no gap is a failed join.
+/// Where a bake parts two floors on purpose it leaves a slit, of a pixel (12 mm) at its widest. So
+/// a wall that faces another across no gap is a failed join.
 static void assert_no_cracks(const NavGraph *graph) {
   FOR_EACH (face, &graph->faces) {
     for (int wall = face->first; wall < face->first + face->count; wall++) {
@@ -89,7 +90,7 @@ static void assert_no_cracks(const NavGraph *graph) {
       if (edge->twin != NAV_NONE) continue;
       Point middle = p2_lerp(edge->at, edge[1].at, 0.5);
       double y = nav_height(graph, edge->face, middle);
-      Point outside = p2_along(middle, nav_wall_normal(graph, wall), -0.01);
+      Point outside = p2_along(middle, nav_wall_normal(graph, wall), -NAV_WELD);
       NavPlace beyond = nav_locate(graph, p2_lift(outside, y), 0, NULL);
       assert_true(beyond.face == NAV_NONE || fabs(beyond.y - y) > 0.3);
     }

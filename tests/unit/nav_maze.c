@@ -1,6 +1,7 @@
 #include "nav_maze.h"
 
 #include "nav/mesh/locate.h"
+#include "nav/mesh/revision.h"
 
 static bool chance(Random *random, double odds) { return random_unit(random) < odds; }
 static double between(Random *random, double low, double high) {
@@ -109,7 +110,11 @@ static void add_hole(Maze *maze, Random *random) {
   Vec3d outline[MAZE_MAX_CORNERS];
   bool reversed = chance(random, 0.5);
   for (int i = 0; i < count; i++) outline[i] = d3(corners[reversed ? count - 1 - i : i]);
-  holes_add(&maze->holes, (Hole){.low = -1e9, .high = 1e9}, outline, (size_t)count, 0);
+  Holes holes = {0};
+  holes_add(&holes, (Hole){.low = -1e9, .high = 1e9}, outline, (size_t)count, 0);
+  nav_revision_begin(maze->graph, 0);
+  nav_revision_carve(maze->graph, &holes);
+  holes_free(&holes);
 }
 
 static double distance_to(Point at, Point a, Point b) {
@@ -199,19 +204,21 @@ void maze_create(Maze *maze, Random *random, int hole_count, int link_count) {
   *maze = (Maze){.side = 6 + below(random, MAZE_MAX_SIDE - 5)};
   make_lattice(maze, random);
   make_cells(maze, random);
-  for (int i = 0; i < hole_count; i++) add_hole(maze, random);
   maze->graph = maze->ground = nav_graph_build(&maze->source);
-  if (hole_count || link_count) maze->graph = nav_carve(maze->ground, &maze->holes);
+  if (hole_count || link_count) maze->graph = nav_revision_open(maze->ground);
+  for (int i = 0; i < hole_count; i++) add_hole(maze, random);
   for (int i = 0; i < link_count; i++) {
     MazeLink link = {.from = maze_random_open_point(maze, random)};
     link.to = maze_random_open_point(maze, random);
     link.cost = between(random, 0, 10);
     link.both_ways = chance(random, 0.5);
     ARRAY_PUSH(&maze->links, link);
-    nav_graph_add_link(maze->graph, nav_locate(maze->graph, p2_lift(link.from, 0), 0, NULL),
-                       nav_locate(maze->graph, p2_lift(link.to, 0), 0, NULL),
-                       (NavLink){link.cost, link.both_ways, i});
+    nav_revision_begin(maze->graph, 0);
+    nav_revision_link(maze->graph, nav_locate(maze->graph, p2_lift(link.from, 0), 0, NULL),
+                      nav_locate(maze->graph, p2_lift(link.to, 0), 0, NULL),
+                      (NavLink){link.cost, link.both_ways, i});
   }
+  if (maze->graph != maze->ground) nav_revision_finish(maze->graph);
   make_nodes(maze);
 }
 
@@ -219,7 +226,6 @@ void maze_destroy(Maze *maze) {
   if (maze->graph != maze->ground) nav_graph_destroy(maze->graph);
   nav_graph_destroy(maze->ground);
   nav_source_free(&maze->source);
-  holes_free(&maze->holes);
   ARRAY_FREE(&maze->blocks);
   ARRAY_FREE(&maze->links);
   ARRAY_FREE(&maze->nodes);

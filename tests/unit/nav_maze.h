@@ -25,7 +25,6 @@ typedef struct {
   int side;
   vec3s lattice[MAZE_MAX_SIDE + 1][MAZE_MAX_SIDE + 1];
   NavSource source;
-  Holes holes;
   ARRAY(Block) blocks; ///< closed cells, a frame of more of them, and the holes
   ARRAY(MazeLink) links;
   NavGraph *ground, *graph;

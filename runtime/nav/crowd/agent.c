@@ -185,7 +185,7 @@ static bool find_detour(const NavAgent *agent, const AgentContext *context, NavP
 static void find_path(NavAgent *agent, const AgentContext *context) {
   NavGraph *graph = context->graph;
   bool had_corner = agent->retargeted && agent->path_graph == graph->key &&
-                    turns_at_corner(agent) && !agent->recovery.detour_count;
+                    turns_at_corner(agent) && !agent->recovery.detour_count && !graph->has_costs;
   vec3s corner = had_corner ? agent->path.items[agent->corner].at : v3_all(0);
   double turn = had_corner ? turn_at(agent, agent->corner) : 0;
   NavPlace from = agent->tracker.place;

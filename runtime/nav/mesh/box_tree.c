@@ -30,11 +30,12 @@ static Box add_node(BoxTree *tree, const Box *boxes, Entry *entries, size_t coun
   ASSERT(count >= 1 && depth < BOX_TREE_MAX_DEPTH);
   BoxNode *node = &tree->items[tree->count++];
   if (count == 1) {
-    *node = (BoxNode){boxes[entries->item], entries->item};
+    *node = (BoxNode){boxes[entries->item], entries->item, 0};
     return node->bounds;
   }
   size_t before = count > 2 && depth < BOX_TREE_MAX_DEPTH / 2 ? split(entries, count) : 0;
   if (before == 0 || before == count) before = count / 2;
+  node->first = (int)tree->count;
   Box first = add_node(tree, boxes, entries, before, depth + 1);
   node->item = ~(int)tree->count;
   Box second = add_node(tree, boxes, entries + before, count - before, depth + 1);
@@ -42,12 +43,19 @@ static Box add_node(BoxTree *tree, const Box *boxes, Entry *entries, size_t coun
   return node->bounds;
 }
 
-void box_tree_build(BoxTree *tree, const Box *boxes, size_t count) {
-  tree->count = 0;
-  if (!count) return;
-  ARRAY_RESERVE(tree, 2 * count);
+int box_tree_append(BoxTree *tree, const Box *boxes, const int *items, size_t count) {
+  size_t root = tree->count;
+  ARRAY_RESERVE(tree, root + 2 * count);
   Entry *entries = memory_new(count, sizeof *entries);
   for (size_t i = 0; i < count; i++) entries[i] = (Entry){box_centre(boxes[i]), (int)i};
   add_node(tree, boxes, entries, count, 0);
   free(entries);
+  for (BoxNode *node = tree->items + root; items && node < tree->items + tree->count; node++)
+    if (node->item >= 0) node->item = items[node->item];
+  return (int)root;
+}
+
+void box_tree_build(BoxTree *tree, const Box *boxes, size_t count) {
+  tree->count = 0;
+  if (count) box_tree_append(tree, boxes, NULL, count);
 }

@@ -1,4 +1,5 @@
-// A binary AABB tree over numbered boxes. It is quick to build, because every carve builds one.
+// A binary AABB tree over numbered boxes. It is quick to build, and a leaf can be replaced by a
+// branch.
 #pragma once
 
 #include "core/memory.h"
@@ -8,13 +9,18 @@ enum { BOX_TREE_MAX_DEPTH = 64 };
 
 typedef struct {
   Box bounds;
-  int item; ///< of a leaf; otherwise the complement of its second child, the first being next
+  int item;  ///< of a leaf; otherwise the complement of its second child
+  int first; ///< its first child
 } BoxNode;
 
 /// The root is the first node. A tree of no boxes has none.
 typedef ARRAY(BoxNode) BoxTree;
 
 void box_tree_build(BoxTree *tree, const Box *boxes, size_t count);
+
+/// Adds a tree of one or more boxes after the nodes that are there, and gives its root. `items` are
+/// their numbers; without them they count from 0.
+int box_tree_append(BoxTree *tree, const Box *boxes, const int *items, size_t count);
 
 /// A search in progress. Start with `box_walk`.
 typedef struct {
@@ -38,7 +44,7 @@ static inline int box_walk_next(BoxWalk *walk) {
     if (!box_overlaps(node->bounds, walk->wanted)) continue;
     if (node->item >= 0) return node->item;
     walk->pending[walk->count++] = ~node->item;
-    walk->pending[walk->count++] = index + 1;
+    walk->pending[walk->count++] = node->first;
   }
   return -1;
 }

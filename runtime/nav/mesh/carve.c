@@ -1,5 +1,6 @@
 #include "nav/mesh/carve.h"
-#include "core/sort.h"
+
+#define LEAST_CELL 3.0 // metres beyond a hole to which a large face is cut down first
 
 /// What a piece of a face has yet to deal with: a segment that may cross it, or a hole that it may
 /// lie in.
@@ -14,9 +15,10 @@ typedef struct {
 } Piece;
 
 typedef struct {
-  const NavGraph *ground;
+  const NavGraph *graph;
   const Holes *holes;
-  Draft draft;
+  Cutout *cutout;
+  Draft *draft;
   ARRAY(Item) items, kept;
   ARRAY(Piece) pieces; ///< a stack
 } Carving;
@@ -41,9 +43,9 @@ static bool clip_to_face(const Draft *draft, int face, Segment segment, double d
 /// that only follows its border must not leave a hairline crack for paths to slip through.
 static bool crosses(const Carving *carving, int face, Segment segment) {
   double fractions[2];
-  if (!clip_to_face(&carving->draft, face, segment, 0, fractions)) return false;
+  if (!clip_to_face(carving->draft, face, segment, 0, fractions)) return false;
   return (fractions[0] > 0 && fractions[1] < 1) ||
-         clip_to_face(&carving->draft, face, segment, carving->ground->tolerance, fractions);
+         clip_to_face(carving->draft, face, segment, carving->graph->tolerance, fractions);
 }
 
 static Segment bounds_of(const Draft *draft, int face) {
@@ -66,7 +68,7 @@ static bool boxes_meet(Segment box, Segment other) {
 /// Stacks a piece, with those of the kept items that concern it.
 static void add_piece(Carving *carving, int face) {
   ARRAY_PUSH(&carving->pieces, (Piece){face, carving->items.count});
-  Segment box = bounds_of(&carving->draft, face);
+  Segment box = bounds_of(carving->draft, face);
   FOR_EACH (item, &carving->kept)
     if (boxes_meet(box, item->segment) && (item->hole || crosses(carving, face, item->segment)))
       ARRAY_PUSH(&carving->items, *item);
@@ -75,10 +77,10 @@ static void add_piece(Carving *carving, int face) {
 /// From the vertex furthest to the right of a line, goes round to where the face meets that line,
 /// and gives the edge that starts there.
 static int meet_line(Carving *carving, int face, Point on_line, Point direction) {
-  Draft *draft = &carving->draft;
+  Draft *draft = carving->draft;
   int edge = NAV_NONE;
   double side = INFINITY;
-  double tolerance = carving->ground->tolerance / 2;
+  double tolerance = carving->graph->tolerance / 2;
   FOR_EACH_DRAFT_EDGE (other, draft, face) {
     double other_side = p2_cross(direction, p2_sub(draft->edges.items[other].at, on_line));
     if (other_side < side) {
@@ -100,14 +102,21 @@ static int meet_line(Carving *carving, int face, Point on_line, Point direction)
   return NAV_NONE;
 }
 
-static void split(Carving *carving, int face, Segment segment) {
+/// Gives the new face, if the line has parted one off.
+static int cut_along(Carving *carving, int face, Segment segment) {
   Point direction = p2_unit(p2_sub(segment.to, segment.from));
   int first = meet_line(carving, face, segment.from, direction);
   int second = meet_line(carving, face, segment.from, p2_scale(direction, -1));
-  const DraftEdge *edges = carving->draft.edges.items;
-  if (first != NAV_NONE && second != NAV_NONE && first != second && edges[first].next != second &&
-      edges[second].next != first)
-    add_piece(carving, draft_split_face(&carving->draft, first, second));
+  const DraftEdge *edges = carving->draft->edges.items;
+  if (first == NAV_NONE || second == NAV_NONE || first == second || edges[first].next == second ||
+      edges[second].next == first)
+    return NAV_NONE;
+  return draft_split_face(carving->draft, first, second);
+}
+
+static void split(Carving *carving, int face, Segment segment) {
+  int added = cut_along(carving, face, segment);
+  if (added != NAV_NONE) add_piece(carving, added);
   add_piece(carving, face);
 }
 
@@ -136,10 +145,36 @@ static Point centre_of(const Draft *draft, int face) {
   return total > 0 ? p2_along(origin, sum, 1 / total) : origin;
 }
 
+static Origin *origin_of(const Carving *carving, int face) {
+  return &carving->cutout->origins.items[carving->draft->faces.items[face].patch];
+}
+
+static int patch_of(const Carving *carving, int face) {
+  return carving->graph->faces.items[origin_of(carving, face)->face].patch;
+}
+
+/// After this it merges with no other piece of the same face.
+static void set_apart(Carving *carving, int face) {
+  Origin origin = *origin_of(carving, face);
+  carving->draft->faces.items[face].patch = (int)carving->cutout->origins.count;
+  ARRAY_PUSH(&carving->cutout->origins, origin);
+}
+
+static void take_piece(Carving *carving, int face) {
+  float cost = carving->holes->holes.items->cost;
+  if (cost > 0) {
+    set_apart(carving, face);
+    origin_of(carving, face)->cost = cost;
+    return;
+  }
+  draft_remove_face(carving->draft, face);
+  carving->cutout->has_lost_faces = true;
+}
+
 static bool lies_in_hole(const Carving *carving, int face) {
-  Point centre = centre_of(&carving->draft, face);
-  double y = heights_at(&carving->ground->heights, carving->draft.faces.items[face].patch, centre);
-  double slack = carving->ground->tolerance;
+  Point centre = centre_of(carving->draft, face);
+  double y = heights_at(&carving->graph->heights, patch_of(carving, face), centre);
+  double slack = carving->graph->tolerance;
   FOR_EACH (item, &carving->kept)
     if (y >= item->hole->low - slack && y <= item->hole->high + slack &&
         hole_contains(carving->holes, item->hole, centre))
@@ -160,15 +195,14 @@ static void handle_piece(Carving *carving) {
     if (i != chosen) ARRAY_PUSH(&carving->kept, items[i]);
   carving->items.count = piece.first_item;
   if (chosen < count) split(carving, piece.face, items[chosen].segment);
-  else if (count && lies_in_hole(carving, piece.face))
-    draft_remove_face(&carving->draft, piece.face);
+  else if (count && lies_in_hole(carving, piece.face)) take_piece(carving, piece.face);
 }
 
 /// Where a patch passes a height, so that a hole's range ends there and not at a face's edge.
 static void keep_contour(Carving *carving, const Patch *patch, const Hole *hole, double y) {
   if (y <= patch->low || y >= patch->high) return;
   for (int i = 0; i < patch->count; i++) {
-    const HeightTriangle *triangle = &carving->ground->heights.triangles.items[patch->first + i];
+    const HeightTriangle *triangle = &carving->graph->heights.triangles.items[patch->first + i];
     const Point *c = triangle->corners;
     double steepness = p2_dot(triangle->slope, triangle->slope);
     double first = 0;
@@ -192,55 +226,52 @@ static void keep_hole(Carving *carving, int face, const Hole *hole) {
   ARRAY_PUSH(&carving->kept, (Item){{hole->min, hole->max}, hole});
   for (size_t i = hole->first; i < hole->first + hole->count; i++)
     ARRAY_PUSH(&carving->kept, (Item){carving->holes->segments.items[i], NULL});
-  keep_contour(carving, &carving->ground->heights.patches.items[face], hole, hole->low);
-  keep_contour(carving, &carving->ground->heights.patches.items[face], hole, hole->high);
+  keep_contour(carving, &carving->graph->heights.patches.items[patch_of(carving, face)], hole,
+               hole->low);
+  keep_contour(carving, &carving->graph->heights.patches.items[patch_of(carving, face)], hole,
+               hole->high);
 }
 
-typedef struct {
-  int face, hole;
-} FaceHolePair;
-
-static int compare_pairs(const void *a, const void *b) {
-  const FaceHolePair *left = a;
-  const FaceHolePair *right = b;
-  return left->face != right->face ? left->face - right->face : left->hole - right->hole;
+/// Cuts off the far half of the side that reaches furthest past the hole. Gives the part that has
+/// the hole; or none once that is small.
+static int cut_off_far_side(Carving *carving, int face, const Hole *hole) {
+  Segment box = bounds_of(carving->draft, face);
+  double reaches[] = {hole->min.x - box.from.x, box.to.x - hole->max.x, hole->min.z - box.from.z,
+                      box.to.z - hole->max.z};
+  int side = 0;
+  for (int i = 1; i < 4; i++) side = reaches[i] > reaches[side] ? i : side;
+  if (reaches[side] <= max_d(LEAST_CELL, p2_distance(hole->min, hole->max))) return NAV_NONE;
+  Point out = side < 2 ? (Point){side ? 1 : -1, 0} : (Point){0, side == 3 ? 1 : -1};
+  Point on_line = p2_along(side % 2 ? hole->max : hole->min, out, 0.47 * reaches[side]);
+  int added = cut_along(carving, face, (Segment){on_line, p2_add(on_line, p2_left(out))});
+  if (added == NAV_NONE) return NAV_NONE;
+  set_apart(carving, added);
+  return p2_dot(p2_sub(centre_of(carving->draft, added), on_line), out) < 0 ? added : face;
 }
 
-static bool share_patch(void *context, int kept, int dropped) {
+static bool share_origin(void *context, int kept, int dropped) {
   const Draft *draft = context;
   return draft->faces.items[kept].patch == draft->faces.items[dropped].patch;
 }
 
-NavGraph *nav_carve(NavGraph *ground, const Holes *holes) {
-  Carving carving = {.ground = ground, .holes = holes};
-  nav_graph_draft(ground, &carving.draft);
-  int first_cut = (int)carving.draft.edges.count;
-  ARRAY(FaceHolePair) pairs = {0};
-  FOR_EACH (hole, &holes->holes) {
-    Box box = {d3_round(p2_lift(hole->min, hole->low)), d3_round(p2_lift(hole->max, hole->high))};
-    BoxWalk walk;
-    box_walk(&walk, &ground->tree, box_grow(box, (float)ground->tolerance));
-    for (int face = box_walk_next(&walk); face >= 0; face = box_walk_next(&walk))
-      if (hole->part == EVERY_PART || ground->heights.patches.items[face].part == hole->part)
-        ARRAY_PUSH(&pairs, (FaceHolePair){face, (int)(hole - holes->holes.items)});
-  }
-  sort_stable(pairs.items, pairs.count, sizeof(FaceHolePair), compare_pairs);
+void nav_carve(Cutout *cutout, const NavGraph *graph, const Holes *holes) {
+  Carving carving = {.graph = graph, .holes = holes, .cutout = cutout, .draft = &cutout->draft};
+  const Hole *hole = holes->holes.items;
+  int first_cut = (int)cutout->draft.edges.count;
   ARRAY_RESERVE(&carving.items, 1);
-  for (size_t i = 0; i < pairs.count;) {
-    int face = pairs.items[i].face;
+  for (int inner = 0; inner < cutout->inner_count; inner++) {
+    // Or the hole's edges would make slivers right across it, for every later hole to cut again.
+    int face = inner;
+    for (int near = face; near != NAV_NONE; near = cut_off_far_side(&carving, near, hole))
+      face = near;
     carving.kept.count = 0;
-    for (; i < pairs.count && pairs.items[i].face == face; i++)
-      keep_hole(&carving, face, &holes->holes.items[pairs.items[i].hole]);
+    keep_hole(&carving, face, hole);
     add_piece(&carving, face);
     while (carving.pieces.count) handle_piece(&carving);
   }
-  for (int edge = (int)carving.draft.edges.count - 1; edge >= first_cut; edge--)
-    draft_merge(&carving.draft, edge, share_patch, &carving.draft);
-  NavGraph *graph = nav_graph_derive(ground, &carving.draft);
-  ARRAY_FREE(&pairs);
+  for (int edge = (int)cutout->draft.edges.count - 1; edge >= first_cut; edge--)
+    draft_merge(&cutout->draft, edge, share_origin, &cutout->draft);
   ARRAY_FREE(&carving.items);
   ARRAY_FREE(&carving.kept);
   ARRAY_FREE(&carving.pieces);
-  draft_free(&carving.draft);
-  return graph;
 }

@@ -2,37 +2,43 @@
 
 #include "core/assert.h"
 #include "nav/mesh/join.h"
+#include "nav/mesh/revision.h"
 #include "nav/search/search.h"
 
 /// Around a corner sharper than this cosine (10 degrees), left and right are too hard to tell.
 #define SHARPEST 0.985
 
+NavFace nav_graph_pack_face(NavGraph *graph, const Draft *draft, int face, int number,
+                            int *places) {
+  int first = (int)graph->edges.count;
+  FOR_EACH_DRAFT_EDGE (edge, draft, face) {
+    const DraftEdge *half_edge = &draft->edges.items[edge];
+    ASSERT(half_edge->face == face);
+    ASSERT(draft->edges.items[half_edge->next].previous == edge);
+    ASSERT(half_edge->twin == NAV_NONE || draft->edges.items[half_edge->twin].twin == edge);
+    places[edge] = (int)graph->edges.count;
+    ARRAY_PUSH(&graph->edges, (NavEdge){.at = half_edge->at,
+                                        .twin = half_edge->twin,
+                                        .neighbour = NAV_NONE,
+                                        .face = number,
+                                        .corner = half_edge->corner});
+  }
+  NavEdge repeated = graph->edges.items[first];
+  ARRAY_PUSH(&graph->edges, repeated);
+  return (NavFace){.first = first,
+                   .count = (int)graph->edges.count - 1 - first,
+                   .patch = draft->faces.items[face].patch,
+                   .island = NAV_NONE,
+                   .first_link_end = NAV_NONE,
+                   .cost = 1};
+}
+
 static void pack(NavGraph *graph, const Draft *draft) {
   int *places = memory_new(draft->edges.count + 1, sizeof *places);
-  ARRAY_RESERVE(&graph->edges, draft->edges.count + draft->faces.count);
   for (int face = 0; face < (int)draft->faces.count; face++) {
     if (draft->faces.items[face].edge == NAV_NONE) continue;
-    int first = (int)graph->edges.count;
-    int number = (int)graph->faces.count;
-    NavEdge *edges = graph->edges.items;
-    FOR_EACH_DRAFT_EDGE (edge, draft, face) {
-      const DraftEdge *half_edge = &draft->edges.items[edge];
-      ASSERT(half_edge->face == face);
-      ASSERT(draft->edges.items[half_edge->next].previous == edge);
-      ASSERT(half_edge->twin == NAV_NONE || draft->edges.items[half_edge->twin].twin == edge);
-      places[edge] = (int)graph->edges.count;
-      edges[graph->edges.count++] = (NavEdge){.at = half_edge->at,
-                                              .twin = half_edge->twin,
-                                              .neighbour = NAV_NONE,
-                                              .face = number,
-                                              .corner = half_edge->corner};
-    }
-    ARRAY_PUSH(&graph->faces, (NavFace){.first = first,
-                                        .count = (int)graph->edges.count - first,
-                                        .patch = draft->faces.items[face].patch,
-                                        .island = NAV_NONE,
-                                        .first_link_end = NAV_NONE});
-    edges[graph->edges.count++] = edges[first];
+    NavFace packed = nav_graph_pack_face(graph, draft, face, (int)graph->faces.count, places);
+    ARRAY_PUSH(&graph->faces, packed);
   }
   FOR_EACH (edge, &graph->edges) {
     if (edge->twin == NAV_NONE) continue;
@@ -56,8 +62,7 @@ int nav_wall_after(const NavGraph *graph, int wall) {
   return edge;
 }
 
-/// Whether the faces around the start of a wall open wider than a half turn.
-static bool describe_corner(const NavGraph *graph, int wall, NavCorner *corner) {
+bool nav_describe_corner(const NavGraph *graph, int wall, NavCorner *corner) {
   const NavEdge *edges = graph->edges.items;
   Point at = edges[wall].at;
   Point first = p2_sub(edges[wall + 1].at, at);
@@ -95,8 +100,8 @@ static void find_corners(NavGraph *graph) {
   FOR_EACH (face, &graph->faces) {
     for (int wall = face->first; wall < face->first + face->count; wall++) {
       NavCorner corner;
-      if (edges[wall].twin != NAV_NONE || !describe_corner(graph, wall, &corner)) continue;
-      corner.original = graph->ground == graph ? (int)graph->corners.count : edges[wall].corner;
+      if (edges[wall].twin != NAV_NONE || !nav_describe_corner(graph, wall, &corner)) continue;
+      corner.original = (int)graph->corners.count;
       ARRAY_PUSH(&graph->corners, corner);
     }
   }
@@ -109,8 +114,10 @@ static void find_corners(NavGraph *graph) {
   FOR_EACH (face, &graph->faces) edges[face->first + face->count] = edges[face->first];
 }
 
-static void find_islands(NavGraph *graph) {
+void nav_graph_find_islands(NavGraph *graph) {
   NavFace *faces = graph->faces.items;
+  graph->island_count = 0;
+  FOR_EACH (face, &graph->faces) face->island = face->count ? NAV_NONE : 0;
   int *pending = memory_new(graph->faces.count + 1, sizeof *pending);
   for (int seed = 0; seed < (int)graph->faces.count; seed++) {
     if (faces[seed].island != NAV_NONE) continue;
@@ -129,82 +136,58 @@ static void find_islands(NavGraph *graph) {
   free(pending);
 }
 
-static void build_tree(NavGraph *graph) {
-  ARRAY(Box) boxes = {0};
-  FOR_EACH (face, &graph->faces) {
-    const Patch *patch = &graph->heights.patches.items[face->patch];
-    Box box = box_empty();
-    for (int edge = face->first; edge < face->first + face->count; edge++)
-      box = box_include(box, d3_round(p2_lift(graph->edges.items[edge].at, 0)));
-    box.min.y = patch->low;
-    box.max.y = patch->high;
-    float rounding = 1.2e-7f * v3_largest(v3_max(v3_abs(box.min), v3_abs(box.max)));
-    graph->tolerance = max_d(graph->tolerance, 1e-5 + 2 * rounding);
-    ARRAY_PUSH(&boxes, box_grow(box, rounding));
-  }
-  box_tree_build(&graph->tree, boxes.items, boxes.count);
-  ARRAY_FREE(&boxes);
+static float rounding_of(Box box) {
+  return 1.2e-7f * v3_largest(v3_max(v3_abs(box.min), v3_abs(box.max)));
 }
 
-static void finish(NavGraph *graph, const Draft *draft) {
-  pack(graph, draft);
-  find_corners(graph);
-  find_islands(graph);
-  build_tree(graph);
-  graph->traced = memory_new(graph->faces.count + 1, sizeof *graph->traced);
+Box nav_face_box(const NavGraph *graph, int face) {
+  const NavFace *polygon = &graph->faces.items[face];
+  const Patch *patch = &graph->heights.patches.items[polygon->patch];
+  Box box = box_empty();
+  for (int edge = polygon->first; edge < polygon->first + polygon->count; edge++)
+    box = box_include(box, d3_round(p2_lift(graph->edges.items[edge].at, 0)));
+  box.min.y = patch->low;
+  box.max.y = patch->high;
+  return box_grow(box, rounding_of(box));
+}
+
+int nav_graph_note_leaves(NavGraph *graph, int node, int depth) {
+  const BoxNode *branch = &graph->tree.items[node];
+  if (branch->item >= 0) {
+    graph->faces.items[branch->item].leaf = node;
+    graph->faces.items[branch->item].depth = depth;
+    return depth;
+  }
+  int first = nav_graph_note_leaves(graph, branch->first, depth + 1);
+  int second = nav_graph_note_leaves(graph, ~branch->item, depth + 1);
+  return first > second ? first : second;
+}
+
+static void build_tree(NavGraph *graph) {
+  if (!graph->faces.count) return;
+  ARRAY(Box) boxes = {0};
+  for (int face = 0; face < (int)graph->faces.count; face++)
+    ARRAY_PUSH(&boxes, nav_face_box(graph, face));
+  box_tree_build(&graph->tree, boxes.items, boxes.count);
+  nav_graph_note_leaves(graph, 0, 0);
+  graph->tolerance = 1e-5 + 2 * rounding_of(graph->tree.items->bounds);
+  ARRAY_FREE(&boxes);
 }
 
 NavGraph *nav_graph_build(const NavSource *source) {
   NavGraph *graph = memory_new(1, sizeof *graph);
   graph->ground = graph;
+  graph->least_cost = 1;
   Draft draft = {0};
   nav_join(&draft, source, &graph->problems);
   heights_merge_faces(&graph->heights, &draft, source);
-  finish(graph, &draft);
+  pack(graph, &draft);
+  find_corners(graph);
+  nav_graph_find_islands(graph);
+  build_tree(graph);
+  graph->traced = memory_new(graph->faces.count + 1, sizeof *graph->traced);
   draft_free(&draft);
   return graph;
-}
-
-void nav_graph_draft(const NavGraph *ground, Draft *draft) {
-  ARRAY_RESERVE(&draft->edges, ground->edges.count);
-  FOR_EACH (face, &ground->faces) {
-    int first = draft_add_face(draft, face->count, face->patch);
-    for (int i = 0; i < face->count; i++) {
-      const NavEdge *source = &ground->edges.items[face->first + i];
-      DraftEdge *edge = &draft->edges.items[first + i];
-      edge->at = source->at;
-      edge->corner = source->corner;
-      if (source->twin != NAV_NONE)
-        edge->twin = source->twin - source->neighbour; // less the repeated edges
-    }
-  }
-}
-
-NavGraph *nav_graph_derive(NavGraph *ground, const Draft *draft) {
-  NavGraph *graph = memory_new(1, sizeof *graph);
-  *graph = (NavGraph){.ground = ground, .heights = ground->heights, .tolerance = ground->tolerance};
-  finish(graph, draft);
-  return graph;
-}
-
-static void add_link_end(NavGraph *graph, NavPlace place) {
-  NavFace *face = &graph->faces.items[place.face];
-  ARRAY_PUSH(&graph->corners, (NavCorner){.at = nav_face_inside(graph, place.face, place.at),
-                                          .inward = {0, 0},
-                                          .tangent_limit = 1,
-                                          .face = place.face,
-                                          .wall = NAV_NONE,
-                                          .original = NAV_NONE,
-                                          .next_link_end = face->first_link_end});
-  face->first_link_end = (int)graph->corners.count - 1;
-}
-
-void nav_graph_add_link(NavGraph *graph, NavPlace from, NavPlace to, NavLink link) {
-  ASSERT(!graph->search); // which has arrays of the corners' size
-  ASSERT(from.face != NAV_NONE && to.face != NAV_NONE);
-  add_link_end(graph, from);
-  add_link_end(graph, to);
-  ARRAY_PUSH(&graph->links, link);
 }
 
 #define BYTES_OF(array) ((array).capacity * sizeof *(array).items)
@@ -217,6 +200,7 @@ size_t nav_graph_bytes(const NavGraph *graph) {
 
 void nav_graph_destroy(NavGraph *graph) {
   if (graph->ground == graph) heights_free(&graph->heights);
+  if (graph->revision) nav_revision_free(graph);
   nav_search_destroy(graph->search);
   ARRAY_FREE(&graph->problems);
   ARRAY_FREE(&graph->edges);

@@ -1,6 +1,6 @@
 // A navmesh in the form that answers queries: convex faces (polygons), their adjacency, and the
-// corners that a shortest path can bend at. It lives outside the arena. Its shape never changes;
-// what queries add to it is a cache that cannot change a result.
+// corners that a shortest path can bend at. It lives outside the arena. Only revision.h changes its
+// shape; what queries add to it is a cache that cannot change a result.
 //
 // A wall is a boundary edge, a link is an off-mesh connection, an island is a connected component,
 // and the ground is the graph before carving.
@@ -21,10 +21,12 @@ typedef struct {
 } NavEdge;
 
 typedef struct {
-  int first, count; ///< its edges
+  int first, count; ///< its edges; none once it has been carved away
   int patch;
   int island;         ///< faces that can be walked between have the same
   int first_link_end; ///< a chain of the ends of links in it
+  float cost;         ///< of a metre
+  int leaf, depth;    ///< in the tree
 } NavFace;
 
 /// A place where a path can bend: a reflex vertex of the walls, or the end of a link.
@@ -53,6 +55,7 @@ typedef struct {
 } NavPlace;
 
 typedef struct NavSearch NavSearch;
+typedef struct NavRevision NavRevision;
 
 /// A face that a straight walk went through.
 typedef struct {
@@ -63,7 +66,7 @@ typedef struct {
 typedef struct NavGraph {
   Hash key;                ///< of everything that it was made from
   struct NavGraph *ground; ///< the same without carves and links; itself if there are none
-  Heights heights;         ///< the ground's, which owns them. Its face `i` has patch `i`
+  Heights heights;         ///< the ground's face `i` has patch `i`
   Text problems;           ///< of the ground
   double tolerance;        ///< metres: what rounding a position to a float can amount to
 
@@ -72,27 +75,38 @@ typedef struct NavGraph {
   ARRAY(NavCorner) corners;
   ARRAY(NavLink) links;
   int first_link_end, island_count;
-  bool has_costs; ///< some face's is not 1
+  bool has_costs;   ///< some face's may not be 1
+  float least_cost; ///< at most that of any face
   BoxTree tree;
 
-  NavSearch *search; ///< made by the first search for a path
+  NavRevision *revision; ///< NULL for a ground
+  NavSearch *search;     ///< made by the first search for a path
   ARRAY(TraceStep) steps;
   uint32_t *traced, traces; ///< for each face, the last trace that reached it
 } NavGraph;
 
 NavGraph *nav_graph_build(const NavSource *source);
 
-/// A draft of the ground, to carve. Its faces have the same numbers.
-void nav_graph_draft(const NavGraph *ground, Draft *draft);
+/// Appends the edges of a draft's face, with the draft's twins and corners, and notes in `places`
+/// where each has gone. Gives the face that they make.
+NavFace nav_graph_pack_face(NavGraph *graph, const Draft *draft, int face, int number, int *places);
 
-/// The ground must outlive the result.
-NavGraph *nav_graph_derive(NavGraph *ground, const Draft *draft);
+/// Whether the faces around the start of a wall open wider than a half turn.
+bool nav_describe_corner(const NavGraph *graph, int wall, NavCorner *corner);
 
-/// Only before the first query.
-void nav_graph_add_link(NavGraph *graph, NavPlace from, NavPlace to, NavLink link);
+void nav_graph_find_islands(NavGraph *graph);
+Box nav_face_box(const NavGraph *graph, int face);
+
+/// Tells the faces under a node of the tree where they are. Gives the greatest depth.
+int nav_graph_note_leaves(NavGraph *graph, int node, int depth);
 
 size_t nav_graph_bytes(const NavGraph *graph);
 void nav_graph_destroy(NavGraph *graph);
+
+/// False for a face of a loose region: see store.c.
+static inline bool nav_is_of_ground(const NavGraph *graph, int face) {
+  return (size_t)graph->faces.items[face].patch < graph->ground->faces.count;
+}
 
 static inline double nav_height(const NavGraph *graph, int face, Point at) {
   return heights_at(&graph->heights, graph->faces.items[face].patch, at);

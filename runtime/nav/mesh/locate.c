@@ -90,6 +90,7 @@ static void try_facet(Nearest *search, int face, int number) {
 
 static void try_face(Nearest *search, int face) {
   const NavGraph *graph = search->graph;
+  if (!graph->faces.items[face].count) return;
   if (search->islands && !search->islands[graph->faces.items[face].island]) return;
   Point under = p2_under(search->point);
   Point at = under;
@@ -126,7 +127,7 @@ static void search_tree(Nearest *search) {
     int node = pending[--count];
     double cost = costs[count];
     while (cost < search->cost - slack && nodes[node].item < 0) {
-      int first = node + 1;
+      int first = nodes[node].first;
       int second = ~nodes[node].item;
       double one = least_cost(search, point, &nodes[first].bounds);
       double other = least_cost(search, point, &nodes[second].bounds);
@@ -171,7 +172,7 @@ static NavPlace locate(const NavGraph *graph, Vec3d point, double sideways_cost,
 NavPlace nav_locate(const NavGraph *graph, Vec3d point, double reach, const bool *islands) {
   NavPlace place = locate(graph, point, SIDEWAYS_COST, reach, islands);
   if (graph == graph->ground || islands || place.face == NAV_NONE ||
-      fabs(place.y - point.y) < STOREY / 2)
+      fabs(place.y - point.y) < STOREY / 2 || !nav_is_of_ground(graph, place.face))
     return place;
   // A carve does not change which storey a point is on.
   NavPlace uncarved = locate(graph->ground, point, SIDEWAYS_COST, reach, NULL);

@@ -9,16 +9,15 @@ const NavEdit *nav_edits_next(const NavEdits *edits, const NavEdit *edit) {
   return offset < edits->size ? (const NavEdit *)(edits->bytes + offset) : NULL;
 }
 
-static Hash hash_edit(Hash hash, const NavEdit *edit) {
-  return hash_bytes(hash, &edit->count, nav_edit_size(edit->count) - offsetof(NavEdit, count));
-}
-
 void nav_edits_add(NavEdits *edits, const NavEdit *edit, const vec3s *points) {
   NavEdit *added = (NavEdit *)(edits->bytes + edits->size);
   *added = *edit;
   memcpy(added->points, points, edit->count * sizeof *points);
   edits->size += nav_edit_size(edit->count);
-  edits->hash = hash_edit(edits->hash, added);
+  Hash hash = hash_bytes(0, &added->count, nav_edit_size(edit->count) - offsetof(NavEdit, count));
+  added->hash[0] = (uint32_t)(hash >> 32);
+  added->hash[1] = (uint32_t)hash;
+  edits->hash = hash_int(edits->hash, hash);
 }
 
 bool nav_edits_remove(NavEdits *edits, uint32_t id) {
@@ -31,7 +30,7 @@ bool nav_edits_remove(NavEdits *edits, uint32_t id) {
   memmove(edits->bytes + offset, edits->bytes + offset + size, edits->size - offset);
   edits->hash = 0;
   for (edit = NULL; (edit = nav_edits_next(edits, edit));)
-    edits->hash = hash_edit(edits->hash, edit);
+    edits->hash = hash_int(edits->hash, nav_edit_hash(edit));
   return true;
 }
 

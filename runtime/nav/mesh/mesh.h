@@ -4,12 +4,17 @@
 
 #include "nav/mesh/source.h"
 
-/// A polygon to walk on, or one to carve.
+#define MIN_AREA_COST 0.01
+#define MAX_AREA_COST 1e4
+
+/// A polygon to walk on, or one to carve or to give a cost.
 typedef struct {
-  uint32_t id; ///< of an obstacle. The fields from the next on are its content
+  uint32_t id;      ///< of an obstacle
+  uint32_t hash[2]; ///< of its content, which is the fields from the next on
   uint32_t count;
   uint32_t inverted; ///< see Hole
   float cell_size, margin, low, high;
+  float cost; ///< see Hole
   vec3s points[];
 } NavEdit;
 
@@ -28,6 +33,10 @@ typedef struct {
 } NavMesh;
 
 static inline size_t nav_edit_size(size_t count) { return sizeof(NavEdit) + count * sizeof(vec3s); }
+
+static inline Hash nav_edit_hash(const NavEdit *edit) {
+  return (Hash)edit->hash[0] << 32 | edit->hash[1];
+}
 
 /// The first edit for NULL, and NULL after the last.
 const NavEdit *nav_edits_next(const NavEdits *edits, const NavEdit *edit);

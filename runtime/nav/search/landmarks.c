@@ -161,6 +161,8 @@ void landmarks_measure(NavGraph *graph, int corner, LandmarkDistances *distances
   NavSearch *search = nav_search_of(ground);
   const NavCorner *vertex = &graph->corners.items[corner];
   int face = graph->faces.items[vertex->face].patch;
+  *distances = (LandmarkDistances){0}; // which bound nothing
+  if (!nav_is_of_ground(graph, vertex->face)) return;
   sight_from_point(&search->sight, face, nav_face_inside(ground, face, vertex->at));
   visibility_flood(search);
   // With a landmark in sight this is too long, yet it changes by at most a metre for each metre

@@ -2,6 +2,7 @@
 
 #include "nav/search/profile.h"
 #include "nav/search/search.h"
+#include "nav/search/weighted.h"
 
 static bool is_between(Vec3d a, Vec3d point, Vec3d b, double slack) {
   Vec3d way = d3_sub(b, a);
@@ -41,6 +42,53 @@ static NavTarget aim_at(const NavGraph *graph, int corner) {
                                   : (NavTarget){vertex->at, NAV_NONE, corner};
 }
 
+static void add_link(NavGraph *graph, NavPath *path, LegEnd *end, int exit) {
+  const NavCorner *corner = &graph->corners.items[exit];
+  path->waypoints.items[path->waypoints.count - 1].link = nav_link_at(graph, exit)->number;
+  *end = (LegEnd){.place = nav_place(graph, corner->face, corner->at),
+                  .triangle = NAV_NONE,
+                  .clear = corner->at};
+}
+
+/// Whether the shortest way is the cheapest too, as it is if it costs the least at every step.
+static bool is_cheapest(NavGraph *graph, NavPlace from, NavPlace to, const Route *route) {
+  if (graph->least_cost != 1) return false;
+  for (size_t i = 0; i <= route->count; i++) {
+    const NavCorner *corner =
+        i < route->count ? &graph->corners.items[route->items[i].corner] : NULL;
+    NavPlace next = corner ? (NavPlace){corner->at, 0, corner->face} : to;
+    bool is_walked = !corner || !route->items[i].by_link;
+    if (is_walked && nav_cost_of_walk(graph, from.face, from.at, next.at, next.face) >
+                         p2_distance(from.at, next.at) + 1e-6)
+      return false;
+    from = next;
+  }
+  return true;
+}
+
+static void follow_route(NavGraph *graph, NavPath *path, LegEnd *end, const Route *route) {
+  FOR_EACH (step, route) {
+    if (step->by_link) add_link(graph, path, end, step->corner);
+    else
+      nav_profile_leg(graph, path, end, aim_at(graph, step->corner),
+                      graph->corners.items[step->corner].face);
+    nav_path_add(path, end->place.at, end->place.y, true);
+  }
+}
+
+static void follow_cheapest(NavGraph *graph, NavPath *path, LegEnd *end, NavPlace to) {
+  Bends bends = {0};
+  nav_search_weighted(graph, end->place, to, &bends);
+  for (size_t i = 1; i + 1 < bends.count; i++) {
+    const Bend *bend = &bends.items[i];
+    end->triangle = NAV_NONE;
+    if (bend->corner != NAV_NONE) add_link(graph, path, end, bend->corner);
+    else nav_profile_leg(graph, path, end, (NavTarget){bend->at, bend->face, NAV_NONE}, bend->face);
+    nav_path_add(path, end->place.at, end->place.y, true);
+  }
+  ARRAY_FREE(&bends);
+}
+
 bool nav_path_find(NavGraph *graph, NavPlace from, NavPlace to, NavPath *path) {
   path->waypoints.count = 0;
   const Route *route;
@@ -49,19 +97,9 @@ bool nav_path_find(NavGraph *graph, NavPlace from, NavPlace to, NavPath *path) {
   ARRAY_PUSH(&path->waypoints,
              (Waypoint){.at = nav_round(graph, from), .is_corner = true, .link = NAV_NONE});
   LegEnd end = {.place = from, .triangle = NAV_NONE, .clear = from.at};
-  FOR_EACH (step, route) {
-    const NavCorner *corner = &graph->corners.items[step->corner];
-    if (step->by_link) {
-      path->waypoints.items[path->waypoints.count - 1].link =
-          graph->links.items[(step->corner - graph->first_link_end) / 2].number;
-      end = (LegEnd){.place = nav_place(graph, corner->face, corner->at),
-                     .triangle = NAV_NONE,
-                     .clear = corner->at};
-    } else {
-      nav_profile_leg(graph, path, &end, aim_at(graph, step->corner), corner->face);
-    }
-    nav_path_add(path, end.place.at, end.place.y, true);
-  }
+  if (graph->has_costs && !is_cheapest(graph, from, to, route))
+    follow_cheapest(graph, path, &end, to);
+  else follow_route(graph, path, &end, route);
   nav_profile_leg(graph, path, &end, (NavTarget){to.at, to.face, NAV_NONE}, to.face);
   ARRAY_PUSH(&path->waypoints,
              (Waypoint){.at = nav_round(graph, to), .is_corner = true, .link = NAV_NONE});

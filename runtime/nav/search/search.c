@@ -5,7 +5,13 @@
 
 #include <string.h>
 
-enum { START = -2 };
+enum { START = -2, MAX_BOUNDED_LINKS = 8 };
+
+/// Where a link can be entered.
+typedef struct {
+  int corner;
+  float rest; ///< at most the cost from there, through the link, to the goal
+} Entrance;
 
 typedef struct {
   NavGraph *graph;
@@ -13,6 +19,10 @@ typedef struct {
   Point start, goal;
   double shortcut; ///< at least the cost from the last link that beats walking, on to the goal
   bool has_bounds;
+  int goal_island;
+  float by_links; ///< at most the cost from the last link of any kind on; if there are many
+  Entrance entrances[2 * MAX_BOUNDED_LINKS];
+  int entrance_count;
   LandmarkDistances least, most; ///< bounds on the goal's, from the corners that see it
   double best;                   ///< the cost of the best way so far
   int last;                      ///< its last corner
@@ -22,23 +32,20 @@ static int island_of_corner(const NavGraph *graph, int corner) {
   return graph->faces.items[graph->corners.items[corner].face].island;
 }
 
-/// The other end of a link that can be entered at this corner, or none.
-static int link_exit(const NavGraph *graph, int corner) {
-  int end = corner - graph->first_link_end;
-  if (end < 0 || (end % 2 && !graph->links.items[end / 2].both_ways)) return NAV_NONE;
-  return graph->first_link_end + (end ^ 1);
-}
-
 static double link_cost(const NavGraph *graph, int corner) {
-  return graph->links.items[(corner - graph->first_link_end) / 2].cost;
+  return nav_link_at(graph, corner)->cost;
 }
 
-NavSearch *nav_search_of(NavGraph *graph) {
-  if (graph->search) return graph->search;
-  size_t count = graph->corners.count + 1;
-  NavSearch *search = memory_new(1, sizeof *search);
-  graph->search = search;
-  search->sight = (Sight){.graph = graph, .goal.face = NAV_NONE};
+static void free_corner_arrays(NavSearch *search) {
+  free(search->lists);
+  free(search->nodes);
+  free(search->listed_in);
+  free(search->landmark_block);
+  free(search->measured_in);
+}
+
+static void make_corner_arrays(NavSearch *search, size_t count) {
+  search->capacity = count;
   search->lists = memory_new(count, sizeof *search->lists);
   search->nodes = memory_new(count, sizeof *search->nodes);
   search->listed_in = memory_new(count, sizeof *search->listed_in);
@@ -46,12 +53,31 @@ NavSearch *nav_search_of(NavGraph *graph) {
   char *block = memory_resize(NULL, count + 1, line);
   search->landmark_block = block;
   search->landmark_distances = (LandmarkDistances *)(block + line - (uintptr_t)block % line);
-  search->has_landmark_distances = memory_new(count, sizeof *search->has_landmark_distances);
+  search->measured_in = memory_new(count, sizeof *search->measured_in);
+}
+
+NavSearch *nav_search_of(NavGraph *graph) {
+  if (graph->search) return graph->search;
+  NavSearch *search = memory_new(1, sizeof *search);
+  graph->search = search;
+  search->version = 1;
+  search->sight = (Sight){.graph = graph, .goal.face = NAV_NONE};
+  make_corner_arrays(search, graph->corners.count + 1);
   ARRAY_RESERVE(&search->edges, 1);
   search->has_visibility_graph = graph->ground == graph
                                      ? landmarks_prepare(graph, search)
                                      : nav_search_of(graph->ground)->has_visibility_graph;
   return search;
+}
+
+void nav_search_forget(NavGraph *graph) {
+  NavSearch *search = graph->search;
+  if (!search) return;
+  search->version++;
+  search->edges.count = 0;
+  if (graph->corners.count < search->capacity) return;
+  free_corner_arrays(search);
+  make_corner_arrays(search, graph->corners.capacity + 1);
 }
 
 size_t nav_search_bytes(const NavGraph *graph) {
@@ -72,13 +98,9 @@ void nav_search_destroy(NavSearch *search) {
   ARRAY_FREE(&search->open_list);
   ARRAY_FREE(&search->cone_nodes);
   ARRAY_FREE(&search->route);
-  free(search->lists);
   free(search->face_views);
   free(search->first_face_view);
-  free(search->nodes);
-  free(search->listed_in);
-  free(search->landmark_block);
-  free(search->has_landmark_distances);
+  free_corner_arrays(search);
   free(search);
 }
 
@@ -98,7 +120,7 @@ bool *nav_reachable_islands(const NavGraph *graph, int from) {
   for (int count = 1; count;) {
     int island = pending[--count];
     for (int end = first[island]; end; end = next[end - 1]) {
-      int exit = link_exit(graph, graph->first_link_end + end - 1);
+      int exit = nav_link_exit(graph, graph->first_link_end + end - 1);
       if (exit == NAV_NONE) continue;
       int beyond = island_of_corner(graph, exit);
       if (reached[beyond]) continue;
@@ -126,22 +148,83 @@ static const LandmarkDistances *landmark_distances_of(Query *query, int corner) 
   if (graph->ground == graph) return &search->landmark_distances[corner];
   int original = graph->corners.items[corner].original;
   if (original != NAV_NONE) return &graph->ground->search->landmark_distances[original];
-  if (!search->has_landmark_distances[corner])
+  if (search->measured_in[corner] != search->version)
     landmarks_measure(graph, corner, &search->landmark_distances[corner]);
-  search->has_landmark_distances[corner] = true;
+  search->measured_in[corner] = search->version;
   return &search->landmark_distances[corner];
+}
+
+static float largest_part(Float4 parts) {
+  return max_f(max_f(parts[0], parts[1]), max_f(parts[2], parts[3]));
+}
+
+/// At most the length of the walk from a corner to the goal, with no link.
+static inline float bound_to_goal(Query *query, int corner) {
+  const LandmarkDistances *distances = landmark_distances_of(query, corner);
+  Float4 bound = f4(0);
+  for (int i = 0; i < LANDMARK_GROUPS; i++)
+    bound = f4_max(
+        bound, f4_max(query->least.to[i] - distances->to[i], distances->to[i] - query->most.to[i]));
+  return largest_part(bound);
+}
+
+static float bound_between(Query *query, int from, int to) {
+  const NavGraph *graph = query->graph;
+  if (island_of_corner(graph, from) != island_of_corner(graph, to)) return INFINITY;
+  const LandmarkDistances *a = landmark_distances_of(query, from);
+  const LandmarkDistances *b = landmark_distances_of(query, to);
+  Float4 bound = f4((float)p2_distance(graph->corners.items[from].at, graph->corners.items[to].at));
+  for (int i = 0; i < LANDMARK_GROUPS; i++)
+    bound = f4_max(bound, f4_max(a->to[i], b->to[i]) * f4(1 - 1e-6f) - f4_min(a->to[i], b->to[i]));
+  return largest_part(bound) * (1 - 1e-6f);
+}
+
+static float bound_on_foot(Query *query, int corner) {
+  if (island_of_corner(query->graph, corner) != query->goal_island) return INFINITY;
+  double straight = p2_distance(query->graph->corners.items[corner].at, query->goal);
+  return max_f((float)(straight * (1 - 1e-7)), bound_to_goal(query, corner));
+}
+
+/// A way either takes no link, or walks to a first one.
+static float bound_with_links(Query *query, int corner) {
+  float bound = min_f(bound_on_foot(query, corner), query->by_links);
+  for (const Entrance *entrance = query->entrances;
+       entrance < query->entrances + query->entrance_count; entrance++)
+    if (entrance->rest < bound)
+      bound = min_f(bound, entrance->rest + bound_between(query, corner, entrance->corner));
+  return bound;
 }
 
 static float heuristic_of(Query *query, int corner) {
   double straight = p2_distance(query->graph->corners.items[corner].at, query->goal);
   float heuristic = (float)(min_d(straight, query->shortcut) * (1 - 1e-7));
   if (!query->has_bounds) return heuristic;
-  const LandmarkDistances *distances = landmark_distances_of(query, corner);
-  Float4 bound = f4(heuristic);
-  for (int i = 0; i < LANDMARK_GROUPS; i++)
-    bound = f4_max(
-        bound, f4_max(query->least.to[i] - distances->to[i], distances->to[i] - query->most.to[i]));
-  return max_f(max_f(bound[0], bound[1]), max_f(bound[2], bound[3]));
+  return max_f(heuristic, query->graph->links.count ? bound_with_links(query, corner)
+                                                    : bound_to_goal(query, corner));
+}
+
+/// Each round allows for one more link in a row.
+static void bound_entrances(Query *query) {
+  const NavGraph *graph = query->graph;
+  bool are_few = graph->links.count <= MAX_BOUNDED_LINKS;
+  query->by_links = INFINITY;
+  for (int end = graph->first_link_end; end < (int)graph->corners.count; end++) {
+    int exit = nav_link_exit(graph, end);
+    if (exit == NAV_NONE) continue;
+    float rest = ((float)link_cost(graph, end) + bound_on_foot(query, exit)) * (1 - 1e-6f);
+    if (are_few) query->entrances[query->entrance_count++] = (Entrance){end, rest};
+    else query->by_links = min_f(query->by_links, rest);
+  }
+  for (bool has_changed = true; has_changed;) {
+    has_changed = false;
+    for (Entrance *entrance = query->entrances; entrance < query->entrances + query->entrance_count;
+         entrance++) {
+      float rest = (float)link_cost(graph, entrance->corner) +
+                   bound_with_links(query, nav_link_exit(graph, entrance->corner));
+      has_changed |= rest < entrance->rest;
+      entrance->rest = min_f(entrance->rest, rest);
+    }
+  }
 }
 
 static SearchNode *node_of(NavSearch *search, int corner) {
@@ -181,7 +264,8 @@ static inline void relax(Query *query, int corner, int parent, double cost) {
 static void look_from_goal(Query *query, int face) {
   NavSearch *search = query->search;
   visibility_from_point(search, face, query->goal);
-  query->has_bounds = !query->graph->links.count; // a link can be shorter than any walk
+  query->has_bounds = true;
+  query->goal_island = query->graph->faces.items[face].island;
   for (int i = 0; i < LANDMARK_GROUPS; i++) {
     query->least.to[i] = f4(1e30f);
     query->most.to[i] = f4(-1e30f);
@@ -192,7 +276,7 @@ static void look_from_goal(Query *query, int face) {
     double length = p2_length(way);
     if (!corner_is_tangent(vertex, way, length)) continue;
     node_of(search, *corner)->goal_distance = (float)length;
-    for (int i = 0; query->has_bounds && i < LANDMARK_GROUPS; i++) {
+    for (int i = 0; i < LANDMARK_GROUPS; i++) {
       Float4 distance = landmark_distances_of(query, *corner)->to[i];
       Float4 leg = f4((float)length);
       query->least.to[i] = f4_min(query->least.to[i], (distance + leg) * f4(1 - 4e-7f));
@@ -231,7 +315,7 @@ static void relax_edges(Query *query, int corner) {
   NavSearch *search = query->search;
   const NavCorner *vertex = &query->graph->corners.items[corner];
   const VisibilityList *list = &search->lists[corner];
-  if (!list->listed) visibility_list_edges(query->graph, search, corner);
+  if (list->version != search->version) visibility_list_edges(query->graph, search, corner);
   Point arriving = p2_unit(arrival_at(query, corner));
   bool either_side = p2_size(arriving) == 0;
   int side = corner_side(vertex, arriving);
@@ -306,7 +390,7 @@ static void expand_next(Query *query) {
     return;
   }
   int corner = next.item;
-  int exit = link_exit(query->graph, corner);
+  int exit = nav_link_exit(query->graph, corner);
   const SearchNode *node = &search->nodes[corner];
   if (next.key > node->cost + node->heuristic) return; // it has been reached a shorter way since
   if (exit != NAV_NONE) relax(query, exit, corner, node->cost + link_cost(query->graph, corner));
@@ -321,7 +405,7 @@ static void expand_next(Query *query) {
 static double least_by_shortcut(const NavGraph *graph, Point goal) {
   double least = INFINITY;
   for (int end = graph->first_link_end; end < (int)graph->corners.count; end++) {
-    int exit = link_exit(graph, end);
+    int exit = nav_link_exit(graph, end);
     if (exit == NAV_NONE) continue;
     Point at = graph->corners.items[exit].at;
     if (link_cost(graph, end) < p2_distance(graph->corners.items[end].at, at) - 1e-6)
@@ -340,6 +424,7 @@ static void run(Query *query, int first_face, int last_face) {
   search->open_list.count = 0;
   search->cone_nodes.count = 0;
   if (search->has_visibility_graph) look_from_goal(query, last_face);
+  if (search->has_visibility_graph) bound_entrances(query);
   search->sight.goal = (NavPlace){query->goal, 0, last_face};
   if (search->has_visibility_graph) visibility_from_point(search, first_face, query->start);
   else sight_from_point(&search->sight, first_face, query->start);
@@ -354,7 +439,7 @@ static bool came_by_link(const Query *query, int corner) {
   ASSERT(query->search->nodes[corner].search == query->search->searches);
   const SearchNode *nodes = query->search->nodes;
   int parent = nodes[corner].parent;
-  return parent != START && link_exit(query->graph, parent) == corner &&
+  return parent != START && nav_link_exit(query->graph, parent) == corner &&
          nodes[corner].cost >= nodes[parent].cost + link_cost(query->graph, parent);
 }
 

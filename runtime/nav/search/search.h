@@ -24,8 +24,22 @@ bool nav_search(NavGraph *graph, NavPlace from, NavPlace to, const Route **route
 /// For each island, whether links lead to it from this one. The array is to be freed.
 bool *nav_reachable_islands(const NavGraph *graph, int from);
 
+/// Drops what it has learnt of a graph that has changed.
+void nav_search_forget(NavGraph *graph);
+
 size_t nav_search_bytes(const NavGraph *graph);
 void nav_search_destroy(NavSearch *search);
+
+/// The other end of a link that can be entered at this corner, or none.
+static inline int nav_link_exit(const NavGraph *graph, int corner) {
+  int end = corner - graph->first_link_end;
+  if (end < 0 || (end % 2 && !graph->links.items[end / 2].both_ways)) return NAV_NONE;
+  return graph->first_link_end + (end ^ 1);
+}
+
+static inline const NavLink *nav_link_at(const NavGraph *graph, int corner) {
+  return &graph->links.items[(corner - graph->first_link_end) / 2];
+}
 
 // The rest is shared by the files of the search.
 
@@ -48,7 +62,7 @@ typedef struct {
 /// middle.
 typedef struct {
   uint32_t first[3];
-  bool listed;
+  uint32_t version; ///< of the search, when it was listed
 } VisibilityList;
 
 /// What one search knows of a corner.
@@ -68,14 +82,16 @@ typedef struct {
 
 struct NavSearch {
   bool has_visibility_graph;
+  uint32_t version; ///< from 1; it changes with the graph
+  size_t capacity;  ///< of the arrays for each corner
   VisibilityList *lists;
   ARRAY(VisibilityEdge) edges;
   FaceView *face_views; ///< of a small ground, face by face
   uint32_t *first_face_view;
   LandmarkDistances *
       landmark_distances; ///< for each corner of the ground; in a derived graph, as they are needed
-  bool *has_landmark_distances;
-  void *landmark_block; ///< what `landmark_distances` was aligned in, to free
+  uint32_t *measured_in;  ///< the version of each of those
+  void *landmark_block;   ///< what `landmark_distances` was aligned in, to free
 
   // Working memory.
   Sight sight;

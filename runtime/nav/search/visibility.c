@@ -58,8 +58,8 @@ void visibility_list_edges(const NavGraph *graph, NavSearch *search, int corner)
     search->edges.items[search->edges.count - 1] = search->edges.items[on_right];
     search->edges.items[on_right++] = edge;
   }
-  *list =
-      (VisibilityList){{(uint32_t)first, (uint32_t)on_right, (uint32_t)search->edges.count}, true};
+  *list = (VisibilityList){{(uint32_t)first, (uint32_t)on_right, (uint32_t)search->edges.count},
+                           search->version};
   for (int side = 0; side < 2; side++)
     if (list->first[side + 1] - list->first[side] > 1)
       sort_stable(search->edges.items + list->first[side],

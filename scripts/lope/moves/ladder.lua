@@ -82,10 +82,12 @@ function Ladder:suggest_links()
   local trips = {}
   for _, area in ipairs(lope.get_tagged("ladder") --[[@as any]]) do
     local low, high = level.get_bounds(area)
-    for _, axis in ipairs(low and high and { area.global_basis.x, area.global_basis.y, area.global_basis.z } or {}) do
-      local out, middle = axis:with_y(0):normalized() * 0.8, (low + high) / 2
-      for side = -1, math.abs(axis:normalized().y) < 0.7 and 1 or -2, 2 do
-        table.insert(trips, { from = middle:with_y(low.y) + out * side, to = middle:with_y(high.y) - out * side })
+    for _, axis in ipairs { area.global_basis.x, area.global_basis.y, area.global_basis.z } do
+      if low and high and math.abs(axis:normalized().y) < 0.7 then
+        local out, middle = axis:with_y(0):normalized() * 0.8, (low + high) / 2
+        local foot, top = middle:with_y(low.y), middle:with_y(high.y)
+        table.insert(trips, { from = foot - out, to = top + out })
+        table.insert(trips, { from = foot + out, to = top - out })
       end
     end
   end

@@ -22,7 +22,7 @@ function Hands.new(body)
   for _, action in ipairs(STICK) do
     held[action] = 0
     if not input.has_action(action) then
-      host.fail(("a bot steers with the actions left, right, forward and back, and this game has no '%s'"):format(action))
+      host.fail("a bot steers with the actions left, right, forward and back, and this game has no '" .. action .. "'")
     end
     deadzone = deadzone + host.get_deadzone(action) / #STICK
   end
@@ -32,8 +32,9 @@ end
 
 ---@param action string
 ---@return boolean
-function Hands.is_stick(action) return action == "left" or action == "right" or action == "forward"
-  or action == "back" end
+function Hands.is_stick(action)
+  return action == "left" or action == "right" or action == "forward" or action == "back"
+end
 
 function Hands:release_all()
   local held, actions = self.held, self.actions

@@ -160,7 +160,7 @@ local function consider(search, candidate, jump_height)
   if link_sites.is_short_walk(search, candidate) then return nil end
   local leap, tries = try_stunts(search, candidate)
   if not leap then
-    search.failures[cells] = (search.failures[cells] or 0) + math.min(tries, 1)
+    search.failures[cells] = (search.failures[cells] or 0) + math.min(tries or 0, 1)
     return nil
   end
   note_link(search, candidate)

@@ -60,7 +60,7 @@ function Pilot.find_rim(from, to, body)
 end
 
 ---A link that was placed by hand is a drop if it goes steeply down, and otherwise a jump.
----@private
+---@package
 ---@param details table
 function Pilot:meet_link(details)
   if self.leap then return end

@@ -102,7 +102,7 @@ end
 local function make_character(character)
   if character == nil then return require "lope.player" { character = false } end
   local is_maker = host.type(character) == "class" or type(character) == "function"
-  local body = is_maker and character()
+  local body = is_maker and character() --[[@as any]]
   if host.type(body) ~= "node" or not body:is_a(host.physics.CharacterBody3D) or body:is_inside_tree() then
     host.fail("character is a class of CharacterBody3D, such as Hero, or a function that makes a new one")
   end

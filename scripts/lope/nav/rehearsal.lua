@@ -10,8 +10,8 @@ local vec3 = lope.vec3
 ---@field controller lope.Controller
 ---@field private hands lope.Hands
 ---@field private scripts any[] the body's nodes that have a `_physics_process`, in the order in which they run
----@field private known table<any, true> the nodes from before
----@field private layers table<any, integer> of the bodies that are out of the way meanwhile
+---@field package known table<any, true> the nodes from before
+---@field package layers table<any, integer> of the bodies that are out of the way meanwhile
 local Rehearsal = {}
 
 local INSTANCE = { __index = Rehearsal }
