@@ -15,7 +15,7 @@ function Controller:step() end
 
 ---@param action string
 ---@param strength number from 0, which releases it, to 1
----@return lope.InputEvent? event of the press or release, if it is one, for the caller to hand to `_input`
+---@return lope.Event? event of the press or release, if it is one, for the caller to hand to `_input`
 function Controller:set_action(action, strength) end
 
 ---The actions that scripts have asked it about.

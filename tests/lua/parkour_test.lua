@@ -144,6 +144,15 @@ case("lock-on turns the player and its camera, takes the next target, and lets g
   equal(hero.aim, nil)
 ]])
 
+case("a dash that is given a mover later is left to its owner, under any parent", FLOOR .. [[
+  local dash = moves.Dash {}
+  enter(vec3.ZERO, { dash })
+  dash.mover = moves.Mover.new(hero)
+  steer(0, -1) tap("dash") seconds(0.1)
+  assert(not dash:is_active() and not hero.active_move)
+  assert(not course:add_child(moves.Grapple {}).player)
+]])
+
 case("a dash needs no more than to be a child, and works once in the air", FLOOR .. [[
   local dash, count = moves.Dash {}, 0
   dash.started:connect(function() count = count + 1 end)

@@ -7,6 +7,7 @@ local vec3, root, server = lope.vec3, lope.root, nav.NavigationServer3D
 local way_back = ... -- a button, when the hub starts this
 
 local COUNT, RADIUS = 80, 0.35
+local CAMP = vec3(-21, 0, 3) -- where the first walker starts
 
 input.add_action("order", { "mouse:left" })
 input.add_action("place_crate", { "mouse:right" })
@@ -30,7 +31,7 @@ local yard = root:add_child(lope.Node3D { name = "Yard",
   block(16, -11, vec3(16, 2, 12), "#8fce8a"),
   level.ramp { size = vec3(6, 2, 6), position = vec3(18, 1, -2), color = "#8fce8a" },
 })
-local mesh = nav.NavigationMesh3D():bake(yard, { agent_radius = RADIUS, cell_size = 0.18, cell_height = 0.1 })
+local mesh = nav.NavigationMesh3D():bake(yard, { agent_radius = RADIUS })
 root:add_child(nav.NavigationRegion3D { navigation_mesh = mesh })
 
 ---@class Walker: lope.Node3D
@@ -44,7 +45,7 @@ function Walker:_physics_process(dt) self.position = self.position + self.agent.
 local body = physics.capsule(RADIUS, 1.5)
 for index = 0, COUNT - 1 do
   local agent = nav.NavigationAgent3D { max_speed = 5 + index % 3 * 0.5, avoidance_radius = RADIUS }
-  root:add_child(Walker { position = vec3(-21 + index % 10 * 1.2, 0, 3 + index // 10 * 1.2), tags = { "walker" },
+  root:add_child(Walker { position = CAMP + vec3(index % 10, 0, index // 10) * 1.2, tags = { "walker" },
     agent = agent, agent,
     draw.MeshInstance3D { mesh = body, position = vec3(0, 0.75, 0), color = { 1, 0.35 + index % 7 * 0.07, 0.2 } } })
 end
@@ -58,13 +59,14 @@ local view = root:add_child(camera.Camera3D { position = vec3(0, 33, 29), rotati
 ---@overload fun(properties: table): Commander
 local Commander = lope.Node:extend("Commander")
 
----The level says what is under the pointer, and the navmesh whether one can stand there.
+---The level says what is under the pointer, and the navmesh whether one can walk there.
 ---@param pointer lope.vec2
 ---@return lope.vec3? place
 function Commander:pick(pointer)
   local from = view:project_ray_origin(pointer)
   local hit = physics.raycast(from, from + view:project_ray_normal(pointer) * 200)
   local place = hit and hit.normal.y > 0.7 and server:get_closest_point(hit.position, 0.6) or nil
+  if place and #server:find_path(CAMP, place) == 0 then place = nil end
   self.clicked, self.mark = place and "floor" or hit and "wall" or "nothing", hit and hit.position
   return place
 end

@@ -71,7 +71,7 @@ local function add_dummy(position)
   end })
 end
 
-root:add_child(level.box { size = vec3(240, 1, 240), position = vec3(0, -0.5, 0) })
+root:add_child(level.box { size = vec3(300, 1, 300), position = vec3(0, -0.5, 0) })
 root:add_child(level.ramp { size = vec3(20, 1.6, 9), position = vec3(3, 0.8, -62), color = "#6fa8dc" })
 add_door()
 add_see_saw()

@@ -13,6 +13,7 @@ local classes, Move, Mover = require "lope.internal.class", require "lope.moves.
 ---@overload fun(properties: table): lope.Dash
 local Dash = classes.built_in(Move, "Dash", { "mover", "get_direction" })
 Dash.priority, Dash.animation, Dash.announces_start = 38, "dash", false
+Dash.takes_mover = true
 Dash.action = "dash"
 Dash.speed = 20
 Dash.ticks = 12

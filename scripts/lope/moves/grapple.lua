@@ -15,6 +15,7 @@ local Move, Mover = require "lope.moves.move", require "lope.moves.mover"
 ---@overload fun(properties: table): lope.Grapple
 local Grapple = classes.built_in(Move, "Grapple", { "mover" })
 Grapple.priority, Grapple.supports, Grapple.animation = 37, true, "hang"
+Grapple.takes_mover = true
 Grapple.action = "grapple"
 Grapple.range = 30
 Grapple.reel_speed = 8

@@ -11,6 +11,8 @@ local lope, physics, classes = require "lope", require "lope.physics", require "
 ---@field state_name string by default, its class's name
 ---@field started lope.Signal
 ---@field ended lope.Signal
+---@field protected mover lope.Mover?
+---@field private own_mover lope.Mover?
 ---@field private carrier any
 ---@field private carrier_pose any
 ---@field package cooldown number seconds
@@ -31,6 +33,9 @@ Move.animation_rate = 1
 
 ---Metres that it may add to a jump along a wall. `nav.bake_region` then tries longer ones there.
 Move.extra_reach = 0
+
+---True for one that can also move another kind of body, through a `mover` that its owner gives it.
+Move.takes_mover = false
 
 ---False for one that emits `started` by itself.
 Move.announces_start = true
@@ -134,10 +139,15 @@ function Move:make_state()
   return state
 end
 
+---Whether its owner has given it a `mover`, and so drives it.
+---@private
+---@return boolean
+function Move:is_driven() return self.takes_mover and self.mover ~= self.own_mover end
+
 ---@protected
 function Move:_enter_tree()
   local player = self:get_parent() --[[@as any]]
-  if not self.player and (self --[[@as any]]).mover then return end -- its owner drives it
+  if self.takes_mover and not player.attached_moves or self:is_driven() then return end
   if not player.attached_moves then
     return host.fail(("a %s must be a child of a stock player, and '%s' is none"):format(self.class_name, player.name))
   end
@@ -152,6 +162,7 @@ function Move:_enter_tree()
   table.insert(player.attached_moves, place, self)
   player.machine:add_state(self.state_name, self:make_state())
   self:prepare()
+  self.own_mover = self.mover
 end
 
 ---@private
@@ -169,6 +180,7 @@ end
 ---@param may_start boolean
 ---@return boolean has_started
 function Move:poll(dt, may_start)
+  if self:is_driven() then return false end
   self.cooldown = math.max(self.cooldown - dt, 0)
   self:observe(dt)
   if not self.enabled then self:finish() end
