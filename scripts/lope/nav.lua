@@ -14,11 +14,14 @@ nav.MoveLink = require "lope.nav.move_link"
 ---@field progress fun(share: number)? called as the search goes on, up to 1
 ---@field navigation_layers integer? 1
 
+---What `nav.bake_region` gives. It has a `MoveLink` child for each link.
+---@class lope.BakedRegion: lope.NavigationRegion3D
+---@field links string? those links as text, to keep for `options.links`
+
 ---Bakes a mesh to a character's size, and finds links by having it try its own moves. The level must be in the tree.
 ---@param level lope.Node
 ---@param options lope.RegionOptions?
----@return lope.NavigationRegion3D region with a `MoveLink` child for each link
----@return string links their text, to keep for `options.links`
+---@return lope.BakedRegion
 function nav.bake_region(level, options) return require("lope.nav.regions").bake(level, options) end
 
 require("lope.host").count_arguments(nav, "bake_region")

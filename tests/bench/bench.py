@@ -310,6 +310,28 @@ def baked(folder, rounds):
             f"{crowd:.2f} ({cheapest / crowd:.1f}×)", f"{scripted:.2f} ({cheapest / scripted:.1f}×)")
 
 
+def seconds_of(rounds, *args):
+    return min(timeit.repeat(lambda: output_of(BUILD / "lope", *args), number=1, repeat=rounds))
+
+
+def edits(_, rounds):
+    row = table("A change to a navmesh and the next path, in µs.", "Change", "On a small map", "On a large one")
+    for title, work, sizes, times in (("A carve, among 100 and 1,000 others", "carve", (100, 1000), 5000),
+                                      ("A link, among 400 and 10,000 blocks", "link", (20, 100), 20000),
+                                      ("A raft that moves, beside those", "raft", (20, 100), 20000),
+                                      ("A square of 10 m baked again, in 30 m and 1 km of level", "bake", (30, 1000), 500)):
+        def each(size):
+            runs = [seconds_of(rounds, "run", "tests/bench/navmesh_edits.lua", "--headless", "--", work, size, count) for count in (0, times)]
+            return (runs[1] - runs[0]) * 1e6 / times
+        row(title, *(f"{each(size):.0f}" for size in sizes))
+
+
+def bakes(folder, rounds):
+    row = table("Whole runs, with loading.", "Level", "lope bake, s", "lope reach, s")
+    for level in [LEVELS / name for name in ("dungeon.obj", "nav_test.obj", "undulating.obj", "zdm2.glb")] * LEVELS.is_dir():
+        row(level.stem, f"{seconds_of(rounds, 'bake', level, '-o', folder / 'a.navmesh'):.2f}", f"{seconds_of(rounds, 'reach', level, '-o', folder / 'reach'):.1f}")
+
+
 def circle(*_):
     row = table("100 agents of 1 m swap across a circle of 50 m.", "Crowd", "Result")
     row("lope", output_of(BUILD / "navigation_bench", "circle").strip())
@@ -317,7 +339,7 @@ def circle(*_):
         row(f"DetourCrowd, {setting}", result)
 
 
-SECTIONS = {section.__name__: section for section in (host, growth, rewind, net, character, scaling, rigid, ragdolls, hover, animation, drawing, paths, baked, circle)}
+SECTIONS = {section.__name__: section for section in (host, growth, rewind, net, character, scaling, rigid, ragdolls, hover, animation, drawing, paths, baked, edits, bakes, circle)}
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)

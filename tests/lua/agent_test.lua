@@ -394,3 +394,87 @@ body:move_and_slide()
 lope.wait(1)
 noted("in Hero, out")
 ]])
+
+case("one that has fallen short of a link's end goes round, or tries again", [[
+add_floor(0, 0, 5, 20) add_floor(8, 0, 13, 20) add_floor(5, 18, 8, 20)
+add(nav.NavigationLink3D { start_position = vec3(5, 0, 2), end_position = vec3(8, 0, 2) })
+local body = follower(nav.NavigationBody3D, vec3(1, 0, 2), { target_position = vec3(12, 0, 2), max_speed = 5 })
+body.agent.link_reached:connect(function() note("link") body.position = vec3(2, 0, 6) end)
+finish({ body }, 30)
+assert(body.agent:is_target_reached())
+noted("link")
+]])
+
+local TWO_ROOMS = "add_floor(0, 0, 10, 20) add_floor(12, 0, 22, 20) add_floor(10, 2, 12, 2.2) "
+
+case("one that finds a door blocked takes another", TWO_ROOMS .. [[
+add_floor(10, 17, 12, 17.2)
+add(nav.NavigationObstacle3D { position = vec3(11, 0, 2.1) })
+local walker = plain(vec3(2, 0, 2), vec3(20, 0, 2), 5)
+finish({ walker }, 20)
+assert(walker.agent:is_target_reached())
+]])
+
+case("an idle one steps out of the only door, unless it is told not to", TWO_ROOMS .. [[
+local idler, walker = plain(vec3(11, 0, 2.1), nil, 5), plain(vec3(2, 0, 2), vec3(20, 0, 2), 5)
+idler.agent.steps_aside = false
+lope.wait(900)
+near(idler.position, vec3(11, 0, 2.1)) assert(walker.position.x < 11)
+idler.agent.steps_aside, walker.agent.target_position = true, vec3(20, 0, 3)
+finish({ walker }, 20, keep_apart { walker, idler })
+assert(walker.agent:is_target_reached())
+]])
+
+case("one that has been stopped sets off again when the way clears", TWO_ROOMS .. [[
+local cart, walker = add(nav.NavigationObstacle3D { position = vec3(11, 0, 2.1) }), plain(vec3(2, 0, 2), vec3(20, 0, 2), 5)
+lope.wait(1500)
+assert(walker.position.x < 11)
+cart:queue_free()
+lope.wait(300)
+assert(walker.agent:is_target_reached())
+]])
+
+case("one that meets a wall which the mesh does not show finds its way round", [[
+add_floor(-10, -10, 10, 10) ground() box(vec3(0, 0, -1), vec3(0.5, 2, 1))
+local body = follower(physics.CharacterBody3D, vec3(-5, 0, 0), { target_position = vec3(5, 0, 0), max_speed = 4 })
+finish({ body }, 20)
+assert(body.agent:is_target_reached())
+]])
+
+case("twenty cross a bridge both ways, and a wider one is not slower", [[
+local slowest = math.huge
+for place, width in ipairs { 1, 1.5, 2, 3 } do
+  local z, nodes = 100 * place, {}
+  add_floor(-20, z - 10, -5, z + 10) add_floor(5, z - 10, 20, z + 10) add_floor(-5, z - width / 2, 5, z + width / 2)
+  for index = 0, 19 do
+    local side, row, column = index % 2 * 2 - 1, index // 10, index // 2 % 5
+    local x, across = side * (12 + 2 * row), z + 2 * column - 4
+    nodes[index + 1] = plain(vec3(x, 0, across), vec3(-x, 0, across), 3.5)
+  end
+  local seconds = finish(nodes, 60)
+  for _, node in ipairs(nodes) do
+    assert(node.agent:is_target_reached())
+    node:queue_free()
+  end
+  assert(seconds < 1.1 * slowest, ("%s m took %s s, and a narrower one %s"):format(width, seconds, slowest))
+  slowest = math.min(slowest, seconds)
+end
+]])
+
+case("bodies that have a radius block each other, at any speed, and slide round", [[
+add_floor(-20, -20, 20, 20)
+add(nav.NavigationBody3D { radius = 0.5 })
+local runner = add(nav.NavigationBody3D { radius = 0.25, position = vec3(-5, 0, 0), velocity = vec3(600, 0, 0) })
+runner:move_and_slide()
+near(runner.position, vec3(-0.75, 0, 0), 0.01)
+runner.position = vec3(-2, 0, 0.2)
+for _ = 1, 120 do
+  runner.velocity = vec3(4, 0, 0)
+  runner:move_and_slide()
+  assert(runner.position:length() > 0.745)
+end
+assert(runner.position.x > 2)
+runner.position, runner.radius, runner.velocity = vec3(-5, 0, 0), 0, vec3(600, 0, 0)
+runner:move_and_slide()
+near(runner.position, vec3(5, 0, 0))
+]])

@@ -17,7 +17,8 @@ function bake(class, options)
   if region then region:queue_free() lope.wait(2) end
   options = options or {}
   options.character = class
-  region, links = nav.bake_region(yard, options)
+  region = nav.bake_region(yard, options)
+  links = region.links
   return add(region)
 end
 function leads(class, from, to) bake(class) return #server:find_path(from, to, 0.5) > 0 end
@@ -257,3 +258,18 @@ test.case("go_to says why it cannot", function()
   test.fails(function() game:go_to("Flga") end, "did you mean 'Flag'")
   test.fails(function() game:go_to("Flag", { max_ticks = 20 }) end, "after the time allowed")
 end)
+
+require("stage").case("a controller is all that its parent polls, until it leaves", [[
+  input.add_action("fire", { "key:F" })
+  local function poll() note(input.get_action_strength("fire"), input.is_action_just_pressed("fire")) end
+  local puppet = add(lope.Node { _physics_process = poll })
+  local controller = puppet:add_child(input.Controller {})
+  lope.wait(1) log = {}
+  controller:step()
+  assert(controller:set_action("fire", 0.5):is_action_pressed("fire"))
+  assert(not input.is_action_pressed("fire"))
+  lope.wait(1) controller:step() lope.wait(1)
+  equal(controller:get_polled_actions()[1], "fire")
+  puppet:remove_child(controller) lope.wait(1)
+  noted("0.5 true, 0.5 false, 0.0 false")
+]])

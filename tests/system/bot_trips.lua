@@ -7,7 +7,7 @@ Hero.collision_layer, Hero.character = 2, false
 function Hero:_init() self:add_child(moves.Ledge {}) end
 
 local ground = root:add_child(level.load(lope.args[1]))
-local mesh = root:add_child((nav.bake_region(ground, { character = Hero }))).navigation_mesh
+local mesh = root:add_child(nav.bake_region(ground, { character = Hero })).navigation_mesh
 local low, high = level.get_bounds(ground)
 
 local function anywhere()

@@ -82,7 +82,7 @@ class Docs(Case):
 
 # Tables that a script writes and lope only reads, so there is none to look at.
 WRITTEN_BY_SCRIPTS = {"Export", "QueryOptions", "BakeOptions", "Environment", "CueOptions", "TestOptions", "PlayOptions", "LayerSettings",
-                      "TextOptions", "LevelOptions", "LineOptions"}
+                      "TextOptions", "LevelOptions", "LineOptions", "RegionOptions", "Press"}
 
 # Plain fields that only play or a script sets.
 NIL_AT_FIRST = {"lope.Node": {"exports"}, "lope.Grapple": {"length"}, "lope.Zones": {"zone"}, "lope.Player": {"character"},

@@ -72,7 +72,7 @@ function Runner:_init()
   end })
 end
 
-root:add_child((nav.bake_region(roofs, { character = Runner })))
+root:add_child(nav.bake_region(roofs, { character = Runner }))
 
 local bot = nav.Bot { name = "Bot" }
 root:add_child(Runner { name = "Rival", position = START + vec3(2, 0, 0), bot,

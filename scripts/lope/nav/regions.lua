@@ -86,9 +86,11 @@ end
 ---@param links string?
 ---@param speed number metres a second on foot
 ---@param layers integer
----@return lope.NavigationRegion3D
+---@return lope.BakedRegion
 function regions.build(mesh, links, speed, layers)
   local region = host.nav.NavigationRegion3D { name = "Region", navigation_mesh = mesh, navigation_layers = layers }
+  ---@cast region lope.BakedRegion
+  region.links = links
   for _, leap in ipairs(links and link_file.read(links, "the links") or {}) do
     local detour = math.max(leap.seconds * speed - leap.from:distance_to(leap.to), 0)
     region:add_child(MoveLink { start_position = leap.from, end_position = leap.to, presses = leap.presses,
@@ -111,8 +113,7 @@ end
 
 ---@param ground lope.Node
 ---@param options table?
----@return lope.NavigationRegion3D region
----@return string links
+---@return lope.BakedRegion
 function regions.bake(ground, options)
   if host.type(ground) ~= "node" or not ground:is_inside_tree() then
     host.fail("bake_region needs a level that is in the tree, as a character runs about on it; add it first")
@@ -127,7 +128,7 @@ function regions.bake(ground, options)
     mesh, speed = regions.bake_mesh(ground, rehearsal.body, options), Crossing.speed_of(rehearsal.body)
     links = regions.find_links(rehearsal, ground, mesh, options)
   end
-  return regions.build(mesh, links, speed, options.navigation_layers or 1), links
+  return regions.build(mesh, links, speed, options.navigation_layers or 1)
 end
 
 return regions
