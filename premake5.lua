@@ -121,6 +121,7 @@ solution "lope"
   buildoptions {
     "-Wall -Wextra -Wshadow -Wvla $(WERROR)",
     "-ffp-contract=off -fno-math-errno", -- the first keeps the arithmetic the same everywhere
+    "-fno-tree-vectorize", -- gcc 12's vectoriser drops the rounding in (double)(float)x
   }
   if own_libraries then
     libdirs { own_libraries .. "/lib" }

@@ -22,6 +22,7 @@ float navmesh_option(lua_State *L, int table, const char *name, double low, doub
 
 // For finding links, which is as slow as loading and has its time limit.
 
+int navmesh_hash_solids(lua_State *L);
 int navmesh_list_walls(lua_State *L);
 int navmesh_find_island(lua_State *L);
 

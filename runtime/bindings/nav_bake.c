@@ -185,3 +185,13 @@ int navmesh_bake(lua_State *L) {
   if (top->in_tree && request.level.triangles.count) gather_neighbours(L, &request, top);
   return bake_request(L, mesh, &request);
 }
+
+/// A sum, so that the order of the nodes has no part in it.
+int navmesh_hash_solids(lua_State *L) {
+  const Node *top = check_node(L, 1, "the level", &NODE_TYPE);
+  Hash sum = 0;
+  for (const Node *node = top; node; node = node_next(node, top))
+    if (node->body && node->body->kind == BODY_STATIC && node->body->shape.kind != SHAPE_NONE)
+      sum += HASH_FIELD(shape_hash(0, &node->model.shape), node->global);
+  return push_integer(L, (lua_Integer)sum);
+}

@@ -136,12 +136,19 @@ static int add_area(lua_State *L) {
   return add_outline(L, cost);
 }
 
-static int remove_obstacle(lua_State *L) {
-  NavMesh *mesh = check_self_navmesh(L);
+static int remove_outline(lua_State *L, bool is_area) {
+  NavEdits *outlines = &check_self_navmesh(L)->obstacles;
   uint32_t id = (uint32_t)check_integer(L, 2, "the number that it was given", 0, UINT32_MAX);
+  for (const NavEdit *edit = NULL; (edit = nav_edits_next(outlines, edit));)
+    if (edit->id == id && (edit->cost > 0) != is_area)
+      vm_error(L, "that number is from add_%s, so use remove_%s", is_area ? "obstacle" : "area",
+               is_area ? "obstacle" : "area");
   navigation_changed(scene_of(L));
-  return push_boolean(L, nav_edits_remove(&mesh->obstacles, id));
+  return push_boolean(L, nav_edits_remove(outlines, id));
 }
+
+static int remove_obstacle(lua_State *L) { return remove_outline(L, false); }
+static int remove_area(lua_State *L) { return remove_outline(L, true); }
 
 static int clear_obstacles(lua_State *L) {
   NavEdits *obstacles = &check_self_navmesh(L)->obstacles;
@@ -263,7 +270,7 @@ void open_nav_mesh(lua_State *L) {
                                            {"add_obstacle", add_obstacle, 3},
                                            {"remove_obstacle", remove_obstacle, 2},
                                            {"add_area", add_area, 4},
-                                           {"remove_area", remove_obstacle, 2},
+                                           {"remove_area", remove_area, 2},
                                            {"clear_obstacles", clear_obstacles, 1},
                                            {0}};
   static const PublicFunction CREATE[] = {{"__call", create, 1}, {0}};
@@ -281,6 +288,7 @@ void open_nav_mesh(lua_State *L) {
 void open_host_nav(lua_State *L) {
   vm_set_functions(L, (luaL_Reg[]){{"navmesh_from_shape", from_shape},
                                    {"keep_inside", keep_inside},
+                                   {"hash_solids", navmesh_hash_solids},
                                    {"list_walls", navmesh_list_walls},
                                    {"find_island", navmesh_find_island},
                                    {0}});

@@ -76,10 +76,10 @@ void errand_list_goals(Errand *errand, Text *lines) {
   come_back(errand->game, &excursion);
 }
 
-int errand_find_island(const Errand *errand, const NavGraph *graph) {
+NavPlace errand_locate_player(const Errand *errand, const NavGraph *graph) {
   const Node *player = track_find_player(errand->game, errand->player);
-  int face = player ? nav_locate(graph, d3(player->global.origin), 2, NULL).face : NAV_NONE;
-  return face == NAV_NONE ? NAV_NONE : graph->faces.items[face].island;
+  return player ? nav_locate(graph, d3(player->global.origin), 2, NULL)
+                : (NavPlace){.face = NAV_NONE};
 }
 
 static void add_events(Errand *errand, char *changes) {
@@ -111,7 +111,14 @@ static ErrandOutcome play(Errand *errand, int64_t most_ticks) {
   Text answer = {0};
   Question advice = {.function = "advise", .answer = &answer};
   int64_t last = game_now(game) + most_ticks;
-  while (ask(errand, &advice) && advice.verdict && game_now(game) < last && !game->sim->has_quit) {
+  Handle player = track_find_player(game, errand->player)->handle;
+  while (ask(errand, &advice)) {
+    const Node *node = scene_node(&game->sim->scene, player);
+    if (node) {
+      errand->last_seen = game_now(game);
+      errand->last_place = node->global.origin;
+    }
+    if (!advice.verdict || game_now(game) >= last || game->sim->has_quit) break;
     size_t first = errand->events.count;
     add_events(errand, answer.items);
     size_t count = errand->events.count - first;
@@ -123,7 +130,8 @@ static ErrandOutcome play(Errand *errand, int64_t most_ticks) {
   }
   if (!advice.verdict) text_add(&errand->why, "%s", text_string(&answer));
   else if (game_now(game) >= last)
-    text_add(&errand->why, "it was not there after the time allowed");
+    text_add(&errand->why, "it was only at (%.1f, %.1f, %.1f) after the time allowed",
+             errand->last_place.x, errand->last_place.y, errand->last_place.z);
   ARRAY_FREE(&answer);
   return errand->why.count ? ERRAND_FAILED : ERRAND_ARRIVED;
 }

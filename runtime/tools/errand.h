@@ -14,9 +14,11 @@ typedef struct {
   Text links; ///< empty until they are needed; they may serve many trips
 
   // Of the last trip.
-  EventList events; ///< they end with everything let go
-  int64_t end;      ///< its last tick
-  Text why;         ///< it failed; or an error
+  EventList events;  ///< they end with everything let go
+  int64_t end;       ///< its last tick
+  int64_t last_seen; ///< the last tick after which the player was still there
+  vec3s last_place;
+  Text why; ///< it failed; or an error
 } Errand;
 
 typedef enum { ERRAND_ARRIVED, ERRAND_NO_WAY, ERRAND_FAILED, ERRAND_REFUSED } ErrandOutcome;
@@ -28,10 +30,10 @@ ErrandOutcome errand_plan(Errand *errand, const char *goal, int64_t most_ticks);
 bool errand_find_links(Errand *errand);
 bool errand_add_map(Errand *errand);
 
-/// A line for each node that is tagged "goal": x, y and z, and then its name.
+/// A line for each node that is tagged "goal": its place in that list, x, y, z and its name.
 void errand_list_goals(Errand *errand, Text *lines);
 
-/// Under the player, on the map that has been added.
-int errand_find_island(const Errand *errand, const NavGraph *graph);
+/// On the map that has been added.
+NavPlace errand_locate_player(const Errand *errand, const NavGraph *graph);
 
 void errand_free(Errand *errand);

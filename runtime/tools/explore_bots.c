@@ -1,6 +1,7 @@
 // Invented input seldom makes three good jumps in a row. A bot does, and exploring goes on from
 // wherever it has been.
 #include "nav/mesh/locate.h"
+#include "nav/mesh/walk.h"
 #include "nav/search/search.h"
 #include "nodes/navigation.h"
 #include "tools/errand.h"
@@ -14,17 +15,22 @@ enum { MAX_TRIPS = 64, LONGEST_TRIP = 120 /* seconds */ };
 
 typedef ARRAY(vec3s) Points;
 
-/// The middle of each face that links lead to.
+/// The middle of each face that can be reached, but not by a straight walk.
 static void list_places(Errand *errand, Points *places) {
   Game *game = errand->game;
   Snapshot *before = snapshots_take(&game->snapshots);
-  const NavGraph *graph =
+  NavGraph *graph =
       errand_add_map(errand) ? navigation_graph(&game->sim->scene, ERRAND_LAYER) : NULL;
-  int start = graph ? errand_find_island(errand, graph) : NAV_NONE;
-  bool *reached = start == NAV_NONE ? NULL : nav_reachable_islands(graph, start);
-  for (int face = 0; reached && face < (int)graph->faces.count; face++)
-    if (reached[graph->faces.items[face].island])
-      ARRAY_PUSH(places, nav_round(graph, nav_place(graph, face, nav_face_middle(graph, face))));
+  NavPlace start = graph ? errand_locate_player(errand, graph) : (NavPlace){.face = NAV_NONE};
+  bool *reached = start.face == NAV_NONE
+                      ? NULL
+                      : nav_reachable_islands(graph, graph->faces.items[start.face].island);
+  for (int face = 0; reached && face < (int)graph->faces.count; face++) {
+    NavTarget middle = {nav_face_middle(graph, face), face, NAV_NONE};
+    if (reached[graph->faces.items[face].island] &&
+        !nav_trace(graph, start.face, start.at, middle).arrived)
+      ARRAY_PUSH(places, nav_round(graph, nav_place(graph, face, middle.at)));
+  }
   free(reached);
   game_restore(game, before);
   snapshots_free(&game->snapshots, before);

@@ -53,16 +53,21 @@ static bool name_replay(Reach *reach, const char *goal, char path[MAX_PATH], Err
                      : path_format(path, error, "%s/%s-%d.replay", folder, name, number);
 }
 
-static bool write_replay(Reach *reach, const char *point, const char *path, Error *error) {
+/// A goal may end the scene, so the player is looked at on the last tick on which it is there.
+static bool write_replay(Reach *reach, vec3s goal, const char *path, Error *error) {
   const Errand *errand = &reach->errand;
   Text text = {0};
   replay_add_header(&text, &reach->options->setup, errand->game, path);
-  FOR_EACH (event, &errand->events) replay_add_event(&text, event);
-  text_add(&text, "%" PRId64 " expect root:find_child(\"", errand->end);
+  FOR_EACH (event, &errand->events)
+    if (event->tick <= errand->last_seen) replay_add_event(&text, event);
+  text_add(&text, "%" PRId64 " expect root:find_child(\"", errand->last_seen);
   for (const char *c = track_find_player(errand->game, errand->player)->name; *c; c++)
     text_add(&text, isalnum((unsigned char)*c) ? "%c" : "\\%03d", (unsigned char)*c);
-  text_add(&text, "\").global_position:distance_to(%s) < 2.5\n%" PRId64 " end\n", point,
-           errand->end);
+  text_add(&text, "\").global_position:distance_to(vec3(%.3f, %.3f, %.3f)) < %.1f\n", goal.x,
+           goal.y, goal.z, v3_distance(errand->last_place, goal) + 0.5);
+  FOR_EACH (event, &errand->events)
+    if (event->tick > errand->last_seen) replay_add_event(&text, event);
+  text_add(&text, "%" PRId64 " end\n", errand->end);
   bool written = output_write(path, OUTPUT_FINDING, &text, error);
   ARRAY_FREE(&text);
   return written;
@@ -71,15 +76,15 @@ static bool write_replay(Reach *reach, const char *point, const char *path, Erro
 static bool visit_goal(Reach *reach, char *line, Error *error) {
   Errand *errand = &reach->errand;
   double at[3] = {0};
+  char goal[64];
+  snprintf(goal, sizeof goal, "lope.get_tagged('goal')[%s]", text_next_field(&line, " "));
   for (int axis = 0; axis < 3; axis++) text_to_number(text_next_field(&line, " "), &at[axis]);
-  char point[128];
+  vec3s point = d3_round((Vec3d){at[0], at[1], at[2]});
   char path[MAX_PATH];
-  snprintf(point, sizeof point, "vec3(%.3f, %.3f, %.3f)", at[0], at[1], at[2]);
   if (!name_replay(reach, line, path, error)) return false;
   int rate = errand->game->sim->tick_rate;
-  bool has_arrived = errand_plan(errand, point, (int64_t)LONGEST_TRIP * rate) == ERRAND_ARRIVED;
-  ARRAY_PUSH(&reach->rings,
-             (NavRing){d3_round((Vec3d){at[0], at[1], at[2]}), has_arrived ? HUE_GREEN : HUE_RED});
+  bool has_arrived = errand_plan(errand, goal, (int64_t)LONGEST_TRIP * rate) == ERRAND_ARRIVED;
+  ARRAY_PUSH(&reach->rings, (NavRing){point, has_arrived ? HUE_GREEN : HUE_RED});
   if (has_arrived) {
     text_add(reach->report, "%s is reached in %.1f s: %s\n", line,
              (double)(errand->end - game_now(errand->game)) / rate, path);
@@ -178,13 +183,13 @@ static bool draw_map(Reach *reach, Error *error) {
   if (!path_format(path, error, "%s/map.png", reach->options->folder)) return false;
   if (!errand_add_map(errand)) return error_set(error, "%s", text_string(&errand->why));
   const NavGraph *graph = navigation_graph(&errand->game->sim->scene, ERRAND_LAYER);
-  int start = errand_find_island(errand, graph);
+  int start = errand_locate_player(errand, graph).face;
   if (start == NAV_NONE)
     return error_set(
         error,
         "the player starts on no floor that it can walk on; put an empty called Spawn on one");
   Hue *hues = memory_new((size_t)graph->island_count, sizeof *hues);
-  color_islands(graph, start, hues);
+  color_islands(graph, graph->faces.items[start].island, hues);
   describe_floors(reach, graph, hues);
   ARRAY_PUSH(&reach->rings,
              (NavRing){track_find_player(errand->game, errand->player)->global.origin, HUE_BLUE});

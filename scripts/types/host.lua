@@ -189,6 +189,11 @@ function host.parent_class(class) end
 ---@return lope.NavigationMesh3D
 function host.navmesh_from_shape(shape) end
 
+---Of the shapes and places of the static bodies under a node.
+---@param level lope.Node
+---@return integer
+function host.hash_solids(level) end
+
 ---The edges that have no face beyond them. The running call gets the time limit of loading.
 ---@param mesh lope.NavigationMesh3D
 ---@return { from: lope.vec3, to: lope.vec3, island: integer }[]

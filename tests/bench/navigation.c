@@ -188,7 +188,8 @@ static double time_crowd(Game *game, bool whole_ticks) {
 static void baked(const char *level) {
   Game *game = open_beside(
       level, PRELUDE "local level = require('lope.level').load(lope.args[1]) "
-                     "local mesh = nav.NavigationMesh3D():bake(level, { agent_radius = 0.5, agent_height = 2, max_climb = 0.9 }) "
+                     "local mesh = nav.NavigationMesh3D():bake(level, { agent_radius = 0.5, "
+                     "agent_height = 2, max_climb = 0.9 }) "
                      "add(nav.NavigationRegion3D { navigation_mesh = mesh }) add_walkers(1000)");
   Scene *scene = &game->sim->scene;
   Trips trips = random_trips(navigation_graph(scene, 1));

@@ -426,7 +426,8 @@ assert(walker.agent:is_target_reached())
 ]])
 
 case("one that has been stopped sets off again when the way clears", TWO_ROOMS .. [[
-local cart, walker = add(nav.NavigationObstacle3D { position = vec3(11, 0, 2.1) }), plain(vec3(2, 0, 2), vec3(20, 0, 2), 5)
+local cart, walker = add(nav.NavigationObstacle3D { position = vec3(11, 0, 2.1) }),
+  plain(vec3(2, 0, 2), vec3(20, 0, 2), 5)
 lope.wait(1500)
 assert(walker.position.x < 11)
 cart:queue_free()

@@ -118,6 +118,63 @@ case("a pool", [[
   only_with(hero_with("Swim"), Player, vec3(0, 0, 3), vec3(0, 0, -17))
 ]])
 
+case("a lake with no bottom, and one whose bottom is far down", [[
+  block(-5, -12, -5, 5, 0, 5) block(-5, -12, -45, 5, 0, -35)
+  add(physics.PhysicsVolume3D { shape = physics.box(vec3(10, 10, 30)), position = vec3(0, -5.3, -20), density = 1000 })
+  only_with(hero_with "Swim", Player, vec3.ZERO, vec3(0, 0, -40))
+  block(-5, -11, -35, 5, -10, -5) bake(hero_with "Swim")
+  arrives(hero_with "Swim", vec3.ZERO, vec3(0, 0, -40))
+]])
+
+case("a long glide", [[
+  block(-3, -1, -3, 3, 0, 3) block(-4, -11, -34, 4, -10, -26)
+  only_with(hero_with "Glide", Player, vec3.ZERO, vec3(0, -10, -30))
+]])
+
+case("a shaft", [[
+  block(-5, -1, -5, 5, 0, 5) block(-6, 0, -3, -1, 8, 3) block(1, 0, -3, 6, 8, 3)
+  only_with(hero_with "WallJump", Player, vec3.ZERO, vec3(3.5, 8, 0))
+]])
+
+case("a low tunnel, and a beam that is narrower than the body", [[
+  block(-2, -1, -12, 2, 0, 2) block(-3, 1.4, -9, 3, 8, -3) block(-0.25, -1, -30, 0.25, 0, -12) block(-2, -1, -34, 2, 0,
+    -30)
+  bake()
+  arrives(Player, vec3.ZERO, vec3(0, 0, -32))
+]])
+
+case("a solid ladder", [[
+  block(-9, -1, -9, 9, 0, 9) block(-3, 0, -8, 3, 5, -3) block(-0.4, 0, -3, 0.4, 5, -2.9):add_tag("ladder")
+  only_with(hero_with "Ladder", Player, vec3.ZERO, vec3(0, 5, -6))
+]])
+
+case("regions that are baked apart are linked across their border, under any parent", [[
+  block(-19, -1, -5, -1, 0, 5) block(1, -1, -5, 19, 0, 5)
+  local holder = add(lope.Node3D { position = vec3(50, 0, 0) })
+  for _, x in ipairs { -20, 0 } do
+    holder:add_child(nav.bake_region(yard, { bounds = { vec3(x, 0, -10), vec3(x + 20, 0, 10) } }))
+  end
+  arrives(Player, vec3(-15, 0, 0), vec3(15, 0, 0))
+  arrives(Player, vec3(15, 0, 0), vec3(-15, 0, 0))
+]])
+
+case("a group takes turns at a gap, and nobody falls", [[
+  block(-5, -1, -5, 5, 0, 5) block(7.5, -0.4, -5, 17.5, 0.6, 5)
+  bake()
+  for _, count in ipairs { 5, 8, 16 } do
+    local heroes = {}
+    for index = 1, count do
+      heroes[index] = add(Player { character = false, position = vec3(index % 6 * 1.4 - 3.5, 0, index // 6 * 1.4 - 3.5),
+        nav.Bot { target_position = vec3(12 + index // 6 * 2, 0.6, index % 6 * 1.6 - 4) } })
+    end
+    lope.wait(300 + 90 * count)
+    for _, hero in ipairs(heroes) do
+      assert(hero.position.y > 0.5, ("one of %d is at %s"):format(count, hero.position))
+      hero:queue_free()
+    end
+  end
+]])
+
 case("a zip line", [[
   block(-3, -1, 0, 3, 0, 6) block(-3, -6, -40, 3, -5, -28)
   yard:add_child(moves.Track { points = { vec3(0, 2.8, 2), vec3(0, -2.2, -30) } }):add_tag("zip_line")
@@ -221,12 +278,19 @@ case("links are kept as text, and found again once the level has changed", [[
   equal(bake(nil, { links = kept, progress = error }):get_child_count(), count)
   block(4, 0, 4, 6, 1, 6)
   assert(bake(nil, { links = kept }):get_child_count() > count)
+  local searches = 0
+  kept = links
+  block(4.5, 0.2, 4.5, 5, 0.4, 5) -- which leaves the mesh as it is
+  bake(nil, { links = kept, progress = function() searches = searches + 1 end })
+  assert(searches > 0)
   fails(function() bake(nil, { links = '{"format": 2, "links": [], "presses": []}' }) end, "update lope")
   region = nil
   fails(function() bake(nil, { links = '{"format": 1, "links": [ [1] ], "presses": []}' }) end, "link 1 is damaged")
 ]])
 
 case("mistakes are named", [[
+  fails(function() nav.bake_region(yard, { actions = { "dahs" } }) end, "no action called 'dahs'")
+  fails(function() moves.Track { points = { vec3.ZERO, { 0, 3, 0 } } } end, "point 2 of a Track")
   fails(function() nav.bake_region(lope.Node3D {}) end, "add it first")
   fails(function() nav.bake_region(yard, { charakter = Player }) end, "did you mean 'character'")
   fails(function() nav.bake_region(yard, { character = "knight.glb" }) end, "character is a class")
@@ -249,6 +313,35 @@ test.case("go_to presses the player's own actions, and leaves nothing else", fun
   test.equal(game:read("root:get_child_count() + Player:get_child_count()"), nodes)
   game:wait(20):expect("Player.velocity == vec3.ZERO"):go_to("Coin"):expect("root:find_child('Coin') == nil")
   game:go_to(vec3(-2, 0, 5)):expect("Player.position.x < -1.3")
+end)
+
+test.case("go_to touches a solid goal, lets go of what is held, and does not count dying near a goal", function()
+  local game = stage.open(HELPERS .. [[
+    block(-20, -1, -20, 20, 0, 20) block(5, 0, 5, 6, 2, 6).name = "Post"
+    add(lope.Node3D { name = "Flag", position = vec3(0, 0, -11) })
+    add(physics.Area3D { shape = physics.box(vec3(40, 9, 1)), position = vec3(0, 0, -9.5),
+      body_entered = function(body) body:queue_free() end })
+    add(Player { name = "Player" })
+  ]])
+  game:press("left"):wait(5):go_to("Post"):expect("Player.position:distance_to(Post.position) < 1.7")
+  test.fails(function() game:go_to("Flag") end, "the player was freed while")
+end)
+
+test.case("slips in moves, links and bots are named", function()
+  for script, words in pairs {
+    ["add(Player { moves.Glide { sink_speed = 'slow' } })"] = "Glide.sink_speed must be a number",
+    ["add(nav.MoveLink { presses = { 'jump' } })"] = "presses is a list such as",
+    ["add(nav.MoveLink { presses = { { action = 'jump', second = 1 } } })"] = "for 'second'",
+  } do
+    test.fails(function() stage.open(HELPERS .. script):wait(2) end, words)
+  end
+  local _, warnings = stage.open(HELPERS .. [[
+    local Hop = moves.Move:extend("Hop")
+    function Hop:canstart() end
+    add(moves.Track { tags = { "zipline" }, points = { vec3.ZERO, vec3.ONE } })
+    add(Player { Hop {}, nav.Bot { target_position = vec3.ONE } })
+  ]]):wait(70):output()
+  assert(warnings:find("did you mean 'zip_line'.*did you mean 'can_start'.*no navmesh"), warnings)
 end)
 
 test.case("go_to says why it cannot", function()

@@ -102,3 +102,10 @@ near(path_length(server:find_path(vec3(50, 0, 11), vec3(73, 0, 11))), 23, 0.01)
 raft.enabled = false
 near(server:get_area(), 400 * 8.75, 0.01)
 ]])
+
+case("the number of an area does not remove a carve, nor the other way round", [[
+local mesh = floor_mesh(0, 0, 9, 9)
+local area, carve = mesh:add_area(rectangle(0, 0, 1, 1), 2), mesh:add_obstacle(rectangle(2, 2, 3, 3))
+fails(function() mesh:remove_obstacle(area) end, "use remove_area")
+fails(function() mesh:remove_area(carve) end, "use remove_obstacle")
+]])

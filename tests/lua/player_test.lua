@@ -45,7 +45,7 @@ end)
 
 test.case("the hub starts each demo, and the menu leads back", function()
   local game = test.open("../../scripts/demos")
-  for index, landmark in ipairs { "Terrace", "Turntable", "Sails", "Planet" } do
+  for index, landmark in ipairs { "Terrace", "Turntable", "Rival", "Sails", "Planet" } do
     for _ = 2, index do game:key("Down") end
     game:key("Return"):wait(10):expect(landmark .. " and Player:is_on_floor() and input.is_mouse_captured()")
     game:key("Escape"):wait():click(game:read("Demos:get_center()")):wait(2)

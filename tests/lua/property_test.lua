@@ -22,7 +22,8 @@ for module_name, module in pairs(host) do
   end
 end
 function make(index)
-  node, key = add(host[PAIRS[index][1] ][PAIRS[index][2] ] {}), PAIRS[index][3]
+  local parent = PAIRS[index][2] == "Bot" and add(require "lope.player" { character = false }) or root
+  node, key = parent:add_child(host[PAIRS[index][1] ][PAIRS[index][2] ] {}), PAIRS[index][3]
   if key == "root_motion_bone" then node.path = "bone.obj" end
 end
 function change()

@@ -47,6 +47,15 @@ class Reach(Case):
         self.assertIn("Flag, at (0.0, 1.0, -12.0), cannot be reached", self.lope("reach", "level.glb", status=1).stdout)
         self.assertFalse((self.folder / "reach/Flag.replay").exists())
 
+    def test_a_goal_that_ends_the_scene(self):
+        self.script("", "won.lua")
+        self.script("""root:add_child(level.box { size = vec3(20, 1, 20), position = vec3(0, -0.5, 0) })
+            root:add_child(physics.Area3D { name = "Flag", tags = { "goal" }, shape = physics.box(3), position = vec3(0, 1, -6),
+              body_entered = function() lope.change_scene "won" end })
+            root:add_child(require "lope.player" { name = "Player" })""")
+        self.assertIn("Flag is reached", self.lope("reach", ".").stdout)
+        self.assertIn("1 passed", self.lope("test", "reach").stdout)
+
     def test_its_links_serve_a_game(self):
         self.write("level.glb", course(3))
         self.lope("reach", "level.glb")

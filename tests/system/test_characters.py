@@ -272,9 +272,9 @@ class Characters(Scripted):
 
     def test_a_misspelt_state_is_named(self):
         self.play("""ground() spawn { character = animation.Animator { clips = { runn = "Wave" } } }
-          local Own = animation.Animator:extend("Own") function Own:choose_state() return "swim" end
-          spawn { character = Own { clips = { swimm = "Wave" } } } lope.wait(3)""",
-                  warnings="(?s)'runn', which is no state; did you mean 'run'.*state 'swim'; did you mean 'swimm'")
+          local Own = animation.Animator:extend("Own") function Own:choose_state() return "fly" end
+          spawn { character = Own { clips = { flyy = "Wave" } } } lope.wait(3)""",
+                  warnings="(?s)'runn', which is no state; did you mean 'run'.*state 'fly'; did you mean 'flyy'")
 
     def test_it_needs_no_body_and_a_state_may_play_once(self):
         self.play("""local Own = animation.Animator:extend("Own") Own.once = { bow = true }

@@ -60,7 +60,7 @@ class Limits(Case):
                                   "if i == 1e5 then warn 'enough' end end"), "enough", "all of their memory")
 
     def test_voxels(self):
-        self.write("a.obj", "v 0 0 0\nv 0 0 9000\nv 9000 0 0\nf 1 2 3\n")
+        self.write("a.obj", "v 0 0 0\nv 0 0 9000\nv 9000 0 0\nv 0 5 0\nv 0 5 9000\nv 9000 5 0\nf 1 2 3\nf 4 5 6\n")
         self.assertIn("too many cells", self.capped("bake", "a.obj", "-o", "a.navmesh", status=2))
 
     def test_lua_memory(self):

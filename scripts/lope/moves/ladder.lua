@@ -3,7 +3,8 @@ local classes, Move = require "lope.internal.class", require "lope.moves.move"
 local level = require "lope.level"
 local vec3, quat = lope.vec3, lope.quat
 
----Climbs an `Area3D` that is tagged "ladder". Toward it is up, away is down, `jump` kicks off and `crouch` lets go.
+---Climbs an area or a body that is tagged "ladder".
+---Toward it is up, away is down, `jump` kicks off and `crouch` lets go.
 ---@class lope.Ladder: lope.Move
 ---@field private area any
 ---@field private inward lope.vec3 in its space
@@ -20,7 +21,7 @@ local BELOW = 0.3 -- metres under its feet at which it feels for the top of a la
 ---@return any area
 function Ladder:find_area()
   local player = self.player
-  local options = { areas = true, bodies = false, rotation = quat.between(vec3.UP, player.up_direction) }
+  local options = { areas = true, rotation = quat.between(vec3.UP, player.up_direction) }
   local middle = player.global_position + player.up_direction * ((player.height - BELOW) / 2)
   local reach = physics.capsule(player.radius + 0.15, player.height + BELOW)
   for _, area in ipairs(physics.intersect_shape(reach, middle, options)) do

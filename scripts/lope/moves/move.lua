@@ -40,6 +40,9 @@ Move.takes_mover = false
 ---False for one that emits `started` by itself.
 Move.announces_start = true
 
+local HOOKS = { prepare = "prepare", observe = "observe", canstart = "can_start", enter = "enter", step = "step",
+  exit = "exit" }
+
 ---@private
 function Move:_init() self.seconds, self.cooldown = 0, 0 end
 
@@ -57,9 +60,12 @@ function Move:can_start() return false end
 ---@param _found any
 function Move:enter(_found) end
 
----Moves the player for one tick, in place of walking or falling.
----@param _dt number
-function Move:step(_dt) self:finish() end
+---Moves the player for one tick, in place of walking or falling. By default it flies on for a tick, and finishes.
+---@param dt number
+function Move:step(dt)
+  self.player:fly(dt, self.player.velocity:dot(self.player.up_direction))
+  self:finish()
+end
 
 ---Called however it ends.
 function Move:exit() end
@@ -106,6 +112,12 @@ function Move:was_teleported() return not host.is_rehearsing and self.player:was
 ---@return { from: lope.vec3, to: lope.vec3 }[]
 function Move:suggest_links() return {} end
 
+---What to press for a trip that is beyond any jump, if this move might make it.
+---@param _from lope.vec3
+---@param _to lope.vec3
+---@return lope.Press[]?
+function Move:suggest_presses(_from, _to) return nil end
+
 ---The nearest surface between two points that the player would collide with.
 ---@param from lope.vec3
 ---@param to lope.vec3
@@ -144,6 +156,24 @@ end
 ---@return boolean
 function Move:is_driven() return self.takes_mover and self.mover ~= self.own_mover end
 
+---A setting has the type of its default, and a method that is nearly a hook's name is a slip.
+---@private
+function Move:check_settings()
+  local class = getmetatable(self)
+  for key, value in pairs(self) do
+    local wanted = type(key) == "string" and type(class[key])
+    if (wanted == "number" or wanted == "boolean") and type(value) ~= wanted then
+      host.fail(("%s.%s must be a %s, not a %s"):format(self.class_name, key, wanted, host.type(value)))
+    end
+  end
+  for key, value in pairs(class) do
+    local hook = type(value) == "function" and HOOKS[tostring(key):lower():gsub("_", "")]
+    if hook and hook ~= key and self[hook] == Move[hook] then
+      host.warn(("%s:%s is never called; did you mean '%s'?"):format(self.class_name, key, hook))
+    end
+  end
+end
+
 ---@protected
 function Move:_enter_tree()
   local player = self:get_parent() --[[@as any]]
@@ -151,6 +181,7 @@ function Move:_enter_tree()
   if not player.attached_moves then
     return host.fail(("a %s must be a child of a stock player, and '%s' is none"):format(self.class_name, player.name))
   end
+  self:check_settings()
   self.player, self.state_name = player, self.state_name or self.class_name
   local place = 1
   for index, other in ipairs(player.attached_moves) do

@@ -20,6 +20,7 @@ Track.color = "#4a5160"
 ---Metres, as it is drawn.
 Track.thickness = 0.08
 
+local RIDDEN = { rail = true, zip_line = true }
 local SPACING = 0.4 -- metres between samples
 local MAX_SAMPLES = 200 -- between two points
 
@@ -27,6 +28,11 @@ local MAX_SAMPLES = 200 -- between two points
 function Track:_init()
   local points = self.points
   if type(points) ~= "table" or #points < 2 then host.fail("a Track needs `points`, a list of two or more") end
+  for index, point in ipairs(points) do
+    if host.type(point) ~= "vec3" then
+      host.fail(("point %d of a Track must be a vec3, not a %s"):format(index, host.type(point)))
+    end
+  end
   self.samples, self.distances, self.length, self.low, self.high = { points[1] }, { 0 }, 0, points[1], points[1]
   for index = 1, #points - 1 do
     local from, to = points[index], points[index + 1]
@@ -39,6 +45,14 @@ function Track:_init()
     end
   end
   if self.length == 0 then host.fail("the points of a Track are all in one place") end
+end
+
+---@private
+function Track:_ready()
+  for tag in pairs(self._tags) do
+    local hint = not RIDDEN[tag] and host.nearest_key(RIDDEN, tag) or ""
+    if hint ~= "" then host.warn(("no stock move rides a Track that is tagged '%s'%s"):format(tag, hint)) end
+  end
 end
 
 ---@private

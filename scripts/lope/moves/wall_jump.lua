@@ -20,6 +20,9 @@ WallJump.slide_speed = 3
 WallJump.lock_time = 0.2
 
 local GRACE = 0.12 -- seconds after it has left a wall
+local WIDEST_SHAFT = 2.5 -- metres, for a bot
+local KICKS = {}
+for index = 1, 80 do KICKS[index] = { action = "jump", at = (index - 1) / 10, seconds = 0.07 } end
 
 ---@private
 ---@param dt number
@@ -47,6 +50,14 @@ function WallJump:can_start()
   if not self.wall then return nil end
   local slides = player.wish:dot(self.wall) < -0.3 and player.velocity:dot(player.up_direction) < -self.slide_speed
   return self:kicks() and "kick" or slides and "slide"
+end
+
+---Up a shaft, it kicks off each wall as it gets there.
+---@private
+function WallJump:suggest_presses(from, to)
+  local middle, way = from:with_y((from.y + to.y) / 2), (to - from):with_y(0):normalized() * WIDEST_SHAFT
+  local is_shaft = to.y > from.y and self:raycast(middle, middle + way) and self:raycast(middle, middle - way)
+  return is_shaft and KICKS or nil
 end
 
 ---@private

@@ -9,6 +9,7 @@ local Pilot = require "lope.nav.pilot"
 ---@field target_reached lope.Signal
 ---@field private pilot lope.Pilot?
 ---@field private held table<string, boolean>
+---@field private seconds_with_target number
 ---@overload fun(properties: table?): lope.Bot
 local Bot = classes.built_in(host.input.Controller, "Bot", { "target_position" })
 Bot.signals = { "target_reached" }
@@ -20,7 +21,7 @@ Bot.navigation_layers = 1
 Bot.avoidance_enabled = true
 
 ---@private
-function Bot:_init() self.held = {} end
+function Bot:_init() self.held, self.seconds_with_target = {}, 0 end
 
 ---Whether it has got to the present `target_position`.
 ---@return boolean
@@ -55,6 +56,17 @@ function Bot:follow_target()
   self.pilot:set_target(target)
 end
 
+---A game has a second in which to add its region.
+---@private
+---@param dt number
+function Bot:check_map(dt)
+  if not self.target_position or self.seconds_with_target > 1 then return end
+  self.seconds_with_target = self.seconds_with_target + dt
+  if self.seconds_with_target <= 1 then return end
+  if host.nav.NavigationServer3D:get_closest_point(self.target_position, nil, self.navigation_layers) then return end
+  host.warn("a Bot has a target but no navmesh; add the region that nav.bake_region gives to the tree")
+end
+
 ---@private
 function Bot:_enter_tree()
   local body = self:get_parent() --[[@as any]]
@@ -82,11 +94,9 @@ end
 function Bot:_physics_process(dt)
   local pilot = self.pilot --[[@as lope.Pilot]]
   local rig = pilot.hands.body.rig
-  local is_watched = not rig or not rig.camera or rig.camera.current
-  if rig and is_watched ~= (rig.process_mode ~= "disabled") then
-    rig.process_mode = is_watched and "inherit" or "disabled"
-  end
+  if rig and rig.process_mode ~= "disabled" then rig.process_mode = "disabled" end -- nobody looks through it
   self:follow_target()
+  self:check_map(dt)
   local had_arrived = pilot.has_arrived
   pilot:think(dt)
   if next(self.held) and not pilot:is_on_link() then

@@ -95,7 +95,7 @@ function Crossing:has_missed(offset, is_on_floor)
   self.has_flown = self.has_flown or not is_on_floor
   local has_landed_wrong = is_on_floor and self.has_flown and math.abs(offset.y) > 0.6
   local patience = has_landed_wrong and 0.25 or is_on_floor and 0.6 or 1.5
-  local has_fallen = offset.y > math.max(leap.to.y - leap.from.y, 0) + 2.5
+  local has_fallen = offset.y > math.max(leap.to.y - leap.from.y, 0) + 2.5 and not Crossing.is_wet(leap.to - offset)
   return has_fallen or self.seconds - self.nearest_at > patience or self.seconds > LONGEST
 end
 
@@ -130,7 +130,8 @@ function Crossing:step(dt)
   if level:length() < 0.45 and (is_down and can_stop(body) or is_swimming and offset.y < 0.4) then return "arrived" end
   if self:has_missed(offset, is_on_floor) then return "missed" end
   self:press(feet, dt)
-  if is_swimming and offset.y > 0 and self.seconds % 0.5 < 0.4 then hands:hold("jump") end
+  local must_rise = is_swimming and offset.y > 0 and level:length() < 2 + offset.y
+  if must_rise and self.seconds % 0.5 < 0.4 then hands:hold("jump") end
   local acceleration = tonumber(is_on_floor and body.acceleration or body.air_acceleration) or 20
   local is_below, is_at_rim = offset.y > 0.15, is_on_floor and offset.y < -0.4
   if is_below or is_at_rim then

@@ -3,14 +3,17 @@
 local host = require "lope.host"
 local lope, probe = require "lope", require "lope.probe"
 local Crossing, Pilot, Rehearsal = require "lope.nav.crossing", require "lope.nav.pilot", require "lope.nav.rehearsal"
+local input, level = require "lope.input", require "lope.level"
 local regions = require "lope.nav.regions"
 
 local errand = {}
 
 local LAYER = 1 << 30 -- which no game's agents are likely to use
-local NEAR = 3 -- metres from a goal within which its vanishing, or the player's, counts as arriving
+local ARM = 0.5 -- metres from its body to a goal that it cannot get into, such as a solid one
+local PATIENCE = 90 -- seconds in which it must come a metre nearer
 
-local pilot, goal, was_near, pressed ---@type lope.Pilot, any, boolean, table<string, number>
+local pilot, goal, pressed ---@type lope.Pilot, any, table<string, number>
+local last_gap, last_stride, least_left, stalled_for = 0, 0, 0, 0 -- metres, but for the last
 
 ---@param player any
 local function check_player(player)
@@ -41,18 +44,42 @@ function errand.add_map(player, links)
 end
 
 ---@return boolean
----@return string goals a line for each node that is tagged "goal": x, y and z, and then its name
+---@return string goals a line for each node that is tagged "goal": its place in that list, x, y, z and its name
 function errand.list_goals()
   local lines = {}
-  for _, node in ipairs(lope.get_tagged("goal") --[[@as any]]) do
-    local at = node.global_position
-    if at then table.insert(lines, ("%.9g %.9g %.9g %s\n"):format(at.x, at.y, at.z, (node.name:gsub("%c", " ")))) end
+  for index, node in ipairs(lope.get_tagged("goal") --[[@as any]]) do
+    local at, name = node.global_position, node.name:gsub("%c", " ")
+    if at then table.insert(lines, ("%d %.9g %.9g %.9g %s\n"):format(index, at.x, at.y, at.z, name)) end
   end
   return true, table.concat(lines)
 end
 
 ---@return lope.vec3
 local function locate_goal() return host.type(goal) == "vec3" and goal or goal.global_position end
+
+---Metres from a body that stands at a point to the box round the goal's shapes.
+---@param player any
+---@param feet lope.vec3
+---@return number gap
+---@return lope.vec3 nearest point of that box
+local function measure_gap(player, feet)
+  local low, high = nil, nil
+  if host.type(goal) == "node" then low, high = level.get_bounds(goal) end
+  local middle = feet + lope.vec3(0, player.height / 2, 0)
+  local nearest = low and high and middle:max(low):min(high) or locate_goal()
+  local beside = math.max((nearest - middle):with_y(0):length() - player.radius, 0)
+  return lope.vec2(beside, math.max(math.abs(nearest.y - middle.y) - player.height / 2, 0)):length(), nearest
+end
+
+---@param player any
+---@param feet lope.vec3
+---@return boolean
+local function can_touch(player, feet)
+  local gap, nearest = measure_gap(player, feet)
+  local head = feet + lope.vec3(0, player.height, 0)
+  local hit = host.physics.raycast(head, nearest, { mask = player.collision_mask, exclude = player })
+  return gap < ARM and (not hit or hit.position:distance_to(nearest) < 0.1)
+end
 
 ---@param player any
 ---@param source string a node's name, or an expression that gives a node or a point
@@ -66,11 +93,16 @@ function errand.begin(player, source)
   end
   pilot = Pilot.new(player, { target_desired_distance = 0.3, navigation_layers = LAYER, avoidance_enabled = false })
   pilot:set_target(locate_goal())
-  was_near, pressed = false, {}
+  pressed, last_gap, least_left, stalled_for = {}, math.huge, math.huge, 0
+  for _, action in ipairs(input.get_actions()) do -- so that it lets go of what is held
+    pressed[action] = input.get_action_raw_strength(action)
+    if pressed[action] > 0 then pilot.hands:hold(action) end
+  end
   local nearest = pilot.agent:get_final_position()
   local offset = locate_goal() - nearest
   local is_within_jump = offset.y < player.height + (tonumber(player.jump_height) or 0) or Crossing.is_wet(nearest)
   if offset:with_y(0):length() < 0.3 + player.radius and offset.y > -1 and is_within_jump then return true end
+  if can_touch(player, nearest) then return true end
   return false, ("no way leads there; the nearest place that can be reached is (%.1f, %.1f, %.1f), %.1f m away"):format(
     nearest.x, nearest.y, nearest.z, offset:length())
 end
@@ -89,20 +121,35 @@ local function list_changes()
   return table.concat(lines)
 end
 
+---A goal that is collected, or that ends the scene, has been reached if the player's last stride touched it.
+---@param what string
+---@return string why it has failed, or ""
+local function explain_vanishing(what)
+  if last_gap <= last_stride then return "" end
+  return ("the %s was freed while the two were still %.1f m apart"):format(what, last_gap)
+end
+
 ---@return boolean goes_on
 ---@return string changes for the next tick; or, at the end, why it has failed or else ""
 function errand.advise()
-  local player = pilot.hands.body
-  if not lope.is_instance_valid(player) then return false, was_near and "" or "the player was freed on the way" end
-  if host.type(goal) == "node" and not lope.is_instance_valid(goal) then
-    return false, was_near and "" or "the goal was freed before the player got there"
-  end
+  local player, agent, dt = pilot.hands.body, pilot.agent, 1 / lope.tick_rate
+  if not lope.is_instance_valid(player) then return false, explain_vanishing("player") end
+  if host.type(goal) == "node" and not lope.is_instance_valid(goal) then return false, explain_vanishing("goal") end
   local target, at = locate_goal(), player.global_position
-  was_near = at:distance_to(target) < NEAR
+  last_gap, last_stride = measure_gap(player, at), 2 * dt * player.velocity:length() + 0.05
   if target:distance_to(pilot.target --[[@as lope.vec3]]) > 0.25 then pilot:set_target(target) end
   if not player:can_process() then return true, "" end
-  pilot:think(1 / lope.tick_rate)
-  if pilot.has_arrived then return false, "" end
+  pilot:think(dt)
+  if pilot.has_arrived or pilot:has_given_up() and can_touch(player, at) then return false, "" end
+  stalled_for = stalled_for + dt
+  if agent:get_remaining_distance() < least_left - 1 then
+    least_left, stalled_for = agent:get_remaining_distance(), 0
+  end
+  if stalled_for > PATIENCE then
+    return false,
+      ("it made no headway near (%.1f, %.1f, %.1f); something that is not part of the static level, such as "
+      .. "a door or a hazard, may be in the way"):format(at:unpack())
+  end
   if not pilot:has_given_up() then return true, list_changes() end
   return false, ("it got as far as (%.1f, %.1f, %.1f), and found no way on"):format(at:unpack())
 end

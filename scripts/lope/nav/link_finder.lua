@@ -93,7 +93,7 @@ end
 
 ---@param search lope.LinkSearch
 ---@param leap lope.Leap
----@param stunt lope.Stunt
+---@param stunt { presses: lope.Press[], grab: number }
 ---@return boolean
 local function is_sure(search, leap, stunt)
   local body, lowest, last_y = search.body, leap.to.y - stunt.grab - 0.4, -math.huge
@@ -125,6 +125,11 @@ local function try_stunts(search, candidate)
   local offset = candidate.to - candidate.from
   local way, distance = offset:with_y(0):normalized(), offset:with_y(0):length()
   local to, tries = walk(search, candidate.to, way * 0.2), 0
+  if candidate.presses then
+    local leap = { from = candidate.from, to = to, presses = candidate.presses, run_up = 0 }
+    if is_sure(search, leap, { presses = candidate.presses, grab = math.huge }) then return leap end
+    return nil, 1
+  end
   local is_free = candidate.is_suggested or physics.get_density(candidate.from + vec3.UP) > 0
   local bonus = search.extra_reach > 0 and is_beside_wall(search, candidate) and search.extra_reach or 0
   for _, stunt in ipairs(search.stunts) do
@@ -149,13 +154,14 @@ end
 local function consider(search, candidate, jump_height)
   local islands = candidate.from_island << 24 | candidate.to_island
   local cells = link_sites.key_of(candidate.from / CELL) * 31 + link_sites.key_of(candidate.to / CELL) ~ islands
+  if candidate.presses then cells = ~cells end -- the stunts' failures say nothing of it
   if not candidate.is_suggested then
     local metres = (candidate.from_island == candidate.to_island and 12 or 8) + 3 * candidate.rank
     if (search.failures[cells] or 0) >= MAX_FAILURES then return nil end
     if is_served(search, candidate, candidate.from, candidate.from_island, metres, candidate.rank > 2) then
       return nil
     end
-    if not link_sites.is_in_sight(search, candidate, jump_height) then return nil end
+    if not candidate.presses and not link_sites.is_in_sight(search, candidate, jump_height) then return nil end
   end
   if link_sites.is_short_walk(search, candidate) then return nil end
   local leap, tries = try_stunts(search, candidate)

@@ -24,6 +24,7 @@ local link_sites = {}
 ---@field to_island integer
 ---@field rank number the lower is tried first
 ---@field is_suggested boolean? by a move, so that no jump's range limits it
+---@field presses lope.Press[]? the only ones to try, in place of the stunts
 
 ---@class (private) lope.Survey
 ---@field mesh lope.NavigationMesh3D
@@ -37,12 +38,16 @@ local link_sites = {}
 local SPACING = 0.9 -- metres between sites
 local HOP = 3 -- metres across a wall or fence
 local BUCKET = 4 -- metres
+local LONGEST_PASSAGE = 100 -- metres
+local KNEE = vec3(0, 0.4, 0)
+local WALK, CRAWL = {}, { { action = "crouch" } }
 local DROPS = { 0.75, 1.6, 3.2 } -- metres, beyond the body's radius, at which it looks for a floor below
 
 ---@param cell lope.vec3
 ---@return integer
-local function key_of(cell) return (math.floor(cell.x) * 73856093) ~ (math.floor(cell.y)
-  * 19349663) ~ (math.floor(cell.z) * 83492791) end
+local function key_of(cell)
+  return (math.floor(cell.x) * 73856093) ~ (math.floor(cell.y) * 19349663) ~ (math.floor(cell.z) * 83492791)
+end
 
 ---@param survey lope.Survey
 ---@return lope.Site[]
@@ -60,10 +65,9 @@ local function find_sites(survey)
       if key and not taken[key] then
         local knee = at + vec3(0, 0.3, 0)
         taken[key] = true
+        local is_open = not physics.raycast(knee, knee + out * (radius + 0.35), survey.ray)
         sites[#sites + 1] = { at = at, out = out, island = wall.island, x = at.x, z = at.z, out_x = out.x,
-          out_z = out.z,
-          storey = math.floor(at.y / 1.5), is_open = not physics.raycast(knee, knee + out * (radius + 0.35),
-            survey.ray) }
+          out_z = out.z, storey = math.floor(at.y / 1.5), is_open = is_open }
       end
     end
   end
@@ -75,13 +79,18 @@ end
 ---@param to lope.vec3
 ---@param from_island integer
 ---@param to_island integer
-local function propose(survey, from, to, from_island, to_island)
+---@param presses lope.Press[]? that need no jump's range
+local function propose(survey, from, to, from_island, to_island, presses)
   local rise, distance = to.y - from.y, (to - from):with_y(0):length()
   local is_under_water = rise > 0 and physics.get_density(from + vec3.UP) > 0
   if -rise > survey.max_drop or distance < 0.3 then return end
-  if distance > (survey.range(is_under_water and math.min(rise, 0) or rise) or 0) then return end
+  local is_in_range = distance <= (survey.range(is_under_water and math.min(rise, 0) or rise) or 0)
+  for _, move in ipairs(not is_in_range and survey.body.attached_moves or {}) do
+    presses = presses or move:suggest_presses(from, to)
+  end
+  if not is_in_range and not presses then return end
   table.insert(survey.candidates, { from = from, to = to, from_island = from_island, to_island = to_island,
-    rank = math.max(distance, 1.3) + math.abs(rise) / 20 })
+    rank = math.max(distance, 1.3) + math.abs(rise) / 20, presses = presses })
 end
 
 ---Down from an edge to the floors below, and up from those.
@@ -97,6 +106,50 @@ local function propose_drops(survey, site)
       propose(survey, site.at, below, site.island, island)
       propose(survey, below, site.at, island, site.island)
     end
+  end
+end
+
+---Beyond the reach of the search for facing sites, as a glide goes.
+---@param survey lope.Survey
+---@param site lope.Site
+---@param reach number metres
+local function propose_flights(survey, site, reach)
+  for distance = reach + 4, survey.range(-survey.max_drop) or 0, 3 do
+    local above = site.at + site.out * distance
+    local hit = physics.raycast(above, above - vec3(0, survey.max_drop, 0), survey.ray)
+    local island, below = nil, nil
+    if hit then island, below = host.find_island(survey.mesh, hit.position, 1) end
+    if island and below then return propose(survey, site.at, below, site.island, island) end
+  end
+end
+
+---Straight on over water, or over floor that has no mesh because it is too narrow or too low, to where there is some.
+---@param survey lope.Survey
+---@param site lope.Site
+---@param start lope.vec3
+---@return boolean is_found
+local function propose_passage(survey, site, start)
+  local at, presses, step = start, WALK, site.out * (survey.body.radius + 0.35)
+  for count = 1, LONGEST_PASSAGE / step:length() do
+    at = at + step
+    local floor = physics.raycast(at + KNEE, at - KNEE, survey.ray)
+    if not floor and physics.get_density(at - vec3.UP) == 0 or floor and floor.normal.y < 0.9 then return false end
+    at = floor and floor.position or at
+    if physics.raycast(at + KNEE - step, at + KNEE, survey.ray) then return false end
+    if floor and physics.raycast(at + KNEE, at + vec3(0, survey.body.height, 0), survey.ray) then presses = CRAWL end
+    local island, to = host.find_island(survey.mesh, at, 0.3)
+    if island and count > 1 then propose(survey, start, to, site.island, island, presses) end
+    if island then return count > 1 end
+  end
+  return false
+end
+
+---@param survey lope.Survey
+---@param site lope.Site
+local function propose_passages(survey, site)
+  local side = site.out:cross(vec3.UP) * (SPACING / 3)
+  for _, start in ipairs { site.at, site.at + side, site.at - side } do
+    if propose_passage(survey, site, start) then return end
   end
 end
 
@@ -156,8 +209,7 @@ local function propose_suggestions(survey)
       local to_island, to = host.find_island(survey.mesh, trip.to, 2)
       if from_island and to_island then
         table.insert(survey.candidates, { from = from, to = to, from_island = from_island, to_island = to_island,
-          rank = 0,
-          is_suggested = true })
+          rank = 0, is_suggested = true })
       end
     end
   end
@@ -174,6 +226,8 @@ function link_sites.propose(survey)
     if site.is_open then
       search_buckets(site, open, reach, nearest)
       propose_drops(survey, site)
+      propose_flights(survey, site, reach)
+      propose_passages(survey, site)
     end
     for _, found in pairs(nearest) do propose(survey, site.at, found.site.at, site.island, found.site.island) end
   end

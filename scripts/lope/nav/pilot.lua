@@ -14,6 +14,7 @@ local vec3 = lope.vec3
 ---@field private leap lope.Leap? of the link that it is at or on
 ---@field private crossing lope.Crossing?
 ---@field private seconds number since it came to the link, or last moved on
+---@field private waited number seconds, at this link
 ---@field private last_place lope.vec3
 ---@field private is_careful boolean it has missed a link, and so starts the next from rest
 local Pilot = {}
@@ -21,6 +22,7 @@ local Pilot = {}
 local INSTANCE = { __index = Pilot }
 local USUAL_PRESSES = { { action = "jump", at = 0, seconds = 0.4 } }
 local LINING_UP = 3 -- seconds that it tries to get to a link's start
+local WAITING = 4 -- seconds that it waits there for others to get out of the way
 local STUCK = 1 -- seconds with no headway, after which it hops
 
 ---@param body any a character in the tree
@@ -66,7 +68,7 @@ function Pilot:meet_link(details)
   if self.leap then return end
   local link, from, to = details.owner, details.link_entry_position, details.link_exit_position
   local is_drop = from.y - to.y > (to - from):with_y(0):length()
-  self.seconds = 0
+  self.seconds, self.waited = 0, 0
   self.leap = { from = from, to = to, run_up = link.run_up or Pilot.find_rim(from, to, self.body) or 0,
     presses = link.presses or is_drop and {} or USUAL_PRESSES }
 end
@@ -95,11 +97,33 @@ function Pilot:is_lined_up()
     and velocity:normalized():dot(way) > 0.93
 end
 
+---Whether another character is between it and the link's end, or stands just there.
+---@private
+---@return boolean
+function Pilot:is_way_taken()
+  local body, leap = self.body, self.leap --[[@as lope.Leap]]
+  local span = leap.to - leap.from
+  local size = vec3(2 * body.radius + 0.1, math.abs(span.y) + 2 * body.height, span:with_y(0):length() + body.radius)
+  local way = span:with_y(0):normalized()
+  local middle = leap.from + span / 2 + way * (1.5 * body.radius) + vec3(0, body.height, 0)
+  local options = { mask = body.collision_mask, exclude = body, rotation = lope.quat(vec3.UP, math.atan(way.x, way.z)) }
+  for _, other in ipairs(physics.intersect_shape(physics.box(size), middle, options)) do
+    if other:is_a(physics.CharacterBody3D) then return true end
+  end
+  return false
+end
+
 ---@private
 ---@param dt number
 function Pilot:take_link(dt)
   local body, leap = self.body, self.leap --[[@as lope.Leap]]
-  if not self.crossing and self:is_lined_up() then self.crossing = Crossing.new(leap, self.hands) end
+  if not self.crossing and self:is_lined_up() then
+    if self.waited < WAITING and self:is_way_taken() then
+      self.waited, self.seconds = self.waited + dt, self.seconds - dt
+    else
+      self.crossing = Crossing.new(leap, self.hands)
+    end
+  end
   if self.crossing then
     local outcome = self.crossing:step(dt)
     if outcome then self:leave_link(outcome == "missed") end
@@ -140,6 +164,20 @@ function Pilot:reach_for(target)
   if self.seconds % 1 < 0.9 then self.hands:hold(offset.y > 0 and "jump" or "crouch") end
 end
 
+---A swimmer follows the mesh on the bottom, however far down that is.
+---@private
+function Pilot:sound_depth()
+  local body, agent = self.body, self.agent
+  local feet = body.global_position
+  local bottom = body.active_move and not self.leap and Crossing.is_wet(feet)
+    and physics.raycast(feet, feet - vec3(0, 100, 0), { mask = body.collision_mask, exclude = body })
+  if bottom then
+    agent.global_position = bottom.position
+  elseif agent.position ~= vec3.ZERO then
+    agent.position = vec3.ZERO
+  end
+end
+
 ---Decides what its hands hold on this tick.
 ---@param dt number
 function Pilot:think(dt)
@@ -147,6 +185,7 @@ function Pilot:think(dt)
   self.hands:release_all()
   self.seconds = self.seconds + dt
   agent.max_speed = math.max(Crossing.speed_of(self.body), 0.1)
+  self:sound_depth()
   if self.leap and self.body:was_teleported(1) then self:leave_link(false) end
   if self.leap then return self:take_link(dt) end
   if self.target and not self.has_arrived and agent:is_navigation_finished() then return self:reach_for(self.target) end

@@ -13,6 +13,7 @@ local OF_THE_MESH = { agent_radius = true, agent_height = true, max_slope = true
 local OWN = { character = true, links = true, actions = true, max_drop = true, progress = true,
   navigation_layers = true }
 local LINING_UP = 2 -- metres' worth of time that a link costs, besides the crossing
+local BEYOND = 16 -- metres past its bounds that a link may end
 local LONG_JOB = 5000 -- candidates, from which it shows its progress
 
 ---@param options table
@@ -42,13 +43,14 @@ function regions.bake_mesh(ground, body, options)
   return host.nav.NavigationMesh3D():bake(ground, settings)
 end
 
----It changes with the mesh's outline and with what the character can do.
+---It changes with the level, with the mesh's outline and with what the character can do.
+---@param ground lope.Node
 ---@param mesh lope.NavigationMesh3D
 ---@param body any
 ---@param stunts lope.Stunt[]
 ---@return string
-local function fingerprint_of(mesh, body, stunts)
-  local hash = 0
+local function fingerprint_of(ground, mesh, body, stunts)
+  local hash = host.hash_solids(ground)
   ---@param ... number
   local function add(...)
     for _, number in ipairs { ... } do hash = (hash ~ math.floor(100 * number + 0.5)) * 0x100000001b3 end
@@ -59,6 +61,31 @@ local function fingerprint_of(mesh, body, stunts)
   return ("%016x"):format(hash)
 end
 
+---With `bounds` it looks beyond them too, and keeps the links that start inside. So regions are linked across a border.
+---@param rehearsal lope.Rehearsal
+---@param stunts lope.Stunt[]
+---@param ground lope.Node
+---@param mesh lope.NavigationMesh3D
+---@param options table
+---@return lope.Leap[]
+local function search(rehearsal, stunts, ground, mesh, options)
+  local searched = mesh
+  if options.bounds then
+    local low, high = options.bounds[1]:min(options.bounds[2]), options.bounds[1]:max(options.bounds[2])
+    local margin = host.type(low) == "vec2" and lope.vec2(BEYOND) or lope.vec3(BEYOND)
+    local wider = setmetatable({ bounds = { low - margin, high + margin } }, { __index = options })
+    searched = regions.bake_mesh(ground, rehearsal.body, wider)
+  end
+  local leaps = link_finder.find(rehearsal, stunts, searched, options.max_drop or 30, function(share, total)
+    if options.progress then options.progress(share) elseif total > LONG_JOB then host.tell_progress("links", share) end
+  end)
+  local own = {}
+  for _, leap in ipairs(leaps) do
+    if searched == mesh or mesh:is_point_on_mesh(leap.from) then table.insert(own, leap) end
+  end
+  return own
+end
+
 ---@param rehearsal lope.Rehearsal
 ---@param ground lope.Node
 ---@param mesh lope.NavigationMesh3D
@@ -67,8 +94,9 @@ end
 function regions.find_links(rehearsal, ground, mesh, options)
   local _, high = level.get_bounds(ground)
   local sky = lope.vec3(0, 256 * math.ceil((high and high.y or 0) / 256 + 0.5), 0)
+  for _, action in ipairs(options.actions or {}) do host.get_deadzone(action) end -- which names a wrong one
   local stunts = repertoire.learn(rehearsal, sky, options.actions)
-  local fingerprint = fingerprint_of(mesh, rehearsal.body, stunts)
+  local fingerprint = fingerprint_of(ground, mesh, rehearsal.body, stunts)
   if options.links then
     local is_text = options.links:find("^%s*{")
     local name, text = is_text and "the links" or options.links, is_text and options.links
@@ -76,10 +104,7 @@ function regions.find_links(rehearsal, ground, mesh, options)
     if select(2, link_file.read(text, name)) == fingerprint then return text end
     host.warn(name .. ": the level or the character has changed, so the links are found afresh; save them again")
   end
-  local leaps = link_finder.find(rehearsal, stunts, mesh, options.max_drop or 30, function(share, total)
-    if options.progress then options.progress(share) elseif total > LONG_JOB then host.tell_progress("links", share) end
-  end)
-  return link_file.write(leaps, fingerprint)
+  return link_file.write(search(rehearsal, stunts, ground, mesh, options), fingerprint)
 end
 
 ---@param mesh lope.NavigationMesh3D
@@ -88,7 +113,8 @@ end
 ---@param layers integer
 ---@return lope.BakedRegion
 function regions.build(mesh, links, speed, layers)
-  local region = host.nav.NavigationRegion3D { name = "Region", navigation_mesh = mesh, navigation_layers = layers }
+  local region = host.nav.NavigationRegion3D { name = "Region", navigation_mesh = mesh, navigation_layers = layers,
+    _ready = function(self) self.global_transform = self.transform end } -- a bake is in the world's space
   ---@cast region lope.BakedRegion
   region.links = links
   for _, leap in ipairs(links and link_file.read(links, "the links") or {}) do

@@ -93,6 +93,7 @@ return function(ticks)
     if lope.tick() > ticks then return end
     for _, class in ipairs(classes) do
       local made, node = pcall(class, {})
+      if made and node:is_a(nav.Bot) then node = require "lope.player" { character = false, node } end
       if made then nodes[math.random(2, math.min(#nodes + 1, 80))] = lope.root:add_child(node) end
     end
     for _ = 1, 12 do poke(pick(nodes)) end

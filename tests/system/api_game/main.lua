@@ -34,6 +34,7 @@ local ICON = "lope:assets/icon.png"
 
 local NEEDED = { -- by a class's constructor
   ["lope.Controls"] = { rig = require("lope.camera").Orbit {} },
+  ["lope.Track"] = { points = { vec3.ZERO, vec3.ONE } },
   ["lope.Load"] = { shape = physics.box(1) },
 }
 
@@ -89,4 +90,5 @@ subjects["lope.CarWheel"] = { car.wheels[1] }
 subjects["lope.Foot"] = { legs.feet[1] }
 subjects["lope.State"] = { machine.state }
 table.insert(subjects["lope.StateMachine"], machine)
+subjects["lope.BakedRegion"] = { nav.bake_region(root:add_child(level.box { size = vec3(2), position = vec3(99) })) }
 compare(subjects)
