@@ -167,7 +167,7 @@ case("a group takes turns at a gap, and nobody falls", [[
       heroes[index] = add(Player { character = false, position = vec3(index % 6 * 1.4 - 3.5, 0, index // 6 * 1.4 - 3.5),
         nav.Bot { target_position = vec3(12 + index // 6 * 2, 0.6, index % 6 * 1.6 - 4) } })
     end
-    lope.wait(300 + 90 * count)
+    lope.wait(240 + 60 * count)
     for _, hero in ipairs(heroes) do
       assert(hero.position.y > 0.5, ("one of %d is at %s"):format(count, hero.position))
       hero:queue_free()
@@ -289,6 +289,7 @@ case("links are kept as text, and found again once the level has changed", [[
 ]])
 
 case("mistakes are named", [[
+  block(-3, -1, -3, 3, 0, 3)
   fails(function() nav.bake_region(yard, { actions = { "dahs" } }) end, "no action called 'dahs'")
   fails(function() moves.Track { points = { vec3.ZERO, { 0, 3, 0 } } } end, "point 2 of a Track")
   fails(function() nav.bake_region(lope.Node3D {}) end, "add it first")

@@ -85,7 +85,8 @@ WRITTEN_BY_SCRIPTS = {"Export", "QueryOptions", "BakeOptions", "Environment", "C
                       "TextOptions", "LevelOptions", "LineOptions", "RegionOptions", "Press"}
 
 # Plain fields that only play or a script sets.
-NIL_AT_FIRST = {"lope.Node": {"exports"}, "lope.Grapple": {"length"}, "lope.Zones": {"zone"}, "lope.Player": {"character"},
+NIL_AT_FIRST = {"lope.Node": {"exports"}, "lope.Grapple": {"length"}, "lope.Zones": {"zone"}, "lope.Bot": {"agent"},
+                "lope.Player": {"character", "active_move", "aim", "bot"}, "lope.Move": {"facing", "player"}, "lope.Rail": {"track"},
                 "lope.Level": {"animation_player"}, "lope.Car": {"driver"}, "lope.Model3D": {"ragdoll"}}
 
 EVENTS = "1 key down A\n1 mouse down left\n1 mouse move 1 1 5 5\n1 pad axis leftx 1\n1 press jump\n1 text a\n1 touch tap 1 5 5\n"

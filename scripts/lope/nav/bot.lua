@@ -1,13 +1,13 @@
 local host = require "lope.host"
 local lope, classes = require "lope", require "lope.internal.class"
-local Pilot = require "lope.nav.pilot"
+local Navigator = require "lope.nav.navigator"
 
 ---Plays its parent in place of a person, by pressing its actions. It takes no player's slot and needs no camera.
 ---@class lope.Bot: lope.Controller
 ---@field target_position lope.vec3? nil stops it
 ---@field agent lope.NavigationAgent3D? finds its path, once it is in the tree
 ---@field target_reached lope.Signal
----@field private pilot lope.Pilot?
+---@field private navigator lope.Navigator?
 ---@field private held table<string, boolean>
 ---@field private seconds_with_target number
 ---@overload fun(properties: table?): lope.Bot
@@ -26,15 +26,15 @@ function Bot:_init() self.held, self.seconds_with_target = {}, 0 end
 ---Whether it has got to the present `target_position`.
 ---@return boolean
 function Bot:is_target_reached()
-  return self.pilot ~= nil and self.pilot.has_arrived and self.pilot.target == self.target_position
+  return self.navigator ~= nil and self.navigator.has_arrived and self.navigator.target == self.target_position
 end
 
 ---Whether its map has a way there.
 ---@return boolean
 function Bot:is_target_reachable()
-  if not self.pilot or not self.target_position then return false end
+  if not self.navigator or not self.target_position then return false end
   self:follow_target()
-  return self.pilot.agent:is_target_reachable()
+  return self.navigator.agent:is_target_reachable()
 end
 
 ---Holds one more action down, such as "sprint" or "fire", until `release`.
@@ -53,7 +53,7 @@ function Bot:follow_target()
   if target ~= nil and host.type(target) ~= "vec3" then
     host.fail(("a Bot's target_position is a vec3 or nil, not a %s"):format(host.type(target)))
   end
-  self.pilot:set_target(target)
+  self.navigator:set_target(target)
 end
 
 ---A game has a second in which to add its region.
@@ -74,16 +74,16 @@ function Bot:_enter_tree()
     host.fail(("a Bot plays a CharacterBody3D, such as the stock player, and '%s' is none"):format(body.name))
   end
   body.bot = self
-  self.pilot = Pilot.new(body, { target_desired_distance = self.target_desired_distance,
+  self.navigator = Navigator.new(body, { target_desired_distance = self.target_desired_distance,
     navigation_layers = self.navigation_layers, avoidance_enabled = self.avoidance_enabled })
-  self.agent = self.pilot.agent
+  self.agent = self.navigator.agent
 end
 
 ---@private
 function Bot:_exit_tree()
-  local body = self.pilot and self.pilot.hands.body
+  local body = self.navigator and self.navigator.hands.body
   if lope.is_instance_valid(self.agent) then self.agent:queue_free() end
-  self.pilot, self.agent = nil, nil
+  self.navigator, self.agent = nil, nil
   if not lope.is_instance_valid(body) then return end
   body.bot = nil
   if lope.is_instance_valid(body.rig) then body.rig.process_mode = "inherit" end
@@ -92,18 +92,18 @@ end
 ---@private
 ---@param dt number
 function Bot:_physics_process(dt)
-  local pilot = self.pilot --[[@as lope.Pilot]]
-  local rig = pilot.hands.body.rig
+  local navigator = self.navigator --[[@as lope.Navigator]]
+  local rig = navigator.hands.body.rig
   if rig and rig.process_mode ~= "disabled" then rig.process_mode = "disabled" end -- nobody looks through it
   self:follow_target()
   self:check_map(dt)
-  local had_arrived = pilot.has_arrived
-  pilot:think(dt)
-  if next(self.held) and not pilot:is_on_link() then
-    for action in pairs(self.held) do pilot.hands:hold(action) end
+  local had_arrived = navigator.has_arrived
+  navigator:think(dt)
+  if next(self.held) and not navigator:is_on_link() then
+    for action in pairs(self.held) do navigator.hands:hold(action) end
   end
-  pilot.hands:apply(self)
-  if pilot.has_arrived and not had_arrived then self.target_reached:emit() end
+  navigator.hands:apply(self)
+  if navigator.has_arrived and not had_arrived then self.target_reached:emit() end
 end
 
 return Bot

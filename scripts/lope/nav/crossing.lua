@@ -127,7 +127,8 @@ function Crossing:step(dt)
   local offset = self.leap.to - feet
   local level, is_swimming = offset:with_y(0), not is_on_floor and body.active_move and Crossing.is_wet(feet)
   local is_down = is_on_floor and not body.active_move and math.abs(offset.y) < 0.4
-  if level:length() < 0.45 and (is_down and can_stop(body) or is_swimming and offset.y < 0.4) then return "arrived" end
+  local near = math.min(0.45, 0.1 + self.leap.from:distance_to(self.leap.to) / 8) -- a short link must really be crossed
+  if level:length() < near and (is_down and can_stop(body) or is_swimming and offset.y < 0.4) then return "arrived" end
   if self:has_missed(offset, is_on_floor) then return "missed" end
   self:press(feet, dt)
   local must_rise = is_swimming and offset.y > 0 and level:length() < 2 + offset.y

@@ -2,7 +2,7 @@
 -- and undoes all that they do.
 local host = require "lope.host"
 local lope, probe = require "lope", require "lope.probe"
-local Crossing, Pilot, Rehearsal = require "lope.nav.crossing", require "lope.nav.pilot", require "lope.nav.rehearsal"
+local Crossing, Navigator, Rehearsal = require "lope.nav.crossing", require "lope.nav.navigator", require "lope.nav.rehearsal"
 local input, level = require "lope.input", require "lope.level"
 local regions = require "lope.nav.regions"
 
@@ -12,7 +12,7 @@ local LAYER = 1 << 30 -- which no game's agents are likely to use
 local ARM = 0.5 -- metres from its body to a goal that it cannot get into, such as a solid one
 local PATIENCE = 90 -- seconds in which it must come a metre nearer
 
-local pilot, goal, pressed ---@type lope.Pilot, any, table<string, number>
+local navigator, goal, pressed ---@type lope.Navigator, any, table<string, number>
 local last_gap, last_stride, least_left, stalled_for = 0, 0, 0, 0 -- metres, but for the last
 
 ---@param player any
@@ -91,14 +91,14 @@ function errand.begin(player, source)
   if host.type(goal) ~= "vec3" and not (lope.is_instance_valid(goal) and goal.global_position) then
     error(goal == nil and probe.explain_absence(source) or source .. " is neither a 3D node nor a point", 0)
   end
-  pilot = Pilot.new(player, { target_desired_distance = 0.3, navigation_layers = LAYER, avoidance_enabled = false })
-  pilot:set_target(locate_goal())
+  navigator = Navigator.new(player, { target_desired_distance = 0.3, navigation_layers = LAYER, avoidance_enabled = false })
+  navigator:set_target(locate_goal())
   pressed, last_gap, least_left, stalled_for = {}, math.huge, math.huge, 0
   for _, action in ipairs(input.get_actions()) do -- so that it lets go of what is held
     pressed[action] = input.get_action_raw_strength(action)
-    if pressed[action] > 0 then pilot.hands:hold(action) end
+    if pressed[action] > 0 then navigator.hands:hold(action) end
   end
-  local nearest = pilot.agent:get_final_position()
+  local nearest = navigator.agent:get_final_position()
   local offset = locate_goal() - nearest
   local is_within_jump = offset.y < player.height + (tonumber(player.jump_height) or 0) or Crossing.is_wet(nearest)
   if offset:with_y(0):length() < 0.3 + player.radius and offset.y > -1 and is_within_jump then return true end
@@ -110,9 +110,9 @@ end
 ---The stick is in hundredths, and on foot it rests until it is a little off. That keeps a replay short.
 ---@return string changes a line for each action: its strength, and then its name
 local function list_changes()
-  local lines, slack = {}, pilot:is_on_link() and 0.005 or 0.025
-  for _, action in ipairs(pilot.hands.actions) do
-    local strength, before = math.floor(100 * pilot.hands.held[action] + 0.5) / 100, pressed[action] or 0
+  local lines, slack = {}, navigator:is_on_link() and 0.005 or 0.025
+  for _, action in ipairs(navigator.hands.actions) do
+    local strength, before = math.floor(100 * navigator.hands.held[action] + 0.5) / 100, pressed[action] or 0
     if math.abs(strength - before) > slack or strength == 0 and before > 0 then
       pressed[action] = strength
       table.insert(lines, ("%s %s\n"):format(strength, action))
@@ -132,15 +132,15 @@ end
 ---@return boolean goes_on
 ---@return string changes for the next tick; or, at the end, why it has failed or else ""
 function errand.advise()
-  local player, agent, dt = pilot.hands.body, pilot.agent, 1 / lope.tick_rate
+  local player, agent, dt = navigator.hands.body, navigator.agent, 1 / lope.tick_rate
   if not lope.is_instance_valid(player) then return false, explain_vanishing("player") end
   if host.type(goal) == "node" and not lope.is_instance_valid(goal) then return false, explain_vanishing("goal") end
   local target, at = locate_goal(), player.global_position
   last_gap, last_stride = measure_gap(player, at), 2 * dt * player.velocity:length() + 0.05
-  if target:distance_to(pilot.target --[[@as lope.vec3]]) > 0.25 then pilot:set_target(target) end
+  if target:distance_to(navigator.target --[[@as lope.vec3]]) > 0.25 then navigator:set_target(target) end
   if not player:can_process() then return true, "" end
-  pilot:think(dt)
-  if pilot.has_arrived or pilot:has_given_up() and can_touch(player, at) then return false, "" end
+  navigator:think(dt)
+  if navigator.has_arrived or navigator:has_given_up() and can_touch(player, at) then return false, "" end
   stalled_for = stalled_for + dt
   if agent:get_remaining_distance() < least_left - 1 then
     least_left, stalled_for = agent:get_remaining_distance(), 0
@@ -150,7 +150,7 @@ function errand.advise()
       ("it made no headway near (%.1f, %.1f, %.1f); something that is not part of the static level, such as "
       .. "a door or a hazard, may be in the way"):format(at:unpack())
   end
-  if not pilot:has_given_up() then return true, list_changes() end
+  if not navigator:has_given_up() then return true, list_changes() end
   return false, ("it got as far as (%.1f, %.1f, %.1f), and found no way on"):format(at:unpack())
 end
 

@@ -1,6 +1,6 @@
 -- Finds links by having a character try them.
 local host = require "lope.host"
-local lope, Crossing, Pilot = require "lope", require "lope.nav.crossing", require "lope.nav.pilot"
+local lope, Crossing, Navigator = require "lope", require "lope.nav.crossing", require "lope.nav.navigator"
 local link_sites, repertoire = require "lope.nav.link_sites", require "lope.nav.repertoire"
 local physics, vec3 = host.physics, lope.vec3
 
@@ -136,7 +136,7 @@ local function try_stunts(search, candidate)
     if tries < MAX_STUNTS_TRIED and (is_free or distance <= (span_of(search, stunt, offset.y, bonus) or 0)) then
       tries = tries + 1
       local from = walk(search, candidate.from, way * (distance > 4 and -1.2 or -0.5))
-      local rim = Pilot.find_rim(from, to, search.body)
+      local rim = Navigator.find_rim(from, to, search.body)
       local leap = { from = from, to = to, presses = stunt.presses, run_up = stunt.presses[1] and rim or 0 }
       if is_sure(search, leap, stunt) then return leap end
       leap.run_up = leap.run_up > 0 and 0 or 0.5
@@ -156,7 +156,8 @@ local function consider(search, candidate, jump_height)
   local cells = link_sites.key_of(candidate.from / CELL) * 31 + link_sites.key_of(candidate.to / CELL) ~ islands
   if candidate.presses then cells = ~cells end -- the stunts' failures say nothing of it
   if not candidate.is_suggested then
-    local metres = (candidate.from_island == candidate.to_island and 12 or 8) + 3 * candidate.rank
+    -- The longest way round that a link is not worth saving.
+    local metres = (candidate.from_island == candidate.to_island and 12 or 3) + 2 * candidate.rank
     if (search.failures[cells] or 0) >= MAX_FAILURES then return nil end
     if is_served(search, candidate, candidate.from, candidate.from_island, metres, candidate.rank > 2) then
       return nil

@@ -4,7 +4,7 @@ local Crossing, Hands = require "lope.nav.crossing", require "lope.nav.hands"
 local vec3 = lope.vec3
 
 ---The mind of a bot: it follows an agent's path on foot, and crosses the links on it.
----@class (private) lope.Pilot
+---@class (private) lope.Navigator
 ---@field hands lope.Hands
 ---@field agent lope.NavigationAgent3D
 ---@field target lope.vec3?
@@ -17,9 +17,9 @@ local vec3 = lope.vec3
 ---@field private waited number seconds, at this link
 ---@field private last_place lope.vec3
 ---@field private is_careful boolean it has missed a link, and so starts the next from rest
-local Pilot = {}
+local Navigator = {}
 
-local INSTANCE = { __index = Pilot }
+local INSTANCE = { __index = Navigator }
 local USUAL_PRESSES = { { action = "jump", at = 0, seconds = 0.4 } }
 local LINING_UP = 3 -- seconds that it tries to get to a link's start
 local WAITING = 4 -- seconds that it waits there for others to get out of the way
@@ -27,19 +27,19 @@ local STUCK = 1 -- seconds with no headway, after which it hops
 
 ---@param body any a character in the tree
 ---@param settings table for its agent
----@return lope.Pilot
-function Pilot.new(body, settings)
+---@return lope.Navigator
+function Navigator.new(body, settings)
   settings.name, settings.path_desired_distance = "BotAgent", 0.5
   settings.avoidance_radius, settings.height = body.radius, body.height
-  local pilot = setmetatable({ body = body, hands = Hands.new(body), has_arrived = false, misses = 0, seconds = 0,
+  local navigator = setmetatable({ body = body, hands = Hands.new(body), has_arrived = false, misses = 0, seconds = 0,
     last_place = body.global_position, is_careful = false }, INSTANCE)
-  function settings.link_reached(details) pilot:meet_link(details) end
-  pilot.agent = body:add_child(host.nav.NavigationAgent3D(settings))
-  return pilot
+  function settings.link_reached(details) navigator:meet_link(details) end
+  navigator.agent = body:add_child(host.nav.NavigationAgent3D(settings))
+  return navigator
 end
 
 ---@param target lope.vec3?
-function Pilot:set_target(target)
+function Navigator:set_target(target)
   if target == self.target then return end
   self.target, self.has_arrived = target, false
   if target then self.agent.target_position = target else self.agent:stop() end
@@ -50,7 +50,7 @@ end
 ---@param to lope.vec3
 ---@param body any
 ---@return number?
-function Pilot.find_rim(from, to, body)
+function Navigator.find_rim(from, to, body)
   local way, length, floor = (to - from):with_y(0):normalized(), (to - from):with_y(0):length(), from.y
   local options = { mask = body.collision_mask, exclude = body }
   for distance = 0.1, math.min(length, 3), 0.1 do
@@ -64,18 +64,18 @@ end
 ---A link that was placed by hand is a drop if it goes steeply down, and otherwise a jump.
 ---@package
 ---@param details table
-function Pilot:meet_link(details)
+function Navigator:meet_link(details)
   if self.leap then return end
   local link, from, to = details.owner, details.link_entry_position, details.link_exit_position
   local is_drop = from.y - to.y > (to - from):with_y(0):length()
   self.seconds, self.waited = 0, 0
-  self.leap = { from = from, to = to, run_up = link.run_up or Pilot.find_rim(from, to, self.body) or 0,
+  self.leap = { from = from, to = to, run_up = link.run_up or Navigator.find_rim(from, to, self.body) or 0,
     presses = link.presses or is_drop and {} or USUAL_PRESSES }
 end
 
 ---@private
 ---@param has_missed boolean
-function Pilot:leave_link(has_missed)
+function Navigator:leave_link(has_missed)
   self.agent:leave_link(has_missed and self.agent:get_next_path_position() == self.leap.to)
   self.leap, self.crossing, self.seconds, self.is_careful = nil, nil, 0, has_missed
   if has_missed then self.misses = self.misses + 1 end
@@ -85,7 +85,7 @@ end
 ---Whether it is at the link's start, at rest or already running the right way.
 ---@private
 ---@return boolean
-function Pilot:is_lined_up()
+function Navigator:is_lined_up()
   local body, leap = self.body, self.leap --[[@as lope.Leap]]
   local offset, velocity = (body.global_position - leap.from):with_y(0), body.velocity:with_y(0)
   if not body:is_on_floor() then return Crossing.is_wet(body.global_position) and offset:length() < 0.5 end
@@ -100,10 +100,10 @@ end
 ---Whether another character is between it and the link's end, or stands just there.
 ---@private
 ---@return boolean
-function Pilot:is_way_taken()
+function Navigator:is_way_taken()
   local body, leap = self.body, self.leap --[[@as lope.Leap]]
   local span = leap.to - leap.from
-  local size = vec3(2 * body.radius + 0.1, math.abs(span.y) + 2 * body.height, span:with_y(0):length() + body.radius)
+  local size = vec3(2 * body.radius - 0.1, math.abs(span.y) + 2 * body.height, span:with_y(0):length() + body.radius)
   local way = span:with_y(0):normalized()
   local middle = leap.from + span / 2 + way * (1.5 * body.radius) + vec3(0, body.height, 0)
   local options = { mask = body.collision_mask, exclude = body, rotation = lope.quat(vec3.UP, math.atan(way.x, way.z)) }
@@ -115,7 +115,7 @@ end
 
 ---@private
 ---@param dt number
-function Pilot:take_link(dt)
+function Navigator:take_link(dt)
   local body, leap = self.body, self.leap --[[@as lope.Leap]]
   if not self.crossing and self:is_lined_up() then
     if self.waited < WAITING and self:is_way_taken() then
@@ -136,11 +136,13 @@ function Pilot:take_link(dt)
 end
 
 ---@private
-function Pilot:walk()
+function Navigator:walk()
   local body, agent = self.body, self.agent
   local feet, wish = body.global_position, agent.velocity:with_y(0) / agent.max_speed
   if wish:is_zero_approx() or feet:distance_to(self.last_place) > 0.3 then self.last_place, self.seconds = feet, 0 end
   if self.seconds % (2 * STUCK) > STUCK and self.seconds % STUCK < 0.4 then self.hands:hold("jump") end
+  local hangs = body.active_move and self.seconds > 2 * STUCK and not Crossing.is_wet(feet)
+  if hangs and self.seconds % STUCK > 0.5 then self.hands:hold("crouch") end -- which lets go
   if not agent:is_navigation_finished() and agent:get_remaining_distance() < 2 then -- or it would run past the end
     local offset = (agent:get_final_position() - feet):with_y(0)
     wish = wish:limit_length(Crossing.arrive(offset, agent.max_speed, tonumber(body.acceleration) or 20):length())
@@ -151,7 +153,7 @@ end
 ---At the end of its path it still jumps for a target overhead, or dives for one under water.
 ---@private
 ---@param target lope.vec3
-function Pilot:reach_for(target)
+function Navigator:reach_for(target)
   local body, slack = self.body, self.agent.target_desired_distance + 0.05
   local offset = target - body.global_position
   if offset:with_y(0):length() > slack + body.radius then
@@ -166,7 +168,7 @@ end
 
 ---A swimmer follows the mesh on the bottom, however far down that is.
 ---@private
-function Pilot:sound_depth()
+function Navigator:sound_depth()
   local body, agent = self.body, self.agent
   local feet = body.global_position
   local bottom = body.active_move and not self.leap and Crossing.is_wet(feet)
@@ -180,7 +182,7 @@ end
 
 ---Decides what its hands hold on this tick.
 ---@param dt number
-function Pilot:think(dt)
+function Navigator:think(dt)
   local agent = self.agent
   self.hands:release_all()
   self.seconds = self.seconds + dt
@@ -193,12 +195,12 @@ function Pilot:think(dt)
 end
 
 ---@return boolean
-function Pilot:is_on_link() return self.leap ~= nil end
+function Navigator:is_on_link() return self.leap ~= nil end
 
 ---Whether it has come as near as it can, and that is not near enough.
 ---@return boolean
-function Pilot:has_given_up()
+function Navigator:has_given_up()
   return not self.has_arrived and not self.leap and self.agent:is_navigation_finished() and self.seconds > 3
 end
 
-return Pilot
+return Navigator
