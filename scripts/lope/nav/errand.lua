@@ -2,7 +2,8 @@
 -- and undoes all that they do.
 local host = require "lope.host"
 local lope, probe = require "lope", require "lope.probe"
-local Crossing, Navigator, Rehearsal = require "lope.nav.crossing", require "lope.nav.navigator", require "lope.nav.rehearsal"
+local Crossing, Navigator = require "lope.nav.crossing", require "lope.nav.navigator"
+local Rehearsal = require "lope.nav.rehearsal"
 local input, level = require "lope.input", require "lope.level"
 local regions = require "lope.nav.regions"
 
@@ -91,7 +92,8 @@ function errand.begin(player, source)
   if host.type(goal) ~= "vec3" and not (lope.is_instance_valid(goal) and goal.global_position) then
     error(goal == nil and probe.explain_absence(source) or source .. " is neither a 3D node nor a point", 0)
   end
-  navigator = Navigator.new(player, { target_desired_distance = 0.3, navigation_layers = LAYER, avoidance_enabled = false })
+  navigator = Navigator.new(player,
+    { target_desired_distance = 0.3, navigation_layers = LAYER, avoidance_enabled = false })
   navigator:set_target(locate_goal())
   pressed, last_gap, least_left, stalled_for = {}, math.huge, math.huge, 0
   for _, action in ipairs(input.get_actions()) do -- so that it lets go of what is held
