@@ -123,6 +123,9 @@ solution "lope"
     "-ffp-contract=off -fno-math-errno", -- the first keeps the arithmetic the same everywhere
     "-fno-tree-vectorize", -- gcc 12's vectoriser drops the rounding in (double)(float)x
   }
+  if port == "windows" then
+    buildoptions { "-Wa,-muse-unaligned-vector-move" } -- MinGW does not align its stack for AVX
+  end
   if own_libraries then
     libdirs { own_libraries .. "/lib" }
     buildoptions { ("-isystem '%s/include'"):format(own_libraries) }
@@ -233,6 +236,7 @@ program("bare_player", { "tests/bare_player/main.c" }, "tools")
 program("character_bench", { "tests/bench/character.c" })
 program("animation_bench", { "tests/bench/animation.c" })
 program("draw_bench", { "tests/bench/draw.c" })
+program("tick_bench", { "tests/bench/ticks.c" })
 program("rewind_bench", { "tests/bench/rewind.c" })
 program("net_bench", { "tests/bench/net.c", "tests/unit/party.c" })
 program("navigation_bench", { "tests/bench/navigation.c" })

@@ -21,6 +21,8 @@ static const char HELP[] =
     "  --mod PATH          add a mod, from a folder or zip; may be given many times\n"
     "  --character FILE    with a level file: the .glb or .gltf model to walk it as\n"
     "  --time-limit N      milliseconds of work after which a tick is stuck (default 4000)\n"
+    "  --threads N         for a large game (default: one for each core, up to 8); no result "
+    "changes\n"
     "  --record FILE       write a replay\n"
     "  --replay FILE       take the input from a replay, and stop at its end\n"
     "  --screenshot F.png  save the last frame\n"
@@ -50,7 +52,7 @@ static const char HELP[] =
 typedef struct {
   bool headless, hash, paused, trust;
   int64_t ticks, seed, fps, time_limit, capture_width, capture_fps, player, wait_for, loss, delay,
-      jitter;
+      jitter, threads;
   Repeats mods;
   const char *game, *record, *replay, *screenshot, *capture, *host, *join, *password, *character;
 } Request;
@@ -170,14 +172,19 @@ static int start(const Request *request, const CommandLine *line) {
                           .time_limit = (double)request->time_limit / 1000,
                           .keeps_saves = !request->replay,
                           .on_progress = show_progress,
-                          .character = request->character};
+                          .character = request->character,
+                          .threads = (int)request->threads};
   bool is_match = request->host || request->join;
   int status = is_match ? play_together(request, &options) : play_alone(request, &options);
   return status_after_interruption(status);
 }
 
 int command_run(int count, char **words) {
-  Request request = {.ticks = UNSET, .seed = UNSET, .capture_width = 480, .capture_fps = 20};
+  Request request = {.ticks = UNSET,
+                     .seed = UNSET,
+                     .capture_width = 480,
+                     .capture_fps = 20,
+                     .threads = workers_usual_count()};
   const Option options[] = {
       {"--headless", .flag = &request.headless},
       {"--ticks", .number = &request.ticks, 0, MAX_REPLAY_TICK},
@@ -187,6 +194,7 @@ int command_run(int count, char **words) {
       {"--mod", .repeats = &request.mods},
       {"--character", .text = &request.character},
       {"--time-limit", .number = &request.time_limit, 10, INT32_MAX},
+      {"--threads", .number = &request.threads, 1, MAX_THREADS},
       {"--record", .text = &request.record, .writes = OUTPUT_RECORDING},
       {"--replay", .text = &request.replay},
       {"--screenshot", .text = &request.screenshot, .writes = OUTPUT_SCREENSHOT},

@@ -7,6 +7,14 @@
 #if defined(__SSE2__) && !defined(LOPE_NO_SIMD)
 #define SIMD_SSE2 1
 #include <emmintrin.h>
+#elif defined(__aarch64__) && !defined(LOPE_NO_SIMD)
+#define SIMD_NEON 1
+#include <arm_neon.h>
+#endif
+
+#if defined(SIMD_SSE2) && defined(__x86_64__)
+#define SIMD_AVX2 1 // core/wide.h has that form, for the processors that can run it
+static inline bool simd_has_avx2(void) { return __builtin_cpu_supports("avx2"); }
 #endif
 
 typedef float Float4 __attribute__((vector_size(16)));
@@ -29,9 +37,35 @@ ALWAYS_INLINE Float4 f4_min(Float4 a, Float4 b) { return _mm_min_ps(a, b); }
 ALWAYS_INLINE Float4 f4_max(Float4 a, Float4 b) { return _mm_max_ps(a, b); }
 ALWAYS_INLINE Float4 f4_sqrt(Float4 a) { return _mm_sqrt_ps(a); }
 ALWAYS_INLINE unsigned mask_bits(Mask4 mask) { return (unsigned)_mm_movemask_ps((Float4)mask); }
+ALWAYS_INLINE void f4_transpose(Float4 rows[4]) {
+  _MM_TRANSPOSE4_PS(rows[0], rows[1], rows[2], rows[3]);
+}
 #else
+// NEON's own minimum and maximum differ from these for zeros and NaNs.
 ALWAYS_INLINE Float4 f4_min(Float4 a, Float4 b) { return f4_select(a < b, a, b); }
 ALWAYS_INLINE Float4 f4_max(Float4 a, Float4 b) { return f4_select(a > b, a, b); }
+#endif
+
+#if defined(SIMD_NEON)
+ALWAYS_INLINE Float4 f4_sqrt(Float4 a) { return vsqrtq_f32(a); }
+ALWAYS_INLINE unsigned mask_bits(Mask4 mask) {
+  return (unsigned)vaddvq_s32(mask & (Mask4){1, 2, 4, 8});
+}
+
+ALWAYS_INLINE void f4_transpose(Float4 rows[4]) {
+  Float4 low[] = {vzip1q_f32(rows[0], rows[2]), vzip1q_f32(rows[1], rows[3])};
+  Float4 high[] = {vzip2q_f32(rows[0], rows[2]), vzip2q_f32(rows[1], rows[3])};
+  rows[0] = vzip1q_f32(low[0], low[1]);
+  rows[1] = vzip2q_f32(low[0], low[1]);
+  rows[2] = vzip1q_f32(high[0], high[1]);
+  rows[3] = vzip2q_f32(high[0], high[1]);
+}
+#elif !defined(SIMD_SSE2)
+ALWAYS_INLINE void f4_transpose(Float4 rows[4]) {
+  Float4 old[] = {rows[0], rows[1], rows[2], rows[3]};
+  for (int i = 0; i < 4; i++) rows[i] = (Float4){old[0][i], old[1][i], old[2][i], old[3][i]};
+}
+
 ALWAYS_INLINE Float4 f4_sqrt(Float4 a) {
   return (Float4){sqrtf(a[0]), sqrtf(a[1]), sqrtf(a[2]), sqrtf(a[3])};
 }

@@ -1,11 +1,5 @@
 #include "core/transform.h"
 
-versors quat_multiply(versors a, versors b) {
-  return quat(
-      a.w * b.x + a.x * b.w + a.y * b.z - a.z * b.y, a.w * b.y - a.x * b.z + a.y * b.w + a.z * b.x,
-      a.w * b.z + a.x * b.y - a.y * b.x + a.z * b.w, a.w * b.w - a.x * b.x - a.y * b.y - a.z * b.z);
-}
-
 versors quat_normalize(versors q) {
   float length = sqrtf(quat_dot(q, q));
   if (!(length > 0 && isfinite(length))) return quat_identity();
@@ -70,25 +64,6 @@ versors quat_slerp(versors a, versors b, float t) {
   float q = (float)(cosine < 0 ? -to : to);
   return quat_normalize(
       quat(a.x * p + b.x * q, a.y * p + b.y * q, a.z * p + b.z * q, a.w * p + b.w * q));
-}
-
-vec3s quat_rotate(versors q, vec3s v) {
-  vec3s axis = v3(q.x, q.y, q.z);
-  vec3s twice = v3_scale(v3_cross(axis, v), 2);
-  return v3_add(v3_along(v, twice, q.w), v3_cross(axis, twice));
-}
-
-Basis basis_from_quat(versors q) {
-  // Dividing by the length in doubles makes quarter turns exact, so turned floors stay level.
-  double x = q.x;
-  double y = q.y;
-  double z = q.z;
-  double w = q.w;
-  double s = 2 / (x * x + y * y + z * z + w * w);
-  return (Basis){
-      d3_round((Vec3d){1 - s * (y * y + z * z), s * (x * y + z * w), s * (x * z - y * w)}),
-      d3_round((Vec3d){s * (x * y - z * w), 1 - s * (x * x + z * z), s * (y * z + x * w)}),
-      d3_round((Vec3d){s * (x * z + y * w), s * (y * z - x * w), 1 - s * (x * x + y * y)})};
 }
 
 Basis basis_inverse(const Basis *m) {

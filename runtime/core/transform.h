@@ -29,7 +29,12 @@ static inline float quat_dot(versors a, versors b) {
 }
 
 /// Turns by `b`, then by `a`.
-versors quat_multiply(versors a, versors b);
+
+static inline versors quat_multiply(versors a, versors b) {
+  return quat(
+      a.w * b.x + a.x * b.w + a.y * b.z - a.z * b.y, a.w * b.y - a.x * b.z + a.y * b.w + a.z * b.x,
+      a.w * b.z + a.x * b.y - a.y * b.x + a.z * b.w, a.w * b.w - a.x * b.x - a.y * b.y - a.z * b.z);
+}
 
 /// Zero becomes the identity.
 versors quat_normalize(versors q);
@@ -45,7 +50,12 @@ versors quat_looking(vec3s forward, vec3s up);
 
 /// Goes the short way round.
 versors quat_slerp(versors a, versors b, float t);
-vec3s quat_rotate(versors q, vec3s v);
+
+static inline vec3s quat_rotate(versors q, vec3s v) {
+  vec3s axis = v3(q.x, q.y, q.z);
+  vec3s twice = v3_scale(v3_cross(axis, v), 2);
+  return v3_add(v3_along(v, twice, q.w), v3_cross(axis, twice));
+}
 
 static inline Basis basis_identity(void) { return (Basis){v3(1, 0, 0), v3(0, 1, 0), v3(0, 0, 1)}; }
 
@@ -83,7 +93,18 @@ static inline vec3s basis_extent(const Basis *m, vec3s half) {
   return basis_apply(&sizes, half);
 }
 
-Basis basis_from_quat(versors q);
+static inline Basis basis_from_quat(versors q) {
+  // Dividing by the length in doubles makes quarter turns exact, so turned floors stay level.
+  double x = q.x;
+  double y = q.y;
+  double z = q.z;
+  double w = q.w;
+  double s = 2 / (x * x + y * y + z * z + w * w);
+  return (Basis){
+      d3_round((Vec3d){1 - s * (y * y + z * z), s * (x * y + z * w), s * (x * z - y * w)}),
+      d3_round((Vec3d){s * (x * y - z * w), 1 - s * (x * x + z * z), s * (y * z + x * w)}),
+      d3_round((Vec3d){s * (x * z + y * w), s * (y * z - x * w), 1 - s * (x * x + y * y)})};
+}
 
 /// All zeros for a basis that flattens space.
 Basis basis_inverse(const Basis *m);

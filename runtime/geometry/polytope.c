@@ -92,7 +92,6 @@ static void trace_face(Polytope *polytope, const Facets *facets, int face, int *
 const Polytope *triangle_mesh_polytope(TriangleMesh *mesh) {
   if (mesh->polytope) return mesh->polytope;
   Polytope *polytope = memory_new(1, sizeof *polytope);
-  mesh->polytope = polytope;
   Facets facets = find_facets(polytope, mesh);
   find_faces(polytope, &facets);
   int *next = memory_new(polytope->corners.count + 1, sizeof *next);
@@ -100,7 +99,9 @@ const Polytope *triangle_mesh_polytope(TriangleMesh *mesh) {
     trace_face(polytope, &facets, face, next);
   free(next);
   ARRAY_FREE(&facets);
-  return polytope;
+  if (!atomic_compare_exchange_strong(&mesh->polytope, &(Polytope *){NULL}, polytope))
+    polytope_destroy(polytope); // another thread was quicker
+  return mesh->polytope;
 }
 
 void polytope_destroy(Polytope *polytope) {

@@ -16,7 +16,10 @@ void triangle_mesh_finish(TriangleMesh *mesh) {
 }
 
 const TriangleTree *triangle_mesh_tree(TriangleMesh *mesh) {
-  if (!mesh->tree) mesh->tree = tree_build(mesh);
+  if (mesh->tree) return mesh->tree;
+  TriangleTree *built = tree_build(mesh);
+  if (!atomic_compare_exchange_strong(&mesh->tree, &(TriangleTree *){NULL}, built))
+    tree_destroy(built); // another thread was quicker
   return mesh->tree;
 }
 

@@ -5,6 +5,8 @@
 #include "core/memory.h"
 #include "core/vec.h"
 
+#include <stdatomic.h>
+
 typedef struct TriangleTree TriangleTree;
 typedef struct Polytope Polytope;
 typedef struct Occupancy Occupancy;
@@ -12,15 +14,15 @@ typedef struct ShapePiece ShapePiece;
 
 typedef struct {
   ARRAY(vec3s) positions;
-  ARRAY(uint32_t) indices;  ///< three to a triangle, anticlockwise from the front
-  bool convex;              ///< a closed convex solid, so that it has an inside
-  bool is_cylinder;         ///< it stands for a true one, 1 across and 1 high
-  Box bounds;               ///< set by triangle_mesh_finish
-  Hash hash;                ///< set by triangle_mesh_finish
-  TriangleTree *tree;       ///< a cache; use triangle_mesh_tree
-  Polytope *polytope;       ///< a cache; use triangle_mesh_polytope
-  Occupancy *occupancy;     ///< a cache; use shape_occupancy
-  ARRAY(ShapePiece) pieces; ///< of a compound, whose triangles are theirs
+  ARRAY(uint32_t) indices;      ///< three to a triangle, anticlockwise from the front
+  bool convex;                  ///< a closed convex solid, so that it has an inside
+  bool is_cylinder;             ///< it stands for a true one, 1 across and 1 high
+  Box bounds;                   ///< set by triangle_mesh_finish
+  Hash hash;                    ///< set by triangle_mesh_finish
+  _Atomic(TriangleTree *) tree; ///< a cache; use triangle_mesh_tree
+  _Atomic(Polytope *) polytope; ///< a cache; use triangle_mesh_polytope
+  Occupancy *occupancy;         ///< a cache; use shape_occupancy
+  ARRAY(ShapePiece) pieces;     ///< of a compound, whose triangles are theirs
 } TriangleMesh;
 
 static inline size_t triangle_mesh_count(const TriangleMesh *mesh) {

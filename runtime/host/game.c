@@ -209,6 +209,9 @@ static Game *create(Opening *opening, Error *error) {
   opening->files = (Mount){0};
   game->assets->progress = game->setup.progress;
   watch_open(&game->watch, config_time_limits(&game->config, game->setup.time_limit));
+  game->workers = workers_create(game->setup.threads);
+  game->dynamics.workers = game->workers;
+  game->nav.workers = game->workers;
   game->arena = arena_create();
   if (!game->arena) error_set(error, "there is not enough memory to start a game");
   if (!game->arena || !create_state(game, error) || !add_files(game, opening, error)) {
@@ -280,6 +283,7 @@ void game_close(Game *game) {
   physics_scratch_free(&game->scratch);
   dynamics_scratch_free(&game->dynamics);
   nav_store_free(&game->nav);
+  workers_free(game->workers);
   ARRAY_FREE(&game->failure);
   free(game);
 }

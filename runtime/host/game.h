@@ -34,6 +34,7 @@ typedef struct {
   bool keeps_saves;  ///< it reads and writes the user's own, in place of that
   bool is_match;     ///< nobody is in it until they join, and each player pauses alone
   double time_limit; ///< seconds for one tick; 0 for the usual
+  int threads;       ///< with the caller's; 0 is 1. It changes no result
 } GameSetup;
 
 typedef struct {
@@ -44,6 +45,7 @@ typedef struct {
   char character[MAX_PATH]; ///< as scripts name it; or empty
   char title[MAX_PATH];
   bool owns_folder; ///< a lone file's folder may hold anything
+  Workers *workers;
   Arena *arena;
   Sim *sim;
   Assets *assets;

@@ -53,6 +53,7 @@ bool launch_prepare(Launch *launch, const lope_options *given, Error *error) {
   if (given->last_tick) options->last_tick = *given->last_tick;
   options->setup.keeps_saves = given->keeps_saves;
   options->setup.time_limit = given->time_limit;
+  options->setup.threads = given->threads;
   options->setup.progress = (Progress){given->on_progress, given->context};
   copy_lists(launch, given);
   return true;

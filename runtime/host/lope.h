@@ -47,6 +47,7 @@ typedef struct {
   void *context;
 
   const char *character; ///< optional, when the game is a level: the glTF model that walks it
+  int threads; ///< that a large game may use, with the caller's; 0 is 1. No result depends on it
 } lope_options;
 
 typedef struct {

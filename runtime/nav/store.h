@@ -3,6 +3,7 @@
 // own moment.
 #pragma once
 
+#include "core/workers.h"
 #include "nav/bake/bake.h"
 #include "nav/crowd/crowd.h"
 #include "nav/mesh/detour.h"
@@ -76,6 +77,7 @@ typedef struct {
   ARRAY(NavPart) parts;
   ARRAY(NavLinkPlan) links;
   ARRAY(MapEdit) edits;
+  Workers *workers;
 } NavStore;
 
 /// A graph lasts until the next call of this.

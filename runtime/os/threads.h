@@ -1,4 +1,4 @@
-// Threads: a timer that has one of its own, and a way to break into another.
+// Threads: tasks, a timer that has a thread of its own, and a way to break into another.
 #pragma once
 
 #include <stdbool.h>
@@ -28,3 +28,34 @@ OsTimer *os_timer_start(double seconds, OsCallback callback);
 
 /// Waits for a call that is under way. NULL is allowed.
 void os_timer_stop(OsTimer *timer);
+
+/// Those that this process may use.
+int os_processor_count(void);
+
+typedef struct OsTask OsTask;
+
+/// Calls back on a new thread. NULL if there can be none.
+OsTask *os_task_start(OsCallback callback);
+
+/// Waits for the callback to return, and frees the task. NULL is allowed.
+void os_task_finish(OsTask *task);
+
+typedef struct OsSemaphore OsSemaphore;
+
+/// It starts at 0. NULL if there can be no threads.
+OsSemaphore *os_semaphore_create(void);
+void os_semaphore_post(OsSemaphore *semaphore, int times);
+void os_semaphore_wait(OsSemaphore *semaphore);
+void os_semaphore_free(OsSemaphore *semaphore);
+
+/// Lets another thread have this processor, if one wants it.
+void os_yield(void);
+
+/// For each round of a loop that waits without sleeping.
+static inline void os_spin(void) {
+#if defined(__x86_64__)
+  __builtin_ia32_pause();
+#elif defined(__aarch64__)
+  __asm__ volatile("yield");
+#endif
+}

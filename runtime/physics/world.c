@@ -229,6 +229,16 @@ void body_move_by_itself(World *world, Body *body, const Transform *pose, bool h
   place(world, body);
 }
 
+bool body_try_moving_unnoticed(const World *world, Body *body, const Transform *pose) {
+  if (world->areas.count || world->gates.count || !body->stale || body->trail_count) return false;
+  PlacedShape placed = shape_place(&body->shape, pose);
+  if (placed.kind == SHAPE_NONE) return false;
+  body->pose = *pose;
+  body->placed = placed;
+  body->swept_bounds = placed.bounds;
+  return true;
+}
+
 /// A turning body bulges out of the box around where it began and ended.
 static void grow_bounds_for_rotation(Body *body, const Basis *before) {
   if (body->placed.kind == SHAPE_NONE) return;

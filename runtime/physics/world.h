@@ -195,6 +195,10 @@ void body_move(World *world, Body *body, const Transform *pose);
 /// The same for a rigid body's own move. Only one with riders needs to act as a platform.
 void body_move_by_itself(World *world, Body *body, const Transform *pose, bool has_riders);
 
+/// The same, if nothing but the body has to change; else false. Threads may call it for different
+/// ones.
+bool body_try_moving_unnoticed(const World *world, Body *body, const Transform *pose);
+
 /// Wakes the rigid bodies around a body that is changing, and has them look for pairs.
 void world_wake_near(World *world, const Body *body);
 

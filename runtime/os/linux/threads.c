@@ -2,6 +2,8 @@
 
 #include <errno.h>
 #include <pthread.h>
+#include <sched.h>
+#include <semaphore.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <time.h>
@@ -95,3 +97,58 @@ void os_timer_stop(OsTimer *timer) {
   pthread_join(timer->thread, NULL);
   free_timer(timer);
 }
+
+int os_processor_count(void) {
+  cpu_set_t allowed;
+  return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : 1;
+}
+
+struct OsTask {
+  OsCallback callback;
+  pthread_t thread;
+};
+
+static void *run_task(void *context) {
+  const OsTask *task = context;
+  task->callback.call(task->callback.context);
+  return NULL;
+}
+
+OsTask *os_task_start(OsCallback callback) {
+  OsTask *task = malloc(sizeof *task);
+  if (!task) return NULL;
+  task->callback = callback;
+  if (pthread_create(&task->thread, NULL, run_task, task) == 0) return task;
+  free(task);
+  return NULL;
+}
+
+void os_task_finish(OsTask *task) {
+  if (task) pthread_join(task->thread, NULL);
+  free(task);
+}
+
+struct OsSemaphore {
+  sem_t own;
+};
+
+OsSemaphore *os_semaphore_create(void) {
+  OsSemaphore *semaphore = malloc(sizeof *semaphore);
+  if (semaphore) sem_init(&semaphore->own, 0, 0);
+  return semaphore;
+}
+
+void os_semaphore_post(OsSemaphore *semaphore, int times) {
+  for (int i = 0; i < times; i++) sem_post(&semaphore->own);
+}
+
+void os_semaphore_wait(OsSemaphore *semaphore) {
+  while (sem_wait(&semaphore->own) != 0 && errno == EINTR) continue;
+}
+
+void os_semaphore_free(OsSemaphore *semaphore) {
+  sem_destroy(&semaphore->own);
+  free(semaphore);
+}
+
+void os_yield(void) { sched_yield(); }

@@ -5,7 +5,6 @@
 #include "os/memory.h"
 #include "os/places.h"
 #include "os/process.h"
-#include "os/threads.h"
 
 #include <stdlib.h>
 
@@ -73,23 +72,3 @@ OsChildState os_check_child(OsChild child) {
   (void)child;
   return OS_CHILD_HAS_FAILED;
 }
-
-OsThread os_this_thread(void) { return 1; }
-
-double os_thread_seconds(OsThread thread) {
-  (void)thread;
-  return os_seconds();
-}
-
-void os_interrupt_thread(OsThread thread, OsCallback *callback) {
-  (void)thread;
-  callback->call(callback->context);
-}
-
-OsTimer *os_timer_start(double seconds, OsCallback callback) {
-  (void)seconds;
-  (void)callback;
-  return NULL;
-}
-
-void os_timer_stop(OsTimer *timer) { (void)timer; }

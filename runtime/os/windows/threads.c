@@ -1,5 +1,6 @@
 #include "os/threads.h"
 
+#include <limits.h>
 #include <process.h>
 #include <stdlib.h>
 #include <windows.h>
@@ -65,3 +66,45 @@ void os_timer_stop(OsTimer *timer) {
   CloseHandle(timer->stopping);
   free(timer);
 }
+
+int os_processor_count(void) {
+  SYSTEM_INFO system;
+  GetSystemInfo(&system);
+  return (int)system.dwNumberOfProcessors;
+}
+
+struct OsTask {
+  OsCallback callback;
+  HANDLE thread;
+};
+
+static unsigned __stdcall run_task(void *context) {
+  const OsTask *task = context;
+  task->callback.call(task->callback.context);
+  return 0;
+}
+
+OsTask *os_task_start(OsCallback callback) {
+  OsTask *task = malloc(sizeof *task);
+  if (!task) return NULL;
+  task->callback = callback;
+  task->thread = (HANDLE)_beginthreadex(NULL, 0, run_task, task, 0, NULL);
+  if (task->thread) return task;
+  free(task);
+  return NULL;
+}
+
+void os_task_finish(OsTask *task) {
+  if (!task) return;
+  WaitForSingleObject(task->thread, INFINITE);
+  CloseHandle(task->thread);
+  free(task);
+}
+
+OsSemaphore *os_semaphore_create(void) { return CreateSemaphoreW(NULL, 0, LONG_MAX, NULL); }
+void os_semaphore_post(OsSemaphore *semaphore, int times) {
+  ReleaseSemaphore(semaphore, times, NULL);
+}
+void os_semaphore_wait(OsSemaphore *semaphore) { WaitForSingleObject(semaphore, INFINITE); }
+void os_semaphore_free(OsSemaphore *semaphore) { CloseHandle(semaphore); }
+void os_yield(void) { SwitchToThread(); }

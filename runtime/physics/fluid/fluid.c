@@ -57,8 +57,9 @@ ForceField fluid_field(const Solver *solver, const Rigid *rigid) {
       v3_along(d3_round(rigid->centre), rigid->velocity, SAMPLE_TIME * solver->seconds));
 }
 
-void fluid_add(Solver *solver, Rigid *rigid, int slot, const ForceField *field) {
+void fluid_add(Solver *solver, Rigid *rigid, int slot) {
   SolverBody *solver_body = &solver->bodies.items[slot];
+  ForceField field = fluid_field(solver, rigid);
   float travel =
       (v3_length(rigid->velocity) + v3_length(rigid->effective_gravity) * solver->seconds) *
       solver->seconds;
@@ -71,15 +72,15 @@ void fluid_add(Solver *solver, Rigid *rigid, int slot, const ForceField *field) 
         immersion_of(solver->world, rigid, rigid->effective_gravity,
                      min_f(travel + float_up * solver->seconds * solver->seconds, MAX_COORDINATE));
   bool is_wet = immersion.fluid.density > 0 || immersion.waterline.density_change != 0;
-  if (!is_wet && v3_length2(field->frame_angular_velocity) == 0) return;
+  if (!is_wet && v3_length2(field.frame_angular_velocity) == 0) return;
   FluidBody fluid_body = {.slot = slot,
                           .rigid = rigid,
                           .fluid = immersion.fluid,
                           .waterline = immersion.waterline,
-                          .frame_angular_velocity = field->frame_angular_velocity,
+                          .frame_angular_velocity = field.frame_angular_velocity,
                           .sampled_at = v3_scale(rigid->velocity, SAMPLE_TIME * solver->seconds),
                           .free_axes = v3_scale(solver_body->inverse_mass, rigid->settings.mass)};
-  fluid_body.fluid.flow = v3_add(fluid_body.fluid.flow, field->wind);
+  fluid_body.fluid.flow = v3_add(fluid_body.fluid.flow, field.wind);
   if (is_wet) {
     fluid_body.buoyancy =
         v3_scale(rigid->effective_gravity,

@@ -1,21 +1,30 @@
-// Prepares solver bodies, and turns manifolds into contact constraints.
+// Prepares solver bodies, and turns contacts into constraints.
 #include "physics/rigid/solver.h"
 
 #include "core/assert.h"
 #include "physics/character/character.h"
 
+static void clear_slot(Solver *solver, int slot, Body *body, vec3s velocity,
+                       vec3s angular_velocity) {
+  solver->states.items[slot] = (BodyState){.velocity = f4_of(velocity),
+                                           .angular_velocity = f4_of(angular_velocity),
+                                           .delta_position = f4(0),
+                                           .delta_rotation = f4(0)};
+  solver->bodies.items[slot] = (SolverBody){.body = body,
+                                            .rigid = body ? body->rigid : NULL,
+                                            .start_velocity = velocity,
+                                            .linear_damping_factor = 1,
+                                            .angular_damping_factor = 1,
+                                            .parent = slot};
+}
+
 int solver_add_slot(Solver *solver, Body *body, vec3s velocity, vec3s angular_velocity) {
   int slot = (int)solver->bodies.count;
-  ARRAY_PUSH(&solver->states, (BodyState){.velocity = f4_of(velocity),
-                                          .angular_velocity = f4_of(angular_velocity),
-                                          .delta_position = f4(0),
-                                          .delta_rotation = f4(0)});
-  ARRAY_PUSH(&solver->bodies, (SolverBody){.body = body,
-                                           .rigid = body ? body->rigid : NULL,
-                                           .start_velocity = velocity,
-                                           .linear_damping_factor = 1,
-                                           .angular_damping_factor = 1,
-                                           .parent = slot});
+  ARRAY_RESERVE(&solver->states, (size_t)slot + 1);
+  ARRAY_RESERVE(&solver->bodies, (size_t)slot + 1);
+  solver->states.count++;
+  solver->bodies.count++;
+  clear_slot(solver, slot, body, velocity, angular_velocity);
   return slot;
 }
 
@@ -40,18 +49,21 @@ Basis solver_inverse_inertia(const Rigid *rigid) {
   return basis_multiply(&shrinking, &inverse);
 }
 
-static int add_rigid(Solver *solver, Rigid *rigid) {
+void solver_fill_slot(Solver *solver, Rigid *rigid, int slot) {
   ASSERT(rigid_is_awake(rigid));
   ASSERT(rigid->settings.mass > 0);
-  int slot = solver_add_slot(solver, rigid->body, rigid->velocity, rigid->angular_velocity);
+  clear_slot(solver, slot, rigid->body, rigid->velocity, rigid->angular_velocity);
+  rigid->body->slot = slot;
   SolverBody *solver_body = &solver->bodies.items[slot];
   const RigidSettings *settings = &rigid->settings;
   float seconds = solver->seconds / SUB_STEPS;
+  solver_body->mass = settings->mass;
+  solver_body->slow_time = rigid->slow_time;
+  solver_body->heaviest_neighbour = rigid->heaviest_neighbour;
   solver_body->ccd_threshold = CCD_CORE_FRACTION * rigid->mass_properties.min_extent;
   solver_body->inverse_mass = rigid_inverse_mass(rigid);
   solver_body->inverse_inertia = solver_inverse_inertia(rigid);
-  ForceField field = fluid_field(solver, rigid);
-  rigid->effective_gravity = field_effective_gravity(field);
+  rigid->effective_gravity = field_effective_gravity(fluid_field(solver, rigid));
   solver_body->net_gravity = rigid->effective_gravity;
   vec3s force = v3_along(rigid->force, rigid->effective_gravity, settings->mass);
   solver_body->velocity_increment =
@@ -62,8 +74,6 @@ static int add_rigid(Solver *solver, Rigid *rigid) {
                      time_under_damping(settings->angular_damp, seconds)));
   solver_body->linear_damping_factor = damping_factor(settings->linear_damp, seconds);
   solver_body->angular_damping_factor = damping_factor(settings->angular_damp, seconds);
-  if (solver->world->volumes.count) fluid_add(solver, rigid, slot, &field);
-  return slot;
 }
 
 int solver_slot(Solver *solver, Body *body) {
@@ -72,7 +82,8 @@ int solver_slot(Solver *solver, Body *body) {
   if ((size_t)body->slot < solver->bodies.count && solver->bodies.items[body->slot].body == body)
     return body->slot;
   if (body->rigid) {
-    body->slot = add_rigid(solver, body->rigid);
+    solver_fill_slot(solver, body->rigid, solver_add_slot(solver, body, v3_all(0), v3_all(0)));
+    if (solver->world->volumes.count) fluid_add(solver, body->rigid, body->slot);
   } else if (body->character) {
     body->slot = solver_add_slot(solver, body, body->character->velocity, v3_all(0));
     solver->bodies.items[body->slot].inverse_mass = v3_all(1 / body->character->mass);
@@ -115,8 +126,9 @@ static ConstraintRow row_at(const Solver *solver, const ContactConstraint *const
 }
 
 /// Friction acts at one point, the centre of pressure, with twist friction about the normal.
-static void add_friction(Solver *solver, ContactConstraint *constraint, const vec3s *second_arms) {
-  const ContactConstraintPoint *points = &solver->contact_points.items[constraint->first];
+static void add_friction(Solver *solver, ContactConstraint *constraint,
+                         const RigidContact *contact) {
+  const ContactArms *points = contact->points;
   vec3s middle = v3_all(0);
   vec3s second = v3_all(0);
   vec3s normal = f4_vector(constraint->normal);
@@ -130,11 +142,11 @@ static void add_friction(Solver *solver, ContactConstraint *constraint, const ve
     total += weights[i];
   }
   for (int i = 0; i < constraint->count; i++) {
-    middle = v3_along(middle, points[i].arm, weights[i] / total);
-    second = v3_along(second, second_arms[i], weights[i] / total);
+    middle = v3_along(middle, points[i].arms[0], weights[i] / total);
+    second = v3_along(second, points[i].arms[1], weights[i] / total);
   }
   for (int i = 0; i < constraint->count; i++)
-    constraint->twist_radius += v3_distance(points[i].arm, middle) * weights[i] / total;
+    constraint->twist_radius += v3_distance(points[i].arms[0], middle) * weights[i] / total;
   constraint->centre_offset = v3_add(constraint->centre_offset, v3_sub(middle, second));
   const SolverBody *floor = &solver->bodies.items[constraint->slots[1]];
   if (floor->body && !floor->rigid)
@@ -143,12 +155,11 @@ static void add_friction(Solver *solver, ContactConstraint *constraint, const ve
   tangents[1] = v3_cross(normal, tangents[0]);
   for (int i = 0; i < 2; i++) {
     constraint->tangents[i] = f4_of(tangents[i]);
-    constraint->friction_rows[i] =
-        row_at(solver, constraint, middle, second, tangents[i],
-               v3_dot(constraint->manifold->friction_impulse, tangents[i]));
+    constraint->friction_rows[i] = row_at(solver, constraint, middle, second, tangents[i],
+                                          v3_dot(contact->friction_impulse, tangents[i]));
   }
   constraint->twist_row = make_row(solver, constraint, normal, normal, f4(0),
-                                   constraint->count > 1 ? constraint->manifold->twist_impulse : 0);
+                                   constraint->count > 1 ? contact->twist_impulse : 0);
   // One effective mass for both rows keeps friction opposed to the slip, whichever way the tangents
   // lie.
   float across =
@@ -162,107 +173,39 @@ static void add_friction(Solver *solver, ContactConstraint *constraint, const ve
   constraint->tangent_mass = inverse_mass > 0 ? 1 / inverse_mass : 0;
 }
 
-/// Metres from the centre of the rounder of the two to where they touch.
-static float rolling_radius(const Solver *solver, const ContactConstraint *constraint,
-                            const Body *other, vec3s second_arm) {
-  vec3s normal = f4_vector(constraint->normal);
-  float own = fabsf(v3_dot(solver->contact_points.items[constraint->first].arm, normal));
-  return other->rigid ? min_f(own, fabsf(v3_dot(second_arm, normal))) : own;
-}
-
-/// A character that a platform shoves into a body is as unyielding as that platform.
-static int slot_of_other(Solver *solver, Body *other, const Kinematics *kinematics, vec3s normal,
-                         bool is_shove) {
-  if (kinematics->image_slot) return kinematics->image_slot;
-  if (is_shove) return solver_add_slot(solver, NULL, kinematics->velocity, v3_all(0));
-  bool is_held = other->character && !character_can_be_pushed(other, v3_negate(normal));
-  return is_held ? FIXED_SLOT : solver_slot(solver, other);
-}
-
-static void add_manifold(Solver *solver, Rigid *rigid, ContactPair *pair, Body *other,
-                         const Kinematics *kinematics, Manifold *manifold) {
-  ASSERT(manifold->count >= 1 && manifold->count <= MAX_CONTACT_POINTS);
-  ASSERT(other != rigid->body);
-  vec3s normal = basis_apply(&kinematics->axes, manifold->normal);
-  bool is_shove = other->character && v3_dot(kinematics->velocity, normal) > 0;
-  int first_slot = solver_slot(solver, rigid->body);
-  int second_slot = slot_of_other(solver, other, kinematics, normal, is_shove);
-  ContactConstraint constraint = {.slots = {first_slot, second_slot},
-                                  .first = (int)solver->contact_points.count,
-                                  .count = manifold->count,
-                                  .normal = f4_of(normal),
-                                  .friction =
-                                      is_shove ? 0 : min_f(rigid->body->friction, other->friction),
-                                  .restitution = max_f(rigid->body->bounce, other->bounce),
-                                  .give = CONTACT_GIVE,
-                                  .mirror_number = solver->bodies.items[second_slot].mirror_number,
-                                  .is_against_level = other->kind <= BODY_PLATFORM,
-                                  .shover = is_shove ? other->character : NULL,
-                                  .pair = pair,
-                                  .manifold = manifold,
-                                  .rigid = rigid};
-  solver->has_shoves |= is_shove;
+ContactConstraint *constraints_add(Solver *solver, int link_index) {
+  ContactLink *link = &solver->links.items[link_index];
+  const RigidContact *contact = link_contact(solver, link);
+  const SolverBody *first = &solver->bodies.items[link->slots[0]];
+  const SolverBody *second = &solver->bodies.items[link->slots[1]];
+  link->is_plain = false;
+  ContactConstraint constraint = {
+      .slots = {link->slots[0], link->slots[1]},
+      .first = (int)solver->contact_points.count,
+      .count = link->count,
+      .inverse_masses = {f4_of(first->inverse_mass), f4_of(second->inverse_mass)},
+      .normal = f4_of(contact->normal),
+      .friction = contact->friction,
+      .restitution = contact->restitution,
+      .rolling_arm = contact->rolling_arm,
+      .give = CONTACT_GIVE,
+      .mirror_number = second->mirror_number,
+      .centre_offset = contact->centre_offset,
+      .link = link_index};
+  if (contact->rolling_arm > 0) constraint.rolling_impulse = contact->manifold->rolling_impulse;
   solver->has_bounces |= constraint.restitution > 0;
-  float thinnest = rigid->mass_properties.min_extent;
-  if (other->rigid) thinnest = min_f(thinnest, other->rigid->mass_properties.min_extent);
-  float slop = min_f(LINEAR_SLOP, thinnest / 12);
-  if (other->character && solver->bodies.items[second_slot].body) { // its push has come as a force
-    SolverBody *solver_body = &solver->bodies.items[constraint.slots[1]];
-    solver_body->start_velocity = v3_along(solver_body->start_velocity, normal,
-                                           -max_f(v3_dot(solver_body->start_velocity, normal), 0));
-    solver->states.items[constraint.slots[1]].velocity = f4_of(solver_body->start_velocity);
-  }
-  const BodyState *states[2];
-  for (int i = 0; i < 2; i++) {
-    SolverBody *solver_body = &solver->bodies.items[constraint.slots[i]];
-    constraint.inverse_masses[i] = f4_of(solver_body->inverse_mass);
-    solver_body->is_constrained = true;
-    states[i] = &solver->states.items[constraint.slots[i]];
-  }
-  vec3s to_second = d3_round(d3_sub(rigid->centre, kinematics->centre));
-  vec3s second_arms[MAX_CONTACT_POINTS] = {0};
-  vec3s to_points = other->rigid ? to_second : d3_round(d3_sub(rigid->centre, pair->made_at));
-  for (int i = 0; i < manifold->count; i++) {
-    const ManifoldPoint *point = &manifold->points[i];
-    ASSERT(!(point->normal_impulse < 0)); // a contact never pulls
-    vec3s arm = basis_apply(&rigid->axes, point->anchor_a);
-    float gap = v3_dot(
-        normal, v3_sub(v3_add(arm, to_points), basis_apply(&kinematics->axes, point->anchor_b)));
-    second_arms[i] = v3_along(v3_add(arm, to_second), normal, -gap);
-    if (other->rigid && rigid_is_sphere(other->rigid)) // or an oblique impact would spin it
-      second_arms[i] = v3_scale(normal, v3_dot(second_arms[i], normal));
-    ConstraintRow row =
-        row_at(solver, &constraint, arm, second_arms[i], normal, point->normal_impulse);
-    float closing = -row_speed(&row, constraint.normal, states[0], states[1]);
-    constraint.is_impact |= closing > RESTITUTION_THRESHOLD && other->rigid &&
-                            constraint.slots[1] != FIXED_SLOT && constraint.slots[0] != FIXED_SLOT;
+  for (const ContactArms *point = contact->points; point < contact->points + link->count; point++) {
+    ConstraintRow row = row_at(solver, &constraint, point->arms[0], point->arms[1], contact->normal,
+                               point->impulse);
+    float closing = -row_speed(&row, constraint.normal, &solver->states.items[link->slots[0]],
+                               &solver->states.items[link->slots[1]]);
+    constraint.is_impact |= closing > RESTITUTION_THRESHOLD;
     ARRAY_PUSH(&solver->contact_points, (ContactConstraintPoint){.row = row,
-                                                                 .separation = gap + slop,
-                                                                 .approach_speed = closing,
-                                                                 .total_impulse = 0,
-                                                                 .arm = arm,
-                                                                 .had_impulse = false});
+                                                                 .separation = point->separation,
+                                                                 .approach_speed = closing});
   }
-  constraint.is_impact =
-      constraint.is_impact && other->rigid && !constraint.mirror_number &&
-      !(rigid_is_sphere(rigid) && rigid_is_sphere(other->rigid) && constraint.friction == 0);
-  constraint.centre_offset = to_second;
-  add_friction(solver, &constraint, second_arms);
-  float resistance = max_f(rigid->body->rolling_resistance, other->rolling_resistance);
-  if (resistance > 0) {
-    constraint.rolling_arm =
-        resistance * rolling_radius(solver, &constraint, other, second_arms[0]);
-    constraint.rolling_impulse = manifold->rolling_impulse;
-  }
+  constraint.is_impact &= contact->may_be_impact && !constraint.mirror_number;
+  add_friction(solver, &constraint, contact);
   ARRAY_PUSH(&solver->contacts, constraint);
-}
-
-void constraints_add_pair(Solver *solver, Rigid *rigid, ContactPair *pair, Body *other,
-                          const Kinematics *kinematics) {
-  // A rider is carried as on a platform, and only its weight acts on what it stands on.
-  if (other->character && other->character->on_floor &&
-      handle_equal(other->character->floor.body, rigid->body->handle))
-    return;
-  FOR_EACH (manifold, &pair->manifolds)
-    add_manifold(solver, rigid, pair, other, kinematics, manifold);
+  return &solver->contacts.items[solver->contacts.count - 1];
 }

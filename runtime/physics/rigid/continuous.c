@@ -197,13 +197,14 @@ static void stop_articulations(Solver *solver) {
 /// What pushed a body along in this step stops with it. True if that stopped any.
 static bool stop_followers(Solver *solver) {
   bool stopped = false;
-  FOR_EACH (constraint, &solver->contacts) {
+  FOR_EACH (link, &solver->links) {
     for (int side = 0; side < 2; side++) {
-      const SolverBody *leader = &solver->bodies.items[constraint->slots[side]];
-      SolverBody *follower = &solver->bodies.items[constraint->slots[!side]];
+      const SolverBody *leader = &solver->bodies.items[link->slots[side]];
+      SolverBody *follower = &solver->bodies.items[link->slots[!side]];
       if (leader->lost_fraction <= follower->lost_fraction || !follower->rigid) continue;
-      vec3s delta_position = delta_position_of(solver, constraint->slots[!side]);
-      float toward = v3_dot(delta_position, f4_vector(constraint->normal)) * (side ? -1.0f : 1.0f);
+      vec3s delta_position = delta_position_of(solver, link->slots[!side]);
+      float toward =
+          v3_dot(delta_position, link_contact(solver, link)->normal) * (side ? -1.0f : 1.0f);
       if (toward <= min_f(follower->ccd_threshold, leader->ccd_threshold)) continue;
       follower->lost_fraction = leader->lost_fraction;
       follower->obstacle_motion = leader->obstacle_motion;

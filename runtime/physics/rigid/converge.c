@@ -22,9 +22,8 @@ static Island *island_of(const Solver *solver, int slot) {
   return &solver->islands.items[solver->bodies.items[slot].island];
 }
 
-static Island *island_of_contact(const Solver *solver, const ContactConstraint *constraint) {
-  return island_of(solver,
-                   constraint->slots[solver->bodies.items[constraint->slots[0]].rigid ? 0 : 1]);
+static Island *island_of_contact(const Solver *solver, const int slots[2]) {
+  return island_of(solver, slots[solver->bodies.items[slots[0]].rigid ? 0 : 1]);
 }
 
 /// The impulses of a load that has gone would throw what bore it.
@@ -46,43 +45,40 @@ static bool weigh_islands(Solver *solver) {
     SolverBody *body = &solver->bodies.items[slot];
     if (!body->rigid) continue;
     Island *island = island_of(solver, slot);
-    float mass = body->rigid->settings.mass;
+    float mass = body->mass;
     island->heaviest = max_f(island->heaviest, mass);
     island->lightest = min_f(island->lightest, mass);
     island->weight += mass * v3_length(body->net_gravity);
-    island->slow_time = min_f(island->slow_time, body->rigid->slow_time);
-    is_any_special |= body->rigid->slow_time > RESTLESS_SECONDS;
+    island->slow_time = min_f(island->slow_time, body->slow_time);
+    is_any_special |= body->slow_time > RESTLESS_SECONDS;
     island->is_driven |= body->is_driven || body->articulation;
     body->next_in_island = island->first_body;
     island->first_body = slot;
     is_any_special |= island->heaviest >= LEAST_HARD_RATIO * island->lightest;
   }
   for (int slot = 1; slot < (int)solver->bodies.count; slot++) {
-    Rigid *rigid = solver->bodies.items[slot].rigid;
-    if (!rigid) continue;
+    const SolverBody *body = &solver->bodies.items[slot];
+    if (!body->rigid) continue;
     Island *island = island_of(solver, slot);
-    island->has_lost_load |= rigid->heaviest_neighbour > 1.5f * island->heaviest;
-    rigid->heaviest_neighbour = island->heaviest;
+    island->has_lost_load |= body->heaviest_neighbour > 1.5f * island->heaviest;
     is_any_special |= island->has_lost_load;
   }
   return is_any_special;
 }
 
-static void list_constraints(Solver *solver) {
-  for (int i = (int)solver->contacts.count - 1; i >= 0; i--) {
-    ContactConstraint *constraint = &solver->contacts.items[i];
-    Island *island = island_of_contact(solver, constraint);
-    const SolverBody *second = &solver->bodies.items[constraint->slots[1]];
-    constraint->next_in_island = island->first_contact;
-    island->first_contact = i;
+static void measure_islands(Solver *solver) {
+  FOR_EACH (link, &solver->links) {
+    Island *island = island_of_contact(solver, link->slots);
+    island->has_contacts = true;
     island->size++;
+    island->is_grounded |= link->slots[0] == FIXED_SLOT || link->slots[1] == FIXED_SLOT;
+  }
+  FOR_EACH (constraint, &solver->contacts) {
+    Island *island = island_of_contact(solver, constraint->slots);
+    const SolverBody *second = &solver->bodies.items[constraint->slots[1]];
     island->is_shoved |= constraint->shover != NULL;
     island->bounces |= constraint->restitution > 0;
-    island->is_grounded |= constraint->slots[0] == FIXED_SLOT || constraint->slots[1] == FIXED_SLOT;
     island->is_driven |= constraint->slots[1] != FIXED_SLOT && !second->rigid;
-    if (island->has_lost_load)
-      forget_lost_load(constraint, &solver->contact_points.items[constraint->first],
-                       island->weight * solver->seconds / SUB_STEPS);
   }
   for (int i = (int)solver->articulations.count - 1; i >= 0; i--) {
     Articulation *articulation = &solver->articulations.items[i];
@@ -91,6 +87,24 @@ static void list_constraints(Solver *solver) {
     island->first_articulation = i;
     island->size += 2 * (articulation->end - articulation->first);
     island->is_net |= articulation->end_batch - articulation->first_batch > 1;
+  }
+}
+
+/// A batch cannot be given passes of its own, so an island that needs those has constraints only.
+static void list_constraints(Solver *solver) {
+  for (int i = 0; i < (int)solver->links.count; i++) {
+    if (!solver->links.items[i].is_plain) continue;
+    const Island *island = island_of_contact(solver, solver->links.items[i].slots);
+    if (island->passes || island->has_lost_load) constraints_add(solver, i);
+  }
+  for (int i = (int)solver->contacts.count - 1; i >= 0; i--) {
+    ContactConstraint *constraint = &solver->contacts.items[i];
+    Island *island = island_of_contact(solver, constraint->slots);
+    constraint->next_in_island = island->first_contact;
+    island->first_contact = i;
+    if (island->has_lost_load)
+      forget_lost_load(constraint, &solver->contact_points.items[constraint->first],
+                       island->weight * solver->seconds / SUB_STEPS);
   }
 }
 
@@ -107,7 +121,7 @@ static void stiffen_contacts(Solver *solver, const Island *island) {
 }
 
 static void plan_passes(Solver *solver, Island *island) {
-  bool has_contacts = island->first_contact != NONE;
+  bool has_contacts = island->has_contacts;
   bool has_joints = island->first_articulation != NONE;
   float ratio = has_contacts ? min_f(island->heaviest / island->lightest, MOST_RATIO) : 1;
   bool is_restless = has_contacts && island->slow_time > RESTLESS_SECONDS;
@@ -118,9 +132,7 @@ static void plan_passes(Solver *solver, Island *island) {
   float root = sqrtf(ratio);
   island->passes = (int)(root * min_f(PASSES, BUDGET / (float)island->size));
   island->tolerance = is_plain ? JOINTED_TOLERANCE : TOLERANCE / root;
-  if (!island->passes) return;
-  stiffen_contacts(solver, island);
-  ARRAY_PUSH(&solver->hard_islands, island);
+  if (island->passes) ARRAY_PUSH(&solver->hard_islands, island);
 }
 
 void converge_prepare(Solver *solver) {
@@ -133,8 +145,10 @@ void converge_prepare(Solver *solver) {
                                           .lightest = INFINITY,
                                           .slow_time = INFINITY});
   if (!weigh_islands(solver)) return;
-  list_constraints(solver);
+  measure_islands(solver);
   FOR_EACH (island, &solver->islands) plan_passes(solver, island);
+  list_constraints(solver);
+  FOR_EACH (island, &solver->hard_islands) stiffen_contacts(solver, *island);
 }
 
 static void add_unknown(Solver *solver, float *impulse, float inverse_mass) {

@@ -5,91 +5,7 @@
 #include "physics/character/character.h"
 #include "physics/rigid/prefetch.h"
 
-enum { LEAST_STEP_RATE = 60, LINEAR_LOCKS = 7 };
-
-#define TOUCHES_WITHIN 0.002f // metres
-#define PARTS_BEYOND 0.01f    // metres
-
-static void wake_jointed(World *world, const DynamicsScratch *scratch) {
-  FOR_EACH (joint, &scratch->joints) {
-    const Body *ends[] = {world_body(world, (*joint)->bodies[0]),
-                          world_body(world, (*joint)->bodies[1])};
-    for (int i = 0; i < 2 && ends[0] && ends[1] && !(*joint)->is_broken; i++) {
-      const Body *other = ends[!i];
-      bool tugs = other->rigid ? rigid_is_awake(other->rigid) : other->trail_count > 0;
-      if (tugs && ends[i]->rigid) rigid_wake(world, ends[i]->rigid);
-    }
-  }
-}
-
-static void find_contacts(Solver *solver, const DynamicsScratch *scratch) {
-  pairs_wake_near_changes(solver->world);
-  FOR_EACH (rigid, &scratch->rigids) {
-    fetch_bodies_ahead(scratch, rigid);
-    if (rigid_is_awake(*rigid) || (*rigid)->needs_pairs) pairs_find(solver, *rigid);
-    if ((*rigid)->hover && rigid_is_awake(*rigid))
-      ARRAY_PUSH(&solver->hovers, (HoverConstraint){.rigid = *rigid});
-    pairs_update_proxy(solver, *rigid);
-    solver_slot(solver, (*rigid)->body);
-  }
-  FOR_EACH (hover, &solver->hovers) hover_probe(solver, hover);
-  bool woke = true; // a body that is woken needs its own pairs updated, in another pass
-  for (bool is_first = true; woke; is_first = false) {
-    woke = false;
-    wake_jointed(solver->world, scratch);
-    FOR_EACH (rigid, &scratch->rigids) {
-      fetch_pairs_ahead(scratch, rigid);
-      woke |= pairs_update(solver, *rigid, is_first);
-      solver_slot(solver, (*rigid)->body); // it may have been woken
-    }
-  }
-}
-
-/// Stores the impulses in the manifolds for warm starting, and sums up each pair.
-static void store_impulses(Solver *solver) {
-  for (size_t first = 0, end = 0; first < solver->contacts.count; first = end) {
-    const ContactConstraint *constraints = solver->contacts.items;
-    ContactPair *pair = constraints[first].pair;
-    fetch_results_ahead(solver, first);
-    float strongest = -INFINITY;
-    float least_gap = INFINITY;
-    pair->impulse = 0;
-    for (; end < solver->contacts.count && constraints[end].pair == pair; end++) {
-      const ContactConstraint *constraint = &constraints[end];
-      const ContactConstraintPoint *points = &solver->contact_points.items[constraint->first];
-      vec3s middle = v3_all(0);
-      float total = 0;
-      float weight = 0;
-      for (int i = 0; i < constraint->count; i++) {
-        constraint->manifold->points[i].normal_impulse = points[i].row.impulse;
-        middle = v3_along(middle, points[i].arm, points[i].total_impulse + 1e-12f);
-        total += points[i].total_impulse;
-        weight += points[i].total_impulse + 1e-12f;
-        least_gap = min_f(least_gap, points[i].had_impulse ? 0 : points[i].separation);
-      }
-      constraint->manifold->friction_impulse =
-          f4_vector(constraint->tangents[0] * f4(constraint->friction_rows[0].impulse) +
-                    constraint->tangents[1] * f4(constraint->friction_rows[1].impulse));
-      constraint->manifold->twist_impulse = constraint->twist_row.impulse;
-      constraint->manifold->rolling_impulse = constraint->rolling_impulse;
-      pair->impulse += total;
-      if (total <= strongest) continue;
-      strongest = total;
-      pair->normal = f4_vector(constraint->normal);
-      pair->point = d3_round(d3_along(constraint->rigid->centre, d3(middle), 1 / weight));
-    }
-    SolverBody *solver_body = &solver->bodies.items[constraints[first].slots[0]];
-    if (strongest > solver_body->support_impulse &&
-        !solver->bodies.items[constraints[first].slots[1]].rigid) {
-      solver_body->support_normal = pair->normal;
-      solver_body->support_impulse = strongest;
-    }
-    bool touches = least_gap < (pair->touching ? PARTS_BEYOND : TOUCHES_WITHIN); // hysteresis
-    if (touches == pair->touching) continue;
-    pair->touching = touches;
-    pairs_emit_events(solver, constraints[first].rigid, pair);
-  }
-}
+enum { LEAST_STEP_RATE = 60 };
 
 static bool pulls_something(const World *world, const Joint *joint) {
   const Body *first = world_body(world, joint->bodies[0]);
@@ -117,12 +33,43 @@ static void find_gate_middles(Solver *solver) {
   }
 }
 
-static void step(Solver *solver, const DynamicsScratch *scratch) {
+static void finalize_bodies(void *context, WorkPart part) {
+  Solver *solver = context;
+  for (size_t slot = part.first; slot < part.end; slot++) {
+    fetch_solver_bodies_ahead(solver, slot);
+    SolverBody *solver_body = &solver->bodies.items[slot];
+    Rigid *rigid = solver_body->rigid;
+    if (!rigid) continue;
+    rigid_finalize(solver, (int)slot);
+    rigid->moved = true;
+    rigid->support_normal = solver_body->support_normal;
+    rigid->heaviest_neighbour = solver->islands.items[solver_body->island].heaviest;
+    islands_update_sleep_time(solver, (int)slot);
+    Transform pose = rigid_pose(rigid);
+    solver_body->is_placed =
+        !rigid->is_ridden && body_try_moving_unnoticed(solver->world, rigid->body, &pose);
+  }
+}
+
+static void move_bodies(Solver *solver) {
+  workers_run(solver->workers, solver->bodies.count, BODY_GRAIN, finalize_bodies, solver);
+  for (int slot = 1; slot < (int)solver->bodies.count; slot++) {
+    Body *body = solver->bodies.items[slot].body;
+    if (!body || solver->bodies.items[slot].is_placed) continue;
+    if (body->character) character_apply_push(solver, slot);
+    if (!body->rigid) continue;
+    Transform pose = rigid_pose(body->rigid);
+    body_move_by_itself(solver->world, body, &pose, body->rigid->is_ridden);
+  }
+}
+
+static void step(Solver *solver) {
   World *world = solver->world;
   world->rigid_steps++;
   solver->stamp++;
   solver->states.count = 0;
   solver->bodies.count = 0;
+  solver->links.count = 0;
   solver->contacts.count = 0;
   solver->contact_points.count = 0;
   solver->joints.count = 0;
@@ -136,38 +83,24 @@ static void step(Solver *solver, const DynamicsScratch *scratch) {
   solver->has_bounces = false;
   solver_slot(solver, NULL);
   ASSERT(solver->bodies.count == FIXED_SLOT + 1);
-  find_contacts(solver, scratch);
-  FOR_EACH (joint, &scratch->joints)
+  contacts_find(solver);
+  FOR_EACH (joint, &solver->scratch->joints)
     if (pulls_something(world, *joint)) joints_add(solver, *joint);
   riders_add(solver);
   hover_prepare_constraints(solver);
   joints_prepare(solver);
   islands_find(solver);
   converge_prepare(solver);
+  contact_batches_prepare(solver);
   constraints_solve(solver);
   safeguards_apply(solver);
-  store_impulses(solver);
+  contacts_finish(solver);
   joints_finish(solver);
   riders_finish(solver);
   if (world->gates.count) find_gate_middles(solver);
   continuous_solve(solver);
   safeguards_limit_energy(solver);
-  for (int slot = 1; slot < (int)solver->bodies.count; slot++) {
-    fetch_solver_bodies_ahead(solver, slot);
-    if (solver->bodies.items[slot].rigid) rigid_finalize(solver, slot);
-  }
-  for (int slot = 1; slot < (int)solver->bodies.count; slot++) {
-    fetch_solver_bodies_ahead(solver, slot);
-    Body *body = solver->bodies.items[slot].body;
-    if (!body) continue;
-    if (body->character) character_apply_push(solver, slot);
-    if (!body->rigid) continue;
-    Transform pose = rigid_pose(body->rigid);
-    body_move_by_itself(world, body, &pose, body->rigid->is_ridden);
-    body->rigid->moved = true;
-    body->rigid->support_normal = solver->bodies.items[slot].support_normal;
-    islands_update_sleep_time(solver, slot);
-  }
+  move_bodies(solver);
   islands_sleep(solver);
 }
 
@@ -177,7 +110,7 @@ void dynamics_tick(World *world, DynamicsScratch *scratch, int tick_rate, Contac
   bool any_moves = world->wake_regions.count > 0;
   world->last_gravity = world->gravity;
   FOR_EACH (rigid, &scratch->rigids) {
-    fetch_bodies_ahead(scratch, rigid);
+    fetch_bodies_ahead(scratch, (size_t)(rigid - scratch->rigids.items));
     rigid_sync_from_body(world, *rigid);
     if (gravity_changed) rigid_wake(world, *rigid);
     (*rigid)->moved = false;
@@ -194,19 +127,21 @@ void dynamics_tick(World *world, DynamicsScratch *scratch, int tick_rate, Contac
       const Body *body = world_body(world, (*joint)->bodies[i]);
       if (body && body->rigid) body->rigid->jointed_step = world->steps + 1;
     }
-  if (scratch->joints.count) wake_jointed(world, scratch);
+  if (scratch->joints.count) joints_wake_partners(world, scratch);
   FOR_EACH (joint, &scratch->joints) any_moves |= pulls_something(world, *joint);
   if (scratch->rigids.count && any_moves) {
     if (!scratch->solver) scratch->solver = memory_new(1, sizeof(Solver));
     Solver *solver = scratch->solver;
     int steps = (LEAST_STEP_RATE + tick_rate - 1) / tick_rate;
     solver->world = world;
+    solver->scratch = scratch;
+    solver->workers = workers_if(scratch->workers, scratch->rigids.count, BODIES_FOR_THREADS);
     solver->events = events;
     solver->tick_seconds = 1 / (float)tick_rate;
     solver->seconds = solver->tick_seconds / (float)steps;
     for (int i = 0; i < steps; i++) {
       solver->tick_fraction = (float)i / (float)steps;
-      step(solver, scratch);
+      step(solver);
     }
   }
   if (!scratch->rigids.count) world->wake_regions.count = 0;
@@ -264,7 +199,16 @@ void dynamics_scratch_free(DynamicsScratch *scratch) {
     ARRAY_FREE(&solver->riders);
     ARRAY_FREE(&solver->fluid_bodies);
     ARRAY_FREE(&solver->hovers);
-    ARRAY_FREE(&solver->patches);
+    FOR_EACH (finder, &solver->finders) {
+      ARRAY_FREE(&finder->contacts);
+      ARRAY_FREE(&finder->links);
+      ARRAY_FREE(&finder->partings);
+      ARRAY_FREE(&finder->patches);
+    }
+    ARRAY_FREE(&solver->finders);
+    ARRAY_FREE(&solver->statuses);
+    ARRAY_FREE(&solver->links);
+    contact_batches_free(solver->batches);
   }
   free(solver);
   ARRAY_FREE(&scratch->rigids);

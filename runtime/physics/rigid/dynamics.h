@@ -1,6 +1,7 @@
 // One tick of all the rigid bodies.
 #pragma once
 
+#include "core/workers.h"
 #include "physics/rigid/joint.h"
 
 typedef struct {
@@ -17,6 +18,8 @@ typedef struct {
   ARRAY(Rigid *) rigids; ///< the caller fills these two before each tick
   ARRAY(Joint *) joints;
   Solver *solver;
+  Workers *workers;
+  bool avoids_avx2; ///< so that tests can compare the two forms
 } DynamicsScratch;
 
 typedef ARRAY(ContactEvent) ContactEvents;

@@ -28,10 +28,12 @@ static void join(Solver *solver, const int slots[2]) {
 
 void islands_find(Solver *solver) {
   SolverBody *bodies = solver->bodies.items;
-  FOR_EACH (constraint, &solver->contacts) {
-    int number = constraint->mirror_number;
-    int second = number ? solver->mirrors.items[number - 1].real_slot : constraint->slots[1];
-    join(solver, (int[]){constraint->slots[0], second});
+  FOR_EACH (link, &solver->links) {
+    bodies[link->slots[0]].is_constrained = true;
+    bodies[link->slots[1]].is_constrained = true;
+    int number = bodies[link->slots[1]].mirror_number;
+    int second = number ? solver->mirrors.items[number - 1].real_slot : link->slots[1];
+    join(solver, (int[]){link->slots[0], second});
   }
   FOR_EACH (jointed, &solver->jointed) {
     int articulation = bodies[jointed->slot].articulation;
@@ -76,7 +78,7 @@ void islands_update_sleep_time(Solver *solver, int slot) {
   rigid->sleep_time = still && may_sleep && !is_pushed ? rigid->sleep_time + solver->seconds : 0;
   bool is_slow = travel < SLOW_SPEED * solver->seconds && may_sleep && !is_pushed;
   rigid->slow_time = is_slow ? rigid->slow_time + solver->seconds : 0;
-  if (rigid->sleep_time < TIME_TO_SLEEP) bodies[find_root(bodies, slot)].keeps_island_awake = true;
+  bodies[slot].keeps_island_awake = rigid->sleep_time < TIME_TO_SLEEP;
 }
 
 /// Sleeping bodies are kept in a ring for each island, so that waking one wakes them all.
@@ -90,6 +92,8 @@ static void sleep_in_ring(World *world, Rigid *rigid, Rigid *root) {
 void islands_sleep(Solver *solver) {
   SolverBody *bodies = solver->bodies.items;
   int count = (int)solver->bodies.count;
+  for (int slot = 1; slot < count; slot++)
+    if (bodies[slot].keeps_island_awake) bodies[find_root(bodies, slot)].keeps_island_awake = true;
   for (int slot = 1; slot < count; slot++) { // the roots come first, to begin the rings
     const SolverBody *root = &bodies[slot];
     if (root->rigid && root->parent == slot && !root->keeps_island_awake)

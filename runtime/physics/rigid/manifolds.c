@@ -12,7 +12,7 @@ enum { MAX_MANIFOLDS = 12, MAX_MERGED = 32 };
 #define LIKE_NORMAL 0.95f   // and these inherit impulses for warm starting
 
 typedef struct {
-  Solver *solver;
+  PairFinder *finder;
   ContactQuery query;
   Vec3d origin;
   bool is_fast;      ///< it moves further than it is thick
@@ -24,8 +24,8 @@ typedef struct {
 static bool is_near_miss(const Narrowphase *search, const ContactPatch *patch) {
   for (int i = 0; i < patch->count; i++)
     if (patch->points[i].separation <= search->query.overlap_tolerance) return false;
-  const ConvexPiece *a = &search->solver->pieces[0];
-  const ConvexPiece *b = &search->solver->pieces[1];
+  const ConvexPiece *a = &search->finder->pieces[0];
+  const ConvexPiece *b = &search->finder->pieces[1];
   Transform here = transform_at(v3_all(0));
   return !convex_cast(&(Convex){.points = a->corners,
                                 .count = (size_t)a->corner_count,
@@ -41,15 +41,15 @@ static bool is_near_miss(const Narrowphase *search, const ContactPatch *patch) {
 
 static void collide_current_pieces(Narrowphase *search) {
   ContactPatch patch;
-  Solver *solver = search->solver;
-  if (collide_pieces(&solver->pieces[0], &solver->pieces[1], &search->query, &patch) &&
+  PairFinder *finder = search->finder;
+  if (collide_pieces(&finder->pieces[0], &finder->pieces[1], &search->query, &patch) &&
       !(search->is_fast && is_near_miss(search, &patch)))
-    ARRAY_PUSH(&solver->patches, patch);
+    ARRAY_PUSH(&finder->patches, patch);
 }
 
 static void collide_triangle(void *context, const vec3s corners[3]) {
   Narrowphase *search = context;
-  if (piece_from_triangle(&search->solver->pieces[1], corners)) collide_current_pieces(search);
+  if (piece_from_triangle(&search->finder->pieces[1], corners)) collide_current_pieces(search);
 }
 
 static void collide_triangles(Narrowphase *search, const Shape *shape, const Basis *basis,
@@ -94,7 +94,7 @@ static void collide_shape(Narrowphase *search, const Shape *shape, const Basis *
     return;
   }
   if (is_one_piece(shape)) {
-    piece_place(&search->solver->pieces[1], shape, basis, d3_round(position));
+    piece_place(&search->finder->pieces[1], shape, basis, d3_round(position));
     collide_current_pieces(search);
     return;
   }
@@ -113,14 +113,14 @@ static vec3s origin_of(const Rigid *rigid) {
 }
 
 static void collide_body(Narrowphase *search, const Body *other, const Kinematics *kinematics) {
-  const ConvexPiece *piece = &search->solver->pieces[0];
+  const ConvexPiece *piece = &search->finder->pieces[0];
   search->bounds = box_empty();
   for (int i = 0; i < piece->corner_count; i++)
     search->bounds = box_include(search->bounds, piece->corners[i]);
   search->bounds = box_grow(search->bounds, piece->radius + search->query.speculative_distance);
   Vec3d position = d3_sub(kinematics->centre, search->origin);
   if (other->kind == BODY_CHARACTER) {
-    ConvexPiece *capsule = &search->solver->pieces[1];
+    ConvexPiece *capsule = &search->finder->pieces[1];
     vec3s lag = v3_sub(kinematics->pose.origin, other->pose.origin);
     capsule->polytope = NULL;
     capsule->is_cylinder = false;
@@ -141,7 +141,7 @@ static void collide_body(Narrowphase *search, const Body *other, const Kinematic
 static void collide_each_piece(Narrowphase *search, const Shape *shape, const Transform *pose,
                                const Body *other, const Kinematics *kinematics) {
   if (is_one_piece(shape)) {
-    piece_place(&search->solver->pieces[0], shape, &pose->basis, pose->origin);
+    piece_place(&search->finder->pieces[0], shape, &pose->basis, pose->origin);
     collide_body(search, other, kinematics);
     return;
   }
@@ -159,18 +159,18 @@ static float least_gap(const ContactPatch *patch) {
 }
 
 /// Takes the deepest of what was found, with everything that has the same normal.
-static ContactPatch take_deepest(Solver *solver, float apart) {
-  const ContactPatch *deepest = solver->patches.items;
-  FOR_EACH (patch, &solver->patches)
+static ContactPatch take_deepest(PairFinder *finder, float apart) {
+  const ContactPatch *deepest = finder->patches.items;
+  FOR_EACH (patch, &finder->patches)
     if (least_gap(patch) < least_gap(deepest)) deepest = patch;
   ContactPatch merged = *deepest;
   ASSERT(merged.count >= 1 && merged.count <= MAX_CONTACT_POINTS);
   ContactPoint points[MAX_MERGED];
   int count = 0;
   size_t kept = 0;
-  FOR_EACH (patch, &solver->patches) {
+  FOR_EACH (patch, &finder->patches) {
     if (patch != deepest && !(v3_dot(patch->normal, merged.normal) > SAME_NORMAL)) {
-      solver->patches.items[kept++] = *patch;
+      finder->patches.items[kept++] = *patch;
       continue;
     }
     if (count + patch->count > MAX_MERGED)
@@ -185,7 +185,7 @@ static ContactPatch take_deepest(Solver *solver, float apart) {
       if (place == count) count++;
     }
   }
-  solver->patches.count = kept;
+  finder->patches.count = kept;
   merged.count = contact_points_reduce(points, count, merged.normal);
   for (int i = 0; i < merged.count; i++) merged.points[i] = points[i];
   return merged;
@@ -215,10 +215,10 @@ static void match_for_warm_start(Manifold *made, int count, const Manifold *old)
   }
 }
 
-void manifolds_make(Solver *solver, Rigid *rigid, ContactPair *pair, const Body *other,
-                    const Kinematics *kinematics, ContactQuery query) {
+bool manifolds_make(const Solver *solver, PairFinder *finder, Rigid *rigid, ContactPair *pair,
+                    const Body *other, const Kinematics *kinematics, ContactQuery query) {
   Narrowphase search;
-  search.solver = solver;
+  search.finder = finder;
   search.query = query;
   search.origin = rigid->centre;
   search.openings.count = 0;
@@ -232,7 +232,7 @@ void manifolds_make(Solver *solver, Rigid *rigid, ContactPair *pair, const Body 
       gates_find_openings(solver->world, body_gate_middle(rigid->body), region,
                           solver->tick_fraction, &frame, &search.openings);
   }
-  solver->patches.count = 0;
+  finder->patches.count = 0;
   collide_each_piece(&search, &rigid->body->shape,
                      &(Transform){basis_scale(&rigid->axes, rigid->scale), origin_of(rigid)}, other,
                      kinematics);
@@ -241,8 +241,8 @@ void manifolds_make(Solver *solver, Rigid *rigid, ContactPair *pair, const Body 
   pair->made_at = rigid->centre;
   Manifold made[MAX_MANIFOLDS];
   int count = 0;
-  for (; solver->patches.count && count < MAX_MANIFOLDS; count++) {
-    ContactPatch patch = take_deepest(solver, rigid->mass_properties.min_extent / 50);
+  for (; finder->patches.count && count < MAX_MANIFOLDS; count++) {
+    ContactPatch patch = take_deepest(finder, rigid->mass_properties.min_extent / 50);
     made[count] = (Manifold){.normal = basis_apply_transposed(&kinematics->axes, patch.normal),
                              .count = patch.count,
                              .twist_impulse = 0};
@@ -256,7 +256,9 @@ void manifolds_make(Solver *solver, Rigid *rigid, ContactPair *pair, const Body 
                           .normal_impulse = 0};
     }
   }
+  if (finder->is_shared && (size_t)count > pair->manifolds.capacity) return false;
   FOR_EACH (old, &pair->manifolds) match_for_warm_start(made, count, old);
   pair->manifolds.count = 0;
   for (int i = 0; i < count; i++) ARENA_PUSH(solver->world->arena, &pair->manifolds, made[i]);
+  return true;
 }

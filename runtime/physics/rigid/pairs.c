@@ -146,6 +146,7 @@ void pairs_find(Solver *solver, Rigid *rigid) {
     add_pair(world, body, ((Rigid *)leaf->item)->body, afresh);
   const BodyList *found = world_search(world, bounds, NOT_RIGID_SOLIDS);
   FOR_EACH (other, found) add_pair(world, body, *other, afresh);
+  solver->proxies.items[body->handle.index].fat_bounds = bounds;
 }
 
 void pairs_emit_events(Solver *solver, const Rigid *rigid, const ContactPair *pair) {
@@ -167,24 +168,25 @@ void pairs_emit_events(Solver *solver, const Rigid *rigid, const ContactPair *pa
                             .impulse = pair->impulse});
 }
 
-static void end_touch(Solver *solver, const Rigid *rigid, ContactPair *pair) {
+static void end_touch(PairFinder *finder, ContactPair *pair) {
   pair->impulse = 0;
-  if (!pair->touching) return;
+  if (pair->touching) ARRAY_PUSH(&finder->partings, (Parting){.pair = *pair});
   pair->touching = false;
-  pairs_emit_events(solver, rigid, pair);
 }
 
-void pairs_update_proxy(Solver *solver, Rigid *rigid) {
+bool pairs_update_proxy(Solver *solver, const Rigid *rigid) {
   const Body *body = rigid->body;
-  size_t index = body->handle.index;
-  while (solver->proxies.count <= index) ARRAY_PUSH(&solver->proxies, (BodyProxy){.stamp = 0});
+  BodyProxy *proxy = &solver->proxies.items[body->handle.index];
   float travel = travel_of(solver, rigid);
-  solver->proxies.items[index] =
-      (BodyProxy){.bounds = box_grow(body->placed.bounds, travel + SPECULATIVE_DISTANCE / 2),
-                  .fat_bounds = rigid->leaf ? rigid->leaf->bounds : box_empty(),
-                  .travel = travel,
-                  .generation = body->handle.generation,
-                  .stamp = solver->stamp};
+  *proxy = (BodyProxy){.bounds = box_grow(body->placed.bounds, travel + SPECULATIVE_DISTANCE / 2),
+                       .fat_bounds = rigid->leaf ? rigid->leaf->bounds : box_empty(),
+                       .travel = travel,
+                       .generation = body->handle.generation,
+                       .stamp = solver->stamp};
+  if (rigid->needs_pairs) return true;
+  Box reach = box_grow(body->placed.bounds, travel + SPECULATIVE_DISTANCE);
+  return rigid_is_awake(rigid) &&
+         (solver->world->gates.count || !rigid->leaf || !box_contains(proxy->fat_bounds, reach));
 }
 
 static const BodyProxy *proxy_of(const Solver *solver, Handle body) {
@@ -219,7 +221,7 @@ static void make_strike(Solver *solver, Rigid *rigid, ContactPair *pair, const B
   vec3s carried = v3_add(then.velocity, v3_cross(then.angular_velocity, arm));
   vec3s approach = v3_sub(carried, rigid->velocity);
   query.motion = v3_scale(approach, -solver->seconds);
-  manifolds_make(solver, rigid, pair, platform, &then, query);
+  manifolds_make(solver, solver->finders.items, rigid, pair, platform, &then, query);
   Strike strike = {.slot = solver_slot(solver, rigid->body), .platform = platform};
   Transform last = platform_pose_in_step(solver, platform, 1);
   Transform onward = transform_between(&at_impact, &last);
@@ -237,14 +239,16 @@ static void make_strike(Solver *solver, Rigid *rigid, ContactPair *pair, const B
   ARRAY_PUSH(&solver->strikes, strike);
 }
 
-/// False if the two are too far apart to touch.
-static bool refresh_manifolds(Solver *solver, Rigid *rigid, ContactPair *pair, const Body *other,
-                              const Kinematics *kinematics, float margin) {
+typedef enum { MANIFOLDS_FRESH, MANIFOLDS_TOO_FAR_APART, MANIFOLDS_NEED_MEMORY } Refreshment;
+
+static Refreshment refresh_manifolds(Solver *solver, PairFinder *finder, Rigid *rigid,
+                                     ContactPair *pair, const Body *other,
+                                     const Kinematics *kinematics, float margin) {
   vec3s apart = d3_round(d3_sub(rigid->centre, kinematics->centre));
   vec3s carried = kinematics->velocity;
   if (other->rigid && v3_length(apart) > rigid->mass_properties.max_extent +
                                              other->rigid->mass_properties.max_extent + margin)
-    return false;
+    return MANIFOLDS_TOO_FAR_APART;
   if (!other->rigid) {
     carried = v3_add(carried, v3_cross(kinematics->angular_velocity, apart));
     margin += v3_length(carried) * solver->seconds;
@@ -257,7 +261,7 @@ static bool refresh_manifolds(Solver *solver, Rigid *rigid, ContactPair *pair, c
       v3_scale(v3_sub(rigid_is_awake(rigid) ? rigid->velocity : v3_all(0), carried),
                LOOK_AHEAD * solver->seconds);
   bool is_steady = (other->rigid || other->kind == BODY_STATIC) && !is_through_gate(pair);
-  if (is_steady && can_reuse_manifolds(rigid, pair, &now)) return true;
+  if (is_steady && can_reuse_manifolds(rigid, pair, &now)) return MANIFOLDS_FRESH;
   pair->relative_position = now.relative_position;
   pair->relative_rotation = now.relative_rotation;
   pair->speculative_distance = margin;
@@ -278,13 +282,14 @@ static bool refresh_manifolds(Solver *solver, Rigid *rigid, ContactPair *pair, c
   if (is_swept) query.speculative_distance = SPECULATIVE_DISTANCE;
   if (fraction >= 0 && fraction < 1) {
     make_strike(solver, rigid, pair, other, fraction, query);
-    return true;
+    return MANIFOLDS_FRESH;
   }
   if (is_swept)
     ARRAY_PUSH(&solver->strikes,
                (Strike){.slot = solver_slot(solver, rigid->body), .platform = other});
-  manifolds_make(solver, rigid, pair, other, kinematics, query);
-  return true;
+  if (manifolds_make(solver, finder, rigid, pair, other, kinematics, query)) return MANIFOLDS_FRESH;
+  pair->speculative_distance = -1;
+  return MANIFOLDS_NEED_MEMORY;
 }
 
 static bool is_near_through_gate(const World *world, const Body *body, Box region,
@@ -307,32 +312,44 @@ static bool is_near(const Solver *solver, const Rigid *rigid, const BodyProxy *p
          box_overlaps(proxy->fat_bounds, other->swept_bounds);
 }
 
-static void drop_distant(Solver *solver, Rigid *rigid, const BodyProxy *proxy) {
+void pairs_drop_distant(const Solver *solver, PairFinder *finder, Rigid *rigid) {
+  const BodyProxy *proxy = &solver->proxies.items[rigid->body->handle.index];
   size_t kept = 0;
   FOR_EACH (pair, &rigid->pairs) {
     if (!is_near(solver, rigid, proxy, pair)) {
-      end_touch(solver, rigid, pair);
-      ARENA_FREE(solver->world->arena, &pair->manifolds);
+      pair->impulse = 0;
+      if (pair->touching || pair->manifolds.items)
+        ARRAY_PUSH(&finder->partings, (Parting){.pair = *pair, .is_dropped = true});
       continue;
     }
     if (pair != &rigid->pairs.items[kept]) rigid->pairs.items[kept] = *pair;
     kept++;
   }
-  rigid->pairs.count = kept;
+  if (kept < rigid->pairs.count) rigid->pairs.count = kept; // other threads are reading that line
 }
 
-static void separate(Solver *solver, const Rigid *rigid, ContactPair *pair) {
+static void separate(PairFinder *finder, ContactPair *pair) {
+  if (pair->speculative_distance < 0 && !pair->touching && !pair->manifolds.count) return;
   pair->manifolds.count = 0;
   pair->speculative_distance = -1;
-  end_touch(solver, rigid, pair);
+  end_touch(finder, pair);
 }
 
-/// True if it woke one of the two.
-static bool update_pair(Solver *solver, Rigid *rigid, const BodyProxy *proxy, ContactPair *pair) {
+/// Whether nothing need be woken, given a slot or cut by a portal.
+static bool can_be_shared(const World *world, const Rigid *rigid, const ContactPair *pair,
+                          const Body *other) {
+  if (!rigid_is_awake(rigid) || is_through_gate(pair)) return false;
+  if (other->rigid) return rigid_is_awake(other->rigid);
+  return other->kind == BODY_STATIC && !(world->gates.count && body_is_cut_by_gates(other));
+}
+
+/// Gives what `pairs_update` does.
+static bool update_pair(Solver *solver, PairFinder *finder, Rigid *rigid, const BodyProxy *proxy,
+                        ContactPair *pair) {
   ASSERT(proxy->stamp == solver->stamp);
   const BodyProxy *other_proxy = proxy_of(solver, pair->other);
   if (other_proxy && !is_through_gate(pair) && !box_overlaps(proxy->bounds, other_proxy->bounds)) {
-    separate(solver, rigid, pair);
+    separate(finder, pair);
     return false;
   }
   Body *other = world_body(solver->world, pair->other);
@@ -340,11 +357,11 @@ static bool update_pair(Solver *solver, Rigid *rigid, const BodyProxy *proxy, Co
   Rigid *second = other->rigid;
   ASSERT(!second || is_through_gate(pair) || rigid->body->handle.index < other->handle.index);
   if (!rigid_may_collide(rigid->body, other)) {
-    separate(solver, rigid, pair);
+    separate(finder, pair);
     return false;
   }
+  if (finder->is_shared && !can_be_shared(solver->world, rigid, pair, other)) return true;
   if (!rigid_is_awake(rigid) && !(second && rigid_is_awake(second))) return false;
-  pair->step = solver->world->rigid_steps;
   BodyImage image;
   Body *seen = other;
   if (is_through_gate(pair)) {
@@ -353,12 +370,16 @@ static bool update_pair(Solver *solver, Rigid *rigid, const BodyProxy *proxy, Co
   }
   Kinematics kinematics = body_kinematics(solver, seen);
   float margin = SPECULATIVE_DISTANCE + proxy->travel + (other_proxy ? other_proxy->travel : 0);
-  if (!refresh_manifolds(solver, rigid, pair, seen, &kinematics, margin)) {
-    separate(solver, rigid, pair);
+  Refreshment refreshment =
+      refresh_manifolds(solver, finder, rigid, pair, seen, &kinematics, margin);
+  if (refreshment == MANIFOLDS_NEED_MEMORY) return true;
+  pair->step = solver->world->rigid_steps;
+  if (refreshment == MANIFOLDS_TOO_FAR_APART) {
+    separate(finder, pair);
     return false;
   }
   if (!pair->manifolds.count) {
-    end_touch(solver, rigid, pair);
+    end_touch(finder, pair);
     return false;
   }
   Rigid *sleeper = NULL;
@@ -367,15 +388,15 @@ static bool update_pair(Solver *solver, Rigid *rigid, const BodyProxy *proxy, Co
   bool wakes = sleeper && rigid_is_dynamic(sleeper);
   if (wakes) rigid_wake(solver->world, sleeper);
   if (seen != other) kinematics.image_slot = image_add_slot(solver, &image, other);
-  constraints_add_pair(solver, rigid, pair, seen, &kinematics);
+  contacts_add_pair(solver, finder, rigid, pair, seen, &kinematics);
   return wakes;
 }
 
-bool pairs_update(Solver *solver, Rigid *rigid, bool is_first_pass) {
+bool pairs_update(Solver *solver, PairFinder *finder, Rigid *rigid) {
   const BodyProxy *proxy = &solver->proxies.items[rigid->body->handle.index];
-  if (is_first_pass) drop_distant(solver, rigid, proxy);
-  bool woke = false;
+  bool has_more = false;
   FOR_EACH (pair, &rigid->pairs)
-    if (pair->step != solver->world->rigid_steps) woke |= update_pair(solver, rigid, proxy, pair);
-  return woke;
+    if (pair->step != solver->world->rigid_steps)
+      has_more |= update_pair(solver, finder, rigid, proxy, pair);
+  return has_more;
 }

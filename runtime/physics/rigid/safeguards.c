@@ -3,10 +3,8 @@
 
 #include "physics/character/character.h"
 
-#define DEEPEST_SINKING 0.4f // of a body's least half thickness
-#define MOST_DEPTH 0.02f     // metres, however thick it is
-#define RECOVERY 0.002f      // metres a step by which what began deeper comes out
-#define JAM_DEPTH 0.04f      // metres
+#define RECOVERY 0.002f // metres a step by which what began deeper comes out
+#define JAM_DEPTH 0.04f // metres
 
 static float least_separation(const Solver *solver, const ContactConstraint *constraint,
                               float *at_start) {
@@ -23,16 +21,21 @@ static float least_separation(const Solver *solver, const ContactConstraint *con
 }
 
 /// A triangle has no inside. Once a body's middle is through one, the way out is the far side.
+void safeguards_keep_out(Solver *solver, int slot, const RigidContact *contact, float least,
+                         float at_start) {
+  float allowed = min_f(-contact->deepest, at_start + RECOVERY);
+  if (contact->deepest == 0 || least >= allowed) return;
+  Float4 is_free = f4_keep(f4_of(solver->bodies.items[slot].inverse_mass) > 0, f4(1));
+  solver->states.items[slot].delta_position +=
+      is_free * f4_of(contact->normal) * f4(allowed - least);
+}
+
 static void keep_out_of_level(Solver *solver, const ContactConstraint *constraint) {
+  const RigidContact *contact = constraint_contact(solver, constraint);
+  if (contact->deepest == 0 || constraint->slots[0] == FIXED_SLOT) return;
   float at_start;
   float least = least_separation(solver, constraint, &at_start);
-  float deepest =
-      min_f(DEEPEST_SINKING * constraint->rigid->mass_properties.min_extent, MOST_DEPTH);
-  float allowed = min_f(-deepest, at_start + RECOVERY);
-  if (least >= allowed) return;
-  Float4 is_free = f4_keep(constraint->inverse_masses[0] > 0, f4(1));
-  solver->states.items[constraint->slots[0]].delta_position +=
-      is_free * constraint->normal * f4(allowed - least);
+  safeguards_keep_out(solver, constraint->slots[0], contact, least, at_start);
 }
 
 static void note_jam(const Solver *solver, const ContactConstraint *constraint) {
@@ -96,8 +99,9 @@ static void limit_energy(Solver *solver, const Island *island) {
 
 void safeguards_apply(Solver *solver) {
   FOR_EACH (strike, &solver->strikes) keep_ahead(solver, strike);
+  contact_batches_finish(solver);
   FOR_EACH (constraint, &solver->contacts) {
-    if (constraint->is_against_level) keep_out_of_level(solver, constraint);
+    keep_out_of_level(solver, constraint);
     if (constraint->shover) note_jam(solver, constraint);
   }
 }

@@ -5,7 +5,7 @@
 
 #include "core/assert.h"
 
-#define MAX_BIAS_SPEED 3.0f // metres a second at which an overlap may end
+enum { STATE_GRAIN = 1024 };
 
 ALWAYS_INLINE void apply_impulse(const ContactConstraint *constraint, const ConstraintRow *row,
                                  Float4 along, float impulse, BodyState *a, BodyState *b) {
@@ -116,16 +116,15 @@ static void count_impulse(const Solver *solver, ContactConstraint *constraint, f
 }
 
 /// Shares the correction between the two bodies: the one with more inertia takes more.
-static void correct_angular_momentum(Solver *solver, const ContactConstraint *constraint) {
+void contact_correct_angular_momentum(Solver *solver, const int slots[2], vec3s error) {
   vec3s responses[2];
   float compliances[2];
   for (int i = 0; i < 2; i++) {
-    responses[i] = basis_apply(&solver->bodies.items[constraint->slots[i]].inverse_inertia,
-                               constraint->angular_momentum_error);
-    compliances[i] = v3_dot(responses[i], constraint->angular_momentum_error);
+    responses[i] = basis_apply(&solver->bodies.items[slots[i]].inverse_inertia, error);
+    compliances[i] = v3_dot(responses[i], error);
   }
   for (int i = 0; i < 2 && compliances[0] + compliances[1] > 1e-20f; i++)
-    solver->states.items[constraint->slots[i]].angular_velocity -=
+    solver->states.items[slots[i]].angular_velocity -=
         f4_of(v3_scale(responses[i], compliances[!i] / (compliances[0] + compliances[1])));
 }
 
@@ -146,7 +145,7 @@ ALWAYS_INLINE void solve_contact(Solver *solver, ContactConstraint *constraint, 
     float separation = contact_separation(constraint, point, &a, &b);
     bool is_soft = use_bias && separation < 0;
     // A speculative contact lets the bodies close the gap in this sub-step, and no more.
-    float bias = is_soft ? max_f(separation * CONTACT_BIAS * inverse_seconds, -MAX_BIAS_SPEED)
+    float bias = is_soft ? max_f(separation * CONTACT_BIAS * inverse_seconds, -CONTACT_MAX_BIAS)
                          : max_f(separation, 0) * inverse_seconds;
     float change = -row->effective_mass * (row_speed(row, constraint->normal, &a, &b) + bias);
     float impulse = max_f((row->impulse + change) * (is_soft ? mass_scale : 1), 0);
@@ -182,6 +181,7 @@ ALWAYS_INLINE void tally_contact(Solver *solver, ContactConstraint *constraint, 
 ALWAYS_INLINE void solve_constraints(Solver *solver, bool use_bias, bool backwards) {
   FOR_EACH (rider, &solver->riders) rider_solve(solver, rider, solver->seconds / SUB_STEPS);
   joints_solve(solver, use_bias);
+  contact_batches_solve(solver, use_bias, backwards);
   bool mends = use_bias && solver->joints.count;
   bool is_last = !solver->hard_islands.count && !mends;
   FOR_EACH (constraint, &solver->contacts) {
@@ -266,20 +266,34 @@ static void apply_restitution(Solver *solver, ContactConstraint *constraint) {
   }
 }
 
+static void integrate_velocities(void *context, WorkPart part) {
+  const Solver *solver = context;
+  for (size_t i = part.first; i < part.end; i++) {
+    BodyState *state = &solver->states.items[i];
+    const SolverBody *body = &solver->bodies.items[i];
+    state->velocity = state->velocity * f4(body->linear_damping_factor) + body->velocity_increment;
+    state->angular_velocity =
+        state->angular_velocity * f4(body->angular_damping_factor) + body->angular_increment;
+  }
+}
+
+static void integrate_positions(void *context, WorkPart part) {
+  const Solver *solver = context;
+  Float4 seconds = f4(solver->seconds / SUB_STEPS);
+  for (size_t i = part.first; i < part.end; i++) {
+    BodyState *state = &solver->states.items[i];
+    state->delta_position += state->velocity * seconds;
+    state->delta_rotation += state->angular_velocity * seconds;
+  }
+}
+
 void constraints_solve(Solver *solver) {
   float seconds = solver->seconds / SUB_STEPS;
   ASSERT(solver->states.count == solver->bodies.count);
   ASSERT(v3_length2(solver->bodies.items[FIXED_SLOT].inverse_mass) == 0);
   for (int step = 0; step < SUB_STEPS; step++) {
     bool backwards = step % 2; // always the same order of points would keep a stack rocking
-    for (size_t i = 1; i < solver->states.count; i++) {
-      BodyState *state = &solver->states.items[i];
-      const SolverBody *solver_body = &solver->bodies.items[i];
-      state->velocity = state->velocity * f4(solver_body->linear_damping_factor) +
-                        solver_body->velocity_increment;
-      state->angular_velocity = state->angular_velocity * f4(solver_body->angular_damping_factor) +
-                                solver_body->angular_increment;
-    }
+    workers_run(solver->workers, solver->states.count, STATE_GRAIN, integrate_velocities, solver);
     FOR_EACH (hover, &solver->hovers) {
       hover_warm_start(solver, hover);
       hover_solve_upright(solver, hover, seconds);
@@ -287,14 +301,12 @@ void constraints_solve(Solver *solver) {
     FOR_EACH (fluid_body, &solver->fluid_bodies) fluid_sub_step(solver, fluid_body, seconds);
     FOR_EACH (rider, &solver->riders) rider_warm_start(solver, rider, seconds);
     joints_warm_start(solver);
+    contact_batches_warm_start(solver);
     FOR_EACH (constraint, &solver->contacts) warm_start(solver, constraint);
     FOR_EACH (hover, &solver->hovers) hover_solve(solver, hover, seconds);
     solve_constraints(solver, true, backwards);
     FOR_EACH (mirror, &solver->mirrors) mirror_load(solver, mirror);
-    FOR_EACH (state, &solver->states) {
-      state->delta_position += state->velocity * f4(seconds);
-      state->delta_rotation += state->angular_velocity * f4(seconds);
-    }
+    workers_run(solver->workers, solver->states.count, STATE_GRAIN, integrate_positions, solver);
     joints_integrate_rotations(solver, step);
     solve_constraints(solver, false, backwards);
     joints_end_sub_step(solver, step);
@@ -305,6 +317,8 @@ void constraints_solve(Solver *solver) {
       apply_restitution(solver, constraint);
       store_image(solver, constraint);
     }
-    if (constraint->is_impact) correct_angular_momentum(solver, constraint);
+    if (constraint->is_impact)
+      contact_correct_angular_momentum(solver, constraint->slots,
+                                       constraint->angular_momentum_error);
   }
 }

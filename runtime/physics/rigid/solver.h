@@ -3,7 +3,8 @@
 // The solver is sequential impulses with sub-steps, soft constraints, warm starting and a relax
 // pass, like Box2D's "soft step". Contacts are speculative, and continuous.c sweeps what is too
 // fast for that. Joints are solved directly (joint_system.c), and converge.c iterates further where
-// that is needed. A "slot" is a body's index in `states` and `bodies`.
+// that is needed. Among many bodies, the plain contacts are solved several at a time (batches.c).
+// A "slot" is a body's index in `states` and `bodies`.
 #pragma once
 
 #include "core/simd.h"
@@ -11,7 +12,11 @@
 #include "physics/rigid/dynamics.h"
 #include "physics/rigid/hover.h"
 
-enum { SUB_STEPS = 4, FIXED_SLOT = 0 };
+enum { SUB_STEPS = 4, FIXED_SLOT = 0, LINEAR_LOCKS = 7 };
+
+/// From this many awake bodies on, contacts are batched; and from the second, threads share a step.
+enum { MANY_BODIES = 100, BODIES_FOR_THREADS = 300 };
+enum { BODY_GRAIN = 32 };
 
 #define NOT_RIGID_SOLIDS                                                                           \
   (LAYER_OF_KIND(BODY_STATIC) | LAYER_OF_KIND(BODY_PLATFORM) | LAYER_OF_KIND(BODY_CHARACTER))
@@ -27,6 +32,7 @@ enum { SUB_STEPS = 4, FIXED_SLOT = 0 };
 #define CONTACT_DAMPING (2 * 6 + CONTACT_OMEGA)
 #define CONTACT_BIAS (CONTACT_OMEGA / CONTACT_DAMPING) // of an overlap, that a sub-step removes
 #define CONTACT_GIVE (1 / (CONTACT_OMEGA * CONTACT_DAMPING))
+#define CONTACT_MAX_BIAS 3.0f // metres a second at which an overlap may end
 /// A rider counts as at most this many times its floor's mass: the solver would not converge.
 #define MAX_RIDER_MASS_RATIO 20
 
@@ -49,7 +55,9 @@ typedef struct {
   int mirror_number;   ///< the same in `mirrors`
   int first_joint_end; ///< for articulations.c
   bool is_constrained, keeps_island_awake;
-  bool loses_turn;       ///< with the rest of its step
+  bool is_placed; ///< its body has been moved to where the step leaves it
+  float mass, slow_time, heaviest_neighbour; ///< its rigid's, as the step begins
+  bool loses_turn;                           ///< with the rest of its step
   bool is_driven;        ///< a fluid, a rider or its hover legs may apply a torque
   vec3s support_normal;  ///< see `Rigid`
   float support_impulse; ///< of the contact that has that normal
@@ -66,6 +74,40 @@ typedef struct {
   vec3s obstacle_motion; ///< of what it hit, which carries it for that fraction
 } SolverBody;
 
+typedef struct {
+  vec3s arms[2];    ///< from each body's centre of mass
+  float separation; ///< metres as the step begins, plus the slop; positive if speculative
+  float impulse;    ///< for warm starting
+} ContactArms;
+
+/// One manifold in the world's axes, and what the step has made of it.
+typedef struct {
+  ContactPair *pair;
+  Manifold *manifold;
+  Rigid *rigid;  ///< the first body
+  vec3s normal;  ///< it points at that
+  float impulse; ///< the next three are the results: along the normal, over all sub-steps
+  float least_gap;
+  vec3s middle;        ///< of those impulses, from the first body's centre
+  vec3s centre_offset; ///< from the second body's centre to the first's
+  vec3s friction_impulse;
+  float twist_impulse, friction, restitution;
+  float rolling_arm; ///< metres: the lever arm of rolling resistance
+  float deepest;     ///< metres that the first body may sink, if the second is static or a platform
+  bool may_be_impact;
+  ContactArms points[MAX_CONTACT_POINTS];
+} RigidContact;
+
+/// All of a contact that most passes need.
+typedef struct {
+  int slots[2];
+  uint32_t index; ///< in the `contacts` of its thread
+  uint8_t thread, count;
+  bool is_plain; ///< it has no ContactConstraint, and is solved in a batch
+  bool changes_touch;
+  float support; ///< the strongest impulse of its pair, if that is with what is not rigid
+} ContactLink;
+
 /// One row of a constraint's Jacobian: a direction in which two bodies may not move freely.
 typedef struct {
   Float4 angular_jacobians[2]; ///< for each body, its lever arm crossed with the direction
@@ -79,7 +121,6 @@ typedef struct {
   float separation;     ///< metres as the step begins, plus the slop; positive if speculative
   float approach_speed; ///< before solving, for restitution
   float total_impulse;  ///< over all sub-steps
-  vec3s arm;            ///< from the first body's centre of mass
   bool had_impulse;     ///< a speculative point that never pushed must not bounce
 } ContactConstraintPoint;
 
@@ -98,17 +139,14 @@ typedef struct {
   vec3s rolling_impulse;
   int mirror_number; ///< of the second body, if that is an image
   int next_in_island;
-  bool is_against_level; ///< the second body is static, or a platform
-  Character *shover;     ///< the second body, if a platform is pushing it into the first
+  Character *shover; ///< the second body, if a platform is pushing it into the first
 
   // Two bodies that collide move on before the impulse acts, which would change their angular
   // momentum by the impulse's moment over that move. This error is added up, and taken out again.
   bool is_impact;
   vec3s centre_offset, counted_impulse, angular_momentum_error;
 
-  ContactPair *pair;
-  Manifold *manifold;
-  Rigid *rigid; ///< the first body
+  int link; ///< its index in `links`
 } ContactConstraint;
 
 /// A joint, prepared for the solver.
@@ -180,7 +218,7 @@ typedef struct {
   int size; ///< its cost, in contacts
   float lightest, heaviest, weight;
   float slow_time; ///< the least of its bodies
-  bool has_lost_load, is_shoved, is_net, bounces;
+  bool has_contacts, has_lost_load, is_shoved, is_net, bounces;
   bool is_grounded; ///< it touches something fixed
   bool is_driven;   ///< something other than steady forces may give it energy
   int passes;       ///< the most that it gets, beyond the first
@@ -277,8 +315,42 @@ typedef struct {
   uint64_t stamp; ///< the solver's, when this was written
 } BodyProxy;
 
+/// Two bodies no longer touch, or their pair has been dropped.
+typedef struct {
+  ContactPair pair; ///< a copy
+  bool is_dropped;  ///< so its manifolds are to be freed
+} Parting;
+
+/// What one thread of the narrowphase works with, and what it has found.
+typedef struct {
+  int thread;
+  bool is_shared; ///< others are at work too, so it may change nothing but a body's own pairs
+  ARRAY(RigidContact) contacts;
+  ARRAY(ContactLink) links; ///< of those that it has found while shared
+  ARRAY(Parting) partings;
+  ARRAY(ContactPatch) patches;
+  ConvexPiece pieces[2];
+} PairFinder;
+
+/// What the shared stages of a step leave to the others, for one of `rigids`.
+typedef struct {
+  bool is_awake, has_hover, needs_search;
+  bool has_pairs_left;
+  int slot, thread;
+  uint32_t first_link, end_link, first_parting, end_parting; ///< in that thread's PairFinder
+} RigidStatus;
+
+typedef struct ContactBatches ContactBatches;
+
 struct Solver {
   World *world;
+  const DynamicsScratch *scratch;
+  Workers *workers; ///< NULL in a small step
+  bool has_many_bodies;
+  ARRAY(RigidStatus) statuses;
+  ARRAY(PairFinder) finders; ///< by thread
+  ARRAY(ContactLink) links;  ///< of every contact. Those of a pair are together
+  ContactBatches *batches;
   float seconds; ///< of a step
   float tick_seconds;
   float tick_fraction; ///< how much of the tick has gone when this step begins
@@ -307,10 +379,17 @@ struct Solver {
   ARRAY(RiderConstraint) riders;
   ARRAY(FluidBody) fluid_bodies;
   ARRAY(HoverConstraint) hovers;
-  ARRAY(ContactPatch) patches;
   ContactEvents *events;
-  ConvexPiece pieces[2];
 };
+
+static inline RigidContact *link_contact(const Solver *solver, const ContactLink *link) {
+  return &solver->finders.items[link->thread].contacts.items[link->index];
+}
+
+static inline RigidContact *constraint_contact(const Solver *solver,
+                                               const ContactConstraint *constraint) {
+  return link_contact(solver, &solver->links.items[constraint->link]);
+}
 
 static inline Float4 f4_of(vec3s v) { return (Float4){v.x, v.y, v.z, 0}; }
 static inline vec3s f4_vector(Float4 v) { return v3(v[0], v[1], v[2]); }
@@ -370,20 +449,40 @@ Kinematics body_kinematics(const Solver *solver, const Body *body);
 
 /// Wakes and marks the rigid bodies near whatever else has changed.
 void pairs_wake_near_changes(World *world);
-void pairs_find(Solver *solver, Rigid *rigid);
-void pairs_update_proxy(Solver *solver, Rigid *rigid);
 
-/// Brings the manifolds of a rigid's pairs up to date, and adds their constraints. True if that
-/// woke another body.
-bool pairs_update(Solver *solver, Rigid *rigid, bool is_first_pass);
+/// Gives whether the rigid has to look for new pairs.
+bool pairs_update_proxy(Solver *solver, const Rigid *rigid);
+void pairs_find(Solver *solver, Rigid *rigid);
+void pairs_drop_distant(const Solver *solver, PairFinder *finder, Rigid *rigid);
+
+/// Brings the manifolds of a rigid's pairs up to date, and adds their contacts. True if there is
+/// more to do: it has woken another body or, if the finder is shared, has had to leave a pair.
+bool pairs_update(Solver *solver, PairFinder *finder, Rigid *rigid);
 
 /// Emits the events for a pair whose `touching` has changed.
 void pairs_emit_events(Solver *solver, const Rigid *rigid, const ContactPair *pair);
 
+// find_contacts.c
+
+/// Gives every awake body a slot, and fills `links` and `contacts`.
+void contacts_find(Solver *solver);
+void joints_wake_partners(World *world, const DynamicsScratch *scratch);
+
+// contacts.c
+
+/// Adds one for each of the pair's manifolds to the finder. Unless that is shared, it also adds
+/// their links and constraints to the solver.
+void contacts_add_pair(Solver *solver, PairFinder *finder, Rigid *rigid, ContactPair *pair,
+                       Body *other, const Kinematics *kinematics);
+
+/// Leaves the impulses in the manifolds, sums up each pair, and emits its events.
+void contacts_finish(Solver *solver);
+
 // manifolds.c
 
-void manifolds_make(Solver *solver, Rigid *rigid, ContactPair *pair, const Body *other,
-                    const Kinematics *kinematics, ContactQuery query);
+/// False, with the old ones left, if a shared finder would need more memory for them.
+bool manifolds_make(const Solver *solver, PairFinder *finder, Rigid *rigid, ContactPair *pair,
+                    const Body *other, const Kinematics *kinematics, ContactQuery query);
 
 // constraints.c
 
@@ -395,8 +494,23 @@ int solver_add_slot(Solver *solver, Body *body, vec3s velocity, vec3s angular_ve
 
 /// With its `added_inertia`.
 Basis solver_inverse_inertia(const Rigid *rigid);
-void constraints_add_pair(Solver *solver, Rigid *rigid, ContactPair *pair, Body *other,
-                          const Kinematics *kinematics);
+
+/// Gives a slot that has been set aside to an awake rigid. Threads may call it for different ones.
+void solver_fill_slot(Solver *solver, Rigid *rigid, int slot);
+
+/// Makes the constraint of a contact that is not to be batched.
+ContactConstraint *constraints_add(Solver *solver, int link_index);
+
+// batches.c
+
+/// Call once no more contacts become constraints.
+void contact_batches_prepare(Solver *solver);
+void contact_batches_warm_start(Solver *solver);
+void contact_batches_solve(Solver *solver, bool use_bias, bool backwards);
+
+/// Applies the safeguards, and leaves the results in the contacts and manifolds.
+void contact_batches_finish(Solver *solver);
+void contact_batches_free(ContactBatches *batches);
 
 // images.c
 
@@ -454,6 +568,10 @@ void converge(Solver *solver, bool use_bias, bool backwards);
 void converge_torn_joints(Solver *solver, bool backwards);
 void safeguards_apply(Solver *solver);
 
+/// `least` and `at_start` are the contact's least separation, now and as the step began.
+void safeguards_keep_out(Solver *solver, int slot, const RigidContact *contact, float least,
+                         float at_start);
+
 /// Call after `continuous_solve`.
 void safeguards_limit_energy(Solver *solver);
 
@@ -475,7 +593,7 @@ bool turning_platform_sweeps(const Solver *solver, const Rigid *rigid, const Bod
 // fluid.c
 
 ForceField fluid_field(const Solver *solver, const Rigid *rigid);
-void fluid_add(Solver *solver, Rigid *rigid, int slot, const ForceField *field);
+void fluid_add(Solver *solver, Rigid *rigid, int slot);
 void fluid_sub_step(Solver *solver, const FluidBody *fluid_body, float seconds);
 
 // hover_probe.c, hover_legs.c and hover.c
@@ -495,12 +613,13 @@ void hover_solve_upright(Solver *solver, const HoverConstraint *hover, float sec
 /// Runs the sub-steps, and leaves the impulses in the manifolds and joints.
 void constraints_solve(Solver *solver);
 void contact_solve(Solver *solver, ContactConstraint *constraint, bool use_bias, bool backwards);
+void contact_correct_angular_momentum(Solver *solver, const int slots[2], vec3s error);
 
 // islands.c
 
 void islands_find(Solver *solver);
 
-/// Call for each rigid body, and then `islands_sleep`.
+/// Call for each rigid body, from any thread, and then `islands_sleep`.
 void islands_update_sleep_time(Solver *solver, int slot);
 void islands_sleep(Solver *solver);
 

@@ -1,4 +1,5 @@
-# Builds the peers of `./dev bench` into OUT. JOLT_PREFIX holds conda-forge's jolt-physics 5.5.
+# Builds the peers of `./dev bench` into OUT. JOLT_PREFIX holds conda-forge's jolt-physics 5.5, and RECAST
+# Debian's source of Recast and Detour, which is built here as its package has assertions compiled in.
 CXXFLAGS ?= -O2 -Wall
 
 # These must match the library; they are those in its lib/cmake/Jolt/JoltConfig.cmake.
@@ -17,6 +18,12 @@ $(OUT)/jolt_%: jolt_%.cpp harness.h rigid_scene.h
 	$(CXX) -std=c++17 -DNDEBUG $(CXXFLAGS) $(JOLT_FLAGS) -fno-rtti -isystem $(JOLT_PREFIX)/include $< -o $@ \
 		-L$(JOLT_PREFIX)/lib -Wl,-rpath,$(JOLT_PREFIX)/lib -lJolt
 
-$(OUT)/detour_paths $(OUT)/recast_bake: $(OUT)/%: %.cpp common.h detour.h
+RECAST_PARTS = $(addprefix $(RECAST)/,Recast Detour DetourCrowd)
+RECAST_FLAGS = -DNDEBUG $(RECAST_PARTS:%=-isystem %/Include)
+
+$(OUT)/recast.o:
 	@mkdir -p $(OUT)
-	$(CXX) -std=c++17 $(CXXFLAGS) $< -o $@ -lRecast -lDetourCrowd -lDetour
+	$(CXX) -O2 -w $(RECAST_FLAGS) -r $(wildcard $(RECAST_PARTS:%=%/Source/*.cpp)) -o $@
+
+$(OUT)/detour_paths $(OUT)/recast_bake: $(OUT)/%: %.cpp common.h detour.h $(OUT)/recast.o
+	$(CXX) -std=c++17 $(CXXFLAGS) $(RECAST_FLAGS) $< $(OUT)/recast.o -o $@

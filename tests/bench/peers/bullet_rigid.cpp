@@ -23,7 +23,7 @@ struct World {
         return body;
     }
 
-    World(const Mesh& mesh, const std::vector<Drop>& drops) {
+    World(const Mesh& mesh, const std::vector<Drop>& drops, int /* threads: Debian builds it without */) {
         world.setGravity({0, -9.81f, 0});
         auto* triangles = new btTriangleMesh;
         auto corner = [&](int i) { return btVector3(mesh.vertices[i].x, mesh.vertices[i].y, mesh.vertices[i].z); };

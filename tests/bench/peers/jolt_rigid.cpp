@@ -1,8 +1,9 @@
-// Jolt's PhysicsSystem on one thread, with its stock settings, and sleep off.
+// Jolt's PhysicsSystem with its stock settings, and sleep off.
 #include <Jolt/Jolt.h>
 
 #include <Jolt/Core/Factory.h>
 #include <Jolt/Core/JobSystemSingleThreaded.h>
+#include <Jolt/Core/JobSystemThreadPool.h>
 #include <Jolt/Core/TempAllocator.h>
 #include <Jolt/Physics/Body/BodyCreationSettings.h>
 #include <Jolt/Physics/Collision/BroadPhase/BroadPhaseLayerInterfaceTable.h>
@@ -16,6 +17,8 @@
 
 #include "rigid_scene.h"
 
+#include <memory>
+
 using namespace JPH;
 
 struct World {
@@ -23,7 +26,7 @@ struct World {
     ObjectVsBroadPhaseLayerFilter broad_filter;
     ObjectLayerPairFilter pair_filter;
     TempAllocatorImpl scratch{1 << 28};
-    JobSystemSingleThreaded jobs{cMaxPhysicsJobs};
+    std::unique_ptr<JobSystem> jobs;
     PhysicsSystem system;
     std::vector<BodyID> bodies;
 
@@ -37,7 +40,9 @@ struct World {
         return system.GetBodyInterface().CreateAndAddBody(body, EActivation::Activate);
     }
 
-    World(const Mesh& mesh, const std::vector<Drop>& drops) {
+    World(const Mesh& mesh, const std::vector<Drop>& drops, int threads) {
+        if (threads == 1) jobs = std::make_unique<JobSystemSingleThreaded>(cMaxPhysicsJobs);
+        else jobs = std::make_unique<JobSystemThreadPool>(cMaxPhysicsJobs, cMaxPhysicsBarriers, threads - 1);
         for (int layer : {0, 1}) layers.MapObjectToBroadPhaseLayer(layer, BroadPhaseLayer(layer));
         system.Init(drops.size() + 1, 0, 16 * drops.size(), 8 * drops.size(), layers, broad_filter, pair_filter);
         VertexList vertices;
@@ -53,7 +58,7 @@ struct World {
         system.OptimizeBroadPhase();
     }
 
-    void step() { system.Update(kDt, 1, &scratch, &jobs); }
+    void step() { system.Update(kDt, 1, &scratch, jobs.get()); }
     float height(size_t i) const { return system.GetBodyInterface().GetPosition(bodies[i]).GetY(); }
 };
 
