@@ -60,14 +60,16 @@ static bool bake_file(NavSource *source, const char *path, const BakeOptions *op
   }
   bake_level_finish(&solid);
   TileCache cache = {0};
+  Workers *workers = workers_create(workers_usual_count());
   bool baked = level &&
                (solid.triangles.count <= MAX_LEVEL_TRIANGLES ||
                 error_set(error, "a level may have %d triangles", MAX_LEVEL_TRIANGLES)) &&
-               nav_bake(source, &solid, options, &cache, error) &&
+               nav_bake(source, &solid, options, &cache, workers, error) &&
                (source->faces.count || error_set(error, BAKE_FOUND_NOTHING));
   if (level && !baked) error_prefix(error, "%s: ", path);
   bake_level_free(&solid);
   tile_cache_free(&cache);
+  workers_free(workers);
   assets_destroy(assets);
   return baked;
 }

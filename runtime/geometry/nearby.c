@@ -142,6 +142,34 @@ static void prefer_face(const Nearby *nearby, vec3s feet, Contact *contact) {
   }
 }
 
+/// Most sweeps end on a face, where the time of impact has a closed form. Gives the first such time,
+/// or 1.
+static float sweep_faces(const Nearby *nearby, vec3s base, vec3s motion, Contact *contact) {
+  Vec3x4 bases = x4_all(base);
+  Vec3x4 motions = x4_all(motion);
+  Float4 segment = f4(nearby->segment);
+  float first = 1;
+  FOR_EACH (batch, &nearby->batches) {
+    Float4 at_base = x4_dot(batch->normal, x4_sub(bases, batch->corner[0]));
+    Float4 side = f4_select(at_base + batch->normal.y * segment * 0.5f < 0, f4(-1), f4(1));
+    Distances then = {.normal = x4_scale(batch->normal, side), .gap = f4(-NEARBY_SLOP)};
+    then.height = f4_keep(then.normal.y < 0, segment);
+    Float4 spare = at_base * side + then.normal.y * then.height - nearby->radius + NEARBY_SLOP;
+    Float4 closing = -x4_dot(then.normal, motions);
+    Mask4 reaches = (spare > 2 * ARRIVED) & (closing * first > spare);
+    if (!mask_bits(reaches)) continue;
+    Float4 time = f4_keep(reaches, spare / closing);
+    Vec3x4 end = x4_add(bases, x4_scale(motions, time));
+    end.y += then.height;
+    FOR_EACH_LANE (lane, mask_bits(reaches & over_face(batch, end))) {
+      if (time[lane] >= first) continue;
+      first = time[lane];
+      *contact = make_contact(nearby, batch, lane, &then, v3_along(base, motion, first));
+    }
+  }
+  return first;
+}
+
 // Conservative advancement. The gap to a triangle is a convex function of the position, so Newton's
 // steps toward a target depth never overshoot, and a tangent that misses proves that the sweep
 // does.
@@ -150,11 +178,11 @@ bool nearby_sweep(const Nearby *nearby, vec3s feet, vec3s motion, float *fractio
   vec3s base = base_of(nearby, feet);
   Vec3x4 bases = x4_all(base);
   Vec3x4 motions = x4_all(motion);
-  float first = 1;
-  bool hit = false;
+  float first = sweep_faces(nearby, base, motion, contact);
+  bool hit = first < 1;
+  float reach = hit ? -NEARBY_SLOP - ARRIVED : -NEARBY_SLOP; // which clears flush faces too
   FOR_EACH (batch, &nearby->batches) {
-    Mask4 active =
-        ~clear_of_planes(nearby, batch, bases, x4_scale(motions, f4(first)), -NEARBY_SLOP);
+    Mask4 active = ~clear_of_planes(nearby, batch, bases, x4_scale(motions, f4(first)), reach);
     Float4 time = f4(0);
     Float4 target = f4(0);
     for (int round = 0; mask_bits(active); round++) {

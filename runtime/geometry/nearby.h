@@ -5,6 +5,7 @@
 
 #include "core/simd.h"
 #include "geometry/shape.h"
+#include "geometry/tree.h"
 
 /// Metres. A sweep lets the capsule sink this far before it reports a hit, so that the edges
 /// between flush faces, which are exactly as near as the faces, never count.
@@ -25,6 +26,7 @@ typedef struct {
   float radius;  ///< of the capsule
   float base;    ///< the height of its lower cap's centre above the feet
   float segment; ///< the length between the centres of its caps
+  LeafCache *cache; ///< optional: the first large mesh that is added takes it
 } Nearby;
 
 typedef struct {
@@ -63,6 +65,7 @@ static inline Vec3d frame_world_point(const Frame *frame, vec3s local) {
 
 /// Filling a set: clear it, add shapes, finish it.
 static inline void nearby_clear(Nearby *nearby) {
+  nearby->cache = NULL;
   nearby->count = 0;
   nearby->batches.count = 0;
 }

@@ -6,6 +6,8 @@
 /// Where an unused lane's triangle is: out of reach, yet its squares are finite.
 #define FAR_AWAY 1e9f
 
+enum { LARGE_MESH = 200 }; ///< triangles
+
 static inline NearbyBatch *next_lane(Nearby *nearby, unsigned *lane) {
   *lane = nearby->count % 4;
   nearby->count++;
@@ -63,7 +65,7 @@ ALWAYS_INLINE Vec3x4 corner_to_frame(const MeshToFrame *map, Vec3x4 corner, bool
   return x4_add(turned ? x4_transform(&map->corners, offset) : offset, map->shift);
 }
 
-ALWAYS_INLINE void add_triangles(Nearby *nearby, const TriangleTree *tree, Box in_mesh,
+ALWAYS_INLINE void add_triangles(Nearby *nearby, const TriangleMesh *mesh, Box in_mesh,
                                  const MeshToFrame *map, bool turned, Box region, uint32_t source) {
   Vec3x4 mesh_low = x4_all(in_mesh.min);
   Vec3x4 mesh_high = x4_all(in_mesh.max);
@@ -72,7 +74,12 @@ ALWAYS_INLINE void add_triangles(Nearby *nearby, const TriangleTree *tree, Box i
   Vec3x4 centre = x4_all(box_centre(region));
   Vec3x4 half = x4_all(box_half(region));
   TreeWalk walk;
-  tree_walk_begin(&walk, tree);
+  if (nearby->cache && triangle_mesh_count(mesh) >= LARGE_MESH) {
+    tree_walk_begin_near(&walk, mesh, in_mesh, nearby->cache);
+    nearby->cache = NULL;
+  } else {
+    tree_walk_begin(&walk, mesh->tree);
+  }
   for (;;) {
     const TreeLeaf *leaf = tree_next_in_box(&walk, mesh_low, mesh_high);
     if (!leaf) break;
@@ -117,8 +124,8 @@ static void add_mesh(Nearby *nearby, const Frame *frame, Box region, const Place
     in_mesh = transform_box(&from_frame, in_mesh);
   }
   in_mesh = box_grow(box_shift(in_mesh, pivot), v3_largest(v3_abs(pivot)) * 2e-7f);
-  if (turned) add_triangles(nearby, shape->mesh->tree, in_mesh, &map, true, region, source);
-  else add_triangles(nearby, shape->mesh->tree, in_mesh, &map, false, region, source);
+  if (turned) add_triangles(nearby, shape->mesh, in_mesh, &map, true, region, source);
+  else add_triangles(nearby, shape->mesh, in_mesh, &map, false, region, source);
 }
 
 void nearby_add(Nearby *nearby, const Frame *frame, Box region, const PlacedShape *shape,

@@ -1,5 +1,7 @@
 #include "geometry/tree.h"
 
+#define CACHE_MARGIN 0.4f // of a search's half size
+
 #include "core/assert.h"
 
 TreeSweep tree_sweep(Box start, vec3s motion) {
@@ -106,4 +108,29 @@ bool tree_raycast(const TriangleTree *tree, vec3s from, vec3s motion, float *fra
     }
   }
   return found;
+}
+
+static void fill_cache(LeafCache *cache, const TriangleMesh *mesh, Box bounds) {
+  const TriangleTree *tree = mesh->tree;
+  *cache = (LeafCache){.mesh = mesh->hash, .leaves_in_mesh = tree->leaves.count, .bounds = bounds};
+  TreeWalk walk;
+  tree_walk_begin(&walk, tree);
+  for (;;) {
+    const TreeLeaf *leaf = tree_next_in_box(&walk, x4_all(bounds.min), x4_all(bounds.max));
+    if (!leaf) return;
+    if (cache->count == MAX_CACHED_LEAVES) break;
+    cache->leaves[cache->count++] = (int32_t)(leaf - tree->leaves.items);
+  }
+  cache->count = -1;
+}
+
+void tree_walk_begin_near(TreeWalk *walk, const TriangleMesh *mesh, Box bounds, LeafCache *cache) {
+  const TriangleTree *tree = mesh->tree;
+  bool is_same_mesh = cache->mesh == mesh->hash && cache->leaves_in_mesh == tree->leaves.count;
+  if (!is_same_mesh || !box_contains(cache->bounds, bounds))
+    fill_cache(cache, mesh, box_grow(bounds, CACHE_MARGIN * v3_largest(box_half(bounds))));
+  tree_walk_begin(walk, tree);
+  if (cache->count < 0) return;
+  walk->count = cache->count;
+  for (int i = 0; i < cache->count; i++) walk->pending[cache->count - 1 - i] = ~cache->leaves[i];
 }

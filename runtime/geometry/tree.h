@@ -42,6 +42,21 @@ static inline void tree_walk_begin(TreeWalk *walk, const TriangleTree *tree) {
   walk->pending[0] = 0;
 }
 
+enum { MAX_CACHED_LEAVES = 24 };
+
+/// The leaves round something that moves little between searches. All zeros is an empty one.
+typedef struct {
+  Hash mesh;
+  size_t leaves_in_mesh; ///< so that even a forged hash cannot lead outside the tree
+  Box bounds; ///< in the mesh's space
+  int count;  ///< -1 if there were too many
+  int32_t leaves[MAX_CACHED_LEAVES];
+} LeafCache;
+
+/// For a search in this box. It finds the leaves that it would have, in the same order, and perhaps
+/// some more.
+void tree_walk_begin_near(TreeWalk *walk, const TriangleMesh *mesh, Box bounds, LeafCache *cache);
+
 /// The next leaf whose box overlaps the one from `low` to `high`, or NULL.
 ALWAYS_INLINE const TreeLeaf *tree_next_in_box(TreeWalk *walk, Vec3x4 low, Vec3x4 high) {
   int count = walk->count;

@@ -250,5 +250,8 @@ void nav_store_free(NavStore *store) {
   ARRAY_FREE(&store->edits);
   nav_path_free(&store->path);
   crowd_free(&store->crowd);
+  ARRAY_FREE(&store->agents);
+  FOR_EACH (view, &store->views) nav_graph_view_free(view);
+  ARRAY_FREE(&store->views);
   tile_cache_free(&store->tiles);
 }

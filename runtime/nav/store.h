@@ -64,6 +64,15 @@ typedef struct {
   Hash last_ground;
 } NavWarned;
 
+/// What the stages of a tick hand on, for each agent and obstacle.
+typedef struct {
+  void *node;
+  Disc disc;
+  int disc_number; ///< or none
+  uint8_t event;
+  bool is_planned, is_shared, is_stuck;
+} AgentStatus;
+
 /// All zeros is an empty one.
 typedef struct {
   ARRAY(NavGraph *) graphs; ///< the most recently used last
@@ -74,6 +83,8 @@ typedef struct {
   // Working memory.
   NavPath path;
   Crowd crowd;
+  ARRAY(AgentStatus) agents;
+  ARRAY(NavGraphView) views; ///< by thread
   ARRAY(NavPart) parts;
   ARRAY(NavLinkPlan) links;
   ARRAY(MapEdit) edits;

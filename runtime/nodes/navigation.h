@@ -31,7 +31,7 @@ void navigation_link_add(NavStore *store, const Node *node, uint32_t layers);
 /// The link with the number that a waypoint has, if it is still there.
 Node *navigation_link_find(const Scene *scene, int number);
 
-// navigation_agent.c
+// navigation_agent.c and navigation_crowd.c
 
 typedef struct {
   Node node;
@@ -40,12 +40,12 @@ typedef struct {
 
 /// Gives every agent its velocity for the next tick, and fills `scene->arrivals`.
 void navigation_agents_step(Scene *scene, float seconds);
+AgentContext navigation_agent_context(Scene *scene, Node *node, float seconds);
 
 // navigation_obstacle.c
 
 /// Adds its disc to the crowd, if it is enabled.
 void navigation_obstacle_add(Scene *scene, Node *node, float seconds);
-bool navigation_obstacle_is_enabled(const Node *node);
 
 // navigation_body.c
 

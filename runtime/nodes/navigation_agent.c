@@ -17,89 +17,6 @@ static Hash hash_state(Hash hash, const Node *node) {
 
 // The tick.
 
-static NavGraph *find_detoured_graph(void *scene, const NavAgent *agent) {
-  const Recovery *recovery = &agent->recovery;
-  return navigation_graph_with_detours(scene, agent->settings.navigation_layers, recovery->detours,
-                                       recovery->detour_count);
-}
-
-static AgentContext context_of(Scene *scene, Node *node, float seconds) {
-  return (AgentContext){
-      .arena = scene->arena,
-      .graph = navigation_graph(scene, agent_of(node)->settings.navigation_layers),
-      .scratch = &scene->nav->path,
-      .position = navigation_position(node),
-      .seconds = seconds,
-      .find_detoured_graph = find_detoured_graph,
-      .scene = scene,
-      .is_confined = node->parent && node_is(node->parent, &NAVIGATION_BODY_TYPE)};
-}
-
-static void plan_move(Scene *scene, Node *node, float seconds) {
-  NavAgent *agent = agent_of(node);
-  const AgentSettings *settings = &agent->settings;
-  bool runs = node_runs(node);
-  if (runs &&
-      (agent->state != AGENT_IDLE || agent->has_override || agent->recovery.aside_for > 0)) {
-    AgentContext context = context_of(scene, node, seconds);
-    AgentEvent event = agent_plan_move(agent, &context);
-    if (event != AGENT_NO_EVENT)
-      ARENA_PUSH(scene->arena, &scene->arrivals, (Arrival){node->handle, event});
-  } else if (runs) {
-    agent->velocity = v3_all(0);
-  }
-  vec3s at = navigation_position(node);
-  bool yields = runs && agent_is_steering(agent);
-  if (!settings->avoids) return;
-  Disc disc = {.at = p2(at),
-               .y = at.y,
-               .radius = settings->radius,
-               .height = settings->height,
-               .layers = settings->avoidance_layers,
-               .yields = yields};
-  if (runs) disc.velocity = p2(agent->velocity);
-  if (yields) disc.heading = p2_unit(agent->preferred_velocity);
-  if (agent->state == AGENT_FINISHED) disc.settled_target = &agent->target;
-  if (runs && settings->steps_aside &&
-      (agent->state == AGENT_IDLE || agent->state == AGENT_FINISHED))
-    disc.idler = agent;
-  if (yields && !agent->has_override)
-    agent_state_claim(agent, &disc, (int)scene->nav->crowd.discs.count);
-  ARRAY_PUSH(&scene->nav->crowd.discs, disc);
-}
-
-/// The list has the obstacles too, as discs are numbered in the tree's order.
-void navigation_agents_step(Scene *scene, float seconds) {
-  const HandleList *list = scene_nodes_of(scene, &NAVIGATION_AGENT_TYPE);
-  Crowd *crowd = &scene->nav->crowd;
-  crowd->discs.count = 0;
-  scene->arrivals.count = 0;
-  FOR_EACH (handle, list) {
-    Node *node = scene_node(scene, *handle);
-    if (node_is(node, &NAVIGATION_AGENT_TYPE)) plan_move(scene, node, seconds);
-    else navigation_obstacle_add(scene, node, seconds);
-  }
-  crowd_index(crowd);
-  int discs = 0;
-  FOR_EACH (handle, list) {
-    Node *node = scene_node(scene, *handle);
-    if (!node_is(node, &NAVIGATION_AGENT_TYPE)) {
-      if (navigation_obstacle_is_enabled(node)) discs++;
-      continue;
-    }
-    NavAgent *agent = agent_of(node);
-    int disc = NAV_NONE;
-    if (agent->settings.avoids) disc = discs++;
-    if (!node_runs(node)) continue;
-    if (agent_is_steering(agent)) {
-      AgentContext context = context_of(scene, node, seconds);
-      agent_choose_velocity(agent, &context, crowd, disc);
-    } else if (agent->state == AGENT_FINISHED && agent->recovery.waits_for_way) {
-      agent_watch_way(agent, crowd, disc);
-    }
-  }
-}
-
 static void emit_link_reached(lua_State *L, Node *node) {
   Handle agent = node->handle;
   const AgentWaypoint *exit = &agent_of(node)->path.items[agent_of(node)->corner];
@@ -154,7 +71,7 @@ static const NavAgent *refreshed(lua_State *L) {
   Node *node = self_node(L);
   NavAgent *agent = agent_of(node);
   if (agent->state == AGENT_IDLE || !node->in_tree) return agent;
-  AgentContext context = context_of(scene_of(L), node, sim_seconds(sim_of(L)));
+  AgentContext context = navigation_agent_context(scene_of(L), node, sim_seconds(sim_of(L)));
   agent_refresh(agent, &context);
   return agent;
 }

@@ -14,8 +14,6 @@ static Hash hash_state(Hash hash, const Node *node) {
   return HASH_FIELD(hash, ((const Obstacle *)node)->previous_position);
 }
 
-bool navigation_obstacle_is_enabled(const Node *node) { return ((const Obstacle *)node)->enabled; }
-
 void navigation_obstacle_add(Scene *scene, Node *node, float seconds) {
   Obstacle *obstacle = (Obstacle *)node;
   vec3s position = navigation_position(node);

@@ -21,7 +21,7 @@ static Hash hash_state(Hash hash, const Node *node) { return rigid_hash(hash, no
 // The tick.
 
 /// Thousands of nodes outgrow the cache.
-static void prefetch_ahead(const Scene *scene, const HandleList *list, const Handle *at) {
+ALWAYS_INLINE void prefetch_ahead(const Scene *scene, const HandleList *list, const Handle *at) {
   if (list->items + list->count - at <= 12) return;
   memory_prefetch(scene_node(scene, at[12]), sizeof(Node));
   const Body *later = scene_node(scene, at[8])->body;

@@ -34,7 +34,7 @@ typedef ARRAY(Trip) Trips;
 
 static double microseconds(void) {
   struct timespec now;
-  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
+  clock_gettime(CLOCK_MONOTONIC, &now);
   return (double)now.tv_sec * 1e6 + (double)now.tv_nsec / 1e3;
 }
 
@@ -62,7 +62,7 @@ static Game *open_beside(const char *file, const char *script) {
   snprintf(folder, sizeof folder, "%.*s.", (int)(name - file), file);
   Error error;
   Game *game =
-      game_open(&(GameSetup){folder, .args = &name, .arg_count = 1, .script = script}, &error);
+      game_open(&(GameSetup){folder, .args = &name, .arg_count = 1, .script = script, .threads = 2}, &error);
   if (!game || game->status != STATUS_OK) fail(game ? text_string(&game->failure) : error.text);
   return game;
 }
@@ -196,10 +196,13 @@ static void baked(const char *level) {
   double path = time_paths(scene, &trips, 15);
   double carve = time_carves(scene, &trips);
   set_off(scene, &trips);
-  double from_c = time_crowd(game, false);
-  double from_lua = time_crowd(game, true);
-  printf("%.2f us a path, %.0f us a carve, crowd %.3f ms a tick, %.3f with Lua\n", path, carve,
-         from_c, from_lua);
+  printf("%.2f us a path, %.0f us a carve", path, carve);
+  for (int threads = 1; threads <= 2; threads++) {
+    game->nav.workers = threads > 1 ? game->workers : NULL;
+    double from_c = time_crowd(game, false);
+    printf("; crowd %.3f ms a tick, %.3f with Lua", from_c, time_crowd(game, true));
+  }
+  printf("\n");
   ARRAY_FREE(&trips);
   game_close(game);
 }

@@ -4,7 +4,7 @@
 
 #include "core/sort.h"
 
-enum { MAX_TILES = 1 << 15, MAX_RADIUS_CELLS = 24 };
+enum { MAX_TILES = 1 << 15, MAX_RADIUS_CELLS = 24, TILES_FOR_THREADS = 32 };
 
 #define CACHE_BYTES ((size_t)32 << 20)
 #define GRID_SHIFT 0.0271 // cells: no cell ends at a round number, where walls are
@@ -47,14 +47,24 @@ typedef struct {
   size_t first, end; ///< in `listed`
 } Block;
 
+/// A tile, or a plain block.
+typedef struct {
+  enum { PIECE_PLAIN, PIECE_CACHED, PIECE_TO_BAKE } kind;
+  BakedTile baked;
+  Point origin;
+  size_t first, end; ///< in `triangles`
+} Piece;
+
 typedef struct {
   const BakeLevel *level;
   TileCache *cache;
-  size_t known;      ///< tiles that the cache had before
-  NavSource *source; ///< NULL while the tiles are only counted
-  size_t tile_count;
+  bool only_counts;
+  size_t tile_count, unbaked_count;
   ARRAY(uint32_t) listed; ///< a stack of the blocks' lists
-  Tile tile;
+  ARRAY(Piece) pieces;
+  ARRAY(uint32_t) triangles; ///< of those that are to be baked
+  Tile tile;                 ///< only its settings
+  Tile *workbenches;         ///< by thread
 } Baking;
 
 static Point corner_of(const Baking *baking, int64_t x, int64_t z, int border) {
@@ -118,21 +128,28 @@ static float least_floor_cosine(const Tile *tile) {
   return (float)maths_cos((tile->options.max_slope + 0.05) * PI / 180);
 }
 
-static void bake_tile(Baking *baking, const Block *block, NavSource *faces) {
-  Tile *tile = &baking->tile;
+static void bake_tile(const Baking *baking, Tile *tile, Piece *piece) {
+  tile->origin = piece->origin;
   float least_cosine = least_floor_cosine(tile);
   tile->triangles.count = 0;
-  for (size_t i = block->first; i < block->end; i++)
+  for (size_t i = piece->first; i < piece->end; i++)
     ARRAY_PUSH(
         &tile->triangles,
-        describe(tile, baking->level->triangles.items[baking->listed.items[i]], least_cosine));
+        describe(tile, baking->level->triangles.items[baking->triangles.items[i]], least_cosine));
   tile_find_spans(tile);
   tile_keep_clear(tile);
   for (int seed = 0; tile_trace_layer(tile, &seed);) {
     tile_simplify(tile);
     tile_measure_heights(tile);
-    tile_add_faces(tile, faces);
+    tile_add_faces(tile, &piece->baked.faces);
   }
+}
+
+static void bake_tiles(void *context, WorkPart part) {
+  const Baking *baking = context;
+  for (size_t i = part.first; i < part.end; i++)
+    if (baking->pieces.items[i].kind == PIECE_TO_BAKE)
+      bake_tile(baking, &baking->workbenches[part.thread], &baking->pieces.items[i]);
 }
 
 static int compare_tiles(const void *a, const void *b) {
@@ -152,17 +169,18 @@ static void add_tile(Baking *baking, const Block *block) {
       .key = HASH_FIELD(HASH_FIELD(HASH_FIELD(0, tile->options), tile->origin), bounds)};
   for (size_t i = block->first; i < block->end; i++)
     baked.key = HASH_FIELD(baked.key, baking->level->triangles.items[baking->listed.items[i]]);
-  const BakedTile *known = baking->known ? bsearch(&baked, cache->tiles.items, baking->known,
-                                                   sizeof baked, compare_tiles)
-                                         : NULL;
-  if (!known) {
-    bake_tile(baking, block, &baked.faces);
-    cache->bytes +=
-        sizeof baked + (baked.faces.corners.capacity + baked.faces.detail.capacity) * sizeof(Vec3d);
-    ARRAY_PUSH(&cache->tiles, baked);
+  const BakedTile *known = cache->tiles.count ? bsearch(&baked, cache->tiles.items, cache->tiles.count,
+                                                        sizeof baked, compare_tiles)
+                                              : NULL;
+  if (known) {
+    ARRAY_PUSH(&baking->pieces, (Piece){.kind = PIECE_CACHED, .baked = *known});
+    return;
   }
-  Transform in_place = transform_at(v3_all(0));
-  nav_source_append(baking->source, known ? &known->faces : &baked.faces, &in_place, 0);
+  size_t first = baking->triangles.count;
+  for (size_t i = block->first; i < block->end; i++)
+    ARRAY_PUSH(&baking->triangles, baking->listed.items[i]);
+  ARRAY_PUSH(&baking->pieces, (Piece){PIECE_TO_BAKE, baked, tile->origin, first, baking->triangles.count});
+  baking->unbaked_count++;
 }
 
 /// A block that lies within one floor's triangle, with nothing else but its underside, is one face.
@@ -180,7 +198,7 @@ static bool add_plain_block(Baking *baking, const Block *block) {
     floor = triangle;
   }
   if (!floor || (floor->kind != TRIANGLE_OF_SOLID && block->end - block->first > 1)) return false;
-  if (!baking->source || !describe(tile, *floor, least_floor_cosine(tile)).is_walkable) return true;
+  if (baking->only_counts || !describe(tile, *floor, least_floor_cosine(tile)).is_walkable) return true;
   low = corner_of(baking, block->x, block->z, 0);
   high = corner_of(baking, block->x + block->size, block->z + block->size, 0);
   Vec3d corners[4];
@@ -190,9 +208,11 @@ static bool add_plain_block(Baking *baking, const Block *block) {
     bake_triangle_height(floor, at.x, at.z, &at.y);
     corners[i] = d3(at);
   }
+  Piece piece = {.kind = PIECE_PLAIN};
   nav_source_add_face(
-      baking->source, corners, 4,
+      &piece.baked.faces, corners, 4,
       (Vec3d[]){corners[0], corners[1], corners[2], corners[0], corners[2], corners[3]}, 6);
+  ARRAY_PUSH(&baking->pieces, piece);
   return true;
 }
 
@@ -206,7 +226,7 @@ static void add_block(Baking *baking, const Block *parent, Block block) {
   list_triangles(baking, parent, &block);
   bool is_done = block.first == block.end || add_plain_block(baking, &block);
   if (!is_done && block.size == 1) baking->tile_count++;
-  if (!is_done && block.size == 1 && baking->source) add_tile(baking, &block);
+  if (!is_done && block.size == 1 && !baking->only_counts) add_tile(baking, &block);
   int64_t half = block.size / 2;
   for (int i = 0; i < 4 && !is_done && half; i++)
     add_block(baking, &block,
@@ -238,6 +258,29 @@ static void free_tile(Tile *tile) {
   for (size_t i = 0; i < COUNT_OF(arrays); i++) free(arrays[i]);
 }
 
+static void bake_pieces(Baking *baking, Workers *workers) {
+  size_t threads = (size_t)workers_count(workers);
+  baking->workbenches = memory_new(threads, sizeof(Tile));
+  for (size_t i = 0; i < threads; i++) baking->workbenches[i] = baking->tile;
+  workers_run(workers, baking->pieces.count, 1, bake_tiles, baking);
+  for (size_t i = 0; i < threads; i++) free_tile(&baking->workbenches[i]);
+  free(baking->workbenches);
+}
+
+static void join_pieces(const Baking *baking, NavSource *source) {
+  TileCache *cache = baking->cache;
+  Transform in_place = transform_at(v3_all(0));
+  FOR_EACH (piece, &baking->pieces) {
+    NavSource *faces = &piece->baked.faces;
+    nav_source_append(source, faces, &in_place, 0);
+    if (piece->kind == PIECE_PLAIN) nav_source_free(faces);
+    if (piece->kind != PIECE_TO_BAKE) continue;
+    cache->bytes += sizeof(BakedTile) + (faces->corners.capacity + faces->detail.capacity) * sizeof(Vec3d);
+    ARRAY_PUSH(&cache->tiles, piece->baked);
+  }
+  sort_stable(cache->tiles.items, cache->tiles.count, sizeof(BakedTile), compare_tiles);
+}
+
 void tile_cache_free(TileCache *cache) {
   FOR_EACH (tile, &cache->tiles) nav_source_free(&tile->faces);
   ARRAY_FREE(&cache->tiles);
@@ -245,7 +288,7 @@ void tile_cache_free(TileCache *cache) {
 }
 
 bool nav_bake(NavSource *source, const BakeLevel *level, const BakeOptions *options,
-              TileCache *cache, Error *error) {
+              TileCache *cache, Workers *workers, Error *error) {
   if (!level->triangles.count) return error_set(error, "there are no triangles to bake");
   if (!v3_within(level->bounds.min, 2 * MAX_COORDINATE) ||
       !v3_within(level->bounds.max, 2 * MAX_COORDINATE))
@@ -254,7 +297,7 @@ bool nav_bake(NavSource *source, const BakeLevel *level, const BakeOptions *opti
   if (cache->bytes > CACHE_BYTES) tile_cache_free(cache);
   Baking baking = {.level = level,
                    .cache = cache,
-                   .known = cache->tiles.count,
+                   .only_counts = true,
                    .tile = {.options = *options,
                             .cell = choose_cell(options),
                             .border = choose_border(options),
@@ -264,11 +307,13 @@ bool nav_bake(NavSource *source, const BakeLevel *level, const BakeOptions *opti
   for (uint32_t i = 0; i < level->triangles.count; i++) ARRAY_PUSH(&baking.listed, i);
   add_level(&baking);
   bool fits = baking.tile_count <= MAX_TILES;
-  baking.source = source;
+  baking.only_counts = false;
   if (fits) add_level(&baking);
-  sort_stable(cache->tiles.items, cache->tiles.count, sizeof(BakedTile), compare_tiles);
+  bake_pieces(&baking, workers_if(workers, baking.unbaked_count, TILES_FOR_THREADS));
+  join_pieces(&baking, source);
   ARRAY_FREE(&baking.listed);
-  free_tile(&baking.tile);
+  ARRAY_FREE(&baking.pieces);
+  ARRAY_FREE(&baking.triangles);
   vec3s size = v3_sub(level->bounds.max, level->bounds.min);
   return fits || error_set(error,
                            "the level is %g by %g m, which is too many cells of %g m; raise "

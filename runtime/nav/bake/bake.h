@@ -1,6 +1,7 @@
 // Finds where a body can walk in a level.
 #pragma once
 
+#include "core/workers.h"
 #include "core/error.h"
 #include "nav/bake/solids.h"
 #include "nav/mesh/source.h"
@@ -49,4 +50,4 @@ float bake_margin(const BakeOptions *options);
 /// The options must be in their ranges. The mesh is cut off at the level's `bounds`, as seen from
 /// above.
 bool nav_bake(NavSource *source, const BakeLevel *level, const BakeOptions *options,
-              TileCache *cache, Error *error);
+              TileCache *cache, Workers *workers, Error *error);

@@ -273,7 +273,7 @@ static bool has_lost_sight(NavAgent *agent, NavGraph *graph) {
   return !sees(agent, graph, agent->path.items[agent->corner].at, &place);
 }
 
-void agent_refresh(NavAgent *agent, const AgentContext *context) {
+bool agent_refresh(NavAgent *agent, const AgentContext *context) {
   NavGraph *graph = context->graph;
   if (p2_size(p2_sub(p2(context->position), p2(agent->tracker.position))) >
       2 * agent->settings.max_speed * context->seconds + 0.5)
@@ -284,11 +284,13 @@ void agent_refresh(NavAgent *agent, const AgentContext *context) {
     find_path(agent, context);
     if (agent->reachable) agent->state = AGENT_WALKING;
   }
-  if (agent->state != AGENT_WALKING) return;
+  if (agent->state != AGENT_WALKING) return true;
   if (!agent->retargeted && !map_changed && !agent->recovery.must_plan) {
     advance(agent, context);
-    if (!has_lost_sight(agent, graph)) return;
+    if (!has_lost_sight(agent, graph)) return true;
   }
+  if (!context->scratch) return false;
   find_path(agent, context);
   advance(agent, context);
+  return true;
 }

@@ -85,7 +85,7 @@ typedef struct NavAgent {
 typedef struct {
   Arena *arena;
   NavGraph *graph;
-  NavPath *scratch;
+  NavPath *scratch; ///< NULL while threads share the agents, which may then not search
   vec3s position;
   double seconds;   ///< of a tick
   bool is_confined; ///< its owner cannot leave the mesh, so cutting a corner would pin it to a wall
@@ -105,8 +105,8 @@ void agent_reset_avoidance(NavAgent *agent);
 /// Of what no property shows. Those are hashed by their rows, in nodes/.
 Hash agent_hash(Hash hash, const NavAgent *agent);
 
-/// Brings its place on the mesh, its path and its progress along the path up to date.
-void agent_refresh(NavAgent *agent, const AgentContext *context);
+/// Brings its place on the mesh, its path and its progress along the path up to date. False, and it is left half done, if that needs a search that it may not make.
+bool agent_refresh(NavAgent *agent, const AgentContext *context);
 
 static inline bool agent_has_reached(const NavAgent *agent) {
   return agent->state == AGENT_FINISHED && agent->reachable && !agent->crowded_out;
@@ -123,7 +123,7 @@ static inline bool agent_can_walk(const NavAgent *agent, const AgentContext *con
 
 // steering.c
 
-typedef enum { AGENT_NO_EVENT, AGENT_REACHED, AGENT_STOPPED_SHORT, AGENT_ENTERED_LINK } AgentEvent;
+typedef enum { AGENT_NO_EVENT, AGENT_REACHED, AGENT_STOPPED_SHORT, AGENT_ENTERED_LINK, AGENT_NEEDS_SEARCH } AgentEvent;
 
 /// The first half of a tick: decides where it wants to go.
 AgentEvent agent_plan_move(NavAgent *agent, const AgentContext *context);
@@ -133,8 +133,8 @@ static inline bool agent_is_steering(const NavAgent *agent) {
 }
 
 /// The second half, for one that is steering: sets its velocity. `disc` is none if it avoids
-/// nobody.
-void agent_choose_velocity(NavAgent *agent, const AgentContext *context, const Crowd *crowd,
+/// nobody. It changes only this agent. True if it is stuck, and so is to `agent_find_way_round`.
+bool agent_choose_velocity(NavAgent *agent, const AgentContext *context, const Crowd *crowd,
                            int disc);
 
 // recovery.c
@@ -149,8 +149,10 @@ bool agent_has_missed_link(NavAgent *agent, const AgentContext *context, double 
 void agent_leave_link(NavAgent *agent, bool has_missed);
 
 /// Call after it has chosen its velocity.
-void agent_check_headway(NavAgent *agent, const AgentContext *context, const Crowd *crowd,
-                         int disc);
+bool agent_is_stuck(NavAgent *agent, double seconds);
+
+/// It may ask another to step aside.
+void agent_find_way_round(NavAgent *agent, const AgentContext *context, const Crowd *crowd, int disc);
 
 /// For one that `waits_for_way`.
 void agent_watch_way(NavAgent *agent, const Crowd *crowd, int disc);

@@ -121,12 +121,14 @@ static bool shares_target(const NavAgent *agent, const Disc *other) {
          v3_distance(*other->settled_target, agent->target) <= agent->settings.radius;
 }
 
-void agent_check_headway(NavAgent *agent, const AgentContext *context, const Crowd *crowd,
-                         int disc) {
+bool agent_is_stuck(NavAgent *agent, double seconds) {
   if (agent->settings.max_speed == 0 || agent->tracker.place.face == NAV_NONE || !agent->path.count)
-    return;
+    return false;
+  return note_headway(agent, agent_distance_left(agent), seconds) >= STUCK;
+}
+
+void agent_find_way_round(NavAgent *agent, const AgentContext *context, const Crowd *crowd, int disc) {
   double left = agent_distance_left(agent);
-  if (note_headway(agent, left, context->seconds) < STUCK) return;
   Recovery *recovery = &agent->recovery;
   bool has_tried_detour = recovery->detour_count && !agent->is_on_detour;
   recovery->least_left = 0;

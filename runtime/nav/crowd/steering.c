@@ -88,7 +88,7 @@ AgentEvent agent_plan_move(NavAgent *agent, const AgentContext *context) {
   vec3s expected = v3_along(agent->tracker.position, agent->velocity, (float)context->seconds);
   if (agent->state == AGENT_WALKING) agent->ticks_unchecked++;
   agent_recover(agent, context);
-  agent_refresh(agent, context);
+  if (!agent_refresh(agent, context)) return AGENT_NEEDS_SEARCH;
   if (agent->state == AGENT_ON_LINK) {
     agent->has_override = false;
     bool is_crossing = crosses_link(agent, context, expected);
@@ -260,7 +260,7 @@ static void detect_crowded_target(NavAgent *agent, const Avoidance *rules, doubl
   agent->recovery.waits_for_way = agent->crowded_out && !has_same_target;
 }
 
-void agent_choose_velocity(NavAgent *agent, const AgentContext *context, const Crowd *crowd,
+bool agent_choose_velocity(NavAgent *agent, const AgentContext *context, const Crowd *crowd,
                            int disc) {
   const AgentSettings *settings = &agent->settings;
   Avoidance rules;
@@ -292,6 +292,7 @@ void agent_choose_velocity(NavAgent *agent, const AgentContext *context, const C
   if (agent->has_override || gives_way) agent->swerve = 0;
   else update_swerve(agent, &rules, aimed, allowed, context->seconds);
   if (!agent->has_override) detect_crowded_target(agent, &rules, context->seconds);
-  if (!agent->has_override) agent_check_headway(agent, context, crowd, disc);
+  bool is_stuck = !agent->has_override && agent_is_stuck(agent, context->seconds);
   agent->has_override = false;
+  return is_stuck;
 }

@@ -212,3 +212,23 @@ void nav_graph_destroy(NavGraph *graph) {
   free(graph->traced);
   free(graph);
 }
+
+void nav_graph_view(NavGraphView *view, const NavGraph *graph) {
+  NavGraph before = view->graph;
+  if (view->traced_capacity <= graph->faces.count) {
+    uint32_t *traced = memory_new(graph->faces.capacity + 1, sizeof *traced);
+    free(before.traced);
+    before.traced = traced;
+    view->traced_capacity = graph->faces.capacity + 1;
+  }
+  view->graph = *graph;
+  view->graph.search = NULL;
+  view->graph.steps = before.steps;
+  view->graph.traced = before.traced;
+  view->graph.traces = before.traces;
+}
+
+void nav_graph_view_free(NavGraphView *view) {
+  ARRAY_FREE(&view->graph.steps);
+  free(view->graph.traced);
+}

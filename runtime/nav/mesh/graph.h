@@ -85,6 +85,17 @@ typedef struct NavGraph {
   uint32_t *traced, traces; ///< for each face, the last trace that reached it
 } NavGraph;
 
+/// A graph as one of several threads sees it: with marks of its own for tracing, and no search. All
+/// zeros is an empty one.
+typedef struct {
+  NavGraph graph;
+  size_t traced_capacity;
+} NavGraphView;
+
+/// It lasts until the graph changes.
+void nav_graph_view(NavGraphView *view, const NavGraph *graph);
+void nav_graph_view_free(NavGraphView *view);
+
 NavGraph *nav_graph_build(const NavSource *source);
 
 /// Appends the edges of a draft's face, with the draft's twins and corners, and notes in `places`

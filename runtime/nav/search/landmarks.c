@@ -8,7 +8,7 @@ enum {
   MAX_WORK_PER_VIEW = 3000, ///< faces looked through
   MAX_WORK = 30 << 20,
   MAX_SIGHTINGS = 4 << 20,
-  MAX_FACE_VIEWS = 1 << 18,
+  MAX_FACE_VIEWS = 1 << 20,
 };
 
 typedef struct {

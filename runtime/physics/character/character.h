@@ -68,6 +68,7 @@ struct Character {
   vec3s left_velocity;      ///< as its last move left it
   bool was_aloft;           ///< after that move, and it has not been teleported since
   vec3s inherited_velocity; ///< the level velocity that a platform handed over when it left
+  LeafCache leaves;         ///< of the level round it
 };
 
 /// Moves by `velocity * seconds`, slides along what it meets, and leaves the slid velocity.

@@ -119,6 +119,7 @@ static void gather(Mover *mover, Box region) {
       gates_find_images(mover->world, mover->body, bounds, mover->body->mask, add_image, mover);
   }
   const BodyList *found = world_search(mover->world, bounds, mover->body->mask);
+  mover->nearby->cache = &mover->character->leaves;
   mover->sees_openings = openings.count > 0;
   FOR_EACH (body, found) {
     if (!should_collide(mover, *body)) continue;

@@ -6,10 +6,6 @@
 /// The most that the joints of a batch may reach back in the matrix, in joints, on average.
 enum { MEAN_REACH = 12, NO_END = -1 };
 
-static bool can_move(const SolverBody *body) {
-  return body->rigid || v3_length2(body->inverse_mass) > 0;
-}
-
 /// Gives each body a list of its joints' ends. End `e` is of joint `e / 2`.
 static void link_ends(Solver *solver) {
   FOR_EACH (body, &solver->bodies) body->first_joint_end = NO_END;
@@ -57,8 +53,8 @@ static void walk_from(Solver *solver, int root, Articulation *articulation) {
     visit->end = next_end(solver, end);
     int slot = solver->joints.items[end / 2].slots[1 - end % 2];
     const SolverBody *other = &solver->bodies.items[slot];
-    articulation->is_anchored |= !can_move(other);
-    if (can_move(other) && !other->articulation) enter(solver, slot, articulation);
+    articulation->is_anchored |= !solver_can_move(other);
+    if (solver_can_move(other) && !other->articulation) enter(solver, slot, articulation);
   }
 }
 

@@ -189,6 +189,7 @@ ContactConstraint *constraints_add(Solver *solver, int link_index) {
       .restitution = contact->restitution,
       .rolling_arm = contact->rolling_arm,
       .give = CONTACT_GIVE,
+      .moves = {solver_can_move(first), solver_can_move(second)},
       .mirror_number = second->mirror_number,
       .centre_offset = contact->centre_offset,
       .link = link_index};

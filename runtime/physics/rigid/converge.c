@@ -16,7 +16,7 @@
 
 #define TEARING_SPEED 0.5f // metres a second
 
-enum { NONE = -1, MENDING_PASSES = 6 };
+enum { NONE = -1, MENDING_PASSES = 6, ISLAND_GRAIN = 2 };
 
 static Island *island_of(const Solver *solver, int slot) {
   return &solver->islands.items[solver->bodies.items[slot].island];
@@ -151,26 +151,26 @@ void converge_prepare(Solver *solver) {
   FOR_EACH (island, &solver->hard_islands) stiffen_contacts(solver, *island);
 }
 
-static void add_unknown(Solver *solver, float *impulse, float inverse_mass) {
-  ARRAY_PUSH(&solver->unknowns, (Unknown){impulse, inverse_mass, .before = *impulse});
+static void add_unknown(Convergence *work, float *impulse, float inverse_mass) {
+  ARRAY_PUSH(&work->unknowns, (Unknown){impulse, inverse_mass, .before = *impulse});
 }
 
-static void add_contact_row(Solver *solver, ConstraintRow *row, float scale) {
-  if (row->effective_mass > 0) add_unknown(solver, &row->impulse, scale / row->effective_mass);
+static void add_contact_row(Convergence *work, ConstraintRow *row, float scale) {
+  if (row->effective_mass > 0) add_unknown(work, &row->impulse, scale / row->effective_mass);
 }
 
-static void list_unknowns(Solver *solver, const Island *island) {
-  solver->unknowns.count = 0;
-  solver->motions.count = 0;
+static void list_unknowns(Solver *solver, Convergence *work, const Island *island) {
+  work->unknowns.count = 0;
+  work->motions.count = 0;
   for (int i = island->first_contact; i != NONE; i = solver->contacts.items[i].next_in_island) {
     ContactConstraint *constraint = &solver->contacts.items[i];
     for (int point = 0; point < constraint->count; point++)
-      add_contact_row(solver, &solver->contact_points.items[constraint->first + point].row, 1);
-    add_contact_row(solver, &constraint->friction_rows[0], 1);
-    add_contact_row(solver, &constraint->friction_rows[1], 1);
-    add_contact_row(solver, &constraint->twist_row, 0);
+      add_contact_row(work, &solver->contact_points.items[constraint->first + point].row, 1);
+    add_contact_row(work, &constraint->friction_rows[0], 1);
+    add_contact_row(work, &constraint->friction_rows[1], 1);
+    add_contact_row(work, &constraint->twist_row, 0);
     for (int axis = 0; axis < 3 && constraint->rolling_arm > 0; axis++)
-      add_unknown(solver, &constraint->rolling_impulse.raw[axis], 0);
+      add_unknown(work, &constraint->rolling_impulse.raw[axis], 0);
   }
   for (int i = island->first_articulation; i != NONE;
        i = solver->articulations.items[i].next_in_island) {
@@ -178,19 +178,19 @@ static void list_unknowns(Solver *solver, const Island *island) {
     int end = solver->joints.items[articulation->end - 1].end_row;
     for (int row = solver->joints.items[articulation->first].first_row; row < end; row++) {
       JointRow *own = &solver->joint_rows.items[row];
-      add_unknown(solver, &own->impulse, island->is_net ? own->inverse_mass : 0);
+      add_unknown(work, &own->impulse, island->is_net ? own->inverse_mass : 0);
     }
   }
   for (int slot = island->first_body; slot != NONE;
        slot = solver->bodies.items[slot].next_in_island) {
     BodyState *state = &solver->states.items[slot];
-    ARRAY_PUSH(&solver->motions, (Motion){&state->velocity, state->velocity, f4(0)});
-    ARRAY_PUSH(&solver->motions,
+    ARRAY_PUSH(&work->motions, (Motion){&state->velocity, state->velocity, f4(0)});
+    ARRAY_PUSH(&work->motions,
                (Motion){&state->angular_velocity, state->angular_velocity, f4(0)});
   }
   FOR_EACH (slot, &solver->point_masses) {
     BodyState *state = &solver->states.items[*slot];
-    ARRAY_PUSH(&solver->motions, (Motion){&state->velocity, state->velocity, f4(0)});
+    ARRAY_PUSH(&work->motions, (Motion){&state->velocity, state->velocity, f4(0)});
   }
 }
 
@@ -208,10 +208,10 @@ static void run_pass(Solver *solver, const Island *island, bool use_bias, bool b
 }
 
 /// Gives the squared length of the last pass's changes, and the greatest speed that one corrected.
-static float measure_pass(const Solver *solver, float *greatest) {
+static float measure_pass(const Convergence *work, float *greatest) {
   float length2 = 0;
   *greatest = 0;
-  FOR_EACH (unknown, &solver->unknowns) {
+  FOR_EACH (unknown, &work->unknowns) {
     float change = *unknown->impulse - unknown->before;
     length2 += change * change * unknown->inverse_mass;
     *greatest = max_f(*greatest, fabsf(change) * unknown->inverse_mass);
@@ -221,15 +221,15 @@ static float measure_pass(const Solver *solver, float *greatest) {
 
 /// Goes on along the conjugate direction. Velocities are linear in impulses, so they go the same
 /// way.
-static void extrapolate(Solver *solver, float beta, bool restarts) {
-  FOR_EACH (unknown, &solver->unknowns) {
+static void extrapolate(Convergence *work, float beta, bool restarts) {
+  FOR_EACH (unknown, &work->unknowns) {
     float change = *unknown->impulse - unknown->before;
     float further = beta * unknown->direction;
     *unknown->impulse += further;
     unknown->direction = restarts ? 0 : further + change;
     unknown->before = *unknown->impulse;
   }
-  FOR_EACH (motion, &solver->motions) {
+  FOR_EACH (motion, &work->motions) {
     Float4 change = *motion->velocity - motion->before;
     Float4 further = f4(beta) * motion->direction;
     *motion->velocity += further;
@@ -238,22 +238,34 @@ static void extrapolate(Solver *solver, float beta, bool restarts) {
   }
 }
 
-static void converge_island(Solver *solver, const Island *island, bool use_bias, bool backwards) {
-  list_unknowns(solver, island);
+static void converge_island(Solver *solver, Convergence *work, const Island *island, bool use_bias, bool backwards) {
+  list_unknowns(solver, work, island);
   float last_length2 = INFINITY;
   for (int pass = 1;; pass++) {
     run_pass(solver, island, use_bias, backwards);
     float greatest;
-    float length2 = measure_pass(solver, &greatest);
+    float length2 = measure_pass(work, &greatest);
     if (pass == island->passes || !(greatest > island->tolerance)) return;
     bool restarts = !(length2 < last_length2);
-    extrapolate(solver, restarts ? 0 : length2 / last_length2, restarts);
+    extrapolate(work, restarts ? 0 : length2 / last_length2, restarts);
     last_length2 = length2;
   }
 }
 
+static void converge_islands(void *context, WorkPart part) {
+  const SolverPass *pass = context;
+  Solver *solver = pass->solver;
+  for (size_t i = part.first; i < part.end; i++)
+    converge_island(solver, &solver->convergences.items[part.thread], solver->hard_islands.items[i],
+                    pass->use_bias, pass->backwards);
+}
+
 void converge(Solver *solver, bool use_bias, bool backwards) {
-  FOR_EACH (island, &solver->hard_islands) converge_island(solver, *island, use_bias, backwards);
+  while (solver->convergences.count < (size_t)workers_count(solver->workers))
+    ARRAY_PUSH(&solver->convergences, (Convergence){0});
+  bool are_apart = !solver->point_masses.count && !solver->mirrors.count; // two may share those
+  workers_run(are_apart ? solver->workers : NULL, solver->hard_islands.count, ISLAND_GRAIN,
+              converge_islands, &(SolverPass){solver, use_bias, backwards});
 }
 
 static bool is_tearing(const Solver *solver, const Articulation *articulation) {

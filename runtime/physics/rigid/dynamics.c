@@ -146,6 +146,7 @@ void dynamics_tick(World *world, DynamicsScratch *scratch, int tick_rate, Contac
   }
   if (!scratch->rigids.count) world->wake_regions.count = 0;
   FOR_EACH (rigid, &scratch->rigids) {
+    fetch_bodies_ahead(scratch, (size_t)(rigid - scratch->rigids.items));
     if (!(*rigid)->is_paused) {
       (*rigid)->force = v3_all(0);
       (*rigid)->torque = v3_all(0);
@@ -191,8 +192,11 @@ void dynamics_scratch_free(DynamicsScratch *scratch) {
     ARRAY_FREE(&solver->jointed);
     ARRAY_FREE(&solver->islands);
     ARRAY_FREE(&solver->hard_islands);
-    ARRAY_FREE(&solver->unknowns);
-    ARRAY_FREE(&solver->motions);
+    FOR_EACH (convergence, &solver->convergences) {
+      ARRAY_FREE(&convergence->unknowns);
+      ARRAY_FREE(&convergence->motions);
+    }
+    ARRAY_FREE(&solver->convergences);
     ARRAY_FREE(&solver->point_masses);
     ARRAY_FREE(&solver->strikes);
     ARRAY_FREE(&solver->mirrors);
@@ -203,6 +207,7 @@ void dynamics_scratch_free(DynamicsScratch *scratch) {
       ARRAY_FREE(&finder->contacts);
       ARRAY_FREE(&finder->links);
       ARRAY_FREE(&finder->partings);
+      ARRAY_FREE(&finder->neighbours);
       ARRAY_FREE(&finder->patches);
     }
     ARRAY_FREE(&solver->finders);

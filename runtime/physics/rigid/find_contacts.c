@@ -28,12 +28,19 @@ static void update_proxies(void *context, WorkPart part) {
   }
 }
 
-static void fill_slots(void *context, WorkPart part) {
+static void fill_slots_and_search(void *context, WorkPart part) {
   Solver *solver = context;
+  BodyList *neighbours = &solver->finders.items[part.thread].neighbours;
   for (size_t i = part.first; i < part.end; i++) {
     fetch_bodies_ahead(solver->scratch, i);
-    int slot = solver->statuses.items[i].slot;
-    if (slot) solver_fill_slot(solver, solver->scratch->rigids.items[i], slot);
+    Rigid *rigid = solver->scratch->rigids.items[i];
+    RigidStatus *status = &solver->statuses.items[i];
+    if (status->slot) solver_fill_slot(solver, rigid, status->slot);
+    if (!status->needs_search) continue;
+    status->thread = part.thread;
+    status->first_neighbour = (uint32_t)neighbours->count;
+    pairs_find_neighbours(solver->world, rigid, neighbours);
+    status->end_neighbour = (uint32_t)neighbours->count;
   }
 }
 
@@ -47,7 +54,7 @@ static void add_bodies(Solver *solver) {
   size_t slots = solver->bodies.count;
   for (size_t i = 0; i < count; i++) {
     RigidStatus *status = &solver->statuses.items[i];
-    if (status->needs_search) pairs_find(solver, rigids[i]);
+    if (status->needs_search) status->needs_search = pairs_update_leaf(solver, rigids[i]);
     if (!status->is_awake) continue;
     if (status->has_hover) ARRAY_PUSH(&solver->hovers, (HoverConstraint){.rigid = rigids[i]});
     status->slot = (int)slots++;
@@ -57,7 +64,14 @@ static void add_bodies(Solver *solver) {
   solver->states.count = slots;
   solver->bodies.count = slots;
   solver->has_many_bodies = slots > MANY_BODIES;
-  workers_run(solver->workers, count, BODY_GRAIN, fill_slots, solver);
+  workers_run(solver->workers, count, BODY_GRAIN, fill_slots_and_search, solver);
+  for (size_t i = 0; i < count; i++) {
+    const RigidStatus *status = &solver->statuses.items[i];
+    if (!status->needs_search) continue;
+    Body *const *found = solver->finders.items[status->thread].neighbours.items;
+    pairs_add(solver->world, rigids[i], found + status->first_neighbour,
+              status->end_neighbour - status->first_neighbour);
+  }
   for (int slot = 1; slot < (int)slots && solver->world->volumes.count; slot++)
     fluid_add(solver, solver->bodies.items[slot].rigid, slot);
 }
@@ -118,6 +132,8 @@ static void clear_finders(Solver *solver) {
     finder->contacts.count = 0;
     finder->links.count = 0;
     finder->partings.count = 0;
+    finder->neighbours.count = 0;
+    ARRAY_RESERVE(&finder->neighbours, 1);
   }
 }
 
@@ -125,8 +141,8 @@ void contacts_find(Solver *solver) {
   Rigid *const *rigids = solver->scratch->rigids.items;
   size_t count = solver->scratch->rigids.count;
   pairs_wake_near_changes(solver->world);
-  add_bodies(solver);
   clear_finders(solver);
+  add_bodies(solver);
   if (solver->has_many_bodies)
     workers_run(solver->workers, count, BODY_GRAIN, update_shared_pairs, solver);
   solver->finders.items[0].is_shared = false;

@@ -42,6 +42,7 @@ ALWAYS_INLINE JointRow *add_row(Builder *builder, int place, vec3s along, vec3s 
     row->inverse_mass +=
         f4_sum(linear * row->linear_responses[i] + row->levers[i] * row->angular_responses[i]);
     row->slots[i] = constraint->slots[i];
+    row->moves[i] = solver_can_move(body);
   }
   row->kind = ROW_RIGID;
   row->force = &constraint->joint->forces[place];

@@ -3,7 +3,7 @@
 // would gain energy.
 #include "physics/rigid/solver.h"
 
-enum { ACTIVE_SET_ROUNDS = 6 };
+enum { ACTIVE_SET_ROUNDS = 6, ARTICULATION_GRAIN = 4 };
 
 void joints_add(Solver *solver, Joint *joint) {
   JointConstraint constraint = {.joint = joint};
@@ -72,6 +72,7 @@ void joints_prepare(Solver *solver) {
 static void apply_friction(Solver *solver, const JointConstraint *constraint, vec3s torque) {
   float seconds = solver->seconds / SUB_STEPS;
   for (int i = 0; i < 2; i++) {
+    if (!solver->bodies.items[constraint->slots[i]].rigid) continue;
     const Basis *inverse_inertia = &solver->bodies.items[constraint->slots[i]].inverse_inertia;
     solver->states.items[constraint->slots[i]].angular_velocity +=
         f4_of(basis_apply(inverse_inertia, torque)) * f4(i ? -seconds : seconds);
@@ -107,12 +108,21 @@ void joints_warm_start(Solver *solver) {
       apply_friction(solver, constraint, constraint->joint->friction);
 }
 
+static void solve_articulations(void *context, WorkPart part) {
+  const SolverPass *pass = context;
+  Solver *solver = pass->solver;
+  const Articulation *first = &solver->articulations.items[part.first];
+  const Articulation *last = &solver->articulations.items[part.end - 1];
+  for (int i = first->first; i < last->end && !pass->use_bias; i++)
+    if (solver->joints.items[i].joint->settings.friction_torque > 0)
+      solve_friction(solver, &solver->joints.items[i]);
+  for (int i = first->first_batch; i < last->end_batch; i++)
+    joint_system_solve(solver, &solver->joint_batches.items[i], pass->use_bias, ACTIVE_SET_ROUNDS);
+}
+
 void joints_solve(Solver *solver, bool use_bias) {
-  FOR_EACH (constraint, &solver->joints)
-    if (!use_bias && constraint->joint->settings.friction_torque > 0)
-      solve_friction(solver, constraint);
-  FOR_EACH (batch, &solver->joint_batches)
-    joint_system_solve(solver, batch, use_bias, ACTIVE_SET_ROUNDS);
+  workers_run(solver->workers, solver->articulations.count, ARTICULATION_GRAIN, solve_articulations,
+              &(SolverPass){.solver = solver, .use_bias = use_bias});
 }
 
 /// Adds this fraction of each joint's force and torque to its means. A joint's load at a body's
@@ -150,11 +160,17 @@ static float missing_inertia(const Solver *solver, const JointedBody *jointed) {
   return clamp_f(2 * jointed->stiffness * seconds * seconds - own, 0, 1e6f * own);
 }
 
-void joints_integrate_rotations(Solver *solver, int sub_step) {
-  if (!solver->joints.count) return;
+typedef struct {
+  Solver *solver;
+  int sub_step;
+} Turning;
+
+static void turn_bodies(void *context, WorkPart part) {
+  const Turning *turning = context;
+  Solver *solver = turning->solver;
   float seconds = solver->seconds / SUB_STEPS;
-  store_forces(solver, 0);
-  FOR_EACH (jointed, &solver->jointed) {
+  for (size_t i = part.first; i < part.end; i++) {
+    JointedBody *jointed = &solver->jointed.items[i];
     SolverBody *body = &solver->bodies.items[jointed->slot];
     BodyState *state = &solver->states.items[jointed->slot];
     Rigid *rigid = body->rigid;
@@ -163,8 +179,15 @@ void joints_integrate_rotations(Solver *solver, int sub_step) {
     rigid_integrate_jointed(rigid, seconds);
     state->angular_velocity = f4_of(rigid->angular_velocity);
     body->inverse_inertia = solver_inverse_inertia(rigid);
-    note_pose(solver, jointed, sub_step + 1);
+    note_pose(solver, jointed, turning->sub_step + 1);
   }
+}
+
+void joints_integrate_rotations(Solver *solver, int sub_step) {
+  if (!solver->joints.count) return;
+  store_forces(solver, 0);
+  workers_run(solver->workers, solver->jointed.count, BODY_GRAIN, turn_bodies,
+              &(Turning){solver, sub_step});
   add_rows(solver);
 }
 

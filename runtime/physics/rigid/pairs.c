@@ -81,20 +81,27 @@ static bool is_through_gate(const ContactPair *pair) {
   return !handle_equal(pair->gate, (Handle){0});
 }
 
+static ContactPair *find_pair(const Body *a, const Body *b) {
+  if (b->rigid && b->handle.index < a->handle.index) return find_pair(b, a);
+  FOR_EACH (pair, &a->rigid->pairs)
+    if (handle_equal(pair->other, b->handle) && !is_through_gate(pair)) return pair;
+  return NULL;
+}
+
+/// It has room for a manifold, so that any thread can make its first.
 static void add_pair(World *world, Body *a, Body *b, bool afresh) {
   if (!rigid_may_collide(a, b)) return;
   if (b->rigid && b->handle.index < a->handle.index) {
     add_pair(world, b, a, afresh);
     return;
   }
-  FOR_EACH (pair, &a->rigid->pairs) {
-    if (!handle_equal(pair->other, b->handle) || is_through_gate(pair)) continue;
-    if (afresh) pair->speculative_distance = -1;
-    return;
-  }
-  ARENA_PUSH(
-      world->arena, &a->rigid->pairs,
-      (ContactPair){.other = b->handle, .other_owner = b->owner, .speculative_distance = -1});
+  ContactPair *known = find_pair(a, b);
+  if (known && afresh) known->speculative_distance = -1;
+  if (known) return;
+  ContactPair pair = {.other = b->handle, .other_owner = b->owner, .speculative_distance = -1};
+  pair.manifolds.capacity = b->rigid ? 1 : 2;
+  pair.manifolds.items = arena_alloc(world->arena, pair.manifolds.capacity * sizeof(Manifold));
+  ARENA_PUSH(world->arena, &a->rigid->pairs, pair);
 }
 
 /// Of two that are awake and see each other, the one with the lower index has the pair.
@@ -123,30 +130,36 @@ static void add_image_pair(void *context, const Gate *gate, Body *other) {
                            .speculative_distance = -1});
 }
 
-void pairs_find(Solver *solver, Rigid *rigid) {
+bool pairs_update_leaf(Solver *solver, Rigid *rigid) {
   World *world = solver->world;
   Body *body = rigid->body;
   Box bounds = box_grow(body->placed.bounds, travel_of(solver, rigid) + SPECULATIVE_DISTANCE);
   if (world->gates.count)
     gates_find_images(world, body, bounds, NOT_RIGID_SOLIDS | LAYER_OF_KIND(BODY_RIGID),
                       add_image_pair, &(ImageSearch){world, rigid});
-  bool fits = rigid->leaf && box_contains(rigid->leaf->bounds, bounds);
-  bool afresh = rigid->needs_pairs;
-  if (fits && !afresh) return;
-  rigid->needs_pairs = false;
-  if (!fits) {
-    if (rigid->leaf) broadphase_remove(&world->rigid_tree, world->arena, rigid->leaf);
-    vec3s ahead = v3_scale(v3_normalize(rigid->velocity), 3 * travel_of(solver, rigid));
-    bounds = box_grow(box_union(bounds, box_shift(bounds, ahead)),
-                      min_f(FAT_MARGIN, rigid->mass_properties.max_extent / 2));
-    rigid->leaf = broadphase_add(&world->rigid_tree, world->arena, bounds, 1, rigid);
+  if (rigid->leaf && box_contains(rigid->leaf->bounds, bounds)) return rigid->needs_pairs;
+  if (rigid->leaf) broadphase_remove(&world->rigid_tree, world->arena, rigid->leaf);
+  vec3s ahead = v3_scale(v3_normalize(rigid->velocity), 3 * travel_of(solver, rigid));
+  bounds = box_grow(box_union(bounds, box_shift(bounds, ahead)),
+                    min_f(FAT_MARGIN, rigid->mass_properties.max_extent / 2));
+  rigid->leaf = broadphase_add(&world->rigid_tree, world->arena, bounds, 1, rigid);
+  solver->proxies.items[body->handle.index].fat_bounds = rigid->leaf->bounds;
+  return true;
+}
+
+void pairs_find_neighbours(const World *world, const Rigid *rigid, BodyList *neighbours) {
+  FOR_EACH_BROAD_LEAF (leaf, &world->rigid_tree, rigid->leaf->bounds, 1) {
+    Body *other = ((Rigid *)leaf->item)->body;
+    if (other != rigid->body && (rigid->needs_pairs || !find_pair(rigid->body, other)))
+      ARRAY_PUSH(neighbours, other);
   }
-  bounds = rigid->leaf->bounds;
-  FOR_EACH_BROAD_LEAF (leaf, &world->rigid_tree, bounds, 1)
-    add_pair(world, body, ((Rigid *)leaf->item)->body, afresh);
-  const BodyList *found = world_search(world, bounds, NOT_RIGID_SOLIDS);
-  FOR_EACH (other, found) add_pair(world, body, *other, afresh);
-  solver->proxies.items[body->handle.index].fat_bounds = bounds;
+}
+
+void pairs_add(World *world, Rigid *rigid, Body *const *neighbours, size_t count) {
+  for (size_t i = 0; i < count; i++) add_pair(world, rigid->body, neighbours[i], rigid->needs_pairs);
+  const BodyList *found = world_search(world, rigid->leaf->bounds, NOT_RIGID_SOLIDS);
+  FOR_EACH (other, found) add_pair(world, rigid->body, *other, rigid->needs_pairs);
+  rigid->needs_pairs = false;
 }
 
 void pairs_emit_events(Solver *solver, const Rigid *rigid, const ContactPair *pair) {
@@ -182,7 +195,7 @@ bool pairs_update_proxy(Solver *solver, const Rigid *rigid) {
                        .fat_bounds = rigid->leaf ? rigid->leaf->bounds : box_empty(),
                        .travel = travel,
                        .generation = body->handle.generation,
-                       .stamp = solver->stamp};
+                       .stamp = solver->stamp, .body = body, .rigid = rigid};
   if (rigid->needs_pairs) return true;
   Box reach = box_grow(body->placed.bounds, travel + SPECULATIVE_DISTANCE);
   return rigid_is_awake(rigid) &&
@@ -306,6 +319,11 @@ static bool is_near(const Solver *solver, const Rigid *rigid, const BodyProxy *p
     return is_near_through_gate(solver->world, rigid->body,
                                 box_grow(proxy->bounds, SPECULATIVE_DISTANCE), pair);
   const BodyProxy *other_proxy = proxy_of(solver, pair->other);
+  if (other_proxy && box_overlaps(proxy->bounds, other_proxy->bounds)) {
+    memory_prefetch(other_proxy->body, offsetof(Body, placed.ends));
+    __builtin_prefetch(&other_proxy->body->rigid);
+    memory_prefetch(other_proxy->rigid, offsetof(Rigid, sleep_time));
+  }
   if (other_proxy) return box_overlaps(proxy->fat_bounds, other_proxy->fat_bounds);
   const Body *other = world_body(solver->world, pair->other);
   return other && rigid_may_collide(rigid->body, other) &&

@@ -64,8 +64,8 @@ static void warm_start(Solver *solver, const ContactConstraint *constraint) {
   apply_impulse(constraint, &constraint->twist_row, f4(0), constraint->twist_row.impulse, &a, &b);
   if (constraint->rolling_arm > 0)
     apply_rolling(solver, constraint, constraint->rolling_impulse, &a, &b);
-  states[constraint->slots[0]] = a;
-  states[constraint->slots[1]] = b;
+  if (constraint->moves[0]) states[constraint->slots[0]] = a;
+  if (constraint->moves[1]) states[constraint->slots[1]] = b;
   store_image(solver, constraint);
 }
 
@@ -156,8 +156,8 @@ ALWAYS_INLINE void solve_contact(Solver *solver, ContactConstraint *constraint, 
   solve_friction(constraint, load * constraint->friction, &a, &b);
   if (constraint->rolling_arm > 0)
     solve_rolling(solver, constraint, load * constraint->rolling_arm, &a, &b);
-  states[constraint->slots[0]] = a;
-  states[constraint->slots[1]] = b;
+  if (constraint->moves[0]) states[constraint->slots[0]] = a;
+  if (constraint->moves[1]) states[constraint->slots[1]] = b;
   store_image(solver, constraint);
 }
 

@@ -137,6 +137,7 @@ typedef struct {
   float rolling_arm;  ///< metres: the same for rolling resistance
   float give;         ///< its softness: the inverse of its spring's stiffness, as a pure number
   vec3s rolling_impulse;
+  bool moves[2]; ///< as for a JointRow
   int mirror_number; ///< of the second body, if that is an image
   int next_in_island;
   Character *shover; ///< the second body, if a platform is pushing it into the first
@@ -172,6 +173,7 @@ typedef struct {
   float inverse_mass, compliance;
   float bias, relax_bias; ///< speeds that each of the two passes takes away
   float impulse, least, most;
+  bool moves[2]; ///< it can move that body. Threads share those that it cannot
   bool is_clamped;     ///< it is at a bound, and is left out of the system
   bool is_likely_free; ///< a first guess
   int first_column;    ///< of its envelope
@@ -235,6 +237,13 @@ typedef struct {
   Float4 *velocity;
   Float4 before, direction;
 } Motion;
+
+/// What one thread needs to converge an island.
+typedef struct {
+  ARRAY(Unknown) unknowns;
+  ARRAY(Motion) motions;
+  char padding[64]; ///< so that two threads never write to one cache line
+} Convergence;
 
 /// A platform that turns fast has been swept past a body.
 typedef struct {
@@ -306,13 +315,15 @@ typedef struct {
   vec3s walk_impulse;
 } HoverConstraint;
 
-/// Enough of a rigid body to dismiss most of its pairs, in one cache line.
+/// Enough of a rigid body to dismiss most of its pairs.
 typedef struct {
   Box bounds;     ///< where it may get to in this step
   Box fat_bounds; ///< of its broadphase leaf
   float travel;   ///< metres that its surface may move in this step
   uint32_t generation;
   uint64_t stamp; ///< the solver's, when this was written
+  const Body *body; ///< only for prefetching, as is the next
+  const Rigid *rigid;
 } BodyProxy;
 
 /// Two bodies no longer touch, or their pair has been dropped.
@@ -328,6 +339,7 @@ typedef struct {
   ARRAY(RigidContact) contacts;
   ARRAY(ContactLink) links; ///< of those that it has found while shared
   ARRAY(Parting) partings;
+  BodyList neighbours; ///< that have no pair yet
   ARRAY(ContactPatch) patches;
   ConvexPiece pieces[2];
 } PairFinder;
@@ -337,7 +349,8 @@ typedef struct {
   bool is_awake, has_hover, needs_search;
   bool has_pairs_left;
   int slot, thread;
-  uint32_t first_link, end_link, first_parting, end_parting; ///< in that thread's PairFinder
+  uint32_t first_neighbour, end_neighbour; ///< in that thread's PairFinder, as are the next
+  uint32_t first_link, end_link, first_parting, end_parting;
 } RigidStatus;
 
 typedef struct ContactBatches ContactBatches;
@@ -370,8 +383,7 @@ struct Solver {
   size_t island_count;
   ARRAY(Island) islands;
   ARRAY(Island *) hard_islands;
-  ARRAY(Unknown) unknowns;
-  ARRAY(Motion) motions;
+  ARRAY(Convergence) convergences; ///< by thread
   ARRAY(int) point_masses; ///< the slots of characters, which are in no island
   ARRAY(Strike) strikes;
   ARRAY(Mirror) mirrors;
@@ -381,6 +393,16 @@ struct Solver {
   ARRAY(HoverConstraint) hovers;
   ContactEvents *events;
 };
+
+/// For the threads that share a pass.
+typedef struct {
+  Solver *solver;
+  bool use_bias, backwards;
+} SolverPass;
+
+static inline bool solver_can_move(const SolverBody *body) {
+  return body->rigid || body->mirror_number || v3_length2(body->inverse_mass) > 0;
+}
 
 static inline RigidContact *link_contact(const Solver *solver, const ContactLink *link) {
   return &solver->finders.items[link->thread].contacts.items[link->index];
@@ -420,6 +442,7 @@ ALWAYS_INLINE float joint_row_speed(const Solver *solver, const JointRow *row) {
 
 ALWAYS_INLINE void joint_row_apply(Solver *solver, const JointRow *row, float impulse) {
   for (int i = 0; i < 2; i++) {
+    if (!row->moves[i]) continue;
     BodyState *state = &solver->states.items[row->slots[i]];
     state->velocity += row->linear_responses[i] * f4(impulse);
     state->angular_velocity += row->angular_responses[i] * f4(impulse);
@@ -452,7 +475,13 @@ void pairs_wake_near_changes(World *world);
 
 /// Gives whether the rigid has to look for new pairs.
 bool pairs_update_proxy(Solver *solver, const Rigid *rigid);
-void pairs_find(Solver *solver, Rigid *rigid);
+
+// A search for pairs, in its three parts. The first gives false if the others are not needed, and
+// threads may share the second.
+bool pairs_update_leaf(Solver *solver, Rigid *rigid);
+void pairs_find_neighbours(const World *world, const Rigid *rigid, BodyList *neighbours);
+void pairs_add(World *world, Rigid *rigid, Body *const *neighbours, size_t count);
+
 void pairs_drop_distant(const Solver *solver, PairFinder *finder, Rigid *rigid);
 
 /// Brings the manifolds of a rigid's pairs up to date, and adds their contacts. True if there is
