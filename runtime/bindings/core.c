@@ -196,6 +196,12 @@ static int place_among_namesakes(lua_State *L) {
   return push_integer(L, node->parent ? names_place_of(scene_of(L), node) : 1);
 }
 
+static int make_keys_weak(lua_State *L) {
+  luaL_checktype(L, 1, LUA_TTABLE);
+  vm_make_keys_weak(L, 1);
+  return 1;
+}
+
 static int warn_once(lua_State *L) {
   vm_warn(L, "%s", check_string(L, 1, "the message"));
   return 0;
@@ -282,6 +288,7 @@ void open_host(lua_State *L) {
                                        {"named_child", named_child},
                                        {"place_among_namesakes", place_among_namesakes},
                                        {"warn", warn_once},
+{"make_keys_weak", make_keys_weak},
                                        {"count_arguments", count_arguments},
                                        {"place_of", place_of},
                                        {"request_deferred", request_deferred},

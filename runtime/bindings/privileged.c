@@ -23,12 +23,6 @@ static int find_patches(lua_State *L) {
   return 1;
 }
 
-static int make_keys_weak(lua_State *L) {
-  luaL_checktype(L, 1, LUA_TTABLE);
-  vm_make_keys_weak(L, 1);
-  return 1;
-}
-
 static int top_locals(lua_State *L) {
   heap_push_top_locals(L, check_string(L, 1, "the source"));
   return 1;
@@ -164,7 +158,6 @@ void bindings_push_privileged(lua_State *L, const char *name) {
   static const luaL_Reg TOOLS[] = {{"functions", functions},
                                    {"list_function_fields", list_function_fields},
                                    {"find_patches", find_patches},
-                                   {"make_keys_weak", make_keys_weak},
                                    {"top_locals", top_locals},
                                    {"swap", swap},
                                    {"describe", describe},

@@ -291,6 +291,7 @@ void *arena_grow(Arena *arena, void *items, size_t *capacity, size_t size) {
 }
 
 size_t arena_used(const Arena *arena) { return arena->used; }
+size_t arena_reserved(const Arena *arena) { return arena->reserved; }
 
 size_t arena_begin_copy(Arena *arena) {
   UNPOISON(arena, arena->used);

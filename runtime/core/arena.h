@@ -32,6 +32,7 @@ void arena_free_string(Arena *arena, char *string);
 
 /// The bytes from the arena's own address on that hold all of its state.
 size_t arena_used(const Arena *arena);
+size_t arena_reserved(const Arena *arena);
 
 /// Between these two, those bytes may be read, or replaced by what they once were. The first gives
 /// `used_before`.

@@ -12,8 +12,8 @@ Hash hash_string(Hash hash, const char *string) {
   return hash_bytes(hash, string, strlen(string) + 1);
 }
 
-Hash hash_int(Hash hash, uint64_t value) { return HASH_FIELD(hash, value); }
-
 Hash hash_number(Hash hash, double value) {
-  return isnan(value) ? hash_string(hash, "nan") : HASH_FIELD(hash, value);
+  uint64_t bits;
+  memcpy(&bits, &value, sizeof bits);
+  return hash_int(hash, isnan(value) ? UINT64_MAX : bits);
 }

@@ -7,6 +7,7 @@
 #include "nodes/camera.h"
 #include "nodes/types.h"
 #include "os/files.h"
+#include "scene/state_hash.h"
 
 #include <string.h>
 
@@ -296,7 +297,9 @@ bool game_tick(Game *game, const Event *events, size_t count) {
 
 Hash game_hash(Game *game) {
   Hash hash = 0;
-  if (!sim_hash(game->sim, &hash, &game->failure)) fail(game);
+  StateHash state = state_hash_begin(game->sim, NULL, game->workers);
+  state_hash_work(&state, SIZE_MAX, &hash);
+  state_hash_free(&state);
   return hash;
 }
 

@@ -6,7 +6,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-enum { MOD_KEYFRAME_TICKS = 30 };
+enum { MOD_KEYFRAME_TICKS = 30, MOST_KEYFRAME_TICKS = 600, PAGES_A_TICK = 384 };
 
 static const char *keep_string(Run *run, const char *string) {
   if (!string) return NULL;
@@ -140,9 +140,18 @@ static void keep_keyframe_for_mods(Run *run) {
   Snapshots *snapshots = &run->game->snapshots;
   int64_t now = game_now(run->game);
   bool has_no_way_back = run->has_jumped && !keyframes_find(snapshots, now);
-  if (now % MOD_KEYFRAME_TICKS != 0 && !has_no_way_back) return;
+  bool is_behind = snapshots->pool.next_to_update != 0; // so a keyframe now would be a hitch
+  if (now % (is_behind ? MOST_KEYFRAME_TICKS : MOD_KEYFRAME_TICKS) != 0 && !has_no_way_back) return;
   keyframes_add(snapshots, run->has_jumped);
   if (!run->keeps_past) keyframes_forget_before(snapshots, now);
+}
+
+void run_keep_up(Run *run) {
+  Snapshots *snapshots = &run->game->snapshots;
+  snapshots->keeps_base = run->record || run->options.setup.is_match;
+  bool takes_keyframes = game_mods_on(run->game) || run->keeps_past;
+  if (snapshots->keeps_base || (takes_keyframes && snapshots_can_hold_game(snapshots)))
+    page_pool_keep_up(&snapshots->pool, run->game->arena, run->head ? PAGES_A_TICK : SIZE_MAX);
 }
 
 bool run_step(Run *run) {
@@ -194,6 +203,7 @@ static void rewrite_log(Run *run, int64_t from) {
 void run_branch(Run *run) {
   int64_t now = game_now(run->game);
   if (now == run->head && !run->changed_from) return;
+  checks_free(run->game, &run->checks);
   keyframes_forget_after(&run->game->snapshots, now);
   size_t kept = events_first_from(&run->history, now + 1);
   EventList next = {0};
@@ -225,6 +235,7 @@ void run_save(Run *run, Bookmark *bookmark) {
 
 void run_restore(Run *run, const Bookmark *bookmark) {
   Game *game = run->game;
+  checks_free(game, &run->checks);
   keyframes_forget_after(&game->snapshots, NO_KEYFRAME);
   game_restore(game, bookmark->snapshot);
   overlay_copy(&game->outputs.overlay, &bookmark->overlay);

@@ -94,11 +94,13 @@ bool run_open(Run *run, const RunOptions *options, Error *error) {
   }
   if (run->game->status != STATUS_OK) run_report_failure(run);
   write_saves(run);
+  run_keep_up(run);
   return true;
 }
 
 void run_close(Run *run) {
   if (run->record) fclose(run->record);
+  checks_free(run->game, &run->checks);
   game_close(run->game);
   ARRAY_FREE(&run->pending);
   FOR_EACH (string, &run->strings) free(*string);
@@ -232,6 +234,41 @@ static Judgement *judgement_due(const Run *run, int64_t tick) {
   return next && next->tick <= tick ? next : NULL;
 }
 
+/// Where the lines after this tick begin.
+static size_t end_of_tick(const Text *log, int64_t tick) {
+  size_t end = log->count;
+  while (end) {
+    size_t start = end - 1;
+    while (start && log->items[start - 1] != '\n') start--;
+    if (strtoll(log->items + start, NULL, 10) <= tick) break;
+    end = start;
+  }
+  return end;
+}
+
+/// A record that cannot be written again, such as a pipe, goes without a check that comes late.
+bool run_take_check(Run *run, Checksum *sum) {
+  if (!checks_take(&run->checks, sum)) return false;
+  size_t place = end_of_tick(&run->log, sum->tick);
+  if (run->record && !run->record_is_stale && place < run->recorded) {
+    if (fseek(run->record, -(long)(run->recorded - place), SEEK_CUR) != 0) return true;
+    run->recorded = place;
+  }
+  char *later = memory_copy_string(text_string(&run->log) + place);
+  text_truncate(&run->log, place);
+  replay_add_check(&run->log, sum->tick, sum->hash);
+  text_add_bytes(&run->log, later, strlen(later));
+  free(later);
+  return true;
+}
+
+static void check_record(Run *run) {
+  Game *game = run->game;
+  if (game_now(game) % CHECK_TICKS == 0) ARRAY_PUSH(&run->checks, check_begin(game));
+  else checks_work(game, &run->checks);
+  for (Checksum sum; run_take_check(run, &sum);) continue;
+}
+
 void run_tick(Run *run) {
   int64_t tick = game_now(run->game) + 1;
   if (run_is_over(run)) return;
@@ -255,8 +292,8 @@ void run_tick(Run *run) {
       if (!judgement->expression) judge_check(run, judgement);
       else if (!judge_expect(run, judgement, &run->report)) note_failure(run, STATUS_FAILED);
     }
-    if (run->record && tick % CHECK_TICKS == 0)
-      replay_add_check(&run->log, tick, game_hash(run->game));
+    if (run->record) check_record(run);
+    run_keep_up(run);
   }
   run->pending.count = 0;
   write_saves(run);
@@ -269,6 +306,7 @@ void run_adopt_tick(Run *run, int64_t tick, const Event *events, size_t count) {
   while (judgement_due(run, tick)) run->next_judgement++;
   write_record(run);
   write_saves(run);
+  run_keep_up(run);
 }
 
 static void add_end(Text *text, const Run *run) {
@@ -287,6 +325,8 @@ int run_finish(Run *run) {
   }
   if (run->record) {
     run_branch(run);
+    checks_finish(game, &run->checks);
+    for (Checksum sum; run_take_check(run, &sum);) continue;
     if (game->status == STATUS_OK && game_now(game) % CHECK_TICKS)
       replay_add_check(&run->log, game_now(game), game_hash(game));
     add_end(&run->log, run);

@@ -1,13 +1,12 @@
 // One playing of a game: where its events come from, how it is judged, and its record.
 #pragma once
 
+#include "host/checks.h"
 #include "host/replay.h"
 
 #include <stdio.h>
 
 #define NO_LAST_TICK INT64_MAX
-
-enum { CHECK_TICKS = 60 };
 
 /// What these point to must outlast the run.
 typedef struct {
@@ -35,6 +34,7 @@ typedef struct {
   bool record_is_stale; ///< what the file has of `log` has changed
   bool could_not_save;
   Text log; ///< every event so far, as the lines of a replay
+  CheckQueue checks; ///< that are not yet in `log`
   FILE *record;
   char left_replay[MAX_PATH]; ///< where the last failure's is; or empty
   size_t recorded;
@@ -73,6 +73,9 @@ void run_tick(Run *run);
 /// output.
 void run_adopt_tick(Run *run, int64_t tick, const Event *events, size_t count);
 
+/// Takes the oldest of `checks` if it is done, and puts it in the log.
+bool run_take_check(Run *run, Checksum *sum);
+
 /// Judges the `expect` lines of the game's tick. What fails is added to `report`.
 void run_judge_expects(Run *run, Text *report);
 void run_report_failure(Run *run);
@@ -90,6 +93,10 @@ void run_leave_replay(Run *run);
 
 /// A copy whose strings last as long as the run.
 Event run_keep_event(Run *run, const Event *event);
+
+/// Spreads the copying for the snapshots that a recording, mods or a timeline will need. Call it
+/// after a tick.
+void run_keep_up(Run *run);
 
 /// Plays the next tick with the history's events. A mod that makes it fail is switched off.
 bool run_step(Run *run);

@@ -21,7 +21,7 @@ static void destroy(Snapshots *store, Snapshot *snapshot) {
 
 /// The pool's own copy only makes the next save quicker, so it may not break the cap by itself.
 static void drop_oversized_base(Snapshots *store) {
-  if (store->pool.bytes > SNAPSHOT_BYTES && !store->count)
+  if (store->pool.bytes > SNAPSHOT_BYTES && !store->count && !store->keeps_base)
     page_pool_free_copy(&store->pool, &store->pool.base);
 }
 

@@ -27,6 +27,7 @@ typedef struct {
   PagePool pool;
   ARRAY(Snapshot *) keyframes; ///< by tick; the older, the further apart
   size_t count;                ///< of both kinds
+  bool keeps_base; ///< the pool's own copy stays, however large, as it will soon be needed
 } Snapshots;
 
 void snapshots_open(Snapshots *store, Sim *sim);

@@ -172,17 +172,25 @@ static void compare(Match *match, Hash found, Checksum check) {
   match_leave_desync_replay(match);
 }
 
+/// Either side's hash of a tick may be known first.
+static void compare_checks(Match *match) {
+  for (Checksum sum; run_take_check(&match->run, &sum);) ARRAY_PUSH(&match->own_checksums, sum);
+  for (size_t *next = &match->next_checksum; match->phase < MATCH_DISCONNECTING &&
+       *next < match->checksums.count && *next < match->own_checksums.count; *next += 1)
+    compare(match, match->own_checksums.items[*next].hash, match->checksums.items[*next]);
+}
+
 static void settle(Match *match) {
   Rollback *rollback = &match->rollback;
-  Hash hash;
-  for (PlayerSet leaving;
-       match->phase < MATCH_DISCONNECTING && rollback_commit(rollback, &hash, &leaving);)
-    if (match->next_checksum < match->checksums.count &&
-        match->checksums.items[match->next_checksum].tick == rollback->committed_tick)
-      compare(match, hash, match->checksums.items[match->next_checksum++]);
+  compare_checks(match);
+  for (PlayerSet leaving; match->phase < MATCH_DISCONNECTING && rollback_commit(rollback, &leaving);)
+    compare_checks(match);
   if (match->phase >= MATCH_DISCONNECTING || !match_has_ended(match)) return;
   Game *game = match->run.game;
   match_stop(match);
+  checks_finish(game, &match->run.checks);
+  compare_checks(match);
+  if (match->phase >= MATCH_DISCONNECTING) return;
   if (match->has_end && match->end.tick == rollback->committed_tick)
     compare(match, game->status == STATUS_OK ? game_hash(game) : 0, match->end);
   if (match->has_end && match->end.tick < match->run_options.last_tick)

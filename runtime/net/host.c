@@ -250,20 +250,25 @@ static void dismiss(Match *match, PlayerSet leaving) {
       disconnect_peer(match, peer, BYE_DONE, "");
 }
 
+static void send_checks(Match *match) {
+  for (Checksum sum; run_take_check(&match->run, &sum);)
+    write_record(match, &(Record){RECORD_CHECK, {.tick = sum.tick}, sum.hash});
+}
+
 static void commit_ticks(Match *match) {
   Rollback *rollback = &match->rollback;
   int64_t confirmed =
       min_tick(min_tick(game_now(match->run.game), match->last_tick), confirmed_tick(match));
   rollback->confirmed_tick = max_tick(rollback->confirmed_tick, confirmed);
-  Hash hash;
-  for (PlayerSet leaving; rollback_commit(rollback, &hash, &leaving);) {
-    if (hash)
-      write_record(match, &(Record){RECORD_CHECK, {.tick = rollback->committed_tick}, hash});
+  for (PlayerSet leaving; rollback_commit(rollback, &leaving);) {
+    send_checks(match);
     if (leaving) dismiss(match, leaving);
   }
   if (!match_has_ended(match)) return;
   match_stop(match);
-  hash = match->run.game->status == STATUS_OK ? game_hash(match->run.game) : 0;
+  checks_finish(match->run.game, &match->run.checks);
+  send_checks(match);
+  Hash hash = match->run.game->status == STATUS_OK ? game_hash(match->run.game) : 0;
   write_record(match, &(Record){RECORD_END, {.tick = match->last_tick}, hash});
   match->phase = MATCH_DISCONNECTING;
   match->waited = 0;

@@ -59,6 +59,7 @@ void match_close(Match *match) {
   ARRAY_FREE(&match->news);
   ARRAY_FREE(&match->stream);
   ARRAY_FREE(&match->checksums);
+  ARRAY_FREE(&match->own_checksums);
 }
 
 void peer_open(Match *match, int index) {

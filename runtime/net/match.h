@@ -34,11 +34,6 @@ typedef struct {
 } Peer;
 
 typedef struct {
-  int64_t tick;
-  Hash hash;
-} Checksum;
-
-typedef struct {
   int64_t ticks, corrected_ticks; ///< since it was seated
   int64_t deepest_rollback;       ///< in ticks
   double seconds;
@@ -74,7 +69,7 @@ typedef struct {
   // A client's.
   Terms terms;
   int64_t input_sent_tick; ///< its input has been sent up to here
-  ARRAY(Checksum) checksums;
+  ARRAY(Checksum) checksums, own_checksums; ///< the host's and its own, from the first
   size_t next_checksum;
   Checksum end; ///< once the host has named it
   bool has_end;

@@ -14,7 +14,8 @@ enum { KEYFRAME_TICKS = 4 };
 
 static int64_t now_of(const Rollback *rollback) { return game_now(rollback->run->game); }
 
-static void free_outcome(Outcome *outcome) {
+static void free_outcome(const Rollback *rollback, Outcome *outcome) {
+  check_free(rollback->run->game, &outcome->check);
   ARRAY_FREE(&outcome->printed);
   ARRAY_FREE(&outcome->warnings);
   ARRAY_FREE(&outcome->saved);
@@ -22,7 +23,7 @@ static void free_outcome(Outcome *outcome) {
 }
 
 void rollback_free(Rollback *rollback) {
-  FOR_EACH (outcome, &rollback->outcomes) free_outcome(outcome);
+  FOR_EACH (outcome, &rollback->outcomes) free_outcome(rollback, outcome);
   ARRAY_FREE(&rollback->confirmed_events);
   ARRAY_FREE(&rollback->predicted_events);
   ARRAY_FREE(&rollback->merged);
@@ -108,7 +109,7 @@ static void go_back(Rollback *rollback, int64_t tick) {
   int64_t now = game_now(game);
   size_t kept = now > rollback->committed_tick ? (size_t)(now - rollback->committed_tick) : 0;
   while (rollback->outcomes.count > kept)
-    free_outcome(&rollback->outcomes.items[--rollback->outcomes.count]);
+    free_outcome(rollback, &rollback->outcomes.items[--rollback->outcomes.count]);
 }
 
 static void take_from(Text *text, size_t start, Text *taken) {
@@ -125,7 +126,7 @@ static void hold_outputs(Rollback *rollback, OutputsMark before) {
     take_from(&outputs->saved, 0, &outcome.saved);
     if (game->status == STATUS_OK) run_judge_expects(rollback->run, &outcome.failed_expects);
     if (game->status == STATUS_OK && game_now(game) % CHECK_TICKS == 0)
-      outcome.hash = game_hash(game);
+      outcome.check = check_begin(game);
     ARRAY_PUSH(&rollback->outcomes, outcome);
   }
   outputs_take_back(outputs, before);
@@ -181,7 +182,7 @@ static void forget_the_past(Rollback *rollback) {
   if (2 * past > rollback->confirmed_events.count) DROP_FIRST(&rollback->confirmed_events, past);
 }
 
-bool rollback_commit(Rollback *rollback, Hash *hash, PlayerSet *leaving) {
+bool rollback_commit(Rollback *rollback, PlayerSet *leaving) {
   Run *run = rollback->run;
   Outputs *outputs = &run->game->outputs;
   int64_t tick = rollback->committed_tick + 1;
@@ -196,10 +197,11 @@ bool rollback_commit(Rollback *rollback, Hash *hash, PlayerSet *leaving) {
   if (outcome->failed_expects.count && run->status == STATUS_OK) run->status = STATUS_FAILED;
   const EventList *events = events_of(rollback, tick);
   run_adopt_tick(run, tick, events->items, events->count);
-  if (outcome->hash) replay_add_check(&run->log, tick, outcome->hash);
-  *hash = outcome->hash;
+  checks_work(run->game, &run->checks);
+  if (outcome->check.sum.tick) ARRAY_PUSH(&run->checks, outcome->check);
+  outcome->check = (Check){0};
   *leaving = outcome->leaving;
-  free_outcome(outcome);
+  free_outcome(rollback, outcome);
   DROP_FIRST(&rollback->outcomes, 1);
   rollback->committed_tick = tick;
   forget_the_past(rollback);

@@ -8,7 +8,7 @@
 /// The outputs of a tick that is not yet committed.
 typedef struct {
   Text printed, warnings, saved, failed_expects;
-  Hash hash; ///< on every CHECK_TICKS, and otherwise 0
+  Check check; ///< on every CHECK_TICKS
   PlayerSet leaving;
 } Outcome;
 
@@ -47,5 +47,5 @@ void rollback_play(Rollback *rollback, int64_t tick);
 /// again.
 bool rollback_try(Rollback *rollback, int64_t tick, const EventList *more);
 
-/// Makes the next tick part of the run. False unless it is confirmed and has been played.
-bool rollback_commit(Rollback *rollback, Hash *hash, PlayerSet *leaving);
+/// Makes the next tick part of the run. False unless it is confirmed and has been played. Its check, if it has one, joins the run's.
+bool rollback_commit(Rollback *rollback, PlayerSet *leaving);

@@ -138,7 +138,20 @@ static void set_look_sensitivity(lua_State *L, Node *node) {
 static int look_by(lua_State *L) {
   Node *node = check_self(L, &NODE_3D_TYPE);
   vec3s counts = check_vector_within(L, 2, "the mouse's motion", TAG_VEC2, 1e6f);
-  spatial_look(scene_of(L), node, counts.x, counts.y);
+  const Look *look = &node->look;
+  vec3s angles = look_turn(look, spatial_euler(node), counts.x * look->rate.yaw, counts.y * look->rate.pitch);
+  spatial_look(scene_of(L), node, angles);
+  return 0;
+}
+
+static int look_by_stick(lua_State *L) {
+  Node *node = check_self(L, &NODE_3D_TYPE);
+  vec3s push = check_vector_within(L, 2, "the stick's push", TAG_VEC2, 1e3f);
+  const Look *look = &node->look;
+  push = v3_scale(push, sim_seconds(sim_of(L)));
+  vec3s angles = look_turn(look, spatial_euler(node), push.x * look->stick_rate.yaw, push.y * look->stick_rate.pitch);
+  if (fabsf(angles.y) > (float)PI) angles.y -= copysignf(2 * (float)PI, angles.y);
+  spatial_look(scene_of(L), node, angles);
   return 0;
 }
 
@@ -214,6 +227,18 @@ static int to_local(lua_State *L) {
   return push_vec3(L, d3_round(transform_undo(&node->global, d3(check_point(L, 2, "the point")))));
 }
 
+static int get_look_stick_speed(lua_State *L, Node *node) {
+  return push_vec2(L, 0 - node->look.stick_rate.yaw, 0 - node->look.stick_rate.pitch);
+}
+
+static void set_look_stick_speed(lua_State *L, Node *node) {
+  vec3s rates = lua_type(L, NEW_VALUE) == LUA_TNUMBER
+                    ? v3_all((float)check_number(L, NEW_VALUE, "look_stick_speed", -1e4, 1e4))
+                    : check_vector_within(L, NEW_VALUE, "look_stick_speed", TAG_VEC2, 1e4f);
+  node->look.stick_rate.yaw = 0 - rates.x;
+  node->look.stick_rate.pitch = 0 - rates.y;
+}
+
 static const Property PROPERTIES[] = {
     {"position", PROPERTY_VECTOR, FIELD(Node, pose.position), .set = set_position},
     {"quaternion", PROPERTY_CUSTOM, FIELD(Node, pose.rotation), .get = get_quaternion,
@@ -240,6 +265,7 @@ static const Property PROPERTIES[] = {
     {"top_level", PROPERTY_BOOLEAN, FIELD(Node, top_level), .set = set_top_level},
     {"look_sensitivity", PROPERTY_CUSTOM, FIELD(Node, look.rate), .get = get_look_sensitivity,
      .set = set_look_sensitivity},
+    {"look_stick_speed", PROPERTY_CUSTOM, FIELD(Node, look.stick_rate), .gives_way = true, .get = get_look_stick_speed, .set = set_look_stick_speed},
     {"min_pitch", PROPERTY_NUMBER, FIELD(Node, look.min_pitch), .range = {-PI / 2, PI / 2},
      .initial = {-1.5}},
     {"max_pitch", PROPERTY_NUMBER, FIELD(Node, look.max_pitch), .range = {-PI / 2, PI / 2},
@@ -249,6 +275,7 @@ static const Property PROPERTIES[] = {
 
 static const PublicFunction METHODS[] = {
     {"look_by", look_by, 2},
+    {"look_by_stick", look_by_stick, 2},
     {"teleport", teleport, 2},
     {"was_teleported", was_teleported, 2},
     {"look_at", look_at, 4},

@@ -21,3 +21,20 @@ void os_prefer_large_pages(void *block, size_t size);
 
 /// Gives the system the pages that `free` has kept. It may take milliseconds.
 void os_trim_heap(void);
+
+// Learning which pages of a reserved block have been written. Pages are counted from its start.
+
+enum { OS_PAGE_BYTES = 4096 };
+
+typedef struct OsWriteWatch OsWriteWatch;
+
+/// NULL where the system cannot tell.
+OsWriteWatch *os_watch_writes(void *block, size_t size);
+
+/// Sets `written` for those of the first pages that may have changed since they were last forgotten.
+/// False if it cannot tell.
+bool os_find_written(OsWriteWatch *watch, size_t count, bool *written);
+void os_forget_writes(OsWriteWatch *watch, size_t first, size_t count);
+
+/// NULL is allowed.
+void os_stop_watching_writes(OsWriteWatch *watch);

@@ -26,6 +26,7 @@ struct Window {
   Speaker speaker;
   EventList events;
   Pacer pacer;
+  StickLead stick_lead;
   Match *match;               ///< optional
   int player;                 ///< whose view has been asked for, or 0
   float aspects[MAX_PLAYERS]; ///< the last that the game was sent, for each seat
@@ -215,6 +216,7 @@ static void draw(Window *window, float blend) {
   Viewpoint viewpoint = {
       .player = screen.players[0],
       .blend = blend,
+      .stick_lead = &window->stick_lead,
       .aspect = window->run->options.replay ? screen_aspect(&screen, game)
                                             : (float)width / max_f((float)height, 1),
       .corrections = window->match ? &window->match->rollback.corrections : NULL};
@@ -328,10 +330,24 @@ static void grant_screen_wish(Window *window) {
   window->wishes_granted = wish.count;
 }
 
+static void follow_sticks(Window *window, double seconds, int64_t ticks) {
+  const Game *game = window->run->game;
+  const Sim *sim = game->sim;
+  double due = seconds * game_ticks_a_second(game);
+  if (claims(window).time || run_is_over(window->run) || fabs((double)ticks - due) > 2) {
+    window->stick_lead = (StickLead){0}; // the ticks are not following the clock
+    return;
+  }
+  stick_lead_advance(&window->stick_lead, &sim->input, &window->run->pending,
+                     (float)due * sim_seconds(sim), (float)ticks * sim_seconds(sim));
+}
+
 bool window_frame(Window *window, double seconds) {
   Run *run = window->run;
+  int64_t before = game_now(run->game);
   read_events(window);
   play(window, seconds);
+  follow_sticks(window, seconds, game_now(run->game) - before);
   capture_mouse(window);
   take_text(window);
   double owed = window->match ? fmod(window->match->clock, 1) : window->pacer.owed;

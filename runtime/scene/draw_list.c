@@ -5,6 +5,18 @@
 #include "scene/spatial.h"
 
 /// Poses are blended from parent to child, so an orbiting camera keeps to its circle.
+/// Radians of yaw (x) and pitch (y).
+static vec3s turn_ahead_of_tick(const Viewpoint *view, const Node *node) {
+  const Look *look = &node->look;
+  vec3s mouse_rate = v3(look->rate.yaw, look->rate.pitch, 0);
+  vec3s stick_rate = v3(look->stick_rate.yaw, look->stick_rate.pitch, 0);
+  bool looks = v3_length2(mouse_rate) + v3_length2(stick_rate) > 0;
+  if (!looks || node->paused || !node_hears(node, view->player)) return v3_all(0);
+  vec3s turn = v3_mul(mouse_rate, v3(view->mouse_right, view->mouse_down, 0));
+  if (!view->stick_lead || view->player < 1 || !node_runs(node)) return turn;
+  return v3_add(turn, v3_mul(stick_rate, view->stick_lead->players[view->player - 1]));
+}
+
 static Pose pose_to_draw(const DrawList *list, const Node *node) {
   const Viewpoint *view = list->viewpoint;
   Pose pose = node->pose;
@@ -16,11 +28,9 @@ static Pose pose_to_draw(const DrawList *list, const Node *node) {
                   v3_lerp(before->scale, pose.scale, view->blend)};
   }
   if (view->corrections) corrections_apply(view->corrections, node, &pose);
-  bool looks = node->look.rate.yaw != 0 || node->look.rate.pitch != 0;
-  if (looks && (view->mouse_right != 0 || view->mouse_down != 0) && !node->paused &&
-      node_hears(node, view->player))
-    pose.rotation = quat_from_euler(
-        look_turn(&node->look, quat_to_euler(pose.rotation), view->mouse_right, view->mouse_down));
+  vec3s turn = turn_ahead_of_tick(view, node);
+  if (turn.x != 0 || turn.y != 0)
+    pose.rotation = quat_from_euler(look_turn(&node->look, quat_to_euler(pose.rotation), turn.x, turn.y));
   return pose;
 }
 

@@ -1,6 +1,7 @@
 // One frame of a scene, between its last two ticks. Making one never changes the game.
 #pragma once
 
+#include "input/stick_lead.h"
 #include "assets/assets.h"
 #include "camera/lens.h"
 #include "scene/corrections.h"
@@ -94,6 +95,7 @@ typedef struct {
   float blend; ///< 0 is the tick before the last, 1 the last
   float aspect;
   float mouse_right, mouse_down; ///< counts that no tick has had yet
+  const StickLead *stick_lead; ///< optional
   bool has_eye;                  ///< in place of the camera's
   Transform eye;
   const Corrections *corrections; ///< optional

@@ -43,6 +43,9 @@ typedef struct {
   struct {
     float yaw, pitch;
   } rate; ///< radians for each count right and down
+  struct {
+    float yaw, pitch;
+  } stick_rate; ///< radians a second, at a full push right and down
   float min_pitch, max_pitch;
 } Look;
 

@@ -247,27 +247,48 @@ void properties_init(Node *node) {
       store_initial(field_of(node, type, row), row);
 }
 
-Hash properties_hash(Hash hash, Node *node) {
-  char gathered[512]; // one call for many small fields is several times faster than one for each
+static bool is_plain_data(const Property *row) {
+  return row->kind != PROPERTY_STRING && row->kind != PROPERTY_SHAPE &&
+         row->kind != PROPERTY_IMAGE && row->kind != PROPERTY_MATERIAL;
+}
+
+void properties_list_hashed(HashedFields *fields, const NodeType *own_type) {
+  fields->type = own_type;
+  fields->count = 0;
+  fields->name_hash = hash_string(0, own_type->name);
+  for (const NodeType *type = own_type; type; type = type->parent) {
+    for (const Property *row = type->properties; row && row->name; row++) {
+      if (row->kind == PROPERTY_COMPUTED) continue;
+      ASSERT(fields->count < COUNT_OF(fields->items));
+      fields->items[fields->count++] = (HashedField){type, row};
+    }
+  }
+}
+
+static Hash hash_reference(Hash hash, PropertyKind kind, const void *field) {
+  if (kind == PROPERTY_SHAPE) return shape_hash(hash, &((const Model *)field)->shape);
+  if (kind == PROPERTY_MATERIAL) return material_hash(hash, *(const Material *const *)field);
+  const ImageField *image = field;
+  if (kind == PROPERTY_IMAGE) return hash_string(hash, image->image ? image->path : "");
+  const char *string = *(char *const *)field;
+  return hash_string(hash, string ? string : "");
+}
+
+/// One call for many small fields is several times faster than one for each.
+Hash properties_hash(const HashedFields *fields, Node *node) {
+  char gathered[512];
   size_t count = 0;
-  FOR_EACH_ROW (type, row, node) {
-    if (row->kind == PROPERTY_COMPUTED) continue;
-    const void *field = field_of(node, type, row);
-    if (row->kind == PROPERTY_STRING) {
-      const char *string = *(char *const *)field;
-      hash = hash_string(hash, string ? string : "");
-    } else if (row->kind == PROPERTY_SHAPE) {
-      hash = shape_hash(hash, &((const Model *)field)->shape);
-    } else if (row->kind == PROPERTY_IMAGE) {
-      const ImageField *image = field;
-      hash = hash_string(hash, image->image ? image->path : "");
-    } else if (row->kind == PROPERTY_MATERIAL) {
-      hash = material_hash(hash, *(const Material *const *)field);
-    } else if (count + row->field.size > sizeof gathered) {
-      hash = hash_bytes(hash, field, row->field.size);
+  Hash hash = fields->name_hash;
+  for (const HashedField *item = fields->items; item < fields->items + fields->count; item++) {
+    const void *field = field_of(node, item->type, item->row);
+    size_t size = item->row->field.size;
+    if (!is_plain_data(item->row)) {
+      hash = hash_reference(hash, item->row->kind, field);
+    } else if (count + size > sizeof gathered) {
+      hash = hash_bytes(hash, field, size);
     } else {
-      memcpy(gathered + count, field, row->field.size);
-      count += row->field.size;
+      memcpy(gathered + count, field, size);
+      count += size;
     }
   }
   return hash_bytes(hash, gathered, count);

@@ -18,7 +18,21 @@ bool property_is_well_formed(const NodeType *type, const Property *property);
 
 // These go through every row of a node's type and of its ancestors.
 void properties_init(Node *node);
-Hash properties_hash(Hash hash, Node *node);
+typedef struct {
+  const NodeType *type;
+  const Property *row;
+} HashedField;
+
+/// The rows of a type and of its ancestors that have a field.
+typedef struct {
+  const NodeType *type;
+  Hash name_hash;
+  size_t count;
+  HashedField items[128];
+} HashedFields;
+
+void properties_list_hashed(HashedFields *fields, const NodeType *type);
+Hash properties_hash(const HashedFields *fields, Node *node);
 void properties_release(Scene *scene, Node *node);
 
 /// For a row's own `set`: changes a field of the kind PROPERTY_SHAPE.

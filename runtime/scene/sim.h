@@ -93,9 +93,6 @@ bool sim_push_hook(lua_State *L, const char *name);
 
 // state_hash.c
 
-/// Covers nodes, bodies, agents, input, waits, the random state and every script field reachable
-/// from a node.
-bool sim_hash(Sim *sim, Hash *hash, Text *failure);
 
 // tick.c
 

@@ -116,18 +116,16 @@ __attribute__((nonnull)) void spatial_teleport(Scene *scene, Node *top) {
   update(scene, top, true);
 }
 
-vec3s look_turn(const Look *look, vec3s angles, float right, float down) {
-  if (look->rate.pitch != 0)
-    angles.x = clamp_f(angles.x + down * look->rate.pitch, look->min_pitch, look->max_pitch);
-  angles.y += right * look->rate.yaw;
+vec3s look_turn(const Look *look, vec3s angles, float yaw, float pitch) {
+  if (pitch != 0) angles.x = clamp_f(angles.x + pitch, look->min_pitch, look->max_pitch);
+  angles.y += yaw;
   if (fabsf(angles.y) > 2 * (float)PI)
     angles.y = (float)fmod(angles.y, 2 * PI); // keeps its precision
   return angles;
 }
 
-void spatial_look(Scene *scene, Node *node, float right, float down) {
+void spatial_look(Scene *scene, Node *node, vec3s after) {
   vec3s before = spatial_euler(node);
-  vec3s after = look_turn(&node->look, before, right, down);
   spatial_set_euler(scene, node, after);
   // Frames have already shown this turn, so it must not be interpolated as well.
   vec3s previous = quat_to_euler(node->previous_pose.rotation);

@@ -26,10 +26,10 @@ vec3s spatial_euler(const Node *node);
 void spatial_teleport(Scene *scene, Node *top);
 
 /// Turns by mouse counts, at the rates in `node->look`.
-void spatial_look(Scene *scene, Node *node, float right, float down);
+void spatial_look(Scene *scene, Node *node, vec3s angles);
 
-/// `angles` turned by mouse counts.
-vec3s look_turn(const Look *look, vec3s angles, float right, float down);
+/// `angles` turned by radians, within the limits of pitch.
+vec3s look_turn(const Look *look, vec3s angles, float yaw, float pitch);
 
 /// Brings a character's node to where its body has moved.
 void spatial_follow_body(Scene *scene, Node *node);

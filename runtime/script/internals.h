@@ -1,5 +1,5 @@
 // The little that lope knows of Lua's private layout. It is the same from Lua 5.4.3 on, and is used
-// only by stack.h and by the functions that the linker puts in place of Lua's own (--wrap).
+// only by stack.h, heap_digest.c and the functions that the linker puts in place of Lua's own (--wrap).
 #pragma once
 
 #include "script/vm.h"
@@ -51,7 +51,10 @@ typedef struct {
   void *next;
   uint8_t type, marks, extra, short_length;
   unsigned hash;
-  void *chain;
+  union {
+    void *chain;
+    size_t long_length;
+  };
   char text[];
 } LuaString;
 
@@ -96,6 +99,13 @@ enum {
   LUA_TAG_USERDATA = LUA_TUSERDATA | LUA_TAG_OBJECT,
   LUA_TAG_C_CLOSURE = LUA_TFUNCTION | 2 << 4 | LUA_TAG_OBJECT,
 };
+
+/// Of a table: its array is as long as the power of two above `array_size`.
+enum { FLAG_ARRAY_IS_LARGER = 1 << 7 };
+
+/// The word before each object has its serial in this many bits; see vm.c.
+enum { SERIAL_BITS = 48 };
+#define SERIAL_MASK (((uint64_t)1 << SERIAL_BITS) - 1)
 
 /// Bits that Lua leaves unused.
 enum {

@@ -26,14 +26,16 @@ const void *__wrap_lua_topointer(lua_State *L, int index) {
 enum { HEADER = sizeof(uint64_t) };
 
 // Above the serial are the number of the last walk that met the object, and a flag.
-enum { SERIAL_BITS = 48 };
-#define SERIAL_MASK (((uint64_t)1 << SERIAL_BITS) - 1)
 #define WALK_MASK ((uint64_t)MAX_WALK << SERIAL_BITS)
 #define REPORTS_FREEING ((uint64_t)1 << 63)
 
 /// A heap that a whole collection leaves this nearly full counts as full. It would otherwise be
 /// collected dozens of times more before the same error.
 #define LEAST_ROOM ((size_t)8 << 20)
+
+/// Units of the collector's work for each 16 bytes that are allocated. At Lua's own 100, a large heap
+/// is collected within a few ticks, and each of those is a hitch.
+enum { COLLECTOR_PACE = 4 };
 
 static char *find_room(Vm *vm, size_t size) {
   bool is_retry = vm->is_making_room;
@@ -174,6 +176,7 @@ static int open_state(lua_State *L) {
     if (slot >= SLOT_FIRST) vm->slots[slot] = stack_at(L, -1)->pointer;
     lua_rawseti(L, LUA_REGISTRYINDEX, slot);
   }
+  lua_gc(L, LUA_GCINC, 0, COLLECTOR_PACE, 0);
   weak_open(L);
   sandbox_open(L);
   pairs_open(L);

@@ -149,15 +149,6 @@ void vm_call(lua_State *L, int argument_count);
 /// Goes on with a coroutine that has waited.
 void vm_resume(lua_State *L, lua_State *coroutine);
 
-// value_hash.c
-
-/// Gives the hash of a value that is not to be looked into, or returns false.
-typedef bool (*OpaqueHasher)(lua_State *L, int index, Hash *hash);
-
-/// Everything that can be reached from the table at the top of the stack through keys and values.
-/// Functions and coroutines all hash alike. Leaves no trace in the game.
-Hash vm_hash_tables(lua_State *L, Hash hash, OpaqueHasher opaque);
-
 // For vm.c: each changes the global table or the registry.
 void sandbox_open(lua_State *L);
 void weak_open(lua_State *L);

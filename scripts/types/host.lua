@@ -59,6 +59,12 @@ function host.owner_of_call(callback, node) end
 ---@param message string
 function host.warn(message) end
 
+---For a table that is never walked and that no node leads to. The library uses no `__mode`, as any table with one
+---costs a whole collection every 60 ticks.
+---@param cache table
+---@return table
+function host.make_keys_weak(cache) end
+
 ---Has these functions warn when a script gives them more arguments than they take.
 ---@param owner table
 ---@param ... string

@@ -240,6 +240,7 @@ function Node:set_process_unhandled_input(on) end
 ---@field global_transform lope.transform
 ---@field top_level boolean its place is from the world's origin, not from its parent
 ---@field look_sensitivity number|lope.vec2 radians for each mouse count, for `look_by`; a vec2 is yaw and pitch
+---@field look_stick_speed number|lope.vec2 radians a second at a full push, for `look_by_stick`; a vec2 is yaw and pitch
 ---@field min_pitch number for `look_by`
 ---@field max_pitch number
 ---@overload fun(properties: table?): lope.Node3D
@@ -263,6 +264,11 @@ function Node3D:look_at(target, up, use_model_front) end
 ---Turns by `event.screen_relative`. While the mouse is captured, frames show this turn before the tick.
 ---@param counts lope.vec2
 function Node3D:look_by(counts) end
+
+---Turns for one tick. Call it on every tick with the vector of the four `look_*` actions;
+---frames show this turn before the tick.
+---@param push lope.vec2
+function Node3D:look_by_stick(push) end
 
 ---About an axis of its parent.
 ---@param axis lope.vec3

@@ -7,7 +7,6 @@
 ---@field functions fun(prefix: string): table<function, true> the live ones whose source starts so
 ---@field list_function_fields fun(fields: table, root: table?) see heap.h
 ---@field find_patches fun(fields: table, prefix: string): any[]
----@field make_keys_weak fun(cache: table): table for one that is never walked
 ---@field top_locals fun(source: string): table<string, any>?
 ---@field swap fun(swaps: table<function, function>) wherever they are kept
 ---@field describe fun(own: function): table its source, first_line, last_line, parameter_count and upvalues

@@ -57,6 +57,33 @@ TEST(mouse_motion_is_shown_before_its_tick_and_only_once) {
   game_close(game);
 }
 
+/// Four frames to a tick, and the stick is pushed just after one.
+TEST(a_stick_turns_the_view_on_the_next_frame_and_evenly) {
+  Game *game = open_script(
+      ".", PRELUDE "root:add_child(lope.Node3D { require('lope.camera').Orbit { turn_speed = 2.4 } })");
+  tick_with(game, NULL);
+  Event push = {.player = 1, .kind = EVENT_PAD_AXIS, .value = 1};
+  assert_true(control_find(CONTROL_AXIS, "rightx", &push.code, &(Error){0}));
+  EventList pending = {&push, 1, 1};
+  StickLead lead = {0};
+  float yaw = 0;
+  for (int frame = 1; frame <= 200; frame++) {
+    bool ticks = frame % 4 == 0;
+    if (frame == 81) push.value = 0;
+    pending.count |= frame == 81;
+    if (ticks) tick_with(game, pending.count ? &push : NULL);
+    if (ticks) pending.count = 0;
+    stick_lead_advance(&lead, &game->sim->input, &pending, 1.0f / 240, ticks ? 1.0f / 60 : 0);
+    Viewpoint viewpoint = {.player = 1, .blend = (float)(frame % 4) / 4, .stick_lead = &lead};
+    DrawList list = frame_of(game, viewpoint, NULL);
+    float before = yaw;
+    yaw = quat_to_euler(basis_rotation(&list.eye.basis)).y;
+    assert_near(yaw - before, frame <= 80 ? -0.01 : 0, 0.0015);
+  }
+  assert_near(yaw, -0.8, 2e-4);
+  game_close(game);
+}
+
 TEST(any_frame_rate_runs_the_same_ticks_up_to_a_cap) {
   const int rates[] = {5, 30, 60, 144, 1000};
   for (size_t i = 0; i < COUNT_OF(rates); i++) {
@@ -85,5 +112,6 @@ TEST(two_games_in_one_process_do_not_meet) {
 
 SUITE(frames, CASE(moves_are_blended_but_teleports_and_spawns_are_not),
       CASE(mouse_motion_is_shown_before_its_tick_and_only_once),
+      CASE(a_stick_turns_the_view_on_the_next_frame_and_evenly),
       CASE(any_frame_rate_runs_the_same_ticks_up_to_a_cap),
       CASE(two_games_in_one_process_do_not_meet))

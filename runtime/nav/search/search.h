@@ -7,7 +7,7 @@
 #pragma once
 
 #include "core/simd.h"
-#include "nav/search/heap.h"
+#include "core/min_heap.h"
 #include "nav/search/sight.h"
 
 typedef struct {

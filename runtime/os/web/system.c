@@ -60,6 +60,27 @@ void os_prefer_large_pages(void *block, size_t size) {
 
 void os_trim_heap(void) {}
 
+OsWriteWatch *os_watch_writes(void *block, size_t size) {
+  (void)block;
+  (void)size;
+  return NULL;
+}
+
+bool os_find_written(OsWriteWatch *watch, size_t count, bool *written) {
+  (void)watch;
+  (void)count;
+  (void)written;
+  return false;
+}
+
+void os_forget_writes(OsWriteWatch *watch, size_t first, size_t count) {
+  (void)watch;
+  (void)first;
+  (void)count;
+}
+
+void os_stop_watching_writes(OsWriteWatch *watch) { (void)watch; }
+
 long os_this_process(void) { return 1; }
 
 OsChild os_start_child(const char *const *words, FILE *out) {

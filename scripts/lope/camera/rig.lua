@@ -156,19 +156,19 @@ end
 ---@param turn_speed number radians a second, with a stick or keys
 function Rig:let_player_turn(pivot, sensitivity, turn_speed)
   actions.add_stock("^look_")
-  pivot.look_sensitivity = sensitivity
+  pivot.look_sensitivity, pivot.look_stick_speed = sensitivity, turn_speed
   function pivot._unhandled_input(_, event)
     if event.screen_relative and input.is_mouse_captured() then pivot:look_by(event.screen_relative) end
   end
   local applied = UNSCALED
-  function pivot._process(_, dt)
+  function pivot._process()
     local scale = look_scales[pivot.player_id or 1] or UNSCALED
-    if scale ~= applied then pivot.look_sensitivity, applied = pivot.look_sensitivity * scale / applied, scale end
-    local stick = input.get_vector("look_left", "look_right", "look_up", "look_down") * (turn_speed * dt) * scale
-    if stick:is_zero_approx() then return end
-    local angles = pivot.rotation
-    pivot.rotation = vec3(lope.clamp(angles.x - stick.y, pivot.min_pitch, pivot.max_pitch),
-      lope.wrap(angles.y - stick.x, -math.pi, math.pi), 0)
+    if scale ~= applied then
+      pivot.look_sensitivity, applied = pivot.look_sensitivity * scale / applied, scale
+      pivot.look_stick_speed = scale * turn_speed
+    end
+    local push = input.get_vector("look_left", "look_right", "look_up", "look_down")
+    if not push:is_zero_approx() then pivot:look_by_stick(push) end
   end
   function pivot._enter_tree() input.set_mouse_captured(true) end
   function pivot._exit_tree() input.set_mouse_captured(false) end

@@ -1,2 +1,2 @@
 -- The tables that `draw.get_environment` has given, so that a tween of one changes the picture.
-return setmetatable({}, { __mode = "k" })
+return require("lope.host").make_keys_weak {}

@@ -5,13 +5,13 @@ local classes, tunables = require "lope.internal.class", require "lope.internal.
 local modding = { list = {}, is_starting = false }
 
 -- For each table, by name: the outermost hook, and how to change the function under the innermost.
-local hooked = setmetatable({}, { __mode = "k" })
+local hooked = require("lope.internal.node_map").new()
 
 ---A reload may put a new function where a hook was. Call the result afterwards, to hook that one.
 ---@return function
 function modding.guard_hooks()
   local guarded = {}
-  for target, chains in pairs(hooked) do
+  for target, chains in pairs(hooked.entries) do
     for name, chain in pairs(chains) do
       if rawget(target, name) == chain.outer then guarded[#guarded + 1] = { target, name, chain } end
     end
@@ -76,9 +76,10 @@ function modding.open(undo, views)
       if is_on then return wrapper(original, ...) end
       return original(...)
     end
-    hooked[target] = hooked[target] or {}
-    local under = hooked[target][name]
-    hooked[target][name] = { outer = target[name],
+    local chains = hooked.entries[target] or {}
+    local under = chains[name]
+    hooked:set(target, chains)
+    chains[name] = { outer = target[name],
       replace = under and under.outer == original and under.replace or function(new) original = new end }
     undo[#undo + 1] = function() is_on = false end
   end

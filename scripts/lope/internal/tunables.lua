@@ -7,7 +7,7 @@ local tunables = {}
 tunables.watchers = {} ---@type fun(node: any)[]
 
 local FORMAT = 1
-local settings = {} ---@type { name: string, field: string, value: any, replaced: table<any, any> }[] the last wins
+local settings = {} ---@type { name: string, field: string, value: any, replaced: lope.NodeMap }[] the last wins
 
 ---Whether that is its name, or that of a class of its.
 ---@param node any
@@ -82,7 +82,7 @@ local function apply(setting, node, is_strict)
         host.type(value)))
       setting.has_warned = true
     end
-    if setting.replaced then setting.replaced[node] = node[field] end
+    if setting.replaced then setting.replaced:set(node, node[field]) end
     node[field] = value
   end
 end
@@ -95,7 +95,7 @@ end
 ---@return boolean is_met whether any node has that name or class now
 function tunables.set(name, field, value, undo, file)
   local setting = { name = name, field = field, value = value, file = file }
-  setting.replaced = undo and setmetatable({}, { __mode = "k" })
+  setting.replaced = undo and require("lope.internal.node_map").new()
   local is_met = false
   for _, node in ipairs(host.all_nodes()) do
     if tunables.answers_to(node, name) then
@@ -115,7 +115,7 @@ function tunables.set(name, field, value, undo, file)
     for index = #settings, 1, -1 do
       if settings[index] == setting then table.remove(settings, index) end
     end
-    for node, before in pairs(setting.replaced) do
+    for node, before in pairs(setting.replaced.entries) do
       if host.core.is_instance_valid(node) and node[field] == value then node[field] = before end
     end
   end

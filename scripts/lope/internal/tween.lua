@@ -104,7 +104,7 @@ function Tween:wait()
   if self.active then self.finished:wait() end
 end
 
-local latest = setmetatable({}, { __mode = "k" }) ---@type table<any, table<string, lope.Tween>> by target and property
+local latest = host.make_keys_weak {} ---@type table<any, table<string, lope.Tween>> by target and property
 
 ---@param target any
 ---@param name string

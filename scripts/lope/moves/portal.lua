@@ -1,14 +1,15 @@
 local host = require "lope.host"
 local lope, physics, draw = require "lope", require "lope.physics", require "lope.draw"
 local classes, Mover = require "lope.internal.class", require "lope.moves.mover"
+local NodeMap = require "lope.internal.node_map"
 local vec3, quat = lope.vec3, lope.quat
 
 ---A gate that carries what crosses it to its `exit`. Lay it on a wall, with +Z pointing out.
 ---@class lope.Portal: lope.Gate3D
 ---@field color lope.Color? of its frame
 ---@field carried lope.Signal with the body or shot
----@field private left_at table<any, integer> the tick on which each body last came out of it
----@field private carried_at table<any, integer> and on which it last took each one that has joints
+---@field private left_at lope.NodeMap the tick on which each body last came out of it
+---@field private carried_at lope.NodeMap and on which it last took each one that has joints
 ---@overload fun(properties: table?): lope.Portal
 local Portal = classes.built_in(physics.Gate3D, "Portal", { "color" })
 Portal.signals = { "carried" }
@@ -24,7 +25,7 @@ local MOST_GRAVITY = 200 -- metres a second squared; any more is a dash or a blo
 
 ---@private
 function Portal:_init()
-  self.left_at, self.carried_at = setmetatable({}, { __mode = "k" }), setmetatable({}, { __mode = "k" })
+  self.left_at, self.carried_at = NodeMap.new(), NodeMap.new()
   self.body_crossed:connect(function(body) self:carry(body) end)
   for side = 0, self.color and 3 or -1 do
     local along = side < 2 and vec3(0, self.size.y, 0) or vec3(self.size.x, 0, 0)
@@ -122,7 +123,7 @@ function Portal:carry_linked(bodies)
     body.linear_velocity = turn * (body.linear_velocity - self:get_velocity_at(from)) + velocity_of(exit, to)
     body.angular_velocity, body.global_quaternion = turn * body.angular_velocity, turn * body.global_quaternion
     body:teleport(to)
-    self.carried_at[body] = lope.tick()
+    self.carried_at:set(body, lope.tick())
   end
   for _, body in ipairs(bodies) do self.carried:emit(body) end
 end
@@ -158,7 +159,7 @@ end
 ---Takes a body whose middle has gone behind it out of the exit, and on through any further portals.
 ---@param body any
 function Portal:carry(body)
-  if self.carried_at[body] == lope.tick() then return end
+  if self.carried_at.entries[body] == lope.tick() then return end
   local linked, is_anchored = {}, false
   if body.get_linked_bodies then linked, is_anchored = body:get_linked_bodies() end
   if self.exit and linked[2] and not is_anchored then return self:carry_linked(linked) end
@@ -166,7 +167,7 @@ function Portal:carry(body)
   local center, gravity, lag = mover:get_center(), find_fall(body)
   local carried = body.get_platform_velocity and body:is_on_floor() and body:get_platform_velocity() or vec3.ZERO
   local velocity = mover:get_velocity() + carried - self:get_velocity_at(center)
-  local depth, left_at = (self.global_position - center):dot(normal), self.left_at[body]
+  local depth, left_at = (self.global_position - center):dot(normal), self.left_at.entries[body]
   if not self.exit or is_anchored or left_at and lope.tick() - left_at <= self.cooldown_ticks then
     mover:set_center(center + normal * (depth + CLEAR))
     return mover:set_velocity(mover:get_velocity() - velocity:project(normal))
@@ -182,7 +183,7 @@ function Portal:carry(body)
     mover:transform_velocity(HALF_TURN)
     mover:transform_velocity(exit.global_quaternion)
     turn_body(body, portal:get_turn())
-    if exit.left_at then exit.left_at[body] = lope.tick() end
+    if exit.left_at then exit.left_at:set(body, lope.tick()) end
   end
   local last, turned = crossed[#crossed].exit --[[@as lope.Portal]], mover:get_velocity()
   local out = last.global_basis.z

@@ -74,7 +74,7 @@ end
 ---@param mod lope.ModRecord
 ---@return table
 return function(mod)
-  local views, own_metatables = mod.views, tools.make_keys_weak {}
+  local views, own_metatables = mod.views, host.make_keys_weak {}
   local function view(value, is_library) return view_of(mod, value, views, is_library) end
   local globals = view(STANDARD)
   globals._G = globals
