@@ -106,7 +106,7 @@ local function embed_files()
 end
 
 solution "lope"
-  configurations { "release", "debug", "sanitize" }
+  configurations { "release", "debug", "sanitize", "races" }
   location(out .. "/make")
   language "C"
   includedirs { "runtime" }
@@ -137,7 +137,7 @@ solution "lope"
   else
     buildoptions { (pkg_config("--cflags-only-I lua5.4 libcjson stb sdl2 freetype2"):gsub("%-I", "-isystem ")) }
   end
-  for _, config in ipairs { "release", "debug", "sanitize" } do
+  for _, config in ipairs { "release", "debug", "sanitize", "races" } do
     when(config)
     targetdir(out .. "/" .. config)
   end
@@ -148,6 +148,9 @@ solution "lope"
     buildoptions { "-O1 -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all" }
     linkoptions { "-fsanitize=address,undefined" }
     if _OPTIONS.fuzz then buildoptions { "-fsanitize=fuzzer-no-link" } end
+  when "races"
+    buildoptions { "-O1 -g1 -fsanitize=thread" }
+    linkoptions { "-fsanitize=thread" }
   when "debug"
     defines { "LOPE_ASSERTS" }
     defines { "LOPE_NO_SIMD" } -- so that comparing hashes also compares the vector code with its plain form

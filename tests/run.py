@@ -55,7 +55,8 @@ def main():
     with tempfile.TemporaryDirectory() as state, ThreadPoolExecutor(os.cpu_count()) as pool:
         os.environ.update(LOPE=str(build / "lope"), XDG_STATE_HOME=state, XDG_DATA_HOME=state,
                           SDL_AUDIODRIVER="dummy", PYTHONDONTWRITEBYTECODE="1", PYTHONPATH=str(ROOT / "tests/system"),
-                          LOPE_SANITIZED="1" * args.sanitized, ASAN_OPTIONS="exitcode=99", UBSAN_OPTIONS="exitcode=99")
+                          LOPE_SANITIZED="1" * args.sanitized, ASAN_OPTIONS="exitcode=99", UBSAN_OPTIONS="exitcode=99",
+                          TSAN_OPTIONS="exitcode=99")
         for name in ("DISPLAY", "WAYLAND_DISPLAY", "SDL_VIDEODRIVER"):
             os.environ.pop(name, None)
         total = sum(pool.map(lambda group: run_group(group, build), args.groups or known), Counter())

@@ -15,6 +15,12 @@ static void destroy(Skeleton *skeleton) {
   free(skeleton->clips);
   free(skeleton->rest);
   free(skeleton->matrices);
+  FOR_EACH (twin, &skeleton->twins) {
+    free((*twin)->rest);
+    free((*twin)->matrices);
+    free(*twin);
+  }
+  ARRAY_FREE(&skeleton->twins);
   ARRAY_FREE(&skeleton->morphs);
   free(skeleton);
 }
@@ -106,6 +112,15 @@ Skeleton *skeleton_of(const Level *level) {
   ((Level *)level)->skeleton = skeleton;
   ((Level *)level)->destroy_skeleton = destroy;
   return skeleton;
+}
+
+void skeleton_share(Skeleton *skeleton, int threads) {
+  while ((int)skeleton->twins.count < threads - 1) {
+    Skeleton *twin = memory_copy(skeleton, sizeof *skeleton);
+    twin->posed_key = 0;
+    make_poses(twin);
+    ARRAY_PUSH(&skeleton->twins, twin);
+  }
 }
 
 int skeleton_find_bone(const Skeleton *skeleton, const char *name) {

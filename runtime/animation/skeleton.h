@@ -40,10 +40,18 @@ typedef struct Skeleton {
   Hash posed_key;
   Float4 *pose, *sum, *sample, *reference, *shares;
   BoneMatrix *matrices;
+  ARRAY(struct Skeleton *) twins; ///< see `skeleton_for_thread`
 } Skeleton;
 
 /// For a level whose rig has no failure. It lasts as long as the level.
 Skeleton *skeleton_of(const Level *level);
+
+/// Makes each thread but the first a twin, which has room of its own to work out a pose.
+void skeleton_share(Skeleton *skeleton, int threads);
+
+static inline Skeleton *skeleton_for_thread(Skeleton *skeleton, int thread) {
+  return thread ? skeleton->twins.items[thread - 1] : skeleton;
+}
 
 // These give -1 if there is none.
 int skeleton_find_bone(const Skeleton *skeleton, const char *name);

@@ -5,6 +5,8 @@
 #include <stdio.h>
 #include <string.h>
 
+enum { LONGEST_CACHED_TEXT = 1024 }; ///< bytes
+
 enum { MAX_SPANS = 16, IDEOGRAPHIC_SPACE = 0x3000, ZERO_WIDTH_SPACE = 0x200b };
 
 typedef struct {
@@ -145,4 +147,24 @@ bool text_lay_out(TextLayout *layout, const char *text, const TextStyle *style, 
 void text_layout_free(TextLayout *layout) {
   ARRAY_FREE(&layout->letters);
   ARRAY_FREE(&layout->line_widths);
+}
+
+const TextLayout *layout_cache_get(LayoutCache *cache, const char *text, const TextStyle *style,
+                                   Error *error) {
+  if (strlen(text) > LONGEST_CACHED_TEXT)
+    return text_lay_out(&cache->long_layout, text, style, error) ? &cache->long_layout : NULL;
+  Hash key = hash_number(hash_string(style->has_markup, text), style->width);
+  key = HASH_FIELD(key, style->color);
+  for (int i = 0; i < style->font_count; i++) key = hash_int(key, style->fonts[i]->asset.id);
+  size_t place = key % CACHED_LAYOUTS;
+  if (cache->keys[place] == key) return &cache->layouts[place];
+  cache->keys[place] = 0;
+  if (!text_lay_out(&cache->layouts[place], text, style, error)) return NULL;
+  cache->keys[place] = key;
+  return &cache->layouts[place];
+}
+
+void layout_cache_free(LayoutCache *cache) {
+  for (int i = 0; i < CACHED_LAYOUTS; i++) text_layout_free(&cache->layouts[i]);
+  text_layout_free(&cache->long_layout);
 }

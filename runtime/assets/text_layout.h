@@ -31,3 +31,16 @@ typedef struct {
 /// Reuses its memory. False for a colour tag that cannot be read.
 bool text_lay_out(TextLayout *layout, const char *text, const TextStyle *style, Error *error);
 void text_layout_free(TextLayout *layout);
+
+enum { CACHED_LAYOUTS = 61 };
+
+/// A HUD measures and draws the same words on every tick. All zeros to begin with.
+typedef struct {
+  Hash keys[CACHED_LAYOUTS];
+  TextLayout layouts[CACHED_LAYOUTS], long_layout;
+} LayoutCache;
+
+/// NULL where `text_lay_out` fails. The result lasts until the next call.
+const TextLayout *layout_cache_get(LayoutCache *cache, const char *text, const TextStyle *style,
+                                   Error *error);
+void layout_cache_free(LayoutCache *cache);

@@ -61,8 +61,8 @@ static const NavAsset *find_or_bake(lua_State *L, const Request *request, Error 
   NavSource source = {0};
   bool is_empty = request->has_bounds && !level->triangles.count;
   watch_excuse(vm_of(L)->watch, true);
-  bool is_baked =
-      is_empty || nav_bake(&source, level, &request->options, &scene_of(L)->nav->tiles, scene_of(L)->nav->workers, error);
+  bool is_baked = is_empty || nav_bake(&source, level, &request->options, &scene_of(L)->nav->tiles,
+                                       scene_of(L)->workers, error);
   watch_excuse(vm_of(L)->watch, false);
   return is_baked ? nav_asset_add(sim_of(L)->assets, key, &source, error) : NULL;
 }

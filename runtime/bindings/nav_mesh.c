@@ -25,6 +25,7 @@ void navmesh_set_source(lua_State *L, int index, const NavAsset *source) {
   check_budgets(L, &source->asset);
   lua_setiuservalue(L, index, SOURCE_HOLDER);
   check_navmesh(L, index, "the mesh")->base = &source->source;
+  navigation_note_new_mesh(L, index);
 }
 
 static int push_navmesh_of(lua_State *L, const NavAsset *source) {

@@ -79,9 +79,10 @@ static const TextLayout *lay_out(lua_State *L, const char *text, Color color, in
   setting->fonts[setting->style.font_count++] = &sim->assets->font;
   if (strlen(text) > MAX_TEXT) vm_error(L, "one tick may draw %d MB of text", MAX_TEXT >> 20);
   Error error;
-  if (!text_lay_out(&sim->outputs->layout, text, &setting->style, &error))
-    vm_error(L, "%s", error.text);
-  return &sim->outputs->layout;
+  const TextLayout *layout =
+      layout_cache_get(&sim->outputs->layouts, text, &setting->style, &error);
+  if (!layout) vm_error(L, "%s", error.text);
+  return layout;
 }
 
 static size_t end_of_run(const TextLayout *layout, size_t first, size_t most) {

@@ -16,7 +16,7 @@ Check check_begin(Game *game) {
     return check;
   }
   check.snapshot = snapshots_take(&game->snapshots);
-  check.state = state_hash_begin(game->sim, &check.snapshot->pages, game->workers);
+  check.state = state_hash_begin(game->sim, &check.snapshot->pages);
   return check;
 }
 
@@ -30,7 +30,8 @@ void check_free(Game *game, Check *check) {
 static void work_until(Game *game, CheckQueue *queue, double deadline) {
   FOR_EACH (check, queue) {
     while (check->snapshot && os_seconds() < deadline)
-      if (state_hash_work(&check->state, ENTRIES_AT_ONCE, &check->sum.hash)) check_free(game, check);
+      if (state_hash_work(&check->state, ENTRIES_AT_ONCE, &check->sum.hash))
+        check_free(game, check);
   }
 }
 

@@ -188,6 +188,7 @@ static bool create_state(Game *game, Error *error) {
                                     .scratch = &game->scratch,
                                     .nav = &game->nav,
                                     .dynamics = &game->dynamics,
+                                    .workers = game->workers,
                                     .seed = (uint64_t)game->setup.seed,
                                     .tick_rate = game->config.tick_rate,
                                     .is_match = game->setup.is_match});
@@ -212,7 +213,6 @@ static Game *create(Opening *opening, Error *error) {
   watch_open(&game->watch, config_time_limits(&game->config, game->setup.time_limit));
   game->workers = workers_create(game->setup.threads);
   game->dynamics.workers = game->workers;
-  game->nav.workers = game->workers;
   game->arena = arena_create();
   if (!game->arena) error_set(error, "there is not enough memory to start a game");
   if (!game->arena || !create_state(game, error) || !add_files(game, opening, error)) {
@@ -297,7 +297,7 @@ bool game_tick(Game *game, const Event *events, size_t count) {
 
 Hash game_hash(Game *game) {
   Hash hash = 0;
-  StateHash state = state_hash_begin(game->sim, NULL, game->workers);
+  StateHash state = state_hash_begin(game->sim, NULL);
   state_hash_work(&state, SIZE_MAX, &hash);
   state_hash_free(&state);
   return hash;

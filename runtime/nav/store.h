@@ -3,7 +3,6 @@
 // own moment.
 #pragma once
 
-#include "core/workers.h"
 #include "nav/bake/bake.h"
 #include "nav/crowd/crowd.h"
 #include "nav/mesh/detour.h"
@@ -88,7 +87,6 @@ typedef struct {
   ARRAY(NavPart) parts;
   ARRAY(NavLinkPlan) links;
   ARRAY(MapEdit) edits;
-  Workers *workers;
 } NavStore;
 
 /// A graph lasts until the next call of this.

@@ -31,6 +31,9 @@ void navigation_link_add(NavStore *store, const Node *node, uint32_t layers);
 /// The link with the number that a waypoint has, if it is still there.
 Node *navigation_link_find(const Scene *scene, int number);
 
+/// Call when the mesh at this index has been loaded or baked.
+void navigation_note_new_mesh(lua_State *L, int index);
+
 // navigation_agent.c and navigation_crowd.c
 
 typedef struct {

@@ -25,7 +25,8 @@ static AgentContext context_on(NavGraph *graph, const Node *node, float seconds)
   return (AgentContext){.graph = graph,
                         .position = navigation_position(node),
                         .seconds = seconds,
-                        .is_confined = node->parent && node_is(node->parent, &NAVIGATION_BODY_TYPE)};
+                        .is_confined =
+                            node->parent && node_is(node->parent, &NAVIGATION_BODY_TYPE)};
 }
 
 AgentContext navigation_agent_context(Scene *scene, Node *node, float seconds) {
@@ -90,7 +91,8 @@ static void plan_shared_moves(void *context, WorkPart part) {
     if (!can_be_shared(step, status->node)) continue;
     NavAgent *agent = agent_of(status->node);
     NavAgent before = *agent;
-    AgentContext own = context_on(&store->views.items[part.thread].graph, status->node, step->seconds);
+    AgentContext own =
+        context_on(&store->views.items[part.thread].graph, status->node, step->seconds);
     AgentEvent event = agent_plan_move(agent, &own);
     if (event == AGENT_NEEDS_SEARCH) *agent = before;
     else note_plan(status, i, event);
@@ -105,7 +107,8 @@ static void choose_shared_velocities(void *context, WorkPart part) {
     if (i + NODES_AHEAD < part.end) fetch_node(store->agents.items[i + NODES_AHEAD].node);
     AgentStatus *status = &store->agents.items[i];
     if (!status->is_shared) continue;
-    AgentContext own = context_on(&store->views.items[part.thread].graph, status->node, step->seconds);
+    AgentContext own =
+        context_on(&store->views.items[part.thread].graph, status->node, step->seconds);
     status->is_stuck =
         agent_choose_velocity(agent_of(status->node), &own, &store->crowd, status->disc_number);
   }
@@ -126,7 +129,8 @@ static void plan_move(const CrowdStep *step, AgentStatus *status, size_t index) 
   NavAgent *agent = agent_of(status->node);
   bool runs = node_runs(status->node);
   AgentEvent event = AGENT_NO_EVENT;
-  if (runs && (agent->state != AGENT_IDLE || agent->has_override || agent->recovery.aside_for > 0)) {
+  if (runs &&
+      (agent->state != AGENT_IDLE || agent->has_override || agent->recovery.aside_for > 0)) {
     AgentContext context = navigation_agent_context(step->scene, status->node, step->seconds);
     event = agent_plan_move(agent, &context);
   } else if (runs) {
@@ -174,7 +178,8 @@ static void choose_other_velocities(const CrowdStep *step) {
 static uint32_t choose_shared_layers(const NavStore *store) {
   FOR_EACH (status, &store->agents) {
     Node *node = status->node;
-    if (node_is(node, &NAVIGATION_AGENT_TYPE) && node_runs(node) && agent_of(node)->state == AGENT_WALKING)
+    if (node_is(node, &NAVIGATION_AGENT_TYPE) && node_runs(node) &&
+        agent_of(node)->state == AGENT_WALKING)
       return agent_of(node)->settings.navigation_layers;
   }
   return 0;
@@ -186,11 +191,12 @@ void navigation_agents_step(Scene *scene, float seconds) {
   CrowdStep step = {.scene = scene,
                     .list = list,
                     .seconds = seconds,
-                    .workers = workers_if(store->workers, list->count, AGENTS_FOR_THREADS)};
+                    .workers = workers_if(scene->workers, list->count, AGENTS_FOR_THREADS)};
   store->crowd.discs.count = 0;
   store->agents.count = 0;
   scene->arrivals.count = 0;
-  FOR_EACH (handle, list) ARRAY_PUSH(&store->agents, (AgentStatus){.node = scene_node(scene, *handle)});
+  FOR_EACH (handle, list)
+    ARRAY_PUSH(&store->agents, (AgentStatus){.node = scene_node(scene, *handle)});
   if (step.workers) step.shared_layers = choose_shared_layers(store);
   share(&step, plan_shared_moves);
   plan_other_moves(&step);

@@ -265,7 +265,7 @@ static const Property PROPERTIES[] = {
     {"top_level", PROPERTY_BOOLEAN, FIELD(Node, top_level), .set = set_top_level},
     {"look_sensitivity", PROPERTY_CUSTOM, FIELD(Node, look.rate), .get = get_look_sensitivity,
      .set = set_look_sensitivity},
-    {"look_stick_speed", PROPERTY_CUSTOM, FIELD(Node, look.stick_rate), .gives_way = true, .get = get_look_stick_speed, .set = set_look_stick_speed},
+    {"look_stick_speed", PROPERTY_CUSTOM, FIELD(Node, look.stick_rate), .get = get_look_stick_speed, .set = set_look_stick_speed},
     {"min_pitch", PROPERTY_NUMBER, FIELD(Node, look.min_pitch), .range = {-PI / 2, PI / 2},
      .initial = {-1.5}},
     {"max_pitch", PROPERTY_NUMBER, FIELD(Node, look.max_pitch), .range = {-PI / 2, PI / 2},

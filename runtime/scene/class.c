@@ -29,19 +29,19 @@ static int index_node(lua_State *L) {
 }
 
 /// NULL if no class up from this one has it.
-static const LuaValue *find_member(lua_State *L, const LuaTable *class, const LuaString *name) {
+static const LuaValue *find_member(const LuaTable *class, const LuaString *name) {
   for (;;) {
     const LuaValue *member = lua_table_field(class, name);
     if (member) return member;
-    const LuaValue *parent = lua_table_field(class->metatable, vm_of(L)->index_name);
-    if (!parent) return NULL;
+    const LuaValue *parent = &class->metatable->array[0]; // quicker than its __index
+    if (parent->tag != LUA_TAG_TABLE) return NULL;
     class = parent->pointer;
   }
 }
 
 static bool index_node_at_once(lua_State *L, const LuaCClosure *closure, const LuaValue *object,
                                const LuaValue *key) {
-  const LuaValue *member = find_member(L, closure->upvalues[0].pointer, key->pointer);
+  const LuaValue *member = find_member(closure->upvalues[0].pointer, key->pointer);
   const PropertyValue *found = member ? lua_value_payload(L, member) : NULL;
   if (!found || found->tag != TAG_PROPERTY) {
     stack_push(L, member ? member : &(LuaValue){.tag = LUA_TNIL});
@@ -112,7 +112,7 @@ static bool is_new_name(lua_State *L, int inherited) {
 static int assign_to_node(lua_State *L) {
   const LuaValue *key = stack_at(L, 2);
   if (key->tag == LUA_TAG_SHORT_STRING) {
-    const LuaValue *member = find_member(L, stack_upvalue(L, 1)->pointer, key->pointer);
+    const LuaValue *member = find_member(stack_upvalue(L, 1)->pointer, key->pointer);
     stack_push(L, member ? member : &(LuaValue){.tag = LUA_TNIL});
   } else {
     lua_pushvalue(L, 2);
@@ -200,7 +200,9 @@ static void make_class(lua_State *L, const char *name, int parent, const NodeTyp
   lua_setfield(L, -2, "__metatable");
   lua_rawsetp(L, -2, hidden_key(HIDDEN_METATABLE));
 
-  lua_createtable(L, 0, 5);
+  lua_createtable(L, 1, 5);
+  lua_pushvalue(L, parent);
+  lua_rawseti(L, -2, 1);
   vm_set_functions(L, (luaL_Reg[]){{"__call", construct},
                                    {"__newindex", assign_to_class},
                                    {"__tostring", class_text},

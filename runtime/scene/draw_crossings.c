@@ -47,6 +47,7 @@ static void draw_on_both_sides(DrawList *list, const DrawGate *gate, const Node 
   for (const Node *node = top; node; node = node_next(node, top))
     if (draw_index_find_bounds(node, &node->global, &(Box){0}))
       draw_list_add_node(list, node, draw_list_place(list, node));
+  draw_list_finish_jobs(list);
   Transform way = gate_way_between(&gate->pose, &gate->exit);
   cut = add_cut(list, &gate->exit);
   for (size_t i = first; i < list->items.count; i++) carry_item(&list->items.items[i], &way, cut);

@@ -5,6 +5,8 @@
 #include "scene/spatial.h"
 
 /// Poses are blended from parent to child, so an orbiting camera keeps to its circle.
+enum { JOBS_FOR_THREADS = 64, JOB_GRAIN = 8 };
+
 /// Radians of yaw (x) and pitch (y).
 static vec3s turn_ahead_of_tick(const Viewpoint *view, const Node *node) {
   const Look *look = &node->look;
@@ -30,7 +32,8 @@ static Pose pose_to_draw(const DrawList *list, const Node *node) {
   if (view->corrections) corrections_apply(view->corrections, node, &pose);
   vec3s turn = turn_ahead_of_tick(view, node);
   if (turn.x != 0 || turn.y != 0)
-    pose.rotation = quat_from_euler(look_turn(&node->look, quat_to_euler(pose.rotation), turn.x, turn.y));
+    pose.rotation =
+        quat_from_euler(look_turn(&node->look, quat_to_euler(pose.rotation), turn.x, turn.y));
   return pose;
 }
 
@@ -46,12 +49,28 @@ const Transform *draw_list_place(DrawList *list, const Node *node) {
   return &known->place;
 }
 
+void draw_item_bound(DrawItem *item) {
+  Box own = item->is_of_model ? item->deformation.bounds : item->mesh->triangles.bounds;
+  item->bounds = transform_box(&item->transform, own);
+  if (item->material && item->material->shader) item->bounds = box_grow(item->bounds, SHADER_REACH);
+}
+
 void draw_list_add(DrawList *list, const Node *node, DrawItem item) {
   item.node = node->handle.index;
-  item.bounds = transform_box(&item.transform, item.is_of_model ? item.deformation.bounds
-                                                                : item.mesh->triangles.bounds);
-  if (item.material && item.material->shader) item.bounds = box_grow(item.bounds, SHADER_REACH);
+  draw_item_bound(&item);
   ARRAY_PUSH(&list->items, item);
+}
+
+static void run_jobs(void *context, WorkPart part) {
+  DrawList *list = context;
+  for (size_t i = part.first; i < part.end; i++)
+    list->jobs.items[i].run(list, &list->jobs.items[i], part.thread);
+}
+
+void draw_list_finish_jobs(DrawList *list) {
+  Workers *workers = workers_if(list->scene->workers, list->jobs.count, JOBS_FOR_THREADS);
+  workers_run(workers, list->jobs.count, JOB_GRAIN, run_jobs, list);
+  list->jobs.count = 0;
 }
 
 static bool are_alike(const Material *a, const Material *b) {
@@ -108,6 +127,7 @@ static void free_sprite_materials(DrawList *list) {
 
 static void empty(DrawList *list) {
   list->items.count = 0;
+  list->jobs.count = 0;
   list->palette.count = 0;
   list->lights.count = 0;
   list->blobs.count = 0;
@@ -228,6 +248,7 @@ void draw_list_gather(DrawList *list, const Transform *eye) {
     DrawLight light = list->lights.items[i];
     if (light.casts_shadow) add_volume(&gathering, view_volume_of_box(light.position, light.range));
   }
+  draw_list_finish_jobs(list);
   draw_list_add_crossings(list);
   list->lights.count = light_count; // out of view, only what casts a shadow counts
   list->blobs.count = blob_count;
@@ -244,6 +265,7 @@ void draw_list_build(DrawList *list, const Scene *scene, Assets *assets,
     if (is_drawn && draw_index_find_bounds(node, &node->global, &(Box){0}))
       draw_list_add_node(list, node, draw_list_place(list, node));
   }
+  draw_list_finish_jobs(list);
 }
 
 void draw_list_free(DrawList *list) {
@@ -258,6 +280,7 @@ void draw_list_free(DrawList *list) {
   ARRAY_FREE(&list->cuts);
   ARRAY_FREE(&list->places);
   ARRAY_FREE(&list->restless);
+  ARRAY_FREE(&list->jobs);
 }
 
 bool draw_item_surrounds(const DrawItem *item, vec3s eye) {

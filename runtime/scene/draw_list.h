@@ -1,9 +1,9 @@
 // One frame of a scene, between its last two ticks. Making one never changes the game.
 #pragma once
 
-#include "input/stick_lead.h"
 #include "assets/assets.h"
 #include "camera/lens.h"
+#include "input/stick_lead.h"
 #include "scene/corrections.h"
 #include "scene/effects.h"
 #include "scene/view_volume.h"
@@ -95,7 +95,7 @@ typedef struct {
   float blend; ///< 0 is the tick before the last, 1 the last
   float aspect;
   float mouse_right, mouse_down; ///< counts that no tick has had yet
-  const StickLead *stick_lead; ///< optional
+  const StickLead *stick_lead;   ///< optional
   bool has_eye;                  ///< in place of the camera's
   Transform eye;
   const Corrections *corrections; ///< optional
@@ -111,6 +111,14 @@ typedef struct {
   uint32_t frame; ///< it is known if this is the list's
   Transform place;
 } KnownPlace;
+
+/// What a node has left to do for its items, which are in the list already.
+typedef struct DrawJob {
+  void (*run)(DrawList *list, const struct DrawJob *job, int thread); ///< it changes only those
+  const Node *node;
+  Transform place;
+  size_t first_item;
+} DrawJob;
 
 struct DrawList {
   ARRAY(DrawItem) items;
@@ -136,6 +144,7 @@ struct DrawList {
   uint32_t frame;
   ARRAY(KnownPlace) places; ///< by the index of a node's handle
   ARRAY(Restless) restless;
+  ARRAY(DrawJob) jobs;
   ARRAY(Material *) sprite_materials; ///< so that like sprites are drawn in one call
   size_t visited;                     ///< nodes and boxes, since the frame began
 };
@@ -166,6 +175,12 @@ void draw_list_add_crossings(DrawList *list);
 
 /// Gives it its bounds.
 void draw_list_add(DrawList *list, const Node *node, DrawItem item);
+
+/// Sets its `bounds` from its other fields.
+void draw_item_bound(DrawItem *item);
+
+/// Runs the jobs that nodes have added. Until then their items have no place.
+void draw_list_finish_jobs(DrawList *list);
 
 /// A material that lasts as long as the list, and is the same for all equal ones.
 const Material *draw_list_share_material(DrawList *list, const Material *material);

@@ -45,7 +45,7 @@ typedef struct {
               ///< one
   ARRAY(SoundCue) sounds;
   Overlay overlay;
-  TextLayout layout; ///< room to work in
+  LayoutCache layouts; ///< room to work in
   TextField text_fields[MAX_PLAYERS];
   bool times_stages;
   double stage_seconds[STAGE_COUNT]; ///< of the last tick, if that is set
@@ -79,5 +79,5 @@ static inline void outputs_free(Outputs *outputs) {
   ARRAY_FREE(&outputs->warnings);
   ARRAY_FREE(&outputs->sounds);
   overlay_free(&outputs->overlay);
-  text_layout_free(&outputs->layout);
+  layout_cache_free(&outputs->layouts);
 }

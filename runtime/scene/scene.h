@@ -38,6 +38,7 @@ struct Scene {
   World *world;
   NavStore *nav;
   DynamicsScratch *dynamics;
+  Workers *workers;
   ContactEvents contacts; ///< of this tick
   Pool nodes;
   Node *root;
@@ -64,7 +65,8 @@ struct Scene {
   size_t dropped_bytes; ///< of the shapes that nodes have lately let go
   ARRAY(KnownMap) maps;
   NavWarned nav_warned;
-  ARRAY(Arrival) arrivals; ///< of this tick
+  uint32_t layers_to_prepare; ///< of a large region that this tick has added
+  ARRAY(Arrival) arrivals;    ///< of this tick
 };
 
 /// For a scene that is all zeros but for its first five fields.

@@ -27,6 +27,7 @@ Sim *sim_create(const SimSetup *setup) {
                 .world = &sim->world,
                 .nav = setup->nav,
                 .dynamics = setup->dynamics,
+                .workers = setup->workers,
                 .tick_seconds = 1.0f / (float)setup->tick_rate},
       .chain = {.pointer_ray = setup->pointer_ray, .scene = &sim->scene, .input = &sim->input}};
   world_init(&sim->world, sim->arena, setup->scratch);

@@ -6,7 +6,7 @@
 #include "script/vm.h"
 
 /// Raise this with any change that gives an old replay another hash.
-enum { SIM_VERSION = 3 };
+enum { SIM_VERSION = 4 };
 
 /// Whom running code belongs to. It decides which player the code polls, which ticks its waits
 /// count, and when its waits and signal connections end. Positive: a node. Negative: the script of
@@ -71,6 +71,7 @@ typedef struct {
   PhysicsScratch *scratch;
   NavStore *nav;
   DynamicsScratch *dynamics;
+  Workers *workers;
   uint64_t seed;
   int tick_rate;
   bool is_match;
@@ -92,7 +93,6 @@ void sim_call(lua_State *L, Owner owner, int argument_count);
 bool sim_push_hook(lua_State *L, const char *name);
 
 // state_hash.c
-
 
 // tick.c
 

@@ -21,7 +21,8 @@ static void hash_nodes(void *context, WorkPart part) {
   for (int i = 0; i < KNOWN_TYPES; i++) known[i].type = NULL;
   Hash sum = 0;
   for (size_t i = part.first; i < part.end; i++) {
-    const Node *later = i + NODES_AHEAD < part.end ? nodes->slots.items[i + NODES_AHEAD].item : NULL;
+    const Node *later =
+        i + NODES_AHEAD < part.end ? nodes->slots.items[i + NODES_AHEAD].item : NULL;
     if (later) memory_prefetch(later, offsetof(Node, model));
     const Node *sooner = i + 2 < part.end ? nodes->slots.items[i + 2].item : NULL;
     if (sooner) __builtin_prefetch(sooner->name);
@@ -38,7 +39,7 @@ static void hash_nodes(void *context, WorkPart part) {
 }
 
 /// Every node, in the tree or not.
-static Hash hash_scene(Hash hash, const Scene *scene, Workers *workers) {
+static Hash hash_scene(Hash hash, const Scene *scene) {
   int64_t times[] = {scene->tick, scene->paused, scene->paused_players};
   hash = HASH_FIELD(hash, times);
   hash = environment_hash(hash, &scene->environment);
@@ -47,7 +48,8 @@ static Hash hash_scene(Hash hash, const Scene *scene, Workers *workers) {
   hash = HASH_FIELD(hash, scene->world->gravity);
   size_t count = scene->nodes.slots.count;
   NodeSum total = {.scene = scene};
-  workers_run(workers_if(workers, count, NODES_FOR_THREADS), count, NODE_GRAIN, hash_nodes, &total);
+  workers_run(workers_if(scene->workers, count, NODES_FOR_THREADS), count, NODE_GRAIN, hash_nodes,
+              &total);
   return hash_int(hash, total.sum);
 }
 
@@ -93,8 +95,8 @@ static bool is_library_name(const char *name) {
   return strcmp(name, "lope") == 0 || strncmp(name, "lope.", strlen("lope.")) == 0;
 }
 
-/// lope's own modules are passed over, or each function that a release adds would change every hash.
-/// None of this allocates, so it cannot fail.
+/// lope's own modules are passed over, or each function that a release adds would change every
+/// hash. None of this allocates, so it cannot fail.
 static void add_roots(HeapDigest *digest, lua_State *L) {
   int top = lua_gettop(L);
   lua_rawgeti(L, LUA_REGISTRYINDEX, SLOT_MODULES);
@@ -112,8 +114,8 @@ static void add_roots(HeapDigest *digest, lua_State *L) {
   lua_settop(L, top);
 }
 
-StateHash state_hash_begin(Sim *sim, const ArenaCopy *copy, Workers *workers) {
-  Hash hash = hash_scene(sim->vm->random.state, &sim->scene, workers);
+StateHash state_hash_begin(Sim *sim, const ArenaCopy *copy) {
+  Hash hash = hash_scene(sim->vm->random.state, &sim->scene);
   hash = input_hash(hash, &sim->input);
   hash = hash_int(hash, sim->players);
   FOR_EACH (wait, &sim->waits) {

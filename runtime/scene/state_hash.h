@@ -13,7 +13,7 @@ typedef struct {
 } StateHash;
 
 /// `copy` is optional: a snapshot of the game as it is now. With one, the game may go on meanwhile.
-StateHash state_hash_begin(Sim *sim, const ArenaCopy *copy, Workers *workers);
+StateHash state_hash_begin(Sim *sim, const ArenaCopy *copy);
 
 /// Looks at about this many more entries of tables. True once it has the hash.
 bool state_hash_work(StateHash *state, size_t entries, Hash *hash);

@@ -33,8 +33,8 @@ enum { HEADER = sizeof(uint64_t) };
 /// collected dozens of times more before the same error.
 #define LEAST_ROOM ((size_t)8 << 20)
 
-/// Units of the collector's work for each 16 bytes that are allocated. At Lua's own 100, a large heap
-/// is collected within a few ticks, and each of those is a hitch.
+/// Units of the collector's work for each 16 bytes that are allocated. At Lua's own 100, a large
+/// heap is collected within a few ticks, and each of those is a hitch.
 enum { COLLECTOR_PACE = 4 };
 
 static char *find_room(Vm *vm, size_t size) {
@@ -163,8 +163,6 @@ void vm_error(lua_State *L, const char *format, ...) {
 static int open_state(lua_State *L) {
   Vm *vm = vm_of(L);
   if (!stack_check_layout(L)) return luaL_error(L, "this build of Lua is not one that lope knows");
-  lua_pushliteral(L, "__index"); // Lua never frees the names of metamethods
-  vm->index_name = stack_at(L, -1)->pointer;
   for (int count = 0; count < (int)COUNT_OF(vm->userdata_offsets); count++) {
     const char *payload = lua_newuserdatauv(L, 1, count);
     vm->userdata_offsets[count] = (size_t)(payload - (const char *)vm->last_object);

@@ -39,6 +39,7 @@ typedef enum {
   SLOT_WEAK_KEYS,       ///< the metatable of `vm_make_keys_weak`
   SLOT_WARNED,          ///< a set of the warnings that have been given
   SLOT_ORPHANS,         ///< coroutine -> the depth at which it is to end; see scene/heirs.c
+  SLOT_NEW_NAVMESHES,   ///< a list of the large ones that this tick has loaded or baked
   SLOT_PASSING,         ///< a value on its way to the stack
   SLOT_END
 } Slot;
@@ -61,7 +62,6 @@ typedef struct {
   void *last_object;          ///< only to measure the next field
   size_t userdata_offsets[4]; ///< from a userdata's block to its payload, with 0 to 3 user values
   void *slots[SLOT_END];      ///< the table that each began with
-  const void *index_name;     ///< the string "__index"
   struct {
     lua_CFunction index;
     void (*shortcut)(void); ///< see stack.h

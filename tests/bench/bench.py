@@ -27,6 +27,7 @@ LEVELS = ROOT.parent / "shared/levels"
 PATHS = ROOT.parent / "shared/paths"
 PEERS = ROOT / "build/peers"
 BUILD = ROOT / "build/release"
+RELEASED = ROOT / "build/released"
 TICKS = 300
 
 
@@ -103,12 +104,12 @@ def scaling(folder, rounds):
     row(f"{10 * len(triangles):,}", f"{best['large'][0]:.0f} ({best['large'][0] / best['small'][0]:.2f}×)")
 
 
-def whole_run(rounds, *args):
+def whole_run(rounds, *args, program=BUILD / "lope"):
     """Seconds on the clock and peak megabytes, from starting the program to its exit."""
     results = []
     for _ in range(rounds):
         begin = time.perf_counter()
-        child = os.posix_spawn(BUILD / "lope", ["lope", "run", *map(str, args), "--headless"], os.environ,
+        child = os.posix_spawn(program, ["lope", "run", *map(str, args), "--headless"], os.environ,
                                file_actions=[(os.POSIX_SPAWN_OPEN, 2, os.devnull, os.O_WRONLY, 0)])
         _, status, usage = os.wait4(child, 0)
         assert status == 0
@@ -122,6 +123,9 @@ def host(folder, rounds):
     ticks = int(replay.read_text().splitlines()[-1].split()[0])
     seconds, _ = whole_run(3 * rounds, replay)
     row(f"The playground's replay, {ticks} ticks", f"{seconds * 1000:.0f} ms, {ticks / 60 / seconds:.0f}× real time")
+    if (RELEASED / "build/release/lope").exists():
+        before, _ = whole_run(3 * rounds, RELEASED / replay.relative_to(ROOT), program=RELEASED / "build/release/lope")
+        row("The same in version 0.1.0, whose player is a capsule", f"{before * 1000:.0f} ms, {before / seconds:.2f}× as long")
     if LEVELS.is_dir():
         seconds, megabytes = whole_run(rounds, LEVELS / "zdm2.glb", "--ticks", 1)
         row("zdm2.glb to its first tick", f"{seconds:.2f} s, {megabytes:.0f} MB")
@@ -182,27 +186,49 @@ def drop_scene(folder, level, count, script="rigid.lua"):
     return game
 
 
+def time_ticks(game, ticks, threads, *args, extra="nothing"):
+    """Milliseconds of the mean tick, the worst and the median, and then the numbers that the game prints."""
+    return best_of(1, lope=[BUILD / "tick_bench", game, ticks, threads, extra, *args])["lope"]
+
+
 def time_drop(game, ticks, *args):
-    """Milliseconds of a whole tick, without start-up, and the count that the game prints."""
-    seconds = []
-    for count in (1, ticks + 1):
-        before = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
-        lost = output_of(BUILD / "lope", "run", game, "--headless", "--ticks", count, "--", count, *args)
-        seconds.append(sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before)
-    return [(seconds[1] - seconds[0]) * 1000 / ticks, int(lost)]
+    """Milliseconds of a tick on one thread, and the count that the game prints."""
+    mean, _, _, count = time_ticks(game, ticks + 1, 1, ticks + 1, *args)
+    return [mean, int(count)]
 
 
 def rigid(folder, rounds):
     level, ticks = LEVELS / "undulating.obj" if LEVELS.is_dir() else hills(folder)[0], 2 * TICKS
-    row = table(f"Rigid bodies dropped on {level.stem}: ms a tick over {ticks} ticks, and bodies lost.", "Bodies", "lope", "Bullet", "Jolt")
+    row = table(f"Rigid bodies dropped on {level.stem}: ms for the mean tick of {ticks} and the worst, and bodies lost.",
+                "Bodies", "Threads", "lope", "Jolt", "Bullet")
     for count in (1000, 10000):
-        game, results = drop_scene(folder, level, count), {"lope": [], "bullet": [], "jolt": []}
-        for number in range(rounds):
-            results["lope"].append(time_drop(game, ticks))
-            for peer in ("bullet", "jolt") if count == 1000 or number == 0 else ():  # minutes each
-                results[peer].append(best_of(1, peer=[PEERS / f"{peer}_rigid", game / "level.obj", game / "drops.txt", ticks])["peer"])
-        (ours, lost), *peers = map(min, results.values())
-        row(f"{count:,}", f"{ours:.2f}, {lost} lost", *(f"{each:.2f} ({each / ours:.1f}× as long), {gone:.0f} lost" for each, gone in peers))
+        game = drop_scene(folder, level, count)
+        for threads in (1, 2):
+            results = {"lope": [], "jolt": [], "bullet": []}
+            for _ in range(rounds if count == 1000 else 1):  # minutes each
+                mean, worst, _, lost = time_ticks(game, ticks, threads, ticks)
+                results["lope"].append([mean, worst, lost])
+                for peer in ("jolt", "bullet") if (count, threads) == (1000, 1) else ("jolt",):
+                    results[peer].append(best_of(1, peer=[PEERS / f"{peer}_rigid", game / "level.obj", game / "drops.txt", ticks, threads])["peer"])
+            ours = min(results["lope"])[0]
+            cells = ["{:.2f}{}, {:.0f} at worst, {:.0f} lost".format(mean, f" ({mean / ours:.1f}× as long)" * (name != "lope"), worst, lost)
+                     for name, runs in results.items() for mean, worst, lost in sorted(runs)[:1]]
+            row(f"{count:,}", str(threads), *cells, *[""] * (3 - len(cells)))
+
+
+def hitches(folder, rounds):
+    (folder / "empty").mkdir()
+    (folder / "empty/mod.json").write_text('{"id": "empty"}')
+    (folder / "empty/main.lua").write_text("")
+    row = table("A large game over 1,200 ticks, on one thread.", "Case", "Mean tick, ms", "Worst tick, ms")
+    for title, extra, *args in (("Recording, with 50 MB of small tables on a node", "recording", "tables"),
+                                ("Recording, with 50 MB in one list", "recording", "numbers"),
+                                ("Recording, with 50,000 nodes", "recording", "nodes"),
+                                ("The 50 MB of tables, and 100 kB of garbage a tick", "nothing", "tables", "garbage"),
+                                ("The same with an empty mod", folder / "empty", "tables", "garbage"),
+                                ("A snapshot of 50,000 idle nodes, after each tick", "snapshots", "nodes")):
+        runs = [time_ticks("tests/bench/hitches.lua", 1200, 1, *args, extra=extra) for _ in range(rounds)]
+        row(title, f"{min(run[0] for run in runs):.2f}", f"{min(run[1] for run in runs):.1f}")
 
 
 def ragdolls(folder, rounds):
@@ -245,7 +271,7 @@ def animation(folder, rounds):
         seconds = []
         for ticks in (1, TICKS + 1):
             before = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
-            output_of(BUILD / "lope", "run", game, "--headless", "--ticks", ticks, "--", model.name, *clips, count, mode)
+            output_of(BUILD / "lope", "run", game, "--headless", "--threads", 1, "--ticks", ticks, "--", model.name, *clips, count, mode)
             seconds.append(sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before)
         return (seconds[1] - seconds[0]) * 1e6 / TICKS / count
 
@@ -298,16 +324,16 @@ def paths(_, rounds):
 
 def baked(folder, rounds):
     row = table("Baked levels. A crowd is 1,000 agents, and its time is for one tick.", "Level", "Detour, µs a path", "lope",
-                "µs a carve", "DetourCrowd, ms", "lope", "lope with a script on each")
+                "µs a carve", "DetourCrowd, ms", "lope", "With a script on each", "On two threads", "With scripts, on two")
     for level, _ in obj_levels(folder)[:3]:
         ours, theirs = [], ""
         for _ in range(rounds):
             ours.append(best_of(1, lope=[BUILD / "navigation_bench", "baked", level])["lope"])
             theirs += output_of(PEERS / "recast_bake", level)
-        path, carve, crowd, scripted = map(min, zip(*ours))
+        path, carve, *crowds = map(min, zip(*ours))
         detour, cheapest = min(numbers_after("  path", theirs)), min(numbers_after(r"crowd of .* m:", theirs))
         row(level.stem, f"{detour:.1f}", f"{path:.1f} ({detour / path:.1f}×)", f"{carve:.0f}", f"{cheapest:.1f}",
-            f"{crowd:.2f} ({cheapest / crowd:.1f}×)", f"{scripted:.2f} ({cheapest / scripted:.1f}×)")
+            *(f"{crowd:.2f} ({cheapest / crowd:.1f}×)" for crowd in crowds))
 
 
 def seconds_of(rounds, *args):
@@ -339,7 +365,7 @@ def circle(*_):
         row(f"DetourCrowd, {setting}", result)
 
 
-SECTIONS = {section.__name__: section for section in (host, growth, rewind, net, character, scaling, rigid, ragdolls, hover, animation, drawing, paths, baked, edits, bakes, circle)}
+SECTIONS = {section.__name__: section for section in (host, hitches, growth, rewind, net, character, scaling, rigid, ragdolls, hover, animation, drawing, paths, baked, edits, bakes, circle)}
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)

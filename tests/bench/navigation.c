@@ -61,8 +61,8 @@ static Game *open_beside(const char *file, const char *script) {
   const char *name = slash ? slash + 1 : file;
   snprintf(folder, sizeof folder, "%.*s.", (int)(name - file), file);
   Error error;
-  Game *game =
-      game_open(&(GameSetup){folder, .args = &name, .arg_count = 1, .script = script, .threads = 2}, &error);
+  Game *game = game_open(
+      &(GameSetup){folder, .args = &name, .arg_count = 1, .script = script, .threads = 2}, &error);
   if (!game || game->status != STATUS_OK) fail(game ? text_string(&game->failure) : error.text);
   return game;
 }
@@ -198,7 +198,7 @@ static void baked(const char *level) {
   set_off(scene, &trips);
   printf("%.2f us a path, %.0f us a carve", path, carve);
   for (int threads = 1; threads <= 2; threads++) {
-    game->nav.workers = threads > 1 ? game->workers : NULL;
+    scene->workers = threads > 1 ? game->workers : NULL;
     double from_c = time_crowd(game, false);
     printf("; crowd %.3f ms a tick, %.3f with Lua", from_c, time_crowd(game, true));
   }

@@ -45,8 +45,6 @@ int main(int count, char **words) {
     lope_tick(game);
     times[i] = 1000 * (snapshot ? time_snapshot(game, &snapshot) : os_seconds() - begin);
     total += times[i];
-    if (getenv("SLOW") && times[i] > atof(getenv("SLOW")))
-      fprintf(stderr, "%zu %.2f\n", i + 1, times[i]);
   }
   sort_stable(times, ticks, sizeof *times, compare_times);
   printf("%.3f %.3f %.3f\n", total / (double)ticks, times[ticks - 1], times[ticks / 2]);

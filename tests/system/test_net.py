@@ -242,6 +242,15 @@ class Match(Case):
             side.says("desync: on tick 60")
             self.lope("test", side.says(r"lope run (\S+)")[1])
 
+    def test_a_large_game_whose_hashes_come_late_finds_a_desync_in_a_global(self):
+        for game, score in (("a", 1), ("b", 2)):
+            self.script('rows = {} for i = 1, 90000 do rows[i] = { i } end lope.wait(90) require "later"', f"{game}/lone.lua")
+            self.write(f"{game}/later.lua", f"rows[7][1] = {score}")
+        host = self.host("--ticks", 240, "--wait-for", 1, game="a/lone.lua")
+        peer = self.join(game="b/lone.lua")
+        peer.finish(1), host.finish()
+        peer.says("desync: on tick 120")
+
     def test_all_get_the_hosts_saved_data_and_the_host_alone_writes(self):
         self.write("game/game.json", '{"id": "mine"}')
         self.script('local saves = require "lope.saves" print(saves.get "n") lope.wait(9) saves.set("n", saves.get "n" + 1)', "game/main.lua")

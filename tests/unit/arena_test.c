@@ -116,6 +116,46 @@ TEST(a_copy_costs_only_the_pages_that_changed) {
   arena_destroy(arena);
 }
 
-SUITE(arena, CASE(blocks_never_overlap_and_any_copy_restores_them),
+/// Few pages change at a time, so that most are watched. The arena also shrinks by enough to give
+/// memory back.
+TEST(a_large_arena_is_restored_to_the_byte) {
+  enum { KEPT = 6 << 20, PASSING = 64 << 20 };
+  Arena *arena = arena_create();
+  PagePool pool = {0};
+  ArenaCopy copies[COPIES] = {0};
+  char *whole[COPIES] = {0};
+  size_t sizes[COPIES] = {0};
+  Random random = {5};
+  char *kept = arena_alloc(arena, KEPT);
+  for (int round = 0; round < 60; round++) {
+    for (uint64_t i = random_up_to(&random, 40); i > 0; i--)
+      kept[random_up_to(&random, KEPT - 1)] = (char)random_next(&random);
+    if (round % 3 == 0) page_pool_keep_up(&pool, arena, random_up_to(&random, 30));
+    if (round == 12) memset(arena_alloc(arena, PASSING), round, PASSING);
+    size_t chosen = random_up_to(&random, COPIES - 1);
+    bool restores = whole[chosen] && round % 2;
+    if (restores) page_pool_restore(&pool, arena, &copies[chosen]);
+    if (!restores) page_pool_free_copy(&pool, &copies[chosen]);
+    if (!restores) page_pool_save(&pool, arena, &copies[chosen]);
+    size_t used = arena_begin_copy(arena);
+    if (!restores) {
+      free(whole[chosen]);
+      whole[chosen] = memory_copy(arena, used);
+      sizes[chosen] = used;
+    }
+    assert_int_equal(used, sizes[chosen]);
+    assert_true(memcmp(arena, whole[chosen], used) == 0);
+    arena_end_copy(arena, used);
+  }
+  for (int i = 0; i < COPIES; i++) {
+    page_pool_free_copy(&pool, &copies[i]);
+    free(whole[i]);
+  }
+  page_pool_free(&pool);
+  arena_destroy(arena);
+}
+
+SUITE(arena, CASE(a_large_arena_is_restored_to_the_byte),
+      CASE(blocks_never_overlap_and_any_copy_restores_them),
       CASE(memory_freed_at_one_size_serves_any_other), CASE(a_restored_arena_allocates_as_it_did),
       CASE(a_copy_costs_only_the_pages_that_changed))

@@ -7,6 +7,6 @@ int main(int argc, char **argv) {
                suite_mover() + suite_solver() + suite_nav() + suite_nav_levels() + suite_camera() +
                suite_frames() + suite_platform() + suite_audio() + suite_views() +
                suite_patterns() + suite_net() + suite_endpoint() + suite_parsers() +
-               suite_portable();
+               suite_portable() + suite_workers();
   return failed > 0;
 }

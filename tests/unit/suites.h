@@ -60,6 +60,7 @@ int suite_audio(void);
 int suite_views(void);
 int suite_parsers(void);
 int suite_portable(void);
+int suite_workers(void);
 int suite_net(void);
 int suite_endpoint(void);
 int suite_patterns(void);

@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-enum { COLOURS = 32, ROW_ALIGNMENT = 64, PREPARE_GRAIN = 16, SOLVE_GRAIN = 32 };
+enum { COLOURS = 32, MOST_SKIPPED = 6, ROW_ALIGNMENT = 64, PREPARE_GRAIN = 16, SOLVE_GRAIN = 32 };
 
 typedef struct {
   ARRAY(Batch) batches;
@@ -33,6 +33,9 @@ static const BatchKernels *choose_kernels(const Solver *solver) {
 static int take_colour(ContactBatches *batches, const int slots[2]) {
   uint32_t *taken = batches->taken.items;
   uint32_t free_colours = ~(taken[slots[0]] | taken[slots[1]]);
+  // In a regular stack, every body would otherwise have its contacts in one order, and it would lean.
+  int skipped = (int)(hash_int((Hash)slots[0], (uint64_t)slots[1]) % MOST_SKIPPED);
+  free_colours = free_colours >> skipped << skipped;
   if (!free_colours) return -1;
   int colour = slots[1] == FIXED_SLOT ? COLOURS - 1 - __builtin_clz(free_colours)
                                       : __builtin_ctz(free_colours);

@@ -16,7 +16,7 @@
 
 #define TEARING_SPEED 0.5f // metres a second
 
-enum { NONE = -1, MENDING_PASSES = 6, ISLAND_GRAIN = 2 };
+enum { NONE = -1, MANY_CONTACTS = 24, MENDING_PASSES = 6, ISLAND_GRAIN = 2 };
 
 static Island *island_of(const Solver *solver, int slot) {
   return &solver->islands.items[solver->bodies.items[slot].island];
@@ -54,6 +54,9 @@ static bool weigh_islands(Solver *solver) {
     island->is_driven |= body->is_driven || body->articulation;
     body->next_in_island = island->first_body;
     island->first_body = slot;
+    if (body->contact_count >= MANY_CONTACTS)
+      island->crowding = max_f(island->crowding, body->touching_mass / mass);
+    is_any_special |= island->crowding >= LEAST_HARD_RATIO;
     is_any_special |= island->heaviest >= LEAST_HARD_RATIO * island->lightest;
   }
   for (int slot = 1; slot < (int)solver->bodies.count; slot++) {
@@ -123,7 +126,7 @@ static void stiffen_contacts(Solver *solver, const Island *island) {
 static void plan_passes(Solver *solver, Island *island) {
   bool has_contacts = island->has_contacts;
   bool has_joints = island->first_articulation != NONE;
-  float ratio = has_contacts ? min_f(island->heaviest / island->lightest, MOST_RATIO) : 1;
+  float ratio = has_contacts ? min_f(max_f(island->heaviest / island->lightest, island->crowding), MOST_RATIO) : 1;
   bool is_restless = has_contacts && island->slow_time > RESTLESS_SECONDS;
   bool is_plain = ratio < JOINTED_RATIO && has_joints && !is_restless;
   if ((has_joints && has_contacts) || island->is_net || island->is_shoved || is_restless)

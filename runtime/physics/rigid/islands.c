@@ -29,8 +29,12 @@ static void join(Solver *solver, const int slots[2]) {
 void islands_find(Solver *solver) {
   SolverBody *bodies = solver->bodies.items;
   FOR_EACH (link, &solver->links) {
-    bodies[link->slots[0]].is_constrained = true;
-    bodies[link->slots[1]].is_constrained = true;
+    for (int side = 0; side < 2; side++) {
+      SolverBody *body = &bodies[link->slots[side]];
+      body->is_constrained = true;
+      body->contact_count++;
+      body->touching_mass += bodies[link->slots[!side]].mass;
+    }
     int number = bodies[link->slots[1]].mirror_number;
     int second = number ? solver->mirrors.items[number - 1].real_slot : link->slots[1];
     join(solver, (int[]){link->slots[0], second});

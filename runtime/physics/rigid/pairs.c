@@ -156,9 +156,9 @@ void pairs_find_neighbours(const World *world, const Rigid *rigid, BodyList *nei
 }
 
 void pairs_add(World *world, Rigid *rigid, Body *const *neighbours, size_t count) {
-  for (size_t i = 0; i < count; i++) add_pair(world, rigid->body, neighbours[i], rigid->needs_pairs);
   const BodyList *found = world_search(world, rigid->leaf->bounds, NOT_RIGID_SOLIDS);
   FOR_EACH (other, found) add_pair(world, rigid->body, *other, rigid->needs_pairs);
+  for (size_t i = 0; i < count; i++) add_pair(world, rigid->body, neighbours[i], rigid->needs_pairs);
   rigid->needs_pairs = false;
 }
 

@@ -55,6 +55,8 @@ typedef struct {
   int mirror_number;   ///< the same in `mirrors`
   int first_joint_end; ///< for articulations.c
   bool is_constrained, keeps_island_awake;
+  float touching_mass; ///< of the others, once for each contact
+  int contact_count;
   bool is_placed; ///< its body has been moved to where the step leaves it
   float mass, slow_time, heaviest_neighbour; ///< its rigid's, as the step begins
   bool loses_turn;                           ///< with the rest of its step
@@ -219,6 +221,7 @@ typedef struct {
   int first_body, first_contact, first_articulation;
   int size; ///< its cost, in contacts
   float lightest, heaviest, weight;
+  float crowding; ///< the greatest mass that a body with very many contacts touches, over its own
   float slow_time; ///< the least of its bodies
   bool has_contacts, has_lost_load, is_shoved, is_net, bounces;
   bool is_grounded; ///< it touches something fixed

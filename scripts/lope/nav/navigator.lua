@@ -15,6 +15,8 @@ local vec3 = lope.vec3
 ---@field private crossing lope.Crossing?
 ---@field private seconds number since it came to the link, or last moved on
 ---@field private waited number seconds, at this link
+---@field package way_back lope.vec3
+---@field package backs_off_for number seconds
 ---@field private last_place lope.vec3
 ---@field private is_careful boolean it has missed a link, and so starts the next from rest
 local Navigator = {}
@@ -23,6 +25,7 @@ local INSTANCE = { __index = Navigator }
 local USUAL_PRESSES = { { action = "jump", at = 0, seconds = 0.4 } }
 local LINING_UP = 3 -- seconds that it tries to get to a link's start
 local WAITING = 4 -- seconds that it waits there for others to get out of the way
+local BACKING_OFF = 0.15 -- seconds
 local STUCK = 1 -- seconds with no headway, after which it hops
 
 ---@param body any a character in the tree
@@ -32,7 +35,7 @@ function Navigator.new(body, settings)
   settings.name, settings.path_desired_distance = "BotAgent", 0.5
   settings.avoidance_radius, settings.height = body.radius, body.height
   local navigator = setmetatable({ body = body, hands = Hands.new(body), has_arrived = false, misses = 0, seconds = 0,
-    last_place = body.global_position, is_careful = false }, INSTANCE)
+    last_place = body.global_position, is_careful = false, backs_off_for = 0 }, INSTANCE)
   function settings.link_reached(details) navigator:meet_link(details) end
   navigator.agent = body:add_child(host.nav.NavigationAgent3D(settings))
   return navigator
@@ -97,7 +100,8 @@ function Navigator:is_lined_up()
     and velocity:normalized():dot(way) > 0.93
 end
 
----Whether another character is between it and the link's end, or stands just there.
+---Whether another character is between it and the link's end, or stands just there. It sends other bots that are
+---waiting for their turn to the back.
 ---@private
 ---@return boolean
 function Navigator:is_way_taken()
@@ -107,10 +111,16 @@ function Navigator:is_way_taken()
   local way = span:with_y(0):normalized()
   local middle = leap.from + span / 2 + way * (1.5 * body.radius) + vec3(0, body.height, 0)
   local options = { mask = body.collision_mask, exclude = body, rotation = lope.quat(vec3.UP, math.atan(way.x, way.z)) }
+  local is_taken = false
   for _, other in ipairs(physics.intersect_shape(physics.box(size), middle, options)) do
-    if other:is_a(physics.CharacterBody3D) then return true end
+    is_taken = is_taken or other:is_a(physics.CharacterBody3D)
+    local waiter = other:is_a(physics.CharacterBody3D) and other.bot and other.bot.navigator
+    local offset = (other.global_position - leap.from):with_y(0)
+    if waiter and not waiter.leap and offset:length() < leap.run_up + 2 * body.radius then
+      waiter.way_back, waiter.backs_off_for = (offset:slide(way):normalized() / 2 - way):normalized(), BACKING_OFF
+    end
   end
-  return false
+  return is_taken
 end
 
 ---@private
@@ -190,6 +200,8 @@ function Navigator:think(dt)
   self:sound_depth()
   if self.leap and self.body:was_teleported(1) then self:leave_link(false) end
   if self.leap then return self:take_link(dt) end
+  self.backs_off_for = math.max(self.backs_off_for - dt, 0)
+  if self.backs_off_for > 0 then return self.hands:steer(self.way_back) end
   if self.target and not self.has_arrived and agent:is_navigation_finished() then return self:reach_for(self.target) end
   self:walk()
 end
