@@ -6,7 +6,7 @@
 #include <string.h>
 
 enum { MAX_GRAPHS = 256, ALWAYS_KEPT = 4, MAX_REVISIONS = 4, FEW_EDITS = 8 };
-enum { LARGE_MAP = 256, MAX_LOOSE_FACES = 512 }; ///< faces
+enum { LARGE_MAP = 256, MAX_LOOSE_FACES = 512, CHEAP_COPY = 4096 }; ///< faces
 
 #define NEAR 0.06f // metres within which regions join, or are warned of
 
@@ -208,7 +208,8 @@ static NavGraph *choose_revision(NavStore *store, NavGraph *ground, const NavGra
     most = shared;
   }
   bool adds_only = best && most == best->revision->marks.count;
-  if (best && (adds_only || count >= MAX_REVISIONS || most > FEW_EDITS))
+  if (best &&
+      (adds_only || count >= MAX_REVISIONS || most > FEW_EDITS || ground->faces.count > CHEAP_COPY))
     return nav_store_find(store, best->key);
   return remember(store, 0, nav_revision_open(ground));
 }

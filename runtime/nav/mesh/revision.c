@@ -106,6 +106,14 @@ static void restore_faces(NavGraph *graph, const NavMark *mark) {
   graph->island_count = mark->island_count;
 }
 
+static void number_islands(NavGraph *graph) {
+  NavRevision *revision = graph->revision;
+  if (!revision->needs_islands) return;
+  nav_graph_find_islands(graph);
+  revision->island_numbering++;
+  revision->needs_islands = false;
+}
+
 void nav_revision_undo(NavGraph *graph, size_t count) {
   NavRevision *revision = graph->revision;
   if (count >= revision->marks.count) return;
@@ -130,6 +138,7 @@ void nav_revision_undo(NavGraph *graph, size_t count) {
   graph->least_cost = mark->least_cost;
   graph->tolerance = mark->tolerance;
   revision->marks.count = count;
+  number_islands(graph); // now, or taking back the next edit would need it again
 }
 
 static int shifted(int number, size_t by) {
@@ -227,11 +236,7 @@ void nav_revision_link(NavGraph *graph, NavPlace from, NavPlace to, NavLink link
 void nav_revision_finish(NavGraph *graph) {
   NavRevision *revision = graph->revision;
   graph->first_link_end = (int)(graph->corners.count - 2 * graph->links.count);
-  if (revision->needs_islands) {
-    nav_graph_find_islands(graph);
-    revision->island_numbering++;
-    revision->needs_islands = false;
-  }
+  number_islands(graph);
   if (revision->traced_count <= graph->faces.count) {
     revision->traced_count = graph->faces.capacity + 1;
     free(graph->traced);

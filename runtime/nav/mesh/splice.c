@@ -1,6 +1,8 @@
 // One carve of a revision: the faces that a hole may touch are copied out, cut, and put back.
 #include "nav/mesh/revision.h"
 
+enum { MOST_NEARBY_FACES = 256 };
+
 /// A graft may take the tree this deep. The rest of a walk's stack is for loose regions.
 enum { MAX_GRAFT_DEPTH = BOX_TREE_MAX_DEPTH - 16, UNSEEN = -2 };
 
@@ -214,6 +216,41 @@ static bool is_in_one_piece(const Draft *draft) {
   return pieces <= 1;
 }
 
+static bool is_listed(const int *faces, int count, int face) {
+  for (int i = count - 1; i >= 0; i--)
+    if (faces[i] == face) return true;
+  return false;
+}
+
+static bool is_piece(const Splice *splice, int face) {
+  return is_listed(splice->numbers, (int)splice->cutout.draft.faces.count, face);
+}
+
+/// The same if its pieces meet a little way outside it, as they do round most obstacles.
+static bool is_joined_nearby(const Splice *splice) {
+  const NavGraph *graph = splice->graph;
+  int reached[MOST_NEARBY_FACES];
+  int missing = 0;
+  for (size_t i = 0; i < splice->cutout.draft.faces.count; i++) {
+    if (splice->numbers[i] == NAV_NONE) continue;
+    reached[0] = splice->numbers[i];
+    missing++;
+  }
+  if (!missing) return false;
+  missing--;
+  for (int next = 0, count = 1; next < count && missing; next++) {
+    const NavFace *face = &graph->faces.items[reached[next]];
+    for (int edge = face->first; edge < face->first + face->count; edge++) {
+      int beyond = graph->edges.items[edge].neighbour;
+      if (beyond == NAV_NONE || is_listed(reached, count, beyond)) continue;
+      if (count == MOST_NEARBY_FACES) return false;
+      reached[count++] = beyond;
+      missing -= is_piece(splice, beyond);
+    }
+  }
+  return !missing;
+}
+
 void nav_revision_carve(NavGraph *graph, const Holes *holes) {
   const Hole *hole = holes->holes.items;
   Splice splice = {.graph = graph, .first_edge = (int)graph->edges.count};
@@ -226,7 +263,8 @@ void nav_revision_carve(NavGraph *graph, const Holes *holes) {
   pair_edges(&splice);
   find_corners(&splice);
   graft_pieces(&splice);
-  if (splice.cutout.has_lost_faces && !is_in_one_piece(&splice.cutout.draft))
+  if (splice.cutout.has_lost_faces && !is_in_one_piece(&splice.cutout.draft) &&
+      !is_joined_nearby(&splice))
     graph->revision->needs_islands = true;
   if (hole->cost > 0) graph->least_cost = min_f(graph->least_cost, hole->cost);
   graph->has_costs |= hole->cost > 0 && hole->cost != 1;
