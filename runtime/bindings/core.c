@@ -288,7 +288,7 @@ void open_host(lua_State *L) {
                                        {"named_child", named_child},
                                        {"place_among_namesakes", place_among_namesakes},
                                        {"warn", warn_once},
-{"make_keys_weak", make_keys_weak},
+                                       {"make_keys_weak", make_keys_weak},
                                        {"count_arguments", count_arguments},
                                        {"place_of", place_of},
                                        {"request_deferred", request_deferred},

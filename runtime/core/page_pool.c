@@ -123,7 +123,8 @@ static void watch_again(PagePool *pool, const bool *is_calm, size_t from, size_t
 }
 
 /// Pages lie scattered, so the processor does not guess which comes next.
-static inline __attribute__((always_inline)) void prefetch_page(const ArenaCopy *copy, size_t index) {
+static inline __attribute__((always_inline)) void prefetch_page(const ArenaCopy *copy,
+                                                                size_t index) {
   if (index < copy->count) memory_prefetch(arena_copy_page(copy, index), PREFETCHED_BYTES);
 }
 
@@ -167,7 +168,8 @@ void page_pool_save(PagePool *pool, Arena *arena, ArenaCopy *copy) {
 }
 
 void page_pool_keep_up(PagePool *pool, Arena *arena, size_t most_pages) {
-  if (has_watch(pool, arena)) pool->next_to_update = update_base(pool, arena, pool->next_to_update, most_pages);
+  if (has_watch(pool, arena))
+    pool->next_to_update = update_base(pool, arena, pool->next_to_update, most_pages);
 }
 
 static void mark_differences(const ArenaCopy *a, const ArenaCopy *b, bool *marks) {

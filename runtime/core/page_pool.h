@@ -9,8 +9,8 @@
 
 enum { PAGE_BYTES = OS_PAGE_BYTES, GROUP_PAGES = 64 };
 
-/// From this size on, the system is asked which pages have been written, where it can tell. Below it,
-/// comparing them all is as quick.
+/// From this size on, the system is asked which pages have been written, where it can tell. Below
+/// it, comparing them all is as quick.
 #define LARGE_ARENA ((size_t)4 << 20)
 
 typedef struct {
@@ -39,7 +39,7 @@ typedef struct {
 
   OsWriteWatch *watch;
   bool has_asked_for_watch;
-  size_t next_to_update; ///< where `page_pool_keep_up` has had to stop; or 0
+  size_t next_to_update;   ///< where `page_pool_keep_up` has had to stop; or 0
   ARRAY(bool) written;     ///< for each page: it may differ from the base's
   ARRAY(uint8_t) restless; ///< for each page: the saves for which it is still left unwatched
 
@@ -52,7 +52,8 @@ typedef struct {
 void page_pool_save(PagePool *pool, Arena *arena, ArenaCopy *copy);
 void page_pool_restore(PagePool *pool, Arena *arena, const ArenaCopy *copy);
 
-/// Does now some of the work that the next save would have, if the pool can tell what has been written.
+/// Does now some of the work that the next save would have, if the pool can tell what has been
+/// written.
 void page_pool_keep_up(PagePool *pool, Arena *arena, size_t most_pages);
 
 /// Leaves the copy empty. Freeing `base` is allowed, and only makes the next save slower.

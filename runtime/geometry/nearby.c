@@ -142,8 +142,8 @@ static void prefer_face(const Nearby *nearby, vec3s feet, Contact *contact) {
   }
 }
 
-/// Most sweeps end on a face, where the time of impact has a closed form. Gives the first such time,
-/// or 1.
+/// Most sweeps end on a face, where the time of impact has a closed form. Gives the first such
+/// time, or 1.
 static float sweep_faces(const Nearby *nearby, vec3s base, vec3s motion, Contact *contact) {
   Vec3x4 bases = x4_all(base);
   Vec3x4 motions = x4_all(motion);

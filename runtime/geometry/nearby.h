@@ -22,10 +22,10 @@ typedef struct {
 
 typedef struct {
   ARRAY(NearbyBatch) batches;
-  size_t count;  ///< of triangles
-  float radius;  ///< of the capsule
-  float base;    ///< the height of its lower cap's centre above the feet
-  float segment; ///< the length between the centres of its caps
+  size_t count;     ///< of triangles
+  float radius;     ///< of the capsule
+  float base;       ///< the height of its lower cap's centre above the feet
+  float segment;    ///< the length between the centres of its caps
   LeafCache *cache; ///< optional: the first large mesh that is added takes it
 } Nearby;
 

@@ -48,8 +48,8 @@ enum { MAX_CACHED_LEAVES = 24 };
 typedef struct {
   Hash mesh;
   size_t leaves_in_mesh; ///< so that even a forged hash cannot lead outside the tree
-  Box bounds; ///< in the mesh's space
-  int count;  ///< -1 if there were too many
+  Box bounds;            ///< in the mesh's space
+  int count;             ///< -1 if there were too many
   int32_t leaves[MAX_CACHED_LEAVES];
 } LeafCache;
 

@@ -33,7 +33,7 @@ typedef struct {
   bool has_jumped;      ///< to a bookmark, so the history before the last keyframe may be another's
   bool record_is_stale; ///< what the file has of `log` has changed
   bool could_not_save;
-  Text log; ///< every event so far, as the lines of a replay
+  Text log;          ///< every event so far, as the lines of a replay
   CheckQueue checks; ///< that are not yet in `log`
   FILE *record;
   char left_replay[MAX_PATH]; ///< where the last failure's is; or empty

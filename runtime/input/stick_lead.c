@@ -4,8 +4,8 @@
 
 #include <string.h>
 
-/// A tick turns by the last push for its whole length, so it may differ a little from what frames have
-/// shown. The difference fades in about this time.
+/// A tick turns by the last push for its whole length, so it may differ a little from what frames
+/// have shown. The difference fades in about this time.
 #define FADE_SECONDS 0.1
 
 static const char *const ACTIONS[] = {"look_left", "look_right", "look_up", "look_down"};
@@ -48,8 +48,8 @@ static bool find_actions(const Input *input, size_t actions[4]) {
   return found == 4;
 }
 
-void stick_lead_advance(StickLead *lead, const Input *input, const EventList *pending, float seconds,
-                        float ticked_seconds) {
+void stick_lead_advance(StickLead *lead, const Input *input, const EventList *pending,
+                        float seconds, float ticked_seconds) {
   size_t actions[4] = {0};
   if (!find_actions(input, actions)) return;
   float kept = (float)maths_exp(-seconds / FADE_SECONDS);

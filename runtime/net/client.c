@@ -175,15 +175,18 @@ static void compare(Match *match, Hash found, Checksum check) {
 /// Either side's hash of a tick may be known first.
 static void compare_checks(Match *match) {
   for (Checksum sum; run_take_check(&match->run, &sum);) ARRAY_PUSH(&match->own_checksums, sum);
-  for (size_t *next = &match->next_checksum; match->phase < MATCH_DISCONNECTING &&
-       *next < match->checksums.count && *next < match->own_checksums.count; *next += 1)
+  for (size_t *next = &match->next_checksum;
+       match->phase < MATCH_DISCONNECTING && *next < match->checksums.count &&
+       *next < match->own_checksums.count;
+       *next += 1)
     compare(match, match->own_checksums.items[*next].hash, match->checksums.items[*next]);
 }
 
 static void settle(Match *match) {
   Rollback *rollback = &match->rollback;
   compare_checks(match);
-  for (PlayerSet leaving; match->phase < MATCH_DISCONNECTING && rollback_commit(rollback, &leaving);)
+  for (PlayerSet leaving;
+       match->phase < MATCH_DISCONNECTING && rollback_commit(rollback, &leaving);)
     compare_checks(match);
   if (match->phase >= MATCH_DISCONNECTING || !match_has_ended(match)) return;
   Game *game = match->run.game;

@@ -68,7 +68,7 @@ typedef struct {
 
   // A client's.
   Terms terms;
-  int64_t input_sent_tick; ///< its input has been sent up to here
+  int64_t input_sent_tick;                  ///< its input has been sent up to here
   ARRAY(Checksum) checksums, own_checksums; ///< the host's and its own, from the first
   size_t next_checksum;
   Checksum end; ///< once the host has named it

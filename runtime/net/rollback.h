@@ -47,5 +47,6 @@ void rollback_play(Rollback *rollback, int64_t tick);
 /// again.
 bool rollback_try(Rollback *rollback, int64_t tick, const EventList *more);
 
-/// Makes the next tick part of the run. False unless it is confirmed and has been played. Its check, if it has one, joins the run's.
+/// Makes the next tick part of the run. False unless it is confirmed and has been played. Its
+/// check, if it has one, joins the run's.
 bool rollback_commit(Rollback *rollback, PlayerSet *leaving);

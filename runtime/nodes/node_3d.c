@@ -139,7 +139,8 @@ static int look_by(lua_State *L) {
   Node *node = check_self(L, &NODE_3D_TYPE);
   vec3s counts = check_vector_within(L, 2, "the mouse's motion", TAG_VEC2, 1e6f);
   const Look *look = &node->look;
-  vec3s angles = look_turn(look, spatial_euler(node), counts.x * look->rate.yaw, counts.y * look->rate.pitch);
+  vec3s angles =
+      look_turn(look, spatial_euler(node), counts.x * look->rate.yaw, counts.y * look->rate.pitch);
   spatial_look(scene_of(L), node, angles);
   return 0;
 }
@@ -149,7 +150,8 @@ static int look_by_stick(lua_State *L) {
   vec3s push = check_vector_within(L, 2, "the stick's push", TAG_VEC2, 1e3f);
   const Look *look = &node->look;
   push = v3_scale(push, sim_seconds(sim_of(L)));
-  vec3s angles = look_turn(look, spatial_euler(node), push.x * look->stick_rate.yaw, push.y * look->stick_rate.pitch);
+  vec3s angles = look_turn(look, spatial_euler(node), push.x * look->stick_rate.yaw,
+                           push.y * look->stick_rate.pitch);
   if (fabsf(angles.y) > (float)PI) angles.y -= copysignf(2 * (float)PI, angles.y);
   spatial_look(scene_of(L), node, angles);
   return 0;
@@ -265,7 +267,8 @@ static const Property PROPERTIES[] = {
     {"top_level", PROPERTY_BOOLEAN, FIELD(Node, top_level), .set = set_top_level},
     {"look_sensitivity", PROPERTY_CUSTOM, FIELD(Node, look.rate), .get = get_look_sensitivity,
      .set = set_look_sensitivity},
-    {"look_stick_speed", PROPERTY_CUSTOM, FIELD(Node, look.stick_rate), .get = get_look_stick_speed, .set = set_look_stick_speed},
+    {"look_stick_speed", PROPERTY_CUSTOM, FIELD(Node, look.stick_rate), .get = get_look_stick_speed,
+     .set = set_look_stick_speed},
     {"min_pitch", PROPERTY_NUMBER, FIELD(Node, look.min_pitch), .range = {-PI / 2, PI / 2},
      .initial = {-1.5}},
     {"max_pitch", PROPERTY_NUMBER, FIELD(Node, look.max_pitch), .range = {-PI / 2, PI / 2},

@@ -31,8 +31,8 @@ typedef struct OsWriteWatch OsWriteWatch;
 /// NULL where the system cannot tell.
 OsWriteWatch *os_watch_writes(void *block, size_t size);
 
-/// Sets `written` for those of the first pages that may have changed since they were last forgotten.
-/// False if it cannot tell.
+/// Sets `written` for those of the first pages that may have changed since they were last
+/// forgotten. False if it cannot tell.
 bool os_find_written(OsWriteWatch *watch, size_t count, bool *written);
 void os_forget_writes(OsWriteWatch *watch, size_t first, size_t count);
 

@@ -8,9 +8,14 @@
 #include <math.h>
 #include <string.h>
 
-enum { TABLE_GRAIN = 32 };  ///< bytes: no two tables begin within one
-enum { TABLE_COST = 8 };    ///< in entries
-enum { BLOCK_NUMBERS = 2048, KNOWN_STRINGS = 512, STRING_PIECE = 4096, STRING_BYTES_AN_ENTRY = 128 };
+enum { TABLE_GRAIN = 32 }; ///< bytes: no two tables begin within one
+enum { TABLE_COST = 8 };   ///< in entries
+enum {
+  BLOCK_NUMBERS = 2048,
+  KNOWN_STRINGS = 512,
+  STRING_PIECE = 4096,
+  STRING_BYTES_AN_ENTRY = 128
+};
 enum { UNSEEN, PASSED_OVER, FIRST_NUMBER };
 
 _Static_assert(sizeof(LuaTable) >= TABLE_GRAIN - sizeof(void *), "tables would share a number");
@@ -96,7 +101,8 @@ static Hash hash_item(HeapDigest *digest, Hash hash, Item item) {
 
 static void visit_array_entry(HeapDigest *digest, const LuaValue *slot, size_t index) {
   Item value = {GET(slot->tag), &slot->integer};
-  if (digest->stage == FINDING && value.tag == LUA_TAG_TABLE) find(digest, object_of(digest, value));
+  if (digest->stage == FINDING && value.tag == LUA_TAG_TABLE)
+    find(digest, object_of(digest, value));
   if (digest->stage == FINDING || (value.tag & 0xf) == LUA_TNIL) return;
   Hash key = hash_int(hash_int(0, LUA_TAG_INTEGER), index + 1); // as it would be in the hash part
   digest->entry_sum += hash_item(digest, key, value);
@@ -183,7 +189,9 @@ HeapDigest *heap_digest_create(const Vm *vm, ArenaView view, UserdataHasher hash
   return digest;
 }
 
-void heap_digest_add_root(HeapDigest *digest, lua_State *L) { find(digest, internals_object(L, -1)); }
+void heap_digest_add_root(HeapDigest *digest, lua_State *L) {
+  find(digest, internals_object(L, -1));
+}
 
 void heap_digest_pass_over(HeapDigest *digest, lua_State *L) {
   *number_of(digest, internals_object(L, -1)) = PASSED_OVER;

@@ -1,5 +1,6 @@
 // The little that lope knows of Lua's private layout. It is the same from Lua 5.4.3 on, and is used
-// only by stack.h, heap_digest.c and the functions that the linker puts in place of Lua's own (--wrap).
+// only by stack.h, heap_digest.c and the functions that the linker puts in place of Lua's own
+// (--wrap).
 #pragma once
 
 #include "script/vm.h"

@@ -60,7 +60,8 @@ TEST(mouse_motion_is_shown_before_its_tick_and_only_once) {
 /// Four frames to a tick, and the stick is pushed just after one.
 TEST(a_stick_turns_the_view_on_the_next_frame_and_evenly) {
   Game *game = open_script(
-      ".", PRELUDE "root:add_child(lope.Node3D { require('lope.camera').Orbit { turn_speed = 2.4 } })");
+      ".",
+      PRELUDE "root:add_child(lope.Node3D { require('lope.camera').Orbit { turn_speed = 2.4 } })");
   tick_with(game, NULL);
   Event push = {.player = 1, .kind = EVENT_PAD_AXIS, .value = 1};
   assert_true(control_find(CONTROL_AXIS, "rightx", &push.code, &(Error){0}));

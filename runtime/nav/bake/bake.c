@@ -169,9 +169,10 @@ static void add_tile(Baking *baking, const Block *block) {
       .key = HASH_FIELD(HASH_FIELD(HASH_FIELD(0, tile->options), tile->origin), bounds)};
   for (size_t i = block->first; i < block->end; i++)
     baked.key = HASH_FIELD(baked.key, baking->level->triangles.items[baking->listed.items[i]]);
-  const BakedTile *known = cache->tiles.count ? bsearch(&baked, cache->tiles.items, cache->tiles.count,
-                                                        sizeof baked, compare_tiles)
-                                              : NULL;
+  const BakedTile *known =
+      cache->tiles.count
+          ? bsearch(&baked, cache->tiles.items, cache->tiles.count, sizeof baked, compare_tiles)
+          : NULL;
   if (known) {
     ARRAY_PUSH(&baking->pieces, (Piece){.kind = PIECE_CACHED, .baked = *known});
     return;
@@ -179,7 +180,8 @@ static void add_tile(Baking *baking, const Block *block) {
   size_t first = baking->triangles.count;
   for (size_t i = block->first; i < block->end; i++)
     ARRAY_PUSH(&baking->triangles, baking->listed.items[i]);
-  ARRAY_PUSH(&baking->pieces, (Piece){PIECE_TO_BAKE, baked, tile->origin, first, baking->triangles.count});
+  ARRAY_PUSH(&baking->pieces,
+             (Piece){PIECE_TO_BAKE, baked, tile->origin, first, baking->triangles.count});
   baking->unbaked_count++;
 }
 
@@ -198,7 +200,8 @@ static bool add_plain_block(Baking *baking, const Block *block) {
     floor = triangle;
   }
   if (!floor || (floor->kind != TRIANGLE_OF_SOLID && block->end - block->first > 1)) return false;
-  if (baking->only_counts || !describe(tile, *floor, least_floor_cosine(tile)).is_walkable) return true;
+  if (baking->only_counts || !describe(tile, *floor, least_floor_cosine(tile)).is_walkable)
+    return true;
   low = corner_of(baking, block->x, block->z, 0);
   high = corner_of(baking, block->x + block->size, block->z + block->size, 0);
   Vec3d corners[4];
@@ -275,7 +278,8 @@ static void join_pieces(const Baking *baking, NavSource *source) {
     nav_source_append(source, faces, &in_place, 0);
     if (piece->kind == PIECE_PLAIN) nav_source_free(faces);
     if (piece->kind != PIECE_TO_BAKE) continue;
-    cache->bytes += sizeof(BakedTile) + (faces->corners.capacity + faces->detail.capacity) * sizeof(Vec3d);
+    cache->bytes +=
+        sizeof(BakedTile) + (faces->corners.capacity + faces->detail.capacity) * sizeof(Vec3d);
     ARRAY_PUSH(&cache->tiles, piece->baked);
   }
   sort_stable(cache->tiles.items, cache->tiles.count, sizeof(BakedTile), compare_tiles);

@@ -1,8 +1,8 @@
 // Finds where a body can walk in a level.
 #pragma once
 
-#include "core/workers.h"
 #include "core/error.h"
+#include "core/workers.h"
 #include "nav/bake/solids.h"
 #include "nav/mesh/source.h"
 

@@ -105,7 +105,8 @@ void agent_reset_avoidance(NavAgent *agent);
 /// Of what no property shows. Those are hashed by their rows, in nodes/.
 Hash agent_hash(Hash hash, const NavAgent *agent);
 
-/// Brings its place on the mesh, its path and its progress along the path up to date. False, and it is left half done, if that needs a search that it may not make.
+/// Brings its place on the mesh, its path and its progress along the path up to date. False, and it
+/// is left half done, if that needs a search that it may not make.
 bool agent_refresh(NavAgent *agent, const AgentContext *context);
 
 static inline bool agent_has_reached(const NavAgent *agent) {
@@ -123,7 +124,13 @@ static inline bool agent_can_walk(const NavAgent *agent, const AgentContext *con
 
 // steering.c
 
-typedef enum { AGENT_NO_EVENT, AGENT_REACHED, AGENT_STOPPED_SHORT, AGENT_ENTERED_LINK, AGENT_NEEDS_SEARCH } AgentEvent;
+typedef enum {
+  AGENT_NO_EVENT,
+  AGENT_REACHED,
+  AGENT_STOPPED_SHORT,
+  AGENT_ENTERED_LINK,
+  AGENT_NEEDS_SEARCH
+} AgentEvent;
 
 /// The first half of a tick: decides where it wants to go.
 AgentEvent agent_plan_move(NavAgent *agent, const AgentContext *context);
@@ -152,7 +159,8 @@ void agent_leave_link(NavAgent *agent, bool has_missed);
 bool agent_is_stuck(NavAgent *agent, double seconds);
 
 /// It may ask another to step aside.
-void agent_find_way_round(NavAgent *agent, const AgentContext *context, const Crowd *crowd, int disc);
+void agent_find_way_round(NavAgent *agent, const AgentContext *context, const Crowd *crowd,
+                          int disc);
 
 /// For one that `waits_for_way`.
 void agent_watch_way(NavAgent *agent, const Crowd *crowd, int disc);

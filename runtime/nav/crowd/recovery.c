@@ -127,7 +127,8 @@ bool agent_is_stuck(NavAgent *agent, double seconds) {
   return note_headway(agent, agent_distance_left(agent), seconds) >= STUCK;
 }
 
-void agent_find_way_round(NavAgent *agent, const AgentContext *context, const Crowd *crowd, int disc) {
+void agent_find_way_round(NavAgent *agent, const AgentContext *context, const Crowd *crowd,
+                          int disc) {
   double left = agent_distance_left(agent);
   Recovery *recovery = &agent->recovery;
   bool has_tried_detour = recovery->detour_count && !agent->is_on_detour;

@@ -6,8 +6,8 @@
 
 #pragma once
 
-#include "core/simd.h"
 #include "core/min_heap.h"
+#include "core/simd.h"
 #include "nav/search/sight.h"
 
 typedef struct {

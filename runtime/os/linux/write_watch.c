@@ -1,5 +1,5 @@
-// userfaultfd's asynchronous write protection, from Linux 6.7 on. The kernel lifts it by itself at the
-// first write, so there is no signal, and PAGEMAP_SCAN tells where it has.
+// userfaultfd's asynchronous write protection, from Linux 6.7 on. The kernel lifts it by itself at
+// the first write, so there is no signal, and PAGEMAP_SCAN tells where it has.
 #include "os/memory.h"
 
 #include <fcntl.h>

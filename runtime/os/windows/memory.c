@@ -5,7 +5,9 @@
 
 enum { PAGES_AT_ONCE = 2048 };
 
-void *os_reserve_pages(size_t size) { return VirtualAlloc(NULL, size, MEM_RESERVE | MEM_WRITE_WATCH, PAGE_NOACCESS); }
+void *os_reserve_pages(size_t size) {
+  return VirtualAlloc(NULL, size, MEM_RESERVE | MEM_WRITE_WATCH, PAGE_NOACCESS);
+}
 
 bool os_commit_pages(void *start, size_t size) {
   return VirtualAlloc(start, size, MEM_COMMIT, PAGE_READWRITE) != NULL;

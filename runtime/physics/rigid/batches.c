@@ -33,7 +33,8 @@ static const BatchKernels *choose_kernels(const Solver *solver) {
 static int take_colour(ContactBatches *batches, const int slots[2]) {
   uint32_t *taken = batches->taken.items;
   uint32_t free_colours = ~(taken[slots[0]] | taken[slots[1]]);
-  // In a regular stack, every body would otherwise have its contacts in one order, and it would lean.
+  // In a regular stack, every body would otherwise have its contacts in one order, and it would
+  // lean.
   int skipped = (int)(hash_int((Hash)slots[0], (uint64_t)slots[1]) % MOST_SKIPPED);
   free_colours = free_colours >> skipped << skipped;
   if (!free_colours) return -1;

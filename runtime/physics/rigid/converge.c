@@ -126,7 +126,9 @@ static void stiffen_contacts(Solver *solver, const Island *island) {
 static void plan_passes(Solver *solver, Island *island) {
   bool has_contacts = island->has_contacts;
   bool has_joints = island->first_articulation != NONE;
-  float ratio = has_contacts ? min_f(max_f(island->heaviest / island->lightest, island->crowding), MOST_RATIO) : 1;
+  float ratio =
+      has_contacts ? min_f(max_f(island->heaviest / island->lightest, island->crowding), MOST_RATIO)
+                   : 1;
   bool is_restless = has_contacts && island->slow_time > RESTLESS_SECONDS;
   bool is_plain = ratio < JOINTED_RATIO && has_joints && !is_restless;
   if ((has_joints && has_contacts) || island->is_net || island->is_shoved || is_restless)
@@ -188,8 +190,7 @@ static void list_unknowns(Solver *solver, Convergence *work, const Island *islan
        slot = solver->bodies.items[slot].next_in_island) {
     BodyState *state = &solver->states.items[slot];
     ARRAY_PUSH(&work->motions, (Motion){&state->velocity, state->velocity, f4(0)});
-    ARRAY_PUSH(&work->motions,
-               (Motion){&state->angular_velocity, state->angular_velocity, f4(0)});
+    ARRAY_PUSH(&work->motions, (Motion){&state->angular_velocity, state->angular_velocity, f4(0)});
   }
   FOR_EACH (slot, &solver->point_masses) {
     BodyState *state = &solver->states.items[*slot];
@@ -241,7 +242,8 @@ static void extrapolate(Convergence *work, float beta, bool restarts) {
   }
 }
 
-static void converge_island(Solver *solver, Convergence *work, const Island *island, bool use_bias, bool backwards) {
+static void converge_island(Solver *solver, Convergence *work, const Island *island, bool use_bias,
+                            bool backwards) {
   list_unknowns(solver, work, island);
   float last_length2 = INFINITY;
   for (int pass = 1;; pass++) {

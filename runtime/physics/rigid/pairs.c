@@ -158,7 +158,8 @@ void pairs_find_neighbours(const World *world, const Rigid *rigid, BodyList *nei
 void pairs_add(World *world, Rigid *rigid, Body *const *neighbours, size_t count) {
   const BodyList *found = world_search(world, rigid->leaf->bounds, NOT_RIGID_SOLIDS);
   FOR_EACH (other, found) add_pair(world, rigid->body, *other, rigid->needs_pairs);
-  for (size_t i = 0; i < count; i++) add_pair(world, rigid->body, neighbours[i], rigid->needs_pairs);
+  for (size_t i = 0; i < count; i++)
+    add_pair(world, rigid->body, neighbours[i], rigid->needs_pairs);
   rigid->needs_pairs = false;
 }
 
@@ -195,7 +196,9 @@ bool pairs_update_proxy(Solver *solver, const Rigid *rigid) {
                        .fat_bounds = rigid->leaf ? rigid->leaf->bounds : box_empty(),
                        .travel = travel,
                        .generation = body->handle.generation,
-                       .stamp = solver->stamp, .body = body, .rigid = rigid};
+                       .stamp = solver->stamp,
+                       .body = body,
+                       .rigid = rigid};
   if (rigid->needs_pairs) return true;
   Box reach = box_grow(body->placed.bounds, travel + SPECULATIVE_DISTANCE);
   return rigid_is_awake(rigid) &&

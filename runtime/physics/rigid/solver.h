@@ -139,7 +139,7 @@ typedef struct {
   float rolling_arm;  ///< metres: the same for rolling resistance
   float give;         ///< its softness: the inverse of its spring's stiffness, as a pure number
   vec3s rolling_impulse;
-  bool moves[2]; ///< as for a JointRow
+  bool moves[2];     ///< as for a JointRow
   int mirror_number; ///< of the second body, if that is an image
   int next_in_island;
   Character *shover; ///< the second body, if a platform is pushing it into the first
@@ -175,7 +175,7 @@ typedef struct {
   float inverse_mass, compliance;
   float bias, relax_bias; ///< speeds that each of the two passes takes away
   float impulse, least, most;
-  bool moves[2]; ///< it can move that body. Threads share those that it cannot
+  bool moves[2];       ///< it can move that body. Threads share those that it cannot
   bool is_clamped;     ///< it is at a bound, and is left out of the system
   bool is_likely_free; ///< a first guess
   int first_column;    ///< of its envelope
@@ -221,7 +221,7 @@ typedef struct {
   int first_body, first_contact, first_articulation;
   int size; ///< its cost, in contacts
   float lightest, heaviest, weight;
-  float crowding; ///< the greatest mass that a body with very many contacts touches, over its own
+  float crowding;  ///< the greatest mass that a body with very many contacts touches, over its own
   float slow_time; ///< the least of its bodies
   bool has_contacts, has_lost_load, is_shoved, is_net, bounces;
   bool is_grounded; ///< it touches something fixed
@@ -324,7 +324,7 @@ typedef struct {
   Box fat_bounds; ///< of its broadphase leaf
   float travel;   ///< metres that its surface may move in this step
   uint32_t generation;
-  uint64_t stamp; ///< the solver's, when this was written
+  uint64_t stamp;   ///< the solver's, when this was written
   const Body *body; ///< only for prefetching, as is the next
   const Rigid *rigid;
 } BodyProxy;
@@ -387,7 +387,7 @@ struct Solver {
   ARRAY(Island) islands;
   ARRAY(Island *) hard_islands;
   ARRAY(Convergence) convergences; ///< by thread
-  ARRAY(int) point_masses; ///< the slots of characters, which are in no island
+  ARRAY(int) point_masses;         ///< the slots of characters, which are in no island
   ARRAY(Strike) strikes;
   ARRAY(Mirror) mirrors;
   bool has_shoves, has_bounces;
