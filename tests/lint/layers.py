@@ -22,7 +22,7 @@ TRANSCENDENTAL = re.compile(r"_*(a?(sin|cos|tan)h?|atan2|sincos|exp(2|10|m1)?|lo
 ISO_C = """ctype.h errno.h fenv.h float.h inttypes.h limits.h math.h setjmp.h stdalign.h stdarg.h stdatomic.h stdbool.h
            stddef.h stdint.h stdio.h stdlib.h string.h""".split()
 LIBRARIES = {  # a pattern, and the folders that may use it
-    r"emmintrin\.h|sanitizer/.*|xxhash\.h": ["core"],
+    r"(emmintrin|immintrin|arm_neon)\.h|sanitizer/.*|xxhash\.h": ["core"],
     r"cglm/.*|cJSON\.h|stb_\w+\.h": FOLDERS,
     r"(zip|zlib|meshoptimizer)\.h|freetype/.*": ["assets"],
     r"vorbis/.*": ["audio"],
