@@ -13,6 +13,7 @@ enum { PNG_END_SIZE = 12, GIF_END_SIZE = 1, LONGEST_MARK = 64 };
 static const char *const NOUNS[] = {
     [OUTPUT_RECORDING] = "recording",
     [OUTPUT_FINDING] = "finding",
+    [OUTPUT_KEPT_REPLAY] = "replay of a Lua test",
     [OUTPUT_SCREENSHOT] = "screenshot",
     [OUTPUT_MAP] = "map",
     [OUTPUT_NAVMESH_PICTURE] = "navmesh picture",
@@ -106,6 +107,7 @@ static bool is_of_kind(const Text *file, OutputKind kind) {
   const char *text = text_string(file);
   switch (kind) {
   case OUTPUT_RECORDING: return is_recording(text);
+  case OUTPUT_KEPT_REPLAY: return strstr(text, KEPT_REPLAY_MARK) != NULL;
   case OUTPUT_NAVMESH: return starts_with(text, "LOPENAV\n");
   case OUTPUT_LINKS: return starts_with(text, "{\"format\": 1, \"fingerprint\": ");
   case OUTPUT_PLOT: return starts_with(text, PLOT_CSV_START) || has_mark(file, kind);

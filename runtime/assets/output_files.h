@@ -5,11 +5,14 @@
 #include "core/text.h"
 
 #define PLOT_CSV_START "tick,seconds,x,y,z,speed,ground_speed,state,run\n"
+#define KEPT_REPLAY_MARK                                                                           \
+  "# A Lua test keeps this replay, and `lope test --update` writes it again.\n"
 
 typedef enum {
   OUTPUT_NONE,
   OUTPUT_RECORDING,
-  OUTPUT_FINDING, ///< a replay from `explore` or `reach`
+  OUTPUT_FINDING,     ///< a replay from `explore` or `reach`
+  OUTPUT_KEPT_REPLAY, ///< of a Lua test
   OUTPUT_SCREENSHOT,
   OUTPUT_MAP, ///< of `explore`
   OUTPUT_NAVMESH_PICTURE,

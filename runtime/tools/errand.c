@@ -59,7 +59,8 @@ bool errand_find_links(Errand *errand) {
   Excursion excursion;
   text_truncate(&errand->why, 0);
   set_out(errand->game, &excursion);
-  bool found = ask(errand, &(Question){NULL, "find_links", "", .answer = &errand->links});
+  const char *earlier = errand->earlier_links ? errand->earlier_links : "";
+  bool found = ask(errand, &(Question){NULL, "find_links", earlier, .answer = &errand->links});
   come_back(errand->game, &excursion);
   return found;
 }
@@ -138,11 +139,12 @@ static ErrandOutcome play(Errand *errand, int64_t most_ticks) {
 
 static ErrandOutcome try_trip(Errand *errand, const char *goal, int64_t most_ticks) {
   Excursion excursion;
+  Question preparing = {NULL, "prepare", text_string(&errand->links), .answer = &errand->why};
   Question beginning = {NULL, "begin", goal, .answer = &errand->why};
   ErrandOutcome outcome = ERRAND_REFUSED;
   errand->events.count = 0;
   set_out(errand->game, &excursion);
-  if (errand_add_map(errand) && ask(errand, &beginning))
+  if (ask(errand, &preparing) && ask(errand, &beginning))
     outcome = beginning.verdict ? play(errand, most_ticks) : ERRAND_NO_WAY;
   errand->end = game_now(errand->game) + 1;
   let_go(errand);
@@ -154,6 +156,17 @@ ErrandOutcome errand_plan(Errand *errand, const char *goal, int64_t most_ticks) 
   ErrandOutcome outcome = try_trip(errand, goal, most_ticks);
   if (outcome != ERRAND_NO_WAY || errand->links.count) return outcome;
   return errand_find_links(errand) ? try_trip(errand, goal, most_ticks) : ERRAND_REFUSED;
+}
+
+void errand_check_progress(Errand *errand) {
+  if (errand->why.count || game_now(errand->game) != errand->last_seen) return;
+  const Node *player = track_find_player(errand->game, errand->player);
+  float gap = player ? v3_distance(player->global.origin, errand->last_place) : 0;
+  if (gap > 0.25f)
+    text_add(&errand->why,
+             "the bot's presses took it %.1f m from where they had in a trial; the rig's "
+             "get_move_direction must not change the game",
+             gap);
 }
 
 void errand_free(Errand *errand) {

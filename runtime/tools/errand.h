@@ -11,7 +11,8 @@ typedef struct {
   Game *game;
   const char *player; ///< optional: the name of the node
   int player_id;
-  Text links; ///< empty until they are needed; they may serve many trips
+  const char *earlier_links; ///< optional: they spare the search, if the level is still the same
+  Text links;                ///< empty until they are needed; they may serve many trips
 
   // Of the last trip.
   EventList events;  ///< they end with everything let go
@@ -25,6 +26,9 @@ typedef enum { ERRAND_ARRIVED, ERRAND_NO_WAY, ERRAND_FAILED, ERRAND_REFUSED } Er
 
 /// `goal` is a node's name, or Lua that gives a node or a point.
 ErrandOutcome errand_plan(Errand *errand, const char *goal, int64_t most_ticks);
+
+/// Call it after each tick of playing `events`. It sets `why` if they have led somewhere else.
+void errand_check_progress(Errand *errand);
 
 /// These two give false with an error in `why`. The first leaves no trace in the game.
 bool errand_find_links(Errand *errand);

@@ -1,5 +1,7 @@
 #include "tools/test_games.h"
 
+#include "assets/output_files.h"
+#include "os/files.h"
 #include "script/check.h"
 #include "tools/errand.h"
 
@@ -13,6 +15,7 @@ struct TestGame {
   char path[MAX_PATH];
   char *args[MAX_ARGS], *mods[MAX_ARGS];
   ARRAY(Bookmark) marks;
+  Text links;           ///< that its last `go_to` found
   OutputsMark judged;   ///< the case has read the outputs up to here
   uint64_t judged_mods; ///< and the warnings that these have failed
 };
@@ -132,11 +135,13 @@ static int probe(lua_State *L) {
 /// Takes the goal, the player's name or nil, their number, and the most ticks. Plays the trip, and
 /// gives why it has failed, if it has.
 static int go_to(lua_State *L) {
+  TestGame *game = check_game(L);
   Run *run = check_run(L);
   const char *goal = check_string(L, 2, "the goal");
   Errand errand = {.game = run->game,
                    .player = lua_isnil(L, 3) ? NULL : check_string(L, 3, "player"),
-                   .player_id = (int)check_integer(L, 4, "the player", 1, MAX_PLAYERS)};
+                   .player_id = (int)check_integer(L, 4, "the player", 1, MAX_PLAYERS),
+                   .earlier_links = text_string(&game->links)};
   errand_plan(&errand, goal, check_integer(L, 5, "max_ticks", 1, MAX_REPLAY_TICK));
   for (size_t next = 0;
        errand.events.count && game_now(run->game) < errand.end && !run_is_over(run);) {
@@ -145,10 +150,15 @@ static int go_to(lua_State *L) {
       ARRAY_PUSH(&run->pending, errand.events.items[next]);
     run_tick(run);
     run->game->outputs.sounds.count = 0;
+    errand_check_progress(&errand);
   }
   Text *why = &test_file_of(L)->scratch;
   text_truncate(why, 0);
   text_add(why, "%s", text_string(&errand.why));
+  if (errand.links.count) {
+    text_truncate(&game->links, 0);
+    text_add(&game->links, "%s", errand.links.items);
+  }
   errand_free(&errand);
   return why->count ? push_string(L, why->items) : push_nil(L);
 }
@@ -208,6 +218,40 @@ static int leave_replay(lua_State *L) {
   return push_string(L, text_string(&run->report));
 }
 
+/// Takes an expression that has just held, for the game's replay.
+static int note_expect(lua_State *L) {
+  Run *run = check_run(L);
+  const char *expression = check_string(L, 2, "the expression");
+  int64_t tick = game_now(run->game);
+  bool fits_a_line = !strpbrk(expression, "\r\n");
+  if (tick && fits_a_line) text_add(&run->log, "%" PRId64 " expect %s\n", tick, expression);
+  return 0;
+}
+
+static int keep_replay(lua_State *L) {
+  TestFile *file = test_file_of(L);
+  Run *run = check_run(L);
+  const char *name = check_string(L, 2, "the replay's name");
+  const GameSetup *setup = &run->options.setup;
+  int64_t tick = game_now(run->game);
+  char path[MAX_PATH];
+  Error error;
+  OsFileInfo info;
+  if (!text_ends_with(name, ".replay")) vm_error(L, "a replay's name ends with .replay");
+  if (setup->script || setup->config)
+    vm_error(L, "a replay names its game's files, and this game was made from a string");
+  if (!tick) vm_error(L, "no tick has been played yet, so there is nothing to keep");
+  if (!path_beside(path, file->path, name, &error)) vm_error(L, "%s", error.text);
+  if (os_file_info(path, &info) && !file->tally->updates) return 0;
+  Text *text = &file->scratch;
+  text_truncate(text, 0);
+  replay_add_header(text, setup, run->game, path);
+  text_add(text, KEPT_REPLAY_MARK "%s", text_string(&run->log));
+  replay_add_check(text, tick, game_hash(run->game));
+  if (!output_write(path, OUTPUT_KEPT_REPLAY, text, &error)) vm_error(L, "%s", error.text);
+  return 0;
+}
+
 static void add_from(Text *details, const Text *text, size_t start) {
   if (start < text->count) text_add(details, "%s", text->items + start);
 }
@@ -232,6 +276,7 @@ void test_games_close(TestFile *file) {
     FOR_EACH (mark, &game->marks) run_free_bookmark(&game->run, mark);
     run_close(&game->run);
     ARRAY_FREE(&game->marks);
+    ARRAY_FREE(&game->links);
     for (size_t i = 0; i < MAX_ARGS; i++) {
       free(game->args[i]);
       free(game->mods[i]);
@@ -253,6 +298,8 @@ void open_test_games(lua_State *L) {
                                        {"save", save},
                                        {"restore", restore},
                                        {"leave_replay", leave_replay},
+                                       {"note_expect", note_expect},
+                                       {"keep_replay", keep_replay},
                                        {0}};
   vm_set_functions(L, FUNCTIONS);
 }

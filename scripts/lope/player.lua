@@ -327,7 +327,11 @@ end
 function Player:turn_through_portal(turn)
   local forward = (turn * self.facing * vec3.FORWARD):slide(self.up_direction)
   if forward:length() > 0.001 then self.facing = quat.looking_at(forward, self.up_direction) end
-  self.wish, self.drift = (turn * self.wish):slide(self.up_direction), vec3.ZERO
+  self.wish = (turn * self.wish):slide(self.up_direction)
+  -- Steering must not brake a fling, so any speed beyond a sprint's is kept as a platform's is.
+  local level = self.velocity:slide(self.up_direction)
+  local is_flung = level:length() > math.max(self.speed, self.sprint_speed) + 0.1
+  self.drift = is_flung and level - level:limit_length(self.speed) or vec3.ZERO
 end
 
 return Player

@@ -131,6 +131,16 @@ function Game:expect(expression)
   local holds, why = runner.probe(self.number, "expect", expression)
   if not holds then runner.fail(("tick %d: %s"):format(self:tick(), why)) end
   if why ~= "" then runner.warn(why) end
+  runner.note_expect(self.number, expression)
+  return self
+end
+
+---Saves the game so far as a replay, with the expectations that have held and a `check` at its end.
+---It writes the file if that is missing, or under `lope test --update`.
+---@param name string a path that ends with ".replay", relative to the test's file
+---@return lope.TestGame
+function Game:keep_replay(name)
+  runner.keep_replay(self.number, name)
   return self
 end
 

@@ -55,6 +55,14 @@ function runner.restore(game, snapshot) end
 ---@return string where
 function runner.leave_replay(game) end
 
+---@param game integer
+---@param expression string
+function runner.note_expect(game, expression) end
+
+---@param game integer
+---@param name string
+function runner.keep_replay(game, name) end
+
 ---@param name string
 ---@param failure string?
 function runner.end_case(name, failure) end

@@ -27,6 +27,7 @@ Rig.step_smoothing = 14
 Rig.shake_angle = 0.06
 
 local HEADROOM = 0.2 -- metres from the eye to a character's top: room for the near plane
+local MOST_TILT_RATE = 8 -- radians a second at which the view follows a new up
 local SHAKE_SECONDS = 0.7
 local UNSCALED = lope.vec2(1, 1)
 
@@ -82,6 +83,8 @@ function Rig:follow(dt)
   local up, own_up = target.up_direction, self.basis.y
   if jumped then self:teleport() end
   if up and not up:is_equal_approx(own_up, 1e-6) then
+    local angle, most = own_up:angle_to(up), MOST_TILT_RATE * dt
+    if angle > most and not jumped then up = quat():slerp(quat.between(own_up, up), most / angle) * own_up end
     self.quaternion = quat.between(own_up, up) * self.quaternion
   end
   if target ~= self.followed then self:take_target(target, self.followed) end
@@ -148,6 +151,12 @@ end
 function Rig:get_move_direction(move)
   return self:direction_in((self.camera:get_parent() --[[@as lope.Node3D]]).global_basis, move)
 end
+
+---The same for a bot that is only finding out which way the stick points. A rig that remembers presses overrides it.
+---@protected
+---@param move lope.vec2
+---@return lope.vec3
+function Rig:peek_move_direction(move) return self:get_move_direction(move) end
 
 ---Gives the rig a node that the mouse and the `look_*` actions turn.
 ---@protected

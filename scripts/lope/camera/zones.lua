@@ -83,6 +83,13 @@ end
 function Zones:get_move_direction(move)
   self.last_move = not move:is_zero_approx() and move or nil
   if self.held and (not self.last_move or math.abs(move:angle_to(self.held.move)) > NEW_INTENT) then self.held = nil end
+  return self:peek_move_direction(move)
+end
+
+---@protected
+---@param move lope.vec2
+---@return lope.vec3
+function Zones:peek_move_direction(move)
   return self:direction_in(self.held and self.held.view or self.mount.basis, move)
 end
 

@@ -73,13 +73,17 @@ end
 
 ---A character stays upright, and its view keeps its horizon.
 ---@param body any
----@param turn lope.quat
-local function turn_body(body, turn)
+---@param portal lope.Portal
+local function turn_body(body, portal)
+  local turn, out = portal:get_turn(), portal.exit.global_basis.z
   local pivot = body.rig and (body.rig.head or body.rig.arm)
   if pivot then
     local forward = turn * -pivot.global_basis.z
-    pivot.rotation = vec3(lope.clamp(math.asin(lope.clamp(forward.y, -1, 1)), pivot.min_pitch, pivot.max_pitch),
-      math.atan(-forward.x, -forward.z), 0)
+    local pitch = lope.clamp(math.asin(lope.clamp(forward.y, -1, 1)), pivot.min_pitch, pivot.max_pitch)
+    -- From a floor to a wall, a view from behind would end up in the sky or facing the wall. It faces out instead.
+    local is_tipped = (turn * vec3.UP).y < 0.9 and math.abs(out.y) < 0.9
+    if is_tipped and not body.rig.head then forward, pitch = out, pivot.rotation.x end
+    pivot.rotation = vec3(pitch, math.atan(-forward.x, -forward.z), 0)
   end
   if body.turn_through_portal then body:turn_through_portal(turn) end
   if body.lock_rotation == false or body.motion_mode == "floating" then
@@ -182,7 +186,7 @@ function Portal:carry(body)
     mover:inverse_transform_velocity(portal.global_quaternion)
     mover:transform_velocity(HALF_TURN)
     mover:transform_velocity(exit.global_quaternion)
-    turn_body(body, portal:get_turn())
+    turn_body(body, portal)
     if exit.left_at then exit.left_at:set(body, lope.tick()) end
   end
   local last, turned = crossed[#crossed].exit --[[@as lope.Portal]], mover:get_velocity()

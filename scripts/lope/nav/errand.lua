@@ -25,13 +25,18 @@ end
 
 ---@param player any
 ---@return boolean
+local function slides_on_mesh(player) return player:is_a(host.nav.NavigationBody3D) end
+
+---@param player any
+---@param earlier string links that may still hold, or ""
+---@return boolean
 ---@return string links
-function errand.find_links(player)
+function errand.find_links(player, earlier)
   check_player(player)
   local mesh = regions.bake_mesh(lope.root, player, {})
   local rehearsal <close> = Rehearsal.open()
   rehearsal:cast(player)
-  return true, regions.find_links(rehearsal, lope.root, mesh, {})
+  return true, regions.find_links(rehearsal, lope.root, mesh, { links = earlier ~= "" and earlier or nil })
 end
 
 ---@param player any
@@ -43,6 +48,12 @@ function errand.add_map(player, links)
   lope.root:add_child(regions.build(mesh, links ~= "" and links or nil, Crossing.speed_of(player), LAYER))
   return true
 end
+
+---A body that slides on a navmesh has the game's own map.
+---@param player any
+---@param links string or "" for none
+---@return boolean
+function errand.prepare(player, links) return slides_on_mesh(player) or errand.add_map(player, links) end
 
 ---@return boolean
 ---@return string goals a line for each node that is tagged "goal": its place in that list, x, y, z and its name
@@ -66,10 +77,11 @@ local function locate_goal() return host.type(goal) == "vec3" and goal or goal.g
 local function measure_gap(player, feet)
   local low, high = nil, nil
   if host.type(goal) == "node" then low, high = level.get_bounds(goal) end
-  local middle = feet + lope.vec3(0, player.height / 2, 0)
+  local half_height = Navigator.height_of(player) / 2
+  local middle = feet + lope.vec3(0, half_height, 0)
   local nearest = low and high and middle:max(low):min(high) or locate_goal()
   local beside = math.max((nearest - middle):with_y(0):length() - player.radius, 0)
-  return lope.vec2(beside, math.max(math.abs(nearest.y - middle.y) - player.height / 2, 0)):length(), nearest
+  return lope.vec2(beside, math.max(math.abs(nearest.y - middle.y) - half_height, 0)):length(), nearest
 end
 
 ---@param player any
@@ -77,7 +89,7 @@ end
 ---@return boolean
 local function can_touch(player, feet)
   local gap, nearest = measure_gap(player, feet)
-  local head = feet + lope.vec3(0, player.height, 0)
+  local head = feet + lope.vec3(0, Navigator.height_of(player), 0)
   local hit = host.physics.raycast(head, nearest, { mask = player.collision_mask, exclude = player })
   return gap < ARM and (not hit or hit.position:distance_to(nearest) < 0.1)
 end
@@ -92,8 +104,8 @@ function errand.begin(player, source)
   if host.type(goal) ~= "vec3" and not (lope.is_instance_valid(goal) and goal.global_position) then
     error(goal == nil and probe.explain_absence(source) or source .. " is neither a 3D node nor a point", 0)
   end
-  navigator = Navigator.new(player,
-    { target_desired_distance = 0.3, navigation_layers = LAYER, avoidance_enabled = false })
+  navigator = Navigator.new(player, { target_desired_distance = 0.3, avoidance_enabled = false,
+    navigation_layers = slides_on_mesh(player) and player.navigation_layers or LAYER })
   navigator:set_target(locate_goal())
   pressed, last_gap, least_left, stalled_for = {}, math.huge, math.huge, 0
   for _, action in ipairs(input.get_actions()) do -- so that it lets go of what is held
@@ -102,11 +114,14 @@ function errand.begin(player, source)
   end
   local nearest = navigator.agent:get_final_position()
   local offset = locate_goal() - nearest
-  local is_within_jump = offset.y < player.height + (tonumber(player.jump_height) or 0) or Crossing.is_wet(nearest)
+  local highest = Navigator.height_of(player) + (tonumber(player.jump_height) or 0)
+  local is_within_jump = offset.y < highest or Crossing.is_wet(nearest)
   if offset:with_y(0):length() < 0.3 + player.radius and offset.y > -1 and is_within_jump then return true end
   if can_touch(player, nearest) then return true end
-  return false, ("no way leads there; the nearest place that can be reached is (%.1f, %.1f, %.1f), %.1f m away"):format(
+  local why = ("no way leads there; the nearest place that can be reached is (%.1f, %.1f, %.1f), %.1f m away"):format(
     nearest.x, nearest.y, nearest.z, offset:length())
+  if slides_on_mesh(player) then error(why, 0) end -- it has no moves to find links with
+  return false, why
 end
 
 ---The stick is in hundredths, and on foot it rests until it is a little off. That keeps a replay short.

@@ -56,7 +56,8 @@ function Hands:steer(wish)
   local rig, held, length = self.body.rig, self.held, wish:length()
   if length < 1e-4 then return end
   local right, back = vec3.RIGHT, vec3.BACK
-  if rig then right, back = rig:get_move_direction(RIGHT), rig:get_move_direction(BACK) end
+  local ask = rig and (rig.peek_move_direction or rig.get_move_direction)
+  if ask then right, back = ask(rig, RIGHT), ask(rig, BACK) end
   local scale = (self.deadzone + (1 - self.deadzone) * math.min(length, 1)) / length
   local x, y = lope.clamp(wish:dot(right) * scale, -1, 1), lope.clamp(wish:dot(back) * scale, -1, 1)
   held[x < 0 and "left" or "right"] = math.abs(x)

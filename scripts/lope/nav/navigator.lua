@@ -27,13 +27,19 @@ local LINING_UP = 3 -- seconds that it tries to get to a link's start
 local WAITING = 4 -- seconds that it waits there for others to get out of the way
 local BACKING_OFF = 0.15 -- seconds
 local STUCK = 1 -- seconds with no headway, after which it hops
+local USUAL_HEIGHT = 1.8 -- metres
+
+---A `NavigationBody3D` has no height of its own.
+---@param body any
+---@return number metres
+function Navigator.height_of(body) return tonumber(body.height) or USUAL_HEIGHT end
 
 ---@param body any a character in the tree
 ---@param settings table for its agent
 ---@return lope.Navigator
 function Navigator.new(body, settings)
   settings.name, settings.path_desired_distance = "BotAgent", 0.5
-  settings.avoidance_radius, settings.height = body.radius, body.height
+  settings.avoidance_radius, settings.height = math.max(body.radius, 0.1), Navigator.height_of(body)
   local navigator = setmetatable({ body = body, hands = Hands.new(body), has_arrived = false, misses = 0, seconds = 0,
     last_place = body.global_position, is_careful = false, backs_off_for = 0 }, INSTANCE)
   function settings.link_reached(details) navigator:meet_link(details) end
@@ -68,7 +74,7 @@ end
 ---@package
 ---@param details table
 function Navigator:meet_link(details)
-  if self.leap then return end
+  if self.leap or not self.body.is_on_floor then return end
   local link, from, to = details.owner, details.link_entry_position, details.link_exit_position
   local is_drop = from.y - to.y > (to - from):with_y(0):length()
   self.seconds, self.waited = 0, 0
@@ -145,6 +151,18 @@ function Navigator:take_link(dt)
   self.hands:steer(Crossing.arrive(offset, self.agent.max_speed, tonumber(body.acceleration) or 20))
 end
 
+---Whether it swims against something that the way along the bottom goes under.
+---@private
+---@param wish lope.vec3
+---@return boolean
+function Navigator:must_dive(wish)
+  local body = self.body
+  if not body.active_move or not body:is_on_wall() or not Crossing.is_wet(body.global_position) then return false end
+  local bottom = self.agent.global_position + vec3(0, 0.05, 0)
+  local is_deeper = bottom.y < body.global_position.y - body.step_height
+  return is_deeper and not body:test_move(bottom, wish:normalized() * body.radius)
+end
+
 ---@private
 function Navigator:walk()
   local body, agent = self.body, self.agent
@@ -153,6 +171,10 @@ function Navigator:walk()
   if self.seconds % (2 * STUCK) > STUCK and self.seconds % STUCK < 0.4 then self.hands:hold("jump") end
   local hangs = body.active_move and self.seconds > 2 * STUCK and not Crossing.is_wet(feet)
   if hangs and self.seconds % STUCK > 0.5 then self.hands:hold("crouch") end -- which lets go
+  if self:must_dive(wish) then
+    self.hands:hold("crouch")
+    self.seconds = 0 -- or it would take itself to be stuck, and hop
+  end
   if not agent:is_navigation_finished() and agent:get_remaining_distance() < 2 then -- or it would run past the end
     local offset = (agent:get_final_position() - feet):with_y(0)
     wish = wish:limit_length(Crossing.arrive(offset, agent.max_speed, tonumber(body.acceleration) or 20):length())
@@ -170,7 +192,7 @@ function Navigator:reach_for(target)
     if self.agent:is_target_reached() then self.agent.target_position = target end
     return
   end
-  self.has_arrived = offset.y > -1 and offset.y < body.height + 0.1
+  self.has_arrived = offset.y > -1 and offset.y < Navigator.height_of(body) + 0.1
   if self.has_arrived then return end
   self.hands:steer(offset:with_y(0))
   if self.seconds % 1 < 0.9 then self.hands:hold(offset.y > 0 and "jump" or "crouch") end
