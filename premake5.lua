@@ -77,7 +77,7 @@ local function c_string(bytes)
   return table.concat(lines, "\n") .. '""'
 end
 
-local EMBEDDED = "scripts/lope scripts/types scripts/demos scripts/template assets"
+local EMBEDDED = "scripts/lope scripts/types scripts/demos scripts/templates assets"
 
 local function list_files(folders)
   return "find " .. folders .. " -type f ! -name '*.py' ! -name '*.pyc' | LC_ALL=C sort"

@@ -10,10 +10,12 @@ install -Dm644 "$build/liblope.a" "$to/lib/liblope.a"
 strip --strip-debug "$to/lib/liblope.a"
 install -Dm644 "$source/runtime/host/lope.h" "$to/include/lope.h"
 install -Dm644 -t "$to/share/doc/lope" "$source/README.md" "$source/CHANGELOG.md"
-install -Dm644 -t "$to/share/doc/lope/docs" "$source"/docs/*
+install -Dm644 -t "$to/share/doc/lope/docs" "$source"/docs/*.md
+install -Dm644 -t "$to/share/doc/lope/docs/pictures" "$source"/docs/pictures/*.{gif,png,svg}
 install -Dm644 -t "$to/share/doc/lope/examples" "$source"/examples/*
 install -Dm644 -t "$to/share/lope" "$source/blender/lope_mesh_info.py"
-cp -r --no-preserve=mode,ownership "$source/scripts/mods" "$to/share/lope"
+cp -r --no-preserve=mode,ownership "$source/scripts/mods" "$source/scripts/lantern" "$to/share/lope"
+rm -r "$to/share/lope/lantern/art"
 mkdir -p "$to/lib/pkgconfig" "$to/share/man/man1"
 
 "$build/lope" --licenses >"$to/share/doc/lope/copyright"

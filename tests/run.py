@@ -25,7 +25,7 @@ def plan(group, build):
     if group == "unit":
         return [build / "unit_tests"], r"^\[ +OK \]", r"^\[ +FAILED +\] \w+\n\[(?: RUN|=)", r"^\[ +SKIPPED \] \w+\n\[(?: RUN|=)"
     if group == "lua":
-        return [build / "lope", "test", "tests/lua", "scripts/demos", "scripts/mods", "tests/formats", "--rewind"], r"^ok ", r"^FAIL ", r"^skip "
+        return [build / "lope", "test", "tests/lua", "scripts/demos", "scripts/mods", "scripts/templates", "tests/formats", "--rewind"], r"^ok ", r"^FAIL ", r"^skip "
     command = [sys.executable, "-m", "unittest", "discover", "-v", "-s", "tests/ports" if group in PORTS else "tests/system", "-p", f"test_{group}.py"]
     return command, r"\.\.\. ok$", r"^(?:FAIL|ERROR): ", r"\.\.\. skipped "
 

@@ -11,12 +11,20 @@
 #include <string.h>
 
 static const char HELP[] =
-    "lope new FOLDER\n"
+    "lope new FOLDER [--template NAME]\n"
     "\n"
-    "Makes a game to start from: a player, a level, a replay test, and completion for\n"
-    "editors that use lua-language-server. The folder must be new or empty.\n"
+    "Makes a game to start from, with a replay test, and completion for editors that use\n"
+    "lua-language-server. The folder must be new or empty.\n"
     "\n"
-    "  lope new my-game && lope run my-game\n";
+    "  platformer    third person: run, jump and collect coins (the default)\n"
+    "  first-person  shoot at targets, which fall as ragdolls\n"
+    "  top-down      click to walk and talk to someone, on a navmesh with no physics\n"
+    "  arena         shove other players off a ring, on one screen or over a network\n"
+    "\n"
+    "  lope new my-game && lope run my-game\n"
+    "  lope new my-match --template arena\n";
+
+static const char *const TEMPLATES[] = {"platformer", "first-person", "top-down", "arena", NULL};
 
 static const char EDITOR_SETTINGS[] = "{\n"
                                       "  \"runtime.version\": \"Lua 5.4\",\n"
@@ -64,15 +72,23 @@ static bool put_config(const char *folder, Error *error) {
 }
 
 int command_new(int count, char **words) {
-  CommandLine line = {.name = "new", .help = HELP, .options = (Option[]){{0}}};
+  const char *template = TEMPLATES[0];
+  const Option options[] = {{"--template", .text = &template}, {0}};
+  CommandLine line = {.name = "new", .help = HELP, .options = options};
   if (!command_line_read(&line, count, words)) return line.status;
   if (line.operand_count != 1 || !*line.operands[0])
     return complain("new needs one folder, as in: lope new my-game");
+  if (text_find(template, TEMPLATES) < 0)
+    return complain(
+        "there is no template '%s'; there are platformer, first-person, top-down and arena",
+        template);
   const char *folder = line.operands[0];
+  char source[64];
+  snprintf(source, sizeof source, "templates/%s/", template);
   Error error;
   bool made = is_free(folder, &error);
   for (const EmbeddedFile *file = embedded_files; made && file->path; file++) {
-    if (text_starts_with(file->path, "template/"))
+    if (text_starts_with(file->path, source))
       made = put(folder, "", path_name(file->path), file->bytes, file->size, &error);
     else if (text_starts_with(file->path, "lope/") || text_starts_with(file->path, "types/"))
       made = put(folder, ".lope/", file->path, file->bytes, file->size, &error);

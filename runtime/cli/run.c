@@ -26,8 +26,8 @@ static const char HELP[] =
     "  --record FILE       write a replay\n"
     "  --replay FILE       take the input from a replay, and stop at its end\n"
     "  --screenshot F.png  save the last frame\n"
-    "  --capture F.gif     save the last 30 seconds, with --capture-width N (480) and "
-    "--capture-fps N (20)\n"
+    "  --capture F.gif     save the end of the run as a looping picture\n"
+    "  --capture-seconds N (30), --capture-width N (480), --capture-fps N (20)\n"
     "  --paused            open the window with the timeline showing\n"
     "  --player N          show that player's view; Tab changes it in a replay\n"
     "  -- ARGS...          for lope.args\n"
@@ -51,8 +51,8 @@ static const char HELP[] =
 
 typedef struct {
   bool headless, hash, paused, trust;
-  int64_t ticks, seed, fps, time_limit, capture_width, capture_fps, player, wait_for, loss, delay,
-      jitter, threads;
+  int64_t ticks, seed, fps, time_limit, capture_width, capture_fps, capture_seconds, player,
+      wait_for, loss, delay, jitter, threads;
   Repeats mods;
   const char *game, *record, *replay, *screenshot, *capture, *host, *join, *password, *character;
 } Request;
@@ -71,7 +71,9 @@ static PlayOptions begin_playing(const Request *request, lope_game *game, Sessio
 /// Attaches the tools that the request calls for, and plays to the end.
 static bool play(const Request *request, Run *run, PlayOptions how, Error *error) {
   Studio studio;
-  Capture capture = {.width = (int)request->capture_width, .fps = (int)request->capture_fps};
+  Capture capture = {.width = (int)request->capture_width,
+                     .fps = (int)request->capture_fps,
+                     .seconds = (int)request->capture_seconds};
   bool is_release = packed_game() && !run->game->packing.keeps_tools;
   bool has_studio = !request->headless && !is_release;
   if (is_release && request->paused)
@@ -184,6 +186,7 @@ int command_run(int count, char **words) {
                      .seed = UNSET,
                      .capture_width = 480,
                      .capture_fps = 20,
+                     .capture_seconds = MAX_GIF_SECONDS,
                      .threads = workers_usual_count()};
   const Option options[] = {
       {"--headless", .flag = &request.headless},
@@ -201,6 +204,7 @@ int command_run(int count, char **words) {
       {"--capture", .text = &request.capture, .writes = OUTPUT_CAPTURE},
       {"--capture-width", .number = &request.capture_width, 16, 2048},
       {"--capture-fps", .number = &request.capture_fps, 1, 50},
+      {"--capture-seconds", .number = &request.capture_seconds, 1, MAX_GIF_SECONDS},
       {"--paused", .flag = &request.paused},
       {"--player", .number = &request.player, 1, MAX_PLAYERS},
       {"--host", .text = &request.host},

@@ -12,7 +12,8 @@ static void record(void *context, Renderer *renderer, const Game *game, const Sc
     float height = (float)capture->width / screen_aspect(screen, game);
     *gif = (Gif){.width = capture->width,
                  .height = (int)clamp_f(roundf(height), 1, 4096),
-                 .fps = capture->fps};
+                 .fps = capture->fps,
+                 .seconds = capture->seconds};
   }
   renderer_draw(renderer, game, &game->outputs.overlay, screen, (Viewpoint){.blend = 1}, gif->width,
                 gif->height);
@@ -24,7 +25,7 @@ static void record(void *context, Renderer *renderer, const Game *game, const Sc
 }
 
 RecorderHooks capture_hooks(Capture *capture) {
-  return (RecorderHooks){.context = capture, .record = record, .seconds_kept = GIF_SECONDS};
+  return (RecorderHooks){.context = capture, .record = record, .seconds_kept = capture->seconds};
 }
 
 bool capture_finish(Capture *capture, const char *path, Error *error) {

@@ -4,9 +4,9 @@
 #include "platform/hooks.h"
 #include "tools/gif.h"
 
-/// Set the first two.
+/// Set the first three.
 typedef struct {
-  int width, fps;
+  int width, fps, seconds;
   Gif gif;
   int64_t frames_due;
 } Capture;

@@ -13,7 +13,7 @@ enum { SHADES = 1 << 15, COLORS = 255, UNCHANGED = COLORS };
 static size_t size_of(const Gif *gif) { return (size_t)gif->width * (size_t)gif->height; }
 
 void gif_add(Gif *gif, const uint8_t *pixels) {
-  if (gif->frames.count >= (size_t)GIF_SECONDS * (size_t)gif->fps ||
+  if (gif->frames.count >= (size_t)gif->seconds * (size_t)gif->fps ||
       2 * size_of(gif) * gif->frames.count > MAX_BYTES) {
     free(gif->frames.items[0]);
     memmove(gif->frames.items, gif->frames.items + 1,

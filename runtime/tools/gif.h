@@ -3,11 +3,11 @@
 
 #include "core/text.h"
 
-enum { GIF_SECONDS = 30 };
+enum { MAX_GIF_SECONDS = 30 };
 
-/// Set the first three. It keeps the last GIF_SECONDS, or as much of them as fits in its memory.
+/// Set the first four. It keeps the last `seconds`, or as much of them as fits in its memory.
 typedef struct {
-  int width, height, fps;
+  int width, height, fps, seconds;
   ARRAY(uint16_t *) frames; ///< five bits for each of red, green and blue
 } Gif;
 

@@ -12,8 +12,8 @@ package=$("$checkout/dev" package)
 [[ ! -e $root ]] || { echo "$root is there already; name a new folder" >&2 && exit 2; }
 debootstrap --variant=minbase --include=ca-certificates bookworm "$root" "$mirror" >/dev/null
 cp "$package" "$root/tmp/lope.deb"
-"$checkout/build/release/lope" pack "$checkout/scripts/template" --target linux -o "$root/tmp/game"
-cp "$checkout/scripts/template/stairs.replay" "$root/tmp"
+"$checkout/build/release/lope" pack "$checkout/scripts/templates/platformer" --target linux -o "$root/tmp/game"
+cp "$checkout/scripts/templates/platformer/stairs.replay" "$root/tmp"
 git clone -q --bare "$checkout" "$root/tmp/lope.git"
 
 cat >"$root/tmp/try.sh" <<'END'

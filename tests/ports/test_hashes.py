@@ -5,7 +5,7 @@ import shutil
 from common import LOPE, ROOT, SHARED
 from ports import PortCase
 
-TESTS = ["tests/lua", "scripts/demos", "scripts/mods", "scripts/template", "tests/formats", *["tests/levels"] * SHARED.is_dir()]
+TESTS = ["tests/lua", "scripts/demos", "scripts/mods", "scripts/templates", "tests/formats", *["tests/levels"] * SHARED.is_dir()]
 
 # What C libraries and 32-bit machines do in their own ways.
 CORNERS = r"""
@@ -54,7 +54,7 @@ class Hashes(PortCase):
                 self.assertEqual(port(*args).stdout.splitlines(), expected)
 
     def test_a_bake_has_the_same_bytes(self):
-        levels = [ROOT / "scripts/template/level.obj", ROOT / "scripts/demos/mill/mill.glb", *sorted(SHARED.glob("levels/*.glb"))[:9]]
+        levels = [ROOT / "scripts/templates/platformer/level.obj", ROOT / "scripts/demos/mill/mill.glb", *sorted(SHARED.glob("levels/*.glb"))[:9]]
         for level in levels:
             shutil.copy(level, self.folder)
             self.lope("bake", level.name, "-o", "linux.navmesh")
