@@ -198,6 +198,7 @@ static int place_among_namesakes(lua_State *L) {
 
 static int make_keys_weak(lua_State *L) {
   luaL_checktype(L, 1, LUA_TTABLE);
+  if (lua_getmetatable(L, 1)) vm_error(L, "this table has a metatable already"); // as a class has
   vm_make_keys_weak(L, 1);
   return 1;
 }

@@ -6,8 +6,10 @@
 
 const Gate *gate_of_owner(const World *world, Handle owner) {
   if (!world->gates.items) return NULL;
-  FOR_EACH (gate, &world->gates)
+  FOR_EACH (gate, &world->gates) {
+    ASSERT(*gate);
     if (handle_equal((*gate)->owner, owner)) return *gate;
+  }
   return NULL;
 }
 

@@ -124,12 +124,12 @@ vec3s look_turn(const Look *look, vec3s angles, float yaw, float pitch) {
   return angles;
 }
 
-void spatial_look(Scene *scene, Node *node, vec3s after) {
+void spatial_look(Scene *scene, Node *node, vec3s angles) {
   vec3s before = spatial_euler(node);
-  spatial_set_euler(scene, node, after);
+  spatial_set_euler(scene, node, angles);
   // Frames have already shown this turn, so it must not be interpolated as well.
   vec3s previous = quat_to_euler(node->previous_pose.rotation);
-  node->previous_pose.rotation = quat_from_euler(v3_add(previous, v3_sub(after, before)));
+  node->previous_pose.rotation = quat_from_euler(v3_add(previous, v3_sub(angles, before)));
 }
 
 void spatial_follow_body(Scene *scene, Node *node) {

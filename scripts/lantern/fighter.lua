@@ -1,6 +1,5 @@
 local lope, animation, audio = require "lope", require "lope.animation", require "lope.audio"
 local draw, moves, physics = require "lope.draw", require "lope.moves", require "lope.physics"
-local vec3 = lope.vec3
 
 ---What the hero and the glooms share: hearts, a hurt box on the chest, and a hit box in the right hand.
 ---@class lantern.Fighter: lope.Player

@@ -6,14 +6,14 @@ local lope = require "lope"
 local audio = {}
 
 ---@class lope.CueOptions
----@field file string? for `define`
----@field volume number? from 0 to 1
----@field loop boolean?
----@field position lope.vec3? where in the world it is; without one it is flat
+---@field file string? the path of the sound, for `audio.define`
+---@field volume number? how loud it is, from 0 to 1, the default
+---@field loop boolean? whether it repeats; false by default
+---@field position lope.vec3? where in the world it is. Without one it is not panned or faded
 ---@field range number? metres at which it has faded to nothing; 30 by default
----@field follow lope.Node3D? it is wherever this is. A loop ends when that is freed
----@field pitch number? from 0.05 to 8; 2 is an octave up, and twice as fast
----@field bus string? "effects" by default
+---@field follow lope.Node3D? a node that it moves with. A loop ends when that is freed
+---@field pitch number? from 0.05 to 8; 1 by default. 2 is an octave up, and twice as fast
+---@field bus string? the bus that it goes through; "effects" by default
 ---@field fade integer? ticks over which it fades in
 
 local OPTIONS = { file = true, volume = true, loop = true, position = true, range = true, follow = true, pitch = true,
@@ -95,11 +95,11 @@ end
 
 ---A sound that has been started. Assigning a field changes it as it plays; once it has ended, that does nothing.
 ---@class lope.Voice
----@field volume number from 0 to 1
----@field pitch number
----@field range number metres
----@field position lope.vec3|false false for one that is flat, or follows a node
----@field follow lope.Node3D|false
+---@field volume number how loud it is, from 0 to 1
+---@field pitch number its pitch and speed, from 0.05 to 8
+---@field range number the metres at which it has faded to nothing
+---@field position lope.vec3|false where it is; false if it has no place, or follows a node
+---@field follow lope.Node3D|false the node that it moves with, or false
 ---@field package _id integer
 ---@field package _gain number the volume of its definition
 ---@field package _fields table
@@ -136,13 +136,15 @@ function Voice:fade(volume, ticks)
   self._fields.volume = volume
 end
 
+---Ends the sound.
 ---@param ticks integer? over which it fades out first
 function Voice:stop(ticks) host.stop_voice(self._id, ticks) end
 
----By the game's own clock, so it is the same with no sound device.
+---Whether it is still playing. That goes by the game's own clock, so it is the same with no sound device.
 ---@return boolean
 function Voice:is_playing() return host.get_voice_volume(self._id) ~= nil end
 
+---Starts a sound, by its name or its path.
 ---@param name string
 ---@param options lope.CueOptions?
 ---@return lope.Voice
@@ -197,7 +199,7 @@ end
 ---@param ticks integer? over which they fade out first
 function audio.stop(name, ticks) host.stop_sound(name and find(name).file, ticks) end
 
----Adds to "master", which all sounds go through, and to "effects", "music" and "voice".
+---Adds a bus beside "effects", "music" and "voice". All of them go through "master".
 ---@param name string
 function audio.add_bus(name)
   if type(name) ~= "string" then host.fail("a bus's name is a string, not a " .. host.type(name)) end
@@ -207,12 +209,14 @@ function audio.add_bus(name)
   buses[name] = buses[name] or count
 end
 
----It changes what is playing too. A player's own volume, as on the options page, multiplies the game's.
+---Sets the volume of a bus, also for what is playing. A player's own volume, as on the options page, multiplies the
+---game's.
 ---@param bus string
 ---@param volume number from 0 to 1
 ---@param player integer?
 function audio.set_bus_volume(bus, volume, player) host.access_bus(find_bus(bus), player, volume) end
 
+---The volume of a bus, from 0 to 1.
 ---@param bus string
 ---@param player integer?
 ---@return number

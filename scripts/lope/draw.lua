@@ -112,10 +112,10 @@ local Water = classes.built_in(lope.Node3D, "Water")
 draw.Water = Water
 Water.process_mode = "always"
 
----Metres.
+---The size of its box, in metres.
 Water.size = vec3(10, 2, 10)
 
----Where it is deep.
+---Its colour where it is deep.
 Water.color = "#1d7f9c"
 
 ---Metres of it that hide most of what is behind.
@@ -127,7 +127,7 @@ Water.waves = 0.14
 ---Metres of depth in which there is foam; 0 for none.
 Water.foam = 0.25
 
----Metres a second along X and Z.
+---How fast its waves drift along X and Z, in metres a second.
 Water.flow = vec2.ZERO
 
 ---@private

@@ -72,11 +72,12 @@ function Node:get_node(path)
   return node
 end
 
----The same, by Godot's other name.
+---Another name for `get_node`, as in Godot.
 ---@param path string
 ---@return any
 function Node:get_node_or_null(path) return self:get_node(path) end
 
+---Whether there is a node at this path.
 ---@param path string
 ---@return boolean
 function Node:has_node(path) return self:get_node(path) ~= nil end

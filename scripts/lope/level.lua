@@ -9,13 +9,13 @@ local level = {}
 
 ---The top of a level's nodes.
 ---@class lope.Level: lope.Node3D
----@field animation_player lope.AnimationPlayer? if its file has clips
+---@field animation_player lope.AnimationPlayer? what plays its clips, if its file has any
 
 ---@class lope.LevelOptions
----@field autoplay boolean? false keeps its clips from playing, in a loop
----@field collision boolean? false makes it only a picture
----@field lights boolean? false leaves its lights out
----@field classes table<string, any>? by an object's name, or its property "class": what to make of it
+---@field autoplay boolean? whether its clips play at once, in a loop; true by default
+---@field collision boolean? whether it gets bodies; true by default
+---@field lights boolean? whether its lights become nodes; true by default
+---@field classes table<string, any>? the class to make of an object, by its name or its property "class"
 
 local OPTIONS = { autoplay = true, collision = true, lights = true, classes = true }
 
@@ -86,7 +86,7 @@ function level.box(properties)
   return physics.StaticBody3D(for_body(properties, physics.box(properties.size), { size = true }))
 end
 
----The same, cut to a wedge that rises toward -Z.
+---A solid, visible wedge with a `size`, which rises toward -Z.
 ---@param properties table
 ---@return lope.StaticBody3D
 function level.ramp(properties)

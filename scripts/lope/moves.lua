@@ -1,5 +1,6 @@
 -- Ways to move, in Lua. Each file is short enough to copy into a game and change.
 ---@class lope.moves
+---@field parts lope.parts the parts of a ship: `Hull`, `Thrusters`, `Weapon`, `Pilot` and `AutoPilot`
 return {
   Mover = require "lope.moves.mover",
   Move = require "lope.moves.move",

@@ -2,9 +2,9 @@ local host, lope = require "lope.host", require "lope"
 
 ---Who is playing, on this machine or another; see [Netplay](netplay.md).
 ---@class lope.net
----@field joined lope.Signal with the player; alone, player 1 joins as the game starts
----@field left lope.Signal with the player
----@field received lope.Signal with a message and its player
+---@field joined lope.Signal emitted with a player's number. Outside a match, player 1 joins as the game starts
+---@field left lope.Signal emitted with the number of a player who has left
+---@field received lope.Signal emitted with a message and the number of its player
 local net = { joined = lope.signal(), left = lope.signal(), received = lope.signal() }
 
 ---@param name "joined"|"left"|"received"
@@ -19,7 +19,7 @@ end
 ---@return boolean
 function net.is_match() return host.is_match end
 
----In order.
+---The numbers of the players who are in, from the lowest.
 ---@return integer[]
 function net.get_players() return host.players() end
 

@@ -13,16 +13,25 @@ local physics = host.physics
 local RayCast3D = classes.built_in(lope.Node3D, "RayCast3D")
 physics.RayCast3D = RayCast3D
 
----In its own space.
+---Where the ray ends, in the node's own space.
 RayCast3D.target_position = lope.vec3(0, -1, 0)
 
 ---When false, only `force_raycast_update` casts it.
 RayCast3D.enabled = true
+
+---The layers that it hits, as bits.
 RayCast3D.collision_mask = 1
+
+---Whether it passes through its parent.
 RayCast3D.exclude_parent = true
+
+---Whether it hits areas.
 RayCast3D.collide_with_areas = false
+
+---Whether it hits bodies.
 RayCast3D.collide_with_bodies = true
 
+---Casts the ray now, even if it is not `enabled`.
 function RayCast3D:force_raycast_update()
   local excluded, parent = {}, self:get_parent()
   if self.exclude_parent and parent and parent:is_a(physics.CollisionObject3D) then excluded[1] = parent end
@@ -37,6 +46,7 @@ end
 ---@private
 RayCast3D.was_forced = false
 
+---Whether the ray hits something.
 ---@return boolean
 function RayCast3D:is_colliding()
   if self.enabled and self:is_inside_tree() then
@@ -47,22 +57,25 @@ function RayCast3D:is_colliding()
   return self.hit ~= nil
 end
 
+---The node that it hits, or nil.
 ---@return any node
 function RayCast3D:get_collider() return self:is_colliding() and self.hit.node or nil end
 
----In the world. When it hits nothing, that of its last hit.
+---The point that it hits, in the world. When it hits nothing, this is the point of its last hit.
 ---@return lope.vec3
 function RayCast3D:get_collision_point()
   self:is_colliding()
   return self.last_hit and self.last_hit.position or lope.vec3.ZERO
 end
 
+---The surface's normal at that point.
 ---@return lope.vec3
 function RayCast3D:get_collision_normal()
   self:is_colliding()
   return self.last_hit and self.last_hit.normal or lope.vec3.ZERO
 end
 
+---Lets it hit this body again.
 ---@param body lope.CollisionObject3D
 function RayCast3D:remove_exception(body)
   local kept = {}
@@ -72,6 +85,7 @@ function RayCast3D:remove_exception(body)
   self.exceptions = kept
 end
 
+---Makes it pass through this body.
 ---@param body lope.CollisionObject3D
 function RayCast3D:add_exception(body)
   if not lope.is_instance_valid(body) or not body:is_a(physics.CollisionObject3D) then
@@ -81,6 +95,7 @@ function RayCast3D:add_exception(body)
   table.insert(self.exceptions, body)
 end
 
+---Removes all of its exceptions.
 function RayCast3D:clear_exceptions() self.exceptions = nil end
 
 ---@param layer any
@@ -90,12 +105,14 @@ local function bit_of(layer)
   return 1 << (layer - 1)
 end
 
+---Adds one layer to its mask, or removes it.
 ---@param layer integer from 1 to 32
 ---@param value boolean
 function RayCast3D:set_collision_mask_value(layer, value)
   self.collision_mask = self.collision_mask & ~bit_of(layer) | (value and bit_of(layer) or 0)
 end
 
+---Whether its mask has this layer.
 ---@param layer integer
 ---@return boolean
 function RayCast3D:get_collision_mask_value(layer) return self.collision_mask & bit_of(layer) ~= 0 end

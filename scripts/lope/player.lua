@@ -5,33 +5,33 @@ local states = require "lope.states"
 local vec3, quat = lope.vec3, lope.quat
 
 ---@class lope.Player: lope.CharacterBody3D
----@field speed number metres a second
----@field sprint_speed number
----@field crouch_speed number
----@field acceleration number metres a second squared
----@field deceleration number
----@field air_acceleration number
----@field air_deceleration number
----@field gravity number along its `up_direction`
----@field jump_height number metres
----@field jump_buffer_ticks integer a press this long before landing still jumps
----@field coyote_ticks integer and so does one this long after running off an edge
+---@field speed number how fast it runs, in metres a second
+---@field sprint_speed number how fast it runs while `sprint` is held, in metres a second
+---@field crouch_speed number how fast it goes in a crouch, in metres a second
+---@field acceleration number how fast it gains speed on the ground, in metres a second squared
+---@field deceleration number how fast it stops on the ground, in metres a second squared
+---@field air_acceleration number how strongly it steers in the air, in metres a second squared
+---@field air_deceleration number how fast it slows in the air with no input, in metres a second squared
+---@field gravity number its gravity, against its `up_direction`, in metres a second squared
+---@field jump_height number how high it jumps, in metres
+---@field jump_buffer_ticks integer a press this many ticks before landing still jumps
+---@field coyote_ticks integer a press this many ticks after running off an edge still jumps
 ---@field jump_cut number the share of its rise that is left when `jump` is let go early; at 1 every jump is as high
 ---@field corner_correction number metres by which it is helped round a corner that it only just hits in the air
----@field crouch_height number
+---@field crouch_height number its height in a crouch, in metres
 ---@field rig lope.Rig its camera; an `Orbit` unless one is given
----@field machine lope.StateMachine
+---@field machine lope.StateMachine the machine that runs its states
 ---@field model lope.Node3D what is drawn, facing where it goes
 ---@field character string|lope.Model3D|false|nil a glTF file or an `Animator` to look like; false for no look at all
----@field character_model lope.Animator? that look, under `model`; lope's hare by default
----@field jumped lope.Signal
----@field landed lope.Signal with the speed of the fall
+---@field character_model lope.Animator? the model that it shows, under `model`; lope's hare by default
+---@field jumped lope.Signal emitted when it jumps
+---@field landed lope.Signal emitted when it lands, with the speed of the fall in metres a second
 ---@field wish lope.vec3 the direction asked for on this tick, no longer than 1
----@field drift lope.vec3 the velocity over the ground of the platform that it has left, until it lands
----@field standing_height number metres
+---@field drift lope.vec3 the velocity that a platform or a fling has given it, which it keeps until it lands
+---@field standing_height number its height when it is not crouching, in metres
 ---@field aim lope.vec3? a direction to face, whichever way it goes
 ---@field attached_moves lope.Move[] its children of that class, the highest priority first
----@field active_move lope.Move?
+---@field active_move lope.Move? the move that has control, if any
 ---@field bot lope.Bot? what plays it, if no person does
 ---@field private may_cut_jump boolean
 ---@field private ragdoll_lost_for number seconds
@@ -77,6 +77,7 @@ function Player:get_limp_ragdoll()
   return ragdoll and ragdoll.strength == 0 and lope.is_instance_valid(ragdoll) and ragdoll or nil
 end
 
+---Whether it is lower than its `standing_height`.
 ---@return boolean
 function Player:is_crouching() return self.height < self.standing_height end
 
@@ -130,7 +131,8 @@ function Player:turn_with_platform(dt)
   end
 end
 
----@return boolean whether a jump was asked for, lately enough
+---Whether `jump` was pressed within the buffer. It consumes the press.
+---@return boolean
 function Player:wants_jump() return not self:get_limp_ragdoll() and input.consume("jump", self.jump_buffer_ticks) end
 
 ---Steps aside from what its head would only just hit, or up onto what its feet would.
@@ -153,7 +155,8 @@ function Player:correct_corner(dt, rise)
   end
 end
 
----Half of gravity comes before the move and half after, which gives the same arc at any tick rate.
+---Moves for one tick in the air. Half of gravity comes before the move and half after, which gives the same arc at any
+---tick rate.
 ---@param dt number
 ---@param rise number
 function Player:fly(dt, rise)
@@ -175,6 +178,7 @@ function Player:coast(dt)
   if not self:is_on_floor() then self.velocity = self.velocity - half end
 end
 
+---The take-off speed that reaches `jump_height`.
 ---@return number speed metres a second that reach `jump_height`
 function Player:get_jump_speed() return math.sqrt(2 * self.gravity * self.jump_height) end
 
@@ -185,6 +189,7 @@ function Player:announce_jump()
   self.jumped:emit()
 end
 
+---Jumps now, and makes this tick's move.
 ---@param dt number
 function Player:jump(dt)
   self:fly(dt, self:get_jump_speed())
@@ -203,6 +208,7 @@ end
 ---@return boolean
 function Player:is_supported() return self:is_on_floor() or self.active_move ~= nil and self.active_move.supports end
 
+---The state that suits it on the ground: "idle" or "move".
 ---@return string
 function Player:ground_state()
   return self.wish:is_zero_approx() and self.velocity:length() < 0.01 and "idle" or "move"

@@ -10,16 +10,16 @@ local states = {}
 ---A state is a plain table of functions: `enter(...)`, `exit()`, and a node's callbacks from
 ---`_physics_process` to `_draw`. Each machine makes its own `self` for it, with these fields.
 ---@class lope.State
----@field name string
----@field owner any the machine's parent
----@field machine lope.StateMachine
+---@field name string its key in the machine's `states`
+---@field owner any the node that is the machine's parent
+---@field machine lope.StateMachine the machine that it belongs to
 ---@field ticks integer physics ticks since it was entered, counting the one that is running
----@field enter fun(self: lope.State, ...)?
----@field exit fun(self: lope.State)?
+---@field enter fun(self: lope.State, ...)? called as the state begins, with the arguments of `transition_to`
+---@field exit fun(self: lope.State)? called as the state ends
 local State = {}
 
----Does nothing once this state has been left, or in a callback that began before it was last entered.
----So it is safe after a `lope.wait`.
+---Changes to another state. It does nothing once this state has been left, or in a callback that began before it was
+---last entered, so it is safe after a `lope.wait`.
 ---@param name string
 ---@param ... any for the next state's `enter`
 function State:transition_to(name, ...)
@@ -30,12 +30,12 @@ end
 
 ---Passes its callbacks on to the current state. It runs after its parent, as any child does.
 ---@class lope.StateMachine: lope.Node
----@field states table<string, table>
----@field initial string entered when the machine is ready
----@field state lope.State?
----@field state_name string?
----@field previous_state_name string?
----@field transitioned lope.Signal with the names of the old state and the new
+---@field states table<string, table> its states, by name
+---@field initial string the name of the state that it enters when it is ready
+---@field state lope.State? the state that it is in
+---@field state_name string? the name of the state that it is in
+---@field previous_state_name string? the name of the state before that
+---@field transitioned lope.Signal emitted with the names of the old state and the new
 ---@field private instances table<string, lope.State>
 ---@field package stay integer counts the transitions
 ---@field package began_in table<thread, integer> the stay in which each unfinished callback began

@@ -25,13 +25,13 @@ function test.case(name, body)
 end
 
 ---@class lope.TestOptions
----@field seed integer?
----@field args string[]?
----@field mods string[]? folders or zips, relative to the test's file
+---@field seed integer? the seed of `math.random`; 0 by default
+---@field args string[]? what the game gets as `lope.args`
+---@field mods string[]? the folders or zips of mods to add, relative to the test's file
 ---@field saved string? the text of a file of saved data; a test never touches the user's own
 ---@field time_limit number? seconds after which a tick is taken to be stuck
----@field script string? in place of main.lua
----@field config string? in place of game.json
+---@field script string? text to run in place of main.lua
+---@field config string? text to read in place of game.json
 
 ---Starts a game, which lasts until the end of the case.
 ---@param path string a folder, zip, script or level, relative to the test's file
@@ -57,35 +57,40 @@ function Game:send(line)
   return self
 end
 
----The same game, with another player's hands on it.
+---The same game, with its events coming from another player.
 ---@param player_id integer
 ---@return lope.TestGame
 function Game:player(player_id) return setmetatable({ number = self.number, player_id = player_id }, Game) end
 
+---Holds an action down.
 ---@param action string
 ---@param strength number?
 ---@return lope.TestGame
 function Game:press(action, strength) return self:send(("press %q %s"):format(action, strength or "")) end
 
+---Lets an action go.
 ---@param action string
 ---@return lope.TestGame
 function Game:release(action) return self:send(("release %q"):format(action)) end
 
----Down and up inside one tick.
+---Presses and releases an action inside one tick.
 ---@param action string
 ---@return lope.TestGame
 function Game:tap(action) return self:send(("tap %q"):format(action)) end
 
+---Sends an event of a key, such as "Space".
 ---@param name string
 ---@param way "down"|"up"|"tap"|"repeat"? "tap" by default
 ---@return lope.TestGame
 function Game:key(name, way) return self:send(("key %s %q"):format(way or "tap", name)) end
 
+---Sends an event of a pad's button, such as "a".
 ---@param button string
 ---@param way "down"|"up"|"tap"? "tap" by default
 ---@return lope.TestGame
 function Game:pad(button, way) return self:send(("pad %s %s"):format(way or "tap", button)) end
 
+---Moves a pad's axis, such as "leftx".
 ---@param axis string
 ---@param value number from -1 to 1
 ---@return lope.TestGame
@@ -95,17 +100,18 @@ function Game:axis(axis, value) return self:send(("pad axis %s %s"):format(axis,
 ---@return string
 local function quoted(text) return '"' .. text:gsub('["\\]', "\\%0"):gsub("\n", "\\n") .. '"' end
 
+---Types text into the control that has the focus.
 ---@param text string
 ---@return lope.TestGame
 function Game:type(text) return self:send("text " .. quoted(text)) end
 
----As if a script had been saved with this text.
+---Acts as if a script had been saved with this text.
 ---@param path string
 ---@param text string
 ---@return lope.TestGame
 function Game:reload(path, text) return self:send(("reload %s %s"):format(quoted(path), quoted(text))) end
 
----As if this had been typed in the console.
+---Acts as if this had been typed in the console.
 ---@param source string
 ---@return lope.TestGame
 function Game:console(source) return self:send("console " .. quoted(source)) end
@@ -203,15 +209,19 @@ end
 ---@return string[]
 function Game:drawn_text() return runner.observe(self.number).drawn_text end
 
+---The status that the game has quit with.
 ---@return integer? status nil unless the game has quit
 function Game:exit_status() return runner.observe(self.number).exit_status end
 
+---The hash of the game's state, as hexadecimal text.
 ---@return string
 function Game:hash() return runner.hash(self.number) end
 
+---Saves the game's state, for `restore`.
 ---@return integer snapshot for `restore`
 function Game:snapshot() return runner.save(self.number) end
 
+---Puts the game back as it was at a snapshot.
 ---@param snapshot integer
 ---@return lope.TestGame
 function Game:restore(snapshot)
@@ -244,13 +254,14 @@ local function same(a, b)
   return true
 end
 
----Tables are compared by their contents.
+---Fails the case unless two values are equal. Tables are compared by their contents.
 ---@param actual any
 ---@param expected any
 function test.equal(actual, expected)
   if not same(actual, expected) then runner.fail(("expected %s, got %s"):format(show(expected), show(actual))) end
 end
 
+---Fails the case unless two values are within a tolerance of each other.
 ---@param actual any a number or a vector
 ---@param expected any
 ---@param tolerance number? 0.0001 by default

@@ -3,7 +3,10 @@ local router = require "lope.ui.router"
 local widgets, boxes = require "lope.ui.widgets", require "lope.ui.boxes"
 local lope, pictures = require "lope", require "lope.ui.pictures"
 
+---Menus and HUDs; see [Menus and text](menus.md).
 ---@class lope.ui
+---@field theme lope.Theme the colours and sizes of every control; its fields are under [Theme](#theme)
+---@field get_focus fun(player: integer?): lope.Control? gives the control that has a player's focus
 local ui = {
   theme = require "lope.ui.theme",
   get_focus = router.get_focus,
@@ -29,7 +32,7 @@ local ui = {
 
 local shared_fade ---@type lope.Fade?
 
----`lope.change_scene`, behind a fade to black and back.
+---Calls `lope.change_scene` behind a fade to black and back.
 ---@param scene string|function|lope.Node
 ---@param ... any
 function ui.fade_to_scene(scene, ...)

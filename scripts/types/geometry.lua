@@ -4,12 +4,14 @@
 ---@class lope.geometry
 local geometry = {}
 
+---The point of the segment from `a` to `b` that is nearest to a point.
 ---@param point any
 ---@param a any
 ---@param b any
 ---@return any
 function geometry.get_closest_point_to_segment(point, a, b) end
 
+---The point of a triangle that is nearest to a point.
 ---@param point any
 ---@param a any
 ---@param b any
@@ -17,6 +19,7 @@ function geometry.get_closest_point_to_segment(point, a, b) end
 ---@return any
 function geometry.get_closest_point_to_triangle(point, a, b, c) end
 
+---The two points, one on each segment, that are nearest to each other.
 ---@param p any
 ---@param q any
 ---@param a any
@@ -25,7 +28,7 @@ function geometry.get_closest_point_to_triangle(point, a, b, c) end
 ---@return any on_ab
 function geometry.get_closest_points_between_segments(p, q, a, b) end
 
----Parallel segments never cross.
+---Where two segments cross, or nil. Parallel segments never cross.
 ---@param from lope.vec2
 ---@param to lope.vec2
 ---@param a lope.vec2
@@ -34,7 +37,7 @@ function geometry.get_closest_points_between_segments(p, q, a, b) end
 ---@return number? fraction
 function geometry.segment_intersects_segment(from, to, a, b) end
 
----From either side.
+---Where a segment meets a triangle from either side, or nil.
 ---@param from lope.vec3
 ---@param to lope.vec3
 ---@param a lope.vec3
@@ -44,7 +47,7 @@ function geometry.segment_intersects_segment(from, to, a, b) end
 ---@return number? fraction
 function geometry.segment_intersects_triangle(from, to, a, b, c) end
 
----The first crossing of its outline.
+---Where a segment first crosses a polygon's outline, or nil.
 ---@param from lope.vec2
 ---@param to lope.vec2
 ---@param polygon lope.vec2[]
@@ -53,7 +56,7 @@ function geometry.segment_intersects_triangle(from, to, a, b, c) end
 ---@return integer? edge
 function geometry.segment_intersects_polygon(from, to, polygon) end
 
----Either winding will do.
+---Whether a point is inside a polygon of either winding.
 ---@param point lope.vec2
 ---@param polygon lope.vec2[]
 ---@return boolean

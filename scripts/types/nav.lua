@@ -30,14 +30,15 @@ local NavigationQueries = {}
 ---@return lope.vec3[]
 function NavigationQueries:find_path(from, to, max_distance, layers) end
 
----Measured in 3D.
+---The point on the mesh that is nearest in 3D, or nil if there is none within `max_distance`.
 ---@param point lope.vec3
 ---@param max_distance number?
 ---@param layers integer?
 ---@return lope.vec3?
 function NavigationQueries:get_closest_point(point, max_distance, layers) end
 
----Within `tolerance` in 3D. Without one: right over the mesh, and within 0.25 m of its height.
+---Whether a point is within `tolerance` of the mesh. With no tolerance, it must be right over the mesh and within 0.25
+---m of its height.
 ---@param point lope.vec3
 ---@param tolerance number?
 ---@param layers integer?
@@ -59,12 +60,12 @@ function NavigationQueries:sample_position(center, radius, max_attempts, layers)
 ---@return { position: lope.vec3, normal: lope.vec3, fraction: number }?
 function NavigationQueries:raycast(from, to, layers) end
 
----Square metres, as seen from above.
+---The area of the mesh as seen from above, in square metres.
 ---@param layers integer?
 ---@return number
 function NavigationQueries:get_area(layers) end
 
----Convex faces. Those that were given have been merged, and cut by carves.
+---Its convex faces, after the faces that were given have been merged and carved.
 ---@param layers integer?
 ---@return lope.vec3[][]
 function NavigationQueries:get_polygons(layers) end
@@ -88,18 +89,20 @@ function NavigationQueries:draw(layers) end
 ---@overload fun(): lope.NavigationMesh3D
 local NavigationMesh3D = {}
 
----From a file of `lope bake`, a MeshInfo.json, or a level: its `navmesh` meshes, or all if it has none.
+---Reads a file of `lope bake`, a MeshInfo.json, or a level. Of a level it takes the `navmesh` meshes, or all if there
+---are none.
 ---@param path string
 ---@param name string? only the mesh of this name
 ---@return lope.NavigationMesh3D
 function NavigationMesh3D.load(path, name) end
 
+---Adds a triangle to walk on.
 ---@param a lope.vec3
 ---@param b lope.vec3
 ---@param c lope.vec3
 function NavigationMesh3D:add_triangle(a, b, c) end
 
----Convex or concave. `cell_size` cuts it along a grid, which no query needs.
+---Adds a convex or concave polygon to walk on. `cell_size` cuts it along a grid, which no query needs.
 ---@param points lope.vec3[]|lope.vec2[]
 ---@param cell_size number?
 function NavigationMesh3D:add_polygon(points, cell_size) end
@@ -111,7 +114,7 @@ function NavigationMesh3D:add_polygon(points, cell_size) end
 ---@return lope.NavigationMesh3D self
 function NavigationMesh3D:bake(level, options) end
 
----The same for triangles, of either winding.
+---Does what `bake` does, for a list of triangles of either winding.
 ---@param vertices lope.vec3[]
 ---@param indices integer[]? from 1; without them, the vertices are taken in threes
 ---@param options lope.BakeOptions?
@@ -125,11 +128,12 @@ function NavigationMesh3D:bake_from_geometry(vertices, indices, options) end
 ---@return integer id
 function NavigationMesh3D:add_obstacle(points, options) end
 
+---Takes back the carve that `add_obstacle` gave this id.
 ---@param id integer
 ---@return boolean was_there
 function NavigationMesh3D:remove_obstacle(id) end
 
----Its areas stay.
+---Takes back every carve. Its areas stay.
 function NavigationMesh3D:clear_obstacles() end
 
 ---Gives an outline a cost: each metre in it counts as `cost` metres. The last area that covers a point counts.
@@ -139,62 +143,63 @@ function NavigationMesh3D:clear_obstacles() end
 ---@return integer id
 function NavigationMesh3D:add_area(points, cost, options) end
 
+---Takes back the area that `add_area` gave this id.
 ---@param id integer
 ---@return boolean was_there
 function NavigationMesh3D:remove_area(id) end
 
 ---@class lope.BakeOptions
----@field agent_radius number? 0.4, as a default character has
----@field agent_height number? 1.8
----@field max_slope number? 45 degrees
----@field max_climb number? 0.35; never less than one cell of the floor rises
----@field cell_size number? of the grid that finds the floors; by default it suits the radius, which is 0.2 for 0.4
----@field cell_height number? 0.1; how closely the mesh follows the floor's height
+---@field agent_radius number? the distance to keep from walls; 0.4 m by default, as a default character needs
+---@field agent_height number? the headroom that a floor needs; 1.8 m by default
+---@field max_slope number? the steepest floor, in degrees; 45 by default
+---@field max_climb number? the highest step; 0.35 m by default. It is never less than one cell of the floor rises
+---@field cell_size number? the cell of the grid that finds the floors, in metres. By default it suits the radius, and is 0.2 for a radius of 0.4
+---@field cell_height number? how closely the mesh follows the floor's height; 0.1 m by default
 ---@field bounds lope.vec3[]? two opposite corners, at which the mesh is cut off as seen from above
 
 ---Puts a mesh into the server, where it stands, for as long as it is in the tree.
 ---@class lope.NavigationRegion3D: lope.Node3D
----@field navigation_mesh lope.NavigationMesh3D?
----@field enabled boolean
----@field navigation_layers integer 1
----@field travel_cost number 1; what a metre on it counts as, outside its mesh's areas
+---@field navigation_mesh lope.NavigationMesh3D? the mesh that it puts on the map; nil by default
+---@field enabled boolean whether paths may use it; true by default
+---@field navigation_layers integer the navigation layers that it is on, as bits; 1 by default
+---@field travel_cost number what a metre on it counts as, outside its mesh's areas; 1 by default
 ---@overload fun(properties: table?): lope.NavigationRegion3D
 
 ---A way that is not a walk: a jump, a ladder, a lift. It costs `enter_cost` plus `travel_cost` times its length.
 ---@class lope.NavigationLink3D: lope.Node3D
----@field start_position lope.vec3 in its own space
----@field end_position lope.vec3
----@field bidirectional boolean true
----@field enter_cost number 0
----@field travel_cost number 1
----@field connection_radius number 1; how far each end may be from the mesh
----@field enabled boolean
----@field navigation_layers integer 1
----@field agent_entered lope.Signal with the agent
+---@field start_position lope.vec3 where it starts, in its own space
+---@field end_position lope.vec3 where it ends, in its own space
+---@field bidirectional boolean whether it can be taken in both directions; true by default
+---@field enter_cost number the metres that taking it adds to a path; 0 by default
+---@field travel_cost number what a metre of its length counts as; 1 by default
+---@field connection_radius number how far each end may be from the mesh; 1 m by default
+---@field enabled boolean whether paths may use it; true by default
+---@field navigation_layers integer the navigation layers that it is on, as bits; 1 by default
+---@field agent_entered lope.Signal emitted with an agent that has come to it
 ---@overload fun(properties: table?): lope.NavigationLink3D
 
 ---Follows a path from where it is. It moves nothing: its parent takes its `velocity`.
 ---@class lope.NavigationAgent3D: lope.Node3D
----@field target_position lope.vec3 setting it starts the agent
----@field velocity lope.vec3 for the next move; set it to ask for that one in place of the path's, for a tick
----@field max_speed number 10
----@field path_desired_distance number 1; how early `get_next_path_position` goes on to the one after
----@field target_desired_distance number 1; along the path
----@field navigation_layers integer 1
----@field avoidance_enabled boolean true
----@field avoidance_radius number 0.5
----@field height number 1.8; those wholly above or below it are not avoided
----@field time_horizon number 1; seconds that it looks ahead
----@field avoidance_layers integer 1
----@field avoidance_mask integer 1
----@field steps_aside boolean true; whether it makes way for others while it has nowhere to go
----@field navigation_finished lope.Signal it has arrived, or come as near as it can
----@field target_reached lope.Signal just before that, if it has arrived
----@field link_reached lope.Signal with `{ owner, link_entry_position, link_exit_position }`
+---@field target_position lope.vec3 the point in the world to go to. Setting it starts the agent
+---@field velocity lope.vec3 the velocity for its parent's next move. Set it to ask for that one in place of the path's, for a tick
+---@field max_speed number its top speed; 10 metres a second by default
+---@field path_desired_distance number how near a waypoint it must be for `get_next_path_position` to give the next; 1 m by default
+---@field target_desired_distance number how far from the path's end it stops, along the path; 1 m by default
+---@field navigation_layers integer the layers of the regions and links that it may use, as bits; 1 by default
+---@field avoidance_enabled boolean whether it steers round other agents and obstacles; true by default
+---@field avoidance_radius number its radius for avoidance; 0.5 m by default
+---@field height number its height for avoidance; 1.8 m by default. It does not avoid what is wholly above or below it
+---@field time_horizon number how far ahead it looks for collisions; 1 second by default
+---@field avoidance_layers integer the avoidance layers that it is on, as bits; 1 by default
+---@field avoidance_mask integer the avoidance layers that it steers round, as bits; 1 by default
+---@field steps_aside boolean whether it makes way for others while it has nowhere to go; true by default
+---@field navigation_finished lope.Signal emitted when it has arrived, or has come as near as it can
+---@field target_reached lope.Signal emitted just before `navigation_finished`, if it has arrived
+---@field link_reached lope.Signal emitted at the start of a link, with `{ owner, link_entry_position, link_exit_position }`
 ---@overload fun(properties: table?): lope.NavigationAgent3D
 local NavigationAgent3D = {}
 
----Its own position when it is not under way.
+---The next waypoint, or its own position when it is not under way.
 ---@return lope.vec3
 function NavigationAgent3D:get_next_path_position() end
 
@@ -202,26 +207,31 @@ function NavigationAgent3D:get_next_path_position() end
 ---@return lope.vec3
 function NavigationAgent3D:get_final_position() end
 
+---The waypoints of its path.
 ---@return lope.vec3[]
 function NavigationAgent3D:get_current_navigation_path() end
 
----Of the next position; 0 with no path.
+---The index of the next waypoint; 0 with no path.
 ---@return integer
 function NavigationAgent3D:get_current_navigation_path_index() end
 
+---The metres that are left along its path.
 ---@return number
 function NavigationAgent3D:get_remaining_distance() end
 
----Also before its first target, and after `stop`.
+---Whether it has stopped. That is also true before its first target, and after `stop`.
 ---@return boolean
 function NavigationAgent3D:is_navigation_finished() end
 
+---Whether its path goes all the way to the target.
 ---@return boolean
 function NavigationAgent3D:is_target_reachable() end
 
+---Whether it has arrived at the target.
 ---@return boolean
 function NavigationAgent3D:is_target_reached() end
 
+---Whether it is crossing a link.
 ---@return boolean
 function NavigationAgent3D:is_on_link() end
 
@@ -234,17 +244,17 @@ function NavigationAgent3D:stop() end
 
 ---An upright cylinder that agents steer round. It does not carve, and it may move.
 ---@class lope.NavigationObstacle3D: lope.Node3D
----@field radius number 0.5
----@field height number 1.8
----@field avoidance_enabled boolean true
----@field avoidance_layers integer 1
+---@field radius number the cylinder's radius; 0.5 m by default
+---@field height number the cylinder's height; 1.8 m by default
+---@field avoidance_enabled boolean whether agents steer round it; true by default
+---@field avoidance_layers integer the avoidance layers that it is on, as bits; 1 by default
 ---@overload fun(properties: table?): lope.NavigationObstacle3D
 
 ---A point that slides on the server's mesh, with no collider. An `Area3D` notices it, and no solid body does.
 ---@class lope.NavigationBody3D: lope.CollisionObject3D
----@field velocity lope.vec3 its y is ignored
----@field radius number 0; two that have one block each other, as their collision layers and masks allow
----@field navigation_layers integer 1
+---@field velocity lope.vec3 what `move_and_slide` moves it by, in metres a second. Its Y is ignored
+---@field radius number two bodies that both have a radius block each other, as their layers and masks allow; 0 m by default
+---@field navigation_layers integer the layers of the regions that it moves on, as bits; 1 by default
 ---@overload fun(properties: table?): lope.NavigationBody3D
 local NavigationBody3D = {}
 
@@ -252,8 +262,10 @@ local NavigationBody3D = {}
 ---@return boolean met_a_wall
 function NavigationBody3D:move_and_slide() end
 
+---Whether its last move met an edge of the mesh.
 ---@return boolean
 function NavigationBody3D:is_on_wall() end
 
+---The normal of the edge that it met, or zero.
 ---@return lope.vec3
 function NavigationBody3D:get_wall_normal() end

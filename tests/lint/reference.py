@@ -1,5 +1,8 @@
 #!/usr/bin/env python3
-"""Writes docs/api.md from the LuaLS annotations in scripts/. With --check, only compares."""
+"""Writes docs/api.md from the LuaLS annotations in scripts/. With --check, only compares.
+
+It refuses a row that does not say what its name does. tests/system/test_docs.py compares the page with the running program.
+"""
 import re
 import sys
 from dataclasses import dataclass, field
@@ -22,12 +25,12 @@ MODULES = {
     "lope.level": "lope/level",
     "lope.states": "lope/states",
     "lope.player": "lope/player",
-    "lope.moves": "lope/moves/move lope/moves/ledge lope/moves/ledges lope/moves/vault lope/moves/wall_jump lope/moves/wall_run "
+    "lope.moves": "lope/moves lope/moves/move lope/moves/ledge lope/moves/ledges lope/moves/vault lope/moves/wall_jump lope/moves/wall_run "
                   "lope/moves/ladder lope/moves/swim lope/moves/slide lope/moves/glide lope/moves/double_jump "
                   "lope/moves/ground_pound lope/moves/track lope/moves/rail lope/moves/zip_line lope/moves/knock_back "
                   "lope/moves/lock_on lope/moves/mover lope/moves/dash lope/moves/grapple lope/moves/portal lope/moves/shot "
                   "lope/moves/ship lope/moves/parts lope/moves/car lope/moves/cart",
-    "lope.creatures": "lope/creatures/creature lope/creatures/controls lope/creatures/species lope/creatures/load "
+    "lope.creatures": "lope/creatures lope/creatures/creature lope/creatures/controls lope/creatures/species lope/creatures/load "
                       "lope/creatures/legs lope/creatures/ik",
     "lope.draw": "types/draw lope/draw",
     "lope.audio": "lope/audio",
@@ -39,7 +42,7 @@ MODULES = {
     "lope.saves": "lope/internal/store",
     "lope.test": "lope/test",
 }
-ONLY_REQUIRE = {"lope/moves", "lope/camera", "lope/creatures"}  # they list other files' classes
+ONLY_REQUIRE = {"lope/camera"}  # it lists other files' classes
 HIDDEN = re.compile(r"@(private|protected|package)|@field (private|protected|package)")
 
 
@@ -47,7 +50,7 @@ HIDDEN = re.compile(r"@(private|protected|package)|@field (private|protected|pac
 class Class:
     parent: str = ""
     about: str = ""
-    rows: list = field(default_factory=list)
+    rows: dict = field(default_factory=dict)  # by name: its signature and its words
 
 
 def split_type(text):
@@ -64,21 +67,34 @@ def tagged(block, tag):
     return [line.split(None, 1)[1] for line in block if line.startswith(f"@{tag} ") and not HIDDEN.match(line)]
 
 
+def sentence(words):
+    words = words.strip()
+    return words and words[0].upper() + words[1:] + "." * (not words.endswith("."))
+
+
 def function_row(block, about, separator, name):
-    parameters, notes = [], [about]
+    parameters, results, notes = [], [], [about]
     for text in tagged(block, "param"):
-        parameter, rest = text.split(None, 1)
+        parameter, rest = text.lstrip("_").split(None, 1)
         kind, words = split_type(rest)
-        parameters.append(f"{parameter.lstrip('_')}: {kind}")
+        parameters.append(f"{parameter}: {kind}")
         notes.append(words and f"`{parameter}`: {words}.")
-    results = [split_type(text) for text in tagged(block, "return")]
-    notes += [f"Returns {words}." for _, words in results if " " in words]
-    arrow = " → " + ", ".join(f"{kind} {words}".strip() if " " not in words else kind for kind, words in results) if results else ""
+    for text in tagged(block, "return"):
+        kind, rest = split_type(text)
+        result, _, words = rest.partition(" ")
+        results.append(f"{result}: {kind}" if result else kind)
+        notes.append(words and f"`{result}`: {words}.")
+    arrow = " → " + ", ".join(results) if results else ""
     return f"{separator}{name}({', '.join(parameters)}){arrow}", " ".join(filter(None, notes))
 
 
+def add_default(owner, key, value, about):
+    signature, words = owner.rows.get(key, (f".{key}", ""))
+    owner.rows[key] = f"{signature} = {value}", words or about
+
+
 def read(path, classes):
-    variables, block = {}, []
+    variables, block, exporter = {}, [], None
     for line in map(str.lstrip, path.read_text().splitlines() + [""]):
         if line.startswith("---"):
             block.append(line[3:])
@@ -92,42 +108,67 @@ def read(path, classes):
             for text in tagged(block, "field"):
                 key, rest = text.split(None, 1)
                 kind, words = split_type(rest)
-                if not key[0].isupper() or key.isupper():
-                    current.rows.append((f".{key}: {kind}", words))
+                if (not key[0].isupper() or key.isupper()) and not key.startswith("_"):
+                    current.rows[key] = f".{key}: {kind}", sentence(words)
             if variable := re.match(r"local (\w+)", line):
                 variables[variable[1]] = current
         elif not hidden and (found := re.match(r"function (\w+)([.:])([a-z]\w*)\(", line)) and found[1] in variables:
-            variables[found[1]].rows.append(function_row(block, about, found[2], found[3]))
+            variables[found[1]].rows[found[3]] = function_row(block, about, found[2], found[3])
         elif not hidden and (found := re.match(r"([A-Z]\w*)\.([a-z]\w*) = (.*?)( --.*|{)?$", line)) and found[1] in variables:
+            exporter = variables[found[1]] if found[2] == "exports" else None
             if found[2] != "signals" and found[3] and not found[3].startswith("setmetatable"):
-                variables[found[1]].rows.append((f".{found[2]} = {found[3]}", about))
+                add_default(variables[found[1]], found[2], found[3], about)
+        elif exporter and (found := re.match(r"(\w+) = { default = ([^,]+)", line)):
+            add_default(exporter, found[1], found[2], "")
         block = []
 
 
+def inherits(classes, name, key):
+    parent = classes[name].parent
+    return parent in classes and (key in classes[parent].rows or inherits(classes, parent, key))
+
+
+def section(classes, name, module):
+    found = classes[name]
+    if name != module:
+        yield f"\n### {name.removeprefix('lope.').replace('_type', ' functions')}"
+    changed = [key for key, (signature, words) in found.rows.items() if not words and " = " in signature and inherits(classes, name, key)]
+    defaults = ", ".join(f"`{found.rows[key][0][1:]}`" for key in changed)
+    if about := " ".join(filter(None, [found.parent and f"Extends `{found.parent[5:]}`.", found.about, defaults and f"It starts with {defaults}."])):
+        yield f"\n{about}"
+    rows = {key: row for key, row in found.rows.items() if key not in changed}
+    if rows:
+        yield "\n| Name | What it does |\n|---|---|"
+    for key, (signature, words) in rows.items():
+        if len(re.sub(r"`\w+`: .*", "", words).split()) < 3:
+            unexplained.append(f"{name}.{key}")
+        yield "| " + f"`{signature.replace('lope.', '')}`\0{words}".replace("|", "\\|").replace("\0", " | ") + " |"
+
+
 def page():
-    yield "# Lua reference\n\n`./dev reference` writes this page from the annotations in `scripts/`. Angles are radians,"
-    yield "lengths metres, and durations ticks. A `?` marks what may be nil."
+    yield "# Lua reference\n\nAngles are in radians, lengths in metres and durations in ticks, unless a row says otherwise. A `?` marks"
+    yield "what may be nil, and `= VALUE` gives a default. `./dev reference` writes this page from the annotations in `scripts/`.\n"
+    yield " · ".join(f"[{module}](#{module.replace('.', '')})" for module in MODULES)
+    classes, names = {}, {}
     for module, files in MODULES.items():
-        classes = {}
+        before = set(classes)
         for file in files.split():
             read(ROOT / f"scripts/{file}.lua", classes)
+        names[module] = sorted((name for name in classes if name not in before), key=lambda name: name != module)
+    for module in MODULES:
         yield f"\n## `{module}`"
-        for name, found in classes.items():
-            if name != module:
-                yield f"\n### {name.removeprefix('lope.').replace('_type', ' functions')}"
-            if about := " ".join(filter(None, [found.parent and f"Extends `{found.parent[5:]}`.", found.about])):
-                yield f"\n{about}"
-            if found.rows:
-                yield "\n| Name | Notes |\n|---|---|"
-            for signature, words in found.rows:
-                yield "| " + f"`{signature.replace('lope.', '')}`\0{words}".replace("|", "\\|").replace("\0", " | ").rstrip() + " |"
+        for name in names[module]:
+            yield from section(classes, name, module)
 
 
+unexplained = []
 listed = {*" ".join(MODULES.values()).split(), *ONLY_REQUIRE}
 for path in [*ROOT.glob("scripts/lope/**/*.lua"), *ROOT.glob("scripts/types/*.lua")]:
     if "@class lope." in path.read_text() and str(path.relative_to(ROOT / "scripts").with_suffix("")) not in listed:
         sys.exit(f"{path.relative_to(ROOT)} has a class, but is under no module in tests/lint/reference.py")
 text = "\n".join(page()) + "\n"
+if unexplained:
+    sys.exit("say in its annotation what each of these does: " + ", ".join(unexplained))
 if "--check" not in sys.argv:
     TARGET.write_text(text)
 elif TARGET.read_text() != text:

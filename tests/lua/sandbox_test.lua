@@ -82,3 +82,8 @@ for seed = 1, 4 do
     game:output() -- most of those calls earn a warning
   end)
 end
+
+test.case("a class cannot be given another metatable", function()
+  local script = [[require("lope.host").make_keys_weak(require("lope").Node)]]
+  test.fails(function() test.script(script) end, "has a metatable")
+end)

@@ -43,6 +43,17 @@ class Hashes(PortCase):
             with self.subTest(port.__name__):
                 self.assertEqual(passed(port("test", *TESTS, cwd=ROOT)), expected)
 
+    def test_one_replay_finishes_the_packed_game_everywhere(self):
+        """Its last lines expect the ending, and check the hash."""
+        game = ROOT / "scripts/lantern"
+        for name in ("lantern.bin", "lantern.exe", "lantern.zip"):
+            self.lope("pack", game, "-o", name)
+        shutil.unpack_archive(self.folder / "lantern.zip", self.folder / "page")
+        args = ["--headless", "--hash", "--replay", shutil.copy(game / "tests/finish.replay", self.folder)]
+        expected = "hash " + (game / "tests/finish.replay").read_text().split()[-1]
+        for run in (self.call(["./lantern.bin", *args]), self.wine(*args, program="lantern.exe"), self.node("run", "page/game.zip", *args)):
+            self.assertEqual(run.stdout.strip(), expected)
+
     def test_the_corners_of_lua(self):
         self.script(CORNERS)
         args = ["run", ".", "--headless", "--ticks", 1, "--hash"]

@@ -44,6 +44,7 @@ def read_source(source, classes):
             own.names |= keys_of_table(source[found.start(5) + table.end():])
         if variable := re.match(r" *local (\w+)", declaration):
             own.names |= set(re.findall(rf"^ *function {variable[1]}[.:](\w+)\(", source, re.M))
+            own.hidden |= set(re.findall(rf"---@(?:private|protected|package)\n(?: *---.*\n)* *(?:function )?{variable[1]}[.:](\w+)", source))
             for targets in re.findall(rf"^ *((?:{variable[1]}\.\w+(?:, )?)+) = ", source, re.M):
                 own.names |= set(re.findall(r"\.(\w+)", targets))
             if exports := re.search(rf"^{variable[1]}\.exports = (?=\{{)", source, re.M):
@@ -64,6 +65,20 @@ def names_of(classes, name):
     stem = name.removesuffix("_type")
     twins = [classes[each].names for each in (stem, stem + "_type") if each in classes]
     return names_of(classes, classes[name].parent).union(*twins)
+
+
+def hidden_names_of(classes, name):
+    return classes[name].hidden | hidden_names_of(classes, classes[name].parent) if name in classes else set()
+
+
+def read_reference(page):
+    """The classes of docs/api.md, with the names of their rows."""
+    classes = {}
+    for heading, text in re.findall(r"^###? `?(.*?)`?\n((?:(?!#).*\n)*)", page, re.M):
+        name = heading if heading.startswith("lope") else "lope." + heading.replace(" functions", "_type")
+        parent = re.search(r"^Extends `(\w+)`", text, re.M)
+        classes[name] = Class(parent=parent and f"lope.{parent[1]}", names=set(re.findall(r"^\| `[.:](\w+)", text, re.M)))
+    return classes
 
 
 def wrong_names_in(text, classes):

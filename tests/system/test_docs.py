@@ -131,6 +131,31 @@ class Names(Case):
         self.maxDiff = None
         self.assertEqual(self.differences(api.annotated_sources()), [])
 
+    def test_the_reference_has_a_row_for_each_name_of_the_running_program(self):
+        classes, rows = api.read_classes(api.annotated_sources()), api.read_reference((ROOT / "docs/api.md").read_text())
+        self.maxDiff = None
+        self.assertEqual(sorted(f"{name}.{key}" for name, keys in self.running_names(classes).items() if not classes[name].is_private
+                                for key in keys - api.names_of(rows, name) - api.hidden_names_of(classes, name)
+                                if key[0].islower()), [])
+
+    def test_the_defaults_of_the_reference_are_those_of_a_new_node(self):
+        lines, module, name = [], "", ""
+        for line in (ROOT / "docs/api.md").read_text().splitlines():
+            if heading := re.match(r"## `(.*)`|### (.*)", line):
+                module, name = heading[1] or module, heading[2]
+            if stated := re.match(r"\| `\.(\w+).*; (true|false|nil|[\d.]+|\"\w+\")( (?!degrees)[\w ]+)? by default", line):
+                lines.append(f'check("{module}", "{name}", "{stated[1]}", {stated[2]})')
+        self.write("main.lua", """local function check(module, name, key, stated)
+              local class = module ~= "lope.test" and require(module)[name]
+              if getmetatable(class) ~= "class" and name ~= "Material" then return end
+              local value = class {}[key]
+              if getmetatable(value) == getmetatable(require("lope").vec3.ONE) or name .. key == "Materialuv_scale" then value = value.x end
+              print(name, key, value == stated or tonumber(value) and math.abs(value - stated) < 1e-6 or tostring(value))
+            end """ + "\n".join(lines))
+        results = self.lope("run", ".", "--headless", "--ticks", 1).stdout.splitlines()
+        self.assertGreater(len(results), 150)
+        self.assertEqual([line for line in results if not line.endswith("\ttrue")], [])
+
     def test_a_name_on_the_wrong_class_is_found(self):
         moved = [source.replace("function Node3D:look_at(", "function Node:look_at(")
                  .replace("---@field step_height ", "---@field fov ") for source in api.annotated_sources()]

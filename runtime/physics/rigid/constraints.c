@@ -133,19 +133,20 @@ static void add_friction(Solver *solver, ContactConstraint *constraint,
   vec3s second = v3_all(0);
   vec3s normal = f4_vector(constraint->normal);
   float weights[MAX_CONTACT_POINTS];
+  int count = constraint->count;
   float total = 0;
   float least = INFINITY;
-  for (int i = 0; i < constraint->count; i++) least = min_f(least, points[i].separation);
-  for (int i = 0; i < constraint->count; i++) {
+  for (int i = 0; i < count; i++) least = min_f(least, points[i].separation);
+  for (int i = 0; i < count; i++) {
     float above = points[i].separation - least;
     weights[i] = 1 / (1 + 4e5f * above * above);
     total += weights[i];
   }
-  for (int i = 0; i < constraint->count; i++) {
+  for (int i = 0; i < count; i++) {
     middle = v3_along(middle, points[i].arms[0], weights[i] / total);
     second = v3_along(second, points[i].arms[1], weights[i] / total);
   }
-  for (int i = 0; i < constraint->count; i++)
+  for (int i = 0; i < count; i++)
     constraint->twist_radius += v3_distance(points[i].arms[0], middle) * weights[i] / total;
   constraint->centre_offset = v3_add(constraint->centre_offset, v3_sub(middle, second));
   const SolverBody *floor = &solver->bodies.items[constraint->slots[1]];

@@ -100,6 +100,7 @@ static void list_constraints(Solver *solver) {
     const Island *island = island_of_contact(solver, solver->links.items[i].slots);
     if (island->passes || island->has_lost_load) constraints_add(solver, i);
   }
+  ASSERT(solver->contacts.items || !solver->contacts.count);
   for (int i = (int)solver->contacts.count - 1; i >= 0; i--) {
     ContactConstraint *constraint = &solver->contacts.items[i];
     Island *island = island_of_contact(solver, constraint->slots);

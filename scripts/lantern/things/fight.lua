@@ -26,7 +26,7 @@ function Fight:bake(level)
 end
 
 ---@private
----@param Enemy lantern.Gloom
+---@param Enemy any a class
 ---@param offset lope.vec3
 function Fight:add_enemy(Enemy, offset)
   local floor = nav.NavigationServer3D:get_closest_point(self.global_position + offset)

@@ -40,7 +40,7 @@ function Animator:choose_gait(speed)
   return best
 end
 
----Override this to add states, and name their clips in `clips`.
+---Chooses the state to show on this tick. Override this to add states, and name their clips in `clips`.
 ---@return string state
 function Animator:choose_state()
   local speed, move = self.ground_velocity:length(), self.body.active_move
@@ -80,7 +80,7 @@ function Animator:play_state(state, clip)
   self.chosen = clip
 end
 
----A clip that the game plays on the first layer runs to its end, or until `stop`.
+---Plays the clip of the state. A clip that the game plays on the first layer runs to its end, or until `stop`.
 function Animator:animate()
   self.state = self:choose_state()
   local clip = self:find_clip(self.state)

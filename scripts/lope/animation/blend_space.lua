@@ -53,7 +53,8 @@ local function influence(points, own, at)
   return least
 end
 
----They add up to 1. At a clip's own place it has all the weight, and so it has beyond the end of a line.
+---The weight of each clip at a place, for `Model3D:blend`. They add up to 1. A clip has all the weight at its own
+---place, and also beyond it at the end of a line.
 ---@param place number|lope.vec2
 ---@return table<string, number>
 function BlendSpace:get_weights(place)

@@ -6,15 +6,15 @@ local vec3, quat = lope.vec3, lope.quat
 ---A model on a body. It finds its clips, takes the body's height, faces where that goes, and plants its feet.
 ---It plays nothing: `Animator` adds that.
 ---@class lope.Figure: lope.Model3D
----@field clips table<string, string> by state. Give those that their names do not show; it fills in the others
----@field height number? metres; by default, the body's
+---@field clips table<string, string> the clip for each state. It fills in those that you leave out
+---@field height number? its height in metres; by default the body's
 ---@field body any the nearest body above it, or else its parent
----@field ground_velocity lope.vec3 of the body, over what it stands on
----@field is_grounded boolean it stays so over a moment's gap, as on the way down stairs
----@field steepness number of the ground along its way, from 0 to 1, smoothed
----@field rise number metres a second along up, when it was last in the air
+---@field ground_velocity lope.vec3 the body's velocity over what it stands on, in metres a second
+---@field is_grounded boolean whether the body is on the ground. A moment's gap, as on stairs, is ignored
+---@field steepness number how steep the ground along its way is, from 0 to 1, smoothed
+---@field rise number its speed along up when it was last in the air, in metres a second
 ---@field take_off number seconds of wind-up at the start of its jump clip
----@field stepped lope.Signal with "left" or "right", as that foot is planted; only legs with knees are
+---@field stepped lope.Signal emitted with "left" or "right" as that foot is planted. It needs knees
 ---@field private checked table<string, true> states
 ---@field private given_clips table<string, string>?
 ---@field private prepared string? the path that it has found its clips in
@@ -34,9 +34,11 @@ Figure.loops_in_place = true
 
 ---Whether it turns to face where its body goes. Otherwise it faces its parent's -Z.
 Figure.turns = true
+
+---Whether inverse kinematics keeps its feet on the ground.
 Figure.plants_feet = true
 
----Of lope's own character.
+---The colour of the jacket of lope's own character.
 Figure.jacket_color = "#ff8a3d"
 
 local USUAL_HEIGHT = 1.8
@@ -116,11 +118,11 @@ end
 ---Called on each tick, before the feet are planted. Override it to play clips.
 function Figure:animate() end -- luacheck: no unused args
 
----A body that cannot say, such as a rigid one, always is. Override it for that.
+---Whether its body is on a floor. One that cannot say, such as a rigid body, always is. Override it for that.
 ---@return boolean
 function Figure:is_body_on_floor() return not self.body.is_on_floor or self.body:is_on_floor() end
 
----A stock player or a `Creature` says so itself. Override it for another body.
+---Whether its body crouches. A stock player or a `Creature` says so itself. Override it for another body.
 ---@return boolean
 function Figure:is_crouching()
   local body = self.body
@@ -146,6 +148,7 @@ function Figure:check_state(state, has_own_states)
   clip_set.check(self, state, not has_own_states and self.given_clips or nil)
 end
 
+---The speed over the ground that a state's clip was made for.
 ---@param state string
 ---@return number? speed metres a second at which that state's clip walks; nil if it stands
 function Figure:get_stride_speed(state)
@@ -153,6 +156,7 @@ function Figure:get_stride_speed(state)
   return gait and gait.speed * self.size_in_world
 end
 
+---How far it is through a pair of steps.
 ---@return number phase from 0, as the left foot is under the body, to 1; 0 unless the clip walks
 function Figure:get_step_phase()
   local gait = self.gaits[self:get_animation()]

@@ -4,8 +4,8 @@ local classes, spelling = require "lope.internal.class", require "lope.internal.
 
 ---Plays a level's clips on that level's own nodes, any number at once. `level.load` makes it.
 ---@class lope.AnimationPlayer: lope.Node
----@field speed_scale number of all its clips; 1 by default
----@field animation_finished lope.Signal with the name of a clip that does not loop
+---@field speed_scale number the factor on the speed of all its clips
+---@field animation_finished lope.Signal emitted with the name of a clip that has ended and does not loop
 ---@field private source any a Model3D, which has the file's keys
 ---@field private clips table<string, lope.LevelClip>
 ---@field private playing lope.LevelClip[] a later one wins an object that two of them move
@@ -112,7 +112,7 @@ function AnimationPlayer:play(name, options)
   self:show(clip, is_at_end and clip.length - clip.time or clip.time, true)
 end
 
----What it moves stays where it is.
+---Stops a clip. What it moves stays where it is.
 ---@param name string? all of them by default
 function AnimationPlayer:stop(name)
   local stopped, kept = name and self:get_clip(name), {}
@@ -122,7 +122,7 @@ function AnimationPlayer:stop(name)
   self.playing = kept
 end
 
----What it moves jumps there, and leaves its riders behind.
+---Jumps to a time in a clip. What it moves jumps there, and leaves its riders behind.
 ---@param name string
 ---@param seconds number
 function AnimationPlayer:seek(name, seconds)
@@ -131,6 +131,7 @@ function AnimationPlayer:seek(name, seconds)
   self:show(clip, lope.clamp(seconds, 0, clip.length), true)
 end
 
+---Whether a clip is playing.
 ---@param name string? any of them by default
 ---@return boolean
 function AnimationPlayer:is_playing(name)
@@ -141,13 +142,16 @@ function AnimationPlayer:is_playing(name)
   return false
 end
 
+---The names of the level's clips.
 ---@return string[]
 function AnimationPlayer:get_animation_list() return self.source:get_animation_list() end
 
+---The length of a clip.
 ---@param name string
 ---@return number seconds
 function AnimationPlayer:get_animation_length(name) return self:get_clip(name).length end
 
+---How far a clip has played.
 ---@param name string
 ---@return number seconds
 function AnimationPlayer:get_animation_position(name) return self:get_clip(name).time end

@@ -4,9 +4,9 @@ local vec3, quat = lope.vec3, lope.quat
 
 ---The bodies and joints that `Model3D:start_ragdoll` makes. It is a child of that model.
 ---@class lope.Ragdoll: lope.Node
----@field bodies table<string, lope.RigidBody3D> "hips", "chest", "head", and limbs such as "left_lower_arm"
----@field joints table<string, lope.Joint3D> by the role of the body that each one holds
----@field mass number kilograms; that of the body that its model is under, or by its height
+---@field bodies table<string, lope.RigidBody3D> its bodies by role: "hips", "chest", "head", "left_lower_arm"..
+---@field joints table<string, lope.Joint3D> its joints, by the role of the body that each holds
+---@field mass number its kilograms; by default those of the body that its model is under, or by its height
 ---@field private parts table[]
 ---@field private size number metres: its height
 ---@field private applied_strength number
@@ -165,6 +165,7 @@ function Ragdoll:apply_impulse(impulse, point)
   if carrier and carrier.velocity then carrier.velocity = carrier.velocity + impulse / self.mass end
 end
 
+---Whether it has come to rest.
 ---@return boolean
 function Ragdoll:is_sleeping() return self.bodies.hips.sleeping end
 
@@ -223,7 +224,7 @@ function Ragdoll:bring_model(model)
 end
 
 ---@class lope.Model3D
----@field ragdoll lope.Ragdoll? while it is one
+---@field ragdoll lope.Ragdoll? its ragdoll, while it has one
 local Model3D = host.animation.Model3D
 
 ---Makes a humanoid go limp, with the pose and the speed that it has. It must be in the tree.

@@ -3,11 +3,15 @@ local lope, classes = require "lope", require "lope.internal.class"
 
 ---A camera that swings round behind its target's -Z, for carts and ships.
 ---@class lope.Chase: lope.Rig
----@field arm lope.SpringArm3D
+---@field arm lope.SpringArm3D its spring arm, whose `rotation` is the pitch and yaw
 ---@field private heading lope.quat?
 ---@overload fun(properties: table?): lope.Chase
 local Chase = classes.built_in(require "lope.camera.rig", "Chase")
+
+---The length of its arm, in metres.
 Chase.distance = 6
+
+---The angle that it looks up by at first, in radians. A negative one looks down.
 Chase.pitch = -0.25
 
 ---How fast it swings round, per second.

@@ -4,17 +4,23 @@ local lope, classes = require "lope", require "lope.internal.class"
 ---A third-person camera that the player turns around its target. It captures the mouse.
 ---Its properties are read when it is made; later, change `arm`.
 ---@class lope.Orbit: lope.Rig
----@field arm lope.SpringArm3D its `rotation` is the pitch and yaw
+---@field arm lope.SpringArm3D its spring arm, whose `rotation` is the pitch and yaw
 ---@overload fun(properties: table?): lope.Orbit
 local Orbit = classes.built_in(require "lope.camera.rig", "Orbit")
+
+---The length of its arm, in metres.
 Orbit.distance = 5
+
+---The direction that it starts with, in radians about its up.
 Orbit.yaw = 0
+
+---The angle that it looks up by at first, in radians. A negative one looks down.
 Orbit.pitch = -0.3
 
----Radians for each mouse count.
+---The radians that it turns for each mouse count.
 Orbit.sensitivity = 0.0025
 
----Radians a second, with a stick or keys.
+---The radians a second that it turns with a stick or keys.
 Orbit.turn_speed = 2.8
 
 ---@private

@@ -8,7 +8,7 @@ local vec3, quat = lope.vec3, lope.quat
 ---@class lope.Rig: lope.Node3D
 ---@field target any the node to follow; by default, the rig's parent
 ---@field height number? metres above the target; by default, just under a character's top
----@field camera lope.Camera3D
+---@field camera lope.Camera3D the camera that it moves
 ---@field private step_lag number metres that the view is behind the steps taken
 ---@field private eased_height number?
 ---@field private followed any
@@ -18,6 +18,8 @@ local vec3, quat = lope.vec3, lope.quat
 local Rig = classes.built_in(lope.Node3D, "Rig", { "target", "height" })
 Rig.top_level = true
 Rig.process_priority = 100 -- after whatever moves its target
+
+---Its camera's field of view from bottom to top, in radians.
 Rig.fov = math.rad(70)
 
 ---How fast the view catches up with a step or a crouch, per second.
@@ -37,6 +39,7 @@ function Rig:_init()
   self.step_lag, self.trauma = 0, 0
 end
 
+---The node that it follows.
 ---@return any? target nil once it has been freed
 function Rig:get_target()
   local target = self.target or self:get_parent()

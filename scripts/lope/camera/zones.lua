@@ -3,8 +3,8 @@ local Zone = require "lope.camera.zone"
 
 ---Fixed cameras: shows the view of whichever of its `Zone` children the target is in.
 ---@class lope.Zones: lope.Rig
----@field zone lope.Zone? the current one; outside all of them the last one stays
----@field zone_changed lope.Signal with the new zone
+---@field zone lope.Zone? the zone whose view it shows. Outside all of them, the last one stays
+---@field zone_changed lope.Signal emitted with the new zone
 ---@field private mount lope.Node3D
 ---@field private blend { position: lope.vec3, quaternion: lope.quat, fov: number, done: integer, ticks: integer }?
 ---@field private held { view: lope.basis, move: lope.vec2 }? what the stick meant before the last change
@@ -13,7 +13,7 @@ local Zone = require "lope.camera.zone"
 local Zones = classes.built_in(require "lope.camera.rig", "Zones")
 Zones.signals = { "zone_changed" }
 
----For zones that have none of their own; 0 cuts.
+---The ticks that a change of view takes, for zones that do not say. With 0 it cuts.
 Zones.blend_ticks = 30
 
 local NEW_INTENT = math.rad(50) -- a stick that turns this far is no longer "held"

@@ -7,6 +7,8 @@ local classes = require "lope.internal.class"
 ---@field private jumped_at integer?
 ---@overload fun(properties: table): lope.Controls
 local Controls = classes.built_in(lope.Node, "Controls", { "rig" })
+
+---A press this many ticks before landing still jumps.
 Controls.jump_buffer_ticks = 6
 
 ---@private

@@ -4,8 +4,8 @@ local vec3 = lope.vec3
 
 ---Walks, crouches, jumps, swims and flies toward its `wish`, as well as its body lets it.
 ---@class lope.Creature: lope.HoverBody3D
----@field state "walk"|"crouch"|"fall"|"swim"|"fly"
----@field jumped lope.Signal
+---@field state "walk"|"crouch"|"fall"|"swim"|"fly" what it is doing now
+---@field jumped lope.Signal emitted when it jumps
 ---@overload fun(properties: table?): lope.Creature
 local Creature = classes.built_in(physics.HoverBody3D, "Creature")
 Creature.signals = { "jumped" }
@@ -15,19 +15,29 @@ Creature.process_priority = 1 -- after whatever steers it
 
 ---Where it wants to go, no longer than 1. Only fins heed the part along its up.
 Creature.wish = vec3.ZERO
+
+---Whether it wants to crouch.
 Creature.crouches = false
+
+---Its `ride_height` while it stands, in metres.
 Creature.stand_height = 1.15
+
+---Its `ride_height` in a crouch, in metres.
 Creature.crouch_height = 0.7
 
 ---Metres a second at which its legs can go no faster. Crouching halves it.
 Creature.stride_speed = 4.5
 
----Newtons, from a crouch to standing.
+---The newtons with which its legs push, from a crouch to standing.
 Creature.jump_force = 2800
 
----Fins are hands, flippers or wings: so many square metres, swept back at `stroke_speed`, with up to `fin_force`.
+---The area of its hands, flippers or wings, in square metres.
 Creature.fin_area = 0.15
+
+---How fast it sweeps those fins back, in metres a second.
 Creature.stroke_speed = 4
+
+---The most that its fins push with, in newtons.
 Creature.fin_force = 250
 
 local CROUCH_SPEED = 1.8 -- metres a second; much faster, and its feet would leave the floor
@@ -48,11 +58,12 @@ end
 ---@private
 function Creature:_init() self.ride_height, self.state = self.stand_height, "fall" end
 
----Newtons, less its buoyancy: negative if it rises.
+---Its weight less its buoyancy, in newtons. That is negative if it rises.
 ---@return number
 function Creature:get_weight() return -(self:get_gravity() * self.mass + self:get_buoyancy()):dot(self.up_direction) end
 
----The work of its legs, less what lifting it takes, is its speed. The floor takes the same impulse.
+---Jumps if it can. Its speed comes from the work of its legs, less what lifting it takes. The floor takes the same
+---impulse.
 ---@return boolean jumped
 function Creature:jump()
   local floor, up = self:get_floor_node(), self.up_direction

@@ -4,9 +4,9 @@ local classes, ik = require "lope.internal.class", require "lope.creatures.ik"
 local vec3, quat = lope.vec3, lope.quat
 
 ---@class lope.Foot
----@field position lope.vec3 in the world
----@field knee lope.vec3
----@field is_planted boolean
+---@field position lope.vec3 where the foot is, in the world
+---@field knee lope.vec3 where its knee is, in the world
+---@field is_planted boolean whether it is on the ground
 ---@field package side number
 ---@field package bones lope.Node3D[]
 ---@field package floor any? what it stands on or is bound for
@@ -17,16 +17,20 @@ local vec3, quat = lope.vec3, lope.quat
 ---Two legs under its parent, a hover body. They are only drawn. A foot picks its spot as it lifts and
 ---stays there once it is down, so it neither slides nor pops.
 ---@class lope.Legs: lope.Node3D
----@field feet lope.Foot[]
+---@field feet lope.Foot[] its left and right foot
 ---@overload fun(properties: table?): lope.Legs
 local Legs = classes.built_in(lope.Node3D, "Legs")
 
----Of each bone. A leg is two, and should be a fifth longer than its hip is high.
+---The length of each bone, in metres. A leg has two, and should be a fifth longer than its hip is high.
 Legs.bone_length = 0.5
 
 ---The right hip, from this node.
 Legs.hip = vec3(0.11, -0.33, 0)
+
+---How thick a leg is drawn, in metres.
 Legs.thickness = 0.13
+
+---The colour that the legs are drawn in.
 Legs.color = "#26324a"
 
 local SLOWEST_STEP, QUICKEST_STEP = 0.3, 0.12 -- seconds

@@ -5,12 +5,16 @@ local vec3 = lope.vec3
 ---Adds its mass, volume and area to its parent, a rigid or hover body, for as long as it is that one's child.
 ---They act at the parent's centre, and a load collides with nothing.
 ---@class lope.Load: lope.Node3D
----@field shape lope.Shape round, convex or a compound
----@field color lope.Color?
+---@field shape lope.Shape its round, convex or compound shape, which gives its volume and area
+---@field color lope.Color? the colour to draw its shape in
 ---@field private fitted { body: any, mass: number, volume: number, gas: number, area: lope.vec3 }
 ---@overload fun(properties: table): lope.Load
 local Load = classes.built_in(lope.Node3D, "Load", { "shape", "color" })
+
+---Its mass in kilograms.
 Load.mass = 1
+
+---The share of its volume that is gas.
 Load.compressibility = 0
 
 ---@private

@@ -38,7 +38,7 @@ function modding.open(undo, views)
   ---@class lope.mods
   local mods = {}
 
-  ---Those that are on, in the order that they load.
+  ---The mods that are on, in the order that they load.
   ---@return { id: string, version: string }[]
   function mods.list()
     local found = {}

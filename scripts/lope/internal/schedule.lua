@@ -24,10 +24,11 @@ function lope.spawn(callback, ...) host.call_as(host.owner_of_call(callback, (..
 
 ---A call that `lope.after` or `lope.every` will make.
 ---@class lope.Scheduled
----@field active boolean false once it has ended
+---@field active boolean true until it has ended or been cancelled
 local Scheduled = {}
 local SCHEDULED = { __index = Scheduled }
 
+---Stops any calls that are still to come.
 function Scheduled:cancel() self.active = false end
 
 ---@param ticks integer
@@ -55,7 +56,7 @@ end
 ---@return lope.Scheduled
 function lope.after(ticks, callback) return schedule(ticks, callback, false) end
 
----The same, again and again, until it is cancelled or the node is freed.
+---Calls a function at this interval, until it is cancelled or the running node is freed.
 ---@param ticks integer
 ---@param callback function
 ---@return lope.Scheduled
@@ -83,15 +84,23 @@ end
 
 ---Counts down the ticks on which it runs.
 ---@class lope.Timer: lope.Node
----@field timeout lope.Signal
+---@field timeout lope.Signal emitted when the count reaches zero
 ---@field private countdown table? the one that is running
 ---@overload fun(properties: table?): lope.Timer
 local Timer = classes.built_in(lope.Node, "Timer")
 lope.Timer = Timer
 Timer.signals = { "timeout" }
+
+---The ticks from its start to its `timeout`.
 Timer.wait_ticks = 60
+
+---Whether it stops after one `timeout`. Otherwise it starts again.
 Timer.one_shot = false
+
+---Whether it starts when it is ready.
 Timer.autostart = false
+
+---The ticks until the next `timeout`; 0 while it is stopped.
 Timer.ticks_left = 0
 
 ---@private
@@ -119,8 +128,10 @@ function Timer:start(ticks)
   end)
 end
 
+---Stops it, with no `timeout`.
 function Timer:stop() self.ticks_left, self.countdown = 0, nil end
 
+---Whether it is not counting.
 ---@return boolean
 function Timer:is_stopped() return self.countdown == nil end
 

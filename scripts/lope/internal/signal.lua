@@ -74,7 +74,7 @@ function Signal:connect(callback, options)
   return callback
 end
 
----Takes effect at once, even during an `emit`.
+---Removes a connection. That takes effect at once, even during an `emit`.
 ---@param callback function
 function Signal:disconnect(callback)
   for _, connection in pairs(self.connections and self.by_callback[callback or false] or NONE) do
@@ -83,6 +83,7 @@ function Signal:disconnect(callback)
   end
 end
 
+---Whether this function is connected.
 ---@param callback function
 ---@return boolean
 function Signal:is_connected(callback)

@@ -112,7 +112,7 @@ function store.open(prefix)
     return prefix .. key
   end
 
-  ---A copy: to change a table, `set` it again.
+  ---A copy of a saved value, or `default` if there is none. To change a table, `set` it again.
   ---@param key string
   ---@param default any
   ---@return any
@@ -124,7 +124,7 @@ function store.open(prefix)
     return value
   end
 
-  ---It is on the disk by the end of the tick.
+  ---Saves a value. It is on the disk by the end of the tick.
   ---@param key string
   ---@param value any nil removes it
   function saves.set(key, value) put(own(key), value ~= nil and encode(value, 0) or nil) end

@@ -24,6 +24,7 @@ local function living(tag)
   return nodes
 end
 
+---Gives it a tag, by which `lope.get_tagged` finds it.
 ---@param tag string
 function Node:add_tag(tag)
   if type(tag) ~= "string" then host.fail("a tag is a string, not a " .. host.type(tag)) end
@@ -34,11 +35,13 @@ function Node:add_tag(tag)
   if group.added > group.limit then living(tag) end -- lets go of freed nodes
 end
 
+---Takes a tag from it.
 ---@param tag string
 function Node:remove_tag(tag)
   if self._tags[tag] then self._tags[tag] = nil end
 end
 
+---Whether it has this tag.
 ---@param tag string
 ---@return boolean
 function Node:has_tag(tag) return self._tags[tag] == true end

@@ -85,13 +85,13 @@ end
 
 ---What `lope.tween` gives.
 ---@class lope.Tween
----@field active boolean false once it has finished or been cancelled
----@field finished lope.Signal when it has reached its goals, or has been cancelled
+---@field active boolean true until it has finished or been cancelled
+---@field finished lope.Signal emitted when it has reached its goals, or has been cancelled
 ---@field package _blends table<string, function> for the properties that no later tween has taken
 local Tween = {}
 local TWEEN = { __index = Tween }
 
----Leaves the values where they are.
+---Stops it, and leaves the values where they are.
 function Tween:cancel()
   if not self.active then return end
   self.active = false

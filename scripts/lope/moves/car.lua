@@ -5,43 +5,55 @@ local vec2, vec3, quat = lope.vec2, lope.vec3, lope.quat
 ---A car on cast wheels, facing -Z. A player who presses `action` beside it gets in, and drives with the moves of
 ---walking.
 ---@class lope.Car: lope.RigidBody3D
----@field wheels lope.CarWheel[] one for each of `wheel_positions`
+---@field wheels lope.CarWheel[] its wheels, one for each of `wheel_positions`
 ---@field driver any who is in it, if anyone
 ---@field rig lope.Chase its camera, while someone drives
----@field up_direction lope.vec3 against its gravity
----@field entered lope.Signal with the driver
----@field exited lope.Signal
+---@field up_direction lope.vec3 the direction against its gravity
+---@field entered lope.Signal emitted with a driver who has got in
+---@field exited lope.Signal emitted when the driver has got out
 ---@overload fun(properties: table?): lope.Car
 local Car = classes.built_in(physics.RigidBody3D, "Car")
 Car.signals = { "entered", "exited" }
 Car.mass, Car.friction, Car.shape, Car.color = 1000, 0.3, physics.box(vec3(1.7, 0.55, 3.7)), "#d9482b"
 
----From -1 to 1. A driver sets these three on each tick; with none, a script may.
+---From -1 for reverse to 1 for ahead. A driver sets this and the next two on each tick; with none, a script may.
 Car.throttle = 0
+
+---How far the front wheels are turned, from -1 to 1.
 Car.steering = 0
+
+---Whether the handbrake is on.
 Car.handbrake = false
 
 ---Where each wheel's centre is when its spring is pressed flat. Those in front of the middle steer.
 Car.wheel_positions = { vec3(-0.9, 0, -1.25), vec3(0.9, 0, -1.25), vec3(-0.9, 0, 1.25), vec3(0.9, 0, 1.25) }
+
+---The radius of each wheel, in metres.
 Car.wheel_radius = 0.38
+
+---How far each wheel moves on its spring, in metres.
 Car.suspension_travel = 0.35
 
 ---Radians a second at which it bobs on its springs.
 Car.suspension_rate = 11
 
----Metres a second squared.
+---Its acceleration at full throttle, in metres a second squared.
 Car.acceleration = 9
+
+---Its top speed, in metres a second.
 Car.max_speed = 55
 
 ---The most that a tyre can push along the ground, as a multiple of its load. The floor's `friction` multiplies it.
 Car.grip = 1.3
+
+---The action that gets a player in and out.
 Car.action = "use"
 
 ---@class lope.CarWheel
----@field node lope.Node3D it is turned and spun; put a model of your own under it
+---@field node lope.Node3D the node that is turned and spun. Put a model of your own under it
 ---@field floor any what it is on, if anything
----@field load number newtons
----@field is_sliding boolean
+---@field load number the newtons that it carries
+---@field is_sliding boolean whether its tyre has lost its grip
 ---@field package flex lope.vec2 metres by which the tyre is bent, across and along
 ---@field package roll number radians
 
@@ -68,7 +80,7 @@ function Car:_init()
   self.rig = camera.Chase { name = "Rig", height = 1.2, distance = 7 }
 end
 
----The driver stops, is hidden, and leaves the world until `get_out`.
+---Puts a driver in. The driver stops, is hidden, and leaves the world until `get_out`.
 ---@param driver any a character
 function Car:get_in(driver)
   if self.driver then return end
@@ -79,7 +91,7 @@ function Car:get_in(driver)
   self.entered:emit(driver)
 end
 
----At the first side that has room, or else on the roof.
+---Lets the driver out at the first side that has room, or else on the roof.
 ---@return boolean had_room
 function Car:get_out()
   local driver, up, low, high = self.driver, self.up_direction, self.shape:get_bounds()

@@ -5,7 +5,7 @@ local vec3 = lope.vec3
 ---Rolls on when it is pushed, over seams and up stairs, and bounces back from what is not tagged "floor".
 ---Any character with the tag "pusher" pushes it by walking into it.
 ---@class lope.Cart: lope.CharacterBody3D
----@field bounced lope.Signal with the `Collision`
+---@field bounced lope.Signal emitted with the `Collision` when it bounces back
 ---@overload fun(properties: table?): lope.Cart
 local Cart = classes.built_in(physics.CharacterBody3D, "Cart")
 Cart.signals = { "bounced" }
@@ -13,7 +13,7 @@ Cart.radius = 0.55
 Cart.height = 1.1
 Cart.process_priority = 1 -- after its pushers have moved
 
----The speed that a push gives it.
+---The speed that a push gives it, in metres a second.
 Cart.push_speed = 5
 
 ---Metres a second that it loses each second on the ground.
@@ -21,9 +21,14 @@ Cart.drag = 1.5
 
 ---The share of its speed that it comes back with.
 Cart.bounce = 0.6
+
+---The name of the sound of a push.
 Cart.push_cue = "click"
+
+---The name of the sound of a bounce.
 Cart.bounce_cue = "land"
 
+---Sends it rolling in a direction.
 ---@param direction lope.vec3
 function Cart:push(direction)
   direction = direction:slide(self.up_direction):normalized()

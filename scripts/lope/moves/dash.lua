@@ -4,9 +4,9 @@ local classes, Move, Mover = require "lope.internal.class", require "lope.moves.
 ---A burst of the same speed and length whatever came before. As a stock player's child it needs no more.
 ---For any other body give it a `mover` and `get_direction`, and call `update` on every tick.
 ---@class lope.Dash: lope.Move
----@field mover lope.Mover
+---@field mover lope.Mover what it moves its body through
 ---@field private has_air_dash boolean
----@field get_direction fun(): lope.vec3 asked once, after the freeze
+---@field get_direction fun(): lope.vec3 gives the direction to dash in. It is asked once, after the freeze
 ---@field private state "frozen"|"dashing"?
 ---@field private direction lope.vec3
 ---@field private ticks_left integer of the dash, and then of the cooldown
@@ -14,21 +14,32 @@ local classes, Move, Mover = require "lope.internal.class", require "lope.moves.
 local Dash = classes.built_in(Move, "Dash", { "mover", "get_direction" })
 Dash.priority, Dash.animation, Dash.announces_start = 38, "dash", false
 Dash.takes_mover = true
+
+---The action that starts it.
 Dash.action = "dash"
+
+---How fast it goes, in metres a second.
 Dash.speed = 20
+
+---How many ticks it lasts.
 Dash.ticks = 12
 
----The speed that it is left with.
+---The speed that the body is left with, in metres a second.
 Dash.end_speed = 6
 
----The world holds still for this long first, so that a late finger still counts.
+---The ticks for which the world holds still first, so that a late change of direction still counts.
 Dash.freeze_ticks = 4
+
+---A press this many ticks too early still counts.
 Dash.buffer_ticks = 6
+
+---The ticks after a dash before the next may start.
 Dash.cooldown_ticks = 15
 
 ---@private
 function Dash:_init() self.ticks_left = 0 end
 
+---Whether it is in its freeze frames or dashing.
 ---@return boolean
 function Dash:is_active() return self.state ~= nil end
 
@@ -65,6 +76,7 @@ function Dash:exit()
   if self.state then self.state, self.ticks_left = nil, self.cooldown_ticks end
 end
 
+---Starts or continues a dash. Call it on every tick, for a body that is not a stock player.
 ---@return boolean moved it has made this tick's move, so the owner must not
 function Dash:update()
   self.ticks_left = math.max(self.ticks_left - 1, 0)

@@ -2,15 +2,15 @@ local classes, Move = require "lope.internal.class", require "lope.moves.move"
 
 ---Jumps again in the air.
 ---@class lope.DoubleJump: lope.Move
----@field jumps_left integer
+---@field jumps_left integer the air jumps that are left until the next floor
 ---@overload fun(properties: table?): lope.DoubleJump
 local DoubleJump = classes.built_in(Move, "DoubleJump")
 DoubleJump.priority, DoubleJump.animation = 15, "flip"
 
----How many there are between two floors.
+---The number of air jumps between two floors.
 DoubleJump.jumps = 1
 
----As a share of the player's `jump_height`.
+---The height of an air jump, as a share of the player's `jump_height`.
 DoubleJump.height = 1
 
 local FLIP_SECONDS = 0.3

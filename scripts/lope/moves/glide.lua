@@ -6,9 +6,11 @@ local classes, Move = require "lope.internal.class", require "lope.moves.move"
 ---@overload fun(properties: table?): lope.Glide
 local Glide = classes.built_in(Move, "Glide")
 Glide.priority, Glide.animation = 5, "glide"
+
+---The action that starts it.
 Glide.action = "jump"
 
----Metres a second.
+---How fast the player sinks, in metres a second.
 Glide.sink_speed = 2
 
 local BRAKING = 60 -- metres a second squared

@@ -5,8 +5,8 @@ local Move, Mover = require "lope.moves.move", require "lope.moves.mover"
 ---A hook on a rope. As a stock player's child it needs no more, and holds for as long as its action does.
 ---For any other body give it a `mover`, and while it is attached call `swing` on every tick in place of walking.
 ---@class lope.Grapple: lope.Move
----@field mover lope.Mover
----@field length number of the rope
+---@field mover lope.Mover what it moves its body through
+---@field length number the length of the rope in metres, while it is attached
 ---@field private hooked any the node that it has hold of
 ---@field private spot lope.vec3 on that node
 ---@field private was_taut boolean
@@ -16,9 +16,17 @@ local Move, Mover = require "lope.moves.move", require "lope.moves.mover"
 local Grapple = classes.built_in(Move, "Grapple", { "mover" })
 Grapple.priority, Grapple.supports, Grapple.animation = 37, true, "hang"
 Grapple.takes_mover = true
+
+---The action that starts it.
 Grapple.action = "grapple"
+
+---How far it can be fired, in metres.
 Grapple.range = 30
+
+---How fast the rope is reeled in or paid out, in metres a second.
 Grapple.reel_speed = 8
+
+---The shortest that the rope gets, in metres.
 Grapple.min_length = 1.5
 
 ---The layers that it can hook.
@@ -41,6 +49,7 @@ function Grapple:aim(eye, direction)
   return hit.position:distance_to(self.mover:get_center()) <= self.range and hit or nil
 end
 
+---Fires the hook from an eye, in a direction.
 ---@param eye lope.vec3
 ---@param direction lope.vec3
 ---@return boolean hooked
@@ -53,13 +62,14 @@ function Grapple:fire(eye, direction)
   return true
 end
 
----The body keeps its velocity.
+---Lets go. The body keeps its velocity.
 function Grapple:release() self.hooked = nil end
 
+---Where the hook is, in the world.
 ---@return lope.vec3? anchor nil unless it is attached
 function Grapple:get_anchor() return lope.is_instance_valid(self.hooked) and self.hooked:to_global(self.spot) or nil end
 
----From the hook to the last corner that the rope goes round.
+---The points from the hook to the last corner that the rope goes round.
 ---@return lope.vec3[] points none unless it is attached
 function Grapple:get_path()
   local points = { self:get_anchor() }
@@ -123,6 +133,7 @@ function Grapple:follow_corners()
   return path[#path], wrapped
 end
 
+---Moves the body on the rope for one tick.
 ---@param dt number
 ---@param reel number? from -1 to pay out, to 1 to reel in
 function Grapple:swing(dt, reel)

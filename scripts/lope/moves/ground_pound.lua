@@ -3,19 +3,23 @@ local classes, Move = require "lope.internal.class", require "lope.moves.move"
 
 ---Stops in the air at `crouch`, and then drops straight down.
 ---@class lope.GroundPound: lope.Move
----@field pounded lope.Signal with what it has landed on
+---@field pounded lope.Signal emitted with the body that it has landed on
 ---@field private landed_at number?
 ---@overload fun(properties: table?): lope.GroundPound
 local GroundPound = classes.built_in(Move, "GroundPound")
 GroundPound.signals = { "pounded" }
 GroundPound.priority = 35
+
+---The action that starts it.
 GroundPound.action = "crouch"
 
----Metres a second.
+---How fast the player drops, in metres a second.
 GroundPound.speed = 24
 
----Seconds before the drop, and after it.
+---The seconds for which the player hangs before the drop.
 GroundPound.wind_up = 0.2
+
+---The seconds for which the player cannot move after it.
 GroundPound.recovery = 0.2
 
 ---@private

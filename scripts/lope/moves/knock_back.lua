@@ -8,9 +8,10 @@ local classes, Move = require "lope.internal.class", require "lope.moves.move"
 local KnockBack = classes.built_in(Move, "KnockBack")
 KnockBack.priority, KnockBack.animation = 100, "hurt"
 
----Metres a second squared, on the floor.
+---How fast the player slows down on the floor, in metres a second squared.
 KnockBack.friction = 25
 
+---Throws the player with a velocity.
 ---@param velocity lope.vec3
 ---@param seconds number? for which it is stunned; 0.4 by default
 function KnockBack:hit(velocity, seconds)

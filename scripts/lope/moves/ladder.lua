@@ -12,7 +12,7 @@ local vec3, quat = lope.vec3, lope.quat
 local Ladder = classes.built_in(Move, "Ladder")
 Ladder.priority, Ladder.supports, Ladder.animation = 42, true, "ladder"
 
----Metres a second.
+---How fast the player climbs, in metres a second.
 Ladder.speed = 3
 
 local BELOW = 0.3 -- metres under its feet at which it feels for the top of a ladder

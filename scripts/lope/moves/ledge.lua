@@ -5,7 +5,7 @@ local ledges = require "lope.moves.ledges"
 ---Grabs a ledge that the player pushes toward. On from there climbs it, sideways shimmies, and back or `crouch` lets
 ---go.
 ---@class lope.Ledge: lope.Move
----@field is_climbing boolean
+---@field is_climbing boolean whether the player is climbing up, and no longer hanging
 ---@field private grip lope.Grip
 ---@field private climbed_at number
 ---@overload fun(properties: table?): lope.Ledge
@@ -15,8 +15,10 @@ Ledge.priority, Ledge.supports = 40, true
 ---Metres above its head that the player's hands reach.
 Ledge.reach = 0.4
 
----Metres a second, as is the next.
+---How fast the player moves along the ledge, in metres a second.
 Ledge.shimmy_speed = 1.6
+
+---How fast the player climbs up, in metres a second.
 Ledge.climb_speed = 4.5
 
 ---Seconds for which it hangs before it climbs.

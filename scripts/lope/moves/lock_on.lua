@@ -4,20 +4,24 @@ local classes, Move = require "lope.internal.class", require "lope.moves.move"
 ---Keeps the player and its camera facing a node that is tagged "target". Other moves go on meanwhile.
 ---Its action takes the one nearest to the middle of the view, then the next, and at last lets go.
 ---@class lope.LockOn: lope.Move
----@field target any
----@field target_changed lope.Signal with the target, or nil
+---@field target any the node that it is locked on to, or nil
+---@field target_changed lope.Signal emitted with the new target, or with nil
 ---@field private hidden_for number
 ---@field private passed table<any, true> targets that it has had since it locked on
 ---@overload fun(properties: table?): lope.LockOn
 local LockOn = classes.built_in(Move, "LockOn", { "target" })
 LockOn.signals = { "target_changed" }
+
+---The action that chooses the next target.
 LockOn.action = "lock_on"
+
+---The tag of the nodes that it can lock on to.
 LockOn.tag = "target"
 
----Metres.
+---How far away a target may be, in metres.
 LockOn.range = 20
 
----Per second, at which the camera turns to the target.
+---How fast the camera turns to the target, per second.
 LockOn.turn_rate = 8
 
 local PATIENCE = 1 -- seconds for which a target may be out of sight
@@ -40,6 +44,7 @@ function LockOn:sees(node)
     and (not hit or hit.node == node or hit.node:is_ancestor_of(node) or node:is_ancestor_of(hit.node))
 end
 
+---Locks on to a node.
 ---@param target any nil lets go
 function LockOn:set_target(target)
   self.target, self.hidden_for = target, 0

@@ -4,13 +4,13 @@ local lope, physics, classes = require "lope", require "lope.physics", require "
 ---A way to move that plugs into a stock player, as its child. Extend it, and override `can_start` and `step`.
 ---While it is active it is a state of the player's machine, under its `state_name`.
 ---@class lope.Move: lope.Node
----@field player lope.Player
----@field seconds number since it last started
+---@field player lope.Player the player that it is a child of
+---@field seconds number the time since it last started
 ---@field facing lope.vec3? the way that the player faces meanwhile; by default, as it steers
 ---@field animation string? the state that the player's `Animator` shows meanwhile
----@field state_name string by default, its class's name
----@field started lope.Signal
----@field ended lope.Signal
+---@field state_name string its name as a state of the player's machine; by default its class's name
+---@field started lope.Signal emitted when it starts
+---@field ended lope.Signal emitted when it ends, for any reason
 ---@field protected mover lope.Mover?
 ---@field private own_mover lope.Mover?
 ---@field private carrier any
@@ -19,6 +19,8 @@ local lope, physics, classes = require "lope", require "lope.physics", require "
 ---@overload fun(properties: table?): lope.Move
 local Move = classes.built_in(lope.Node, "Move", { "state_name", "animation" })
 Move.signals = { "started", "ended" }
+
+---Whether it may start.
 Move.enabled = true
 
 ---It may interrupt a move with a lower one. Those with a higher one are asked first.
@@ -29,15 +31,17 @@ Move.crouches = false
 
 ---Whether it gives back what a floor does, such as a double jump.
 Move.supports = false
+
+---The speed at which its clip plays.
 Move.animation_rate = 1
 
 ---Metres that it may add to a jump along a wall. `nav.bake_region` then tries longer ones there.
 Move.extra_reach = 0
 
----True for one that can also move another kind of body, through a `mover` that its owner gives it.
+---Whether it can also move another kind of body, through a `mover` that its owner gives it.
 Move.takes_mover = false
 
----False for one that emits `started` by itself.
+---Whether `started` is emitted for it. Set it to false for a move that emits that by itself.
 Move.announces_start = true
 
 local HOOKS = { prepare = "prepare", observe = "observe", canstart = "can_start", enter = "enter", step = "step",
@@ -57,6 +61,7 @@ function Move:observe(_dt) end
 ---@return any found anything but nil or false starts it, and is passed to `enter`
 function Move:can_start() return false end
 
+---Called as it starts, with what `can_start` has found.
 ---@param _found any
 function Move:enter(_found) end
 
@@ -67,9 +72,10 @@ function Move:step(dt)
   self:finish()
 end
 
----Called however it ends.
+---Called as it ends, for any reason.
 function Move:exit() end
 
+---Whether it has control of the player.
 ---@return boolean
 function Move:is_active() return self.player ~= nil and self.player.active_move == self end
 

@@ -3,14 +3,14 @@ local vec3 = lope.vec3
 
 ---One way of talking to a body, however it moves. On each tick, call one of `walk` and `hold`.
 ---@class lope.Mover
----@field body any a `RigidBody3D` or a `CharacterBody3D`
----@field way "forces"|"velocity"|"kinematic"
+---@field body any the `RigidBody3D` or `CharacterBody3D` that it moves
+---@field way "forces"|"velocity"|"kinematic" how it moves that body
 local Mover = {}
 
 local INSTANCE = { __index = Mover }
 local FLOOR_COSINE = 0.7
 
----A rigid body that walks should have no friction or damping, and locked rotation.
+---Makes a mover for a body. A rigid body that walks should have no friction or damping, and locked rotation.
 ---@param body any
 ---@param way "forces"|"velocity"|"kinematic"? by default "velocity" for a rigid body
 ---@return lope.Mover
@@ -24,9 +24,11 @@ function Mover.new(body, way)
   return setmetatable({ body = body, way = way }, INSTANCE)
 end
 
+---The body's velocity, in metres a second.
 ---@return lope.vec3
 function Mover:get_velocity() return self.way == "kinematic" and self.body.velocity or self.body.linear_velocity end
 
+---Changes the body's velocity at once.
 ---@param velocity lope.vec3
 function Mover:set_velocity(velocity)
   local body = self.body
@@ -41,16 +43,19 @@ function Mover:transform_velocity(basis)
   if self.body.angular_velocity then self.body.angular_velocity = basis * self.body.angular_velocity end
 end
 
----And from the world into that space.
+---Takes its velocity and spin from the world into a basis's own space.
 ---@param basis lope.basis|lope.quat
 function Mover:inverse_transform_velocity(basis) self:transform_velocity(basis:inverse()) end
 
+---The direction that is up for the body.
 ---@return lope.vec3
 function Mover:get_up() return self.body.up_direction or vec3.UP end
 
+---The gravity that the body feels, in metres a second squared.
 ---@return lope.vec3
 function Mover:get_gravity() return self.body:get_gravity() end
 
+---The middle of the body, in the world.
 ---@return lope.vec3
 function Mover:get_center()
   local body = self.body
@@ -58,10 +63,11 @@ function Mover:get_center()
   return body.global_position + body.up_direction * math.max(body.height / 2, body.radius)
 end
 
----Teleports it.
+---Teleports the body, so that its middle is at a point.
 ---@param center lope.vec3
 function Mover:set_center(center) self.body:teleport(self.body.global_position + (center - self:get_center())) end
 
+---Whether the body stands on something.
 ---@return boolean
 function Mover:is_on_floor()
   if self.way == "kinematic" then return self.body:is_on_floor() end

@@ -16,9 +16,17 @@ local function ship_of(part) return part:get_parent() end
 ---@overload fun(properties: table?): lope.Hull
 local Hull = classes.built_in(lope.Node3D, "Hull")
 parts.Hull = Hull
+
+---The radius of the ship, in metres.
 Hull.radius = 0.8
+
+---The mass of the ship, in kilograms.
 Hull.mass = 100
+
+---The hits that destroy the ship.
 Hull.health = 3
+
+---The colour that it is drawn in.
 Hull.color = "#ff8a3d"
 
 ---@private
@@ -40,7 +48,11 @@ end
 ---@overload fun(properties: table?): lope.Thrusters
 local Thrusters = classes.built_in(lope.Node, "Thrusters")
 parts.Thrusters = Thrusters
+
+---The newtons that it adds to the ship's thrust.
 Thrusters.force = 1400
+
+---The newton metres that it adds to the ship's steering.
 Thrusters.torque = 230
 
 ---@private
@@ -61,8 +73,14 @@ function Thrusters:_exit_tree() self:fit(-1) end
 ---@overload fun(properties: table?): lope.Weapon
 local Weapon = classes.built_in(lope.Node, "Weapon")
 parts.Weapon = Weapon
+
+---The speed of its shots, in metres a second.
 Weapon.speed = 70
+
+---The impulse of each shot, in newton seconds.
 Weapon.impulse = 60
+
+---The colour of its shots.
 Weapon.color = "#ffe066"
 
 ---@private
@@ -94,7 +112,7 @@ local ACTIONS = {
 local Pilot = classes.built_in(lope.Node, "Pilot")
 parts.Pilot = Pilot
 
----Of full steering, for a mouse count on one tick.
+---The share of full steering that one mouse count in a tick gives.
 Pilot.sensitivity = 0.06
 
 ---@private
@@ -124,12 +142,16 @@ end
 
 ---Turns toward a ship that it can see, keeps its distance, and fires when it has it ahead.
 ---@class lope.AutoPilot: lope.Node
----@field target any?
+---@field target any? the ship that it attacks
 ---@field private reload integer
 ---@overload fun(properties: table?): lope.AutoPilot
 local AutoPilot = classes.built_in(lope.Node, "AutoPilot", { "target" })
 parts.AutoPilot = AutoPilot
+
+---How far from its target it stays, in metres.
 AutoPilot.distance = 12
+
+---The ticks between two shots.
 AutoPilot.reload_ticks = 90
 
 ---@private

@@ -6,8 +6,8 @@ local vec3, quat = lope.vec3, lope.quat
 
 ---A gate that carries what crosses it to its `exit`. Lay it on a wall, with +Z pointing out.
 ---@class lope.Portal: lope.Gate3D
----@field color lope.Color? of its frame
----@field carried lope.Signal with the body or shot
+---@field color lope.Color? the colour of its frame. With nil, the default, it has none
+---@field carried lope.Signal emitted with a body or a shot that has gone through
 ---@field private left_at lope.NodeMap the tick on which each body last came out of it
 ---@field private carried_at lope.NodeMap and on which it last took each one that has joints
 ---@overload fun(properties: table?): lope.Portal
@@ -15,7 +15,7 @@ local Portal = classes.built_in(physics.Gate3D, "Portal", { "color" })
 Portal.signals = { "carried" }
 Portal.joins_exit = true
 
----For this long it is a wall to what has just come out of it. That body may still go into any other.
+---For this many ticks it is a wall to what has just come out of it. That body may still go into any other.
 Portal.cooldown_ticks = 6
 
 local HALF_TURN = quat(0, 1, 0, 0)
@@ -186,7 +186,6 @@ function Portal:carry(body)
     mover:inverse_transform_velocity(portal.global_quaternion)
     mover:transform_velocity(HALF_TURN)
     mover:transform_velocity(exit.global_quaternion)
-    turn_body(body, portal)
     if exit.left_at then exit.left_at:set(body, lope.tick()) end
   end
   local last, turned = crossed[#crossed].exit --[[@as lope.Portal]], mover:get_velocity()
@@ -203,6 +202,7 @@ function Portal:carry(body)
   ends_at = ends_at + out * math.max(CLEAR - (ends_at - last.global_position):dot(out), 0)
   ends_at = last.size and Portal.make_room(last, body, ends_at) or ends_at
   mover:set_velocity(turned - lag + velocity_of(last, ends_at) - floor_velocity_at(body, ends_at))
+  for _, portal in ipairs(crossed) do turn_body(body, portal) end
   mover:set_center(ends_at)
   for _, portal in ipairs(crossed) do portal.carried:emit(body) end
 end

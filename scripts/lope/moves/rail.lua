@@ -3,13 +3,15 @@ local classes, Move = require "lope.internal.class", require "lope.moves.move"
 
 ---Grinds along a `Track` that is tagged "rail", once the player lands on it. `jump` leaves it.
 ---@class lope.Rail: lope.Move
----@field track lope.Track? the one that it is on
+---@field track lope.Track? the track that the player is on
 ---@field private distance number
 ---@field private speed number along the track, or against it
 ---@field private last_track lope.Track?
 ---@overload fun(properties: table?): lope.Rail
 local Rail = classes.built_in(Move, "Rail")
 Rail.priority, Rail.supports, Rail.animation = 50, true, "grind"
+
+---The tag of the tracks that it rides.
 Rail.tag = "rail"
 
 ---Where the track is, as a share of the player's height above its feet.
@@ -18,8 +20,10 @@ Rail.hold_height = 0
 ---Metres from there within which it takes hold.
 Rail.reach = 0.45
 
----Metres a second.
+---The slowest that it goes, in metres a second.
 Rail.min_speed = 5
+
+---The fastest that it goes, in metres a second.
 Rail.max_speed = 25
 
 ---@private

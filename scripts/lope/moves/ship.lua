@@ -7,19 +7,19 @@ local vec3, quat = lope.vec3, lope.quat
 ---@class lope.Ship: lope.Node3D
 ---@field Rigid any the class that is a `RigidBody3D`
 ---@field Kinematic any the class that is a `CharacterBody3D`, a ball around its `get_center()`
----@field mover lope.Mover
----@field thrust lope.vec3 in its own axes, each from -1 to 1
----@field steer lope.vec3 about its own axes: pitch, yaw and roll
+---@field mover lope.Mover what it moves its body through
+---@field thrust lope.vec3 the push that its pilot asks for along its own axes, each from -1 to 1
+---@field steer lope.vec3 the pitch, yaw and roll that its pilot asks for, each from -1 to 1
 ---@field force number newtons at full thrust, which thrusters add to
----@field torque number
----@field radius number
----@field mass number
----@field linear_damp number
----@field angular_damp number
----@field angular_velocity lope.vec3
----@field health number
----@field fired lope.Signal a weapon fires on this
----@field destroyed lope.Signal
+---@field torque number its newton metres at full steering, which thrusters add to
+---@field radius number its size in metres, which its hull sets
+---@field mass number its kilograms, which its hull sets
+---@field linear_damp number its velocity decays as exp(-damp × seconds)
+---@field angular_damp number its spin decays in the same way
+---@field angular_velocity lope.vec3 its spin, in radians a second
+---@field health number the hits that it can still take, which its hull sets
+---@field fired lope.Signal emit this to make its weapons fire
+---@field destroyed lope.Signal emitted when its health runs out
 local Ship = {}
 
 local WALL_GRIP = 0.3 -- the friction that turns a glancing blow into spin
@@ -30,12 +30,15 @@ function Ship:_init()
   self.thrust, self.steer, self.force, self.torque, self.health = vec3.ZERO, vec3.ZERO, 0, 0, 1
 end
 
+---Its middle, in the world.
 ---@return lope.vec3
 function Ship:get_center() return self.mover:get_center() end
 
+---Pushes it with an impulse, in newton seconds.
 ---@param impulse lope.vec3
 function Ship:knock(impulse) self.mover:set_velocity(self.mover:get_velocity() + impulse / self.mass) end
 
+---Called by a shot that strikes it.
 ---@param shot lope.Shot
 function Ship:take_hit(shot)
   if self.mover.way == "kinematic" then self:knock(shot.velocity:normalized() * shot.impulse) end

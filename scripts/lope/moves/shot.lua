@@ -5,12 +5,16 @@ local classes, Portal = require "lope.internal.class", require "lope.moves.porta
 ---`impulse`, and any node with a `take_hit(shot, hit)` method is told.
 ---@class lope.Shot: lope.Node3D
 ---@field shooter any? a body that it cannot hit until it has been through a portal
----@field struck lope.Signal with the `Hit`
+---@field struck lope.Signal emitted with the `Hit` when it strikes something
 ---@overload fun(properties: table?): lope.Shot
 local Shot = classes.built_in(lope.Node3D, "Shot", { "shooter" })
 Shot.signals = { "struck" }
 Shot.top_level = true
+
+---Its velocity in the world, in metres a second.
 Shot.velocity = lope.vec3(0, 0, -60)
+
+---What it gives to a rigid body that it strikes, in newton seconds.
 Shot.impulse = 10
 
 ---Seconds until it is freed.

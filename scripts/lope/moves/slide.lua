@@ -6,14 +6,20 @@ local classes, Move = require "lope.internal.class", require "lope.moves.move"
 ---@overload fun(properties: table?): lope.Slide
 local Slide = classes.built_in(Move, "Slide")
 Slide.priority, Slide.crouches, Slide.animation = 10, true, "slide"
+
+---The action that starts it.
 Slide.action = "crouch"
 
----Metres a second that it needs, and that it gains as it starts.
+---The speed that it needs to start, in metres a second.
 Slide.min_speed = 4
+
+---The speed that it gains as it starts, in metres a second.
 Slide.boost = 3
 
----Metres a second squared.
+---How fast it slows down, in metres a second squared.
 Slide.friction = 7
+
+---How strongly the player can steer, in metres a second squared.
 Slide.steering = 6
 
 ---@private

@@ -5,20 +5,20 @@ local ledges = require "lope.moves.ledges"
 ---Swims in a `PhysicsVolume3D` that is dense enough. `crouch` dives and `jump` rises, or leaps from the surface.
 ---Toward a low bank it climbs out.
 ---@class lope.Swim: lope.Move
----@field is_under_water boolean
+---@field is_under_water boolean whether the player's head is under the surface
 ---@field private grip lope.Grip?
 ---@field private climbed_at number
 ---@overload fun(properties: table?): lope.Swim
 local Swim = classes.built_in(Move, "Swim")
 Swim.priority, Swim.supports = 60, true
 
----Metres a second.
+---How fast the player swims, in metres a second.
 Swim.speed = 3.5
 
----Metres a second squared.
+---How fast the player gains speed, in metres a second squared.
 Swim.acceleration = 10
 
----Kilograms a cubic metre.
+---The thinnest fluid that counts as water, in kilograms a cubic metre.
 Swim.min_density = 300
 
 ---Metres above the surface of the highest bank that it climbs.

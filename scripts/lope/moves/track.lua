@@ -5,8 +5,8 @@ local vec3, quat = lope.vec3, lope.quat
 
 ---A smooth curve through points: a Catmull-Rom spline. Tag it "rail" or "zip_line" for those moves to ride it.
 ---@class lope.Track: lope.Node3D
----@field points lope.vec3[] in its own space; they are read when it is made
----@field length number metres
+---@field points lope.vec3[] the points that it goes through, in its own space. They are read when it is made
+---@field length number its length in metres
 ---@field private samples lope.vec3[]
 ---@field private distances number[] of each sample from the start
 ---@field private low lope.vec3
@@ -14,10 +14,10 @@ local vec3, quat = lope.vec3, lope.quat
 ---@overload fun(properties: table): lope.Track
 local Track = classes.built_in(lope.Node3D, "Track", { "points" })
 
----False draws nothing.
+---The colour that it is drawn in. With false it is not drawn.
 Track.color = "#4a5160"
 
----Metres, as it is drawn.
+---How thick it is drawn, in metres.
 Track.thickness = 0.08
 
 local RIDDEN = { rail = true, zip_line = true }
@@ -68,7 +68,7 @@ function Track:add_sample(point)
     position = point - way / 2, quaternion = quat.between(vec3.UP, way), color = self.color })
 end
 
----Past an end it goes straight on.
+---The point and the direction at a distance along it. Past an end it goes straight on.
 ---@param distance number metres from its start
 ---@return lope.vec3 point in the world
 ---@return lope.vec3 direction
@@ -83,6 +83,7 @@ function Track:sample(distance)
     (self.global_basis * way):normalized()
 end
 
+---Finds the place on it that is nearest to a point.
 ---@param point lope.vec3 in the world
 ---@param reach number metres
 ---@return number? distance from its start to its nearest point, if that is within reach

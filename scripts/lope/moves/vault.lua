@@ -9,7 +9,7 @@ local lope, ledges = require "lope", require "lope.moves.ledges"
 local Vault = classes.built_in(Move, "Vault")
 Vault.priority, Vault.supports, Vault.animation = 45, true, "vault"
 
----Metres.
+---The highest obstacle that it vaults, in metres.
 Vault.max_height = 1.2
 
 ---Metres a second that the player must be running at.

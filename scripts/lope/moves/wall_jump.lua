@@ -10,10 +10,10 @@ local classes, Move = require "lope.internal.class", require "lope.moves.move"
 local WallJump = classes.built_in(Move, "WallJump")
 WallJump.priority = 20
 
----Metres a second away from the wall.
+---The speed of a kick away from the wall, in metres a second.
 WallJump.push = 6.5
 
----Metres a second.
+---How fast the player slides down, in metres a second.
 WallJump.slide_speed = 3
 
 ---Seconds after a kick in which the player cannot steer back.

@@ -9,7 +9,7 @@ local classes, Move = require "lope.internal.class", require "lope.moves.move"
 local WallRun = classes.built_in(Move, "WallRun")
 WallRun.priority, WallRun.animation, WallRun.extra_reach = 30, "run", 6
 
----Seconds.
+---The longest run, in seconds.
 WallRun.duration = 1.3
 
 ---Metres a second along the wall that it needs.

@@ -4,9 +4,9 @@ local Navigator = require "lope.nav.navigator"
 
 ---Plays its parent in place of a person, by pressing its actions. It takes no player's slot and needs no camera.
 ---@class lope.Bot: lope.Controller
----@field target_position lope.vec3? nil stops it
----@field agent lope.NavigationAgent3D? finds its path, once it is in the tree
----@field target_reached lope.Signal
+---@field target_position lope.vec3? the point in the world to go to. With nil, the default, it stands still
+---@field agent lope.NavigationAgent3D? the agent that finds its path, once it is in the tree
+---@field target_reached lope.Signal emitted when it has arrived
 ---@field private navigator lope.Navigator?
 ---@field private held table<string, boolean>
 ---@field private seconds_with_target number
@@ -15,9 +15,13 @@ local Bot = classes.built_in(host.input.Controller, "Bot", { "target_position" }
 Bot.signals = { "target_reached" }
 Bot.process_priority = -100 -- before whatever reads its presses
 
----Metres. This and the next two are read when it enters the tree.
+---How near the target it stops, in metres. This and the next two are read when it enters the tree.
 Bot.target_desired_distance = 0.5
+
+---The layers of the regions and links that it may use, as bits.
 Bot.navigation_layers = 1
+
+---Whether it steers round other bots and agents.
 Bot.avoidance_enabled = true
 
 ---@private
@@ -44,6 +48,7 @@ function Bot:press(action)
   self.held[action] = true
 end
 
+---Lets go of an action that `press` holds.
 ---@param action string
 function Bot:release(action) self.held[action] = nil end
 

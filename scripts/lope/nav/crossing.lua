@@ -3,9 +3,9 @@ local vec3 = lope.vec3
 
 ---A press during a crossing. Its times are seconds from the take-off.
 ---@class lope.Press
----@field action string
----@field at number? without it, from the start of the run-up
----@field seconds number? without it, to the end
+---@field action string the name of the action to hold
+---@field at number? when the press starts, in seconds. Without it, it starts with the run-up
+---@field seconds number? how long it is held. Without it, it is held to the end
 
 ---@class (private) lope.Leap
 ---@field from lope.vec3

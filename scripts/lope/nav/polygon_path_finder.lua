@@ -65,7 +65,7 @@ function PolygonPathFinder:take(ends, mesh)
   return self
 end
 
----`connections` holds a pair of indices into `points`, from 1, for each segment.
+---Gives it its outline. `connections` holds a pair of indices into `points`, from 1, for each segment.
 ---@param points lope.vec2[]|lope.vec3[]
 ---@param connections integer[]
 ---@return lope.PolygonPathFinder self
@@ -93,7 +93,7 @@ function PolygonPathFinder:setup(points, connections)
   return self:take(ends, mesh)
 end
 
----From the outline of a mesh with one storey, as it is carved now.
+---Makes one from the outline of a mesh with one storey, as that is carved now.
 ---@param mesh lope.NavigationMesh3D
 ---@return lope.PolygonPathFinder
 function PolygonPathFinder.from_navigation_mesh(mesh)
@@ -113,7 +113,7 @@ function PolygonPathFinder.from_navigation_mesh(mesh)
   return new():take(ends, shadow)
 end
 
----The outline itself counts as inside.
+---Whether a point is inside. The outline itself counts as inside.
 ---@param point lope.vec2
 ---@return boolean
 function PolygonPathFinder:is_point_inside(point)
@@ -151,10 +151,11 @@ function PolygonPathFinder:get_closest_point(point)
   return closest
 end
 
+---The rectangle round its outline.
 ---@return { position: lope.vec2, size: lope.vec2 }
 function PolygonPathFinder:get_bounds() return { position = self.low, size = self.high - self.low } end
 
----An end that is outside moves to the outline. Empty when there is no way.
+---The shortest path, or an empty list if there is none. An end that is outside moves to the outline.
 ---@param from lope.vec2
 ---@param to lope.vec2
 ---@return lope.vec2[]

@@ -5,7 +5,11 @@ local vec2 = lope.vec2
 ---@class lope.Box: lope.Control
 ---@field package axis lope.vec2
 local Box = classes.built_in(Control, "Box")
+
+---The gap between its children, in screen units.
 Box.separation = 8
+
+---The room round its children, in screen units.
 Box.padding = 0
 
 ---@private
@@ -39,11 +43,15 @@ end
 ---@class lope.Row: lope.Box
 ---@overload fun(properties: table?): lope.Row
 local Row = classes.built_in(Box, "Row")
+
+---The direction in which it lines up its children.
 Row.axis = vec2(1, 0)
 
 ---@class lope.Column: lope.Box
 ---@overload fun(properties: table?): lope.Column
 local Column = classes.built_in(Box, "Column")
+
+---The direction in which it lines up its children.
 Column.axis = vec2(0, 1)
 
 return { Row = Row, Column = Column }

@@ -6,9 +6,9 @@ local vec2 = lope.vec2
 ---A rectangle on the screen, which is 720 units high. Its `_gui_input` gets the clicks on it, and
 ---other events while it or a descendant has the focus.
 ---@class lope.Control: lope.Node
----@field background lope.Style? with one, it stops clicks
----@field top_left lope.vec2 where it was laid out
----@field size lope.vec2 as it was laid out
+---@field background lope.Style? what is drawn behind it; nil by default. With one, it stops clicks
+---@field top_left lope.vec2 its corner after the last layout, in screen units
+---@field size lope.vec2 its width and height after the last layout, in screen units
 ---@field protected _gui_input fun(self: lope.Control, event: lope.Event)?
 ---@overload fun(properties: table?): lope.Control
 local Control = classes.built_in(lope.Node, "Control", { "background" })
@@ -19,8 +19,10 @@ Control._is_control = true
 ---Which point of it lies on the same point of its parent, or of the screen: (0.5, 0.5) centres it.
 Control.anchor = vec2.ZERO
 
----From that place. A row or column ignores both.
+---Its offset from its `anchor`, in screen units. A row or column ignores both.
 Control.position = vec2.ZERO
+
+---The least width and height that it takes, in screen units.
 Control.min_size = vec2.ZERO
 
 ---In a row or column, it takes a share of the spare room; elsewhere, all of its parent or the screen.
@@ -29,8 +31,10 @@ Control.expand = false
 ---While it is visible, no key, click or stick gets past it to the game or to controls outside it.
 Control.modal = false
 
----It and the controls in it take no input.
+---Whether it and the controls in it take no input.
 Control.disabled = false
+
+---Whether it can have the focus.
 Control.focusable = false
 
 ---While it has the focus, it gets typed text, and no key reaches the game.
@@ -56,6 +60,7 @@ function Control:is_disabled()
   return self.disabled or parent ~= nil and parent._is_control == true and parent:is_disabled()
 end
 
+---Its children that are visible controls.
 ---@return lope.Control[] children those that are visible controls
 function Control:get_controls()
   local controls = {}
@@ -73,6 +78,7 @@ function Control:measure()
   return size
 end
 
+---The larger of `min_size` and the size that its contents need.
 ---@return lope.vec2
 function Control:get_min_size() return self:measure():max(self.min_size) end
 
@@ -92,7 +98,8 @@ function Control:place(top_left, size)
   for _, child in ipairs(self:get_controls()) do child:place_within(top_left, size) end
 end
 
----@return boolean whether it is placed on the screen rather than in another control
+---Whether it is placed on the screen, and not in another control.
+---@return boolean
 function Control:is_top()
   local parent = self:get_parent() --[[@as lope.Control?]]
   return not (parent and parent._is_control)
@@ -104,6 +111,7 @@ function Control:lay_out()
   self:place_within(vec2.ZERO, draw.get_screen_size(self.player_id))
 end
 
+---Its middle, in screen units.
 ---@return lope.vec2
 function Control:get_center() return self.top_left + self.size / 2 end
 
@@ -124,6 +132,7 @@ function Control:_get_clip()
   return low, high
 end
 
+---Whether a point on the screen is inside it.
 ---@param point lope.vec2
 ---@return boolean
 function Control:has_point(point)
@@ -133,15 +142,21 @@ function Control:has_point(point)
   return room.x >= 0 and room.y >= 0
 end
 
+---Whether a click on it is kept from the game.
 ---@return boolean
 function Control:stops_mouse() return self.focusable or self.background ~= nil or self._gui_input ~= nil end
 
+---Gives it the focus.
 function Control:grab_focus() router.set_focus(self, true) end
+
+---Takes the focus from it.
 function Control:release_focus() router.set_focus(self, false) end
 
+---Whether it has the focus.
 ---@return boolean
 function Control:has_focus() return router.has_focus(self, self.player_id or 1) end
 
+---Whether the pointer is over it.
 ---@return boolean
 function Control:is_hovered() return router.is_hovered(self) end
 

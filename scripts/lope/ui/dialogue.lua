@@ -7,13 +7,13 @@ local PauseMenu, ScrollContainer = require "lope.ui.pause_menu", require "lope.u
 local vec2 = lope.vec2
 
 ---@class lope.LineOptions
----@field speaker string?
----@field portrait string? a picture
----@field choices string[]?
+---@field speaker string? the name to show above the line
+---@field portrait string? the path of a picture to show beside it
+---@field choices string[]? the answers to offer
 
 ---A box at the foot of the screen. While it shows, it has all of its player's input.
 ---@class lope.Dialogue: lope.Control
----@field answered lope.Signal with the number of the choice, if there were any
+---@field answered lope.Signal emitted as a line closes, with the number of the choice if there were any
 ---@field private parts table<string, any>
 ---@field private line { choices: string[], was_captured: boolean, choice: integer? }? the one that is showing
 ---@overload fun(properties: table?): lope.Dialogue

@@ -8,20 +8,20 @@ local lope, classes = require "lope", require "lope.internal.class"
 local Fade = classes.built_in(lope.Node, "Fade")
 Fade.persistent, Fade.process_mode, Fade.process_priority = true, "always", 1000
 
----As "#rrggbb".
+---The colour that covers the screen, as "#rrggbb".
 Fade.color = "#000000"
 
----For each way.
+---The ticks that fading out takes, and fading in again.
 Fade.ticks = 20
 
----From 0, for none, to 1.
+---How much it covers the screen, from 0 to 1.
 Fade.opacity = 0
 
----Sleeps until the screen is covered.
+---Covers the screen, and waits until that is done.
 ---@async
 function Fade:fade_out() lope.tween(self, { opacity = 1 }, self.ticks):wait() end
 
----Sleeps until it is clear.
+---Clears the screen, and waits until that is done.
 ---@async
 function Fade:fade_in() lope.tween(self, { opacity = 0 }, self.ticks):wait() end
 

@@ -3,17 +3,22 @@ local classes, Control, theme = require "lope.internal.class", require "lope.ui.
 
 ---One line of UTF-8 text to type in.
 ---@class lope.LineEdit: lope.Control
----@field text_changed lope.Signal with the text
----@field text_submitted lope.Signal with the text, on Return
+---@field text_changed lope.Signal emitted with the text after each edit
+---@field text_submitted lope.Signal emitted with the text when Return is pressed
 ---@field caret_column integer? characters before the caret; nil is the end
 ---@field private scroll integer characters that are out of sight on the left
 ---@overload fun(properties: table?): lope.LineEdit
 local LineEdit = classes.built_in(Control, "LineEdit", { "caret_column" })
 LineEdit.signals = { "text_changed", "text_submitted" }
-LineEdit.text, LineEdit.placeholder_text = "", ""
+
+---What has been typed.
+LineEdit.text = ""
+
+---What it shows, faintly, while it is empty.
+LineEdit.placeholder_text = ""
 LineEdit.focusable, LineEdit.takes_text, LineEdit.min_size, LineEdit.scroll = true, true, lope.vec2(240, 40), 0
 
----In characters.
+---The most characters that it takes.
 LineEdit.max_length = 256
 
 local MARGIN = 10

@@ -6,7 +6,7 @@ local translate = require "lope.ui.translate"
 ---Volumes, full screen, the look's sensitivity and direction, and the bindings. Each change takes effect at once, is
 ---saved, and holds from the start of the next run. It is a column, to put in a menu.
 ---@class lope.Options: lope.Column
----@field closed lope.Signal on Back, or "ui_cancel"
+---@field closed lope.Signal emitted on Back, or on `ui_cancel`
 ---@field seat integer? the player whose options it shows; by default its `player_id`, or 1
 ---@field private main lope.Column
 ---@field private rebinding lope.Rebinding?

@@ -6,9 +6,9 @@ local translate = require "lope.ui.translate"
 
 ---Opens on the action "pause": Resume, Controls, your own `items`, and Quit.
 ---@class lope.PauseMenu: lope.Control
----@field items lope.Control[]?
----@field opened lope.Signal
----@field closed lope.Signal
+---@field items lope.Control[]? controls of your own, which go above Quit
+---@field opened lope.Signal emitted when it opens
+---@field closed lope.Signal emitted when it closes
 ---@field private panel lope.Column
 ---@field private main lope.Column
 ---@field private page lope.Control? that shows in place of the buttons
@@ -19,6 +19,8 @@ PauseMenu.signals = { "opened", "closed" }
 PauseMenu.process_mode, PauseMenu.visible = "always", false
 PauseMenu.modal, PauseMenu.expand, PauseMenu.background = true, true, theme.backdrop
 local STOCK_BACKDROP = theme.backdrop
+
+---The words at its top.
 PauseMenu.title = "Paused"
 
 ---False leaves the game running behind the menu, though without this player's input.
@@ -79,6 +81,7 @@ function PauseMenu:copy_for(player)
   return copy
 end
 
+---Opens it, as the action `pause` does.
 ---@param player integer? whose controls it shows
 function PauseMenu:open(player)
   if self.visible then return end
@@ -92,6 +95,7 @@ function PauseMenu:open(player)
   self.opened:emit()
 end
 
+---Closes it, and resumes the game.
 function PauseMenu:close()
   if not self.visible then return end
   self:show_main()

@@ -5,10 +5,10 @@ local vec2 = lope.vec2
 
 ---A picture, or a part of an atlas. It keeps its shape, in the middle of the room that it gets.
 ---@class lope.TextureRect: lope.Control
----@field texture string?
----@field region number[]? `{ x, y, width, height }`, in pixels
----@field color lope.Color? multiplies it
----@field filter "linear"|"nearest"|nil
+---@field texture string? the path of its picture
+---@field region number[]? the part to show, as `{ x, y, width, height }` in pixels; by default all
+---@field color lope.Color? a colour that multiplies the picture; white by default
+---@field filter "linear"|"nearest"|nil whether it is smoothed, which is the default, or shows its pixels
 ---@overload fun(properties: table?): lope.TextureRect
 local TextureRect = classes.built_in(Control, "TextureRect", { "texture", "region", "color", "filter" })
 
@@ -37,14 +37,16 @@ end
 
 ---A bar, as for health.
 ---@class lope.ProgressBar: lope.Control
----@field fill_style lope.Style? the theme's `accent` by default
----@field track_style lope.Style? the theme's `field` by default
+---@field fill_style lope.Style? the look of the filled part; the theme's `accent` by default
+---@field track_style lope.Style? the look of the empty part; the theme's `field` by default
 ---@overload fun(properties: table?): lope.ProgressBar
 local ProgressBar = classes.built_in(Control, "ProgressBar", { "fill_style", "track_style" })
 ProgressBar.min_size = vec2(200, 18)
 
----It is full at `max_value`.
+---How full it is, from 0 to `max_value`.
 ProgressBar.value = 0
+
+---The value at which it is full.
 ProgressBar.max_value = 1
 
 ---@private

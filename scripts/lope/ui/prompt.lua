@@ -5,8 +5,8 @@ local vec2 = lope.vec2
 ---The key or pad button that an action is now bound to, and a word beside it. It follows rebinding, and the device in
 ---use.
 ---@class lope.Prompt: lope.Control
----@field action string?
----@field font_size number?
+---@field action string? the action whose control it shows
+---@field font_size number? the height of a line, in screen units; by default the theme's
 ---@overload fun(properties: table?): lope.Prompt
 local Prompt = classes.built_in(Control, "Prompt", { "action", "font_size" })
 

@@ -3,24 +3,24 @@
 
 ---The look of every control. Change its fields before you make any.
 ---@class lope.Theme
----@field font_size number the height of a line of text, in screen units; 24
----@field outline_size number round the text of labels; 0
----@field outline_color lope.Color
----@field radius number of corners; 7
----@field padding number inside a button; 8
----@field text lope.Color
----@field faint_text lope.Color of what is disabled, and of placeholders
----@field accent lope.Color of the focus, and of what is filled or ticked
----@field players lope.Color[] one for each player
----@field control lope.Color of buttons and tracks
----@field hover lope.Color of a button under the pointer
----@field field lope.Color of text fields, empty bars and a button that is held
----@field button lope.Style|false in place of `control`, on buttons
----@field button_hover lope.Style|false in place of `hover`
----@field button_pressed lope.Style|false in place of `field`
----@field panel lope.Style behind menus and dialogue
----@field backdrop lope.Style over the game, behind the pause menu
----@field words table<string, string> for the English ones of the stock menus, as `{ Resume = "Weiter" }`
+---@field font_size number the height of a line of text; 24 screen units by default
+---@field outline_size number the outline round the text of labels; 0 screen units by default
+---@field outline_color lope.Color the colour of that outline; black by default
+---@field radius number the radius of corners; 7 screen units by default
+---@field padding number the room inside a button; 8 screen units by default
+---@field text lope.Color the colour of text; nearly white by default
+---@field faint_text lope.Color the colour of disabled text and of placeholders; grey by default
+---@field accent lope.Color the colour of the focus, and of what is filled or ticked; orange by default
+---@field players lope.Color[] a colour for each of the 8 players
+---@field control lope.Color the colour of buttons and of sliders' tracks
+---@field hover lope.Color the colour of a button under the pointer
+---@field field lope.Color the colour of text fields, empty bars and a button that is held
+---@field button lope.Style|false a style for buttons, in place of `control`; false by default
+---@field button_hover lope.Style|false a style for buttons, in place of `hover`; false by default
+---@field button_pressed lope.Style|false a style for buttons, in place of `field`; false by default
+---@field panel lope.Style the style behind menus and dialogue
+---@field backdrop lope.Style the style that covers the game behind the pause menu
+---@field words table<string, string> translations of the stock menus' words, as `{ Resume = "Weiter" }`
 local theme = {
   font_size = 24,
   outline_size = 0,

@@ -8,8 +8,8 @@ local vec2 = lope.vec2
 ---@class lope.TouchControls: lope.Node
 ---@field stick string[]|false|nil the actions for left, right, up and down; by default those of a pad's left stick
 ---@field buttons string[]? up to 8 actions, the handiest first; by default those that the game asks about
----@field labels table<string, string>? by action; by default its name
----@field is_showing boolean
+---@field labels table<string, string>? the word on each action's button; by default the action's name
+---@field is_showing boolean whether they are on the screen now
 ---@field private seat integer the player who last touched it
 ---@field private fingers table<integer, { action: string?, stick: string[]?, from: lope.vec2, at: lope.vec2 }>
 ---@overload fun(properties: table?): lope.TouchControls
@@ -21,6 +21,7 @@ local STICK_RADIUS, PAUSE_RADIUS = 90, 34 -- screen units
 local REACH = 1.2 -- a thumb that lands this far out, in radii, still presses a button
 local IDLE, HELD, LINE = "#10142050", "#ff8a3da0", "#ffffffa0"
 
+---Gives a player touch controls, unless the game has its own. lope calls this at a touch.
 ---@param player integer
 function TouchControls.add_if_missing(player)
   for _, controls in ipairs(lope.get_tagged(TAG)) do

@@ -3,21 +3,25 @@ local classes, Control, theme = require "lope.internal.class", require "lope.ui.
 local vec2 = lope.vec2
 
 ---@class lope.Label: lope.Control
----@field color lope.Color?
----@field font_size number?
+---@field color lope.Color? the colour of its text; by default the theme's
+---@field font_size number? the height of a line, in screen units; by default the theme's
 ---@field font string? a TTF or OTF file, which goes before those of `draw.set_fonts`
----@field wrap_width number? screen units at which its lines are broken
----@field outline_size number? screen units
----@field outline_color lope.Color?
+---@field wrap_width number? the width at which its lines are broken, in screen units; none by default
+---@field outline_size number? the thickness of its outline, in screen units; by default the theme's
+---@field outline_color lope.Color? the colour of its outline; by default the theme's
 ---@field markup boolean? whether `[color=#f80]spans[/color]` count
 ---@field visible_characters integer? only the first this many show, though all take their room
 ---@overload fun(properties: table?): lope.Label
 local Label = classes.built_in(Control, "Label", { "color", "font_size", "font", "wrap_width", "outline_size",
   "outline_color", "markup", "visible_characters" })
+
+---The words that it shows.
 Label.text = ""
+
+---Where its text stands: "left", "center" or "right".
 Label.align = "left" ---@type "left"|"center"|"right"
 
----Room around the text.
+---The room round its text, in screen units.
 Label.margin = vec2.ZERO
 
 ---@private
@@ -87,7 +91,7 @@ Hint.font_size, Hint.background = 19, "#141824a6"
 function Hint.stops_mouse() return false end
 
 ---@class lope.Button: lope.Label
----@field pressed lope.Signal
+---@field pressed lope.Signal emitted on a click, a tap, or `ui_accept` while it has the focus
 ---@field private held boolean?
 ---@overload fun(properties: table?): lope.Button
 local Button = classes.built_in(Label, "Button")
@@ -129,13 +133,16 @@ function Button:paint(canvas)
 end
 
 ---@class lope.CheckBox: lope.Button
----@field toggled lope.Signal with `button_pressed`
+---@field toggled lope.Signal emitted with the new `button_pressed`
 ---@overload fun(properties: table?): lope.CheckBox
 local CheckBox = classes.built_in(Button, "CheckBox")
 CheckBox.signals = { "toggled" }
+
+---Whether it is ticked.
 CheckBox.button_pressed = false
 CheckBox.align, CheckBox.margin = "left", vec2(44, theme.padding)
 
+---Ticks or unticks it, as a click does.
 function CheckBox:press()
   self.button_pressed = not self.button_pressed
   self.toggled:emit(self.button_pressed)
@@ -154,10 +161,10 @@ function CheckBox:paint(canvas)
 end
 
 ---@class lope.Slider: lope.Control
----@field value number assign it with `set_value`, which keeps it in range and emits the signal
----@field min_value number 0 by default
----@field max_value number 1 by default
----@field value_changed lope.Signal with the new value
+---@field value number its number. Assign it with `set_value`, which keeps it in range and emits the signal
+---@field min_value number its value at the left end; 0 by default
+---@field max_value number its value at the right end; 1 by default
+---@field value_changed lope.Signal emitted with the new value
 ---@field private held boolean?
 ---@overload fun(properties: table?): lope.Slider
 local Slider = classes.built_in(Control, "Slider")
@@ -165,7 +172,7 @@ Slider.signals = { "value_changed" }
 Slider.value, Slider.min_value, Slider.max_value = 0, 0, 1
 Slider.focusable, Slider.min_size = true, vec2(200, 36)
 
----0 for any value; a key then moves it a twentieth of the way.
+---Its value is a multiple of this. With 0 it may be anything, and a key moves it a twentieth of the way.
 Slider.step = 0
 
 local TRACK_MARGIN = 18

@@ -1,8 +1,8 @@
 local lope, audio, draw, physics = require "lope", require "lope.audio", require "lope.draw", require "lope.physics"
 
----@class Coin: lope.Area3D
+---@class platformer.Coin: lope.Area3D
 ---@field taken lope.Signal
----@overload fun(properties: table?): Coin
+---@overload fun(properties: table?): platformer.Coin
 local Coin = physics.Area3D:extend("Coin")
 Coin.signals = { "taken" }
 Coin.shape = physics.sphere(0.6)

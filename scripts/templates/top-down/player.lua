@@ -2,11 +2,11 @@
 local animation, camera = require "lope.animation", require "lope.camera"
 local input, nav = require "lope.input", require "lope.nav"
 
----@class Walker: lope.NavigationBody3D
+---@class top_down.Walker: lope.NavigationBody3D
 ---@field speed number
 ---@field rig lope.Overhead
 ---@field agent lope.NavigationAgent3D
----@overload fun(properties: table?): Walker
+---@overload fun(properties: table?): top_down.Walker
 local Player = nav.NavigationBody3D:extend("Walker")
 Player.exports = { speed = { default = 5, min = 0, max = 20, step = 0.1 } }
 Player.radius = 0.4
