@@ -11,7 +11,7 @@ strip --strip-debug "$to/lib/liblope.a"
 install -Dm644 "$source/runtime/host/lope.h" "$to/include/lope.h"
 install -Dm644 -t "$to/share/doc/lope" "$source/README.md" "$source/CHANGELOG.md"
 install -Dm644 -t "$to/share/doc/lope/docs" "$source"/docs/*.md
-install -Dm644 -t "$to/share/doc/lope/docs/pictures" "$source"/docs/pictures/*.{gif,png,svg}
+install -Dm644 -t "$to/share/doc/lope/docs/pictures" "$source"/docs/pictures/*.{gif,svg}
 install -Dm644 -t "$to/share/doc/lope/examples" "$source"/examples/*
 install -Dm644 -t "$to/share/lope" "$source/blender/lope_mesh_info.py"
 cp -r --no-preserve=mode,ownership "$source/scripts/mods" "$source/scripts/lantern" "$to/share/lope"

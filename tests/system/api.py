@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 from common import ROOT
 
-FILE_ENDINGS = {"lua", "json", "obj", "glb", "replay", "h", "pc"}
+FILE_ENDINGS = {"lua", "json", "obj", "glb", "replay", "h", "pc", "mtl"}
 
 
 @dataclass

@@ -4,6 +4,7 @@ import shutil
 
 import api
 from common import ROOT, SHARED, Case, needs_shared
+from gltf_builder import Gltf
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
@@ -32,7 +33,7 @@ class Docs(Case):
 
     def test_examples_of_several_files_pass_their_replays(self):
         for page in PAGES:
-            files = files_of(page) if page.stem not in ("tutorial", "picture") else []
+            files = files_of(page) if page.stem not in ("tutorial", "picture", "recipes") else []
             for name, text in files:
                 self.write(f"{page.stem}/{name}", text)
             if files:
@@ -50,6 +51,37 @@ class Docs(Case):
         self.write("a.replay", "lope-replay 1\ngame .\n110 press forward\n500 end\n")
         run = self.lope("run", "a.replay", "--headless")
         self.assertEqual((run.stdout, run.stderr), ("Running_A\ndone\n", ""))
+
+    def test_the_recipes(self):
+        for name, text in files_of(ROOT / "docs/recipes.md"):
+            self.write(name, text)
+        shutil.copy(SHARED / "characters/knight.glb" if SHARED.is_dir() else ROOT / "assets/character.glb", self.folder / "hero/hero.glb")
+        castle = Gltf()
+        castle.node("Floor-col", mesh=castle.mesh(castle.accessor([(-20, 0, 20), (20, 0, 20), (0, 0, -20)]), mode=4))
+        castle.node("Spawn", translation=(0, 0, 5))
+        castle.node("Coin", translation=(3, 1, -2))
+        self.write("castle/castle.glb", castle.binary())
+        run = self.lope("test", ".")
+        self.assertIn("7 passed", run.stdout)
+        self.assertNotIn("warning", run.stdout + run.stderr)
+        fixed = self.folder / "bug/main.lua"
+        fixed.write_text(fixed.read_text().partition("-- The fix.")[0])
+        self.assertIn("expect failed", self.lope("test", "bug", status=1).stdout)
+
+    def test_a_levels_own_clips(self):
+        castle = Gltf()
+        for name in ("Windmill", "GateOpen"):
+            node = castle.node(name)
+            times, places = castle.accessor([(0,), (1,)]), castle.accessor([(0, 0, 0), (0, 3, 0)])
+            castle.json.setdefault("animations", []).append({"name": name, "samplers": [{"input": times, "output": places}],
+                                                             "channels": [{"sampler": 0, "target": {"node": node, "path": "translation"}}]})
+        self.write("castle.glb", castle.binary())
+        self.script(blocks(ROOT / "docs/animation.md", "lua castle")[0] + 'print(castle:find_child("GateOpen").position.y)')
+        self.assertEqual(self.lope("run", ".", "--headless", "--ticks", 90).stdout, "3.0\n")
+
+    def test_no_kind_of_lua_example_is_left_out(self):
+        kinds = {kind for page in PAGES for kind in re.findall(r"^```lua(?: (\w+))?", page.read_text(), re.M)}
+        self.assertEqual(kinds, {"", "file", "knight", "castle", "level"})
 
     def test_the_example_shaders_compile(self):
         for name, text in files_of(ROOT / "docs/picture.md"):
@@ -75,7 +107,7 @@ class Docs(Case):
 
     def test_links(self):
         for page in PAGES:
-            for path, anchor in re.findall(r"\]\(([\w/.]*)#?([\w-]*)\)", page.read_text()):
+            for path, anchor in re.findall(r"\]\(([\w/.-]*)#?([\w-]*)\)", page.read_text()):
                 headings = re.findall(r"^#+ (.*)", (page.parent / path if path else page).read_text(errors="replace"), re.M)
                 self.assertIn(anchor, ["", *(re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings)])
 

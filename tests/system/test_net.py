@@ -11,7 +11,7 @@ import unittest.mock
 
 from common import LOPE, ROOT, SANITIZED, Case, Picture
 
-OTHER_COMPILER = ROOT / "build/other/debug/lope"
+OTHER_COMPILER = ROOT / ("build/lint/release/lope" if SANITIZED else "build/other/debug/lope")  # what that command has built
 
 RANGE = """local net = require "lope.net"
 root:add_child(level.box { size = vec3(900, 1, 900), position = vec3(0, -0.5, 0) })
@@ -141,6 +141,12 @@ class Match(Case):
         peer = self.join("--ticks", 200, "--loss", 20, "--delay", 60, program=OTHER_COMPILER, **options)
         self.assertEqual({peer.finish(), host.finish()}, {self.hash_of("match.replay", "--headless") + "\n"})
         self.assertEqual((self.folder / "match.replay").read_text().count("press wave"), 2)
+
+    def test_two_play_the_last_lantern(self):
+        options = {"game": ROOT / "scripts/lantern", "does": "20 tap ui_accept\n70 press forward\n"}
+        host = self.host("--ticks", 160, "--wait-for", 2, "--record", "match.replay", **options)
+        peer = self.join("--ticks", 160, "--delay", 40, **options)
+        self.assertEqual({peer.finish(), host.finish()}, {self.hash_of("match.replay", "--headless") + "\n"})
 
     def test_nine_in_ten_lost_among_friends(self):
         host = self.host("--ticks", 360, "--wait-for", 3, "--trust", does=JUMPS)

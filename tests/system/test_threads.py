@@ -61,7 +61,7 @@ class Threads(Case):
 class Checks(Case):
     def test_a_large_games_checks_come_late_but_in_their_places(self):
         self.script(LARGE_HEAP)
-        self.write("in.replay", "lope-replay 1\ngame .\n" + "".join(f"{tick} tap key A\n" for tick in range(55, 130)) + "200 end\n")
+        self.write("in.replay", "lope-replay 1\ngame .\n" + "".join(f"{tick} key tap A\n" for tick in range(55, 130)) + "200 end\n")
         self.lope("run", "in.replay", "--headless", "--record", "out.replay", "--time-limit", 99999)
         record = (self.folder / "out.replay").read_text()
         self.assertEqual(re.findall(r"^(\d+) check", record, re.M), ["60", "120", "180", "200"])

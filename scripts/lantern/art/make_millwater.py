@@ -149,7 +149,7 @@ def shrine_isles():
     checkpoint(level, -3, 1.4, -191.5)
     for x, top, z, kind in ((-10.5, 1.9, -203.5, AUTUMN), (10.5, 1.9, -203.5, LEAVES), (-4, 2.4, -217, "pine"), (4, 2.4, -217, "pine")):
         tree(level, x, top, z, kind)
-    level.put("Fight", (0, 2, -205), size=(26, 8, 30), glooms=4, tags="last")
+    level.put("Fight", (0, 2, -205), size=(26, 8, 30), glooms=4, has_gaps=True, tags="last")
     shrine(level, 0, 2.4, -215, "wick")
     fireflies(level, (8, 2.9, -203.5))
 

@@ -7,6 +7,7 @@ local vec3 = lope.vec3
 ---@field size lope.vec3
 ---@field glooms integer
 ---@field has_snuffer boolean?
+---@field has_gaps boolean?
 ---@field left integer? enemies, once it has begun
 ---@field won lope.Signal
 local Fight = physics.Area3D:extend("Fight")
@@ -18,11 +19,16 @@ function Fight:_ready()
   self.body_entered:connect(function() self:begin() end, { once = true })
 end
 
----Finds the jumps that a gloom can make here.
+---Makes its navmesh. Where there are gaps, that has the jumps which a gloom can make.
 ---@param level lope.Node
 function Fight:bake(level)
   local bounds = { self.global_position - self.size / 2, self.global_position + self.size / 2 }
-  lope.root:add_child(nav.bake_region(level, { character = Gloom, bounds = bounds, actions = {}, max_drop = 3 }))
+  if self.has_gaps then
+    lope.root:add_child(nav.bake_region(level, { character = Gloom, bounds = bounds, actions = {}, max_drop = 3 }))
+  else
+    local mesh = nav.NavigationMesh3D():bake(level, { bounds = bounds })
+    lope.root:add_child(nav.NavigationRegion3D { navigation_mesh = mesh })
+  end
 end
 
 ---@private
