@@ -12,12 +12,12 @@ capture() {
 still() { capture "$1" "$2" "$3" 1 1 "${4:-480}"; }
 
 game=scripts/lantern/tests/finish.replay
-capture lantern $game 4090 6 12 400
-still village $game 230
+capture lantern $game 4130 4 12 480
+still village $game 270
 still water $game 2230
-still gravity $game 6180
-still portal $game 5170
-still ending $game 8060
+still gravity $game 6430
+still portal $game 5430
+still ending $game 8315
 capture ragdoll scripts/templates/first-person/shot.replay 70 1 15 400
 capture stairs scripts/templates/platformer/stairs.replay 110 2 10 400
 still top-down scripts/templates/top-down/friend.replay 225 400

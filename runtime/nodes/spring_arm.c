@@ -143,6 +143,15 @@ static Reach cast(const Scene *scene, const Node *node, const ArmQuery *query) {
   return reach;
 }
 
+/// From beyond a pair that tips things over, as from a floor to a wall, the view is sideways.
+static bool keeps_horizon(const World *world, const Gate *gate, const SpringArm *arm) {
+  const Gate *exit = gate_exit(world, gate);
+  if (!exit) return true;
+  Transform way = gate_way_through(gate, exit, 1);
+  vec3s up = v3_normalize(basis_apply(&arm->node.parent->global.basis, v3(0, 1, 0)));
+  return v3_dot(basis_apply(&way.basis, up), up) > 0.9f;
+}
+
 /// The one that it is through already, or else one that it points at and has not gone far past.
 static const Gate *choose_gate(const World *world, const SpringArm *arm) {
   if (arm->is_through) return gate_of_owner(world, arm->gate);
@@ -150,6 +159,7 @@ static const Gate *choose_gate(const World *world, const SpringArm *arm) {
   float fraction;
   vec3s end = v3_along(pose->origin, pose->basis.z, arm->spring_length);
   const Gate *gate = gates_first_crossed(world, pose->origin, end, &fraction);
+  if (gate && !keeps_horizon(world, gate, arm)) return NULL;
   bool is_straight = v3_distance(arm->lean, STRAIGHT) * arm->length < AT_THE_GATE;
   return is_straight && arm->length < fraction * arm->spring_length + AT_THE_GATE ? gate : NULL;
 }

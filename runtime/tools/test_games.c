@@ -166,7 +166,7 @@ static int go_to(lua_State *L) {
 static int push_drawn_text(lua_State *L, const Overlay *overlay) {
   lua_newtable(L);
   FOR_EACH (mark, &overlay->marks)
-    if (mark->kind == MARK_TEXT || mark->kind == MARK_WORLD_TEXT)
+    if ((mark->kind == MARK_TEXT || mark->kind == MARK_WORLD_TEXT) && mark->outline == 0)
       append(L, push_string(L, overlay->text.items + mark->text));
   return 1;
 }

@@ -12,6 +12,7 @@ local vec2 = lope.vec2
 local Hud = lope.Node:extend("Hud")
 
 local REACH, TIP_REACH = 2.4, 3.5 -- metres
+local TOUCH_LABELS = { jump = "Jump", attack = "Swing", dash = "Dash", use = "Use", crouch = "Dive" }
 local OUTLINED = { outline = 1.5, outline_color = look.INK }
 
 function Hud:_ready()
@@ -21,8 +22,8 @@ function Hud:_ready()
   self.banner = self:add_child(ui.Label { anchor = vec2(0.5, 0.2), font_size = 52, outline_size = 3,
     visible = false })
   self.dialogue = self:add_child(ui.Dialogue {})
-  self:add_child(ui.TouchControls { labels = { attack = "Swing", crouch = "Dive" },
-    buttons = fights and { "jump", "attack", "dash", "use", "crouch", "pause" } or { "use", "pause" } })
+  self:add_child(ui.TouchControls { labels = TOUCH_LABELS,
+    buttons = fights and { "jump", "attack", "dash", "use", "crouch" } or { "use" } })
 end
 
 ---@async
@@ -58,7 +59,8 @@ end
 
 ---@param canvas lope.Canvas
 function Hud:_draw(canvas)
-  local player, right = self:get_parent() --[[@as any]], canvas:get_size().x - 24
+  local player = self:get_parent() --[[@as any]]
+  local right = canvas:get_size().x - 110 -- a touch screen has its pause button there
   for heart = 1, player.max_hearts or 0 do
     canvas:text("♥", 38 * heart - 16, 10, heart <= player.hearts and "#ff6b6b" or "#6b5f8c", 46, "left", OUTLINED)
   end

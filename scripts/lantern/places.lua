@@ -19,12 +19,18 @@ function places.fade_to(name) ui.fade_to_scene(SCRIPTS[name], name) end
 ---A scene in which one plays calls this as it starts.
 ---@param name string
 function places.arrive(name)
-  if progress.state.place ~= name then progress.note { place = name, checkpoint = false } end
+  progress.note { place = name }
   local function way_to(place, text)
     return ui.Button { name = text, text = text, pressed = function() places.fade_to(place) end }
   end
   local items = { way_to("title", "Title") }
-  if name ~= "village" then table.insert(items, 1, way_to("village", "Back to the village")) end
+  if name ~= "village" then
+    table.insert(items, 1, way_to("village", "Back to the village"))
+    table.insert(items, 1, ui.Button { name = "Restart", text = "Restart the level", pressed = function()
+      progress.set_checkpoint(nil)
+      places.fade_to(name)
+    end })
+  end
   lope.root:add_child(ui.PauseMenu { has_options = true, items = items })
 end
 

@@ -321,7 +321,8 @@ function Player:_process(dt)
   local up, fade = self.up_direction, math.exp(-16 * dt)
   local forward = self.active_move and self.active_move.facing or self.aim or self.wish
   forward = (forward:slide(up):is_zero_approx() and self.facing * vec3.FORWARD or forward):slide(up)
-  if forward:length() > 0.001 then self.facing = quat.looking_at(forward, up):slerp(self.facing, fade) end
+  if forward:length() <= 0.001 then forward = (self.facing * vec3.DOWN):slide(up) end -- it faced along its new up
+  self.facing = quat.looking_at(forward, up):slerp(self.facing, fade)
   self.step_lag = (self.step_lag - self:get_step_rise()) * fade
   local model = self.model
   model.global_quaternion, model.global_position = self.facing, self.global_position + up * self.step_lag

@@ -205,7 +205,7 @@ function Game:output()
   return seen.output, seen.warnings, seen.notes
 end
 
----The strings that the last tick drew.
+---The strings that the last tick drew, on the screens of all players.
 ---@return string[]
 function Game:drawn_text() return runner.observe(self.number).drawn_text end
 

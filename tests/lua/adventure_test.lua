@@ -72,3 +72,28 @@ test.case("a rig eases to a sudden new up", function()
   test.near(game:read("hero.rig.basis.y:angle_to(vec3.UP)"), 3 * 8 / 60, 0.01)
   test.near(game:wait(10):read("hero.rig.basis.y"), vec3.RIGHT)
 end)
+
+test.case("an arm does not reach back through a portal that has tipped its owner", function()
+  local game = open(FLING .. [[
+    block(vec3(99, 40, -9), vec3(100, 60, 9))
+    block(vec3(100, 47, -9), vec3(120, 48, 9))
+    hero.position = vec3(0, 0.2, 0)]])
+  game:wait_until("hero.position.x > 100"):wait(120)
+  game:expect("hero.position.x < 104.5 and hero.rig.camera.global_position.x > 100 and hero.rig.arm:get_length() < 4.8")
+end)
+
+test.case("a player that faces along its new up stands up", function()
+  local game = open("hero = add(Player { gravity = 0 })"):wait(5):console("hero.up_direction = vec3.BACK"):wait(60)
+  test.near(game:read("hero.model.global_basis.y"), vec3.BACK, 0.01)
+end)
+
+test.case("a prompt names the touch button, and outlined text is drawn once", function()
+  local game = open([[
+    local ui = require "lope.ui"
+    add(Player {})
+    add(ui.TouchControls { stick = false, buttons = { "jump", "pause" }, labels = { jump = "Hop" } })
+    add(ui.PauseMenu {})
+    add(ui.Prompt { action = "jump", text = "Leap" })]]):wait(2)
+  test.equal(game:drawn_text(), { "Space", "Leap" })
+  test.equal(game:send("touch tap 1 600 100"):wait(2):drawn_text(), { "Hop", "II", "Hop", "Leap" })
+end)

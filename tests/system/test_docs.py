@@ -104,6 +104,10 @@ class Docs(Case):
         for name, text in files_of(ROOT / "docs/tutorial.md"):
             self.write(name, text)
         self.assertIn("3 passed", self.lope("test", ".").stdout)
+        for dash, text in (("", "Jump from"), ("165 tap dash\n", "You win!")):  # only the dash reaches the island
+            self.write("a.replay", "lope-replay 1\ngame my-game\n1 press forward\n101 release forward\n101 press right\n143 tap jump\n"
+                       f'{dash}230 expect Hint.text:find("{text}")\n')
+            self.lope("test", "a.replay")
 
     def test_links(self):
         for page in PAGES:

@@ -57,9 +57,9 @@ def meadow():
     path(level, 2, (0, -78), (0, -93))
     for x, z, kind in ((-7.5, -80, AUTUMN), (7.5, -81, LEAVES), (-7, -89, "pine"), (7.4, -88, "pine")):
         tree(level, x, 2, z, kind)
-    checkpoint(level, 3.4, 2, -78, is_on_right=True)
+    checkpoint(level, 3.4, 2, -77.5, is_on_right=True)
     tip(level, (0, 2, -79.5), "Swing your lantern at the glooms", "attack")
-    level.put("Fight", (0, 2, -85), size=(20, 8, 16), glooms=2)
+    level.put("Fight", (0, 2, -88), size=(20, 8, 12), glooms=2)
     fireflies(level, (-8, 3, -84.5))
 
 
@@ -146,10 +146,10 @@ def shrine_isles():
     island(level, 0, 1.4, -194.8, 6)
     for x, top, z, radius in ((-8, 1.9, -203.5, 4), (8, 1.9, -203.5, 4), (0, 2.4, -213, 6.5)):
         island(level, x, top, z, radius)
-    checkpoint(level, -3, 1.4, -191.5)
+    checkpoint(level, -2.8, 1.4, -190.8)
     for x, top, z, kind in ((-10.5, 1.9, -203.5, AUTUMN), (10.5, 1.9, -203.5, LEAVES), (-4, 2.4, -217, "pine"), (4, 2.4, -217, "pine")):
         tree(level, x, top, z, kind)
-    level.put("Fight", (0, 2, -205), size=(26, 8, 30), glooms=4, has_gaps=True, tags="last")
+    level.put("Fight", (0, 2, -207), size=(26, 8, 26), glooms=4, has_gaps=True, tags="last")
     shrine(level, 0, 2.4, -215, "wick")
     fireflies(level, (8, 2.9, -203.5))
 

@@ -64,8 +64,8 @@ def portal_yard():
 
 def far_isle():
     island(level, 5, 0, -84, 12, MOSS)
-    checkpoint(level, 8.5, 0, -92, is_on_right=True)
-    level.put("Fight", (5, 0, -84), size=(24, 8, 24), glooms=3)
+    checkpoint(level, 8, 0, -74.5, is_on_right=True)
+    level.put("Fight", (5, 0, -86.5), size=(24, 8, 18), glooms=3)
     path(level, 0, (5, -84), (5, -95))
     for x, z in ((-4.5, -88), (14.5, -87)):
         tree(level, x, 0, z, "toadstool")
@@ -88,6 +88,7 @@ def road(profile):
 def gravity_road():
     """It bends up into a wall with two gaps, and over the top of that."""
     platform(level, (2, 8), 0, (-95.5, -100), **MASONRY)
+    checkpoint(level, 7.4, 0, -99, is_on_right=True)
     tip(level, (5, 0, -98), "On this road, down is wherever your feet are")
     angles = [pi / 2 * step / 14 for step in range(15)]
     road([(10 - 10 * cos(a), -100 - 10 * sin(a), cos(a), sin(a)) for a in angles] + [(y, -110, 0, 1) for y in (11.5, 13, 14.5)])

@@ -38,6 +38,9 @@ for index, (x, _, z) in enumerate(circle((0, 0, 0), 18.2, 56)):  # the fence
     for height in (0.42, 0.78):
         level.scenery.box((18.17 * cos(angle), height, -18.17 * sin(angle)), (0.06, 0.12, 2.05), WOOD, yaw=angle)
 
+for x in range(-16, 17, 2):  # a hedge, so that nobody walks where the cameras cannot see
+    level.scenery.blob((x, 0.45, -7.2), (1.35, 0.85, 0.7), "#4f7f45", rough=0.05)
+
 arch = Mesh()
 for side in (-1, 1):
     arch.box((1.5 * side, 1.6, 0), (0.6, 3.2, 0.7), STONE).box((0.8 * side, 3.45, 0), (2.1, 0.55, 0.8), PAVING, roll=-0.4 * side)

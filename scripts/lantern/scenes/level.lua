@@ -24,7 +24,7 @@ end
 
 net.spawn_players(function(number)
   local function find_start()
-    local post = progress.state.checkpoint and ground:find_child(progress.state.checkpoint)
+    local post = progress.state.checkpoints[name] and ground:find_child(progress.state.checkpoints[name])
     local middle = post and post.global_position + post.basis * vec3(1.5, 0, 0) or ground:find_child("Start").position
     return middle + vec3(0, 0.1, 0.3 * (number - 1))
   end

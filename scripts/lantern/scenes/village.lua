@@ -18,10 +18,9 @@ function Stroller:_ready()
   self.rig = self:add_child(camera.Zones { fov = math.rad(45), blend_ticks = 45,
     camera.Zone { position = vec3(0, 0, 15), size = vec3(40, 10, 10), eye = vec3(0, 9, 29) },
     camera.Zone { position = vec3(0, 0, 6), size = vec3(16, 10, 10), eye = vec3(0, 6, 21), focus = vec3(0, 2.3, 1) },
-    camera.Zone { position = vec3(0, 0, -2), size = vec3(16, 10, 8), eye = vec3(1.2, 3.6, 9.5) },
-    camera.Zone { position = vec3(0, 0, -13), size = vec3(40, 10, 16), eye = vec3(0, 21, -4) },
-    camera.Zone { position = vec3(-14, 0, 3), size = vec3(14, 10, 16), eye = vec3(-8, 4.6, 15) },
-    camera.Zone { position = vec3(14, 0, 3), size = vec3(14, 10, 16), eye = vec3(9.5, 4.6, 15) } })
+    camera.Zone { position = vec3(0, 0, -4), size = vec3(16, 10, 12), eye = vec3(1.2, 3.6, 9.5) },
+    camera.Zone { position = vec3(-14, 0, 1), size = vec3(14, 10, 20), eye = vec3(-8, 4.6, 15) },
+    camera.Zone { position = vec3(14, 0, 1), size = vec3(14, 10, 20), eye = vec3(9.5, 4.6, 15) } })
 end
 
 function Stroller:_physics_process()
@@ -33,7 +32,7 @@ places.arrive("village")
 audio.play_music("village")
 local village = require "things.village"(progress.state.is_lit)
 
-local mesh = nav.NavigationMesh3D():bake(village:find_child("Scenery"), { bounds = { vec3(-20), vec3(20) } })
+local mesh = nav.NavigationMesh3D():bake(village:find_child("Scenery"), { bounds = { vec3(-20, 0, -6.6), vec3(20) } })
 for _, node in ipairs(village:get_children()) do
   local is_in_the_way = node:has_tag("villager") or node.name:find("^Tree") or node.name:find("^StreetLamp")
   if is_in_the_way then mesh:add_obstacle({ node.global_position }, { margin = 0.65 }) end

@@ -3,14 +3,16 @@ local vec3 = require("lope").vec3
 
 ---Continues a saved game.
 local function continue_at(place, checkpoint)
-  local saved = [[{"format": 1, "data": {"progress": {"place": "%s", "checkpoint": "%s", "fireflies": {}}}}]]
-  local game = test.open("..", { saved = saved:format(place, checkpoint) }):wait(2):key("Return")
+  local progress = ([[{"place": "%s", "checkpoints": {"%s": "%s"}, "fireflies": {}}]]):format(place, place, checkpoint)
+  local game = test.open("..", { saved = [[{"format": 1, "data": {"progress": ]] .. progress .. "}}" })
+  game:wait(2):key("Return")
   player.await_scene(game, "Player")
   return game
 end
 
 test.case("three blows fell a gloom, with a freeze frame each, and it falls as a ragdoll", function()
   local game = continue_at("millwater", "Checkpoint.001")
+  player.run_at(game, vec3(0, 2, -85))
   game:wait_until("Player:find_foe('gloom', 1.8)"):expect("Fight.left == 2")
   game:tap("attack"):wait_until("Player:is_frozen()", 20)
   game:expect("lope.get_tagged('gloom')[1].hearts + lope.get_tagged('gloom')[2].hearts == 5")
@@ -27,9 +29,10 @@ test.case("a hero that does not fight falls, and wakes at the checkpoint", funct
 end)
 
 test.case("glooms chase over gaps", function()
-  local game = continue_at("millwater", "Checkpoint.005"):wait(2)
+  local game = continue_at("millwater", "Checkpoint.005")
+  player.run_at(game, vec3(0, 1.4, -196))
   game:expect("Gloom.position.x < -4 and Gloom.position.z < -200")
-  game:wait_until("not Gloom:is_on_floor() and Gloom.velocity.y > 3"):wait_until("Gloom.position.z > -197")
+  game:wait_until("not Gloom:is_on_floor() and Gloom.velocity.y > 3"):wait_until("Gloom.position.z > -198")
 end)
 
 test.case("the wall carries a runner over the gap that a jump does not clear", function()
@@ -51,7 +54,9 @@ test.case("the levels have as many fireflies as Pip has lost, and one stays caug
   local count = "#lope.get_tagged('firefly')"
   local game = continue_at("millwater", "Start")
   local at_first = game:read(count)
-  test.equal(at_first + continue_at("moon", "Start"):read(count), 24)
+  local counts = { millwater = at_first, moon = continue_at("moon", "Start"):read(count) }
+  test.equal(counts, game:read [[require("progress").FIREFLIES_IN]])
+  test.equal(counts.millwater + counts.moon, game:read [[require("progress").FIREFLIES]])
   game:go_to("Firefly"):wait(2):console([[require("places").enter("millwater")]]):wait(3)
   test.equal(game:read(count), at_first - 1)
 end)
@@ -68,4 +73,20 @@ test.case("a finger starts a game, and walks", function()
   game:send(("touch tap 1 %s %s"):format(game:read([[root:find_child("New game"):get_center()]]):unpack()))
   player.await_scene(game, "Player")
   game:send("touch down 1 200 560"):wait(2):send("touch move 1 200 460"):wait(40):expect("Player.position.z < 5")
+end)
+
+test.case("a hero that falls beside a lamp post wakes there, and the village does not lose its place", function()
+  local game = continue_at("millwater", "Checkpoint.002")
+  game:console("Player.hearts = 1 Player:take_hit(Player)"):wait(5):expect("Player.character_model.ragdoll")
+  game:wait_until("Player.hearts == 5"):console([[require("places").enter("village")]]):wait(3)
+  game:console([[require("places").enter("millwater")]]):wait(3):expect("Player.position.z < -119")
+end)
+
+test.case("nobody wakes in a fight", function()
+  for place, count in pairs { millwater = 6, moon = 4 } do
+    for index = 0, count - 1 do
+      local game = continue_at(place, index == 0 and "Checkpoint" or "Checkpoint.00" .. index)
+      game:expect("Player:is_on_floor() and #lope.get_tagged('gloom') == 0")
+    end
+  end
 end)

@@ -33,16 +33,19 @@ function player.run_at(game, point, is_there)
 end
 
 ---Waits for the glooms to come, steps up to each, and swings. It jumps the Snuffer's rings.
+---After a defeat it runs back from the checkpoint.
 ---@param game lope.TestGame
 ---@param fight string its node
 function player.fight(game, fight)
   local is_won = ("root:find_child(%q).left == 0"):format(fight)
+  local spot = game:read "Player.position"
   for _ = 1, 2500 do
     if game:read(is_won) then break end
     local here, there = game:read [[Player.position, (Player:find_foe("gloom", 30) or Player).position]]
     local ring = game:read [[root:find_child("Ring") and Player.position:distance_to(Ring.position) - Ring.scale.x]]
     local gap = here:distance_to(there)
-    if gap > 1.5 and gap < 3.5 then player.steer(game, there - here) else player.stop(game) end
+    local goal = gap > 1.5 and gap < 3.5 and there or gap >= 3.5 and here:distance_to(spot) > 2 and spot
+    if goal then player.steer(game, goal - here) else player.stop(game) end
     if gap > 0 and gap < 2 then game:tap("attack") end
     if ring and ring > 0 and ring < 2 then game:press("jump") else game:release("jump") end
     game:wait(2 * REACTION)

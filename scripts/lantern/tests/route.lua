@@ -7,7 +7,7 @@ local route = {}
 ---@param game lope.TestGame
 function route.millwater(game)
   game:go_to(vec3(0, 4.4, -41)):go_to(vec3(0, 11.4, -46))
-  game:go_to(vec3(0, 2, -82))
+  game:go_to(vec3(0, 2, -85))
   player.fight(game, "Fight")
   game:go_to(vec3(0, 2, -121))
   player.run_at(game, vec3(0.1, 2, -127))
@@ -15,7 +15,7 @@ function route.millwater(game)
   game:go_to(vec3(1.4, 2, -139)):tap("use"):wait(220):expect("Drawbridge.joint:get_angle() > 1.44")
   game:go_to(vec3(0, 2, -141))
   player.run_at(game, vec3(0, 2, -159))
-  game:go_to(vec3(0, 1.4, -196))
+  game:go_to(vec3(0, 1.4, -196.5))
   player.fight(game, "Fight.002")
   game:wait(45):go_to(vec3(0, 2.65, -213.9))
 end
@@ -43,6 +43,7 @@ end
 ---@param game lope.TestGame
 function route.moon(game)
   solve_the_portals(game)
+  game:go_to(vec3(5, 0, -82))
   player.fight(game, "Fight")
   climb_the_road(game)
   game:wait(20):go_to(vec3(5, 36.5, -134))

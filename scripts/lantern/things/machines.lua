@@ -1,7 +1,7 @@
 -- What moves in a level. Each class takes its fields from its object's custom properties in Blender.
 local lope, audio, draw = require "lope", require "lope.audio", require "lope.draw"
 local moves, physics = require "lope.moves", require "lope.physics"
-local Fighter = require "fighter"
+local Fighter, progress = require "fighter", require "progress"
 local vec2, vec3, LAYERS = lope.vec2, lope.vec3, Fighter.LAYERS
 
 ---@class lantern.Lever: lope.Node3D
@@ -47,12 +47,15 @@ function Drawbridge:_ready()
   self.global_position = pivot - self.basis * self.hinge
   self.joint = lope.root:add_child(physics.HingeJoint3D { node_a = self, position = pivot,
     rotation = vec3(0, math.pi / 2, 0), lower_limit = 0, upper_limit = RAISED, max_motor_force = 2e5 })
+  if progress.state.is_bridge_down then self.joint.motor_speed = 2 end
 end
 
 ---@async
 ---@param lever lantern.Lever
 function Drawbridge:work(lever)
   lever:remove_tag("usable")
+  if progress.state.is_bridge_down then return end
+  progress.note { is_bridge_down = true }
   self.joint.motor_speed = 0.5
   repeat lope.wait(1) until self.joint:get_angle() > RAISED - 0.005
   audio.play("slam", { position = self.global_position, volume = 0.6, pitch = 1.4 })

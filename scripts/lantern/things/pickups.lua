@@ -8,7 +8,9 @@ local Pickup = physics.Area3D:extend("Pickup")
 Pickup.collision_layer, Pickup.collision_mask = 0, Fighter.LAYERS.heroes
 
 function Pickup:_init()
-  self.body_entered:connect(function(hero) (self --[[@as any]]):touch(hero) end)
+  self.body_entered:connect(function(body)
+    if body:has_tag("hero") then (self --[[@as any]]):touch(body) end -- a ragdoll's limbs are on the same layer
+  end)
 end
 
 ---@class lantern.Checkpoint: lantern.Pickup
@@ -19,7 +21,7 @@ Checkpoint.shape = physics.sphere(5)
 ---@param hero lantern.Hero
 function Checkpoint:touch(hero)
   hero:heal(hero.max_hearts)
-  if progress.state.checkpoint ~= self.name then progress.note { checkpoint = self.name } end
+  progress.set_checkpoint(self.name)
   if self.is_lit then return end
   self.is_lit = true
   audio.play("checkpoint", { volume = 0.5 })
@@ -75,7 +77,8 @@ end
 ---@param hero lantern.Hero
 function Prize:touch(hero)
   self.monitoring, self.visible = false, false
-  progress.note { [self.kind] = true, place = "village", checkpoint = false }
+  progress.set_checkpoint(nil)
+  progress.note { [self.kind] = true, place = "village" }
   audio.play("fanfare")
   draw.burst(draw.Sparks { position = self.global_position, amount = 120, lifetime = 1.4 })
   lope.spawn(hero.hud.announce, hero.hud, "You have the " .. self.kind .. "!")

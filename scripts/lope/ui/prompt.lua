@@ -1,5 +1,6 @@
 local lope, input, draw = require "lope", require "lope.input", require "lope.draw"
 local classes, Control, theme = require "lope.internal.class", require "lope.ui.control", require "lope.ui.theme"
+local TouchControls = require "lope.ui.touch_controls"
 local vec2 = lope.vec2
 
 ---The key or pad button that an action is now bound to, and a word beside it. It follows rebinding, and the device in
@@ -21,6 +22,8 @@ local GAP = 8 -- screen units
 ---@return string label
 ---@return boolean is_pad
 function Prompt.get_label(action, player)
+  local on_screen = TouchControls.find_label(action, player or 1)
+  if on_screen then return on_screen, true end
   local bindings, wants_pad = input.get_bindings(action, player), input.is_using_pad(player)
   local chosen, is_pad
   for _, binding in ipairs(bindings) do

@@ -1,6 +1,7 @@
 local host = require "lope.host"
 local lope, input, classes = require "lope", require "lope.input", require "lope.internal.class"
 local layout, router, theme = require "lope.ui.touch_layout", require "lope.ui.router", require "lope.ui.theme"
+local translate = require "lope.ui.translate"
 local vec2 = lope.vec2
 
 ---A stick and buttons on the screen, which press actions. They show from a touch until a key or a pad is used.
@@ -30,6 +31,25 @@ function TouchControls.add_if_missing(player)
   lope.root:add_child(TouchControls { player_id = player, persistent = true })
 end
 
+---The word on the button for an action, or nil unless the player is using the touch screen.
+---@param action string
+---@param player integer
+---@return string?
+function TouchControls.find_label(action, player)
+  for _, controls in ipairs(lope.get_tagged(TAG) --[[@as any]]) do
+    if controls.is_showing and controls.seat == player then
+      return action == "ui_accept" and translate("Tap") or controls:get_label(action)
+    end
+  end
+end
+
+---@private
+---@param action string
+---@return string
+function TouchControls:get_label(action)
+  return (self.labels or {})[action] or action == "pause" and "II" or (action:gsub("_", " "))
+end
+
 ---@private
 function TouchControls:_init()
   self.fingers, self.is_showing = {}, false
@@ -50,14 +70,15 @@ end
 ---@return string[]? stick
 ---@return { action: string, centre: lope.vec2, radius: number }[] buttons
 function TouchControls:lay_out(player)
-  local screen, buttons = host.get_screen_size(player), {}
+  local screen, buttons, has_pause = host.get_screen_size(player), {}, false
   if router.has_modal(player) then return nil, buttons end
   local stick = self.stick or self.stick == nil and layout.find_stick(player) or nil
   for index, action in ipairs(self.buttons or layout.find_buttons(player, stick)) do
     local centre, radius = layout.place_button(index, screen)
     buttons[index] = { action = action, centre = centre, radius = radius }
+    has_pause = has_pause or action == "pause"
   end
-  if input.has_action("pause") and host.get_asked_tick("pause") > 0 then
+  if not has_pause and input.has_action("pause") and host.get_asked_tick("pause") > 0 then
     buttons[#buttons + 1] = { action = "pause", centre = vec2(screen.x - 56, 56), radius = PAUSE_RADIUS }
   end
   return stick, buttons
@@ -142,8 +163,7 @@ function TouchControls:_draw(canvas)
   end
   for _, button in ipairs(buttons) do
     local x, y = button.centre.x, button.centre.y
-    local label = (self.labels or {})[button.action] or button.action == "pause" and "II"
-      or button.action:gsub("_", " ")
+    local label = self:get_label(button.action)
     local size = math.min(theme.font_size, 3.6 * button.radius / math.max(utf8.len(label) or 1, 1))
     canvas:circle(x, y, button.radius, held[button.action] and HELD or IDLE)
     canvas:circle(x, y, button.radius, LINE, 3)
