@@ -78,18 +78,20 @@ local function c_string(bytes)
 end
 
 local EMBEDDED = "scripts/lope scripts/types scripts/demos scripts/templates assets"
+local EMBEDDED_IN_A_PAGE = "scripts/lope assets" -- every visitor downloads these
+local EMBEDDED_HEADER = '#include "assets/embedded.h"\n'
 
 local function list_files(folders)
   return "find " .. folders .. " -type f ! -name '*.py' ! -name '*.pyc' | LC_ALL=C sort"
 end
 
--- Writes what runtime/assets/embedded.h declares.
-local function embed_files()
+-- These two write what runtime/assets/embedded.h declares.
+local function embed_files(name, folders)
   local licenses = shell("packaging/licenses.sh " .. (port or "") .. " && echo . || echo")
   assert(licenses:sub(-1) == ".", "packaging/licenses.sh failed")
   local entries = { { "font.ttf", find_font() },
     { "lope-licenses.txt", write("lope-licenses.txt", licenses:sub(1, -2)) } }
-  for file in shell(list_files(EMBEDDED)):gmatch("[^\n]+") do
+  for file in shell(list_files(folders)):gmatch("[^\n]+") do
     table.insert(entries, { (file:gsub("^scripts/", "")), file })
   end
   local rows = {}
@@ -97,12 +99,14 @@ local function embed_files()
     local bytes = assert(read(entry[2]))
     rows[i] = '{"' .. entry[1] .. '",\n' .. c_string(bytes) .. ", " .. #bytes .. "},\n"
   end
-  local header = '#include "assets/embedded.h"\n'
+  return write(name, EMBEDDED_HEADER .. "const EmbeddedFile embedded_files[] = {\n" .. table.concat(rows) .. "{0}};\n")
+end
+
+local function write_stamp()
   local checksum = shell(list_files("runtime " .. EMBEDDED) .. " | tr '\\n' '\\0' | xargs -0 cat | cksum"):gsub(" ",
     "-")
-  return write("embedded.c", header .. "const EmbeddedFile embedded_files[] = {\n" .. table.concat(rows) .. "{0}};\n"),
-    write("stamp.c", header
-      .. ('const char embedded_stamp[] = "lope build %s", embedded_port[] = "%s";\n'):format(checksum, port or ""))
+  return write("stamp.c", EMBEDDED_HEADER
+    .. ('const char embedded_stamp[] = "lope build %s", embedded_port[] = "%s";\n'):format(checksum, port or ""))
 end
 
 solution "lope"
@@ -159,7 +163,7 @@ solution "lope"
 local C_OPTIONS = "-std=c17 -Wstrict-prototypes -Wmissing-prototypes $(if $(findstring clang,$(CC)),-Wcomma)"
 local WRAPS = shell("grep -oh '__wrap_[A-Za-z_]*' runtime/script/*.c | sort -u")
   :gsub("__wrap_([%w_]*)%s*", ",--wrap=%1,--undefined=__wrap_%1")
-local embedded, stamp = embed_files()
+local embedded, stamp = embed_files("embedded.c", EMBEDDED), write_stamp()
 
 local PORT_LIBRARIES = { "lua", "cjson", "stb", "zip", "z", "bz2", "utf8proc", "sodium", "xxhash", "gif", "freetype",
   "meshoptimizer",
@@ -221,7 +225,8 @@ program("lope", { "runtime/cli/*.c" })
 if port == "web" then
   linkoptions { "-sNODERAWFS -sEXIT_RUNTIME -sENVIRONMENT=node -sMAXIMUM_MEMORY=4GB",
     "--pre-js '" .. path.getabsolute("packaging/web/node.js") .. "'" }
-  program("player", { "runtime/page/*.c" })
+  -- Its own list of files takes the place of the one in the archive.
+  program("player", { "runtime/page/*.c", embed_files("embedded_in_a_page.c", EMBEDDED_IN_A_PAGE) })
   linkoptions { "-lidbfs.js -sENVIRONMENT=web -sMODULARIZE -sEXPORT_NAME=createPlayer",
     "-sEXPORTED_RUNTIME_METHODS=FS,ENV,callMain" }
 end
