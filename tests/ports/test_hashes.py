@@ -2,7 +2,7 @@
 import re
 import shutil
 
-from common import LOPE, ROOT, SHARED
+from common import ROOT, SHARED
 from ports import PortCase
 
 TESTS = ["tests/lua", "scripts/demos", "scripts/mods", "scripts/templates", "tests/formats", *["tests/levels"] * SHARED.is_dir()]
@@ -37,9 +37,9 @@ class Hashes(PortCase):
         """The replays hold Linux's hashes."""
         def passed(run):
             return sorted(re.findall("^ok +(.*)", run.stdout, re.M))
-        expected = passed(self.call([LOPE, "test", *TESTS], cwd=ROOT))
+        expected = passed(self.portable("test", *TESTS, cwd=ROOT))
         self.assertGreater(len(expected), 400)
-        for port in (self.portable, self.wine, self.node):
+        for port in (self.wine, self.node):
             with self.subTest(port.__name__):
                 self.assertEqual(passed(port("test", *TESTS, cwd=ROOT)), expected)
 
