@@ -319,8 +319,8 @@ end
 function Player:_process(dt)
   if self.character ~= self.shown_character then self:show_character() end
   local up, fade = self.up_direction, math.exp(-16 * dt)
-  local forward = self.active_move and self.active_move.facing or self.aim or self.wish
-  forward = (forward:slide(up):is_zero_approx() and self.facing * vec3.FORWARD or forward):slide(up)
+  local forward = (self.active_move and self.active_move.facing or self.aim or self.wish):slide(up)
+  if forward:length() <= 0.001 then forward = (self.facing * vec3.FORWARD):slide(up) end
   if forward:length() <= 0.001 then forward = (self.facing * vec3.DOWN):slide(up) end -- it faced along its new up
   self.facing = quat.looking_at(forward, up):slerp(self.facing, fade)
   self.step_lag = (self.step_lag - self:get_step_rise()) * fade

@@ -87,6 +87,14 @@ test.case("a player that faces along its new up stands up", function()
   test.near(game:read("hero.model.global_basis.y"), vec3.BACK, 0.01)
 end)
 
+test.case("a player keeps its facing when it aims at next to nothing", function()
+  local game = open("hero = add(Player { gravity = 0 }); hero.aim = vec3.RIGHT"):wait(90)
+  for _, length in ipairs { 0, 1e-6, 1e-4, 9e-4 } do
+    game:console(("hero.aim = vec3.BACK * %g"):format(length)):wait(30)
+    test.near(game:read("hero.facing * vec3.FORWARD"), vec3.RIGHT, 0.01)
+  end
+end)
+
 test.case("a prompt names the touch button, and outlined text is drawn once", function()
   local game = open([[
     local ui = require "lope.ui"
