@@ -12,7 +12,7 @@ capture() {
 still() { capture "$1" "$2" "$3" 1 1 "${4:-480}"; }
 
 game=scripts/lantern/tests/finish.replay
-capture lantern $game 4240 5 12 480
+capture lantern $game 4150 4 12 480
 still village $game 270
 still water $game 2230
 still gravity $game 6430
