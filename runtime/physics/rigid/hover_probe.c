@@ -11,6 +11,7 @@
 #define RUNNING_SPEED 2.0f // metres a second; slower, the spring follows each step by itself
 #define STAIR_REACH 0.6f   // of the ride height: how far before and behind it looks for steps
 #define LEAST_RISER 0.01f  // metres
+#define GRAZE 0.001f       // metres; more than the gap at which a ray counts as touching
 
 enum { STAIR_SAMPLES = 4 }; ///< each way
 
@@ -28,9 +29,12 @@ typedef struct {
 
 static GroundHit cast(const Probe *probe, vec3s aside, vec3s way) {
   GroundHit found = {NULL, {.fraction = 1}};
+  vec3s from = v3_add(probe->centre, aside);
+  Box swept = box_grow(box_between(from, v3_add(from, way)), GRAZE);
   FOR_EACH (body, probe->near) {
     CastHit hit = found.hit;
-    if (!shape_raycast(&(*body)->placed, v3_add(probe->centre, aside), way, &hit)) continue;
+    if (!box_overlaps((*body)->placed.bounds, swept)) continue;
+    if (!shape_raycast(&(*body)->placed, from, way, &hit)) continue;
     if (!body_is_cut_by_gates(*body) || !gates_hide(probe->world, probe->centre, hit.position)) {
       found.body = *body;
       found.hit = hit;
@@ -81,14 +85,16 @@ static float follow_treads(const Probe *probe, const GroundHit *floor, vec3s way
                            float *sum) {
   vec3s normal = floor->hit.normal;
   float height = 0;
-  bool has_ended = false;
   for (int i = 1; i <= STAIR_SAMPLES; i++) {
     vec3s above = v3_along(floor->hit.position, way, (float)i / STAIR_SAMPLES);
     above = v3_along(above, normal, height + stride);
     GroundHit tread = cast(probe, v3_sub(above, probe->centre), v3_scale(normal, -2 * stride));
-    has_ended |= !tread.body || tread.body->rigid || v3_dot(tread.hit.normal, normal) < 0.999f;
+    if (!tread.body || tread.body->rigid || v3_dot(tread.hit.normal, normal) < 0.999f) {
+      for (; i <= STAIR_SAMPLES; i++) *sum += height; // the rest count as level with the last tread
+      break;
+    }
     float riser = stride * (1 - 2 * tread.hit.fraction);
-    if (!has_ended && fabsf(riser) > LEAST_RISER) height += riser;
+    if (fabsf(riser) > LEAST_RISER) height += riser;
     *sum += height;
   }
   return height;
