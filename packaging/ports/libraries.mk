@@ -53,7 +53,13 @@ LIBRARIES += SDL2
 SDL2_FILES := $(call in,libsdl2,$(addprefix src/,$(addsuffix /*.c,. atomic audio audio/emscripten audio/dummy audio/disk cpuinfo events file filesystem/emscripten \
   haptic haptic/dummy hidapi joystick joystick/emscripten libm loadso/dummy locale locale/emscripten misc misc/emscripten power power/emscripten \
   render sensor sensor/dummy stdlib thread thread/generic timer timer/unix video video/emscripten video/yuv2rgb loadso/dlopen)))
-SDL2_FLAGS := -I$(SOURCES)/libsdl2/include -DSDL_RENDER_DISABLED -DSDL_LEAN_AND_MEAN -DSDL_HAVE_YUV=0
+# A page is downloaded on each visit, and little time is spent in these.
+sodium_FLAGS += -Os
+zip_FLAGS += -Os
+bz2_FLAGS += -Os
+cjson_FLAGS += -Os
+stb_FLAGS += -Os
+SDL2_FLAGS := -Os -I$(SOURCES)/libsdl2/include -DSDL_RENDER_DISABLED -DSDL_LEAN_AND_MEAN -DSDL_HAVE_YUV=0
 endif
 
 all: $(patsubst %,$(PREFIX)/lib/lib%.a,$(sort $(LIBRARIES) SDL2))
