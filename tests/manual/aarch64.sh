@@ -1,5 +1,5 @@
 #!/bin/bash
-# Cross-builds lope for aarch64 against Debian's arm64 libraries, and runs the C tests and every replay
+# Cross-builds lope for aarch64 against Debian's arm64 libraries, and runs the C tests, replays and bakes
 # under qemu. The replays' hashes were written on x86-64, so passing means the same bits.
 # Needs: g++-aarch64-linux-gnu qemu-user, and a native build. It installs nothing outside build/aarch64.
 set -euo pipefail
@@ -35,3 +35,10 @@ LDFLAGS="-Wl,-rpath-link,$libraries:$libraries/pulseaudio:$root/lib/aarch64-linu
 emulate() { qemu-aarch64 -L "$root" "$@"; }
 SDL_AUDIODRIVER=dummy emulate "$out/release/unit_tests" 2>&1 | grep -E '^\[ +(PASSED|FAILED) '
 emulate "$out/release/lope" test scripts/demos scripts/mods tests/formats tests/lua/determinism_test.lua tests/lua/maths_test.lua
+emulate "$out/release/lope" test scripts/lantern/tests/fight.replay
+for level in scripts/templates/platformer/level.obj scripts/demos/mill/mill.glb; do
+  build/release/lope bake "$level" -o "$out/native.navmesh"
+  emulate "$out/release/lope" bake "$level" -o "$out/emulated.navmesh"
+  cmp "$out/native.navmesh" "$out/emulated.navmesh"
+done
+echo "all of it worked"
