@@ -65,18 +65,22 @@ static bool has_said(const NavWarned *warned, Hash line) {
   return false;
 }
 
+void nav_store_warn_once(NavStore *store, NavWarned *warned, const char *line, int length,
+                         const char *if_last) {
+  Hash hash = hash_bytes(0, line, (size_t)length);
+  if (warned->count == NAV_MAX_WARNINGS || has_said(warned, hash)) return;
+  warned->lines[warned->count++] = hash;
+  text_add(&store->warnings, "warning: navmesh: %.*s%s\n", length, line,
+           warned->count == NAV_MAX_WARNINGS ? if_last : "");
+}
+
 void nav_store_warn(NavStore *store, const NavGraph *graph, NavWarned *warned) {
   if (!graph->ground->problems.count || graph->ground->key == warned->last_ground) return;
   warned->last_ground = graph->ground->key;
   const char *line = text_string(&graph->ground->problems);
   while (*line && warned->count < NAV_MAX_WARNINGS) {
     int length = (int)strcspn(line, "\n");
-    Hash hash = hash_bytes(0, line, (size_t)length);
-    if (!has_said(warned, hash)) {
-      warned->lines[warned->count++] = hash;
-      text_add(&store->warnings, "warning: navmesh: %.*s%s\n", length, line,
-               warned->count == NAV_MAX_WARNINGS ? "; get_problems() lists any more" : "");
-    }
+    nav_store_warn_once(store, warned, line, length, "; get_problems() lists any more");
     line += length + 1;
   }
 }

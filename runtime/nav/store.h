@@ -100,6 +100,9 @@ static inline NavGraph *nav_store_mesh_graph(NavStore *store, const NavMesh *mes
   return nav_store_graph(store, &(NavMap){.parts = &part, .part_count = 1});
 }
 
+/// Adds a line to `warnings` if it is news. The last that a game may get ends with `if_last`.
+void nav_store_warn_once(NavStore *store, NavWarned *warned, const char *line, int length,
+                         const char *if_last);
 /// Adds to `warnings` the problems of the graph that are news.
 void nav_store_warn(NavStore *store, const NavGraph *graph, NavWarned *warned);
 

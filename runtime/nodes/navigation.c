@@ -48,6 +48,7 @@ NavGraph *navigation_graph(Scene *scene, uint32_t layers) {
   }
   NavGraph *graph = make_graph(scene, layers, (NavMap){0});
   nav_store_warn(scene->nav, graph, &scene->nav_warned);
+  navigation_links_check(scene, graph);
   if (scene->maps.count == MAX_MAPS) scene->maps.count = 0;
   ARENA_PUSH(scene->arena, &scene->maps, (KnownMap){layers, graph->key});
   return graph;

@@ -27,6 +27,8 @@ static inline vec3s navigation_position(const Node *node) {
 
 void navigation_region_add(NavStore *store, const Node *node, uint32_t layers);
 void navigation_link_add(NavStore *store, const Node *node, uint32_t layers);
+/// Warns of new links with an end off the mesh. `graph` is the one just made from the store's list.
+void navigation_links_check(Scene *scene, const NavGraph *graph);
 
 /// The link with the number that a waypoint has, if it is still there.
 Node *navigation_link_find(const Scene *scene, int number);

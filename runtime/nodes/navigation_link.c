@@ -1,12 +1,16 @@
 // NavigationLink3D: a way between two points of the map that is not a walk.
+#include "nav/mesh/locate.h"
 #include "nodes/navigation.h"
 #include "nodes/types.h"
+
+#include <stdio.h>
 
 typedef struct {
   Node node;
   NavLinkPlan plan; ///< in the node's space
   uint32_t layers;
   bool enabled;
+  bool is_checked; ///< only its first map is: later, a region may well be moved or switched off
 } Link;
 
 void navigation_link_add(NavStore *store, const Node *node, uint32_t layers) {
@@ -23,6 +27,29 @@ Node *navigation_link_find(const Scene *scene, int number) {
   Node *node =
       (size_t)number < scene->nodes.slots.count ? scene->nodes.slots.items[number].item : NULL;
   return node && node_is(node, &NAVIGATION_LINK_TYPE) ? node : NULL;
+}
+
+/// An end that is only under a carve is no mistake.
+static void check_end(Scene *scene, const NavGraph *graph, vec3s end, float reach) {
+  if (nav_closest(graph, d3(end), reach).face != NAV_NONE) return;
+  if (nav_closest(graph->ground, d3(end), reach).face != NAV_NONE) return;
+  char line[200];
+  int length = snprintf(line, sizeof line,
+                        "a link ends at (%.6g, %.6g, %.6g), over %.6g m from the mesh, so no "
+                        "path takes it; move that end, or raise its connection_radius",
+                        end.x + 0.0, end.y + 0.0, end.z + 0.0, (double)reach);
+  nav_store_warn_once(scene->nav, &scene->nav_warned, line, length, "; there may be more");
+}
+
+void navigation_links_check(Scene *scene, const NavGraph *graph) {
+  if (!graph->faces.count) return;
+  FOR_EACH (plan, &scene->nav->links) {
+    Link *link = (Link *)navigation_link_find(scene, (int)plan->number);
+    if (link->is_checked) continue;
+    link->is_checked = true;
+    check_end(scene, graph, plan->from, plan->reach);
+    check_end(scene, graph, plan->to, plan->reach);
+  }
 }
 
 static const Property PROPERTIES[] = {

@@ -38,6 +38,21 @@ class Navigation(Case):
     def numbers(self, source):
         return [float(word) for word in self.play(source).stdout.split()]
 
+    def test_a_link_that_ends_off_the_mesh_is_named_once_and_one_under_a_carve_is_not(self):
+        run = self.play("""local mesh = nav.NavigationMesh3D()
+          mesh:add_polygon { vec2(0, 0), vec2(20, 0), vec2(20, 20), vec2(0, 20) }
+          mesh:add_obstacle { vec2(5, 5), vec2(15, 5), vec2(15, 15), vec2(5, 15) }
+          local region = root:add_child(nav.NavigationRegion3D { navigation_mesh = mesh })
+          for _, far in ipairs { vec3(10, 0, 10), vec3(20.5, 0, 3), vec3(22, 0, 3) } do
+            root:add_child(nav.NavigationLink3D { start_position = vec3(1, 0, 1), end_position = far })
+          end
+          for x = 0, 3 do
+            region.position = vec3(-x, 0, 0)
+            nav.NavigationServer3D.find_path(vec3(1, 0, 1), vec3(2, 0, 2))
+          end""")
+        self.assertEqual(run.stderr.count("warning"), 1, run.stderr)
+        self.assert_has(run.stderr, "a link ends at (22, 0, 3), over 1 m from the mesh", "connection_radius")
+
     def test_a_baked_file_is_the_mesh_that_a_script_bakes(self):
         self.write("room.obj", ROOM)
         run = self.lope("bake", "room.obj", "-o", "room.navmesh", "--png", "room.png", "--agent-radius", 1.2)
