@@ -1,7 +1,7 @@
 // Finds the articulations, which are the sets of bodies that joints link, and puts their joints in
 // an order that is cheap to factorise: from the leaves to the root. A chain or a tree is then one
 // batch. A net is cut into several, which are solved in turn.
-#include "physics/rigid/solver.h"
+#include "physics/rigid/solver_joints.h"
 
 /// The most that the joints of a batch may reach back in the matrix, in joints, on average.
 enum { MEAN_REACH = 12, NO_END = -1 };

@@ -1,7 +1,7 @@
 // Characters among rigid bodies. To a character those are solid, and moving ones are platforms. It
 // pushes with a limited force. Its weight on a floor, and an impact on it, are those of a point
 // mass.
-#include "physics/rigid/solver.h"
+#include "physics/rigid/solver_joints.h"
 
 #include "physics/character/mover.h"
 

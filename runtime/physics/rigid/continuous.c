@@ -1,6 +1,6 @@
 // Continuous collision detection (CCD): stops a body that is fast enough to tunnel at its time of
 // impact. Every rigid body is still where the step began.
-#include "physics/rigid/solver.h"
+#include "physics/rigid/solver_joints.h"
 
 #include "core/assert.h"
 #include "physics/character/character.h"

@@ -3,7 +3,7 @@
 // gets more: as many as it needs, within a budget. They are sped up by nonsmooth nonlinear
 // conjugate gradients (Silcowitz, Niebe and Erleben, 2010), so a mass ratio of R takes about the
 // root of R passes, and not R.
-#include "physics/rigid/solver.h"
+#include "physics/rigid/solver_joints.h"
 
 #define LEAST_HARD_RATIO 4.0f
 #define MOST_RATIO 2000.0f

@@ -1,5 +1,6 @@
 // A tick, as its list of stages. Below 60 ticks a second it takes several steps.
-#include "physics/rigid/solver.h"
+#include "physics/rigid/solver_hover.h"
+#include "physics/rigid/solver_joints.h"
 
 #include "core/assert.h"
 #include "physics/character/character.h"

@@ -1,6 +1,6 @@
 // The first half of a step. Whatever wakes a body, emits an event or needs the arena is done in the
 // order of the bodies, between the stages that threads share.
-#include "physics/rigid/solver.h"
+#include "physics/rigid/solver_hover.h"
 
 #include "physics/rigid/prefetch.h"
 

@@ -1,5 +1,5 @@
 // Which way up a hover body wants to be, and the torque that turns it there.
-#include "physics/rigid/solver.h"
+#include "physics/rigid/solver_hover.h"
 
 #define LEG_STIFFNESS 40000.0f // newtons a metre
 #define LEAST_HERTZ 2

@@ -1,6 +1,6 @@
 // A hover body's spring and its walk: one force between its centre and a point of its floor. The
 // spring is integrated implicitly, so it is stable at any stiffness.
-#include "physics/rigid/solver.h"
+#include "physics/rigid/solver_hover.h"
 
 #include "core/assert.h"
 

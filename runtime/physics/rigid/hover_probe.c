@@ -1,5 +1,5 @@
 // The ground probe of a hover body: a ray along its own down, or else rays straight below it.
-#include "physics/rigid/solver.h"
+#include "physics/rigid/solver_hover.h"
 
 #include "physics/gates.h"
 

@@ -1,5 +1,5 @@
 // The end of a step for one body: integrates its position and rotation.
-#include "physics/rigid/solver.h"
+#include "physics/rigid/solver_joints.h"
 
 #include "core/assert.h"
 #include "physics/gates.h"

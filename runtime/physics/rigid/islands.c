@@ -1,6 +1,7 @@
 // Islands and sleep. Bodies that contacts or joints link are an island, found by union-find in each
 // step, and fall asleep together.
-#include "physics/rigid/solver.h"
+#include "physics/rigid/solver_hover.h"
+#include "physics/rigid/solver_joints.h"
 
 #include "core/assert.h"
 

@@ -1,5 +1,5 @@
 // Turns a joint into constraint rows, from where its bodies are now.
-#include "physics/rigid/solver.h"
+#include "physics/rigid/solver_joints.h"
 
 #define MAX_BIAS_SPEED 30.0f // metres or radians a second at which a joint may close
 #define BIAS_FRACTION 0.5f   // of a joint's error, that a sub-step removes

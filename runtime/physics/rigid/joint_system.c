@@ -1,7 +1,7 @@
 // Solves a batch of joints at once, and exactly: an LDL^T factorisation of J M^-1 J^T, kept as its
 // envelope ("skyline"). Limits, motors and ropes are bounded, and an active-set method finds which
 // of them are at a bound.
-#include "physics/rigid/solver.h"
+#include "physics/rigid/solver_joints.h"
 
 #include <string.h>
 

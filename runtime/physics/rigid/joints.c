@@ -1,7 +1,7 @@
 // The joints' part in a step. Unlike a contact's, a joint's Jacobian is updated in every sub-step,
 // and so is the rotation of its bodies: with the inertia tensor of the step's start, a thin one
 // would gain energy.
-#include "physics/rigid/solver.h"
+#include "physics/rigid/solver_joints.h"
 
 enum { ACTIVE_SET_ROUNDS = 6, ARTICULATION_GRAIN = 4 };
 

@@ -1,7 +1,8 @@
 // The sub-steps. Each is semi-implicit (symplectic) Euler: integrate velocities, warm start, solve
 // with a soft bias that pushes overlaps apart, integrate positions, and relax, which solves again
 // without the bias to remove the velocity that it added. Restitution follows the last sub-step.
-#include "physics/rigid/solver.h"
+#include "physics/rigid/solver_hover.h"
+#include "physics/rigid/solver_joints.h"
 
 #include "core/assert.h"
 

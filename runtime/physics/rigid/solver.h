@@ -152,70 +152,6 @@ typedef struct {
   int link; ///< its index in `links`
 } ContactConstraint;
 
-/// A joint, prepared for the solver.
-typedef struct {
-  int slots[2];
-  vec3s arms[2];       ///< in its own axes for a body that the solver moves; else in the world's
-  versors frames[2];   ///< the same
-  vec3s centre_offset; ///< between the centres, as the step begins
-  Joint *joint;
-  int first_row, end_row; ///< its range of `joint_rows`, in this sub-step
-  int first_coupled;      ///< the first joint of its batch that shares a body with it
-  int next_ends[2];       ///< for articulations.c, as is the next
-  bool is_ordered;
-} JointConstraint;
-
-/// One row of a joint's Jacobian. The second body's parts have their minus sign in them.
-typedef struct {
-  Float4 along;     ///< the first body's linear part; the second's is its opposite
-  Float4 levers[2]; ///< the angular parts
-  Float4 linear_responses[2], angular_responses[2];
-  int slots[2];
-  enum { ROW_RIGID, ROW_MOTOR, ROW_SPRING } kind;
-  float inverse_mass, compliance;
-  float bias, relax_bias; ///< speeds that each of the two passes takes away
-  float impulse, least, most;
-  bool moves[2];       ///< it can move that body. Threads share those that it cannot
-  bool is_clamped;     ///< it is at a bound, and is left out of the system
-  bool is_likely_free; ///< a first guess
-  int first_column;    ///< of its envelope
-  size_t offset;       ///< of that in `joint_matrix` and `joint_factor`
-  float *force;        ///< where the joint keeps it
-} JointRow;
-
-/// Joints that are solved as one system.
-typedef struct {
-  int first, end, first_row, end_row;
-  int stale_from; ///< the first row that must be factorised again
-} JointBatch;
-
-/// Bodies that joints link.
-typedef struct {
-  int first, end, first_batch, end_batch; ///< its joints and their batches
-  int slot;                               ///< of one of its rigid bodies
-  int next_in_island;
-  float mass;
-  Vec3d moment; ///< of its rigid bodies, as is the next
-  double rigid_mass;
-  float lost_fraction; ///< of the step, as for a body
-  vec3s obstacle_motion;
-  bool is_torn;     ///< for converge.c
-  bool is_anchored; ///< to something that it cannot move
-} Articulation;
-
-typedef struct {
-  int slot, end;
-} JointVisit;
-
-/// The path of a body that has joints, at the ends of the sub-steps.
-typedef struct {
-  int slot;
-  float stiffness; ///< newton metres a radian with which its joints' loads hold it straight
-  vec3s offsets[SUB_STEPS + 1];
-  versors rotations[SUB_STEPS + 1];
-  vec3s velocities[SUB_STEPS + 1], spins[SUB_STEPS + 1];
-} JointedBody;
-
 /// Rigid bodies that contacts or joints link. Its lists end with -1.
 typedef struct {
   int first_body, first_contact, first_articulation;
@@ -289,35 +225,6 @@ typedef struct {
   vec3s buoyancy, drag, angular_drag;
 } FluidBody;
 
-/// The legs of a hover body: a spring and a walking force against its floor, and an upright torque.
-typedef struct {
-  Rigid *rigid;
-  vec3s rotation_error; ///< to upright, as axis times angle in its own axes
-  vec3s upright_rates;  ///< natural frequency about each of its axes, in radians a second
-  int slots[2];         ///< itself and its floor
-
-  Body *floor;               ///< NULL if there is nothing in reach
-  bool is_walkable;          ///< the floor is flat and near enough
-  bool is_lying_down;        ///< its capsule rests on something
-  vec3s normal, arm;         ///< the arm is from the floor's centre to the foot
-  float slope_cosine;        ///< between the normal and up
-  float floor_impulse_scale; ///< the fraction of each impulse that the floor gets
-
-  float height, rest_height, sag, compression; ///< metres along up
-  float stiffness, damping;                    ///< newtons a metre, and newton seconds a metre
-  float spring_inverse_mass;                   ///< inverse effective mass along the normal
-  float max_spring_force;                      ///< newtons; finite only under a ceiling
-  float gravity; ///< metres a second squared along down, less the buoyancy
-  vec3s walk_velocity;
-  vec3s up_rate;           ///< how fast up changes, as on the way round a planet
-  float walk_inverse_mass; ///< inverse effective mass along the floor
-  float max_walk_force;    ///< newtons
-  float climb_speed;       ///< metres a second at which stairs may need it to rise
-  float stair_boost;       ///< what this step adds to its `stair_speed`
-  float spring_impulse;    ///< accumulated in this sub-step, as is the next
-  vec3s walk_impulse;
-} HoverConstraint;
-
 /// Enough of a rigid body to dismiss most of its pairs.
 typedef struct {
   Box bounds;     ///< where it may get to in this step
@@ -357,6 +264,15 @@ typedef struct {
 } RigidStatus;
 
 typedef struct ContactBatches ContactBatches;
+
+// See solver_joints.h and solver_hover.h.
+typedef struct JointConstraint JointConstraint;
+typedef struct JointRow JointRow;
+typedef struct JointBatch JointBatch;
+typedef struct Articulation Articulation;
+typedef struct JointVisit JointVisit;
+typedef struct JointedBody JointedBody;
+typedef struct HoverConstraint HoverConstraint;
 
 struct Solver {
   World *world;
@@ -434,22 +350,6 @@ ALWAYS_INLINE float contact_separation(const ContactConstraint *constraint,
   return point->separation + f4_sum((a->delta_position - b->delta_position) * constraint->normal +
                                     a->delta_rotation * point->row.angular_jacobians[0] -
                                     b->delta_rotation * point->row.angular_jacobians[1]);
-}
-
-ALWAYS_INLINE float joint_row_speed(const Solver *solver, const JointRow *row) {
-  const BodyState *a = &solver->states.items[row->slots[0]];
-  const BodyState *b = &solver->states.items[row->slots[1]];
-  return f4_sum((a->velocity - b->velocity) * row->along + a->angular_velocity * row->levers[0] +
-                b->angular_velocity * row->levers[1]);
-}
-
-ALWAYS_INLINE void joint_row_apply(Solver *solver, const JointRow *row, float impulse) {
-  for (int i = 0; i < 2; i++) {
-    if (!row->moves[i]) continue;
-    BodyState *state = &solver->states.items[row->slots[i]];
-    state->velocity += row->linear_responses[i] * f4(impulse);
-    state->angular_velocity += row->angular_responses[i] * f4(impulse);
-  }
 }
 
 /// A point of a rotating platform moves along a chord in a step. Friction toward the tangent
@@ -559,37 +459,6 @@ int image_add_slot(Solver *solver, const BodyImage *image, Body *real);
 void mirror_load(Solver *solver, const Mirror *mirror);
 void mirror_store(Solver *solver, const Mirror *mirror);
 
-// joints.c, in the order of a step
-
-void joints_add(Solver *solver, Joint *joint);
-void joints_prepare(Solver *solver);
-void joints_warm_start(Solver *solver);
-
-/// Without `use_bias` this is the relax pass: it corrects velocities, and not positions.
-void joints_solve(Solver *solver, bool use_bias);
-void joints_integrate_rotations(Solver *solver, int sub_step);
-void joints_end_sub_step(Solver *solver, int sub_step);
-
-/// Breaks those that have borne too much.
-void joints_finish(Solver *solver);
-
-/// Where a body that has joints was, at this fraction of the step.
-void joints_pose_at(const Solver *solver, int slot, float fraction, vec3s *offset,
-                    versors *rotation);
-
-/// Takes back what its velocities have gained since then. A later velocity would not fit its
-/// joints.
-void joints_rewind_velocity(const Solver *solver, int slot, float fraction, BodyState *state);
-
-// articulations.c, joint_rows.c and joint_system.c
-
-void articulations_find(Solver *solver);
-void joint_add_rows(Solver *solver, JointConstraint *constraint, float articulation_mass);
-void joint_system_assemble(Solver *solver);
-
-/// `rounds` is how often it may free rows that were clamped.
-void joint_system_solve(Solver *solver, JointBatch *batch, bool use_bias, int rounds);
-
 // converge.c and safeguards.c
 
 /// Call after `islands_find`.
@@ -627,18 +496,6 @@ bool turning_platform_sweeps(const Solver *solver, const Rigid *rigid, const Bod
 ForceField fluid_field(const Solver *solver, const Rigid *rigid);
 void fluid_add(Solver *solver, Rigid *rigid, int slot);
 void fluid_sub_step(Solver *solver, const FluidBody *fluid_body, float seconds);
-
-// hover_probe.c, hover_legs.c and hover.c
-
-/// Wakes what it finds, so it comes before the contacts.
-void hover_probe(Solver *solver, HoverConstraint *hover);
-
-/// Reads the contacts to find ceilings, so it comes after them.
-void hover_prepare_constraints(Solver *solver);
-void hover_warm_start(Solver *solver, HoverConstraint *hover);
-void hover_solve(Solver *solver, HoverConstraint *hover, float seconds);
-void hover_prepare_upright(const Solver *solver, HoverConstraint *hover);
-void hover_solve_upright(Solver *solver, const HoverConstraint *hover, float seconds);
 
 // solve.c
 

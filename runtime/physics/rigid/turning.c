@@ -1,6 +1,6 @@
 // Sweeps of what turns: a body that spins, or a platform that swings at one. The turn is cut into
 // slices, each so thin that the body's core overlaps itself from one to the next.
-#include "physics/rigid/solver.h"
+#include "physics/rigid/solver_joints.h"
 
 #include "physics/gates.h"
 
